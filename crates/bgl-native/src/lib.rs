@@ -1,0 +1,1 @@
+//! Internal to Ruleplay: Board Game Language as machine code.

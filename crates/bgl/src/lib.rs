@@ -1,0 +1,1 @@
+//! Internal to Ruleplay: the compiler and interpreter of Board Game Language.

@@ -1,0 +1,1 @@
+//! Internal to Ruleplay: opens games by path or name.

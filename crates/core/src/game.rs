@@ -1,0 +1,187 @@
+//! The [`Game`] contract, against which every tool is written once.
+
+use crate::{Diagnostic, Outcome, Results, Rng, Seat, Source};
+
+/// The rules of one game, with its player count and options fixed.
+///
+/// Rules are immutable and shared between threads; all that changes is in a [`Game::State`].
+/// Tools are generic over this trait, so they dispatch once per job and not per move. The methods
+/// down to [`Game::playout`] are the hot path: `start` aside, they allocate nothing.
+pub trait Game: Send + Sync {
+    /// A position. It is flat and of fixed size, and `clone_from` is a plain copy.
+    type State: Clone + Send + Sync;
+
+    /// What tools need to know to tell whether they fit this game.
+    fn facts(&self) -> &Facts;
+
+    /// Sets the game up and plays on to the first decision.
+    fn start(&self, chance: &mut Rng) -> Self::State;
+
+    /// [`Game::start`], into the memory of a state of this game.
+    fn restart(&self, state: &mut Self::State, chance: &mut Rng);
+
+    fn status(&self, state: &Self::State) -> Status;
+
+    /// Replaces `moves` with the legal moves: at least one while the game is playing, else none.
+    fn legal_moves(&self, state: &Self::State, moves: &mut Vec<Move>);
+
+    /// Plays a move, and all that follows up to the next decision.
+    ///
+    /// This is the unchecked path: `mv` must come from [`Game::legal_moves`] or
+    /// [`Game::parse_move`] on this position. Any other move may panic or spoil the state.
+    fn apply(&self, state: &mut Self::State, mv: Move, chance: &mut Rng);
+
+    /// Who won and who drew, once the game is over or stuck. A faulty game has no results.
+    fn results(&self, state: &Self::State) -> Option<Results>;
+
+    /// Plays random moves until the game ends or `cap` were played, and returns how many were.
+    ///
+    /// An engine may do it faster, but must play the very moves that [`play_randomly`] does.
+    /// `scratch` is room for a move list.
+    fn playout(
+        &self,
+        state: &mut Self::State,
+        chance: &mut Rng,
+        choices: &mut Rng,
+        cap: u32,
+        scratch: &mut Vec<Move>,
+    ) -> u32 {
+        play_randomly(self, state, chance, choices, cap, scratch)
+    }
+
+    /// The places, scores and reason behind [`Game::results`].
+    fn outcome(&self, state: &Self::State) -> Option<Outcome>;
+
+    /// Where in the rules the game stands: its pending decision, or what stopped it.
+    fn site(&self, state: &Self::State) -> Site;
+
+    /// Explains a game that is stuck or faulty, or points at the pending decision of one that is
+    /// playing. Its spans lie in [`Game::source`].
+    fn explain(&self, state: &Self::State) -> Option<Diagnostic>;
+
+    /// The text that lines and spans refer to, if the rules have one.
+    fn source(&self) -> Option<&Source>;
+
+    /// Replaces `key` with bytes that are the same for two states when they are one position:
+    /// nothing that play can still tell apart differs.
+    fn key(&self, state: &Self::State, key: &mut Vec<u8>);
+
+    /// The legal moves with their names as the mover sees them, in the order that people read.
+    fn named_moves(&self, state: &Self::State) -> Vec<NamedMove>;
+
+    /// The checked path from a name to a move. An engine may accept more than it lists.
+    fn parse_move(&self, state: &Self::State, name: &str) -> Result<Move, IllegalMove> {
+        IllegalMove::unless_among(name, &self.named_moves(state))
+    }
+
+    /// Cuts a line of moves, as people type it, into names.
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let separator = |c: char| c.is_whitespace() || c == ',';
+        text.split(separator).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// The whole position as JSON, secrets included. It is for the referee, never for a seat.
+    fn position(&self, state: &Self::State) -> serde_json::Value;
+
+    /// The whole position as lines of plain text, secrets included.
+    fn describe(&self, state: &Self::State) -> String;
+}
+
+/// What a game declares about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Facts {
+    pub name: String,
+    pub players: usize,
+    /// Whether setup or play draws from the generator.
+    pub chance: bool,
+    /// Whether a seat can be kept from seeing part of the position.
+    pub hidden_information: bool,
+    /// Every [`Move`] is below this.
+    pub move_bound: u32,
+}
+
+/// A move. It has meaning only in a position where it is legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedMove {
+    pub mv: Move,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// This seat must decide.
+    Playing(Seat),
+    /// The rules ended the game.
+    Over,
+    /// A decision had nothing to choose from. The game has results all the same.
+    Stuck,
+    /// The rules did something impossible. The game has no results.
+    Fault,
+}
+
+/// A place in the rules and why the game is there. A playtest groups its problems by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    /// From 1, in [`Game::source`].
+    pub line: Option<u32>,
+    /// A documented code: [`Site::DECISION`], a reason for the end, or the cause of a fault.
+    pub reason: &'static str,
+}
+
+impl Site {
+    /// The game waits for a move.
+    pub const DECISION: &'static str = "decision";
+    /// The rules ran on and on without a decision. Each such game is slow to play.
+    pub const ENDLESS_LOOP: &'static str = "endless_loop";
+}
+
+/// Why a name is no move in this position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IllegalMove {
+    pub message: String,
+    pub suggestion: Option<String>,
+}
+
+impl IllegalMove {
+    /// Finds `name` among `legal`, or says that it is not there.
+    pub fn unless_among(name: &str, legal: &[NamedMove]) -> Result<Move, IllegalMove> {
+        let found = legal.iter().find(|legal| legal.name == name);
+        found.map(|legal| legal.mv).ok_or_else(|| IllegalMove {
+            message: format!("`{name}` is not a legal move here"),
+            suggestion: crate::closest(name, legal.iter().map(|legal| legal.name.as_str()))
+                .map(str::to_owned),
+        })
+    }
+}
+
+/// The move of a random seat: one draw from `choices`, as an index into the legal moves.
+pub fn random_move<G: Game + ?Sized>(
+    game: &G,
+    state: &G::State,
+    choices: &mut Rng,
+    scratch: &mut Vec<Move>,
+) -> Move {
+    game.legal_moves(state, scratch);
+    scratch[choices.below(scratch.len() as u32) as usize]
+}
+
+/// The definition of [`Game::playout`], a move at a time.
+pub fn play_randomly<G: Game + ?Sized>(
+    game: &G,
+    state: &mut G::State,
+    chance: &mut Rng,
+    choices: &mut Rng,
+    cap: u32,
+    scratch: &mut Vec<Move>,
+) -> u32 {
+    let mut played = 0;
+    while played < cap && matches!(game.status(state), Status::Playing(_)) {
+        let mv = random_move(game, state, choices, scratch);
+        game.apply(state, mv, chance);
+        played += 1;
+    }
+    played
+}

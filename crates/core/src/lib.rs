@@ -1,0 +1,19 @@
+//! The contract between Ruleplay's engines and its tools.
+//!
+//! Internal: only the `ruleplay` crate is a stable API.
+
+mod diagnostic;
+mod game;
+mod outcome;
+mod rng;
+mod source;
+mod suggest;
+
+pub use diagnostic::{Diagnostic, Label, Severity};
+pub use game::{
+    Facts, Game, IllegalMove, Move, NamedMove, Site, Status, play_randomly, random_move,
+};
+pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};
+pub use rng::{Rng, game_seed};
+pub use source::{Source, Span, printable};
+pub use suggest::closest;

@@ -1,0 +1,90 @@
+//! Seats, and how a game ended for each.
+
+/// A player's position at the table, from 0. People read seats from 1.
+pub type Seat = usize;
+
+/// The most players that a game can have: a [`SeatSet`] is one word.
+pub const MAX_SEATS: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SeatSet(pub u64);
+
+impl SeatSet {
+    pub fn only(seat: Seat) -> SeatSet {
+        SeatSet(1 << seat)
+    }
+
+    /// Every seat of a game of `players`, which is at least 1.
+    pub fn all(players: usize) -> SeatSet {
+        SeatSet(u64::MAX >> (MAX_SEATS - players))
+    }
+
+    pub fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Seat> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let seat = (left != 0).then(|| left.trailing_zeros() as Seat)?;
+            left &= left - 1;
+            Some(seat)
+        })
+    }
+}
+
+/// Who won and who drew. Everyone else lost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Results {
+    pub winners: SeatSet,
+    pub drawers: SeatSet,
+}
+
+impl Results {
+    pub fn of(self, seat: Seat) -> SeatResult {
+        if self.winners.contains(seat) {
+            SeatResult::Win
+        } else if self.drawers.contains(seat) {
+            SeatResult::Draw
+        } else {
+            SeatResult::Loss
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SeatResult {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl SeatResult {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            SeatResult::Win => "win",
+            SeatResult::Draw => "draw",
+            SeatResult::Loss => "loss",
+        }
+    }
+}
+
+/// The end of a game in full.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub results: Results,
+    /// By seat, from 1. Those who share a place leave the next ones empty: 1, 1, 3.
+    pub places: Vec<u32>,
+    /// By seat, if the ending gave scores. A player who was out by then has none.
+    pub scores: Option<Vec<Option<i64>>>,
+    /// A documented code.
+    pub reason: &'static str,
+}

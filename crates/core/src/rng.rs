@@ -1,0 +1,123 @@
+//! The generator behind all chance. Its output is a stored format: a seed must repeat its game in
+//! every later release.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng as _;
+
+/// PCG32 on one fixed stream. It is a bare word so that compiled games can step it in place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Rng(u64);
+
+impl Rng {
+    /// One step is `state * MULTIPLIER + INCREMENT`.
+    pub const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
+    pub const INCREMENT: u64 = 1_442_695_040_888_963_407;
+
+    /// The rolls and shuffles of the game with this seed.
+    #[inline]
+    pub fn chance(seed: u64) -> Rng {
+        Rng::stream(seed, 0)
+    }
+
+    /// The choices of the random seats in the game with this seed.
+    #[inline]
+    pub fn choices(seed: u64) -> Rng {
+        Rng::stream(seed, 1)
+    }
+
+    /// One of a seed's independent streams. Numbers 0 and 1 are taken, above.
+    #[inline]
+    pub fn stream(seed: u64, number: u64) -> Rng {
+        Rng(split_mix(seed, number))
+    }
+
+    #[inline]
+    pub fn next_u32(&mut self) -> u32 {
+        let mut pcg = Pcg32::from_state(self.0, Rng::INCREMENT >> 1);
+        let drawn = pcg.next_u32();
+        self.0 = pcg.state();
+        drawn
+    }
+
+    /// A number in `0..bound`, each with exactly the same chance (Lemire's method).
+    /// A `bound` of 0 stands for 2³².
+    #[inline]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        if bound == 0 {
+            return self.next_u32();
+        }
+        loop {
+            let product = u64::from(self.next_u32()) * u64::from(bound);
+            let low = product as u32;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (product >> 32) as u32;
+            }
+        }
+    }
+
+    /// A number in `low..=high`.
+    #[inline]
+    pub fn between(&mut self, low: i32, high: i32) -> i32 {
+        let span = high.wrapping_sub(low).wrapping_add(1);
+        low.wrapping_add(self.below(span as u32) as i32)
+    }
+
+    /// Fisher-Yates, from the last item down.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u32 + 1) as usize);
+        }
+    }
+}
+
+/// The seed of game number `index` in a run. It has 53 bits, which every JSON reader keeps whole.
+#[inline]
+pub fn game_seed(run_seed: u64, index: u64) -> u64 {
+    split_mix(run_seed, index) >> 11
+}
+
+/// Output number `index` of SplitMix64. The seed is mixed first, so near seeds share no outputs.
+#[inline]
+fn split_mix(seed: u64, index: u64) -> u64 {
+    const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |mut z: u64| {
+        z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    };
+    mix(mix(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(GOLDEN_GAMMA)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected values come from a separate Python model of the method in the docs.
+    #[test]
+    fn the_streams_never_change() {
+        let mut rng = Rng::chance(1);
+        assert_eq!([rng.next_u32(), rng.next_u32()], [3958558715, 2283188026]);
+        assert_eq!([(); 6].map(|()| rng.between(1, 6)), [3, 6, 3, 2, 1, 6]);
+        let mut cards = [0, 1, 2, 3, 4, 5, 6, 7];
+        rng.shuffle(&mut cards);
+        assert_eq!(cards, [1, 5, 7, 3, 4, 6, 0, 2]);
+        assert_eq!(Rng::choices(1).next_u32(), 3342685420);
+        assert_eq!(game_seed(1, 2), 3947710474051195);
+    }
+
+    #[test]
+    fn a_large_bound_has_no_bias() {
+        // Without rejection, multiples of 3 would come up half the time.
+        let mut rng = Rng::chance(7);
+        let multiples = (0..30_000).filter(|_| rng.below(3 << 30).is_multiple_of(3)).count();
+        assert!((9_600..10_400).contains(&multiples), "{multiples}");
+    }
+
+    #[test]
+    fn the_widest_range_takes_one_draw() {
+        let (mut rng, mut twin) = (Rng::chance(3), Rng::chance(3));
+        assert_eq!(rng.between(i32::MIN, i32::MAX), i32::MIN.wrapping_add(twin.next_u32() as i32));
+        assert_eq!(rng, twin);
+    }
+}

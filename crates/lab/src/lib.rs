@@ -1,0 +1,1 @@
+//! Internal to Ruleplay: many games at once.

@@ -1,0 +1,1 @@
+//! Check, play and playtest games whose rules are text.
