@@ -1,6 +1,6 @@
 //! The [`Game`] contract, against which every tool is written once.
 
-use crate::{Diagnostic, Outcome, Results, Rng, Seat, Source};
+use crate::{Diagnostic, Evaluator, Guesser, Outcome, Results, Rng, Seat, Source};
 
 /// The rules of one game, with its player count and options fixed.
 ///
@@ -85,6 +85,17 @@ pub trait Game: Send + Sync {
 
     /// The whole position as lines of plain text, secrets included.
     fn describe(&self, state: &Self::State) -> String;
+
+    /// The game's evaluation, if it has one. Bots that need one refuse a game without.
+    fn evaluator(&self) -> Option<&dyn Evaluator<Self::State>> {
+        None
+    }
+
+    /// The game's way to guess at its secrets. Bots that look ahead refuse a game that has
+    /// [`Facts::hidden_information`] and none.
+    fn guesser(&self) -> Option<&dyn Guesser<Self::State>> {
+        None
+    }
 }
 
 /// What a game declares about itself.

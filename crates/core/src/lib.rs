@@ -2,6 +2,7 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod aids;
 mod diagnostic;
 mod game;
 mod outcome;
@@ -9,6 +10,7 @@ mod rng;
 mod source;
 mod suggest;
 
+pub use aids::{Evaluator, Guesser, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use game::{
     Facts, Game, IllegalMove, Move, NamedMove, Site, Status, play_randomly, random_move,
