@@ -1,6 +1,6 @@
 //! The [`Game`] contract, against which every tool is written once.
 
-use crate::{Diagnostic, Evaluator, Guesser, Outcome, Results, Rng, Seat, Source};
+use crate::{Condition, Diagnostic, Evaluator, Goal, Guesser, Outcome, Results, Rng, Seat, Source};
 
 /// The rules of one game, with its player count and options fixed.
 ///
@@ -66,6 +66,36 @@ pub trait Game: Send + Sync {
     /// nothing that play can still tell apart differs.
     fn key(&self, state: &Self::State, key: &mut Vec<u8>);
 
+    /// Turns `state` into the position with this key, which came from a state that was playing.
+    /// An engine that cannot returns `false`, and a solver then keeps whole states.
+    fn unpack(&self, _key: &[u8], _state: &mut Self::State) -> bool {
+        false
+    }
+
+    /// The memory that a copy of `state` takes, for tools that work within a limit. The default is
+    /// an estimate from the key.
+    fn state_bytes(&self, state: &Self::State) -> usize {
+        let mut key = Vec::new();
+        self.key(state, &mut key);
+        size_of::<Self::State>() + 2 * key.len()
+    }
+
+    /// Reads a condition that a [`Goal`] may ask for, such as `rock is win`.
+    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
+        let message = format!("`{text}` cannot be asked of a game whose rules never change");
+        Err(Diagnostic::error(None, message))
+    }
+
+    /// Whether a condition from [`Game::parse_condition`] is true of this position.
+    fn holds(&self, _state: &Self::State, _condition: Condition) -> bool {
+        false
+    }
+
+    /// Why no play can reach `goal`, if that is plain without a search.
+    fn rules_out(&self, _goal: &Goal) -> Option<String> {
+        None
+    }
+
     /// The legal moves with their names as the mover sees them, in the order that people read.
     fn named_moves(&self, state: &Self::State) -> Vec<NamedMove>;
 
@@ -78,6 +108,11 @@ pub trait Game: Send + Sync {
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
         let separator = |c: char| c.is_whitespace() || c == ',';
         text.split(separator).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// Writes names as a line that [`Game::split_moves`] cuts apart again.
+    fn join_moves(&self, names: &[String]) -> String {
+        names.join(" ")
     }
 
     /// The whole position as JSON, secrets included. It is for the referee, never for a seat.

@@ -5,6 +5,7 @@
 mod aids;
 mod diagnostic;
 mod game;
+mod goal;
 mod outcome;
 mod rng;
 mod source;
@@ -15,6 +16,7 @@ pub use diagnostic::{Diagnostic, Label, Severity};
 pub use game::{
     Facts, Game, IllegalMove, Move, NamedMove, Site, Status, play_randomly, random_move,
 };
+pub use goal::{Condition, Goal};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};
 pub use rng::{Rng, game_seed};
 pub use source::{Source, Span, printable};

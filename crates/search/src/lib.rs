@@ -1,0 +1,3 @@
+//! Bots and solvers, written against the `Game` contract alone.
+//!
+//! Internal: only the `ruleplay` crate is a stable API.
