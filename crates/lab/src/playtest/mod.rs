@@ -1,0 +1,138 @@
+//! Plays many games between random seats.
+//!
+//! Game `i` depends on the seed and `i` alone, and all that is counted is whole numbers, so the
+//! figures are the same however the games are shared out among threads.
+
+mod stage;
+mod tally;
+
+use std::time::{Duration, Instant};
+
+use ruleplay_core::{Game, Site, game_seed};
+
+use crate::{Example, Lengths, Share, Watcher, all_cores};
+use tally::Tally;
+pub use tally::{Counts, Trouble};
+
+pub const DEFAULT_GAMES: u64 = 1_000_000;
+pub const DEFAULT_CAP: u32 = 10_000;
+
+/// The greatest cap that may be asked for: the moves of a capped game are kept as its example.
+pub const MAX_CAP: u32 = 10_000_000;
+
+/// A game that loops for ever takes as long as thousands of others, so a plan may probe for them:
+/// it stops after this many games if more than one in twenty did.
+const PROBE_GAMES: u64 = 200;
+const PROBE_LOOPS_ALLOWED: u64 = PROBE_GAMES / 20;
+
+/// What to play.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub games: u64,
+    pub seed: u64,
+    /// A game that is still going after this many decisions is stopped.
+    pub cap: u32,
+    pub threads: usize,
+    /// Whether to stop early if the first games show that endless loops are common.
+    pub probe: bool,
+}
+
+impl Plan {
+    /// A plan for all cores. A caller who names a number of games is taken to want them all.
+    pub fn new(games: Option<u64>, seed: u64) -> Plan {
+        Plan {
+            games: games.unwrap_or(DEFAULT_GAMES),
+            seed,
+            cap: DEFAULT_CAP,
+            threads: all_cores(),
+            probe: games.is_none(),
+        }
+    }
+}
+
+/// The figures of games `0..games` of a plan.
+#[derive(Clone, Debug)]
+pub struct Playtest {
+    pub games: u64,
+    /// Why `games` is fewer than planned.
+    pub stop: Option<Stop>,
+    /// The time spent in play.
+    pub time: Duration,
+    pub counts: Counts,
+    /// By seat, among the decided games.
+    pub wins: Vec<u64>,
+    /// Of all games, however they ended.
+    pub lengths: Lengths,
+    /// The worst kind first, and within a kind the commonest.
+    pub problems: Vec<Problem>,
+}
+
+impl Playtest {
+    /// `count` as a part of all the games played.
+    pub fn share(&self, count: u64) -> Share {
+        Share { count, total: self.games }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Interrupted,
+    EndlessLoops,
+}
+
+/// All the games that went wrong in one way at one place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub trouble: Trouble,
+    pub site: Site,
+    pub games: u64,
+    /// The shortest of them, and the earliest of those.
+    pub example: Example,
+}
+
+pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Playtest {
+    let started = Instant::now();
+    let mut tally = Tally::new();
+    let stop = play_in_stages(game, plan, &mut tally, watcher);
+    let time = started.elapsed();
+    Playtest {
+        games: tally.counts.games(),
+        stop,
+        time,
+        counts: tally.counts,
+        wins: tally.wins[..game.facts().players].to_vec(),
+        problems: problems(game, plan.seed, &tally),
+        lengths: tally.lengths,
+    }
+}
+
+/// All threads meet at the end of the probe, so that an early stop does not depend on their pace.
+fn play_in_stages<G: Game>(
+    game: &G,
+    plan: &Plan,
+    tally: &mut Tally,
+    watcher: &mut dyn Watcher,
+) -> Option<Stop> {
+    if plan.probe && plan.games > PROBE_GAMES {
+        stage::play(game, plan, PROBE_GAMES, tally, watcher);
+        if tally.counts.games() < PROBE_GAMES {
+            return Some(Stop::Interrupted);
+        }
+        if tally.endless_loops() > PROBE_LOOPS_ALLOWED {
+            return Some(Stop::EndlessLoops);
+        }
+    }
+    stage::play(game, plan, plan.games, tally, watcher);
+    (tally.counts.games() < plan.games).then_some(Stop::Interrupted)
+}
+
+fn problems<G: Game>(game: &G, run_seed: u64, tally: &Tally) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (&(trouble, site), group) in &tally.groups {
+        let seed = game_seed(run_seed, group.shortest.index);
+        let example = Example::of_random_game(game, seed, group.shortest.length);
+        problems.push(Problem { trouble, site, games: group.games, example });
+    }
+    problems.sort_by_key(|problem| (problem.trouble, std::cmp::Reverse(problem.games)));
+    problems
+}
