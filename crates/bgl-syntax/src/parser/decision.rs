@@ -1,0 +1,96 @@
+//! `SELECT` and `CHOOSE`.
+
+use ruleplay_core::{Diagnostic, Span};
+
+use super::{Failed, Parse, Parser};
+use crate::ast::{Action, ActionKind, Arm, Block, Offer, Select};
+use crate::lexer::Tok;
+use crate::word::Word;
+
+const CHOOSE_FORM: &str = "CHOOSE { \"Pass\" { ... }  SELECT FIELD AS f { ... } }";
+
+impl Parser<'_> {
+    /// Reads on from `word`, which is `SELECT` or `CHOOSE`.
+    pub(super) fn decision(&mut self, start: Span, word: Word) -> Parse<Action> {
+        let (arms, span) = if word == Word::Select {
+            let offer = self.select()?;
+            let span = self.since(start);
+            let body = Block { actions: Vec::new(), span: Span { start: span.end, end: span.end } };
+            (vec![Arm { offer, body, span }], span)
+        } else {
+            (self.arms()?, start)
+        };
+        let when_none = self.after_word(Word::When, |parser| {
+            parser.item.form = Some("WHEN NONE { END GAME }");
+            parser.expect_word(Word::None)?;
+            parser.body()
+        })?;
+        let otherwise = self.after_word(Word::Otherwise, Self::body)?;
+        Ok(Action { kind: ActionKind::Decide { arms, when_none, otherwise }, span })
+    }
+
+    fn select(&mut self) -> Parse<Offer> {
+        self.item.form = Some("SELECT FIELD AS f WHERE this.token == null");
+        let prompt = (self.kind() == Tok::Text).then(|| self.string());
+        let is_kindless = self.peek_word(&[Word::As]).is_some()
+            && (self.kind() != Tok::Name || self.ahead(1).kind != Tok::Word(Word::As));
+        let kind = if is_kindless { None } else { Some(self.range_kind()?) };
+        self.expect_word(Word::As)?;
+        Ok(Offer::Select(Box::new(Select {
+            prompt,
+            kind,
+            target: self.target()?,
+            source: self.after_word(Word::In, Self::source)?,
+            filter: self.after_word(Word::Where, Self::condition)?,
+        })))
+    }
+
+    fn arms(&mut self) -> Parse<Vec<Arm>> {
+        self.item.form = Some(CHOOSE_FORM);
+        let start = self.token().span;
+        let is_empty = self.ahead(1).kind == Tok::CloseBrace;
+        let mut arms = Vec::new();
+        self.braced(|parser| {
+            arms.extend(parser.item(Self::arm, |parser| {
+                parser.skip_until(|parser| {
+                    matches!(parser.kind(), Tok::Text | Tok::Word(Word::Select))
+                        && (parser.token().starts_line || parser.previous().kind == Tok::CloseBrace)
+                });
+            }));
+        })?;
+        if is_empty {
+            let error = Diagnostic::error(self.since(start), "there is nothing to choose from");
+            self.report.push(error.hint(format!("it is written like `{CHOOSE_FORM}`")));
+        }
+        Ok(arms)
+    }
+
+    fn arm(&mut self) -> Parse<Arm> {
+        let start = self.token().span;
+        let offer = self.offer()?;
+        let span = self.since(start);
+        self.item.form = Some(CHOOSE_FORM);
+        Ok(Arm { offer, body: self.block()?, span })
+    }
+
+    fn offer(&mut self) -> Parse<Offer> {
+        if self.eat_word(Word::Select) {
+            return self.select();
+        }
+        if self.kind() != Tok::Text {
+            return Err(self.no_offer());
+        }
+        self.item.form = Some("\"Draw\" WHERE stock.cardCount > 0 { ... }");
+        let text = self.string();
+        Ok(Offer::Label { text, condition: self.after_word(Word::Where, Self::condition)? })
+    }
+
+    fn no_offer(&mut self) -> Failed {
+        let hint = match self.kind() {
+            Tok::Word(Word::When | Word::Otherwise) => "it belongs after the `}` of the `CHOOSE`",
+            Tok::Comma => "choices need no commas between them",
+            _ => "a choice is a \"text in quotes\" or a `SELECT`, and then its actions in `{ }`",
+        };
+        self.fail(self.error_here(|found| format!("`{found}` does not start a choice")).hint(hint))
+    }
+}

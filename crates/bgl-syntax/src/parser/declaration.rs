@@ -1,0 +1,225 @@
+//! What stands between `PLAYERS` and `RULES`.
+
+use ruleplay_core::Diagnostic;
+
+use super::{Failed, Parse, Parser};
+use crate::ast::{
+    Board, Card, Deck, Declaration, Define, Field, Name, NamedAction, Shape, Token, Visibility,
+};
+use crate::lexer::Tok;
+use crate::word::Word;
+
+impl Parser<'_> {
+    pub(super) fn declaration(&mut self) -> Parse<Declaration> {
+        if self.at_variable() {
+            return self.variable().map(Declaration::Variable);
+        }
+        let Some(word) = self.peek_word(Word::DECLARATIONS) else {
+            return Err(self.no_declaration());
+        };
+        match word {
+            Word::Secret => return self.variable().map(Declaration::Variable),
+            Word::Public | Word::Protected | Word::Private | Word::Deck => {
+                return self.deck().map(Declaration::Deck);
+            }
+            _ => self.eat_word(word),
+        };
+        match word {
+            Word::Option => self.option(),
+            Word::Names => self.names(),
+            Word::Token => self.token_kind(),
+            Word::Field => self.field(),
+            Word::Grid | Word::Hexgrid => self.grid(word),
+            Word::Track | Word::Ring => self.track(word),
+            Word::Card => self.card(),
+            Word::Define => self.define(),
+            Word::Action => self.named_action(),
+            _ => {
+                self.item.form = Some("SETUP { ... }");
+                self.block().map(Declaration::Setup)
+            }
+        }
+    }
+
+    fn no_declaration(&mut self) -> Failed {
+        let error = self.error_here(|found| format!("`{found}` does not start a declaration"));
+        let hint = match self.kind() {
+            Tok::Word(Word::Player) => "`PLAYER 1 SETUP { }` belongs inside `PLAYERS 2 { }`",
+            Tok::Word(Word::Condition) => "a `CONDITION` belongs inside the braces of its `CARD`",
+            Tok::Word(Word::Color | Word::Limit | Word::At) | Tok::Text => {
+                "a caption comes right after the name, then `COLOR`, then the rest"
+            }
+            Tok::Name if self.ahead(1).starts_line => "a variable needs a value, as in `score = 0`",
+            _ => {
+                "declare a variable (`score = 0`), or a `GRID`, `HEXGRID`, `TRACK`, `RING`, `FIELD`, \
+                 `TOKEN`, `CARD`, `PUBLIC DECK`, `OPTION`, `NAMES`, `DEFINE`, `ACTION` or `SETUP`"
+            }
+        };
+        self.fail(error.hint(hint))
+    }
+
+    pub(super) fn deck(&mut self) -> Parse<Deck> {
+        self.item.form = Some("PRIVATE DECK stock { 5 Guard  King }");
+        let visibility = match self.eat_one_of(&[Word::Public, Word::Protected, Word::Private]) {
+            Some(Word::Protected) => Visibility::Protected,
+            Some(Word::Private) => Visibility::Private,
+            Some(_) => Visibility::Public,
+            None => {
+                let error = self.error_here(|_| "a deck must say who sees its cards".into());
+                self.report.push(error.hint(
+                    "write `PUBLIC DECK` (everyone), `PROTECTED DECK` (its owner) \
+                     or `PRIVATE DECK` (nobody)",
+                ));
+                Visibility::Public
+            }
+        };
+        self.expect_word(Word::Deck)?;
+        let name = self.name("a name for the deck")?;
+        let mut cards = Vec::new();
+        self.optional_items(|parser| {
+            let copies = parser.at_signed_int().then(|| parser.int("a number")).transpose()?;
+            cards.push((copies, parser.name("the name of a card")?));
+            Ok(())
+        })?;
+        Ok(Deck { visibility, name, cards })
+    }
+
+    fn option(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("OPTION size = 8");
+        let name = self.name("a name for the option")?;
+        self.equals_sign()?;
+        Ok(Declaration::Option { name, default: self.int("a number")? })
+    }
+
+    fn names(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("NAMES Suit { Clubs Hearts }");
+        let name = self.name("a name for the list")?;
+        if self.kind() != Tok::OpenBrace {
+            return Err(self.missing("`{`"));
+        }
+        if self.ahead(1).kind == Tok::CloseBrace {
+            let span = self.bump().to(self.bump());
+            return Err(self.fail(Diagnostic::error(span, "this list needs at least one name")));
+        }
+        let mut members = Vec::new();
+        self.optional_items(|parser| {
+            members.push((parser.name("a name")?, parser.look()?));
+            Ok(())
+        })?;
+        Ok(Declaration::Names { name, members })
+    }
+
+    fn token_kind(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("TOKEN Pawn \"♟\" LIMIT 8 { moved = 0 }");
+        Ok(Declaration::Token(Token {
+            name: self.name("a name for the token")?,
+            look: self.look()?,
+            limit: self.after_word(Word::Limit, |parser| parser.size("the most tokens"))?,
+            variables: self.variables()?,
+        }))
+    }
+
+    fn field(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("FIELD Hall AT 1, 2 { Kitchen Study  visits = 0 }");
+        let name = self.name("a name for the field")?;
+        let look = self.look()?;
+        let at = self.after_word(Word::At, |parser| {
+            let x = parser.int("a number")?;
+            parser.expect(Tok::Comma, "`,`")?;
+            Ok((x, parser.int("a number")?))
+        })?;
+        let (mut neighbours, mut variables) = (Vec::new(), Vec::new());
+        self.optional_items(|parser| {
+            if parser.kind() == Tok::Word(Word::Secret) || parser.is_used_as_name() {
+                variables.push(parser.variable()?);
+            } else {
+                neighbours.push(parser.name("a neighbour or a variable")?);
+            }
+            Ok(())
+        })?;
+        Ok(Declaration::Field(Field { name, look, at, neighbours, variables }))
+    }
+
+    fn grid(&mut self, word: Word) -> Parse<Declaration> {
+        let hex = word == Word::Hexgrid;
+        self.item.form = Some(if hex { "HEXGRID Board 8 BY 8" } else { "GRID Board 8 BY 8" });
+        let name = self.name("a name for the board")?;
+        let look = self.look()?;
+        let width = self.size("the number of columns")?;
+        self.expect_word(Word::By)?;
+        let height = self.size("the number of rows")?;
+        let filter = self.after_word(Word::Where, Self::condition)?;
+        let shape = Shape::Grid { hex, width, height, filter };
+        Ok(Declaration::Board(Board { name, look, shape, variables: self.variables()? }))
+    }
+
+    fn track(&mut self, word: Word) -> Parse<Declaration> {
+        let ring = word == Word::Ring;
+        self.item.form = Some(if ring { "RING Path 40" } else { "TRACK Path 40" });
+        let name = self.name("a name for the board")?;
+        let look = self.look()?;
+        let shape = Shape::Track { ring, length: self.size("the number of fields")? };
+        Ok(Declaration::Board(Board { name, look, shape, variables: self.variables()? }))
+    }
+
+    fn card(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("CARD King { rank = 6  ACTION { ... }  CONDITION (...) }");
+        let name = self.name("a name for the card")?;
+        let look = self.look()?;
+        let mut card = Card { name, look, variables: Vec::new(), action: None, condition: None };
+        let mut last_part = None;
+        self.optional_items(|parser| {
+            let start = parser.token().span;
+            let part = parser.eat_one_of(&[Word::Action, Word::Condition]);
+            match part {
+                Some(Word::Action) => card.action = Some(parser.block()?),
+                Some(_) => {
+                    card.condition = parser.bracketed(|parser| {
+                        (parser.kind() != Tok::CloseParen).then(|| parser.condition()).transpose()
+                    })?;
+                }
+                None => card.variables.push(parser.variable()?),
+            }
+            if last_part.is_some() && part <= last_part {
+                let hint =
+                    "a card has its variables first, then one `ACTION`, then one `CONDITION`";
+                parser.report.push(Diagnostic::error(start, "this is out of order").hint(hint));
+            }
+            last_part = part;
+            Ok(())
+        })?;
+        Ok(Declaration::Card(card))
+    }
+
+    fn define(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("DEFINE isFree(f) = f.token == null");
+        let name = self.name("a name for the definition")?;
+        let parameters = self.parameters()?;
+        self.equals_sign()?;
+        Ok(Declaration::Define(Define { name, parameters, body: self.condition()? }))
+    }
+
+    fn named_action(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("ACTION draw(n) { ... }");
+        let name = self.name("a name for the action")?;
+        let parameters = self.parameters()?;
+        Ok(Declaration::Action(NamedAction { name, parameters, body: self.block()? }))
+    }
+
+    fn parameters(&mut self) -> Parse<Vec<Name>> {
+        if self.kind() != Tok::OpenParen || self.empty_brackets() {
+            return Ok(Vec::new());
+        }
+        self.bracketed(|parser| parser.list(|parser| parser.name("the name of a parameter")))
+    }
+
+    /// Reports and reads `()`, if that comes next.
+    pub(super) fn empty_brackets(&mut self) -> bool {
+        let found = self.kind() == Tok::OpenParen && self.ahead(1).kind == Tok::CloseParen;
+        if found {
+            let error = Diagnostic::error(self.bump().to(self.bump()), "these brackets are empty");
+            self.report.push(error.hint("leave them out"));
+        }
+        found
+    }
+}

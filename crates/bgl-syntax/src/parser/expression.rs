@@ -1,0 +1,283 @@
+//! Values and conditions.
+
+use ruleplay_core::{Diagnostic, Span};
+
+use super::{Failed, Parse, Parser};
+use crate::Reading;
+use crate::ast::{Comparison, Expr, ExprKind, Operator, Step};
+use crate::lexer::{MINUS, Tok};
+use crate::word::Word;
+
+impl Parser<'_> {
+    /// `Expr` of the grammar. The checker tells conditions from values.
+    pub(super) fn condition(&mut self) -> Parse<Expr> {
+        self.joined(Word::Or, ExprKind::Or, |parser| {
+            parser.joined(Word::And, ExprKind::And, Self::negation)
+        })
+    }
+
+    fn joined(
+        &mut self,
+        word: Word,
+        join: fn(Vec<Expr>) -> ExprKind,
+        rule: fn(&mut Self) -> Parse<Expr>,
+    ) -> Parse<Expr> {
+        let first = rule(self)?;
+        if self.peek_word(&[word]).is_none() {
+            return Ok(first);
+        }
+        let start = first.span;
+        let mut parts = vec![first];
+        while self.eat_word(word) {
+            parts.push(rule(self)?);
+        }
+        Ok(Expr { kind: join(parts), span: self.since(start) })
+    }
+
+    fn negation(&mut self) -> Parse<Expr> {
+        if !self.at_not() {
+            return self.comparison(None);
+        }
+        self.nested(|parser| {
+            let start = parser.token().span;
+            parser.eat_word(Word::Not);
+            if !parser.at_not() {
+                return parser.comparison(Some(start));
+            }
+            let kind = ExprKind::Not(Box::new(parser.negation()?));
+            Ok(Expr { kind, span: parser.since(start) })
+        })
+    }
+
+    fn at_not(&self) -> bool {
+        self.peek_word(&[Word::Not]).is_some()
+    }
+
+    /// A value or a comparison. `not` is the `NOT` directly before it.
+    fn comparison(&mut self, not: Option<Span>) -> Parse<Expr> {
+        let left = self.sum()?;
+        let start = not.unwrap_or(left.span);
+        let kind = match self.comparison_sign() {
+            Some(comparison) => {
+                let (left, right) = (Box::new(left), Box::new(self.sum()?));
+                self.refuse_chain()?;
+                ExprKind::Compare { negated: not.is_some(), left, comparison, right }
+            }
+            None if not.is_some() => ExprKind::Not(Box::new(left)),
+            None => return Ok(left),
+        };
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    fn comparison_sign(&mut self) -> Option<Comparison> {
+        let token = self.token();
+        let (comparison, error) = match token.kind {
+            Tok::Compare(comparison) => (comparison, None),
+            Tok::Equals => {
+                let error = self.error_here(|_| "`=` gives a value, and does not compare".into());
+                (Comparison::Equal, Some(error.hint("to compare, write `==`")))
+            }
+            Tok::Name
+                if self.slice(token.span).eq_ignore_ascii_case("is")
+                    && self.reading == Reading::Forgiving
+                    && !self.is_used_as_name() =>
+            {
+                let error = self.error_here(|word| format!("`{word}` is not a word of BGL"));
+                if self.slice(self.ahead(1).span).eq_ignore_ascii_case("not") {
+                    self.bump();
+                }
+                (Comparison::Equal, Some(error.hint("to compare, write `==` or `!=`")))
+            }
+            _ => return None,
+        };
+        if let Some(error) = error {
+            self.report.push(error);
+        }
+        self.bump();
+        Some(comparison)
+    }
+
+    fn refuse_chain(&mut self) -> Parse<()> {
+        if !matches!(self.kind(), Tok::Compare(_)) {
+            return Ok(());
+        }
+        let error = self.error_here(|_| "a comparison has only two sides".into());
+        Err(self.fail(error.hint("join two of them with `AND`, as in `a < b AND b < c`")))
+    }
+
+    /// A `Sum` where a condition cannot follow.
+    pub(super) fn value(&mut self) -> Parse<Expr> {
+        let value = self.sum()?;
+        if !matches!(self.kind(), Tok::Compare(_)) {
+            return Ok(value);
+        }
+        let error = self.error_here(|_| "a comparison cannot be used as a value".into());
+        Err(self.fail(error.hint("turn it into a number, as in `(IF a > b THEN 1 ELSE 0)`")))
+    }
+
+    pub(super) fn sum(&mut self) -> Parse<Expr> {
+        let first = self.term()?;
+        let mut rest = Vec::new();
+        while let Tok::Operator(operator) = self.kind() {
+            self.bump();
+            rest.push((operator, self.term()?));
+        }
+        if rest.is_empty() {
+            return Ok(first);
+        }
+        self.warn_of_precedence(&first, &rest);
+        let span = self.since(first.span);
+        Ok(Expr { kind: ExprKind::Arithmetic { first: Box::new(first), rest }, span })
+    }
+
+    /// Warns where school arithmetic would give another result than left to right does.
+    fn warn_of_precedence(&mut self, first: &Expr, rest: &[(Operator, Expr)]) {
+        let adds = |operator| matches!(operator, Operator::Add | Operator::Subtract);
+        let Some(sum_at) = rest.iter().position(|&(operator, _)| adds(operator)) else { return };
+        let matters = |(operator, operand): &(Operator, Expr)| {
+            !adds(*operator)
+                && (*operator == Operator::Remainder || operand.kind != ExprKind::Int(1))
+        };
+        let Some(at) = (sum_at..rest.len()).find(|&at| matters(&rest[at])) else { return };
+        let (shared, last) = (rest[at - 1].1.span, rest[at].1.span);
+        let span = first.span.to(last);
+        let text = |start, end| self.slice(Span { start, end });
+        let hint = if span.range().len() > 60 || self.slice(span).contains('\n') {
+            "add brackets to say which you mean: `(a + b) * c` or `a + (b * c)`".to_owned()
+        } else {
+            format!(
+                "write `({}){}` if you mean that, or else `{}({})`",
+                text(span.start, shared.end),
+                text(shared.end, span.end),
+                text(span.start, shared.start),
+                text(shared.start, span.end),
+            )
+        };
+        let message = "this is worked out from left to right, so the sum comes first";
+        self.report.push(Diagnostic::warning(span, message).hint(hint));
+    }
+
+    fn term(&mut self) -> Parse<Expr> {
+        let start = self.token().span;
+        let kind = match self.kind() {
+            _ if self.at_signed_int() => ExprKind::Int(self.signed_int().value),
+            MINUS => self.nested(|parser| {
+                parser.bump();
+                Ok(ExprKind::Negate(Box::new(parser.term()?)))
+            })?,
+            Tok::OpenParen => self.parenthesised()?,
+            Tok::Text | Tok::Word(Word::If | Word::Not) => return Err(self.no_value()),
+            _ => return self.element("a value"),
+        };
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    fn parenthesised(&mut self) -> Parse<ExprKind> {
+        let kind = self.bracketed(|parser| {
+            let is_name = parser.kind() == Tok::Name && parser.ahead(1).kind == Tok::CloseParen;
+            if !is_name && parser.eat_word(Word::If) {
+                parser.conditional_value()
+            } else {
+                parser.condition().map(|inner| inner.kind)
+            }
+        })?;
+        if matches!(self.kind(), Tok::Dot | Tok::OpenSquare) {
+            let error =
+                self.error_here(|sign| format!("`{sign}` cannot follow a value in brackets"));
+            return Err(self.fail(error.hint("store the value in a variable, or `DEFINE` it")));
+        }
+        Ok(kind)
+    }
+
+    fn conditional_value(&mut self) -> Parse<ExprKind> {
+        let outer = self.item.form.replace("(IF a > b THEN a ELSE b)");
+        let condition = Box::new(self.condition()?);
+        self.expect_word(Word::Then)?;
+        let then = Box::new(self.value()?);
+        self.expect_word(Word::Else)?;
+        let otherwise = Box::new(self.value()?);
+        self.item.form = outer;
+        Ok(ExprKind::Conditional { condition, then, otherwise })
+    }
+
+    fn no_value(&mut self) -> Failed {
+        let hint = match self.kind() {
+            Tok::Text => return self.text_as_value(),
+            _ if self.at_fresh_line() => return self.missing("a value"),
+            Tok::Word(Word::If) => "as a value it needs brackets: `(IF a > b THEN a ELSE b)`",
+            _ => "`NOT` comes before a whole condition, as in `NOT a == b`",
+        };
+        self.fail(self.error_here(|word| format!("`{word}` cannot start a value")).hint(hint))
+    }
+
+    pub(super) fn text_as_value(&mut self) -> Failed {
+        let error = self.error_here(|_| "text in quotes is not a value".into());
+        self.fail(error.hint("declare words with `NAMES Colour { Red Blue }`, and use them bare"))
+    }
+
+    /// A `Path` that is read. `what` says what it should stand for.
+    pub(super) fn element(&mut self, what: &str) -> Parse<Expr> {
+        let starts_path = match self.kind() {
+            Tok::Name => !(self.at_fresh_line() && self.at_assignment()),
+            Tok::Word(word) => {
+                Word::QUERIES.contains(&word)
+                    || self.words_used_as_names.contains(&word)
+                    || self.is_used_as_name()
+            }
+            _ => false,
+        };
+        if starts_path { self.place() } else { Err(self.missing(what)) }
+    }
+
+    /// A `Path`, which may be followed by `=`.
+    pub(super) fn place(&mut self) -> Parse<Expr> {
+        let start = self.token().span;
+        let kind = match self.eat_function(Word::QUERIES) {
+            Some(word) => self.query(word)?,
+            None => self.name_or_call()?,
+        };
+        let root = Expr { kind, span: self.since(start) };
+        let mut steps = Vec::new();
+        while matches!(self.kind(), Tok::Dot | Tok::OpenSquare) {
+            steps.push(self.step()?);
+        }
+        if steps.is_empty() {
+            return Ok(root);
+        }
+        Ok(Expr { kind: ExprKind::Path { root: Box::new(root), steps }, span: self.since(start) })
+    }
+
+    fn name_or_call(&mut self) -> Parse<ExprKind> {
+        let name = self.name("a name")?;
+        // Where `DEFINE` is no word there is nothing to call, and `MAX(a, b)` deserves its own error.
+        if self.reading == Reading::OriginalWords {
+            return Ok(ExprKind::Name(name));
+        }
+        let arguments = self.arguments()?;
+        Ok(if arguments.is_empty() {
+            ExprKind::Name(name)
+        } else {
+            ExprKind::Call { name, arguments }
+        })
+    }
+
+    fn step(&mut self) -> Parse<Step> {
+        let start = self.token().span;
+        if self.eat(Tok::Dot) {
+            return self.name("the name of an attribute").map(Step::Attribute);
+        }
+        let (first, second) = self.bracketed(|parser| {
+            let first = parser.value()?;
+            Ok((first, parser.eat(Tok::Comma).then(|| parser.value()).transpose()?))
+        })?;
+        Ok(Step::Index { first, second, span: self.since(start) })
+    }
+
+    /// `Args`, if any come next.
+    pub(super) fn arguments(&mut self) -> Parse<Vec<Expr>> {
+        if self.kind() != Tok::OpenParen || self.empty_brackets() {
+            return Ok(Vec::new());
+        }
+        self.bracketed(|parser| parser.list(Self::value))
+    }
+}

@@ -1,0 +1,224 @@
+//! The outline of a text: `GAME`, `PLAYERS`, the declarations and `RULES`.
+
+use ruleplay_core::{Diagnostic, Span};
+
+use super::{Parse, Parser};
+use crate::ast::{Block, Game, Int, Name, PlayerSetup, Players};
+use crate::lexer::{MINUS, Tok};
+use crate::word::Word;
+
+const OUTLINE: &str = "a game is written like `GAME Name  PLAYERS 2  RULES { ... }`";
+
+/// What stands for the parts that could not be read.
+pub(super) fn empty() -> Game {
+    let span = Span::default();
+    let two = Int { value: 2, span };
+    Game {
+        name: Name { text: String::new(), span },
+        players: Players {
+            fewest: two,
+            most: two,
+            variables: vec![],
+            decks: vec![],
+            setups: vec![],
+        },
+        declarations: Vec::new(),
+        rules: Block { actions: Vec::new(), span },
+    }
+}
+
+/// The parts met so far, each by its first word.
+#[derive(Default)]
+struct Outline {
+    game: Option<Span>,
+    players: Option<Span>,
+    rules: Option<Span>,
+    /// The first thing that must come after `PLAYERS`.
+    body: Option<Span>,
+    has_stray_action: bool,
+    /// The token after the last stray action: a run of them is one error.
+    strays_end: Option<usize>,
+}
+
+impl Parser<'_> {
+    pub(super) fn game(&mut self) -> Game {
+        let mut game = empty();
+        let is_game = |parser: &Self| {
+            parser.peek_word(&[Word::Game]).is_some()
+                || parser
+                    .tokens
+                    .iter()
+                    .any(|t| matches!(t.kind, Tok::Word(Word::Players | Word::Rules)))
+        };
+        if !is_game(self) {
+            let message = match self.kind() {
+                Tok::End => "there is no game in this text",
+                _ => "this does not look like a game in BGL",
+            };
+            self.report = Default::default();
+            self.report.push(Diagnostic::error(self.token().span, message).hint(OUTLINE));
+            return game;
+        }
+        let mut outline = Outline::default();
+        while self.kind() != Tok::End {
+            if self.kind() == Tok::CloseBrace {
+                self.fail(self.error_here(|_| "this `}` has no `{` to close".into()));
+                self.bump();
+                continue;
+            }
+            self.item(|parser| parser.part(&mut game, &mut outline), Self::skip_to_declaration);
+        }
+        self.report_missing_parts(&outline);
+        game.declarations = std::mem::take(&mut self.declarations);
+        game
+    }
+
+    fn part(&mut self, game: &mut Game, outline: &mut Outline) -> Parse<()> {
+        let start = self.token().span;
+        let is_name = self.is_used_as_name();
+        let word = self.peek_word(&[Word::Game, Word::Players, Word::Rules]).filter(|_| !is_name);
+        let Some(word) = word else { return self.body_part(outline) };
+        self.eat_word(word);
+        let too_late = match word {
+            Word::Game => outline.players.or(outline.body),
+            Word::Players => outline.body,
+            _ => None,
+        };
+        let slot = match word {
+            Word::Game => &mut outline.game,
+            Word::Players => &mut outline.players,
+            _ => &mut outline.rules,
+        };
+        if let Some(first) = slot.replace(start) {
+            let error = Diagnostic::error(start, format!("a game has only one `{}`", word.text()));
+            self.report.push(error.related(first, "the first is here"));
+        } else if let Some(earlier) = too_late {
+            let error = Diagnostic::error(start, format!("`{}` comes too late", word.text()));
+            self.report.push(error.related(earlier, "move it before this").hint(OUTLINE));
+        }
+        match word {
+            Word::Game => game.name = self.game_name()?,
+            Word::Players => self.players(&mut game.players)?,
+            _ => {
+                outline.body.get_or_insert(start);
+                self.item.form = Some("RULES { ... }");
+                let rules = self.block()?;
+                game.rules.span = rules.span;
+                game.rules.actions.extend(rules.actions);
+            }
+        }
+        Ok(())
+    }
+
+    fn game_name(&mut self) -> Parse<Name> {
+        self.item.form = Some("GAME TicTacToe");
+        let name = self.name("the name of the game")?;
+        let goes_on = matches!(self.kind(), Tok::Name | Tok::Int | MINUS);
+        if goes_on && !self.token().starts_line && self.peek_word(&[Word::Players]).is_none() {
+            let error = self.error_here(|_| "the name of a game is one word".into());
+            return Err(self.fail(error.hint("leave out spaces and hyphens, as in `TicTacToe`")));
+        }
+        Ok(name)
+    }
+
+    fn body_part(&mut self, outline: &mut Outline) -> Parse<()> {
+        let start = self.token().span;
+        let is_variable = self.at_variable();
+        let is_declaration = is_variable || self.peek_word(Word::DECLARATIONS).is_some();
+        let is_action = self.peek_word(Word::ACTIONS).is_some() || self.at_assignment();
+        let continues_strays = outline.strays_end == Some(self.at);
+        if is_action && (!is_declaration || (is_variable && continues_strays)) {
+            if !continues_strays {
+                let error = self.error_here(|_| "this action stands outside any block".into());
+                let hint =
+                    "put it inside `RULES { }`, or in `SETUP { }` to do it once at the start";
+                self.report.push(error.hint(hint));
+            }
+            let first = self.at;
+            self.statement(&mut Vec::new());
+            self.forget_since(first);
+            outline.has_stray_action = true;
+            outline.strays_end = Some(self.at);
+            return Ok(());
+        }
+        let declaration = self.declaration()?;
+        self.declarations.push(declaration);
+        outline.body.get_or_insert(start);
+        if let Some(rules) = outline.rules {
+            let error = Diagnostic::error(start, "nothing can come after the `RULES` block");
+            self.report.push(error.related(rules, "move the declaration before this"));
+        }
+        Ok(())
+    }
+
+    fn skip_to_declaration(&mut self) {
+        self.skip_until(|parser| match parser.kind() {
+            Tok::Word(Word::Rules | Word::Players | Word::Define | Word::Option) => true,
+            Tok::Word(word) => Word::DECLARATIONS.contains(&word) && parser.at_fresh_line(),
+            Tok::Name => parser.at_fresh_line(),
+            _ => false,
+        });
+    }
+
+    fn report_missing_parts(&mut self, outline: &Outline) {
+        let first = self.tokens[0].span;
+        if outline.game.is_none() {
+            let error = Diagnostic::error(first, "a game must start with `GAME` and its name");
+            self.report.push(error.hint(OUTLINE));
+        }
+        if outline.players.is_none() {
+            let span = outline.game.unwrap_or(first);
+            let error = Diagnostic::error(span, "the game does not say how many play");
+            self.report.push(error.hint("write `PLAYERS 2` or `PLAYERS 2-4` after its name"));
+        }
+        let last = self.previous().span;
+        let may_be_hidden = self.token().faulty;
+        if outline.rules.is_none() && !outline.has_stray_action && !may_be_hidden {
+            let error = Diagnostic::error(last, "the game has no `RULES`");
+            self.report.push(error.hint("end it with `RULES { ... }`, the actions of one turn"));
+        }
+    }
+
+    fn players(&mut self, players: &mut Players) -> Parse<()> {
+        self.item.form = Some("PLAYERS 2-4");
+        let start = self.at;
+        if self.player_count(players).is_err() {
+            self.skip_until(|parser| {
+                matches!(parser.kind(), Tok::OpenBrace | Tok::Word(Word::Rules))
+                    || parser.token().starts_line
+            });
+            self.forget_since(start);
+        }
+        self.item.form = Some("PLAYERS 2 { score = 0  PROTECTED DECK hand  PLAYER 1 SETUP { } }");
+        self.optional_items(|parser| {
+            let decks = [Word::Public, Word::Protected, Word::Private, Word::Deck];
+            if parser.eat_word(Word::Player) {
+                players.setups.push(parser.player_setup()?);
+            } else if parser.peek_word(&decks).is_some() {
+                players.decks.push(parser.deck()?);
+            } else {
+                players.variables.push(parser.variable()?);
+            }
+            Ok(())
+        })
+    }
+
+    fn player_count(&mut self, players: &mut Players) -> Parse<()> {
+        players.fewest = self.int("the number of players")?;
+        players.most = players.fewest;
+        if self.kind() == Tok::Word(Word::To) {
+            return Err(self.missing("`-`"));
+        }
+        if self.eat(MINUS) {
+            players.most = self.int("the largest number of players")?;
+        }
+        Ok(())
+    }
+
+    fn player_setup(&mut self) -> Parse<PlayerSetup> {
+        self.item.form = Some("PLAYER 1 SETUP { ... }");
+        let seat = self.int("the number of a player")?;
+        self.expect_word(Word::Setup)?;
+        Ok(PlayerSetup { seat, look: self.look()?, block: self.block()? })
+    }
+}

@@ -1,0 +1,348 @@
+//! A recursive-descent parser. This file moves through the tokens; the others hold the grammar.
+//!
+//! A rule that cannot go on reports why and returns [`Failed`]. The nearest list (of actions,
+//! declarations or variables) then skips to its next item.
+
+mod action;
+mod decision;
+mod declaration;
+mod expression;
+mod game;
+mod range;
+mod recovery;
+mod text;
+mod variable;
+
+use std::collections::BTreeSet;
+
+use ruleplay_core::{Diagnostic, Span};
+
+use crate::ast::{Declaration, Int, Name};
+use crate::lexer::{self, MINUS, Tok, Token};
+use crate::report::{Report, excerpt};
+use crate::word::Word;
+use crate::{Parsed, Reading, braces};
+
+/// How deep blocks, brackets, `NOT`s and minus signs may lie within each other.
+pub const MAX_NESTING: u32 = 200;
+
+/// An error was reported, and the rule gave up.
+struct Failed;
+
+type Parse<T> = Result<T, Failed>;
+
+struct Parser<'a> {
+    text: &'a str,
+    reading: Reading,
+    tokens: Vec<Token>,
+    at: usize,
+    report: Report,
+    /// The token at which the last error was reported. A second error there would be an echo.
+    last_error_at: Option<usize>,
+    /// Where the line of the last error ends.
+    confused_until: u32,
+    depth: u32,
+    too_deep: Option<Span>,
+    item: Item,
+    /// Misplaced declarations are gathered too, so that their names are known.
+    declarations: Vec<Declaration>,
+    words_used_as_names: BTreeSet<Word>,
+    skipped_names: BTreeSet<String>,
+}
+
+/// The action or declaration that is being read.
+#[derive(Clone, Copy, Default)]
+struct Item {
+    /// Its first token.
+    start: usize,
+    /// An example of how it is written.
+    form: Option<&'static str>,
+}
+
+pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
+    let mut report = Report::default();
+    let mut tokens = lexer::tokens(text, reading, &mut report);
+    if reading == Reading::Forgiving {
+        tokens = braces::mend(tokens, &mut report);
+    }
+    let mut parser = Parser {
+        text,
+        reading,
+        tokens,
+        at: 0,
+        report,
+        last_error_at: None,
+        confused_until: 0,
+        depth: 0,
+        too_deep: None,
+        item: Item::default(),
+        declarations: Vec::new(),
+        words_used_as_names: BTreeSet::new(),
+        skipped_names: BTreeSet::new(),
+    };
+    let game = parser.game();
+    if let Some(span) = parser.too_deep {
+        let message = format!("this is nested more than {MAX_NESTING} levels deep");
+        let error = Diagnostic::error(span, message)
+            .hint("give the inner parts names of their own, with `DEFINE` or `ACTION`");
+        let skipped_names = BTreeSet::new();
+        return Parsed { game: game::empty(), diagnostics: vec![error], skipped_names };
+    }
+    Parsed { game, diagnostics: parser.report.finish(), skipped_names: parser.skipped_names }
+}
+
+impl<'a> Parser<'a> {
+    fn token(&self) -> Token {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, distance: usize) -> Token {
+        self.tokens[(self.at + distance).min(self.tokens.len() - 1)]
+    }
+
+    fn previous(&self) -> Token {
+        self.tokens[self.at.saturating_sub(1)]
+    }
+
+    fn kind(&self) -> Tok {
+        self.token().kind
+    }
+
+    fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    /// From `start` to the end of the last token read.
+    fn since(&self, start: Span) -> Span {
+        Span { start: start.start, end: self.previous().span.end.max(start.start) }
+    }
+
+    fn bump(&mut self) -> Span {
+        let span = self.token().span;
+        self.at = (self.at + 1).min(self.tokens.len() - 1);
+        span
+    }
+
+    /// Ends the reading.
+    fn give_up(&mut self) {
+        self.at = self.tokens.len() - 1;
+    }
+
+    fn eat(&mut self, kind: Tok) -> bool {
+        let found = self.kind() == kind;
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    fn expect(&mut self, kind: Tok, what: &str) -> Parse<()> {
+        if self.eat(kind) { Ok(()) } else { Err(self.missing(what)) }
+    }
+
+    /// Which of `words` comes next, even if it is misspelt.
+    fn peek_word(&self, words: &[Word]) -> Option<Word> {
+        match self.kind() {
+            Tok::Word(word) => words.contains(&word).then_some(word),
+            Tok::Name if self.reading == Reading::Forgiving && !self.is_used_as_name() => {
+                Word::resembling(self.slice(self.token().span), words)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether what follows the next token shows it to be a name.
+    fn is_used_as_name(&self) -> bool {
+        use Tok::*;
+        let after = self.ahead(1).kind;
+        after != MINUS
+            && matches!(after, Equals | Update(_) | Dot | OpenSquare | Compare(_) | Operator(_))
+    }
+
+    fn eat_one_of(&mut self, words: &[Word]) -> Option<Word> {
+        let word = self.peek_word(words)?;
+        if self.kind() == Tok::Name {
+            let (span, meant) = (self.token().span, word.text());
+            let written = self.slice(span);
+            self.report.push(if written.eq_ignore_ascii_case(meant) {
+                Diagnostic::error(span, format!("`{written}` must be written in capital letters"))
+                    .hint(format!("write `{meant}`"))
+            } else {
+                Diagnostic::error(span, format!("`{written}` is not a word of BGL"))
+                    .suggest(Some(meant))
+            });
+            // In case the guess is wrong.
+            self.skipped_names.insert(written.to_owned());
+        }
+        self.bump();
+        Some(word)
+    }
+
+    fn eat_word(&mut self, word: Word) -> bool {
+        self.eat_one_of(&[word]).is_some()
+    }
+
+    fn expect_word(&mut self, word: Word) -> Parse<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.missing(&format!("`{}`", word.text()))) }
+    }
+
+    /// Reads what follows `word`, if that comes next.
+    fn after_word<T>(
+        &mut self,
+        word: Word,
+        rule: impl FnOnce(&mut Self) -> Parse<T>,
+    ) -> Parse<Option<T>> {
+        if self.eat_word(word) { rule(self).map(Some) } else { Ok(None) }
+    }
+
+    /// One or more, with commas between.
+    fn list<T>(&mut self, rule: impl Fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+        let mut items = vec![rule(self)?];
+        while self.eat(Tok::Comma) {
+            items.push(rule(self)?);
+        }
+        Ok(items)
+    }
+
+    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        if self.depth == MAX_NESTING {
+            self.too_deep = self.too_deep.or(Some(self.token().span));
+            self.give_up();
+            return Err(Failed);
+        }
+        self.depth += 1;
+        let result = rule(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Reads the bracket that comes next, then `rule`, then the closing bracket.
+    fn bracketed<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        self.nested(|parser| {
+            let open = parser.token();
+            if open.kind != Tok::OpenSquare {
+                parser.expect(Tok::OpenParen, "`(`")?;
+            } else {
+                parser.bump();
+            }
+            let inside = rule(parser)?;
+            parser.close_bracket(open).map(|()| inside)
+        })
+    }
+
+    fn close_bracket(&mut self, open: Token) -> Parse<()> {
+        let (close, sign) = match open.kind {
+            Tok::OpenSquare => (Tok::CloseSquare, "]"),
+            _ => (Tok::CloseParen, ")"),
+        };
+        if self.eat(close) {
+            return Ok(());
+        }
+        if !self.token().starts_line && !matches!(self.kind(), Tok::OpenBrace | Tok::CloseBrace) {
+            let error = self.missing_error(&format!("`{sign}`"));
+            return Err(self.fail(error.related(open.span, "to close this")));
+        }
+        let message = format!("this `{}` is never closed", self.slice(open.span));
+        let label = format!("its `{sign}` probably belongs after this");
+        Err(self.fail(Diagnostic::error(open.span, message).related(self.previous().span, label)))
+    }
+
+    /// Reports an error at the next token, unless an earlier one explains it.
+    fn fail(&mut self, error: Diagnostic) -> Failed {
+        let explained = self.token().faulty
+            || (self.at > 0 && self.previous().faulty && self.previous().kind != Tok::CloseBrace)
+            || self.last_error_at == Some(self.at)
+            || self.is_confused();
+        if !explained || !self.report.has_errors() {
+            self.report.push(error);
+        }
+        self.last_error_at = Some(self.at);
+        self.doubt_line();
+        if self.reading != Reading::Forgiving {
+            self.give_up();
+        }
+        Failed
+    }
+
+    /// Reports that `what` should come next.
+    fn missing(&mut self, what: &str) -> Failed {
+        let error = self.missing_error(what);
+        self.fail(error)
+    }
+
+    fn missing_error(&self, what: &str) -> Diagnostic {
+        let (token, previous) = (self.token(), self.previous());
+        let error = if self.at > 0 && (token.starts_line || token.span.range().is_empty()) {
+            let message = format!("{what} must follow `{}`", excerpt(self.slice(previous.span)));
+            Diagnostic::error(previous.span, message)
+        } else {
+            let found = excerpt(self.slice(token.span));
+            Diagnostic::error(token.span, format!("{what} is needed here, not `{found}`"))
+        };
+        match self.item.form {
+            Some(form) => error.hint(format!("it is written like `{form}`")),
+            None => error,
+        }
+    }
+
+    /// Reads a name. `what` says what it is for.
+    fn name(&mut self, what: &str) -> Parse<Name> {
+        use Word::{And, As, By, In, Or, To, Where};
+        let token = self.token();
+        match token.kind {
+            Tok::Name => {}
+            Tok::Word(word) if self.words_used_as_names.contains(&word) => {}
+            Tok::Word(word)
+                if self.is_used_as_name()
+                    || !(token.starts_line || [And, As, By, In, Or, To, Where].contains(&word)) =>
+            {
+                let text = word.text();
+                let message = format!("`{text}` is a word of BGL, so it cannot be a name");
+                let hint = format!("choose another name, or write `^{text}` wherever it is meant");
+                self.report.push(Diagnostic::error(token.span, message).hint(hint));
+                self.words_used_as_names.insert(word);
+                self.doubt_line();
+            }
+            Tok::Text if !token.starts_line => {
+                let error = self.missing_error(what);
+                self.skipped_names.insert(self.slice(token.span).trim_matches('"').to_owned());
+                return Err(self.fail(error.hint("a name has no quotes and no spaces")));
+            }
+            _ => return Err(self.missing(what)),
+        }
+        self.bump();
+        Ok(Name { text: self.name_text(token), span: token.span })
+    }
+
+    fn name_text(&self, token: Token) -> String {
+        self.slice(token.span).trim_start_matches('^').to_owned()
+    }
+
+    fn int(&mut self, what: &str) -> Parse<Int> {
+        if self.kind() == MINUS && self.ahead(1).kind == Tok::Int {
+            let span = self.token().span.to(self.ahead(1).span);
+            return Err(self.fail(Diagnostic::error(span, "this number cannot be negative")));
+        }
+        if self.kind() == Tok::Int { Ok(self.signed_int()) } else { Err(self.missing(what)) }
+    }
+
+    fn at_signed_int(&self) -> bool {
+        self.kind() == Tok::Int || (self.kind() == MINUS && self.ahead(1).kind == Tok::Int)
+    }
+
+    /// Reads the number that comes next, with its minus sign if it has one.
+    fn signed_int(&mut self) -> Int {
+        let start = self.token().span;
+        let sign = if self.eat(MINUS) { -1 } else { 1 };
+        let digits = self.token();
+        let span = start.to(self.bump());
+        let value = self.slice(digits.span).parse::<i64>().ok();
+        let value = value.and_then(|value| i32::try_from(sign * value).ok());
+        if value.is_none() && !digits.faulty {
+            let hint = format!("numbers go from {} to {}", i32::MIN, i32::MAX);
+            self.report.push(Diagnostic::error(span, "this number is too large").hint(hint));
+        }
+        // 1 is a harmless size, count and divisor.
+        Int { value: value.unwrap_or(1), span }
+    }
+}
