@@ -13,7 +13,8 @@ use crate::word::Word;
 pub fn mend(tokens: Vec<Token>, report: &mut Report) -> Vec<Token> {
     let count = |kind| tokens.iter().filter(|token| token.kind == kind).count() as isize;
     let unclosed = count(Tok::OpenBrace) - count(Tok::CloseBrace);
-    let mut mender = Mender { mended: Vec::new(), open: Vec::new(), unclosed, report };
+    let mut mender =
+        Mender { mended: Vec::new(), open: Vec::new(), unclosed, line_start: 0, report };
     for (at, &token) in tokens.iter().enumerate() {
         mender.take(token, tokens.get(at + 1));
     }
@@ -25,6 +26,7 @@ struct Mender<'a> {
     open: Vec<Open>,
     /// How many more `{` than `}` are still to be explained.
     unclosed: isize,
+    line_start: u32,
     report: &'a mut Report,
 }
 
@@ -42,6 +44,9 @@ impl Mender<'_> {
         while self.open.last().is_some_and(|&open| self.should_have_closed(open, token)) {
             self.close_before(token);
         }
+        if token.starts_line {
+            self.line_start = token.span.start;
+        }
         if let Some(open) = self.open.last_mut() {
             open.spans_lines |= token.starts_line;
         }
@@ -56,7 +61,9 @@ impl Mender<'_> {
                 self.unclosed += 1;
                 if self.report.is_full() || !self.open_for(token) {
                     let error = Diagnostic::error(token.span, "this `}` has no `{` to close");
-                    self.report.push(error.hint("delete it, or add the `{` that is missing"));
+                    let error = error.hint("delete it, or add the `{` that is missing");
+
+                    self.report.push_unless_explained(error, self.line_start..token.span.start);
                     return;
                 }
             }

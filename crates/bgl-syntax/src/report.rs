@@ -13,6 +13,7 @@ pub struct Report {
     errors: usize,
     warnings: usize,
     silenced: Vec<Range<u32>>,
+    last_resorts: Vec<(Diagnostic, Range<u32>)>,
 }
 
 impl Report {
@@ -31,16 +32,32 @@ impl Report {
         }
     }
 
+    /// Reports an error unless another turns up at these offsets, which would be the better clue.
+    pub fn push_unless_explained(&mut self, error: Diagnostic, offsets: Range<u32>) {
+        if self.last_resorts.len() <= MAX_ERRORS {
+            self.last_resorts.push((error, offsets));
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
     pub fn is_full(&self) -> bool {
-        self.errors > MAX_ERRORS
+        self.errors + self.last_resorts.len() > MAX_ERRORS
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {
         let start = |diagnostic: &Diagnostic| diagnostic.span.map_or(0, |span| span.start);
+        for (error, offsets) in std::mem::take(&mut self.last_resorts) {
+            if !self
+                .diagnostics
+                .iter()
+                .any(|other| other.is_error() && offsets.contains(&start(other)))
+            {
+                self.push(error);
+            }
+        }
         let is_echo = |diagnostic: &Diagnostic| {
             self.silenced.iter().any(|range| range.contains(&start(diagnostic)))
         };

@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Span};
 
-use super::{Parse, Parser};
+use super::{Failed, Parse, Parser};
 use crate::ast::{Block, Game, Int, Name, PlayerSetup, Players};
 use crate::lexer::{MINUS, Tok};
 use crate::word::Word;
@@ -141,6 +141,16 @@ impl Parser<'_> {
             outline.strays_end = Some(self.at);
             return Ok(());
         }
+        if !is_declaration && self.at == 0 {
+            outline.game = Some(start);
+            return Err(self.missing_part("`GAME`"));
+        }
+        if self.kind() == Tok::Int && outline.players.is_none() {
+            outline.players = Some(start);
+            return Err(self.missing_part("`PLAYERS`"));
+        }
+        // A block with no heading may well be the rules.
+        outline.has_stray_action |= self.kind() == Tok::OpenBrace;
         let declaration = self.declaration()?;
         self.declarations.push(declaration);
         outline.body.get_or_insert(start);
@@ -149,6 +159,12 @@ impl Parser<'_> {
             self.report.push(error.related(rules, "move the declaration before this"));
         }
         Ok(())
+    }
+
+    fn missing_part(&mut self, word: &str) -> Failed {
+        self.fail(
+            self.error_here(|found| format!("{word} is missing before `{found}`")).hint(OUTLINE),
+        )
     }
 
     fn skip_to_declaration(&mut self) {
