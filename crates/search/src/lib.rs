@@ -1,3 +1,5 @@
 //! Bots and solvers, written against the `Game` contract alone.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
+
+pub mod puzzle;

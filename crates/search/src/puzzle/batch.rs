@@ -1,0 +1,245 @@
+//! A run of states from the queue, which one thread expands, and the children that come of it.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use ruleplay_core::{Game, Move, Status};
+
+use super::no_chance;
+use super::pages::Place;
+use super::search::{Node, Puzzle, Queue};
+use super::seen::{self, SHARDS, Shard};
+use super::trail::Trail;
+
+/// A batch ends early once it holds this much, so a sudden flood of moves cannot break the limit.
+const MOST_BYTES: usize = 1 << 20;
+
+/// How many moves from one state are tried side by side.
+const TRIALS: usize = 4;
+
+/// A move from the state with this index in the queue.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub parent: u32,
+    pub mv: Move,
+}
+
+/// A child that may be new.
+pub(super) struct Candidate {
+    hash: u64,
+    /// Its index in [`Batch::edges`].
+    edge: u32,
+    key_length: u32,
+}
+
+/// The candidates for one shard, and their keys end to end.
+#[derive(Default)]
+pub(super) struct Delivery {
+    pub candidates: Vec<Candidate>,
+    pub keys: Vec<u8>,
+}
+
+/// The edges of one batch that led to keys new to one shard.
+pub(super) type Receipt = Vec<(u32, Place)>;
+
+impl Delivery {
+    pub fn hashes_and_lengths(&self) -> impl Iterator<Item = (u64, usize)> + Clone {
+        self.candidates.iter().map(|candidate| (candidate.hash, candidate.key_length as usize))
+    }
+
+    /// The shard must have room.
+    pub fn store(&self, shard: &mut Shard, receipt: &mut Receipt) {
+        receipt.clear();
+        let mut keys = &self.keys[..];
+        for candidate in &self.candidates {
+            let key;
+            (key, keys) = keys.split_at(candidate.key_length as usize);
+            receipt.extend(shard.insert(candidate.hash, key).map(|place| (candidate.edge, place)));
+        }
+    }
+}
+
+/// A move that is being tried.
+struct Trial<State> {
+    edge: Edge,
+    child: State,
+    key: Vec<u8>,
+}
+
+/// Its buffers serve round after round. Aligned, so that threads share no cache line.
+#[repr(align(128))]
+pub(super) struct Batch<G: Game> {
+    /// The indices in the queue of the states to expand; afterwards, of those that were.
+    pub parents: Range<usize>,
+    /// Those that lead to candidates, in order.
+    pub edges: Vec<Edge>,
+    pub deliveries: [Delivery; SHARDS],
+    /// What the candidates would take, if all were new.
+    pub weight: usize,
+    /// The edge that reached the goal, and so ended the batch.
+    pub solution: Option<Edge>,
+    pub first_fault: Option<Edge>,
+    /// The new children, in order.
+    pub nodes: Vec<Node>,
+    /// Their states, for a game that cannot unpack a key.
+    pub states: Vec<G::State>,
+    pub trail: Trail,
+    node_by_edge: Vec<Option<Node>>,
+}
+
+impl<G: Game> Batch<G> {
+    pub fn new() -> Batch<G> {
+        Batch {
+            parents: 0..0,
+            edges: Vec::new(),
+            deliveries: std::array::from_fn(|_| Delivery::default()),
+            weight: 0,
+            solution: None,
+            first_fault: None,
+            nodes: Vec::new(),
+            states: Vec::new(),
+            trail: Trail::default(),
+            node_by_edge: Vec::new(),
+        }
+    }
+
+    /// Tries every move from every parent, and sorts the children by shard.
+    pub fn expand(&mut self, puzzle: &Puzzle<G>, queue: &Queue<G>, seen: &[Shard]) {
+        self.edges.clear();
+        for delivery in &mut self.deliveries {
+            delivery.candidates.clear();
+            delivery.keys.clear();
+        }
+        (self.weight, self.solution, self.first_fault) = (0, None, None);
+
+        let stored_key = |node: &Node| seen[usize::from(node.shard)].key(node.place);
+        let lengths = queue.nodes.range(self.parents.clone()).map(|node| stored_key(node).len());
+        std::hint::black_box(lengths.sum::<usize>());
+
+        let game = puzzle.game;
+        let mut unpacked = puzzle.start.clone();
+        let (mut moves, mut buffer, mut trials) = (Vec::new(), Vec::new(), Vec::new());
+        for index in self.parents.clone() {
+            let parent_key = stored_key(&queue.nodes[index]);
+            let parent = queue.states.get(index).unwrap_or_else(|| {
+                game.unpack(puzzle.unpacked(parent_key, &mut buffer), &mut unpacked);
+                &unpacked
+            });
+            game.legal_moves(parent, &mut moves);
+            for moves in moves.chunks(TRIALS) {
+                for (number, &mv) in moves.iter().enumerate() {
+                    let edge = Edge { parent: index as u32, mv };
+                    match trials.get_mut(number) {
+                        None => trials.push(Trial { edge, child: parent.clone(), key: Vec::new() }),
+                        Some(trial) => {
+                            trial.edge = edge;
+                            trial.child.clone_from(parent);
+                        }
+                    }
+                }
+                self.try_moves(puzzle, &mut trials[..moves.len()], parent_key, &mut buffer);
+                if self.solution.is_some() || puzzle.halt.load(Ordering::Relaxed) {
+                    self.parents.end = index + 1;
+                    return;
+                }
+            }
+            if self.weight > MOST_BYTES {
+                self.parents.end = index + 1;
+                return;
+            }
+        }
+    }
+
+    /// Takes all trials through one step before the next, since a processor is slow to read in wide
+    /// pieces what it has only just written in narrow ones.
+    #[inline]
+    fn try_moves(
+        &mut self,
+        puzzle: &Puzzle<G>,
+        trials: &mut [Trial<G::State>],
+        parent_key: &[u8],
+        buffer: &mut Vec<u8>,
+    ) {
+        let game = puzzle.game;
+        for trial in trials.iter_mut() {
+            game.apply(&mut trial.child, trial.edge.mv, &mut no_chance());
+        }
+        for trial in trials.iter_mut() {
+            if let Status::Playing(_) = game.status(&trial.child) {
+                game.key(&trial.child, &mut trial.key);
+            }
+        }
+        let parent_hash = seen::hash(parent_key);
+        for Trial { edge, child, key } in trials {
+            match game.status(child) {
+                Status::Playing(_) => {
+                    let key = puzzle.packed(key, buffer);
+                    let hash = seen::hash(key);
+                    if hash != parent_hash || key != parent_key {
+                        self.propose(*edge, hash, key);
+                        self.weight += key.len() + puzzle.bytes_per_node;
+                    }
+                }
+                Status::Fault => self.first_fault = self.first_fault.or(Some(*edge)),
+                Status::Over | Status::Stuck if puzzle.goal.is_reached(game, child) => {
+                    self.solution = Some(*edge);
+                    return;
+                }
+                Status::Over | Status::Stuck => {}
+            }
+        }
+    }
+
+    #[inline]
+    fn propose(&mut self, edge: Edge, hash: u64, key: &[u8]) {
+        let delivery = &mut self.deliveries[seen::shard_of(hash)];
+        let (index, key_length) = (self.edges.len() as u32, key.len() as u32);
+        delivery.candidates.push(Candidate { hash, edge: index, key_length });
+        delivery.keys.extend_from_slice(key);
+        self.edges.push(edge);
+    }
+
+    /// Puts the children that the shards found new back into the order of their edges.
+    pub fn collect<'a>(
+        &mut self,
+        puzzle: &Puzzle<G>,
+        queue: &Queue<G>,
+        receipts_by_shard: impl Iterator<Item = &'a Receipt>,
+    ) {
+        self.node_by_edge.clear();
+        self.node_by_edge.resize(self.edges.len(), None);
+        for (receipt, shard) in receipts_by_shard.zip(0..) {
+            for &(edge, place) in receipt {
+                self.node_by_edge[edge as usize] = Some(Node { shard, place });
+            }
+        }
+        let mut parent = self.parents.start;
+        for (edge, node) in self.edges.iter().zip(&self.node_by_edge) {
+            let Some(node) = *node else { continue };
+            while parent < edge.parent as usize {
+                self.trail.end_parent();
+                parent += 1;
+            }
+            self.trail.add_child(edge.mv);
+            self.nodes.push(node);
+            // Most candidates are not new, so playing a move again is cheaper than keeping each.
+            if let Some(state) = queue.states.get(parent) {
+                let mut child = state.clone();
+                puzzle.game.apply(&mut child, edge.mv, &mut no_chance());
+                self.states.push(child);
+            }
+        }
+        (parent..self.parents.end).for_each(|_| self.trail.end_parent());
+    }
+
+    /// What the buffers hold on to.
+    pub fn bytes(&self) -> usize {
+        let delivery_bytes = |delivery: &Delivery| {
+            delivery.candidates.capacity() * size_of::<Candidate>() + delivery.keys.capacity()
+        };
+        // Beside each edge there may be a receipt, and its node in two places.
+        let bytes_per_edge = size_of::<(Edge, (u32, Place), Option<Node>, Node)>();
+        self.deliveries.iter().map(delivery_bytes).sum::<usize>()
+            + self.edges.capacity() * bytes_per_edge
+    }
+}

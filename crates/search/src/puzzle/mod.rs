@@ -1,0 +1,149 @@
+//! The shortest way to a goal in a one-player game without chance, or proof that there is none.
+//!
+//! The search is breadth-first and exact: positions are told apart by their whole keys. However
+//! many threads share the work, it stores the states that a plain queue would, in the same order.
+//! So of several shortest solutions it always gives the first, in the order of `legal_moves`.
+
+mod batch;
+mod packing;
+mod pages;
+mod search;
+mod seen;
+mod table;
+mod trail;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use ruleplay_core::{Game, Goal, Move, Rng, Status};
+
+use search::Search;
+
+/// How often the calling thread looks at the search.
+const TICK: Duration = Duration::from_millis(20);
+
+/// An engine may recurse as deep as the rules nest, so workers get more than a main thread has.
+const STACK_BYTES: usize = 32 << 20;
+
+/// What a search may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub threads: usize,
+    /// In bytes, for all that grows with the search.
+    pub memory: usize,
+    pub time: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub verdict: Verdict,
+    /// Where the search stood when it ended.
+    pub progress: Progress,
+    /// The first line of play that ended in a fault. The search goes on around faults.
+    pub fault: Option<Vec<Move>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// No shorter line reaches the goal.
+    Solved(Vec<Move>),
+    /// No position that play can reach meets the goal.
+    Exhausted,
+    /// The game gave this reason why no search is needed.
+    RuledOut(String),
+    Unknown(Stop),
+}
+
+/// What ended a search early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Time,
+    Memory,
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// No line of this many moves, or fewer, reaches the goal, unless it is the solution of 0.
+    pub depth: u64,
+    /// The positions stored: the start, and those after it in which play goes on.
+    pub states: u64,
+    /// The most bytes held so far.
+    pub memory: usize,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SolveError {
+    #[error("it has {0} players, and a puzzle has one")]
+    SeveralPlayers(usize),
+    #[error("it rolls dice or shuffles, so no one line of moves is sure to work")]
+    Chance,
+    #[error("the system would not start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+/// Searches for a shortest line of moves to `goal`.
+///
+/// `watch` is called on this thread, many times a second, and returns whether to go on.
+pub fn solve<G: Game>(
+    game: &G,
+    goal: &Goal,
+    limits: Limits,
+    mut watch: impl FnMut(Progress) -> bool,
+) -> Result<Report, SolveError> {
+    let began = Instant::now();
+    if game.facts().players != 1 {
+        return Err(SolveError::SeveralPlayers(game.facts().players));
+    }
+    if game.facts().chance {
+        return Err(SolveError::Chance);
+    }
+    let start = game.start(&mut no_chance());
+    if let Some(verdict) = verdict_at_start(game, goal, &start) {
+        let fault = (game.status(&start) == Status::Fault).then(Vec::new);
+        let progress = Progress { states: 1, ..Progress::default() };
+        return Ok(Report { verdict, progress, fault });
+    }
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads.max(1));
+    let pool = pool.stack_size(STACK_BYTES).build()?;
+    let (halt, progress) = (AtomicBool::new(false), Mutex::new(Progress::default()));
+    let shared_progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
+    let (mut search, mut verdict) = (Search::new(game, goal, start, limits.memory, &halt), None);
+    let mut stop = Stop::Interrupted;
+    pool.in_place_scope(|scope| {
+        let (alive, ended) = mpsc::channel::<()>();
+        scope.spawn(|_| {
+            let _alive = alive;
+            verdict = search.run(|now| *shared_progress() = now);
+        });
+        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            let now = *shared_progress();
+            if limits.time.is_some_and(|time| began.elapsed() >= time) {
+                stop = Stop::Time;
+            } else if watch(now) {
+                continue;
+            }
+            halt.store(true, Ordering::Relaxed);
+            break;
+        }
+    });
+    let verdict = verdict.unwrap_or(Verdict::Unknown(stop));
+    Ok(Report { verdict, progress: search.progress(), fault: search.into_fault() })
+}
+
+fn verdict_at_start<G: Game>(game: &G, goal: &Goal, start: &G::State) -> Option<Verdict> {
+    if goal.is_reached(game, start) {
+        return Some(Verdict::Solved(Vec::new()));
+    }
+    let is_over = !matches!(game.status(start), Status::Playing(_));
+    game.rules_out(goal).map(Verdict::RuledOut).or(is_over.then_some(Verdict::Exhausted))
+}
+
+/// The generator for a game that never draws from it.
+#[inline]
+fn no_chance() -> Rng {
+    Rng::chance(0)
+}

@@ -1,0 +1,125 @@
+//! A hash table of places, laid out so that a lookup's memory can be fetched ahead of time.
+//!
+//! A large search spends most of its time waiting for memory. With a general table each lookup
+//! waits in turn; with this one a whole run of lookups waits once.
+
+use super::pages::Place;
+
+const SLOTS: usize = 12;
+
+/// A table is grown before its buckets hold more than this on average.
+const MOST_PER_BUCKET: usize = 10;
+
+/// One cache line. A full bucket spills into the next.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+struct Bucket {
+    /// Seven bits of each hash, with the top bit set; 0 where the slot is free.
+    tags: [u8; SLOTS],
+    used: u32,
+    places: [Place; SLOTS],
+}
+
+impl Bucket {
+    /// A bit, in the byte of its number, for each slot that has the tag of this hash.
+    #[inline]
+    fn matches(&self, hash: u64) -> u128 {
+        const LOW_BITS: u128 = u128::from_le_bytes([0x7f; 16]);
+        let mut bytes = [0; 16];
+        bytes[..SLOTS].copy_from_slice(&self.tags);
+        let tags = u128::from_le_bytes(bytes);
+        let spread = u128::from(u64::from(tag(hash)) * 0x0101_0101_0101_0101);
+        let differences = (tags ^ (spread << 64 | spread)) & LOW_BITS;
+        !(differences + LOW_BITS) & tags & !LOW_BITS
+    }
+}
+
+#[inline]
+fn tag(hash: u64) -> u8 {
+    (hash >> 56) as u8 | 0x80
+}
+
+pub(super) struct Table {
+    buckets: Vec<Bucket>,
+}
+
+impl Table {
+    /// A table with room for at least so many places.
+    pub fn with_room(places: usize) -> Table {
+        Table { buckets: vec![Bucket::default(); Table::buckets_for(places)] }
+    }
+
+    pub fn bytes_with_room(places: usize) -> usize {
+        Table::buckets_for(places) * size_of::<Bucket>()
+    }
+
+    fn buckets_for(places: usize) -> usize {
+        places / MOST_PER_BUCKET + 1
+    }
+
+    pub fn room(&self) -> usize {
+        self.buckets.len() * MOST_PER_BUCKET
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.buckets)
+    }
+
+    #[inline]
+    fn home(&self, hash: u64) -> usize {
+        ((u64::from(hash as u32) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    /// Reads something from the cache line at which a lookup of this hash starts.
+    #[inline]
+    pub fn touch(&self, hash: u64) -> u8 {
+        self.buckets[self.home(hash)].tags[0]
+    }
+
+    /// The place that a lookup of this hash would look at first, or else 0. It takes no branch.
+    #[inline]
+    pub fn guess(&self, hash: u64) -> Place {
+        let bucket = &self.buckets[self.home(hash)];
+        let matches = bucket.matches(hash);
+        let place = bucket.places[(matches.trailing_zeros() as usize / 8).min(SLOTS - 1)];
+        std::hint::select_unpredictable(matches != 0, place, 0)
+    }
+
+    /// Whether a place with this hash `is_it`.
+    #[inline]
+    pub fn contains(&self, hash: u64, is_it: impl Fn(Place) -> bool) -> bool {
+        let mut index = self.home(hash);
+        loop {
+            let bucket = &self.buckets[index];
+            let mut matches = bucket.matches(hash);
+            while matches != 0 {
+                if is_it(bucket.places[matches.trailing_zeros() as usize / 8]) {
+                    return true;
+                }
+                matches &= matches - 1;
+            }
+            if (bucket.used as usize) < SLOTS {
+                return false;
+            }
+            index = self.after(index);
+        }
+    }
+
+    /// The caller keeps within [`Table::room`].
+    #[inline]
+    pub fn add(&mut self, hash: u64, place: Place) {
+        let mut index = self.home(hash);
+        while self.buckets[index].used as usize >= SLOTS {
+            index = self.after(index);
+        }
+        let bucket = &mut self.buckets[index];
+        let slot = bucket.used as usize;
+        (bucket.tags[slot], bucket.places[slot]) = (tag(hash), place);
+        bucket.used += 1;
+    }
+
+    #[inline]
+    fn after(&self, index: usize) -> usize {
+        if index + 1 == self.buckets.len() { 0 } else { index + 1 }
+    }
+}
