@@ -1,0 +1,8 @@
+//! Baba: puzzles whose rules lie on the board, as words that can be pushed.
+//!
+//! Internal: only the `ruleplay` crate is a stable API.
+
+mod direction;
+pub mod simple;
+
+pub use direction::Direction;

@@ -1,0 +1,154 @@
+//! A level behind the [`Game`] contract.
+
+use ruleplay_core::{
+    Condition, Diagnostic, Facts, Game, Goal, IllegalMove, Move, NamedMove, Outcome, Results, Rng,
+    SeatSet, Site, Source, Status,
+};
+
+use super::cell::{Cell, Kinds};
+use super::level::Level;
+use super::rules::Rule;
+use super::state::{Ending, State};
+use crate::{Direction, direction};
+
+impl Game for Level {
+    type State = State;
+
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&self, _chance: &mut Rng) -> State {
+        self.start.clone()
+    }
+
+    fn restart(&self, state: &mut State, _chance: &mut Rng) {
+        state.clone_from(&self.start);
+    }
+
+    #[inline]
+    fn status(&self, state: &State) -> Status {
+        if state.ending().is_some() { Status::Over } else { Status::Playing(0) }
+    }
+
+    #[inline]
+    fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves.clear();
+        if state.ending().is_none() {
+            moves.extend(Direction::ALL.map(Move::from));
+        }
+    }
+
+    #[inline]
+    fn apply(&self, state: &mut State, mv: Move, _chance: &mut Rng) {
+        state.play(Direction::ALL[mv.0 as usize]);
+    }
+
+    #[inline]
+    fn results(&self, state: &State) -> Option<Results> {
+        let won = state.ending()? != Ending::NothingIsYou;
+        let winners = if won { SeatSet::only(0) } else { SeatSet::default() };
+        Some(Results { winners, drawers: SeatSet::default() })
+    }
+
+    fn outcome(&self, state: &State) -> Option<Outcome> {
+        let (results, reason) = (self.results(state)?, self.site(state).reason);
+        Some(Outcome { results, places: vec![1], scores: None, reason })
+    }
+
+    fn site(&self, state: &State) -> Site {
+        let reason = match state.ending() {
+            None => Site::DECISION,
+            Some(Ending::ReachedWin) => "reached_win",
+            Some(Ending::YouIsWin) => "you_is_win",
+            Some(Ending::NothingIsYou) => "nothing_is_you",
+        };
+        Site { line: None, reason }
+    }
+
+    /// A level cannot get stuck or fault, and its decisions have no place in its text.
+    fn explain(&self, _state: &State) -> Option<Diagnostic> {
+        None
+    }
+
+    fn source(&self) -> Option<&Source> {
+        Some(&self.source)
+    }
+
+    #[inline]
+    fn key(&self, state: &State, key: &mut Vec<u8>) {
+        state.pack(key);
+    }
+
+    #[inline]
+    fn unpack(&self, key: &[u8], state: &mut State) -> bool {
+        state.unpack(key);
+        true
+    }
+
+    fn state_bytes(&self, state: &State) -> usize {
+        size_of::<State>() + state.heap_bytes()
+    }
+
+    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
+        Rule::parse(text).map(Condition::from)
+    }
+
+    fn holds(&self, state: &State, condition: Condition) -> bool {
+        state.rule_set().contains(condition)
+    }
+
+    fn rules_out(&self, goal: &Goal) -> Option<String> {
+        self.obstacle(goal)
+    }
+
+    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
+        let named = |to: Direction| NamedMove { mv: to.into(), name: to.symbol().to_owned() };
+        if state.ending().is_some() { Vec::new() } else { Direction::ALL.map(named).into() }
+    }
+
+    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
+        let direction = Direction::parse(name)?;
+        if state.ending().is_some() {
+            return IllegalMove::unless_among(name, &[]);
+        }
+        Ok(direction.into())
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        direction::split(text)
+    }
+
+    fn join_moves(&self, names: &[String]) -> String {
+        names.concat()
+    }
+
+    fn position(&self, state: &State) -> serde_json::Value {
+        state.rows().map(|row| row.map(Cell::symbol).collect::<String>()).collect()
+    }
+
+    fn describe(&self, state: &State) -> String {
+        let mut lines: Vec<String> = state.rows().map(spaced).collect();
+        let rules: Vec<String> = state.rules().map(|rule| rule.to_string()).collect();
+        let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
+        lines.push(format!("Rules: {rules}"));
+        lines.extend(state.ending().map(|ending| why_it_ended(state, ending)));
+        lines.join("\n") + "\n"
+    }
+}
+
+fn spaced(row: impl Iterator<Item = Cell>) -> String {
+    row.flat_map(|cell| [' ', cell.symbol()]).skip(1).collect()
+}
+
+fn why_it_ended(state: &State, ending: Ending) -> String {
+    let (you, win) = (state.entities_that_are(Cell::YOU), state.entities_that_are(Cell::WIN));
+    let names = |kinds: Kinds| {
+        kinds.iter().filter_map(|kind| kind.noun()?.word()).collect::<Vec<_>>().join(" or ")
+    };
+    match ending {
+        Ending::ReachedWin => format!("Won: a {} ran into a {}.", names(you), names(win)),
+        Ending::YouIsWin => format!("Won: a {} is both you and win.", names(you & win)),
+        Ending::NothingIsYou => "Lost: nothing on the grid is you.".to_owned(),
+    }
+}

@@ -1,0 +1,9 @@
+mod cases;
+mod golf;
+mod moves;
+mod pack;
+mod plain;
+mod random;
+mod reading;
+mod solving;
+mod support;
