@@ -1,0 +1,37 @@
+//! Format War: two players, two buffers of bytes, and two decks of tiny programs.
+//!
+//! [`read_deck`] and [`read_author_files`] make a [`Deck`]. [`Duel::between`] makes a game of two
+//! decks, and [`Duel::from_position`] one of a position.
+//!
+//! Internal: only the `ruleplay` crate is a stable API.
+
+mod advice;
+mod author_files;
+mod board;
+mod breed;
+mod code;
+mod deck;
+mod deck_file;
+mod display;
+mod duel;
+mod evaluate;
+mod fast;
+mod library;
+mod plain;
+mod pool;
+mod position;
+mod settings;
+mod setup;
+mod state;
+mod trace;
+mod turn;
+
+pub use author_files::{AuthorReading, read_author_files};
+pub use breed::Breeder;
+pub use code::{Code, MAX_INSTRUCTIONS};
+pub use deck::Deck;
+pub use deck_file::{Reading, read_deck};
+pub use duel::{Duel, Engine};
+pub use settings::{Edition, Opening, Settings};
+pub use state::State;
+pub use trace::{Trace, TraceStep};

@@ -1,0 +1,9 @@
+mod author_files;
+mod deck_files;
+mod positions;
+mod properties;
+mod secrets;
+mod setup;
+mod support;
+mod trace;
+mod vectors;
