@@ -3,3 +3,4 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 pub mod puzzle;
+pub mod seats;
