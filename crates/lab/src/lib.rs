@@ -1,7 +1,8 @@
-//! Many games at once: move counts and playtests, for any [`ruleplay_core::Game`].
+//! Many games at once: move counts, playtests and contests, for any [`ruleplay_core::Game`].
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+pub mod contest;
 mod crew;
 mod example;
 mod lengths;

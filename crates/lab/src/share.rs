@@ -18,15 +18,19 @@ impl Share {
 
     /// Wilson's 95% interval for the true fraction. It stays honest near 0 and 1.
     pub fn interval(self) -> (f64, f64) {
-        let (count, total) = (self.count as f64, self.total as f64);
-        let z_squared = Z_95 * Z_95;
-        let centre = (count + z_squared / 2.0) / (total + z_squared);
-        let spread = (count * (1.0 - self.fraction()) + z_squared / 4.0).sqrt();
-        let half_width = Z_95 * spread / (total + z_squared);
-        let low = if self.count == 0 { 0.0 } else { centre - half_width };
-        let high = if self.count == self.total { 1.0 } else { centre + half_width };
-        (low, high)
+        wilson(self.fraction(), self.total as f64)
     }
+}
+
+/// Wilson's 95% interval for a fraction of a sample, whose size need not be a whole number.
+pub(crate) fn wilson(fraction: f64, total: f64) -> (f64, f64) {
+    let (count, z_squared) = (fraction * total, Z_95 * Z_95);
+    let centre = (count + z_squared / 2.0) / (total + z_squared);
+    let spread = (count * (1.0 - fraction) + z_squared / 4.0).sqrt();
+    let half_width = Z_95 * spread / (total + z_squared);
+    let low = if count == 0.0 { 0.0 } else { centre - half_width };
+    let high = if count == total { 1.0 } else { centre + half_width };
+    (low, high)
 }
 
 #[cfg(test)]

@@ -1,3 +1,6 @@
+mod contest;
 mod perft;
 mod playtest;
+mod seats;
 mod toy;
+mod war;

@@ -1,7 +1,8 @@
 //! A game whose whole tree is given by one function, and a watcher that takes notes.
 
 use ruleplay_core::{
-    Diagnostic, Facts, Game, Move, NamedMove, Outcome, Results, Rng, SeatSet, Site, Source, Status,
+    Diagnostic, Evaluator, Facts, Game, Move, NamedMove, Outcome, Results, Rng, SeatSet, Site,
+    Source, Status,
 };
 use ruleplay_lab::{Example, Watcher};
 
@@ -44,6 +45,12 @@ impl Toy {
         let facts =
             Facts { name, players: 3, chance: true, hidden_information: false, move_bound: 1000 };
         Toy { facts, rules }
+    }
+
+    /// The game with an evaluation, and with secrets that it cannot guess at.
+    pub fn secretive(mut self) -> Toy {
+        self.facts.hidden_information = true;
+        self
     }
 
     /// Follows an example by the checked path, as `run` does.
@@ -142,6 +149,20 @@ impl Game for Toy {
 
     fn describe(&self, state: &Position) -> String {
         format!("{state:?}")
+    }
+
+    fn evaluator(&self) -> Option<&dyn Evaluator<Position>> {
+        self.facts.hidden_information.then_some(self)
+    }
+}
+
+impl Evaluator<Position> for Toy {
+    fn score(&self, state: &Position, _seat: usize) -> i32 {
+        state.sum as i32
+    }
+
+    fn distinct_moves(&self, state: &Position, moves: &mut Vec<Move>) {
+        self.legal_moves(state, moves);
     }
 }
 

@@ -1,0 +1,122 @@
+//! Plays the games of a contest.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::Sender;
+
+use ruleplay_core::{Game, SeatResult, game_seed};
+use ruleplay_search::seats::{Lineup, Table};
+
+use crate::{MAX_CAP, Watcher, crew};
+
+/// The result of every game is kept, a byte each.
+pub const MAX_CONTEST_GAMES: u64 = 100_000_000;
+
+/// A thread takes this many rounds of one pair at a time, which pays for setting the pair up.
+const BATCH: usize = 8;
+
+/// How two entrants meet.
+#[derive(Clone, Debug)]
+pub struct Contest {
+    /// Each is two games.
+    pub rounds: usize,
+    pub seed: u64,
+    /// It must fit the game of every pair.
+    pub lineup: Lineup,
+    pub threads: usize,
+}
+
+/// What the first of a pair made of a round, from the first seat and from the second.
+pub(super) type Round = [SeatResult; 2];
+
+/// The results of a contest. Entrants are numbered from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Meetings {
+    /// Fewer than planned if the contest was stopped. Every pair has played them all.
+    pub rounds: usize,
+    pub(super) pairs: Vec<([usize; 2], Vec<Round>)>,
+}
+
+/// Every entrant against every other. `duel` makes the game for two of them, by seat.
+pub fn tournament<G: Game>(
+    entrants: usize,
+    duel: impl Fn([usize; 2]) -> G + Sync,
+    contest: &Contest,
+    watcher: &mut dyn Watcher,
+) -> Meetings {
+    let later = |first| (first + 1..entrants).map(move |second| [first, second]);
+    meet(&(0..entrants).flat_map(later).collect::<Vec<_>>(), duel, contest, watcher)
+}
+
+/// The watcher's progress counts games.
+pub(super) fn meet<G: Game>(
+    pairs: &[[usize; 2]],
+    duel: impl Fn([usize; 2]) -> G + Sync,
+    contest: &Contest,
+    watcher: &mut dyn Watcher,
+) -> Meetings {
+    // Early rounds come first for all pairs, so that a stopped contest has whole rounds to show.
+    let batches = pairs.len() * contest.rounds.div_ceil(BATCH);
+    let (next, games) = (AtomicU64::new(0), AtomicU64::new(0));
+    let stopped = AtomicBool::new(watcher.wants_to_stop());
+    let work = |_: Sender<()>| {
+        let mut played = Vec::new();
+        while !stopped.load(Relaxed) {
+            let batch = next.fetch_add(1, Relaxed) as usize;
+            if batch >= batches {
+                break;
+            }
+            let [first, second] = pairs[batch % pairs.len()];
+            let duels = [duel([first, second]), duel([second, first])];
+            let mut tables = duels.each_ref().map(|duel| Table::new(duel, &contest.lineup, 0));
+            let mut results = [None; BATCH];
+            let rounds = batch / pairs.len() * BATCH..contest.rounds;
+            for (result, round) in results.iter_mut().zip(rounds) {
+                if stopped.load(Relaxed) {
+                    break;
+                }
+                let seed = game_seed(contest.seed, round as u64);
+                *result =
+                    Some([0, 1].map(|seat| play(&duels[seat], &mut tables[seat], seed, seat)));
+                games.fetch_add(2, Relaxed);
+            }
+            played.push((batch, results));
+        }
+        played
+    };
+    let watch = |_| {
+        watcher.progress(games.load(Relaxed));
+        stopped.fetch_or(watcher.wants_to_stop(), Relaxed);
+    };
+    let mut played = crew::run(contest.threads.min(batches), work, watch).concat();
+    watcher.progress(games.load(Relaxed));
+    played.sort_unstable_by_key(|&(batch, _)| batch);
+    gather(pairs, played, contest.rounds)
+}
+
+/// A game that has no results, being capped or faulty, counts as a draw.
+fn play<G: Game>(game: &G, table: &mut Table<G>, seed: u64, seat: usize) -> SeatResult {
+    table.restart(seed);
+    table.play_out(MAX_CAP);
+    match game.results(table.state()) {
+        Some(results) if results.of(seat) != results.of(1 - seat) => results.of(seat),
+        _ => SeatResult::Draw,
+    }
+}
+
+fn gather(
+    pairs: &[[usize; 2]],
+    played: Vec<(usize, [Option<Round>; BATCH])>,
+    planned: usize,
+) -> Meetings {
+    let mut pairs: Vec<_> = pairs.iter().map(|&pair| (pair, Vec::new())).collect();
+    let count = pairs.len();
+    for (batch, results) in played {
+        let rounds = &mut pairs[batch % count].1;
+        if rounds.len() == batch / count * BATCH {
+            rounds.extend(results.into_iter().flatten());
+        }
+    }
+    let rounds = pairs.iter().map(|(_, rounds)| rounds.len()).min().unwrap_or(planned);
+    pairs.iter_mut().for_each(|(_, results)| results.truncate(rounds));
+    Meetings { rounds, pairs }
+}

@@ -1,0 +1,13 @@
+//! Contests between the entrants of a two-player game, such as Format War decks.
+//!
+//! Two entrants meet in rounds. A round is one seed played twice, with the seats exchanged, so
+//! neither the seat nor the luck of the seed favours one of them. Round `r` has the same seed for
+//! every pair, so what two entrants score against each other does not depend on who else plays.
+
+mod evolve;
+mod meetings;
+mod standings;
+
+pub use evolve::{Breeding, Evolved, Species, evolve};
+pub use meetings::{Contest, MAX_CONTEST_GAMES, Meetings, tournament};
+pub use standings::{Record, Standing};

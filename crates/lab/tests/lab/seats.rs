@@ -1,0 +1,166 @@
+use ruleplay_core::{Game, Move, Rng, SeatResult, Source, Status};
+use ruleplay_format_war::{Duel, State};
+use ruleplay_search::seats::{Bot, Lineup, Table};
+use serde_json::{Value, json};
+
+use crate::toy::{FIRST_WINS, Toy};
+use crate::war::{BEGINNER, STANDARD, bundled, duel};
+
+fn load(position: &Value) -> Duel {
+    Duel::from_position(&Source::new("position.json", position.to_string()), []).unwrap()
+}
+
+fn first_move(duel: &Duel, bot: Bot, seed: u64) -> Move {
+    Table::new(duel, &Lineup::new(duel, &[bot; 2]).unwrap(), seed).choose().unwrap()
+}
+
+/// The first seat's share of the wins, over every pair of the named decks.
+fn share_won(names: [&str; 5], bots: [Bot; 2], games_a_pair: u64) -> f64 {
+    let (decks, mut seed, mut wins) = (names.map(bundled), 0, 0);
+    for (first, second) in decks.iter().flat_map(|first| decks.iter().map(move |d| (first, d))) {
+        let duel = duel([first, second], &[]);
+        let lineup = Lineup::new(&duel, &bots).unwrap();
+        let mut table = Table::new(&duel, &lineup, 0);
+        for _ in 0..games_a_pair {
+            seed += 1;
+            table.restart(seed);
+            table.play_out(u32::MAX);
+            wins += u32::from(duel.results(table.state()).unwrap().winners.contains(0));
+        }
+    }
+    f64::from(wins) / seed as f64
+}
+
+#[test]
+fn names_parse_back_and_wrong_ones_are_explained() {
+    for bot in [Bot::Random, Bot::Greedy, Bot::Search(1), Bot::Search(12)] {
+        assert_eq!(bot.to_string().parse(), Ok(bot));
+    }
+    for name in ["search", "search:0", "search:13", "search:x"] {
+        assert!(name.parse::<Bot>().unwrap_err().contains("a depth from 1 to 12"));
+    }
+    assert!("gredy".parse::<Bot>().unwrap_err().ends_with("did you mean `greedy`?"));
+}
+
+#[test]
+fn a_game_that_lacks_what_a_bot_needs_is_refused() {
+    let (plain, secretive) = (Toy::new(|_| FIRST_WINS), Toy::new(|_| FIRST_WINS).secretive());
+    let refusal = |toy| Lineup::new(toy, &[Bot::Random, Bot::Greedy, Bot::Random]).unwrap_err();
+    assert!(
+        refusal(&plain).message.starts_with("the seat `greedy` cannot play Toy: it needs an eval")
+    );
+    assert!(refusal(&secretive).message.contains("it would see the secrets of this game"));
+    assert!(Lineup::new(&secretive, &[Bot::Random; 3]).is_ok());
+}
+
+#[test]
+fn search_2_beats_random_in_at_least_85_percent_of_standard_games() {
+    let share = share_won(STANDARD, [Bot::Search(2), Bot::Random], 80);
+    assert!(share >= 0.85, "{share}");
+}
+
+#[test]
+fn looking_further_wins_more_in_beginner() {
+    let greedy_against_random = share_won(BEGINNER, [Bot::Greedy, Bot::Random], 20);
+    let search_against_greedy = share_won(BEGINNER, [Bot::Search(2), Bot::Greedy], 40);
+    assert!(greedy_against_random > 0.7, "{greedy_against_random}");
+    assert!(search_against_greedy > 0.54, "{search_against_greedy}");
+}
+
+/// Every line to its end, with no pruning. Sooner wins and later losses are better.
+fn minimax(duel: &Duel, state: &State, seat: usize, depth: i64) -> i64 {
+    let Status::Playing(mover) = duel.status(state) else {
+        let won = duel.results(state).unwrap().of(seat) == SeatResult::Win;
+        return (i64::from(i32::MAX) + depth) * if won { 1 } else { -1 };
+    };
+    if depth == 0 {
+        return duel.evaluator().unwrap().score(state, seat).into();
+    }
+    let moves = duel.named_moves(state).into_iter();
+    let values = moves.map(|named| minimax(duel, &after(duel, state, named.mv), seat, depth - 1));
+    if mover == seat { values.max() } else { values.min() }.unwrap()
+}
+
+fn after(duel: &Duel, state: &State, mv: Move) -> State {
+    let mut next = state.clone();
+    duel.apply(&mut next, mv, &mut Rng::chance(0));
+    next
+}
+
+#[test]
+fn alpha_beta_finds_a_move_as_good_as_minimax_does() {
+    let duel = duel([&bundled("courier"), &bundled("camper")], &[("shared", "true")]);
+    for (depth, seed) in (1..=4).flat_map(|depth| (0..15).map(move |seed| (depth, seed))) {
+        let lineup = Lineup::new(&duel, &[Bot::Search(depth); 2]).unwrap();
+        let mut table = Table::new(&duel, &lineup, seed);
+        for _ in 0..8 {
+            let Status::Playing(seat) = duel.status(table.state()) else { break };
+            let best = minimax(&duel, table.state(), seat, depth.into());
+            let chosen = table.choose().unwrap();
+            table.apply(chosen);
+            assert_eq!(minimax(&duel, table.state(), seat, i64::from(depth) - 1), best);
+        }
+    }
+}
+
+fn beginner(rules: Value) -> Duel {
+    load(&json!({"edition": "beginner", "to_move": 0, "players": [
+        {"buffer": [255,0,0,0,0,0,0,40], "caret": 0, "steps": 295, "rules": rules},
+        {"buffer": [0,0,0,0,0,0,0,50], "caret": 0, "steps": 0, "rules": {"0": "!", "32": "{+}"}}]}))
+}
+
+#[test]
+fn a_bot_ends_its_turn_when_picks_gain_nothing() {
+    let duel = beginner(json!({"32": "", "224": "+"}));
+    for (bot, seed) in [Bot::Greedy, Bot::Search(2), Bot::Search(3)].into_iter().zip(0..) {
+        let lineup = Lineup::new(&duel, &[bot; 2]).unwrap();
+        let mut table = Table::new(&duel, &lineup, seed);
+        table.play_out(2);
+        assert_ne!(duel.position(table.state())["turn"], 0, "{bot}");
+    }
+}
+
+#[test]
+fn search_sees_the_reply_and_greedy_does_not() {
+    // The opponent's `!` would wipe the 255, unless the caret steps off it first.
+    let duel = beginner(json!({"32": ">"}));
+    let name =
+        |mv| duel.named_moves(&duel.start(&mut Rng::chance(0))).into_iter().find(|n| n.mv == mv);
+    assert_eq!(name(first_move(&duel, Bot::Search(2), 1)).unwrap().name, "7");
+    assert_eq!(name(first_move(&duel, Bot::Greedy, 1)).unwrap().name, "end");
+}
+
+#[test]
+fn a_bot_cannot_tell_what_is_on_top_of_the_pool() {
+    // If the opponent is to draw `!`, staying put loses at once; if `{`, it wins.
+    let with_card = |code| {
+        load(&json!({"edition": "standard", "settings": {"draw": true}, "to_move": 0, "players": [
+            {"buffer": [1,0,0,0,0,0,0,2], "caret": 0, "steps": 9, "rules": {"1": "", "2": ">>"}},
+            {"buffer": [5,5,5,5,5,5,5,5], "caret": 0, "steps": 9, "rules": {"5": ">"}}],
+            "pool": [{"slot": 0, "code": code}]}))
+    };
+    let moves = |code| -> Vec<_> {
+        (0..200).map(|seed| first_move(&with_card(code), Bot::Search(4), seed)).collect()
+    };
+    let against_the_eraser = moves("!");
+    assert_eq!(against_the_eraser, moves("{"));
+    assert!(against_the_eraser.contains(&Move(0)) && against_the_eraser.contains(&Move(7)));
+}
+
+#[test]
+fn a_game_depends_on_its_seed_alone_and_its_moves_repeat_it() {
+    let duel = duel([&bundled("leech"), &bundled("vandal")], &[("draw", "true")]);
+    let lineup = Lineup::new(&duel, &[Bot::Search(2), Bot::Random]).unwrap();
+    let mut used = Table::new(&duel, &lineup, 0);
+    for seed in 1..10 {
+        used.restart(seed);
+        used.play_out(u32::MAX);
+        let (mut fresh, mut replayed) =
+            (Table::new(&duel, &lineup, seed), duel.start(&mut Rng::chance(seed)));
+        while let Some(mv) = fresh.choose() {
+            fresh.apply(mv);
+            replayed = after(&duel, &replayed, mv);
+        }
+        assert_eq!(duel.position(&replayed), duel.position(used.state()));
+    }
+}
