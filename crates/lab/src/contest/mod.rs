@@ -5,9 +5,11 @@
 //! every pair, so what two entrants score against each other does not depend on who else plays.
 
 mod evolve;
+mod hill;
 mod meetings;
 mod standings;
 
 pub use evolve::{Breeding, Evolved, Species, evolve};
+pub use hill::{Challenge, Fate, Hill, HillError, Member};
 pub use meetings::{Contest, MAX_CONTEST_GAMES, Meetings, tournament};
 pub use standings::{Record, Standing};

@@ -1,4 +1,5 @@
 mod contest;
+mod hill;
 mod perft;
 mod playtest;
 mod seats;
