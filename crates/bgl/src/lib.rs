@@ -1,1 +1,24 @@
-//! Internal to Ruleplay: the compiler and interpreter of Board Game Language.
+//! The compiler and the reference interpreter of Board Game Language.
+//!
+//! Internal: only the `ruleplay` crate is a stable API. The public modules are for the native
+//! back end.
+
+pub mod bits;
+pub mod fault;
+mod front;
+mod game;
+pub mod infer;
+mod interpret;
+pub mod ir;
+pub mod kinds;
+pub mod layout;
+pub mod limits;
+mod liveness;
+mod rules;
+mod start;
+pub mod state;
+pub mod value;
+pub mod world;
+
+pub use game::{BglGame, Engine};
+pub use rules::{Compiled, Rules, Settings, compile, with_large_stack};

@@ -1,0 +1,102 @@
+//! Bounds the time that an expression can take, so that no action can seem to hang.
+
+use ruleplay_core::Diagnostic;
+
+use super::InitialValue;
+use super::report::{Report, grouped};
+use crate::ir::{Exit, Expr, Instruction, Offer, Op, Program, Range, Source};
+use crate::limits::{COST_PER_WORK, EXPRESSION_COST, WORK};
+use crate::world::World;
+
+/// Refuses expressions that cost too much, and adds the cost of heavy ones to their blocks' work.
+pub(super) fn charge(
+    world: &World,
+    program: &mut Program,
+    initial_values: &[InitialValue],
+    report: &mut Report,
+) {
+    let mut meter = Meter { world, report };
+    for initial in initial_values {
+        meter.expr(&initial.value);
+    }
+    for block in &mut program.blocks {
+        let mut cost = 0;
+        for instruction in &block.instructions {
+            match instruction {
+                Instruction::Gather { range, .. } => cost += meter.range(range, None),
+                Instruction::Shuffle(_) | Instruction::Deal { .. } => {
+                    cost += world.cards.len() as u64;
+                }
+                _ => {}
+            }
+            if !matches!(instruction, Instruction::Gather { .. }) {
+                instruction.each_expr(&mut |expr| cost += meter.expr(expr));
+            }
+        }
+        match &block.exit {
+            Exit::Decide(decision) => {
+                for arm in &decision.arms {
+                    cost += match &arm.offer {
+                        Offer::Members { range, .. } => meter.range(range, None),
+                        Offer::Label { condition, .. } => meter.expr(condition),
+                    };
+                }
+            }
+            other => other.each_expr(&mut |expr| cost += meter.expr(expr)),
+        }
+        block.work += (cost / COST_PER_WORK).min(u64::from(WORK / 10)) as u32;
+    }
+}
+
+struct Meter<'a> {
+    world: &'a World,
+    report: &'a mut Report,
+}
+
+impl Meter<'_> {
+    fn expr(&mut self, expr: &Expr) -> u64 {
+        match &expr.op {
+            Op::Query { range, value, .. } => self.range(range, value.as_deref()),
+            Op::Line { through, test } => {
+                let sides = self.world.boards.iter().map(|board| board.extent());
+                let longest = sides.map(|(width, height)| width.max(height)).max().unwrap_or(1);
+                let fields = (World::AXES * longest) as u64;
+                let each = self.expr(&test.condition).min(EXPRESSION_COST);
+                self.expr(through) + fields * each
+            }
+            _ => {
+                let mut cost = 1;
+                expr.each_operand(&mut |operand| cost += self.expr(operand));
+                cost
+            }
+        }
+    }
+
+    fn range(&mut self, range: &Range, value: Option<&Expr>) -> u64 {
+        let (once, each) = match &range.source {
+            Source::All | Source::Set { .. } => (0, 0),
+            Source::In(of) | Source::Around(of) => (self.expr(of), 0),
+            Source::Numbers(low, high) => (self.expr(low) + self.expr(high), 0),
+            Source::Ray { from, direction, test } => {
+                (self.expr(from) + self.expr(direction), self.expr(&test.condition))
+            }
+            Source::Group { from, test } => (self.expr(from), self.expr(&test.condition)),
+        };
+        let each =
+            range.filter.iter().chain(value).fold(1 + each, |sum, expr| sum + self.expr(expr));
+        let cost = once.saturating_add(each.saturating_mul(range.capacity(self.world) as u64));
+        if cost <= EXPRESSION_COST {
+            return cost;
+        }
+        let message = format!(
+            "working this out could take {} steps, and the limit is {}",
+            grouped(cost),
+            grouped(EXPRESSION_COST)
+        );
+        let hint = "each query inside another multiplies the steps: narrow the ranges with `IN`, \
+                    or store a part of the answer in a variable first";
+        self.report.add(Diagnostic::error(range.span, message).hint(hint));
+        // The queries round this one are not to blame.
+        1
+    }
+}

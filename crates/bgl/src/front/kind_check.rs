@@ -1,0 +1,121 @@
+//! Finds values that cannot be of the kind that their use needs.
+
+use ruleplay_core::{Diagnostic, Severity, Source, Span};
+
+use super::Report;
+use crate::fault::Cause;
+use crate::ir::{Access, Expr, Instruction, Op, Operator, Program};
+use crate::kinds::Kinds;
+use crate::value::{Class, Value, orders};
+
+pub(super) fn check(source: &Source, program: &Program, report: &mut Report) {
+    let mut checker = Checker { source, program, report };
+    for block in &program.blocks {
+        block.each_expr(&mut |root| root.walk(&mut |expr| checker.expr(expr)));
+        for instruction in &block.instructions {
+            if let Instruction::Store { of, attribute, value, span } = instruction
+                && of.ty.is(Kinds::TOKEN)
+                && !of.ty.kinds.is_empty()
+                && let Some(Access::Builtin(builtin)) = program.access(*attribute, Class::Token)
+            {
+                checker.operand(value, builtin.cause_when_assigned(), *span);
+            }
+        }
+    }
+}
+
+struct Checker<'a> {
+    source: &'a Source,
+    program: &'a Program,
+    report: &'a mut Report,
+}
+
+impl Checker<'_> {
+    fn expr(&mut self, expr: &Expr) {
+        match &expr.op {
+            Op::Require { value, cause, span } => self.operand(value, *cause, *span),
+            Op::Arithmetic { operator, sides, spans } => {
+                (0..2).for_each(|side| self.operand(&sides[side], Cause::Computed, spans[side]));
+                let divides = matches!(operator, Operator::Divide | Operator::Remainder);
+                if divides && sides[1].as_constant() == Some(Value::number(0)) {
+                    let warning = Diagnostic::warning(spans[1], "this divides by zero");
+                    self.report.add(warning.hint(STOPS_THE_GAME));
+                }
+            }
+            Op::Compare { comparison, sides, spans } if orders(*comparison) => {
+                (0..2).for_each(|side| self.operand(&sides[side], Cause::Ordered, spans[side]));
+            }
+            _ => {}
+        }
+    }
+
+    /// It is an error where the text itself gives the kind, and a warning where it was inferred
+    /// from what is stored or passed: those rules may well never get there.
+    fn operand(&mut self, value: &Expr, cause: Cause, span: Span) {
+        let absent = Kinds::MISSING | Kinds::NULL | Kinds::DESTROYED;
+        let (found, Some(need)) = (value.ty.kinds - absent, cause.need()) else { return };
+        if found.is_empty() || found.meets(cause.accepts()) || span.start == span.end {
+            return;
+        }
+        let is_certain = self.is_spelt_out(value);
+        let severity = if is_certain { Severity::Error } else { Severity::Warning };
+        let message = format!("{} is {}, but {need}", quote(self.source, span), found.describe());
+        let mut diagnostic = Diagnostic::new(severity, span, message);
+        diagnostic.hints.extend(advice(cause, found).map(str::to_owned));
+        self.report.add(if is_certain { diagnostic } else { diagnostic.hint(STOPS_THE_GAME) });
+    }
+
+    fn is_spelt_out(&self, value: &Expr) -> bool {
+        match &value.op {
+            Op::Variable(variable) => !self.program.variables[*variable].is_open,
+            Op::Attribute { of, attribute } => {
+                let is_fixed = |class| match self.program.access(*attribute, class) {
+                    Some(Access::Column(column)) => !self.program.columns[column].assigned,
+                    _ => true,
+                };
+                of.ty.kinds.classes().all(is_fixed)
+            }
+            Op::Require { value, .. } => self.is_spelt_out(value),
+            Op::Local(_) | Op::Let { .. } | Op::If { .. } => false,
+            _ => true,
+        }
+    }
+}
+
+const STOPS_THE_GAME: &str = "a game that gets here stops with a fault";
+
+fn advice(cause: Cause, found: Kinds) -> Option<&'static str> {
+    Some(match (cause, found) {
+        (Cause::CardDestination, Kinds::FIELD) => {
+            "cards lie in decks and tokens on fields: declare a deck for the place, as in \
+             `PUBLIC DECK table`"
+        }
+        (Cause::CardDestination, Kinds::PLAYER) => {
+            "name one of that player's decks, as in `me.hand`"
+        }
+        (Cause::TokenDestination, Kinds::DECK) => "tokens stand on fields, and cards lie in decks",
+        (Cause::TokenDestination, Kinds::TOKEN) => "add `.field` for the field that it stands on",
+        (Cause::MovedToken, Kinds::CARD) => "write `MOVE CARD`",
+        (Cause::MovedCard, Kinds::TOKEN) => "write `MOVE TOKEN`",
+        (Cause::MovedCard, Kinds::DECK) => "add `.top` for its top card, or use `DEAL`",
+        (Cause::MovedToken | Cause::DestroyedToken, Kinds::FIELD) => {
+            "add `.token` for the token that stands on it"
+        }
+        (Cause::DestroyedToken, Kinds::CARD) => "cards are never destroyed: move it to a deck",
+        (Cause::Computed | Cause::Ordered, Kinds::PLAYER) => "add `.number` for the player's seat",
+        (Cause::Computed | Cause::Ordered | Cause::Count, Kinds::DECK) => {
+            "add `.cardCount` for the number of its cards"
+        }
+        _ => return None,
+    })
+}
+
+/// The text at a place in backticks, or "this" if it is too long to repeat.
+pub(crate) fn quote(source: &Source, span: Span) -> String {
+    let text = source.slice(span);
+    if text.is_empty() || text.len() > 48 || text.contains('\n') {
+        "this".to_owned()
+    } else {
+        format!("`{text}`")
+    }
+}

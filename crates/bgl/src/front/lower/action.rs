@@ -1,0 +1,176 @@
+//! Actions that change variables, tokens and cards.
+
+use ruleplay_bgl_syntax::ast::{self, ActionKind, SayPart};
+use ruleplay_core::{Diagnostic, Span};
+
+use super::Lowerer;
+use crate::fault::Cause;
+use crate::ir::{Ending, Expr, Instruction, Op, Operator};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn block(&mut self, block: &'a ast::Block) {
+        block.actions.iter().for_each(|action| self.action(action));
+    }
+
+    pub(super) fn action(&mut self, action: &'a ast::Action) {
+        self.count_work();
+        self.nested(1, action.span, |me| {
+            me.action_within_limits(&action.kind, action.span);
+            Some(())
+        });
+    }
+
+    fn action_within_limits(&mut self, action: &'a ActionKind, span: Span) {
+        match action {
+            ActionKind::Assign { target, operator, value } => self.assign(target, *operator, value),
+            ActionKind::Spawn { kind, target, field } => {
+                self.spawn(kind, target.as_ref(), field, span)
+            }
+            ActionKind::Destroy(token) => {
+                let token = self.required(token, Cause::DestroyedToken);
+                self.move_tokens(Instruction::Destroy(token));
+            }
+            ActionKind::MoveToken { token, field } => {
+                let token = self.required(token, Cause::MovedToken);
+                let field = self.required(field, Cause::TokenDestination);
+                self.move_tokens(Instruction::MoveToken { token, field });
+            }
+            ActionKind::Shuffle(deck) => {
+                let deck = self.required(deck, Cause::Shuffled);
+                self.emit(Instruction::Shuffle(deck));
+            }
+            ActionKind::MoveCard { card, deck } => {
+                let card = self.required(card, Cause::MovedCard);
+                let deck = self.required(deck, Cause::CardDestination);
+                self.emit(Instruction::MoveCard { card, deck });
+            }
+            ActionKind::Deal { count, from, to } => {
+                // Dealing stops at an empty deck, so `ALL` is any large number.
+                let count = count.as_ref().map(|count| self.required(count, Cause::Count));
+                let count = count.unwrap_or_else(|| Expr::number(i32::MAX));
+                let from = self.required(from, Cause::DealtFrom);
+                let to = self.required(to, Cause::CardDestination);
+                self.emit(Instruction::Deal { count, from, to });
+            }
+            ActionKind::Roll { dice, low, high, target } => {
+                let dice = dice.map_or(1, |dice| dice.value.max(0) as u32);
+                let (low, high) =
+                    (self.required(low, Cause::Bound), self.required(high, Cause::Bound));
+                self.store_result(target, |me, into| {
+                    me.emit(Instruction::Roll { dice, low, high, into, span });
+                });
+            }
+            ActionKind::Reveal { subject, to } => {
+                let subject = self.required(subject, Cause::Revealed);
+                let to = to.as_ref().map(|to| self.required(to, Cause::Player));
+                [subject].into_iter().chain(to).for_each(|it| self.emit(Instruction::Evaluate(it)));
+            }
+            ActionKind::Say(parts) => {
+                for part in parts {
+                    if let SayPart::Value(value) = part {
+                        let value = self.value(value);
+                        self.emit(Instruction::Evaluate(value));
+                    }
+                }
+            }
+            ActionKind::Decide { arms, when_none, otherwise } => {
+                self.decide(arms, when_none.as_ref(), otherwise.as_ref(), span);
+            }
+            ActionKind::If { branches, otherwise } => self.branch(branches, otherwise.as_ref()),
+            ActionKind::While { condition, body } => self.repeat_while(condition, body, span),
+            ActionKind::Repeat { count, body } => self.repeat(count, body, span),
+            ActionKind::ForEach { range, body } => self.for_each(range, body, span),
+            ActionKind::ForEveryone(body) => self.for_everyone(body, span),
+            ActionKind::ForPlayer { player, body } => self.for_player(player, body),
+            ActionKind::Do { name, arguments } => self.inline_action(name, arguments),
+            ActionKind::Resolve(card) => self.resolve(card, span),
+            ActionKind::EndTurn => self.end_turn(),
+            ActionKind::NextTurn(player) => self.next_turn(player),
+            ActionKind::Win => self.retire(true, "win", span),
+            ActionKind::Lose => self.retire(false, "lose", span),
+            ActionKind::Winners(condition) => self.name_winners(condition, span),
+            ActionKind::EndGame => self.end(Ending::Draw, span),
+            ActionKind::Rank { highest, keys } => self.rank(*highest, keys, span),
+        }
+    }
+
+    fn assign(
+        &mut self,
+        target: &'a ast::Target,
+        operator: Option<Operator>,
+        value: &'a ast::Expr,
+    ) {
+        if let Some(variable) = self.plain_variable(target) {
+            self.program.variables[variable].is_open = true;
+        }
+        let Some(operator) = operator else {
+            let stored = self.required(value, Cause::Stored);
+            return self.store(target, stored, value.span);
+        };
+        let name = &target.name;
+        let (old, old_span) = match &target.element {
+            Some(element) => {
+                let attribute = self.attribute(&name.text);
+                (self.value(element).attribute(attribute), element.span.to(name.span))
+            }
+            None => {
+                let old = self.name(name, None).filter(|old| !old.is_condition());
+                (old.unwrap_or_else(Lowerer::unknown_value), name.span)
+            }
+        };
+        // The sum is missing if a side is, and the message should name that side.
+        let sides =
+            Box::new([old.require(Cause::Updated, old_span), self.required(value, Cause::Updated)]);
+        let new = Op::Arithmetic { operator, sides, spans: [old_span, value.span] }.into();
+        self.store(target, new, value.span);
+    }
+
+    fn move_tokens(&mut self, instruction: Instruction) {
+        self.events.token_moves += 1;
+        self.emit(instruction);
+    }
+
+    fn spawn(
+        &mut self,
+        name: &ast::Name,
+        target: Option<&'a ast::Target>,
+        field: &'a ast::Expr,
+        span: Span,
+    ) {
+        let field = self.required(field, Cause::TokenDestination);
+        let Some(kind) = self.symbols.token_kinds.get(&name.text) else {
+            self.emit(Instruction::Evaluate(field));
+            return self.refuse_unknown_token(name);
+        };
+        // The token that the new one covers changes its slot.
+        self.events.token_moves += 1;
+        let has_attributes = !self.symbols.tokens[kind].variables.is_empty();
+        let spawn = |me: &mut Self, into| me.emit(Instruction::Spawn { kind, field, into, span });
+        match target {
+            None if !has_attributes => spawn(self, None),
+            Some(target) if !has_attributes => {
+                self.store_result(target, |me, into| spawn(me, Some(into)))
+            }
+            _ => self.with_variable(|me, token| {
+                spawn(me, Some(token));
+                me.initialise_token(kind, token);
+                target
+                    .into_iter()
+                    .for_each(|it| me.store(it, Op::Variable(token).into(), it.name.span));
+            }),
+        }
+    }
+
+    fn refuse_unknown_token(&mut self, name: &ast::Name) {
+        if self.is_excused(name) {
+            return;
+        }
+        let error = Diagnostic::error(name.span, format!("no `TOKEN` is called `{}`", name.text));
+        self.report.add(match self.symbols.token_kinds.closest(&name.text) {
+            _ if self.symbols.card_kinds.get(&name.text).is_some() => error
+                .hint("cards are never made in play: list it in a deck, and move it from there"),
+            None => error.hint(format!("declare it with `TOKEN {}`", name.text)),
+            near => error.suggest(near),
+        });
+    }
+}

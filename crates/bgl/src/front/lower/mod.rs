@@ -1,0 +1,298 @@
+//! Looks names up and writes the rules out as a program, with every use of a `DEFINE`, an
+//! `ACTION` or a card's text expanded in place.
+
+mod action;
+mod attributes;
+mod control;
+mod decision;
+mod expr;
+mod initial;
+mod inline;
+mod names;
+mod range;
+mod turn;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use ruleplay_bgl_syntax::Parsed;
+use ruleplay_bgl_syntax::ast::{self, Declaration, Visibility};
+use ruleplay_core::{Diagnostic, Span};
+
+use super::report::{Report, grouped};
+use super::scan::Uses;
+use super::symbols::Symbols;
+use super::{Checked, InitialValue, stock};
+use crate::ir::{
+    AttributeId, Block, BlockId, Ending, Exit, Expr, Instruction, Lifetime, LocalId, LoopId,
+    Program, Variable, VariableId,
+};
+use crate::kinds::Type;
+use crate::limits;
+use crate::value::DIRECTIONS;
+use crate::world::World;
+
+pub(super) fn lower<'a>(
+    parsed: &'a Parsed,
+    uses: &'a Uses<'a>,
+    world: World,
+    symbols: Symbols<'a>,
+    report: &'a mut Report,
+) -> Checked {
+    let game = &parsed.game;
+    let mut lowerer = Lowerer {
+        world,
+        symbols,
+        uses,
+        skipped_names: &parsed.skipped_names,
+        report,
+        program: Program::default(),
+        initial_values: Vec::new(),
+        attributes: HashMap::new(),
+        scope: Scope::default(),
+        place: Place::default(),
+        inlining: Vec::new(),
+        inlined: HashSet::new(),
+        turn: Program::ME,
+        rules: 0,
+        events: Events::default(),
+        parts: 0,
+        depth: 0,
+    };
+    if !lowerer.report.has_given_up() {
+        lowerer.game(game);
+    }
+    let Lowerer { world, program, initial_values, symbols, .. } = lowerer;
+    let has_secrets = uses.has_secret_variables
+        || world.decks.iter().any(|deck| deck.visibility != Visibility::Public);
+    Checked { world, program, initial_values, options: symbols.options, has_secrets }
+}
+
+struct Lowerer<'a> {
+    world: World,
+    symbols: Symbols<'a>,
+    uses: &'a Uses<'a>,
+    /// The names in text that did not parse, which may well be declared there.
+    skipped_names: &'a BTreeSet<String>,
+    report: &'a mut Report,
+    program: Program,
+    initial_values: Vec<InitialValue>,
+    attributes: HashMap<attributes::Key<'a>, AttributeId>,
+    scope: Scope<'a>,
+    place: Place,
+    /// The declarations being written out, outermost first.
+    inlining: Vec<inline::Use<'a>>,
+    /// The bodies that were written out, and so checked, at least once.
+    inlined: HashSet<Span>,
+    /// Whose turn it is. It is the current player itself where the two cannot differ.
+    turn: VariableId,
+    rules: BlockId,
+    events: Events,
+    parts: usize,
+    depth: usize,
+}
+
+/// What the text can see from where it stands.
+#[derive(Default)]
+struct Scope<'a> {
+    locals: Vec<(&'a str, Expr)>,
+    this: Option<Expr>,
+    /// Inside the `WHERE` of a `SELECT` with no kind.
+    original_only: bool,
+}
+
+/// Where instructions go.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    block: BlockId,
+    inside: Option<LoopId>,
+    /// Inside `FOR p` or `FOR EVERYONE`.
+    out_of_turn: bool,
+    /// Where the setup block that this is in ends.
+    setup_end: Option<BlockId>,
+}
+
+/// Counts of what was written so far. They tell what a variable has to outlast.
+#[derive(Clone, Copy, Default)]
+struct Events {
+    decisions: usize,
+    token_moves: usize,
+}
+
+impl<'a> Lowerer<'a> {
+    fn game(&mut self, game: &'a ast::Game) {
+        self.declare_variables(game);
+        for name in DIRECTIONS {
+            self.attribute(name);
+        }
+        self.cut_holes();
+        self.world.connect_boards();
+        let links_are_stored = DIRECTIONS.iter().any(|name| self.uses.attributes.contains(name));
+        let sides = self.world.boards.iter().map(|board| board.extent());
+        self.world.longest_ray = match links_are_stored {
+            true => self.world.fields.len(),
+            false => sides.map(|(width, height)| width.max(height)).max().unwrap_or(0),
+        };
+        stock::limit_tokens(&mut self.world, &self.symbols, self.report);
+        self.initial_values(game);
+
+        self.place.block = self.new_block();
+        self.rules = self.new_block();
+        self.setup_and_rules(game);
+        self.check_unused(game);
+        self.finish_attribute_types();
+        self.finish_distances();
+    }
+
+    fn setup_and_rules(&mut self, game: &'a ast::Game) {
+        for setup in &game.players.setups {
+            self.player_setup(setup, game.players.most.value);
+        }
+        for declaration in &game.declarations {
+            if let Declaration::Setup(block) = declaration {
+                self.setup(block, 0, None);
+            }
+        }
+        self.hand_turn_to(self.seat(0));
+        self.jump(self.rules);
+        self.enter(self.rules);
+        self.program.blocks[self.rules].is_checkpoint = true;
+        let opening = game.rules.span.start;
+        self.count_pass(Span { start: opening, end: (opening + 1).min(game.rules.span.end) });
+        self.block(&game.rules);
+        self.jump(self.rules);
+    }
+
+    /// A block that nothing leads to yet. Until it gets an exit it ends the game, so that the
+    /// blocks after a `WIN` or an error are whole too.
+    fn new_block(&mut self) -> BlockId {
+        self.program.blocks.push(Block {
+            work: 0,
+            instructions: Vec::new(),
+            exit: Exit::End { ending: Ending::Draw, span: Span::default() },
+            inside: self.place.inside,
+            is_checkpoint: false,
+        });
+        self.program.blocks.len() - 1
+    }
+
+    fn enter(&mut self, block: BlockId) {
+        self.place.block = block;
+    }
+
+    fn enter_new_block(&mut self) -> BlockId {
+        self.place.block = self.new_block();
+        self.place.block
+    }
+
+    /// Goes on in a new block, for something else to lead to as well.
+    fn continue_in_new_block(&mut self) -> BlockId {
+        let block = self.new_block();
+        self.jump(block);
+        self.enter(block);
+        block
+    }
+
+    fn emit(&mut self, instruction: Instruction) {
+        self.program.blocks[self.place.block].instructions.push(instruction);
+    }
+
+    fn set(&mut self, variable: VariableId, value: Expr) {
+        self.emit(Instruction::Set { variable, value });
+    }
+
+    /// Closes the block. The caller must enter another.
+    fn exit(&mut self, exit: Exit) {
+        self.program.blocks[self.place.block].exit = exit;
+    }
+
+    fn jump(&mut self, to: BlockId) {
+        self.exit(Exit::Jump(to));
+    }
+
+    /// Goes on in a new block where the condition holds.
+    fn unless_go(&mut self, condition: Expr, otherwise: BlockId) {
+        let then = self.new_block();
+        self.exit(Exit::Branch { condition, then, otherwise });
+        self.enter(then);
+    }
+
+    fn count_work(&mut self) {
+        self.program.blocks[self.place.block].work += 1;
+    }
+
+    fn count_pass(&mut self, span: Span) {
+        self.count_work();
+        self.emit(Instruction::CheckWork(span));
+    }
+
+    fn new_local(&mut self) -> LocalId {
+        self.program.locals += 1;
+        self.program.locals - 1
+    }
+
+    fn new_variable(&mut self, name: Option<&str>, lifetime: Lifetime) -> VariableId {
+        let name = name.map(str::to_owned);
+        self.program.variables.push(Variable {
+            name,
+            ty: Type::default(),
+            lifetime,
+            is_open: false,
+        });
+        self.program.variables.len() - 1
+    }
+
+    /// Runs `scope` with a variable of the compiler's own, which is needed only inside it.
+    fn with_variable<T>(&mut self, scope: impl FnOnce(&mut Self, VariableId) -> T) -> T {
+        let (variable, before) = (self.new_variable(None, Lifetime::Brief), self.events);
+        let result = scope(self, variable);
+        self.note_lifetime(variable, before);
+        result
+    }
+
+    fn note_lifetime(&mut self, variable: VariableId, since: Events) {
+        let lifetime = &mut self.program.variables[variable].lifetime;
+        if self.events.decisions > since.decisions {
+            *lifetime = Lifetime::AcrossDecisions;
+        } else if self.events.token_moves > since.token_moves {
+            *lifetime = Lifetime::AcrossTokenMoves;
+        }
+    }
+
+    /// Runs `inner` as `levels` more parts, one inside the other, unless that passes a limit.
+    fn nested<T>(
+        &mut self,
+        levels: usize,
+        span: Span,
+        inner: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        self.parts += levels;
+        if self.parts > limits::PARTS || self.depth + levels > limits::DEPTH {
+            self.refuse_size(span);
+        }
+        if self.report.has_given_up() {
+            return None;
+        }
+        self.depth += levels;
+        let result = inner(self);
+        self.depth -= levels;
+        result
+    }
+
+    fn refuse_size(&mut self, span: Span) {
+        let problem = match self.parts > limits::PARTS {
+            true => format!("the rules have more than {} parts", grouped(limits::PARTS)),
+            false => format!("the rules are more than {} levels deep", grouped(limits::DEPTH)),
+        };
+        self.report.give_up(match self.inlining.first() {
+            None => Diagnostic::error(span, format!("here {problem}")),
+            Some(outermost) => Diagnostic::error(
+                outermost.span,
+                format!("with `{}` written out in full, {problem}", outermost.name.text),
+            )
+            .hint(
+                "each use of a `DEFINE` or an `ACTION` counts as a copy of it: where one uses \
+                 another twice, store the result in a variable instead",
+            ),
+        });
+    }
+}

@@ -1,0 +1,215 @@
+//! What a name means where it is read or assigned.
+
+use ruleplay_bgl_syntax::ast;
+use ruleplay_core::{Diagnostic, Span, closest};
+
+use super::Lowerer;
+use crate::fault::Cause;
+use crate::front::symbols::Symbol;
+use crate::ir::{Exit, Expr, Instruction, Lifetime, Op, Program, VariableId};
+use crate::kinds::Type;
+use crate::value::{Class, DIRECTIONS, Value};
+
+const BUILTIN_NAMES: [&str; 5] = ["currentPlayer", "me", "playerCount", "null", "this"];
+
+impl<'a> Lowerer<'a> {
+    /// A name, with its arguments if it has brackets.
+    pub(super) fn name(
+        &mut self,
+        name: &'a ast::Name,
+        arguments: Option<&'a [ast::Expr]>,
+    ) -> Option<Expr> {
+        let symbol = self.symbols.values.get(&name.text);
+        let value = match (self.local(&name.text), symbol) {
+            (Some(local), _) => local,
+            (None, Some(Symbol::Define(define))) => {
+                return self.inline_define(define, name, arguments.unwrap_or_default());
+            }
+            (None, Some(symbol)) => self.symbol(symbol, name)?,
+            (None, None) => self.builtin_name(name, arguments)?,
+        };
+        if arguments.is_some() {
+            let message =
+                format!("`{}` is not a `DEFINE`, so it takes nothing in brackets", name.text);
+            self.report.error(name.span, message);
+            return None;
+        }
+        Some(value)
+    }
+
+    pub(super) fn local(&self, name: &str) -> Option<Expr> {
+        self.scope.locals.iter().rfind(|(local, _)| *local == name).map(|(_, value)| value.clone())
+    }
+
+    fn symbol(&mut self, symbol: Symbol, name: &ast::Name) -> Option<Expr> {
+        Some(match symbol {
+            Symbol::Variable(variable) => Op::Variable(variable).into(),
+            Symbol::Option(number) => Expr::number(number),
+            Symbol::Name { list, number } => {
+                let value = Expr::number(number);
+                Expr { ty: Type { names: Some(list), ..value.ty }, ..value }
+            }
+            Symbol::Field(field) => self.element(Class::Field, field),
+            Symbol::Deck(deck) => self.element(Class::Deck, deck),
+            Symbol::Board(board) => {
+                let message = format!("`{}` is a whole board, not one field", name.text);
+                self.report.add(Diagnostic::error(name.span, message).hint(self.board_hint(board)));
+                return None;
+            }
+            Symbol::Define(_) => unreachable!("the caller writes these out"),
+        })
+    }
+
+    fn builtin_name(
+        &mut self,
+        name: &ast::Name,
+        arguments: Option<&'a [ast::Expr]>,
+    ) -> Option<Expr> {
+        let constant = |value| Some(Expr::constant(&self.world, value));
+        let text = name.text.as_str();
+        match (text, DIRECTIONS.iter().position(|&direction| direction == text)) {
+            ("currentPlayer" | "me", _) => Some(Lowerer::me()),
+            ("playerCount", _) => Some(Expr::number(self.world.players as i32)),
+            ("null", _) => constant(Value::NULL),
+            (_, Some(direction)) => constant(Value::direction(direction)),
+            ("this", _) if self.scope.this.is_some() => self.scope.this.clone(),
+            _ => {
+                self.refuse_unknown(name);
+                arguments.into_iter().flatten().for_each(|argument| drop(self.value(argument)));
+                None
+            }
+        }
+    }
+
+    /// Whether an error about this name would only repeat one that was given.
+    pub(super) fn is_excused(&self, name: &ast::Name) -> bool {
+        name.text.is_empty()
+            || self.skipped_names.contains(&name.text)
+            || self.report.mentions(name.span)
+    }
+
+    fn refuse_unknown(&mut self, name: &ast::Name) {
+        let text = name.text.as_str();
+        let error = |message: String| Diagnostic::error(name.span, message);
+        let error = if text == "this" {
+            error("`this` stands for nothing here".to_owned()).hint(
+                "it is the candidate in a `WHERE`, a card in its own text, and the player in \
+                 `PLAYER n SETUP`; a `DEFINE` or an `ACTION` must be given it as an argument",
+            )
+        } else if self.is_excused(name) {
+            return;
+        } else if self.symbols.actions.get(text).is_some() {
+            error(format!("`{text}` is an `ACTION`, which has no value"))
+                .hint(format!("run it with `DO {text}`"))
+        } else if self.symbols.token_kinds.get(text).or(self.symbols.card_kinds.get(text)).is_some()
+        {
+            error(format!("`{text}` is a kind of piece, not one piece")).hint(format!(
+                "find one with `FIRST({text} WHERE ...)`, or test one with `ANY({text} WHERE this == x)`"
+            ))
+        } else {
+            let locals = self.scope.locals.iter().map(|&(local, _)| local);
+            let known = locals.chain(self.symbols.values.names()).chain(BUILTIN_NAMES);
+            let error = error(format!("nothing is called `{text}`"));
+            match closest(text, known.chain(DIRECTIONS)) {
+                _ if self.uses.attributes.contains(text) => error.hint(format!(
+                    "it is an attribute: say whose, as in `me.{text}` or `this.{text}`"
+                )),
+                None if matches!(text, "true" | "false") => error.hint("use the numbers 1 and 0"),
+                None => error.hint(format!("declare it before `RULES`, as in `{text} = 0`")),
+                near => error.suggest(near),
+            }
+        };
+        self.report.add(error);
+    }
+
+    pub(super) fn me() -> Expr {
+        Op::Variable(Program::ME).into()
+    }
+
+    pub(super) fn element(&self, class: Class, index: usize) -> Expr {
+        Expr::constant(&self.world, self.world.element(class, index))
+    }
+
+    pub(super) fn seat(&self, seat: usize) -> Expr {
+        self.element(Class::Player, seat)
+    }
+
+    pub(super) fn with_this<T>(&mut self, this: Expr, inner: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.this.replace(this);
+        let result = inner(self);
+        self.scope.this = outer;
+        result
+    }
+
+    /// Gives `inner` a read-only name, or `this` if there is no name.
+    pub(super) fn with_name<T>(
+        &mut self,
+        name: Option<&'a ast::Name>,
+        value: Expr,
+        inner: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let Some(name) = name else { return self.with_this(value, inner) };
+        self.scope.locals.push((&name.text, value));
+        let result = inner(self);
+        self.scope.locals.pop();
+        result
+    }
+
+    /// The variable that a target names, if it is a plain one that may be assigned.
+    pub(super) fn plain_variable(&self, target: &ast::Target) -> Option<VariableId> {
+        match self.symbols.values.get(&target.name.text) {
+            _ if target.element.is_some() || self.local(&target.name.text).is_some() => None,
+            Some(Symbol::Variable(variable)) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// Stores what `write` puts into a variable.
+    pub(super) fn store_result(
+        &mut self,
+        target: &'a ast::Target,
+        write: impl FnOnce(&mut Self, VariableId),
+    ) {
+        match self.plain_variable(target) {
+            Some(variable) => write(self, variable),
+            None => {
+                let result = self.new_variable(None, Lifetime::Brief);
+                write(self, result);
+                self.store(target, Op::Variable(result).into(), target.name.span);
+            }
+        }
+    }
+
+    /// `span` is that of the value, which is not missing.
+    pub(super) fn store(&mut self, target: &'a ast::Target, value: Expr, span: Span) {
+        let name = &target.name;
+        if let Some(element) = &target.element {
+            let of = self.required(element, Cause::Holder);
+            let attribute = self.attribute(&name.text);
+            self.events.token_moves += usize::from(name.text == "field");
+            self.emit(Instruction::Store { of, attribute, value, span });
+        } else if let Some(variable) = self.plain_variable(target) {
+            self.set(variable, value);
+        } else if self.local(&name.text).is_some() {
+            let message = format!(
+                "`{}` is an argument or a loop's member, so it cannot be changed",
+                name.text
+            );
+            self.report.add(Diagnostic::error(name.span, message).hint("copy it into a variable"));
+        } else if let Some(symbol) = self.symbols.values.get(&name.text) {
+            let message =
+                format!("`{}` is {}, so it cannot be changed", name.text, symbol.describe());
+            let mut error = Diagnostic::error(name.span, message);
+            if let Some(declared) = self.symbols.values.place(&name.text) {
+                error = error.related(declared, "it is declared here");
+            }
+            self.report.add(error.hint("give the variable another name"));
+        } else if self.place.out_of_turn {
+            self.emit(Instruction::Evaluate(value));
+            self.exit(Exit::Fault { cause: Cause::TurnInsideFor, span: name.span });
+            self.enter_new_block();
+        } else {
+            self.hand_turn_to(value.require(Cause::Player, span));
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Whose turn it is, who is still in, and how the game ends.
+
+use ruleplay_bgl_syntax::ast;
+use ruleplay_core::{Diagnostic, Span};
+
+use super::Lowerer;
+use crate::fault::Cause;
+use crate::ir::{
+    AttributeId, Builtin, Comparison, Domain, Ending, Exit, Expr, Instruction, Op, Program, Query,
+    Range, Source,
+};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn in_game(player: Expr) -> Expr {
+        Op::InGame(Box::new(player)).into()
+    }
+
+    pub(super) fn hand_turn_to(&mut self, player: Expr) {
+        self.set(Program::ME, player);
+        if self.turn != Program::ME {
+            self.set(self.turn, Lowerer::me());
+        }
+    }
+
+    pub(super) fn player_setup(&mut self, setup: &'a ast::PlayerSetup, most_players: i32) {
+        let seat = setup.seat.value;
+        if seat < 1 || seat > most_players {
+            let message = format!("there is never a player {seat}, so this block never runs");
+            let warning = Diagnostic::warning(setup.seat.span, message);
+            self.report.add(warning.hint(format!("the seats are 1 to {most_players}")));
+        }
+        if (1..=self.world.players as i32).contains(&seat) {
+            let seat = seat as usize - 1;
+            self.setup(&setup.block, seat, Some(self.seat(seat)));
+        } else {
+            // Nothing leads to it, but it is checked.
+            let resume = self.place.block;
+            self.enter_new_block();
+            self.setup(&setup.block, 0, Some(self.seat(0)));
+            self.enter(resume);
+        }
+    }
+
+    pub(super) fn setup(&mut self, block: &'a ast::Block, seat: usize, this: Option<Expr>) {
+        let end = self.new_block();
+        self.hand_turn_to(self.seat(seat));
+        (self.place.setup_end, self.scope.this) = (Some(end), this);
+        for action in &block.actions {
+            let checkpoint = self.continue_in_new_block();
+            self.program.blocks[checkpoint].is_checkpoint = true;
+            self.action(action);
+        }
+        (self.place.setup_end, self.scope.this) = (None, None);
+        self.jump(end);
+        self.enter(end);
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        let next = self.builtin(Builtin::NextPlayer);
+        self.pass_turn(Expr::from(Op::Variable(self.turn)).attribute(next));
+    }
+
+    pub(super) fn next_turn(&mut self, player: &'a ast::Expr) {
+        let value = Box::new(self.required(player, Cause::Player));
+        let (local, next) = (self.new_local(), self.builtin(Builtin::NextPlayer));
+        let named = || Expr::from(Op::Local(local));
+        let body = Box::new(Lowerer::in_game(named()).choose(named(), named().attribute(next)));
+        self.pass_turn(Op::Let { local, value, body }.into());
+    }
+
+    fn pass_turn(&mut self, to: Expr) {
+        self.hand_turn_to(to);
+        self.jump(self.place.setup_end.unwrap_or(self.rules));
+        self.enter_new_block();
+    }
+
+    pub(super) fn for_player(&mut self, player: &'a ast::Expr, body: &'a ast::Block) {
+        let player = self.required(player, Cause::Player);
+        self.out_of_turn(|me, _| {
+            me.set(Program::ME, player);
+            me.block(body);
+        });
+    }
+
+    pub(super) fn for_everyone(&mut self, body: &'a ast::Block, span: Span) {
+        self.out_of_turn(|me, first| {
+            let (head, next, done) = (me.continue_in_new_block(), me.new_block(), me.new_block());
+            me.unless_go(Lowerer::in_game(Lowerer::me()), next);
+            me.count_pass(span);
+            me.block(body);
+            me.jump(next);
+            me.enter(next);
+            let after = me.builtin(Builtin::SeatAfter);
+            me.set(Program::ME, Lowerer::me().attribute(after));
+            let condition = Lowerer::me().compare(Comparison::NotEqual, first);
+            me.exit(Exit::Branch { condition, then: head, otherwise: done });
+            me.enter(done);
+        });
+    }
+
+    /// `inner` may change the current player. It is given the one to come back to.
+    fn out_of_turn(&mut self, inner: impl FnOnce(&mut Self, Expr)) {
+        self.with_variable(|me, saved| {
+            me.set(saved, Lowerer::me());
+            let outer = std::mem::replace(&mut me.place.out_of_turn, true);
+            inner(me, Op::Variable(saved).into());
+            me.place.out_of_turn = outer;
+            me.set(Program::ME, Op::Variable(saved).into());
+        });
+    }
+
+    pub(super) fn retire(&mut self, won: bool, reason: &'static str, span: Span) {
+        if self.world.everyone_stays {
+            self.emit(Instruction::Retire { won });
+            return self.end(Ending::LastPlayer(reason), span);
+        }
+        let goes_on = self.new_block();
+        self.unless_go(Lowerer::in_game(Lowerer::me()), goes_on);
+        self.emit(Instruction::Retire { won });
+        let left = Expr::query(Query::Count, self.remaining_players(span));
+        self.unless_go(left.compare(Comparison::Equal, Expr::number(1)), goes_on);
+        self.exit(Exit::End { ending: Ending::LastPlayer(reason), span });
+        self.enter(goes_on);
+    }
+
+    fn remaining_players(&mut self, span: Span) -> Range {
+        Range::new(Domain::Players, Source::All, self.new_local(), span)
+    }
+
+    pub(super) fn end(&mut self, ending: Ending, span: Span) {
+        self.exit(Exit::End { ending, span });
+        self.enter_new_block();
+    }
+
+    pub(super) fn rank(&mut self, highest: bool, written: &'a [ast::Expr], span: Span) {
+        let keys: Vec<_> = (0..written.len()).map(|position| self.ranking(position)).collect();
+        self.note_for_each_player(span, |me| {
+            keys.iter()
+                .zip(written)
+                .map(|(&key, it)| (key, me.required(it, Cause::Score)))
+                .collect()
+        });
+        self.end(Ending::Rank { highest, keys }, span);
+    }
+
+    pub(super) fn name_winners(&mut self, condition: &'a ast::Expr, span: Span) {
+        let wins = self.ranking(0);
+        self.note_for_each_player(span, |me| {
+            vec![(wins, me.condition(condition).choose(Expr::number(1), Expr::number(0)))]
+        });
+        self.end(Ending::Winners(wins), span);
+    }
+
+    /// Stores values that depend on `this` in each remaining player, for the result to read.
+    fn note_for_each_player(
+        &mut self,
+        span: Span,
+        values: impl FnOnce(&mut Self) -> Vec<(AttributeId, Expr)>,
+    ) {
+        let players = self.remaining_players(span);
+        self.each_member(players, |me, player| {
+            for (attribute, value) in me.with_this(player.clone(), values) {
+                me.emit(Instruction::Store { of: player.clone(), attribute, value, span });
+            }
+        });
+    }
+}

@@ -1,0 +1,71 @@
+//! Collects diagnostics. Text that is written out many times would say each thing many times.
+
+use std::collections::HashSet;
+
+use ruleplay_core::{Diagnostic, Severity, Span};
+
+/// More than anyone reads, and each costs a search for a suggestion.
+const MOST_DIAGNOSTICS: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Report {
+    diagnostics: Vec<Diagnostic>,
+    places: HashSet<(Span, Severity)>,
+    errors: usize,
+    given_up: bool,
+}
+
+impl Report {
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        let is_new =
+            diagnostic.span.is_none_or(|span| self.places.insert((span, diagnostic.severity)));
+        let has_room = diagnostic.is_error() || self.diagnostics.len() < MOST_DIAGNOSTICS;
+        if is_new && has_room && !self.given_up {
+            self.errors += usize::from(diagnostic.is_error());
+            self.given_up = self.errors >= MOST_DIAGNOSTICS;
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.add(Diagnostic::error(span, message));
+    }
+
+    /// Adds an error after which checking cannot go on.
+    pub fn give_up(&mut self, diagnostic: Diagnostic) {
+        self.add(diagnostic);
+        self.given_up = true;
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.given_up
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether something was said about this very place.
+    pub fn mentions(&self, span: Span) -> bool {
+        [Severity::Error, Severity::Warning].iter().any(|&kind| self.places.contains(&(span, kind)))
+    }
+
+    /// In the order of the text.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        self.diagnostics
+    }
+}
+
+/// 1000000 as "1,000,000".
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (at, digit) in digits.chars().enumerate() {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) && !text.ends_with('-') {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}

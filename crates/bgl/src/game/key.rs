@@ -1,0 +1,183 @@
+//! The bytes that identify a position. They are equally many for every state of a game.
+
+use std::collections::HashMap;
+
+use crate::Rules;
+use crate::ir::{BlockId, Lifetime};
+use crate::kinds::Kinds;
+use crate::layout::{Array, Cell, Members, header};
+use crate::state::{Memory, Phase};
+use crate::value::{Class, Value};
+
+pub(super) fn write(rules: &Rules, memory: &Memory, key: &mut Vec<u8>) {
+    key.clear();
+    let mut writer = Writer { rules, memory, key };
+    let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());
+    writer.progress();
+    writer.variables(pending);
+    writer.loops(pending);
+    writer.tokens();
+    writer.cards();
+    for class in [Class::Player, Class::Field, Class::Deck] {
+        writer.columns(class, || rules.world.indices(class).map(Some));
+    }
+}
+
+struct Writer<'a> {
+    rules: &'a Rules,
+    memory: &'a Memory,
+    key: &'a mut Vec<u8>,
+}
+
+impl Writer<'_> {
+    fn raw(&mut self, bits: u64, bytes: usize) {
+        self.key.extend_from_slice(&bits.to_le_bytes()[..bytes]);
+    }
+
+    /// A card stands for its place among all cards, so that copies can change places unnoticed.
+    fn value(&mut self, value: Value, cell: Cell) {
+        let world = &self.rules.world;
+        let place = world
+            .index(Class::Card, value)
+            .and_then(|card| all_cards(self.rules, self.memory).position(|it| it == card));
+        self.raw(place.map_or(value, |place| world.element(Class::Card, place)).0, cell.bytes());
+    }
+
+    fn cell(&mut self, array: Array, index: Option<usize>) {
+        self.value(index.map_or(Value::MISSING, |index| self.memory.get(array, index)), array.cell);
+    }
+
+    fn progress(&mut self) {
+        let (memory, players) = (self.memory, self.rules.world.players);
+        let place = memory.fault().map_or(memory.block() as u64, |fault| fault.span.start.into());
+        self.raw(place << 2 | memory.phase() as u64, 4);
+        for seat in 0..players {
+            let won = memory.get(header::WON, 0).0 >> seat & 1;
+            self.raw(memory.count(header::LEFT_AT, seat) as u64 | won << 7, 1);
+        }
+    }
+
+    fn variables(&mut self, pending: Option<BlockId>) {
+        for (id, variable) in self.rules.program.variables.iter().enumerate() {
+            if variable.lifetime == Lifetime::AcrossDecisions {
+                let is_live = pending.is_some_and(|block| self.rules.liveness().is_live(id, block));
+                self.cell(self.rules.layout.variables[id], is_live.then_some(0));
+            }
+        }
+    }
+
+    fn loops(&mut self, pending: Option<BlockId>) {
+        let (program, memory) = (&self.rules.program, self.memory);
+        for (id, &members) in
+            self.rules.layout.loops.iter().enumerate().filter(|(id, _)| program.loops[*id].pauses)
+        {
+            let is_active =
+                pending.is_some_and(|block| program.loops_round(block).any(|it| it == id));
+            match members {
+                Members::Set { left, .. } => {
+                    memory
+                        .plane(left)
+                        .iter()
+                        .for_each(|&word| self.raw(if is_active { word } else { 0 }, 8));
+                }
+                Members::List { bounds, items, capacity, .. } => {
+                    let left = if is_active {
+                        memory.count(bounds, 0)..memory.count(bounds, 1)
+                    } else {
+                        0..0
+                    };
+                    let mut left = left.filter(|&at| memory.get(items, at) != Value::DESTROYED);
+                    self.raw(left.clone().count() as u64, 4);
+                    (0..capacity).for_each(|_| self.cell(items, left.next()));
+                }
+            }
+        }
+    }
+
+    fn tokens(&mut self) {
+        let (world, memory, tokens) = (&self.rules.world, self.memory, &self.rules.layout.tokens);
+        if world.token_kinds.is_empty() {
+            return;
+        }
+        let (fields, buried) = (world.fields.len(), memory.count(header::BURIED, 0));
+        let slots = || {
+            let tops = world
+                .real_fields
+                .iter()
+                .map(|slot| (memory.count(tokens.kinds, slot) != 0).then_some(slot));
+            tops.chain(
+                (0..world.token_limit().saturating_sub(1))
+                    .map(move |at| (at < buried).then_some(fields + at)),
+            )
+        };
+        // One number for the kind and the owner, and 0 for no token.
+        let owners = world.players + 1;
+        let bytes = if (world.token_kinds.len() + 1) * owners <= 256 { 1 } else { 2 };
+        for slot in slots() {
+            let piece = slot.map(|slot| {
+                memory.count(tokens.kinds, slot) * owners
+                    + memory.get(tokens.owners, slot).since(Value::NULL)
+            });
+            self.raw(piece.unwrap_or(0) as u64, bytes);
+        }
+        for slot in slots().skip(world.real_fields.len()) {
+            self.raw(
+                slot.map_or(0, |slot| memory.field_of(self.rules, slot)) as u64,
+                if fields <= 256 { 1 } else { 2 },
+            );
+        }
+        self.columns(Class::Token, slots);
+    }
+
+    fn cards(&mut self) {
+        let (rules, memory) = (self.rules, self.memory);
+        let bytes = if rules.world.cards.len() < 256 { 1 } else { 2 };
+        for deck in 0..rules.world.decks.len() {
+            self.raw(memory.count(rules.layout.cards.counts, deck) as u64, bytes);
+        }
+        all_cards(rules, memory).for_each(|card| self.raw(rules.first_copies[card] as u64, bytes));
+        self.columns(Class::Card, || all_cards(rules, memory).map(Some));
+    }
+
+    /// A constant column is left out, unless it refers to cards, whose places change.
+    fn columns<I: Iterator<Item = Option<usize>>>(
+        &mut self,
+        class: Class,
+        indices: impl Fn() -> I,
+    ) {
+        let (rules, memory) = (self.rules, self.memory);
+        for (id, column) in
+            rules.program.columns.iter().enumerate().filter(|(_, it)| it.class == class)
+        {
+            if column.assigned || column.ty.may_be(Kinds::CARD) {
+                for index in indices() {
+                    let value =
+                        index.map_or(Value::MISSING, |index| memory.column(rules, id, index));
+                    self.value(value, rules.layout.columns[id].0.cell);
+                }
+            }
+        }
+    }
+}
+
+fn all_cards(rules: &Rules, memory: &Memory) -> impl Iterator<Item = usize> {
+    (0..rules.world.decks.len()).flat_map(|deck| memory.cards_in(rules, deck))
+}
+
+/// For each card, the first one that has its name and all its constant attributes.
+pub(crate) fn first_copies(rules: &Rules) -> Vec<usize> {
+    let columns = rules.program.columns.iter().enumerate();
+    let constant: Vec<_> = columns
+        .filter(|(_, it)| it.class == Class::Card && !it.assigned)
+        .map(|(id, _)| id)
+        .collect();
+    let mut first = HashMap::new();
+    let cards = rules.world.cards.iter().enumerate().map(|(index, card)| {
+        let values: Vec<_> = constant
+            .iter()
+            .map(|&id| rules.tables.get(rules.layout.columns[id].0, index))
+            .collect();
+        *first.entry((card.kind, &card.each, values)).or_insert(index)
+    });
+    cards.collect()
+}

@@ -1,0 +1,188 @@
+//! A BGL game behind the [`Game`] contract, on either engine.
+
+mod describe;
+mod explain;
+mod key;
+mod moves;
+mod position;
+mod standings;
+
+use std::sync::Arc;
+
+use ruleplay_core::{
+    Diagnostic, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Results, Rng, Site, Source,
+    Status, play_randomly,
+};
+
+pub(crate) use self::key::first_copies;
+use self::standings::Standings;
+use crate::Rules;
+use crate::interpret::Interpreter;
+use crate::ir::{BlockId, Ending, Exit, Program};
+use crate::state::{Phase, State};
+use crate::value::Value;
+
+/// What runs the rules. Engines agree move for move, and go on from each other's states.
+pub trait Engine: Send + Sync {
+    /// Runs to the next decision or the end. `from` is where the starting state stands, or where
+    /// an arm or the time-out of the pending decision leads.
+    fn run(&self, state: &mut State, from: BlockId, chance: &mut Rng);
+
+    /// [`Game::playout`] from a pending decision, if the engine has a faster way than move by move.
+    fn playout(
+        &self,
+        _state: &mut State,
+        _chance: &mut Rng,
+        _choices: &mut Rng,
+        _cap: u32,
+    ) -> Option<u32> {
+        None
+    }
+}
+
+pub struct BglGame {
+    rules: Arc<Rules>,
+    engine: Box<dyn Engine>,
+}
+
+impl BglGame {
+    pub fn new(rules: Arc<Rules>, engine: Box<dyn Engine>) -> BglGame {
+        BglGame { rules, engine }
+    }
+
+    pub fn interpreted(rules: Arc<Rules>) -> BglGame {
+        BglGame::new(Arc::clone(&rules), Box::new(Interpreter(rules)))
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    #[inline]
+    fn standings<'a>(&'a self, state: &'a State) -> Option<Standings<'a>> {
+        let (rules, memory) = (&*self.rules, &state.memory);
+        match (memory.phase(), &rules.program.blocks[memory.block()].exit) {
+            (Phase::Ended, Exit::End { ending, .. }) => Some(Standings { rules, memory, ending }),
+            _ => None,
+        }
+    }
+}
+
+impl Game for BglGame {
+    type State = State;
+
+    fn facts(&self) -> &Facts {
+        &self.rules.facts
+    }
+
+    fn start(&self, chance: &mut Rng) -> State {
+        let mut state = self.rules.start().clone();
+        self.restart(&mut state, chance);
+        state
+    }
+
+    #[inline]
+    fn restart(&self, state: &mut State, chance: &mut Rng) {
+        let start = self.rules.start();
+        state.clone_from(start);
+        if start.memory.phase() == Phase::Running {
+            self.engine.run(state, start.memory.block(), chance);
+        }
+    }
+
+    #[inline]
+    fn status(&self, state: &State) -> Status {
+        match self.standings(state) {
+            Some(Standings { ending: Ending::Stuck, .. }) => Status::Stuck,
+            Some(_) => Status::Over,
+            None if state.memory.phase() == Phase::Faulted => Status::Fault,
+            None => Status::Playing(
+                state.memory.variable(&self.rules, Program::ME).since(Value::FIRST_PLAYER),
+            ),
+        }
+    }
+
+    #[inline]
+    fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves.clear();
+        if state.memory.phase() == Phase::Deciding {
+            state.memory.moves(&self.rules, state.memory.block()).for_each(|mv| moves.push(mv));
+        }
+    }
+
+    #[inline]
+    fn apply(&self, state: &mut State, mv: Move, chance: &mut Rng) {
+        let block = state.memory.block();
+        let decision = self.rules.decision(block);
+        let arm = state.memory.choose(&self.rules, block, mv);
+        self.engine.run(state, arm.map_or(decision.timeout, |arm| decision.arms[arm].then), chance);
+    }
+
+    #[inline]
+    fn results(&self, state: &State) -> Option<Results> {
+        Some(self.standings(state)?.results())
+    }
+
+    #[inline]
+    fn playout(
+        &self,
+        state: &mut State,
+        chance: &mut Rng,
+        choices: &mut Rng,
+        cap: u32,
+        scratch: &mut Vec<Move>,
+    ) -> u32 {
+        if state.memory.phase() != Phase::Deciding {
+            return 0;
+        }
+        let played = self.engine.playout(state, chance, choices, cap);
+        played.unwrap_or_else(|| play_randomly(self, state, chance, choices, cap, scratch))
+    }
+
+    fn outcome(&self, state: &State) -> Option<Outcome> {
+        Some(self.standings(state)?.outcome())
+    }
+
+    #[inline]
+    fn site(&self, state: &State) -> Site {
+        let (span, reason) =
+            match (state.memory.fault(), &self.rules.program.blocks[state.memory.block()].exit) {
+                (Some(fault), _) => (fault.span, fault.reason()),
+                (None, Exit::End { ending, span }) => (*span, standings::reason(ending)),
+                _ => (self.rules.decision(state.memory.block()).span, Site::DECISION),
+            };
+        Site { line: Some(self.rules.source.line(span.start)), reason }
+    }
+
+    fn explain(&self, state: &State) -> Option<Diagnostic> {
+        self.rules.explain(&state.memory)
+    }
+
+    fn source(&self) -> Option<&Source> {
+        Some(&self.rules.source)
+    }
+
+    fn key(&self, state: &State, key: &mut Vec<u8>) {
+        key::write(&self.rules, &state.memory, key);
+    }
+
+    fn state_bytes(&self, _state: &State) -> usize {
+        size_of::<State>() + self.rules.layout.kept
+    }
+
+    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
+        moves::named(&self.rules, &state.memory)
+    }
+
+    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
+        moves::parse(&self.named_moves(state), name)
+    }
+
+    fn position(&self, state: &State) -> serde_json::Value {
+        position::Referee::new(&self.rules, &state.memory).json()
+    }
+
+    fn describe(&self, state: &State) -> String {
+        position::Referee::new(&self.rules, &state.memory).text()
+    }
+}

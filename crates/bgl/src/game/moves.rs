@@ -1,0 +1,101 @@
+//! The names of moves. Records store them, so they are fixed.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use ruleplay_bgl_syntax::ast::Visibility;
+use ruleplay_core::{IllegalMove, Move, NamedMove};
+
+use crate::interpret::Evaluator;
+use crate::ir::{Domain, Offer, Program};
+use crate::state::{Memory, Phase, Scratch};
+use crate::value::{Class, Value};
+use crate::{Rules, bits};
+
+const TIMEOUT: &str = "timeout";
+
+/// In range order.
+pub(super) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
+    if memory.phase() != Phase::Deciding {
+        return Vec::new();
+    }
+    let mut uses = HashMap::from([(TIMEOUT.to_owned(), 1)]);
+    let mut moves = Vec::new();
+    let block = memory.block();
+    for (arm, offers) in rules.decision(block).arms.iter().zip(&rules.layout.offers[block]) {
+        let mut add = |bit: usize, name: &dyn Fn() -> String| {
+            if bits::contains(memory.plane(offers.members), bit) {
+                let name = name();
+                let count = uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+                let name = if *count > 1 { format!("{name}~{count}") } else { name };
+                moves.push(NamedMove { mv: Move(offers.first_move + bit as u32), name });
+            }
+        };
+        match &arm.offer {
+            Offer::Label { text, .. } => add(0, &|| label_name(text)),
+            Offer::Members { range, .. } => {
+                // The offers say which members are in; only the source can say in what order.
+                let range = crate::ir::Range { filter: None, ..*range.clone() };
+                let (first, mut scratch) = (memory.first_offered(offers), Scratch::default());
+                let listed = Evaluator::new(rules, memory, &mut scratch, u64::MAX).members(
+                    &range,
+                    &mut |_, member| {
+                        add(member.since(first), &|| {
+                            member_name(rules, memory, range.domain, member)
+                        });
+                        Ok(ControlFlow::Continue(()))
+                    },
+                );
+                listed.expect("the game would have faulted on its way here");
+            }
+        }
+    }
+    moves
+}
+
+/// Also takes `timeout`, and a name typed in another case or without the dashes at its ends.
+pub(super) fn parse(legal: &[NamedMove], name: &str) -> Result<Move, IllegalMove> {
+    if name == TIMEOUT && !legal.is_empty() {
+        return Ok(Rules::TIMEOUT);
+    }
+    IllegalMove::unless_among(name, legal).or_else(|illegal| {
+        let typed = name.to_lowercase();
+        let is_meant = |legal: &&NamedMove| {
+            let spelt = legal.name.to_lowercase();
+            spelt == typed || (spelt.parse::<i32>().is_err() && spelt.trim_matches('-') == typed)
+        };
+        match legal.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.mv),
+            _ => Err(illegal),
+        }
+    })
+}
+
+fn label_name(text: &str) -> String {
+    let mut name = String::new();
+    for character in text.chars() {
+        if character.is_alphanumeric() {
+            name.extend(character.to_lowercase());
+        } else if !name.ends_with('-') {
+            name.push('-');
+        }
+    }
+    if name.is_empty() { "-".to_owned() } else { name }
+}
+
+fn member_name(rules: &Rules, memory: &Memory, domain: Domain, member: Value) -> String {
+    if let Some(card) = rules.world.index(Class::Card, member) {
+        let deck = memory.deck_of(rules, card);
+        let chooser = memory.variable(rules, Program::ME).since(Value::FIRST_PLAYER);
+        let is_seen = match rules.world.decks[deck].visibility {
+            Visibility::Public => true,
+            Visibility::Protected => rules.world.decks[deck].owner == Some(chooser),
+            Visibility::Private => false,
+        };
+        if !is_seen {
+            let above = memory.cards_in(rules, deck).take_while(|&other| other != card).count();
+            return format!("{}:{}", rules.world.deck_name(deck), above + 1);
+        }
+    }
+    rules.value_name(memory, member, if let Domain::Numbers(names) = domain { names } else { None })
+}

@@ -1,0 +1,103 @@
+//! Places and results, read off a finished game.
+
+use std::cmp::Ordering;
+
+use ruleplay_core::{Outcome, Results, Seat, SeatSet};
+
+use crate::Rules;
+use crate::ir::{AttributeId, Ending};
+use crate::layout::header;
+use crate::state::Memory;
+use crate::value::Class;
+
+pub(super) struct Standings<'a> {
+    pub rules: &'a Rules,
+    pub memory: &'a Memory,
+    pub ending: &'a Ending,
+}
+
+/// The documented code.
+pub(super) fn reason(ending: &Ending) -> &'static str {
+    match ending {
+        Ending::LastPlayer(reason) => reason,
+        Ending::Draw => "end_game",
+        Ending::Stuck => "stuck",
+        Ending::Rank { highest: true, .. } => "highest",
+        Ending::Rank { highest: false, .. } => "lowest",
+        Ending::Winners(_) => "winners",
+    }
+}
+
+impl Standings<'_> {
+    #[inline]
+    pub fn results(&self) -> Results {
+        let (remaining, won) = (self.memory.in_game(), self.left_by_winning());
+        let winners = |winners| Results { winners, drawers: SeatSet::default() };
+        if let Ending::Winners(wins) = self.ending {
+            let passed = remaining.iter().filter(|&seat| self.key(*wins, seat) == 1);
+            return winners(SeatSet(passed.fold(won.0, |set, seat| set | 1 << seat)));
+        }
+        let contenders = if won.is_empty() { remaining } else { won };
+        let is_first =
+            |&seat: &Seat| contenders.iter().all(|other| self.compare(seat, other).is_le());
+        let first = match contenders.len() {
+            1 => contenders,
+            _ => SeatSet(contenders.iter().filter(is_first).fold(0, |set, seat| set | 1 << seat)),
+        };
+        let has_beaten_nobody = self.rules.world.players == 1 && won.is_empty();
+        if first.len() > 1 || has_beaten_nobody {
+            Results { winners: SeatSet::default(), drawers: first }
+        } else {
+            winners(first)
+        }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let seats = || 0..self.rules.world.players;
+        let place =
+            |seat| 1 + seats().filter(|&other| self.compare(other, seat).is_lt()).count() as u32;
+        let scores = match self.ending {
+            Ending::Rank { keys, .. } => {
+                let score = |seat| {
+                    self.memory.in_game().contains(seat).then(|| self.key(keys[0], seat).into())
+                };
+                Some(seats().map(score).collect())
+            }
+            _ => None,
+        };
+        Outcome {
+            results: self.results(),
+            places: seats().map(place).collect(),
+            scores,
+            reason: reason(self.ending),
+        }
+    }
+
+    fn left_by_winning(&self) -> SeatSet {
+        SeatSet(self.memory.get(header::WON, 0).0)
+    }
+
+    fn key(&self, attribute: AttributeId, seat: Seat) -> i32 {
+        let player = self.rules.world.element(Class::Player, seat);
+        self.memory.attribute(self.rules, player, attribute).0 as i32
+    }
+
+    /// `Less` if `a` has the better place.
+    fn compare(&self, a: Seat, b: Seat) -> Ordering {
+        // Winners rank above those who remain, the earliest best; losers below, the earliest worst.
+        let tier = |seat| {
+            let left_at = self.memory.count(header::LEFT_AT, seat) as i32;
+            if self.left_by_winning().contains(seat) { -left_at } else { left_at }
+        };
+        if (tier(a), tier(b)) != (0, 0) {
+            return tier(a).cmp(&tier(b));
+        }
+        let (keys, highest) = match self.ending {
+            Ending::Rank { keys, highest } => (keys.as_slice(), *highest),
+            Ending::Winners(wins) => (std::slice::from_ref(wins), true),
+            _ => return Ordering::Equal,
+        };
+        let keys_of = |seat| keys.iter().map(move |&key| self.key(key, seat));
+        if highest { keys_of(b).cmp(keys_of(a)) } else { keys_of(a).cmp(keys_of(b)) }
+    }
+}

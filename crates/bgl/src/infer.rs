@@ -1,0 +1,341 @@
+//! Works out the type of every variable, column and expression.
+
+use crate::front::{InitialValue, Initialised};
+use crate::ir::{
+    Access, AttributeId, Block, BlockId, Column, Exit, Expr, Instruction, Offer, Op, Program,
+    Query, Range, Source, VariableId,
+};
+use crate::kinds::{Kinds, Type};
+use crate::value::{Class, DIRECTIONS};
+use crate::world::World;
+
+/// After this many rounds, bounds that still move are given up, or a counter would never settle.
+const ROUNDS_BEFORE_WIDENING: usize = 4;
+/// Only a text made to be slow needs more.
+const MOST_ROUNDS: usize = 48;
+/// Blocks times variables, above which variables have one type throughout.
+const LARGEST_FLOW: usize = 2_000_000;
+
+/// A name holds whatever the text stores in it, anywhere. This also decides which attributes are
+/// stored, and so which built-ins give way.
+pub(crate) fn infer_from_text(world: &World, program: &mut Program, initial: &mut [InitialValue]) {
+    let order: Vec<BlockId> = (0..program.blocks.len()).collect();
+    let mut inference = Inference::new(world, program);
+    loop {
+        inference.forget(initial);
+        let settled = inference.settle(|inference| {
+            initial.iter_mut().for_each(|initial| inference.initial_value(initial));
+            inference.blocks(&order, None);
+        });
+        if !settled {
+            inference.each_stored(|ty| *ty = Kinds::ANY.into());
+            initial.iter_mut().for_each(|initial| inference.initial_value(initial));
+            inference.blocks(&order, None);
+        }
+        // What was inferred from a built-in that has now given way is wrong.
+        if !std::mem::take(&mut inference.hid_a_builtin) || !settled {
+            return;
+        }
+    }
+}
+
+/// Narrows the types to what can follow from one state: `variables` and `columns` are the types
+/// of what it holds. A variable that is sure to be set is known not to be missing.
+pub fn infer_from_state(
+    world: &World,
+    program: &mut Program,
+    start: BlockId,
+    variables: &[Type],
+    columns: &[Type],
+) {
+    let (order, known) =
+        (program.reachable(start), (program.variables.clone(), program.columns.clone()));
+    program.variables.iter_mut().zip(variables).for_each(|(variable, &ty)| variable.ty = ty);
+    for (column, &ty) in program.columns.iter_mut().zip(columns) {
+        (column.ty, column.assigned) = (ty, false);
+    }
+    let mut flow = (order.len() * variables.len() <= LARGEST_FLOW).then(|| {
+        let mut entries = vec![Vec::new(); program.blocks.len()];
+        order.iter().for_each(|&block| entries[block] = vec![Kinds::NONE; variables.len()]);
+        entries[start] = variables.iter().map(|ty| ty.kinds).collect();
+        entries
+    });
+    let mut inference = Inference::new(world, program);
+    inference.each_stored(|ty| *ty = with_destroyed(*ty));
+    if !inference.settle(|inference| inference.blocks(&order, flow.as_deref_mut())) {
+        (inference.program.variables, inference.program.columns) = known;
+        inference.blocks(&order, None);
+    }
+}
+
+/// The type of an operation on operands that have theirs. Names keep the type that they have.
+pub(crate) fn retype(world: &World, program: &Program, expr: &mut Expr) {
+    let absent_if = |absent: bool| if absent { Kinds::MISSING } else { Kinds::NONE };
+    expr.ty = match &expr.op {
+        Op::Let { body, .. } => body.ty,
+        Op::Attribute { of, attribute } => attribute_type(program, of.ty, *attribute),
+        Op::Step { of, direction } => (0..DIRECTIONS.len())
+            .map(|attribute| attribute_type(program, of.ty, attribute))
+            .fold(absent_if(!direction.ty.is(Kinds::DIRECTION)).into(), Type::join),
+        Op::BoardField { column, row, .. } => {
+            let absent = column.ty.may_be(Kinds::MISSING) || row.ty.may_be(Kinds::MISSING);
+            (Kinds::FIELD | Kinds::NULL | absent_if(absent)).into()
+        }
+        Op::Require { value, cause, .. } => value.ty.only(cause.accepts()),
+        Op::Arithmetic { operator, sides, .. } => {
+            Type::computed(*operator, sides[0].ty, sides[1].ty)
+        }
+        Op::If { then, otherwise, .. } => then.ty.join(otherwise.ty),
+        Op::Line { .. } => Type::numbers(0, world.fields.len() as i32),
+        Op::Query { query, range, value } => {
+            let (count, value) = (range.capacity(world) as i64, value.as_ref().map(|it| it.ty));
+            match (query, value.unwrap_or_default()) {
+                (Query::Any, _) => Kinds::TRUTH.into(),
+                (Query::Count, _) => Type::wrapping(0, count),
+                (Query::First, _) => range.member_type(world).join(Kinds::NULL),
+                (Query::Min | Query::Max, value) => value.join(Kinds::MISSING),
+                (Query::Sum, Type { low, high, .. }) => {
+                    Type::wrapping(i64::from(low.min(0)) * count, i64::from(high.max(0)) * count)
+                }
+            }
+        }
+        _ => return,
+    };
+}
+
+fn attribute_type(program: &Program, of: Type, attribute: AttributeId) -> Type {
+    let others = if of.is(Kinds::ELEMENT) { Kinds::NONE } else { Kinds::MISSING };
+    of.kinds.classes().fold(others.into(), |ty: Type, class| {
+        let builtin = program.attributes[attribute].builtins[class as usize];
+        ty.join(match program.access(attribute, class) {
+            Some(Access::Column(column)) => program.columns[column].ty,
+            _ => builtin.map_or(Kinds::MISSING.into(), |(_, ty)| ty),
+        })
+    })
+}
+
+/// A stored token may be destroyed at any time.
+fn with_destroyed(ty: Type) -> Type {
+    if ty.may_be(Kinds::TOKEN) { ty.join(Kinds::DESTROYED) } else { ty }
+}
+
+struct Inference<'a> {
+    world: &'a World,
+    program: &'a mut Program,
+    locals: Vec<Type>,
+    /// The kinds of each variable at this point of the program. Empty if flow is not followed.
+    here: Vec<Kinds>,
+    widens: bool,
+    changed: bool,
+    hid_a_builtin: bool,
+}
+
+impl<'a> Inference<'a> {
+    fn new(world: &'a World, program: &'a mut Program) -> Inference<'a> {
+        let (locals, here) = (vec![Type::default(); program.locals], Vec::new());
+        Inference {
+            world,
+            program,
+            locals,
+            here,
+            widens: false,
+            changed: false,
+            hid_a_builtin: false,
+        }
+    }
+
+    fn each_stored(&mut self, visit: impl FnMut(&mut Type)) {
+        let variables = self.program.variables.iter_mut().map(|variable| &mut variable.ty);
+        variables
+            .chain(self.program.columns.iter_mut().map(|column| &mut column.ty))
+            .for_each(visit);
+    }
+
+    /// Starts from nothing but what is missing until it is set.
+    fn forget(&mut self, initial_values: &[InitialValue]) {
+        let unless = |set: bool| Type::from(if set { Kinds::NONE } else { Kinds::MISSING });
+        for (id, variable) in self.program.variables.iter_mut().enumerate() {
+            variable.ty = unless(variable.name.is_none() && id != Program::SELECTED_FIELD);
+        }
+        for initial in initial_values {
+            if let Initialised::Variable(variable) = initial.target {
+                self.program.variables[variable].ty = unless(true);
+            }
+        }
+        for column in &mut self.program.columns {
+            let holders = match column.class {
+                Class::Token => self.world.token_kinds.len(),
+                Class::Field => self.world.real_fields.len(),
+                class => self.world.size(class),
+            };
+            column.ty = unless(column.given_to == holders);
+        }
+    }
+
+    /// Returns whether a round came that changed nothing.
+    fn settle(&mut self, mut round: impl FnMut(&mut Self)) -> bool {
+        (0..MOST_ROUNDS).any(|number| {
+            (self.widens, self.changed) = (number >= ROUNDS_BEFORE_WIDENING, false);
+            round(self);
+            !self.changed
+        })
+    }
+
+    fn initial_value(&mut self, initial: &mut InitialValue) {
+        if let Initialised::Column { column, this, .. } = initial.target {
+            self.locals[this] = Kinds::of(self.program.columns[column].class).into();
+        }
+        self.expr(&mut initial.value);
+        match initial.target {
+            Initialised::Variable(variable) => self.set(variable, initial.value.ty),
+            Initialised::Column { column, .. } => {
+                self.program.columns[column].ty =
+                    self.grown(self.program.columns[column].ty, initial.value.ty);
+            }
+        }
+    }
+
+    fn blocks(&mut self, order: &[BlockId], mut flow: Option<&mut [Vec<Kinds>]>) {
+        let mut blocks = std::mem::take(&mut self.program.blocks);
+        for &block in order {
+            self.here = flow.as_ref().map_or(Vec::new(), |entries| entries[block].clone());
+            self.block(&mut blocks[block], &mut |inference, to| {
+                let Some(entries) = &mut flow else { return };
+                for (entry, &here) in entries[to].iter_mut().zip(&inference.here) {
+                    inference.changed |= !here.within(*entry);
+                    *entry = *entry | here;
+                }
+            });
+        }
+        self.program.blocks = blocks;
+    }
+
+    fn block(&mut self, block: &mut Block, go: &mut dyn FnMut(&mut Self, BlockId)) {
+        block.instructions.iter_mut().for_each(|instruction| self.instruction(instruction));
+        match &mut block.exit {
+            Exit::Decide(decision) => {
+                for arm in &mut decision.arms {
+                    let before = self.here.clone();
+                    match &mut arm.offer {
+                        Offer::Label { condition, .. } => self.expr(condition),
+                        Offer::Members { range, into } => {
+                            let mut members = self.range(range);
+                            if range.filter == Some(Expr::truth(false)) {
+                                members = Type::default();
+                            }
+                            self.set(*into, members);
+                        }
+                    }
+                    go(self, arm.then);
+                    self.here = before;
+                }
+                [decision.when_none, decision.timeout].into_iter().for_each(|to| go(self, to));
+            }
+            exit => {
+                if let Exit::Next { of, .. } = exit {
+                    let member = self.program.loops[*of].member;
+                    self.set(
+                        member,
+                        self.program.variables[member].ty.only(Kinds::ANY - Kinds::DESTROYED),
+                    );
+                }
+                exit.each_expr_mut(&mut |expr| self.expr(expr));
+                exit.successors().into_iter().for_each(|to| go(self, to));
+            }
+        }
+    }
+
+    fn instruction(&mut self, instruction: &mut Instruction) {
+        if let Instruction::Gather { into, range } = instruction {
+            let members = self.range(range);
+            return self.set(self.program.loops[*into].member, members);
+        }
+        instruction.each_expr_mut(&mut |expr| self.expr(expr));
+        match instruction {
+            Instruction::Set { variable, value } => self.set(*variable, value.ty),
+            Instruction::Spawn { into: Some(into), .. } => self.set(*into, Kinds::TOKEN.into()),
+            Instruction::Roll { dice, low, high, into, .. } => {
+                let times = |bound: i32| i64::from(bound) * i64::from(*dice);
+                self.set(*into, Type::wrapping(times(low.ty.low), times(high.ty.high)));
+            }
+            Instruction::Store { of, attribute, value, .. } => {
+                of.ty.kinds.classes().for_each(|class| self.store(class, *attribute, value.ty));
+            }
+            Instruction::Destroy(_) => {
+                self.here
+                    .iter_mut()
+                    .for_each(|kinds| *kinds = with_destroyed((*kinds).into()).kinds);
+            }
+            _ => {}
+        }
+    }
+
+    fn set(&mut self, variable: VariableId, ty: Type) {
+        self.program.variables[variable].ty = self.grown(self.program.variables[variable].ty, ty);
+        if let Some(here) = self.here.get_mut(variable) {
+            *here = ty.kinds;
+        }
+    }
+
+    fn store(&mut self, class: Class, attribute: AttributeId, ty: Type) {
+        let column = match self.program.access(attribute, class) {
+            Some(Access::Column(column)) => column,
+            Some(Access::Builtin(builtin)) if builtin.is_assignable() => return,
+            hidden => {
+                self.hid_a_builtin |= hidden.is_some();
+                self.changed = true;
+                let column = Column::add(self.program, attribute, class);
+                self.program.columns[column].ty = Kinds::MISSING.into();
+                column
+            }
+        };
+        self.program.columns[column].assigned = true;
+        self.program.columns[column].ty = self.grown(self.program.columns[column].ty, ty);
+    }
+
+    fn grown(&mut self, old: Type, stored: Type) -> Type {
+        let new = with_destroyed(old.join(stored));
+        self.changed |= new != old;
+        let bounds_move = old.may_be(Kinds::NUMBER) && (new.low, new.high) != (old.low, old.high);
+        if self.widens && bounds_move && new.names.is_none() { new.kinds.into() } else { new }
+    }
+
+    /// Returns the type of its members.
+    fn range(&mut self, range: &mut Range) -> Type {
+        if let Source::Ray { test, .. } | Source::Group { test, .. } = &range.source {
+            self.locals[test.field] = Kinds::FIELD.into();
+        }
+        let filter = range.filter.take();
+        range.each_expr_mut(&mut |expr| self.expr(expr));
+        range.filter = filter;
+        self.locals[range.candidate] = range.member_type(self.world);
+        range.filter.iter_mut().for_each(|filter| self.expr(filter));
+        range.member_type(self.world)
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        match &mut expr.op {
+            Op::Local(local) => expr.ty = self.locals[*local],
+            Op::Variable(variable) => {
+                let here = self.here.get(*variable).copied().unwrap_or(Kinds::ANY);
+                expr.ty = self.program.variables[*variable].ty.only(here);
+            }
+            Op::Let { local, value, body } => {
+                self.expr(value);
+                self.locals[*local] = value.ty;
+                self.expr(body);
+            }
+            Op::Query { range, value, .. } => {
+                self.range(range);
+                value.iter_mut().for_each(|value| self.expr(value));
+            }
+            op => {
+                if let Op::Line { test, .. } = op {
+                    self.locals[test.field] = Kinds::FIELD.into();
+                }
+                expr.each_operand_mut(&mut |operand| self.expr(operand));
+            }
+        }
+        retype(self.world, self.program, expr);
+    }
+}

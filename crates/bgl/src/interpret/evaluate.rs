@@ -1,0 +1,274 @@
+//! Works out expressions and ranges.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use ruleplay_core::Span;
+
+use crate::fault::{Cause, Fault};
+use crate::ir::{
+    Access, AttributeId, ColumnId, Expr, LocalId, Op, Query, Range, Source, Test, VariableId,
+};
+use crate::state::{Memory, Route, Scratch, Walk};
+use crate::value::{BadOperand, Class, Value, compare, compute};
+use crate::{Rules, limits};
+
+pub(crate) struct Evaluator<'a> {
+    pub rules: &'a Rules,
+    pub memory: &'a Memory,
+    pub scratch: &'a mut Scratch,
+    /// The steps left. Only the compiler, which must not run long, sets a limit.
+    pub fuel: u64,
+    /// While initial values are worked out: those that are not there yet.
+    pub unset: Option<&'a HashMap<Slot, usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Slot {
+    Variable(VariableId),
+    Column(ColumnId, usize),
+}
+
+#[derive(Debug)]
+pub(crate) enum Stop {
+    Fault(Fault),
+    OutOfFuel,
+    Unset(Slot),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Fault(fault)
+    }
+}
+
+type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, Value) -> Result<ControlFlow<()>, Stop>;
+
+impl<'a> Evaluator<'a> {
+    pub fn new(rules: &'a Rules, memory: &'a Memory, scratch: &'a mut Scratch, fuel: u64) -> Self {
+        Evaluator { rules, memory, scratch, fuel, unset: None }
+    }
+
+    pub fn bind(&mut self, local: LocalId, value: Value) {
+        if local >= self.scratch.locals.len() {
+            self.scratch.locals.resize(self.rules.program.locals.max(local + 1), Value::MISSING);
+        }
+        self.scratch.locals[local] = value;
+    }
+
+    pub fn holds(&mut self, condition: &Expr) -> Result<bool, Stop> {
+        Ok(self.value(condition)?.0 != 0)
+    }
+
+    /// For an operand that is known to be a number.
+    pub fn number(&mut self, expr: &Expr) -> Result<i32, Stop> {
+        Ok(self.value(expr)?.0 as i32)
+    }
+
+    /// A condition gives 1 or 0.
+    pub fn value(&mut self, expr: &Expr) -> Result<Value, Stop> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
+        let (world, truth) = (&self.rules.world, |holds: bool| Value(holds.into()));
+        Ok(match &expr.op {
+            Op::Constant(value) => *value,
+            Op::Truth(holds) => truth(*holds),
+            Op::Local(local) => self.scratch.locals[*local],
+            Op::Variable(variable) => {
+                self.expect_set(Slot::Variable(*variable))?;
+                self.memory.variable(self.rules, *variable)
+            }
+            Op::Let { local, value, body } => {
+                let value = self.value(value)?;
+                self.bind(*local, value);
+                self.value(body)?
+            }
+            Op::Attribute { of, attribute } => {
+                let of = self.value(of)?;
+                self.attribute(of, *attribute)?
+            }
+            Op::Step { of, direction } => {
+                match (self.value(of)?, self.value(direction)?.as_direction()) {
+                    (of, Some(direction)) => self.attribute(of, direction)?,
+                    _ => Value::MISSING,
+                }
+            }
+            Op::BoardField { board, column, row } => {
+                let place = self.value(column)?.as_number().zip(self.value(row)?.as_number());
+                let field =
+                    place.map(|(column, row)| world.field_at(&world.boards[*board], column, row));
+                field.map_or(Value::MISSING, |field| world.field_or_null(field))
+            }
+            Op::Require { value, cause, span } => {
+                let value = self.value(value)?;
+                self.require(value, *cause, *span)?
+            }
+            Op::Arithmetic { operator, sides, spans } => {
+                let sides = [self.value(&sides[0])?, self.value(&sides[1])?];
+                compute(*operator, sides)
+                    .map_err(|bad| refuse(bad, Cause::Computed, sides, spans))?
+            }
+            Op::Compare { comparison, sides, spans } => {
+                let sides = [self.value(&sides[0])?, self.value(&sides[1])?];
+                truth(
+                    compare(*comparison, sides)
+                        .map_err(|bad| refuse(bad, Cause::Ordered, sides, spans))?,
+                )
+            }
+            Op::InGame(player) => {
+                let seat = world.index(Class::Player, self.value(player)?);
+                truth(seat.is_some_and(|seat| self.memory.in_game().contains(seat)))
+            }
+            Op::Not(inner) => truth(!self.holds(inner)?),
+            Op::And(parts) => truth(!self.any_is(false, parts)?),
+            Op::Or(parts) => truth(self.any_is(true, parts)?),
+            Op::If { condition, then, otherwise } => {
+                let holds = self.holds(condition)?;
+                self.value(if holds { then } else { otherwise })?
+            }
+            Op::Query { query, range, value } => self.query(*query, range, value.as_deref())?,
+            Op::Line { through, test } => {
+                let through = self.value(through)?;
+                self.with_walk(|me, walk| {
+                    me.follow(walk, Route::Line, through, test)?;
+                    Ok::<_, Stop>(Value::number(walk.longest as i32))
+                })?
+            }
+        })
+    }
+
+    pub fn require(&self, value: Value, cause: Cause, span: Span) -> Result<Value, Fault> {
+        let fits = self.rules.world.kind_of(value).within(cause.accepts());
+        if fits { Ok(value) } else { Err(Fault::new(cause, span, value)) }
+    }
+
+    fn any_is(&mut self, wanted: bool, conditions: &[Expr]) -> Result<bool, Stop> {
+        for condition in conditions {
+            if self.holds(condition)? == wanted {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn expect_set(&self, slot: Slot) -> Result<(), Stop> {
+        if self.unset.is_some_and(|unset| unset.contains_key(&slot)) {
+            Err(Stop::Unset(slot))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn attribute(&self, of: Value, attribute: AttributeId) -> Result<Value, Stop> {
+        if self.unset.is_some()
+            && let Some((class, index)) = self.rules.world.classify(of)
+            && let Some(Access::Column(column)) = self.rules.program.access(attribute, class)
+        {
+            self.expect_set(Slot::Column(column, index))?;
+        }
+        Ok(self.memory.attribute(self.rules, of, attribute))
+    }
+
+    fn query(&mut self, query: Query, range: &Range, value: Option<&Expr>) -> Result<Value, Stop> {
+        let mut result = match query {
+            Query::Any => Value(0),
+            Query::Count | Query::Sum => Value::number(0),
+            Query::First => Value::NULL,
+            Query::Min | Query::Max => Value::MISSING,
+        };
+        self.members(range, &mut |me, member| {
+            let number = value.map_or(Ok(1), |value| me.number(value))?;
+            result = match (query, result.as_number()) {
+                (Query::Any, _) => Value(1),
+                (Query::First, _) => member,
+                (_, None) => Value::number(number),
+                (Query::Min, Some(least)) => Value::number(least.min(number)),
+                (Query::Max, Some(most)) => Value::number(most.max(number)),
+                (Query::Count | Query::Sum, Some(sum)) => Value::number(sum.wrapping_add(number)),
+            };
+            let is_done = matches!(query, Query::Any | Query::First);
+            Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(result)
+    }
+
+    /// Visits the members in order, each bound to the range's candidate.
+    pub fn members(&mut self, range: &Range, visit: Visit<'_, 'a>) -> Result<(), Stop> {
+        self.with_walk(|me, walk| {
+            let tag =
+                if range.domain.ids(&me.rules.world).is_some() { 0 } else { Value::NUMBER_TAG };
+            me.source(range, walk)?;
+            me.fuel = me.fuel.saturating_sub(walk.found.len() as u64);
+            for &member in &walk.found {
+                let member = Value(tag | u64::from(member));
+                me.bind(range.candidate, member);
+                let passes = range.filter.as_ref().map_or(Ok(true), |filter| me.holds(filter))?;
+                if passes && visit(me, member)?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn source(&mut self, range: &Range, walk: &mut Walk) -> Result<(), Stop> {
+        let (rules, memory) = (self.rules, self.memory);
+        match &range.source {
+            Source::All => memory.list(rules, range.domain, None, &mut walk.found),
+            Source::In(within) | Source::Around(within) => {
+                memory.list(rules, range.domain, Some(self.value(within)?), &mut walk.found);
+            }
+            Source::Numbers(low, high) => {
+                let (low, high) = (self.number(low)?, self.number(high)?);
+                if i64::from(high) - i64::from(low) >= limits::NUMBERS as i64 {
+                    return Err(
+                        Fault::new(Cause::TooManyNumbers, range.span, Value::MISSING).into()
+                    );
+                }
+                walk.found.clear();
+                walk.found.extend((low..=high).map(|number| number as u32));
+            }
+            Source::Ray { from, direction, test } => {
+                let (from, direction) = (self.value(from)?, self.value(direction)?);
+                self.follow(walk, Route::Ray(direction), from, test)?;
+                memory.keep_named_kind(rules, range.domain, &mut walk.found);
+            }
+            Source::Group { from, test } => {
+                let from = self.value(from)?;
+                self.follow(walk, Route::Group, from, test)?;
+                memory.keep_named_kind(rules, range.domain, &mut walk.found);
+            }
+            Source::Set { .. } => unreachable!("only optimised programs have sets"),
+        }
+        Ok(())
+    }
+
+    fn follow(
+        &mut self,
+        walk: &mut Walk,
+        route: Route,
+        from: Value,
+        test: &Test,
+    ) -> Result<(), Stop> {
+        let mut next = walk.start(self.rules, self.memory, route, from);
+        while let Some(field) = next {
+            self.bind(test.field, field);
+            let passed = self.holds(&test.condition)?;
+            next = walk.next(self.rules, self.memory, passed);
+        }
+        Ok(())
+    }
+
+    fn with_walk<T>(&mut self, work: impl FnOnce(&mut Self, &mut Walk) -> T) -> T {
+        let mut walk = self.scratch.walks.pop().unwrap_or_default();
+        let result = work(self, &mut walk);
+        self.scratch.walks.push(walk);
+        result
+    }
+}
+
+fn refuse(bad: BadOperand, cause: Cause, sides: [Value; 2], spans: &[Span; 2]) -> Fault {
+    match bad {
+        BadOperand::NoNumber(side) => Fault::new(cause, spans[side], sides[side]),
+        BadOperand::ZeroDivisor => Fault::new(Cause::DivisionByZero, spans[1], Value::MISSING),
+    }
+}

@@ -1,0 +1,28 @@
+//! The sizes that a game may have. `docs/limits.md` states them for users.
+
+pub const PLAYERS: usize = ruleplay_core::MAX_SEATS;
+/// Cells that a `WHERE` cuts out of a grid count too.
+pub const FIELDS: usize = 65_536;
+/// In a game that reads `distanceFromSelectedToken`, which is a table of all pairs.
+pub const FIELDS_WITH_DISTANCES: usize = 4_096;
+pub const DECKS: usize = 4_096;
+pub const CARDS: usize = 32_768;
+pub const TOKEN_KINDS: usize = 255;
+/// All `LIMIT`s together.
+pub const TOKENS: usize = 1_000_000;
+/// The members of a `NUMBER` range or a `NAMES` list.
+pub const NUMBERS: usize = 1_024;
+pub const STATE_BYTES: usize = 64 << 20;
+
+/// Values, operators and actions, once every `DEFINE` and `ACTION` is written out where it is used.
+pub const PARTS: usize = 250_000;
+/// How deep those parts nest.
+pub const DEPTH: usize = 1_000;
+/// The steps that one expression can take at worst.
+pub const EXPRESSION_COST: u64 = 1_000_000_000;
+
+/// Actions, dice and loop passes between two decisions.
+pub const WORK: u32 = 1_000_000;
+/// An action counts once more for each this many steps that it can take, or a loop of heavy
+/// actions would run for hours before it is called endless.
+pub const COST_PER_WORK: u64 = 20_000;

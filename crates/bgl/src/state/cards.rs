@@ -1,0 +1,76 @@
+//! Moves and shuffles cards. See [`crate::layout::Cards`] for how they are held.
+
+use ruleplay_core::Rng;
+
+use super::Memory;
+use crate::value::Class;
+use crate::{Rules, bits};
+
+impl Memory {
+    pub(crate) fn fill_decks(&mut self, rules: &Rules) {
+        for (deck, declared) in rules.world.decks.iter().enumerate() {
+            self.join(rules, deck, deck);
+            declared.cards.clone().for_each(|card| self.put_on_top(rules, card, deck));
+        }
+    }
+
+    /// From the top down.
+    pub fn cards_in(&self, rules: &Rules, deck: usize) -> impl Iterator<Item = usize> {
+        let (below, decks) = (self.cells::<u16>(rules.layout.cards.below), rules.world.decks.len());
+        let mut node = deck;
+        std::iter::from_fn(move || {
+            node = below[node].into();
+            node.checked_sub(decks)
+        })
+    }
+
+    pub fn deck_of(&self, rules: &Rules, card: usize) -> usize {
+        self.get(rules.layout.cards.decks, card).since(rules.world.first(Class::Deck))
+    }
+
+    pub fn move_card(&mut self, rules: &Rules, card: usize, deck: usize) {
+        let (cards, node) = (&rules.layout.cards, rules.world.decks.len() + card);
+        let from = self.deck_of(rules, card);
+        self.join(rules, self.count(cards.above, node), self.count(cards.below, node));
+        bits::remove(self.plane_mut(cards.by_deck.nth(from)), card);
+        self.add(cards.counts, from, -1);
+        self.put_on_top(rules, card, deck);
+    }
+
+    pub fn deal(&mut self, rules: &Rules, count: i32, from: usize, to: usize) {
+        // A top card dealt onto its own deck stays where it is.
+        for _ in 0..if from == to { 0 } else { count } {
+            let Some(top) = self.cards_in(rules, from).next() else { break };
+            self.move_card(rules, top, to);
+        }
+    }
+
+    /// Shuffles the deck as a list from the bottom up. `order` is room for it.
+    pub fn shuffle(&mut self, rules: &Rules, deck: usize, chance: &mut Rng, order: &mut Vec<u32>) {
+        order.clear();
+        order
+            .extend(self.cards_in(rules, deck).map(|card| (rules.world.decks.len() + card) as u32));
+        order.reverse();
+        chance.shuffle(order);
+        let mut lower = deck;
+        for &node in order.iter() {
+            self.join(rules, node as usize, lower);
+            lower = node as usize;
+        }
+        self.join(rules, deck, lower);
+    }
+
+    fn put_on_top(&mut self, rules: &Rules, card: usize, deck: usize) {
+        let (cards, node) = (&rules.layout.cards, rules.world.decks.len() + card);
+        self.join(rules, node, self.count(cards.below, deck));
+        self.join(rules, deck, node);
+        self.set(cards.decks, card, rules.world.element(Class::Deck, deck));
+        bits::insert(self.plane_mut(cards.by_deck.nth(deck)), card);
+        self.add(cards.counts, deck, 1);
+    }
+
+    fn join(&mut self, rules: &Rules, upper: usize, lower: usize) {
+        self.cells_mut(rules.layout.cards.below)[upper] = lower as u16;
+        self.cells_mut(rules.layout.cards.above)[lower] = upper as u16;
+    }
+}

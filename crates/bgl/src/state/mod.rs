@@ -1,0 +1,108 @@
+//! A game in progress, and the operations on it that both engines share.
+
+mod cards;
+mod members;
+mod memory;
+mod offers;
+mod read;
+mod tokens;
+mod walk;
+
+pub use memory::Memory;
+pub use walk::{Route, Walk};
+
+use crate::Rules;
+use crate::fault::{Cause, Fault};
+use crate::ir::BlockId;
+use crate::layout::header;
+use crate::value::Value;
+
+pub struct State {
+    pub memory: Memory,
+    /// The words of `memory` that are the position.
+    kept: usize,
+    pub scratch: Scratch,
+}
+
+/// Room to work in. It holds nothing between moves, and grows at first use.
+#[derive(Default)]
+pub struct Scratch {
+    pub(crate) locals: Vec<Value>,
+    pub walks: Vec<Walk>,
+    pub ids: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Only the state that games start from can be left so.
+    Running,
+    Deciding,
+    Ended,
+    Faulted,
+}
+
+impl State {
+    pub(crate) fn blank(rules: &Rules) -> State {
+        let memory = Memory::zeroed(rules.layout.size);
+        State { memory, kept: rules.layout.kept / 8, scratch: Scratch::default() }
+    }
+
+    /// Gives a copy its room to run in.
+    #[inline]
+    pub fn make_room(&mut self, rules: &Rules) {
+        if self.memory.words.len() * 8 < rules.layout.size {
+            self.memory.words.resize(rules.layout.size / 8, 0);
+        }
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> State {
+        let memory = Memory { words: self.memory.words[..self.kept].to_vec() };
+        State { memory, kept: self.kept, scratch: Scratch::default() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &State) {
+        if self.kept == source.kept {
+            self.memory.words[..self.kept].copy_from_slice(&source.memory.words[..self.kept]);
+        } else {
+            *self = source.clone();
+        }
+    }
+}
+
+impl Memory {
+    #[inline]
+    pub fn phase(&self) -> Phase {
+        [Phase::Running, Phase::Deciding, Phase::Ended, Phase::Faulted]
+            [self.count(header::PHASE, 0) % 4]
+    }
+
+    #[inline]
+    pub fn block(&self) -> BlockId {
+        self.count(header::BLOCK, 0)
+    }
+
+    pub(crate) fn stop_at(&mut self, block: BlockId, phase: Phase) {
+        self.set_count(header::PHASE, 0, phase as usize);
+        self.set_count(header::BLOCK, 0, block);
+    }
+
+    pub fn fault(&self) -> Option<Fault> {
+        let [start, end] = [0, 1].map(|side| self.count(header::FAULT_SPAN, side));
+        (self.phase() == Phase::Faulted).then(|| Fault {
+            cause: Cause::ALL[self.count(header::FAULT_CAUSE, 0)],
+            span: ruleplay_core::Span::new(start..end),
+            value: self.get(header::FAULT_VALUE, 0),
+        })
+    }
+
+    pub(crate) fn record_fault(&mut self, fault: Fault) {
+        self.set_count(header::PHASE, 0, Phase::Faulted as usize);
+        self.set_count(header::FAULT_CAUSE, 0, fault.cause as usize);
+        self.set_count(header::FAULT_SPAN, 0, fault.span.start as usize);
+        self.set_count(header::FAULT_SPAN, 1, fault.span.end as usize);
+        self.set(header::FAULT_VALUE, 0, fault.value);
+    }
+}

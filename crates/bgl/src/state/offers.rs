@@ -1,0 +1,76 @@
+//! The moves of the pending decision.
+
+use ruleplay_core::Move;
+
+use super::Memory;
+use crate::ir::{BlockId, Decision, Exit, Offer};
+use crate::layout::{First, Offers};
+use crate::value::Value;
+use crate::{Rules, bits};
+
+impl Rules {
+    /// The move that a time-out plays. No element has this id.
+    pub const TIMEOUT: Move = Move(0);
+
+    pub fn decision(&self, block: BlockId) -> &Decision {
+        match &self.program.blocks[block].exit {
+            Exit::Decide(decision) => decision,
+            _ => panic!("the game is not waiting for a move"),
+        }
+    }
+}
+
+impl Memory {
+    /// Once each arm's members are written: leaves each element to the first arm that offers it,
+    /// and returns the number of moves.
+    pub fn settle_offers(&mut self, rules: &Rules, block: BlockId) -> usize {
+        let arms = &rules.layout.offers[block];
+        let mut count = 0;
+        for (position, arm) in arms.iter().enumerate() {
+            if u64::from(arm.first_move) < rules.world.id_bound() {
+                for earlier in arms[..position].iter().filter(|earlier| earlier.overlaps(arm)) {
+                    for word in 0..arm.members.words {
+                        self.plane_mut(arm.members)[word] &= !self.plane(earlier.members)[word];
+                    }
+                }
+            }
+            count += bits::count(self.plane(arm.members));
+        }
+        count
+    }
+
+    /// Arm by arm, ascending within each. Random seats index this order.
+    pub fn moves(&self, rules: &Rules, block: BlockId) -> impl Iterator<Item = Move> {
+        rules.layout.offers[block].iter().flat_map(|arm| {
+            bits::members(self.plane(arm.members)).map(|bit| Move(arm.first_move + bit as u32))
+        })
+    }
+
+    pub fn first_offered(&self, arm: &Offers) -> Value {
+        match arm.first {
+            First::Fixed(first) => first,
+            First::Stored(low) => self.get(low, 0),
+        }
+    }
+
+    /// Stores what a legal move chooses, and returns its arm. A time-out has none.
+    #[inline]
+    pub fn choose(&mut self, rules: &Rules, block: BlockId, mv: Move) -> Option<usize> {
+        let arms = &rules.layout.offers[block];
+        let bit = |arm: &Offers| mv.0.wrapping_sub(arm.first_move) as usize;
+        let chosen =
+            arms.iter().position(|arm| bits::contains(self.plane(arm.members), bit(arm)))?;
+        if let Offer::Members { into, .. } = rules.decision(block).arms[chosen].offer {
+            let value = self.first_offered(&arms[chosen]).plus(bit(&arms[chosen]));
+            self.set(rules.layout.variables[into], 0, value);
+        }
+        Some(chosen)
+    }
+}
+
+impl Offers {
+    /// Whether both arms offer the same class of element.
+    pub fn overlaps(&self, other: &Offers) -> bool {
+        (self.first_move, self.size) == (other.first_move, other.size)
+    }
+}
