@@ -1,6 +1,7 @@
 //! One game, played again to name its moves.
 
-use ruleplay_core::{Diagnostic, Game, Move, Rng, Site, random_move};
+use ruleplay_core::{Diagnostic, Game, Move, Rng, Site};
+use ruleplay_search::seats::{Lineup, Table};
 
 /// All that is needed to repeat a game and to say where it ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,29 +14,36 @@ pub struct Example {
 }
 
 impl Example {
-    /// The first `length` decisions of the game that random seats play from `seed`.
-    pub(crate) fn of_random_game<G: Game>(game: &G, seed: u64, length: u32) -> Example {
-        let (mut choices, mut scratch) = (Rng::choices(seed), Vec::new());
-        Example::replay(game, seed, length as usize, |state, _| {
-            random_move(game, state, &mut choices, &mut scratch)
+    /// The first `length` decisions of the game that a lineup plays from `seed`.
+    pub(crate) fn of_played_game<G: Game>(
+        game: &G,
+        lineup: &Lineup,
+        seed: u64,
+        length: u32,
+    ) -> Example {
+        let mut table = Table::new(game, lineup, seed);
+        Example::replay(game, seed, length as usize, |_| {
+            let mv = table.choose().expect("the game lasted so long before");
+            table.apply(mv);
+            mv
         })
     }
 
     pub(crate) fn of_moves<G: Game>(game: &G, seed: u64, moves: &[Move]) -> Example {
-        Example::replay(game, seed, moves.len(), |_, played| moves[played])
+        Example::replay(game, seed, moves.len(), |played| moves[played])
     }
 
     fn replay<G: Game>(
         game: &G,
         seed: u64,
         length: usize,
-        mut choose: impl FnMut(&G::State, usize) -> Move,
+        mut choose: impl FnMut(usize) -> Move,
     ) -> Example {
         let mut chance = Rng::chance(seed);
         let mut state = game.start(&mut chance);
         let mut moves = Vec::new();
         for played in 0..length {
-            let mv = choose(&state, played);
+            let mv = choose(played);
             let named = game.named_moves(&state).into_iter().find(|named| named.mv == mv);
             moves.push(named.expect("every legal move has a name").name);
             game.apply(&mut state, mv, &mut chance);

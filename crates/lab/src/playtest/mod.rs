@@ -1,4 +1,4 @@
-//! Plays many games between random seats.
+//! Plays many games between the seats of a lineup.
 //!
 //! Game `i` depends on the seed and `i` alone, and all that is counted is whole numbers, so the
 //! figures are the same however the games are shared out among threads.
@@ -9,12 +9,15 @@ mod tally;
 use std::time::{Duration, Instant};
 
 use ruleplay_core::{Game, Site, game_seed};
+use ruleplay_search::seats::Lineup;
 
 use crate::{Example, Lengths, Share, Watcher, all_cores};
 use tally::Tally;
 pub use tally::{Counts, Trouble};
 
 pub const DEFAULT_GAMES: u64 = 1_000_000;
+/// Bots that look ahead take hundreds of times as long over a game.
+const DEFAULT_GAMES_WITH_BOTS: u64 = 10_000;
 pub const DEFAULT_CAP: u32 = 10_000;
 
 /// The greatest cap that may be asked for: the moves of a capped game are kept as its example.
@@ -35,17 +38,26 @@ pub struct Plan {
     pub threads: usize,
     /// Whether to stop early if the first games show that endless loops are common.
     pub probe: bool,
+    pub lineup: Lineup,
 }
 
 impl Plan {
-    /// A plan for all cores. A caller who names a number of games is taken to want them all.
+    /// A plan for random seats on all cores. A caller who names a number of games is taken to want
+    /// them all.
     pub fn new(games: Option<u64>, seed: u64) -> Plan {
+        Plan::with_lineup(games, seed, Lineup::default())
+    }
+
+    /// [`Plan::new`], for any seats.
+    pub fn with_lineup(games: Option<u64>, seed: u64, lineup: Lineup) -> Plan {
+        let usual = if lineup.is_all_random() { DEFAULT_GAMES } else { DEFAULT_GAMES_WITH_BOTS };
         Plan {
-            games: games.unwrap_or(DEFAULT_GAMES),
+            games: games.unwrap_or(usual),
             seed,
             cap: DEFAULT_CAP,
             threads: all_cores(),
             probe: games.is_none(),
+            lineup,
         }
     }
 }
@@ -101,7 +113,7 @@ pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Pl
         time,
         counts: tally.counts,
         wins: tally.wins[..game.facts().players].to_vec(),
-        problems: problems(game, plan.seed, &tally),
+        problems: problems(game, plan, &tally),
         lengths: tally.lengths,
     }
 }
@@ -126,11 +138,11 @@ fn play_in_stages<G: Game>(
     (tally.counts.games() < plan.games).then_some(Stop::Interrupted)
 }
 
-fn problems<G: Game>(game: &G, run_seed: u64, tally: &Tally) -> Vec<Problem> {
+fn problems<G: Game>(game: &G, plan: &Plan, tally: &Tally) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (&(trouble, site), group) in &tally.groups {
-        let seed = game_seed(run_seed, group.shortest.index);
-        let example = Example::of_random_game(game, seed, group.shortest.length);
+        let seed = game_seed(plan.seed, group.shortest.index);
+        let example = Example::of_played_game(game, &plan.lineup, seed, group.shortest.length);
         problems.push(Problem { trouble, site, games: group.games, example });
     }
     problems.sort_by_key(|problem| (problem.trouble, std::cmp::Reverse(problem.games)));

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Move, Rng, Status, game_seed};
+use ruleplay_core::{Game, Status, game_seed};
+use ruleplay_search::seats::Table;
 
 use super::Plan;
 use super::tally::{Played, Tally, Trouble};
@@ -36,7 +37,7 @@ pub(super) fn play<G: Game>(
         if let Some(Played { length, index }) = fault.filter(|_| !fault_reported) {
             fault_reported = true;
             let seed = game_seed(plan.seed, index);
-            watcher.first_fault(&Example::of_random_game(game, seed, length));
+            watcher.first_fault(&Example::of_played_game(game, &plan.lineup, seed, length));
         }
         watcher.progress(queue.done.load(Relaxed));
         queue.closed.fetch_or(watcher.wants_to_stop(), Relaxed);
@@ -69,17 +70,16 @@ struct Worker<'a, G: Game> {
     game: &'a G,
     seed: u64,
     cap: u32,
-    state: G::State,
-    scratch: Vec<Move>,
+    table: Table<'a, G>,
     tally: Tally,
     first_fault: Sender<Played>,
 }
 
 impl<'a, G: Game> Worker<'a, G> {
-    fn new(game: &'a G, plan: &Plan, first_fault: Sender<Played>) -> Self {
-        let state = game.start(&mut Rng::chance(plan.seed));
+    fn new(game: &'a G, plan: &'a Plan, first_fault: Sender<Played>) -> Self {
+        let table = Table::new(game, &plan.lineup, plan.seed);
         let (seed, cap) = (plan.seed, plan.cap);
-        Worker { game, seed, cap, state, scratch: Vec::new(), tally: Tally::new(), first_fault }
+        Worker { game, seed, cap, table, tally: Tally::new(), first_fault }
     }
 
     fn drain(mut self, queue: &Queue) -> Tally {
@@ -95,11 +95,9 @@ impl<'a, G: Game> Worker<'a, G> {
 
     #[inline]
     fn play(&mut self, index: u64) {
-        let (game, state) = (self.game, &mut self.state);
-        let seed = game_seed(self.seed, index);
-        let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
-        game.restart(state, &mut chance);
-        let length = game.playout(state, &mut chance, &mut choices, self.cap, &mut self.scratch);
+        self.table.restart(game_seed(self.seed, index));
+        let length = self.table.play_out(self.cap);
+        let (game, state) = (self.game, self.table.state());
         let trouble = match game.status(state) {
             Status::Over => {
                 let results = game.results(state).expect("a game that is over has results");
@@ -117,6 +115,6 @@ impl<'a, G: Game> Worker<'a, G> {
         if trouble == Trouble::Fault && self.tally.counts.faults == 0 {
             self.first_fault.send(played).ok();
         }
-        self.tally.add_trouble(trouble, self.game.site(&self.state), played);
+        self.tally.add_trouble(trouble, self.game.site(self.table.state()), played);
     }
 }

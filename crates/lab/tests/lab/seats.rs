@@ -1,5 +1,6 @@
 use ruleplay_core::{Game, Move, Rng, SeatResult, Source, Status};
 use ruleplay_format_war::{Duel, State};
+use ruleplay_lab::{Plan, Unwatched, playtest};
 use ruleplay_search::seats::{Bot, Lineup, Table};
 use serde_json::{Value, json};
 
@@ -16,19 +17,14 @@ fn first_move(duel: &Duel, bot: Bot, seed: u64) -> Move {
 
 /// The first seat's share of the wins, over every pair of the named decks.
 fn share_won(names: [&str; 5], bots: [Bot; 2], games_a_pair: u64) -> f64 {
-    let (decks, mut seed, mut wins) = (names.map(bundled), 0, 0);
-    for (first, second) in decks.iter().flat_map(|first| decks.iter().map(move |d| (first, d))) {
-        let duel = duel([first, second], &[]);
+    let decks = names.map(bundled);
+    let wins = (0..25).map(|pair| {
+        let duel = duel([&decks[pair / 5], &decks[pair % 5]], &[]);
         let lineup = Lineup::new(&duel, &bots).unwrap();
-        let mut table = Table::new(&duel, &lineup, 0);
-        for _ in 0..games_a_pair {
-            seed += 1;
-            table.restart(seed);
-            table.play_out(u32::MAX);
-            wins += u32::from(duel.results(table.state()).unwrap().winners.contains(0));
-        }
-    }
-    f64::from(wins) / seed as f64
+        let plan = Plan::with_lineup(Some(games_a_pair), pair as u64, lineup);
+        playtest(&duel, &plan, &mut Unwatched).wins[0]
+    });
+    wins.sum::<u64>() as f64 / (25 * games_a_pair) as f64
 }
 
 #[test]
@@ -163,4 +159,19 @@ fn a_game_depends_on_its_seed_alone_and_its_moves_repeat_it() {
         }
         assert_eq!(duel.position(&replayed), duel.position(used.state()));
     }
+}
+
+#[test]
+fn an_example_from_a_playtest_has_the_moves_that_the_bots_played() {
+    let duel = duel([&bundled("miser"), &bundled("trojan")], &[]);
+    let lineup = Lineup::new(&duel, &[Bot::Search(2), Bot::Greedy]).unwrap();
+    let plan = Plan { cap: 40, ..Plan::with_lineup(Some(20), 1, lineup.clone()) };
+    let example = playtest(&duel, &plan, &mut Unwatched).problems.remove(0).example;
+    let mut table = Table::new(&duel, &lineup, example.seed);
+    for name in &example.moves {
+        let mv = table.choose().unwrap();
+        assert_eq!(duel.parse_move(table.state(), name), Ok(mv));
+        table.apply(mv);
+    }
+    assert_eq!(example.moves.len(), 40);
 }
