@@ -9,6 +9,7 @@ mod goal;
 mod outcome;
 mod rng;
 mod source;
+mod species;
 mod suggest;
 
 pub use aids::{Evaluator, Guesser, MAX_SCORE};
@@ -20,4 +21,5 @@ pub use goal::{Condition, Goal};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};
 pub use rng::{Rng, game_seed};
 pub use source::{Source, Span, printable};
+pub use species::Species;
 pub use suggest::closest;

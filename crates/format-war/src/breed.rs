@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use ruleplay_core::Rng;
+use ruleplay_core::{Diagnostic, Rng, Species};
 
 use crate::board::RANGE_WIDTH;
 use crate::code::Op;
 use crate::deck::{BEGINNER_BYTES, BEGINNER_RULES, MAX_STATES, WILD_BYTES};
 use crate::pool::random_ops;
-use crate::{Code, Deck, Edition, Opening, Settings};
+use crate::{Code, Deck, Duel, Edition, Engine, Opening, Settings};
 
 /// The most instructions in a new piece of code.
 const LONGEST_PIECE: usize = 6;
@@ -21,14 +21,14 @@ const RANGES: u8 = 8;
 pub struct Breeder {
     edition: Edition,
     settings: Settings,
+    engine: Engine,
 }
 
-impl Breeder {
-    pub fn new(edition: Edition, settings: &Settings) -> Breeder {
-        Breeder { edition, settings: settings.clone() }
-    }
+impl Species for Breeder {
+    type Genome = Deck;
+    type Game = Duel;
 
-    pub fn random(&self, rng: &mut Rng) -> Deck {
+    fn random(&self, rng: &mut Rng) -> Deck {
         let count = match self.edition {
             // Small decks and large ones play quite differently, so each size class gets its share.
             Edition::Standard => (self.most_states() >> rng.below(MAX_STATES.ilog2() + 1)).max(1),
@@ -56,7 +56,7 @@ impl Breeder {
     }
 
     /// A copy with one change or, half the time, more.
-    pub fn mutate(&self, parent: &Deck, rng: &mut Rng) -> Deck {
+    fn mutate(&self, parent: &Deck, rng: &mut Rng) -> Deck {
         let mut deck = parent.clone();
         loop {
             let at = index_below(deck.rules.len(), rng);
@@ -79,7 +79,7 @@ impl Breeder {
     }
 
     /// The first parent, with the code of the second on about half the values that both use.
-    pub fn cross(&self, first: &Deck, second: &Deck, rng: &mut Rng) -> Deck {
+    fn cross(&self, first: &Deck, second: &Deck, rng: &mut Rng) -> Deck {
         let mut deck = first.clone();
         for (value, code) in &second.rules {
             let same_value = deck.rules.iter_mut().find(|rule| rule.0 == *value);
@@ -91,7 +91,7 @@ impl Breeder {
     }
 
     /// Each deck that has one rule less, or one instruction, the larger cuts first.
-    pub fn simplifications(&self, deck: &Deck) -> Vec<Deck> {
+    fn simplifications(&self, deck: &Deck) -> Vec<Deck> {
         let (mut whole_rules, mut instructions) = (Vec::new(), Vec::new());
         for (at, (_, code)) in deck.rules.iter().enumerate() {
             let with = |code| {
@@ -113,6 +113,23 @@ impl Breeder {
         }
         instructions.dedup();
         whole_rules.into_iter().chain(instructions).map(|deck| self.tidied(deck)).collect()
+    }
+
+    /// Both decks must be of the breeder's edition.
+    fn duel(&self, seats: [&Deck; 2]) -> Duel {
+        let duel = Duel::between(seats, &self.settings).expect("the settings fit the edition");
+        duel.with_engine(self.engine)
+    }
+}
+
+impl Breeder {
+    pub fn new(
+        edition: Edition,
+        settings: &Settings,
+        engine: Engine,
+    ) -> Result<Breeder, Diagnostic> {
+        settings.fit(edition)?;
+        Ok(Breeder { edition, settings: settings.clone(), engine })
     }
 
     /// The values, or the ranges, that a rule can be on.

@@ -48,10 +48,10 @@ impl Duel {
         let (loser, board) = (3 - winner, &state.play.board);
         let sums = format!("and the sums are {} and {}", board.sum(0), board.sum(1));
         let why = match ending.reason {
-            Reason::NoSteps => format!("Seat {loser} has no steps left"),
-            Reason::NoStates => format!("Seat {loser} has no live byte"),
-            Reason::AllHigh => format!("All of seat {winner}'s bytes are 224 or more"),
-            Reason::AllLow => format!("All of seat {loser}'s bytes are 31 or less"),
+            Reason::NoSteps => format!("Player {loser} has no steps left"),
+            Reason::NoStates => format!("Player {loser} has no live byte"),
+            Reason::AllHigh => format!("All of player {winner}'s bytes are 224 or more"),
+            Reason::AllLow => format!("All of player {loser}'s bytes are 31 or less"),
             Reason::TwoPasses => format!("Both passed, {sums}"),
             Reason::TurnLimit => format!("The turn limit is reached, {sums}"),
         };
@@ -60,7 +60,7 @@ impl Duel {
 
     fn player_lines(&self, state: &State, seat: Seat) -> Vec<String> {
         let (board, steps) = (&state.play.board, state.play.steps[seat]);
-        let mut title = format!("Seat {}", seat + 1);
+        let mut title = format!("Player {}", seat + 1);
         if let Some(name) = &self.names[seat] {
             let _ = write!(title, ", {}", brief(name));
         }
@@ -116,7 +116,7 @@ pub(crate) fn cell_width(physics: Physics) -> usize {
     physics.top.to_string().len().max(2) + gap_width(physics)
 }
 
-/// A buffer on one line. Seat 1's cell is in `[ ]`, seat 2's in `( )`, and a cell of both in `[ )`.
+/// A buffer on one line. Player 1's cell is in `[ ]`, player 2's in `( )`, and a cell of both in `[ )`.
 pub(crate) fn buffer_text(board: &Board, physics: Physics, owner: Seat) -> String {
     let (cell, gap) = (cell_width(physics), gap_width(physics));
     let digits = |byte| format!("{byte:>cell$}");

@@ -71,9 +71,7 @@ impl Duel {
         library: Library,
         origin: Origin,
     ) -> Result<Duel, Diagnostic> {
-        if let Some(error) = settings.misfits(edition).into_iter().find(Diagnostic::is_error) {
-            return Err(error);
-        }
+        settings.fit(edition)?;
         let (chance, hidden_information) = match &origin {
             Origin::Decks(_) => (true, settings.draw),
             Origin::Position(state) => (false, !state.pool.is_empty()),

@@ -73,11 +73,7 @@ impl Duel {
             library: Library::default(),
             state: State::empty(physics),
         };
-        if let Some(error) =
-            settings.misfits(written.edition).into_iter().find(Diagnostic::is_error)
-        {
-            return Err(error);
-        }
+        settings.fit(written.edition)?;
         loader.load(&written)?;
         let Loader { library, state, .. } = loader;
         Duel::new(written.edition, settings, library, Origin::Position(Box::new(state)))
@@ -85,7 +81,7 @@ impl Duel {
 
     /// Warnings about the settings, and about a position in which the game would have ended.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let mut warnings = self.settings.misfits(self.edition);
+        let mut warnings = self.settings.unused_in(self.edition);
         if self.facts().chance {
             return warnings;
         }

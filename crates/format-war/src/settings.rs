@@ -133,19 +133,42 @@ impl Settings {
         self.to_json().into_iter().map(|(name, value)| (name, as_typed(&value))).collect()
     }
 
-    /// An error if `edition` cannot be played with these, and a warning for each that it ignores.
-    pub fn misfits(&self, edition: Edition) -> Vec<Diagnostic> {
-        let misfit = |name: &String| match edition {
-            Edition::Beginner if name == "scale" => Some(Diagnostic::error(
-                None,
-                "`scale` is a variation of Standard only, and this is Beginner",
-            )),
-            Edition::Standard if BEGINNER_ONLY.contains(&name.as_str()) => {
-                Some(Diagnostic::warning(None, format!("`{name}` has no effect in Standard")))
-            }
-            _ => None,
+    /// Whether games of two given decks can start in more ways than the coin gives.
+    pub fn vary(&self, edition: Edition) -> bool {
+        edition == Edition::Standard || self.swap || self.draw || self.opening == Opening::Wild
+    }
+
+    /// Refuses an edition that cannot be played with these settings.
+    pub fn fit(&self, edition: Edition) -> Result<(), Diagnostic> {
+        if edition == Edition::Beginner && self.scale != 0 {
+            let message = "`scale` is a variation of Standard only, and this is Beginner";
+            return Err(Diagnostic::error(None, message));
+        }
+        Ok(())
+    }
+
+    /// A warning for each changed setting that means nothing in `edition`.
+    pub fn unused_in(&self, edition: Edition) -> Vec<Diagnostic> {
+        let changed = self.to_json();
+        let unused = BEGINNER_ONLY
+            .into_iter()
+            .filter(|&name| edition == Edition::Standard && changed.contains_key(name));
+        unused
+            .map(|name| Diagnostic::warning(None, format!("`{name}` has no effect in Standard")))
+            .collect()
+    }
+
+    /// Every setting that means something in `edition`, with its value.
+    pub fn in_force(&self, edition: Edition) -> Vec<(String, Value)> {
+        let counts = |(name, _): &(&str, Value)| match edition {
+            Edition::Standard => !BEGINNER_ONLY.contains(name),
+            Edition::Beginner => *name != "scale",
         };
-        self.to_json().keys().filter_map(misfit).collect()
+        self.values()
+            .into_iter()
+            .filter(counts)
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect()
     }
 
     pub(crate) fn to_json(&self) -> Map<String, Value> {

@@ -43,7 +43,7 @@ impl Duel {
         let (turn, seat) = (state.play.turn, state.play.mover());
         let mut trace =
             Trace { turn, seat, pick: None, code: None, steps: Vec::new(), text: String::new() };
-        let who = format!("Turn {}: seat {}", u64::from(turn) + 1, seat + 1);
+        let who = format!("Turn {}: player {}", u64::from(turn) + 1, seat + 1);
         let mut lines = match mv {
             END if state.play.picked => vec![format!("{who} ends the turn")],
             END => vec![format!("{who} passes")],
@@ -74,7 +74,7 @@ impl Duel {
             vec![format!("{who} picks byte {index}, rule {key}: {}", shown_code(&code))];
         lines.extend(self.table(&rows));
         if rows.last().is_some_and(|&(_, _, steps)| steps == 0) {
-            lines.push(format!("Seat {} is out of steps.", me + 1));
+            lines.push(format!("Player {} is out of steps.", me + 1));
         }
         (trace.pick, trace.code) = (Some(index), Some(code));
         lines
@@ -83,7 +83,7 @@ impl Duel {
     fn table(&self, rows: &[(String, Board, u32)]) -> Vec<String> {
         let [first, second] = [0, 1].map(|seat| {
             let longest = rows.iter().map(|(_, board, _)| board.buffer(seat).len()).max();
-            (longest.unwrap_or(0) * cell_width(self.physics) + 1).max(" seat 1".len())
+            (longest.unwrap_or(0) * cell_width(self.physics) + 1).max(" player 1".len())
         });
         let line = |label: &str, left: &str, right: &str, steps: &str| {
             format!("{label:>6} {left:first$} {right:second$} {steps:>5}")
@@ -92,7 +92,7 @@ impl Duel {
             let [left, right] = [0, 1].map(|seat| buffer_text(board, self.physics, seat));
             line(label, &left, &right, &steps.to_string())
         };
-        let header = line("", " seat 1", " seat 2", "steps");
+        let header = line("", " player 1", " player 2", "steps");
         std::iter::once(header).chain(rows.iter().map(row)).collect()
     }
 
@@ -109,7 +109,7 @@ impl Duel {
         let (slot, old) = state.table(seat).nth(rank)?;
         let [new, old] = [card, old].map(|rule| shown_code(&self.written(state, rule).to_string()));
         let key = rule_key(self.edition, self.physics.value(slot));
-        Some(format!("Seat {} draws {new} for rule {key}, which was {old}", seat + 1))
+        Some(format!("Player {} draws {new} for rule {key}, which was {old}", seat + 1))
     }
 }
 

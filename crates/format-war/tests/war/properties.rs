@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ruleplay_core::{Game, Rng, Status, random_move};
+use ruleplay_core::{Game, Rng, Species, Status, random_move};
 use ruleplay_format_war::{Breeder, Deck, Duel, Edition, Engine, Settings, State};
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ fn every_mix() -> impl Iterator<Item = (Edition, String)> {
 }
 
 fn random_deck(edition: Edition, settings: &Settings, rng: &mut Rng) -> Deck {
-    let breeder = Breeder::new(edition, settings);
+    let breeder = Breeder::new(edition, settings, Engine::Fast).unwrap();
     (0..rng.below(40)).fold(breeder.random(rng), |deck, _| breeder.mutate(&deck, rng))
 }
 
@@ -161,7 +161,7 @@ fn bred_decks_are_legal() {
         [(Edition::Beginner, String::new()), (Edition::Beginner, "start_cap=32".to_owned())];
     for (edition, set) in every_mix().step_by(3).chain(plain) {
         let settings = settings(&set);
-        let breeder = Breeder::new(edition, &settings);
+        let breeder = Breeder::new(edition, &settings, Engine::Fast).unwrap();
         let mut bred = breeder.random(&mut rng);
         for _ in 0..150 {
             bred = match rng.below(10) {

@@ -14,8 +14,8 @@ fn traced(position: &Value, name: &str) -> String {
 fn each_instruction_shows_both_buffers_both_carets_and_the_steps() {
     let position = with(standard(), &[("/players/0/rules/9", json!("!{---}>"))]);
     let expected = "\
-Turn 1: seat 1 picks byte 7, rule 9: !{---}>
-        seat 1                    seat 2                   steps
+Turn 1: player 1 picks byte 7, rule 9: !{---}>
+        player 1                  player 2                 steps
  start [ 3] 0  0  0  0  0  0  9    1  2( 3) 4  5  6  7 40    512
    0 ! [ 3] 0  0  0  0  0  0  9    1  2( 3) 4  5  6  7 40    511
    1 { [ 3] 0  0  0  0  0  0  9    1  2( 3) 4  5  6  7 40    510
@@ -37,14 +37,14 @@ fn shared_carets_the_last_step_and_a_drawn_card_are_shown() {
                     {"buffer": [50, 7], "caret": 0, "steps": 0, "rules": {"32": ""}}],
         "pool": [{"slot": 3, "code": "!>"}]});
     let expected = "\
-Turn 5: seat 1 picks byte 0, rule 32-63: >>>
-        seat 1  seat 2     steps
- start  [ 40]   ( 50)   7      2
-   0 >    40    [ 50)   7      1
-   1 >    40    ( 50)[  7]     0
-Seat 1 is out of steps.
-Seat 2 draws !> for rule 32-63, which was (empty)
+Turn 5: player 1 picks byte 0, rule 32-63: >>>
+        player 1  player 2   steps
+ start  [ 40]     ( 50)   7      2
+   0 >    40      [ 50)   7      1
+   1 >    40      ( 50)[  7]     0
+Player 1 is out of steps.
+Player 2 draws !> for rule 32-63, which was (empty)
 ";
     assert_eq!(traced(&position, "0"), expected);
-    assert!(traced(&position, "end").starts_with("Turn 5: seat 1 passes\n"));
+    assert!(traced(&position, "end").starts_with("Turn 5: player 1 passes\n"));
 }

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use ruleplay_core::{Game, Rng, game_seed};
+use ruleplay_core::{Rng, Species, game_seed};
 
 use super::meetings::meet;
 use super::{Contest, Meetings};
@@ -20,24 +20,6 @@ const MOST_CUTS_TRIED: usize = 120;
 const LONG_HEAT_SHARE: usize = 4;
 /// One child in this many has two parents, and as many have none.
 const RARE_CHILD: u32 = 8;
-
-/// What can be bred, and how two of its kind play.
-pub trait Species: Sync {
-    type Genome: Clone + PartialEq + Sync;
-    type Game: Game;
-
-    fn random(&self, rng: &mut Rng) -> Self::Genome;
-
-    fn mutate(&self, parent: &Self::Genome, rng: &mut Rng) -> Self::Genome;
-
-    fn cross(&self, first: &Self::Genome, second: &Self::Genome, rng: &mut Rng) -> Self::Genome;
-
-    /// The genome less one part, for each part, in an order that changes little from cut to cut.
-    fn simplifications(&self, genome: &Self::Genome) -> Vec<Self::Genome>;
-
-    /// The game between two, by seat.
-    fn duel(&self, seats: [&Self::Genome; 2]) -> Self::Game;
-}
 
 #[derive(Clone, Debug)]
 pub struct Breeding {

@@ -9,7 +9,7 @@ mod hill;
 mod meetings;
 mod standings;
 
-pub use evolve::{Breeding, Evolved, Species, evolve};
+pub use evolve::{Breeding, Evolved, evolve};
 pub use hill::{Challenge, Fate, Hill, HillError, Member};
 pub use meetings::{Contest, MAX_CONTEST_GAMES, Meetings, tournament};
 pub use standings::{Record, Standing};

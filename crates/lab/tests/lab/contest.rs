@@ -1,6 +1,5 @@
-use ruleplay_core::Rng;
-use ruleplay_format_war::{Breeder, Deck, Duel, Edition, Settings};
-use ruleplay_lab::contest::{Breeding, Contest, Meetings, Record, Species, evolve, tournament};
+use ruleplay_format_war::{Breeder, Deck, Edition, Engine, Settings};
+use ruleplay_lab::contest::{Breeding, Contest, Meetings, Record, evolve, tournament};
 use ruleplay_lab::{Share, Unwatched, Watcher};
 use ruleplay_search::seats::Bot;
 
@@ -63,36 +62,10 @@ fn a_stopped_tournament_keeps_its_whole_rounds() {
     assert_eq!(stopped, play(&decks, &contest(stopped.rounds, Bot::Random, 2), &mut Unwatched));
 }
 
-struct Decks(Breeder);
-
-impl Species for Decks {
-    type Genome = Deck;
-    type Game = Duel;
-
-    fn random(&self, rng: &mut Rng) -> Deck {
-        self.0.random(rng)
-    }
-
-    fn mutate(&self, parent: &Deck, rng: &mut Rng) -> Deck {
-        self.0.mutate(parent, rng)
-    }
-
-    fn cross(&self, first: &Deck, second: &Deck, rng: &mut Rng) -> Deck {
-        self.0.cross(first, second, rng)
-    }
-
-    fn simplifications(&self, deck: &Deck) -> Vec<Deck> {
-        self.0.simplifications(deck)
-    }
-
-    fn duel(&self, seats: [&Deck; 2]) -> Duel {
-        without_swap(seats)
-    }
-}
-
 #[test]
 fn breeding_repeats_from_its_seed_and_beats_the_rivals_on_fresh_ones() {
-    let species = Decks(Breeder::new(Edition::Standard, &Settings::default()));
+    let settings = Settings::from_pairs([("swap", "false")]).unwrap();
+    let species = Breeder::new(Edition::Standard, &settings, Engine::Fast).unwrap();
     let rivals = ["miser", "staircase"].map(bundled);
     let breed = |threads| {
         let test = contest(100, Bot::Greedy, threads);
