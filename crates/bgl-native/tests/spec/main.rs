@@ -1,0 +1,17 @@
+//! Every rule of the language, on both engines.
+
+mod actions;
+mod bundled;
+mod cases;
+mod decisions;
+mod declarations;
+mod fixed_size;
+mod grammar;
+mod manual;
+mod move_names;
+mod one_language;
+mod original;
+mod ranges;
+mod results;
+mod table;
+mod values;

@@ -1,0 +1,453 @@
+//! Values, missing, faults and built-in names.
+
+use ruleplay_core::{Game, Status};
+
+use crate::table::{Table, after, faults, game, holds, refused, warnings};
+
+const WORLD: &str = "2 { PUBLIC DECK hand } z = 0 GRID G 2 BY 2 TRACK T 3 TOKEN A LIMIT 3 { v = 1 } CARD C { v = EACH 1 TO 3 } PUBLIC DECK d { C }";
+
+/// Makes `unset` missing, though the checker sees it hold every kind.
+const UNSET: &str =
+    "IF z == 1 { unset = 1 unset = me unset = T[1] unset = d unset = d.top unset = T[1].token }";
+
+/// As [`UNSET`], for a name that holds a direction.
+const WRONG: &str = "IF z == 1 { wrong = 1 wrong = me wrong = T[1] wrong = d wrong = d.top wrong = T[1].token } wrong = north";
+
+#[test]
+fn conditions_and_values_cannot_stand_for_each_other() {
+    let head = "2 x = 1 DEFINE big = x > 5 DEFINE twice(n) = n * 2";
+    for rules in
+        ["x = (x == 1)", "x = big", "x = ANY(PLAYER)", "x = twice((NOT big))", "IF big == big WIN"]
+    {
+        refused(head, rules, "condition");
+    }
+    for rules in [
+        "IF x WIN",
+        "WHILE twice(1) WIN",
+        "IF NOT x WIN",
+        "IF big AND 1 WIN",
+        "IF COUNT(PLAYER) WIN",
+    ] {
+        refused(head, rules, "condition");
+    }
+}
+
+#[test]
+fn arithmetic_runs_left_to_right() {
+    holds(
+        "2",
+        "a = 2 b = 3 c = 4",
+        &["a + b * c == 20", "a + (b * c) == 14", "c - b - a == -1", "-a + b == 1", "- -a == 2"],
+    );
+    assert_eq!(
+        warnings(&game("2 a = 1", "a = a + a * a  a = a + (a * a)  SELECT PLAYER AS p WIN")).len(),
+        1
+    );
+}
+
+#[test]
+fn division_rounds_towards_zero() {
+    holds(
+        "2",
+        "a = 7 b = 2",
+        &[
+            "a / b == 3",
+            "-a / b == -3",
+            "a / -b == -3",
+            "-a / 2 == -3",
+            "-a % b == -1",
+            "a % -b == 1",
+            "-a % 4 == -3",
+        ],
+    );
+}
+
+#[test]
+fn overflow_wraps() {
+    holds(
+        "2",
+        "most = 2147483647 least = -2147483648 one = -1",
+        &[
+            "most + 1 == least",
+            "least - 1 == most",
+            "most * most == 1",
+            "-least == least",
+            "least / one == least",
+            "least % one == 0",
+            "least / -1 == least",
+        ],
+    );
+}
+
+#[test]
+fn and_binds_tighter_than_or_and_both_stop_early() {
+    holds(
+        "2 z = 0",
+        "",
+        &[
+            "z == 0 OR z == 1 AND z == 2",
+            "!(z == 0 OR z == 1) AND z == 2",
+            "z == 0 OR 1 / z == 1",
+            "!z == 1 AND 1 / z == 1",
+        ],
+    );
+}
+
+#[test]
+fn an_update_brackets_its_value() {
+    holds("2 a = 10 b = 10", "a -= 3 - 1  b += 2 * 3", &["a == 8", "b == 16"]);
+}
+
+#[test]
+fn what_gives_missing() {
+    let actions =
+        format!("{UNSET} SPAWN A AS dead TO T[1] DESTROY dead  nothing = T[4]  n = T[1]  n = 5");
+    let missing = [
+        "unset",
+        "nothing.number",
+        "n.number",
+        "dead.v",
+        "dead.field",
+        "dead.owner",
+        "unset + 1",
+        "0 * unset",
+        "-unset",
+        "T[unset]",
+        "G[1, unset]",
+        "unset[north]",
+        "unset / 0",
+        "T[1].row",
+    ];
+    let conditions = missing.map(|value| format!("!{value} == null OR {value} != null"));
+    holds(WORLD, &actions, &conditions.each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_comparison_with_missing_is_false() {
+    holds(
+        WORLD,
+        UNSET,
+        &[
+            "!unset == 1",
+            "!unset != 1",
+            "!1 < unset",
+            "!unset <= 1",
+            "!unset > 1",
+            "!unset >= 1",
+            "!unset == unset",
+            "!unset !== 1",
+        ],
+    );
+}
+
+#[test]
+fn only_a_not_directly_before_a_comparison_is_part_of_it() {
+    let head = format!("{WORLD} DEFINE one(n) = n == 1");
+    holds(
+        &head,
+        UNSET,
+        &[
+            "!NOT unset == 1",
+            "NOT (unset == 1)",
+            "NOT NOT unset == 1",
+            "!NOT NOT NOT unset == 1",
+            "NOT one(unset)",
+            "NOT z == 1",
+            "!NOT z < 1",
+        ],
+    );
+}
+
+/// Each place that needs a value of a certain kind, with `#` for the value.
+const USES: [&str; 22] = [
+    "DESTROY #",
+    "SHUFFLE #",
+    "MOVE TOKEN # TO T[1]",
+    "SPAWN A TO #",
+    "SPAWN A AS t TO T[1] MOVE TOKEN t TO #",
+    "SPAWN A AS t TO T[1] t.field = #",
+    "SPAWN A AS t TO T[1] t.owner = #",
+    "MOVE CARD # TO d",
+    "MOVE CARD d.top TO #",
+    "DEAL # FROM d TO d",
+    "DEAL 1 FROM # TO d",
+    "DEAL 1 FROM d TO #",
+    "RESOLVE #",
+    "REPEAT # { }",
+    "FOR # { }",
+    "NEXT TURN #",
+    "currentPlayer = #",
+    "ROLL 1 TO # AS x",
+    "#.mark = 1",
+    "x = SUM(# FOR EACH PLAYER)",
+    "x = MAX(# FOR EACH PLAYER)",
+    "HIGHEST # WINS",
+];
+
+#[test]
+fn storing_summing_or_acting_on_missing_is_a_fault() {
+    faults(
+        WORLD,
+        UNSET,
+        "missing_value",
+        &USES.map(|action| action.replace('#', "unset")).each_ref().map(String::as_str),
+    );
+    faults(
+        WORLD,
+        UNSET,
+        "missing_value",
+        &["x = unset", "me.x = unset", "unset += 1", "z += unset", "x = MIN(1 FOR EACH TOKEN)"],
+    );
+}
+
+#[test]
+fn acting_on_the_wrong_kind_is_a_fault() {
+    faults(
+        WORLD,
+        WRONG,
+        "wrong_kind",
+        &USES.map(|action| action.replace('#', "wrong")).each_ref().map(String::as_str),
+    );
+    faults(
+        WORLD,
+        "",
+        "wrong_kind",
+        &["DESTROY T[1].token", "SPAWN A TO T[4]", "T[4].mark = 1", "FOR T[1].owner { }"],
+    );
+}
+
+#[test]
+fn ordering_or_computing_with_a_non_number_is_a_fault() {
+    faults(
+        WORLD,
+        WRONG,
+        "wrong_kind",
+        &[
+            "IF wrong < 1 { }",
+            "IF 1 >= wrong { }",
+            "x = wrong + 1",
+            "x = -wrong",
+            "x = 1 x = null IF x * 2 == 0 { }",
+        ],
+    );
+}
+
+#[test]
+fn division_by_zero_is_a_fault() {
+    faults(
+        WORLD,
+        "",
+        "division_by_zero",
+        &["x = 1 / z", "x = 1 % z", "IF ANY(FIELD WHERE 1 / z == 1) { }"],
+    );
+}
+
+#[test]
+fn a_million_steps_with_no_decision_are_a_fault() {
+    faults(
+        "2 z = 0",
+        "",
+        "endless_loop",
+        &[
+            "WHILE z == 0 { }",
+            "REPEAT 1000001 { }",
+            "REPEAT 2000 { REPEAT 2000 { z = 0 } }",
+            "ROLL 1000001 1-6 AS x",
+        ],
+    );
+    for rules in ["", "END TURN", "SELECT NUMBER AS n IN 1 TO 0 WHEN NONE { END TURN }"] {
+        let table = Table::new("2", rules);
+        assert_eq!((table.status(), table.ask(Game::site).reason), (Status::Fault, "endless_loop"));
+    }
+}
+
+#[test]
+fn a_decision_starts_the_count_of_steps_afresh() {
+    let mut table = Table::new("2 z = 0", "REPEAT 400000 { z += 1 } CHOOSE { \"go\" { } }");
+    assert_eq!(table.play("go go go").legal(), "go");
+}
+
+#[test]
+fn an_expression_that_could_take_too_long_is_an_error() {
+    let nest = "COUNT(FIELD WHERE COUNT(FIELD WHERE COUNT(FIELD WHERE COUNT(FIELD WHERE this.row > 1) > 1) > 1) > 1)";
+    refused("2 GRID G 50 BY 50", &format!("x = {nest}"), "steps");
+}
+
+#[test]
+fn locals_come_before_variables_and_are_read_only() {
+    let head = "2 n = 1 DEFINE same(n) = n DEFINE own(me) = me";
+    holds(
+        head,
+        "FOR EACH NUMBER AS n IN 5 TO 5 { inside = n }",
+        &["same(3) == 3", "own(4) == 4", "inside == 5", "n == 1"],
+    );
+    refused("2 ACTION a(n) { n = 2 }", "DO a(1)", "`n`");
+    refused("2", "FOR EACH PLAYER AS p { p = me }", "`p`");
+}
+
+#[test]
+fn an_undeclared_name_is_a_global_working_variable() {
+    holds(
+        "2 ACTION set { shared = 4  me.mark = 5 } DEFINE get = shared",
+        "DO set",
+        &["get == 4", "me.mark == 5", "!me.next.mark == me.next.mark"],
+    );
+}
+
+#[test]
+fn the_order_of_declarations_does_not_matter() {
+    let head = "2 { a = b } PUBLIC DECK d { C } b = f.x DEFINE p = q + 1 TRACK T n FIELD f { g x = n } FIELD g DEFINE q = b CARD C OPTION n = 3";
+    holds(head, "", &["me.a == 3", "p == 4", "COUNT(T) == 3", "d.cardCount == 1"]);
+}
+
+#[test]
+fn an_unknown_name_is_an_error_and_an_unknown_attribute_a_warning() {
+    refused("2", "x = nowhere", "`nowhere`");
+    let found = warnings(&game("2", "SELECT PLAYER AS p IF p.nowhere == 1 WIN"));
+    assert!(matches!(&found[..], [warning] if warning.contains("nowhere")), "{found:?}");
+}
+
+#[test]
+fn values_of_different_kinds_are_unequal() {
+    let values = ["0", "1", "null", "north", "me", "G[1, 1]", "T[1]", "T[1].token", "d", "d.top"];
+    let mut actions = "SPAWN A TO T[1] equal = 0".to_owned();
+    for left in values {
+        actions += &format!(" x = {left}");
+        for right in values {
+            actions += &format!(" IF x === {right} equal += 1  IF x != {right} equal += 100");
+        }
+    }
+    holds(WORLD, &actions, &["equal == 9010"]);
+}
+
+#[test]
+fn a_destroyed_token_can_be_stored_and_compared_but_not_used() {
+    let before = "SPAWN A AS dead TO T[1] me.kept = dead DESTROY dead SPAWN A AS live TO T[1]";
+    holds(
+        WORLD,
+        &format!("{before} copy = dead"),
+        &[
+            "copy == dead",
+            "me.kept == dead",
+            "dead != null",
+            "dead != live",
+            "me.kept != T[1].token",
+        ],
+    );
+    faults(
+        WORLD,
+        before,
+        "destroyed_token",
+        &[
+            "DESTROY dead",
+            "MOVE TOKEN me.kept TO T[2]",
+            "dead.v = 1",
+            "dead.owner = me",
+            "dead.field = T[2]",
+        ],
+    );
+}
+
+#[test]
+fn a_token_may_have_no_owner() {
+    holds(
+        WORLD,
+        "SPAWN A AS t TO T[1] t.owner = null",
+        &[
+            "t.owner == null",
+            "T[1].owner == null",
+            "T[1].token == t",
+            "COUNT(FIELD WHERE this.owner == me) == 0",
+        ],
+    );
+}
+
+#[test]
+fn initial_values_in_a_circle_are_an_error() {
+    for head in ["2 a = a", "2 a = b b = a", "2 FIELD f { x = g.x } FIELD g { x = f.x }"] {
+        refused(head, "WIN", "itself");
+    }
+    holds("2 FIELD f { x = g } FIELD g { x = f }", "", &["f.x.x == f"]);
+}
+
+#[test]
+fn names_of_the_game_and_of_players() {
+    holds(
+        "4",
+        "FOR me.next { LOSE }",
+        &[
+            "me == currentPlayer",
+            "playerCount == 4",
+            "me.number == 1",
+            "me.next.number == 3",
+            "me.previous.number == 4",
+            "me.previous.next == me",
+            "me.next.previous == me",
+        ],
+    );
+    holds("1", "", &["me.next == me", "me.previous == me"]);
+}
+
+#[test]
+fn names_of_fields_and_tokens() {
+    holds(
+        WORLD,
+        "SPAWN A AS t TO T[1] FOR me.next { SPAWN A AS u TO T[1] }",
+        &[
+            "T[1].token == u",
+            "T[1].owner == me.next",
+            "T[1].tokenCount == 2",
+            "t.field == T[1]",
+            "t.owner == me",
+            "T[2].token == null",
+            "T[2].owner == null",
+            "T[2].tokenCount == 0",
+            "T[2].number == 2",
+            "T[2].next == T[3]",
+            "T[2].previous == T[1]",
+        ],
+    );
+    holds(
+        "2 GRID G 3 BY 3",
+        "f = G[2, 2]",
+        &[
+            "G[3, 1].column == 3",
+            "G[3, 1].row == 1",
+            "f.north == G[2, 3]",
+            "f.northeast == G[3, 3]",
+            "f.east == G[3, 2]",
+            "f.southeast == G[3, 1]",
+            "f.south == G[2, 1]",
+            "f.southwest == G[1, 1]",
+            "f.west == G[1, 2]",
+            "f.northwest == G[1, 3]",
+        ],
+    );
+}
+
+#[test]
+fn names_of_cards_and_decks() {
+    holds(
+        WORLD,
+        "c = d.top MOVE CARD c TO me.hand",
+        &[
+            "c.v == 3",
+            "c.deck == me.hand",
+            "d.top.v == 2",
+            "d.cardCount == 2",
+            "d.owner == null",
+            "me.hand.owner == me",
+            "me.next.hand.top == null",
+        ],
+    );
+}
+
+#[test]
+fn distances_are_set_by_choosing_a_token() {
+    let head = "2 GRID G 3 BY 3 WHERE this.column != 2 OR this.row == 3 FIELD island TOKEN A";
+    let rules = "SPAWN A TO G[1, 1] SPAWN A TO G[1, 2]
+        IF G[1, 1].distanceFromSelectedToken < 99 { LOSE }
+        SELECT TOKEN AS t  MOVE TOKEN t TO G[3, 1]
+        FOR EACH FIELD AS f { SELECT NUMBER AS n IN f.distanceFromSelectedToken TO f.distanceFromSelectedToken }";
+    assert_eq!(after(head, rules).play("@a1 0 6 1 5 2 3 4 -1").legal(), "done");
+}
