@@ -22,8 +22,8 @@ const BATCH_BYTES: usize = 48 << 10;
 
 /// Batches in a round. It has more as the search grows, which keeps many cores busy while their
 /// buffers stay a small share of the memory.
-const BATCHES: std::ops::RangeInclusive<usize> = 4..=256;
-const STORED_BYTES_PER_BATCH: usize = 32 * BATCH_BYTES;
+const BATCHES: std::ops::RangeInclusive<usize> = 8..=256;
+const STORED_BYTES_PER_BATCH: usize = 24 * BATCH_BYTES;
 
 /// A shard fetches the memory for the candidates of this many batches at once.
 const FETCHED: usize = 4;
@@ -174,14 +174,17 @@ impl<'a, G: Game> Search<'a, G> {
     /// Expands states from the front of the queue, and returns how many batches count. They cover
     /// the front without a gap, and only the last can hold a solution.
     fn expand(&mut self, memory: usize) -> usize {
-        let (size, left) = (self.parents_per_batch, self.left_at_depth);
         let most = (memory / STORED_BYTES_PER_BATCH).next_power_of_two();
-        let count = most.clamp(*BATCHES.start(), *BATCHES.end()).min(left.div_ceil(size));
+        let most = most.clamp(*BATCHES.start(), *BATCHES.end());
+        // Rounds of one depth are equal, and so are their batches, so that no thread waits long.
+        let rounds = self.left_at_depth.div_ceil(most * self.parents_per_batch);
+        let parents = self.left_at_depth.div_ceil(rounds);
+        let count = (4 * parents / self.parents_per_batch).next_power_of_two().min(most).min(parents);
         if self.batches.len() < count {
             self.batches.resize_with(count, Batch::new);
             self.receipts.iter_mut().for_each(|receipts| receipts.resize(count, Vec::new()));
         }
-        let planned = |index: usize| index * size..left.min((index + 1) * size);
+        let planned = |index: usize| index * parents / count..(index + 1) * parents / count;
         each(&mut self.batches[..count], count > 1, |index, batch| {
             batch.parents = planned(index);
             batch.expand(&self.puzzle, &self.queue, &self.seen);
