@@ -17,6 +17,9 @@ const MOST_BYTES: usize = 1 << 20;
 /// How many moves from one state are tried side by side.
 const TRIALS: usize = 4;
 
+/// How far ahead in the queue a key is fetched.
+const PARENTS_AHEAD: usize = 4;
+
 /// A move from the state with this index in the queue.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
@@ -42,16 +45,30 @@ pub(super) struct Delivery {
 /// The edges of one batch that led to keys new to one shard.
 pub(super) type Receipt = Vec<(u32, Place)>;
 
-impl Delivery {
-    pub fn hashes_and_lengths(&self) -> impl Iterator<Item = (u64, usize)> + Clone {
-        self.candidates.iter().map(|candidate| (candidate.hash, candidate.key_length as usize))
-    }
+/// Gives a shard its deliveries from these batches, in order, and fills a receipt for each.
+pub(super) fn deliver<'a>(
+    deliveries: impl Iterator<Item = &'a Delivery> + Clone,
+    shard: &mut Shard,
+    receipts: &mut [Receipt],
+) {
+    shard.reserve(deliveries.clone().map(|delivery| delivery.candidates.len()).sum());
 
-    /// The shard must have room.
-    pub fn store(&self, shard: &mut Shard, receipt: &mut Receipt) {
+    // Buckets are fetched two deliveries ahead, and the keys that they point to one ahead.
+    let (mut far, mut near) = (deliveries.clone(), deliveries.clone());
+    let mut look_ahead = |shard: &Shard, far_ones: usize, near_ones: usize| {
+        for delivery in far.by_ref().take(far_ones) {
+            delivery.candidates.iter().for_each(|it| shard.prefetch_bucket(it.hash));
+        }
+        for candidates in near.by_ref().take(near_ones).map(|delivery| &delivery.candidates) {
+            candidates.iter().for_each(|it| shard.prefetch_rival(it.hash, it.key_length as usize));
+        }
+    };
+    look_ahead(shard, 2, 1);
+    for (delivery, receipt) in deliveries.zip(receipts) {
+        look_ahead(shard, 1, 1);
         receipt.clear();
-        let mut keys = &self.keys[..];
-        for candidate in &self.candidates {
+        let mut keys = &delivery.keys[..];
+        for candidate in &delivery.candidates {
             let key;
             (key, keys) = keys.split_at(candidate.key_length as usize);
             receipt.extend(shard.insert(candidate.hash, key).map(|place| (candidate.edge, place)));
@@ -112,15 +129,15 @@ impl<G: Game> Batch<G> {
         }
         (self.weight, self.solution, self.first_fault) = (0, None, None);
 
-        let stored_key = |node: &Node| seen[usize::from(node.shard)].key(node.place);
-        let lengths = queue.nodes.range(self.parents.clone()).map(|node| stored_key(node).len());
-        std::hint::black_box(lengths.sum::<usize>());
-
         let game = puzzle.game;
         let mut unpacked = puzzle.start.clone();
         let (mut moves, mut buffer, mut trials) = (Vec::new(), Vec::new(), Vec::new());
         for index in self.parents.clone() {
-            let parent_key = stored_key(&queue.nodes[index]);
+            let node = queue.nodes[index];
+            let parent_key = seen[usize::from(node.shard)].key(node.place);
+            if let Some(later) = queue.nodes.get(index + PARENTS_AHEAD) {
+                seen[usize::from(later.shard)].prefetch_key(later.place, parent_key.len());
+            }
             let parent = queue.states.get(index).unwrap_or_else(|| {
                 game.unpack(puzzle.unpacked(parent_key, &mut buffer), &mut unpacked);
                 &unpacked
@@ -175,7 +192,7 @@ impl<G: Game> Batch<G> {
                 Status::Playing(_) => {
                     let key = puzzle.packed(key, buffer);
                     let hash = seen::hash(key);
-                    if hash != parent_hash || key != parent_key {
+                    if hash != parent_hash || !seen::same(key, parent_key) {
                         self.propose(*edge, hash, key);
                         self.weight += key.len() + puzzle.bytes_per_node;
                     }

@@ -5,6 +5,7 @@
 //! So of several shortest solutions it always gives the first, in the order of `legal_moves`.
 
 mod batch;
+mod kernel;
 mod packing;
 mod pages;
 mod search;

@@ -1,5 +1,6 @@
 //! Keys laid end to end, each after its length. Pages never move, so growth copies nothing.
 
+use super::kernel;
 use super::packing::{LONGEST_NUMBER, put_number, take_number};
 
 /// A key that is longer gets a page to itself.
@@ -35,11 +36,12 @@ impl Pages {
         take_key(&mut self.from(place))
     }
 
-    /// Reads something from the cache lines in which a key of about this length lies.
+    /// Fetches both ends of a key of about this length.
     #[inline]
-    pub fn touch(&self, place: Place, length: usize) -> u8 {
+    pub fn prefetch(&self, place: Place, length: usize) {
         let bytes = self.from(place);
-        bytes[0] ^ bytes[length.min(bytes.len() - 1)]
+        kernel::prefetch(&bytes[0]);
+        kernel::prefetch(&bytes[length.min(bytes.len() - 1)]);
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 use ruleplay_core::{Game, Goal, Move};
 
-use super::batch::{Batch, Delivery, Edge, Receipt};
+use super::batch::{Batch, Edge, Receipt, deliver};
 use super::packing::Packer;
 use super::pages::Place;
 use super::seen::{self, SHARDS, Shard};
@@ -24,9 +24,6 @@ const BATCH_BYTES: usize = 48 << 10;
 /// buffers stay a small share of the memory.
 const BATCHES: std::ops::RangeInclusive<usize> = 8..=256;
 const STORED_BYTES_PER_BATCH: usize = 24 * BATCH_BYTES;
-
-/// A shard fetches the memory for the candidates of this many batches at once.
-const FETCHED: usize = 4;
 
 /// What all threads read and none changes.
 pub(super) struct Puzzle<'a, G: Game> {
@@ -179,7 +176,8 @@ impl<'a, G: Game> Search<'a, G> {
         // Rounds of one depth are equal, and so are their batches, so that no thread waits long.
         let rounds = self.left_at_depth.div_ceil(most * self.parents_per_batch);
         let parents = self.left_at_depth.div_ceil(rounds);
-        let count = (4 * parents / self.parents_per_batch).next_power_of_two().min(most).min(parents);
+        let count =
+            (4 * parents / self.parents_per_batch).next_power_of_two().min(most).min(parents);
         if self.batches.len() < count {
             self.batches.resize_with(count, Batch::new);
             self.receipts.iter_mut().for_each(|receipts| receipts.resize(count, Vec::new()));
@@ -206,15 +204,7 @@ impl<'a, G: Game> Search<'a, G> {
         let round = &mut self.batches[..batches];
         let mut shards: Vec<_> = self.seen.iter_mut().zip(&mut self.receipts).collect();
         each(&mut shards, batches > 1, |index, (shard, receipts)| {
-            let deliveries = round.iter().map(|batch| &batch.deliveries[index]);
-            shard.reserve(deliveries.map(|delivery| delivery.candidates.len()).sum());
-            for (group, receipts) in round.chunks(FETCHED).zip(receipts.chunks_mut(FETCHED)) {
-                let deliveries = group.iter().map(|batch| &batch.deliveries[index]);
-                shard.prefetch(deliveries.clone().flat_map(Delivery::hashes_and_lengths));
-                for (delivery, receipt) in deliveries.zip(receipts) {
-                    delivery.store(shard, receipt);
-                }
-            }
+            deliver(round.iter().map(|batch| &batch.deliveries[index]), shard, receipts);
         });
         each(round, batches > 1, |index, batch| {
             let receipts = self.receipts.iter().map(|receipts| &receipts[index]);

@@ -1,7 +1,6 @@
 //! The set of keys that the search has met, in shards that threads can fill side by side.
 
 use std::hash::{BuildHasher, Hasher};
-use std::hint::black_box;
 
 use foldhash::fast::FixedState;
 
@@ -50,21 +49,29 @@ impl Shard {
         (self.keys + more > self.table.room()).then_some(self.keys + self.keys * 3 / 4 + more)
     }
 
-    /// Fetches what [`Shard::insert`] will read for keys of these hashes and lengths. In such short
-    /// loops the processor waits for many cache lines at once.
+    /// Starts to fetch what [`Shard::insert`] will read first.
     #[inline]
-    pub fn prefetch(&self, keys: impl Iterator<Item = (u64, usize)> + Clone) {
+    pub fn prefetch_bucket(&self, hash: u64) {
+        self.table.prefetch(hash);
+    }
+
+    /// Starts to fetch what it will read next, for a key of this length.
+    #[inline]
+    pub fn prefetch_rival(&self, hash: u64, length: usize) {
         if self.keys > 0 {
-            black_box(keys.clone().fold(0, |sum, (hash, _)| sum ^ self.table.touch(hash)));
-            let touch_key = |(hash, length)| self.pages.touch(self.table.guess(hash), length);
-            black_box(keys.fold(0, |sum, key| sum ^ touch_key(key)));
+            self.pages.prefetch(self.table.guess(hash), length);
         }
+    }
+
+    #[inline]
+    pub fn prefetch_key(&self, place: Place, length: usize) {
+        self.pages.prefetch(place, length);
     }
 
     /// Adds a key for which there is room, and tells where, unless it is there already.
     #[inline]
     pub fn insert(&mut self, hash: u64, key: &[u8]) -> Option<Place> {
-        if self.table.contains(hash, |place| self.pages.key(place) == key) {
+        if self.table.contains(hash, |place| same(self.pages.key(place), key)) {
             return None;
         }
         let place = self.pages.add(key);
@@ -87,5 +94,20 @@ impl Shard {
     pub fn growth(&self, keys: usize, key_bytes: usize) -> Option<usize> {
         let table = self.room_needed(keys).map_or(self.table.bytes(), Table::bytes_with_room);
         Some(table - self.table.bytes() + self.pages.growth(keys, key_bytes)?)
+    }
+}
+
+/// `a == b`, without a call to `memcmp` for keys of the usual lengths.
+#[inline]
+pub(super) fn same(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        length if length != b.len() => false,
+        8..=16 => {
+            (a.first_chunk::<8>() == b.first_chunk()) & (a.last_chunk::<8>() == b.last_chunk())
+        }
+        17..=32 => {
+            (a.first_chunk::<16>() == b.first_chunk()) & (a.last_chunk::<16>() == b.last_chunk())
+        }
+        _ => a == b,
     }
 }

@@ -3,6 +3,7 @@
 //! A large search spends most of its time waiting for memory. With a general table each lookup
 //! waits in turn; with this one a whole run of lookups waits once.
 
+use super::kernel;
 use super::pages::Place;
 
 const SLOTS: usize = 12;
@@ -14,29 +15,27 @@ const MOST_PER_BUCKET: usize = 10;
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 struct Bucket {
-    /// Seven bits of each hash, with the top bit set; 0 where the slot is free.
-    tags: [u8; SLOTS],
-    used: u32,
+    /// A byte of each slot's hash, or 0 where the slot is free. The last tells how many are used.
+    tags: [u8; 16],
     places: [Place; SLOTS],
 }
 
 impl Bucket {
-    /// A bit, in the byte of its number, for each slot that has the tag of this hash.
+    /// A bit for each slot that has the tag of this hash.
     #[inline]
-    fn matches(&self, hash: u64) -> u128 {
-        const LOW_BITS: u128 = u128::from_le_bytes([0x7f; 16]);
-        let mut bytes = [0; 16];
-        bytes[..SLOTS].copy_from_slice(&self.tags);
-        let tags = u128::from_le_bytes(bytes);
-        let spread = u128::from(u64::from(tag(hash)) * 0x0101_0101_0101_0101);
-        let differences = (tags ^ (spread << 64 | spread)) & LOW_BITS;
-        !(differences + LOW_BITS) & tags & !LOW_BITS
+    fn matches(&self, hash: u64) -> u32 {
+        kernel::find_all(&self.tags, tag(hash)) & ((1 << SLOTS) - 1)
+    }
+
+    #[inline]
+    fn used(&self) -> usize {
+        self.tags[15].into()
     }
 }
 
 #[inline]
 fn tag(hash: u64) -> u8 {
-    (hash >> 56) as u8 | 0x80
+    ((hash >> 56) as u8).max(1)
 }
 
 pub(super) struct Table {
@@ -70,10 +69,9 @@ impl Table {
         ((u64::from(hash as u32) * self.buckets.len() as u64) >> 32) as usize
     }
 
-    /// Reads something from the cache line at which a lookup of this hash starts.
     #[inline]
-    pub fn touch(&self, hash: u64) -> u8 {
-        self.buckets[self.home(hash)].tags[0]
+    pub fn prefetch(&self, hash: u64) {
+        kernel::prefetch(&self.buckets[self.home(hash)].tags[0]);
     }
 
     /// The place that a lookup of this hash would look at first, or else 0. It takes no branch.
@@ -81,7 +79,7 @@ impl Table {
     pub fn guess(&self, hash: u64) -> Place {
         let bucket = &self.buckets[self.home(hash)];
         let matches = bucket.matches(hash);
-        let place = bucket.places[(matches.trailing_zeros() as usize / 8).min(SLOTS - 1)];
+        let place = bucket.places[(matches.trailing_zeros() as usize).min(SLOTS - 1)];
         std::hint::select_unpredictable(matches != 0, place, 0)
     }
 
@@ -93,12 +91,12 @@ impl Table {
             let bucket = &self.buckets[index];
             let mut matches = bucket.matches(hash);
             while matches != 0 {
-                if is_it(bucket.places[matches.trailing_zeros() as usize / 8]) {
+                if is_it(bucket.places[matches.trailing_zeros() as usize]) {
                     return true;
                 }
                 matches &= matches - 1;
             }
-            if (bucket.used as usize) < SLOTS {
+            if bucket.used() < SLOTS {
                 return false;
             }
             index = self.after(index);
@@ -109,13 +107,13 @@ impl Table {
     #[inline]
     pub fn add(&mut self, hash: u64, place: Place) {
         let mut index = self.home(hash);
-        while self.buckets[index].used as usize >= SLOTS {
+        while self.buckets[index].used() >= SLOTS {
             index = self.after(index);
         }
         let bucket = &mut self.buckets[index];
-        let slot = bucket.used as usize;
+        let slot = bucket.used();
         (bucket.tags[slot], bucket.places[slot]) = (tag(hash), place);
-        bucket.used += 1;
+        bucket.tags[15] += 1;
     }
 
     #[inline]
