@@ -11,7 +11,8 @@ const COLUMN: usize = 8;
 /// 3 to 5 the properties win, you and push, 6 to 8 the three `is`, and 9 to 11 the entities. All
 /// from 11 on are rocks.
 const START: &[u8] = b"#%!531)+-CcRSTY]aeimrst";
-const FIRST_ENTITY: usize = 9;
+const BABA: usize = 9;
+const FLAG: usize = 10;
 const ROCK: usize = 11;
 
 /// So far above the other codes that one comparison tests for an empty cell that is no edge.
@@ -50,13 +51,13 @@ fn main() {
 
 /// What the rules say of each code. Three cells that start with no noun mark a code that nothing
 /// has, and three that end with no word set a bit that nothing tests.
-fn read_rules(grid: &[usize; RING]) -> [usize; EMPTY + FIRST_ENTITY + 1] {
+fn read_rules(grid: &[usize; RING]) -> [usize; EMPTY + BABA + 1] {
     let mut rules = [0; _];
     for step in [1, COLUMN] {
         for cell in step..RING - step {
             let is_operator = grid[cell] / 3 == 2;
             if is_operator {
-                rules[grid[cell - step] + FIRST_ENTITY] |= 1 << grid[cell + step];
+                rules[grid[cell - step] + BABA] |= 1 << grid[cell + step];
             }
         }
     }
@@ -77,14 +78,12 @@ fn turn(grid: &mut [usize; RING], back: usize, won: &mut bool) -> bool {
     for _ in 0..RING {
         cell = (cell + back) % RING;
 
-        // The level has each noun once, so `A is A` cannot be spelt. The lowest bit is the first
-        // target in the alphabet.
-        let before = rules[grid[cell]];
-        if before & SWAPS != 0 {
-            grid[cell] = FIRST_ENTITY + before.trailing_zeros() as usize;
-        }
+        // The level has each noun once, so a noun starts two rules at most, and `A is A` is not
+        // among them. What is you and win has therefore no swap, and one test after it is enough.
+        let swaps = rules[grid[cell]] & SWAPS;
+        grid[cell] = [grid[cell], BABA, FLAG, BABA, ROCK, BABA, FLAG][swaps];
         let now = rules[grid[cell]];
-        *won |= before & (YOU | WIN) == YOU | WIN || now & (YOU | WIN) == YOU | WIN;
+        *won |= now & (YOU | WIN) == YOU | WIN;
 
         if now & back & YOU != 0 {
             *won |= gap == 0 && ahead & WIN != 0;
@@ -95,7 +94,7 @@ fn turn(grid: &mut [usize; RING], back: usize, won: &mut bool) -> bool {
             }
         }
 
-        let is_text = grid[cell] < FIRST_ENTITY;
+        let is_text = grid[cell] < BABA;
         if !is_text && now & PUSH == 0 {
             gap = 0;
         }

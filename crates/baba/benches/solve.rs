@@ -36,15 +36,18 @@ fn main() {
     println!("case  length   states  plain s  1 thread  2 threads  bytes a state  (plain)");
     let (mut seconds, mut signature) = ([0.0; 3], 0);
     for (index, case) in cases.iter().enumerate() {
-        let runs = [PLAIN, 1, 2].map(|threads| search_apart(index, threads));
+        // The short searches run before the long one and after it, since a machine's speed drifts.
+        let runs = [1, 2, PLAIN, 2, 1].map(|threads| search_apart(index, threads));
+        let states = runs[2]["states"].as_u64().unwrap();
         for run in &runs {
             assert_eq!(run["length"], case["shortest"], "case {}", index + 1);
-            assert_eq!(run["states"], runs[PLAIN]["states"], "case {}", index + 1);
+            assert_eq!(run["states"], states, "case {}", index + 1);
         }
-        let states = runs[PLAIN]["states"].as_u64().unwrap();
         signature += states;
         if case["plain_states"].as_u64().unwrap() > LARGE {
-            let [plain, one, two] = runs.each_ref().map(|run| run["seconds"].as_f64().unwrap());
+            let times = runs.each_ref().map(|run| run["seconds"].as_f64().unwrap());
+            let (plain, one, two) =
+                (times[2], times[0].midpoint(times[4]), times[1].midpoint(times[3]));
             seconds = [seconds[0] + plain, seconds[1] + one, seconds[2] + two];
             let bytes = runs.map(|run| run["peak"].as_f64().unwrap_or(f64::NAN) / states as f64);
             println!(
@@ -53,8 +56,8 @@ fn main() {
                 case["shortest"].as_u64().map_or("none".to_owned(), |length| length.to_string()),
                 plain / one,
                 plain / two,
-                bytes[1].max(bytes[2]),
-                bytes[PLAIN],
+                bytes[0].max(bytes[1]),
+                bytes[2],
             );
         }
     }
