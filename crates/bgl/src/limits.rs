@@ -12,6 +12,10 @@ pub const TOKEN_KINDS: usize = 255;
 pub const TOKENS: usize = 1_000_000;
 /// The members of a `NUMBER` range or a `NAMES` list.
 pub const NUMBERS: usize = 1_024;
+/// Declared attributes, each counted once for each player, field or card that has it.
+pub const STARTING_VALUES: usize = 2_000_000;
+/// The parts of each grid's `WHERE` times its cells, for all grids together.
+pub const GRID_STEPS: u64 = 50_000_000;
 pub const STATE_BYTES: usize = 64 << 20;
 
 /// Values, operators and actions, once every `DEFINE` and `ACTION` is written out where it is used.

@@ -173,7 +173,7 @@ fn link_named_fields(world: &mut World, symbols: &Symbols, report: &mut Report) 
         for name in &field.neighbours {
             if let Some(Symbol::Field(neighbour)) = symbols.values.get(&name.text) {
                 neighbours.push(neighbour as u32);
-            } else if !name.text.is_empty() && !report.has_given_up() {
+            } else if !report.excuses(&name.text) && !report.has_given_up() {
                 let fields = symbols.fields.iter().map(|(field, _)| field.name.text.as_str());
                 let error =
                     Diagnostic::error(name.span, format!("no `FIELD` is called `{}`", name.text));

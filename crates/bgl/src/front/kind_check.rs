@@ -2,17 +2,28 @@
 
 use ruleplay_core::{Diagnostic, Severity, Source, Span};
 
-use super::Report;
+use super::{Report, grouped};
 use crate::fault::Cause;
-use crate::ir::{Access, Expr, Instruction, Op, Operator, Program};
+use crate::ir::{
+    Access, Exit, Expr, Instruction, Offer, Op, Operator, Program, Range, Source as Members,
+};
 use crate::kinds::Kinds;
+use crate::limits;
 use crate::value::{Class, Value, orders};
 
 pub(super) fn check(source: &Source, program: &Program, report: &mut Report) {
     let mut checker = Checker { source, program, report };
     for block in &program.blocks {
         block.each_expr(&mut |root| root.walk(&mut |expr| checker.expr(expr)));
+        if let Exit::Decide(decision) = &block.exit {
+            for arm in &decision.arms {
+                if let Offer::Members { range, .. } = &arm.offer {
+                    checker.range(range);
+                }
+            }
+        }
         for instruction in &block.instructions {
+            checker.bounds(instruction);
             if let Instruction::Store { of, attribute, value, span } = instruction
                 && of.ty.is(Kinds::TOKEN)
                 && !of.ty.kinds.is_empty()
@@ -31,6 +42,34 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn bounds(&mut self, instruction: &Instruction) {
+        match instruction {
+            Instruction::Gather { range, .. } => self.range(range),
+            Instruction::Roll { low, high, span, .. }
+                if count(low, high).is_some_and(|it| it < 1) =>
+            {
+                self.warn_of_fault(
+                    *span,
+                    "this roll has no numbers: the lower must come first".to_owned(),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn range(&mut self, range: &Range) {
+        if let Members::Numbers(low, high) = &range.source
+            && count(low, high).is_some_and(|count| count > limits::NUMBERS as i64)
+        {
+            let most = grouped(limits::NUMBERS);
+            self.warn_of_fault(range.span, format!("this range has more than {most} numbers"));
+        }
+    }
+
+    fn warn_of_fault(&mut self, span: Span, message: String) {
+        self.report.add(Diagnostic::warning(span, message).hint(STOPS_THE_GAME));
+    }
+
     fn expr(&mut self, expr: &Expr) {
         match &expr.op {
             Op::Require { value, cause, span } => self.operand(value, *cause, *span),
@@ -38,10 +77,10 @@ impl Checker<'_> {
                 (0..2).for_each(|side| self.operand(&sides[side], Cause::Computed, spans[side]));
                 let divides = matches!(operator, Operator::Divide | Operator::Remainder);
                 if divides && sides[1].as_constant() == Some(Value::number(0)) {
-                    let warning = Diagnostic::warning(spans[1], "this divides by zero");
-                    self.report.add(warning.hint(STOPS_THE_GAME));
+                    self.warn_of_fault(spans[1], "this divides by zero".to_owned());
                 }
             }
+            Op::Query { range, .. } => self.range(range),
             Op::Compare { comparison, sides, spans } if orders(*comparison) => {
                 (0..2).for_each(|side| self.operand(&sides[side], Cause::Ordered, spans[side]));
             }
@@ -80,6 +119,15 @@ impl Checker<'_> {
             _ => true,
         }
     }
+}
+
+/// How many numbers lie from one bound to the other, if both are written out.
+fn count(low: &Expr, high: &Expr) -> Option<i64> {
+    let number = |bound: &Expr| match &bound.op {
+        Op::Require { value, .. } => value.as_constant()?.as_number().map(i64::from),
+        _ => None,
+    };
+    Some(number(high)? - number(low)? + 1)
 }
 
 const STOPS_THE_GAME: &str = "a game that gets here stops with a fault";

@@ -2,6 +2,7 @@
 
 mod cost;
 mod declare;
+mod futile;
 mod holes;
 mod kind_check;
 mod lower;
@@ -54,12 +55,16 @@ pub(crate) fn check(
     settings: &Settings,
     report: &mut Report,
 ) -> Checked {
+    report.excuse(&parsed.skipped_names);
     let uses = scan::Uses::of(&parsed.game);
     let (world, symbols) = declare::declare(&parsed.game, settings, report);
     let mut checked = lower::lower(parsed, &uses, world, symbols, report);
     if !report.has_given_up() {
         infer_from_text(&checked.world, &mut checked.program, &mut checked.initial_values);
         kind_check::check(source, &checked.program, report);
+        if !report.has_errors() && !parsed.has_errors() {
+            futile::check(source, &checked.program, report);
+        }
         cost::charge(&checked.world, &mut checked.program, &checked.initial_values, report);
     }
     checked

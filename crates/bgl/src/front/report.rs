@@ -1,6 +1,6 @@
 //! Collects diagnostics. Text that is written out many times would say each thing many times.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use ruleplay_core::{Diagnostic, Severity, Span};
 
@@ -11,6 +11,8 @@ const MOST_DIAGNOSTICS: usize = 200;
 pub(crate) struct Report {
     diagnostics: Vec<Diagnostic>,
     places: HashSet<(Span, Severity)>,
+    /// Names in text that did not parse, which may well be declared there.
+    excused: BTreeSet<String>,
     errors: usize,
     given_up: bool,
 }
@@ -19,7 +21,7 @@ impl Report {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let is_new =
             diagnostic.span.is_none_or(|span| self.places.insert((span, diagnostic.severity)));
-        let has_room = diagnostic.is_error() || self.diagnostics.len() < MOST_DIAGNOSTICS;
+        let has_room = diagnostic.is_error() || self.takes_warnings();
         if is_new && has_room && !self.given_up {
             self.errors += usize::from(diagnostic.is_error());
             self.given_up = self.errors >= MOST_DIAGNOSTICS;
@@ -48,6 +50,24 @@ impl Report {
     /// Whether something was said about this very place.
     pub fn mentions(&self, span: Span) -> bool {
         [Severity::Error, Severity::Warning].iter().any(|&kind| self.places.contains(&(span, kind)))
+    }
+
+    pub fn mentions_part_of(&self, span: Span) -> bool {
+        let mut places = self.diagnostics.iter().filter_map(|diagnostic| diagnostic.span);
+        places.any(|place| span.to(place) == span)
+    }
+
+    pub fn takes_warnings(&self) -> bool {
+        self.diagnostics.len() < MOST_DIAGNOSTICS
+    }
+
+    pub fn excuse(&mut self, names: &BTreeSet<String>) {
+        self.excused.clone_from(names);
+    }
+
+    /// Whether a syntax error may be why this name is unknown.
+    pub fn excuses(&self, name: &str) -> bool {
+        name.is_empty() || self.excused.contains(name)
     }
 
     /// In the order of the text.

@@ -55,6 +55,7 @@ fn each_values(
                 let count = world.name_lists[list as usize].members.len();
                 Type { names: Some(list), ..Type::numbers(1, count as i32) }
             }
+            None if report.excuses(&name.text) => after_error,
             None => {
                 let message = format!("no `NAMES` list is called `{}`", name.text);
                 let near = symbols.name_lists.closest(&name.text);
@@ -97,6 +98,9 @@ fn add_deck(
             return;
         }
         let Some(kind) = symbols.card_kinds.get(&name.text) else {
+            if report.excuses(&name.text) {
+                continue;
+            }
             let error =
                 Diagnostic::error(name.span, format!("no `CARD` is called `{}`", name.text));
             report.add(match symbols.card_kinds.closest(&name.text) {

@@ -109,7 +109,7 @@ impl Symbols<'_> {
         };
         let is = match self.values.get(&name.text) {
             Some(Symbol::Option(number)) => return Some((number, name.span)),
-            _ if name.text.is_empty() => return None,
+            _ if report.excuses(&name.text) => return None,
             Some(other) => other.describe(),
             None => "not an option",
         };

@@ -36,8 +36,12 @@ impl<'a> Lowerer<'a> {
         let text = name.text.as_str();
         let builtins = || Builtin::all_named().filter(|&(builtin, ..)| builtin == text);
         let is_visible = builtins().any(|(.., original)| original || !self.scope.original_only);
-        let is_given = self.uses.attributes.contains(text) || self.skipped_names.contains(text);
-        if !is_visible && !is_given && !text.is_empty() && !self.report.mentions(name.span) {
+        let is_given = self.uses.attributes.contains(text) || self.report.excuses(text);
+        if !is_visible
+            && !is_given
+            && self.report.takes_warnings()
+            && !self.report.mentions(name.span)
+        {
             self.warn_of_missing_attribute(name, builtins().next().is_some());
         }
         if text == DISTANCE && !is_given && self.world.fields.len() > limits::FIELDS_WITH_DISTANCES

@@ -58,8 +58,10 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn for_each(&mut self, written: &'a ast::Range, body: &'a ast::Block, span: Span) {
+        self.scope.loop_name = written.alias.as_ref().map(|alias| alias.text.as_str());
         let range =
             self.range(&written.kind, written.source.as_ref(), None, written.filter.as_ref());
+        self.scope.loop_name = None;
         self.each_member(range, |me, member| {
             me.count_pass(span);
             match &written.alias {

@@ -1,16 +1,18 @@
 //! Declared variables and attributes, and their values before setup.
 
+use std::collections::HashMap;
+
 use ruleplay_bgl_syntax::ast::{self, Declaration, Initial};
 use ruleplay_core::{Diagnostic, Span};
 
 use super::{Lowerer, Scope};
-use crate::bits;
 use crate::fault::Cause;
 use crate::front::holes::GridFilter;
 use crate::front::symbols::{Symbol, Table};
-use crate::front::{InitialValue, Initialised};
+use crate::front::{InitialValue, Initialised, grouped};
 use crate::ir::{Expr, Instruction, Lifetime, Op, Program, VariableId};
 use crate::value::{Class, Value};
+use crate::{bits, limits};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn declare_variables(&mut self, game: &'a ast::Game) {
@@ -37,7 +39,10 @@ impl<'a> Lowerer<'a> {
         for &name in self.uses.assigned.iter().filter(|name| name.text != "currentPlayer") {
             // In the original language a field's or a deck's name is a variable that holds it.
             let held = match self.symbols.values.get(&name.text) {
-                None => None,
+                None => {
+                    self.warn_of_hidden_builtin(name);
+                    None
+                }
                 Some(Symbol::Field(field)) => Some(self.element(Class::Field, field)),
                 Some(Symbol::Deck(deck)) => Some(self.element(Class::Deck, deck)),
                 Some(_) => continue,
@@ -46,6 +51,17 @@ impl<'a> Lowerer<'a> {
             self.symbols.values.replace(name, Symbol::Variable(variable));
             held.into_iter().for_each(|held| self.start_with(variable, held, name.span));
         }
+    }
+
+    /// The original language had no `me`, so an old game may well store the player in it.
+    fn warn_of_hidden_builtin(&mut self, name: &ast::Name) {
+        let hint = match name.text.as_str() {
+            "me" => "to hand the turn over, write `NEXT TURN p` or `currentPlayer = p`",
+            "this" | "null" => "give the variable another name",
+            _ => return,
+        };
+        let message = format!("this makes `{}` an ordinary variable in the whole game", name.text);
+        self.report.add(Diagnostic::warning(name.span, message).hint(hint));
     }
 
     fn start_with(&mut self, variable: VariableId, value: Expr, span: Span) {
@@ -57,10 +73,19 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn cut_holes(&mut self) {
+        let mut steps = 0;
         for (index, board) in self.symbols.boards.clone().into_iter().enumerate() {
             let ast::Shape::Grid { filter: Some(filter), .. } = &board.shape else { continue };
             let this = self.new_local();
             let condition = self.with_this(Op::Local(this).into(), |me| me.condition(filter));
+            steps += condition.size() as u64 * self.world.boards[index].fields().len() as u64;
+            if steps > limits::GRID_STEPS {
+                let message = format!(
+                    "cutting the fields out would take more than {} steps",
+                    grouped(limits::GRID_STEPS)
+                );
+                return self.report.give_up(Diagnostic::error(filter.span, message));
+            }
             let filter = GridFilter {
                 program: &self.program,
                 condition: &condition,
@@ -80,6 +105,10 @@ impl<'a> Lowerer<'a> {
                 })
             });
             cut.unwrap_or_else(|error| self.report.add(error));
+            if !board.fields().any(|field| kept.contains(field)) {
+                let message = format!("no field of `{}` passes this, so it has none", board.name);
+                self.report.add(Diagnostic::warning(filter.span, message));
+            }
             self.world.real_fields = kept;
         }
     }
@@ -137,6 +166,18 @@ impl<'a> Lowerer<'a> {
     ) -> Table<'a, ()> {
         let (mut names, mut each) = (Table::default(), 0);
         for variable in variables {
+            self.starting_values += elements.len();
+            if self.starting_values > limits::STARTING_VALUES {
+                let message = format!(
+                    "with this, more than {} attributes have a starting value",
+                    grouped(limits::STARTING_VALUES)
+                );
+                let error = Diagnostic::error(variable.name.span, message);
+                self.report.give_up(
+                    error.hint("each field or card counts once for each of its attributes"),
+                );
+                break;
+            }
             let is_each =
                 matches!(variable.initial, Initial::EachName(_) | Initial::EachNumber(..));
             if !names.declare(&variable.name, (), self.report) {
@@ -235,22 +276,27 @@ impl<'a> Lowerer<'a> {
 
     /// A token's attributes, each after the one that it reads as `this.name`.
     fn in_order_of_need(&mut self, variables: &'a [ast::Variable]) -> Vec<&'a ast::Variable> {
-        let mut waiting: Vec<_> = variables.iter().filter(|it| it.name.text != "field").collect();
+        let mut waiting: HashMap<_, _> = variables
+            .iter()
+            .filter(|it| it.name.text != "field")
+            .map(|it| (it.name.text.as_str(), it))
+            .collect();
         let mut ordered = Vec::new();
-        while !waiting.is_empty() {
-            let waits = |variable: &&ast::Variable| match &variable.initial {
-                Initial::Path(names) if names.len() > 1 && names[0].text == "this" => {
-                    waiting.iter().any(|other| other.name.text == names[1].text)
-                }
-                _ => false,
-            };
-            let (later, ready): (Vec<_>, Vec<_>) = waiting.iter().copied().partition(waits);
-            if ready.is_empty() {
-                self.report.add(crate::start::circle_error(later[0].name.span));
-                break;
+        for variable in variables {
+            let (mut chain, mut next) = (Vec::new(), Some(variable.name.text.as_str()));
+            while let Some(variable) = next.and_then(|name| waiting.remove(name)) {
+                chain.push(variable);
+                next = match &variable.initial {
+                    Initial::Path(names) if names.len() > 1 && names[0].text == "this" => {
+                        Some(&names[1].text)
+                    }
+                    _ => None,
+                };
             }
-            ordered.extend(ready);
-            waiting = later;
+            if let Some(first) = chain.iter().find(|it| Some(it.name.text.as_str()) == next) {
+                self.report.add(crate::start::circle_error(first.name.span));
+            }
+            ordered.extend(chain.into_iter().rev());
         }
         ordered
     }

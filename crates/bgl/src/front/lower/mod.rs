@@ -12,7 +12,7 @@ mod names;
 mod range;
 mod turn;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use ruleplay_bgl_syntax::Parsed;
 use ruleplay_bgl_syntax::ast::{self, Declaration, Visibility};
@@ -43,7 +43,7 @@ pub(super) fn lower<'a>(
         world,
         symbols,
         uses,
-        skipped_names: &parsed.skipped_names,
+
         report,
         program: Program::default(),
         initial_values: Vec::new(),
@@ -56,6 +56,7 @@ pub(super) fn lower<'a>(
         rules: 0,
         events: Events::default(),
         parts: 0,
+        starting_values: 0,
         depth: 0,
     };
     if !lowerer.report.has_given_up() {
@@ -71,8 +72,7 @@ struct Lowerer<'a> {
     world: World,
     symbols: Symbols<'a>,
     uses: &'a Uses<'a>,
-    /// The names in text that did not parse, which may well be declared there.
-    skipped_names: &'a BTreeSet<String>,
+
     report: &'a mut Report,
     program: Program,
     initial_values: Vec<InitialValue>,
@@ -88,6 +88,8 @@ struct Lowerer<'a> {
     rules: BlockId,
     events: Events,
     parts: usize,
+    /// How many attributes of elements have a declared value.
+    starting_values: usize,
     depth: usize,
 }
 
@@ -96,6 +98,8 @@ struct Lowerer<'a> {
 struct Scope<'a> {
     locals: Vec<(&'a str, Expr)>,
     this: Option<Expr>,
+    /// The name of a `FOR EACH`'s member, inside its `WHERE`, where it is not yet known.
+    loop_name: Option<&'a str>,
     /// Inside the `WHERE` of a `SELECT` with no kind.
     original_only: bool,
 }

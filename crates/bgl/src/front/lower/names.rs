@@ -12,6 +12,13 @@ use crate::value::{Class, DIRECTIONS, Value};
 
 const BUILTIN_NAMES: [&str; 5] = ["currentPlayer", "me", "playerCount", "null", "this"];
 
+/// The word of the language that a name would be in capitals, if it could stand where a value does.
+fn meant_word(name: &str) -> Option<&'static str> {
+    ["ALL", "EVERYONE", "COUNT", "ANY", "FIRST", "PLAYABLE"]
+        .into_iter()
+        .find(|word| word.eq_ignore_ascii_case(name))
+}
+
 impl<'a> Lowerer<'a> {
     /// A name, with its arguments if it has brackets.
     pub(super) fn name(
@@ -75,7 +82,10 @@ impl<'a> Lowerer<'a> {
             ("this", _) if self.scope.this.is_some() => self.scope.this.clone(),
             _ => {
                 self.refuse_unknown(name);
-                arguments.into_iter().flatten().for_each(|argument| drop(self.value(argument)));
+                // What stands in the brackets of `count(Pawn)` is no argument.
+                if meant_word(text).is_none() {
+                    arguments.into_iter().flatten().for_each(|argument| drop(self.value(argument)));
+                }
                 None
             }
         }
@@ -83,21 +93,32 @@ impl<'a> Lowerer<'a> {
 
     /// Whether an error about this name would only repeat one that was given.
     pub(super) fn is_excused(&self, name: &ast::Name) -> bool {
-        name.text.is_empty()
-            || self.skipped_names.contains(&name.text)
-            || self.report.mentions(name.span)
+        self.report.excuses(&name.text) || self.report.mentions(name.span)
     }
 
     fn refuse_unknown(&mut self, name: &ast::Name) {
         let text = name.text.as_str();
         let error = |message: String| Diagnostic::error(name.span, message);
-        let error = if text == "this" {
+        let error = if text == "this"
+            && let Some((local, _)) = self.scope.locals.last()
+        {
+            error("`this` stands for nothing here".to_owned()).suggest(Some(local)).hint(
+                "a query with `AS` calls its candidate by that name, and so does the block of a \
+                 `FOR EACH`; a `DEFINE` or an `ACTION` must be given `this` as an argument",
+            )
+        } else if text == "this" {
             error("`this` stands for nothing here".to_owned()).hint(
                 "it is the candidate in a `WHERE`, a card in its own text, and the player in \
                  `PLAYER n SETUP`; a `DEFINE` or an `ACTION` must be given it as an argument",
             )
         } else if self.is_excused(name) {
             return;
+        } else if self.scope.loop_name == Some(text) {
+            error(format!("`{text}` names the member only inside the block"))
+                .hint("in the `WHERE` of a `FOR EACH`, write `this`")
+        } else if self.symbols.name_lists.get(text).is_some() {
+            error(format!("`{text}` is a whole `NAMES` list, not one name"))
+                .hint(format!("write one of its names, or let a player `SELECT {text} AS x`"))
         } else if self.symbols.actions.get(text).is_some() {
             error(format!("`{text}` is an `ACTION`, which has no value"))
                 .hint(format!("run it with `DO {text}`"))
@@ -110,7 +131,7 @@ impl<'a> Lowerer<'a> {
             let locals = self.scope.locals.iter().map(|&(local, _)| local);
             let known = locals.chain(self.symbols.values.names()).chain(BUILTIN_NAMES);
             let error = error(format!("nothing is called `{text}`"));
-            match closest(text, known.chain(DIRECTIONS)) {
+            match closest(text, known.chain(DIRECTIONS)).or(meant_word(text)) {
                 _ if self.uses.attributes.contains(text) => error.hint(format!(
                     "it is an attribute: say whose, as in `me.{text}` or `this.{text}`"
                 )),

@@ -81,7 +81,7 @@ impl<'a> Lowerer<'a> {
         let meanings: Vec<_> = [board, token, card, list].into_iter().flatten().collect();
         let error = match meanings[..] {
             [domain] => return Some(domain),
-            [] if name.is_empty() || self.skipped_names.contains(name) => return None,
+            [] if self.report.excuses(name) => return None,
             [] if self.report.mentions(kind.span) => return None,
             [] => self.unknown_kind(name, kind),
             _ => Diagnostic::error(kind.span, format!("more than one kind is called `{name}`"))

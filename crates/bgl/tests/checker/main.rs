@@ -1,0 +1,11 @@
+//! What the checker tells the author of a text.
+
+mod messages;
+mod sizes;
+
+use ruleplay_bgl::{Settings, compile};
+use ruleplay_core::{Diagnostic, Source};
+
+fn diagnostics(text: &str) -> Vec<Diagnostic> {
+    compile(Source::new("test.bgl", text), &Settings::default()).diagnostics
+}
