@@ -24,7 +24,7 @@ pub fn program(seed: u64) -> String {
         writeln!(routines, "CARD {card} {} }}", writer.write("$card_rules")).unwrap();
     }
     if !world.cards.is_empty() {
-        writer.add("card_rules_written", &format!("$(costs {})", writer.heaviest()));
+        writer.add("card_rules_written", &writer.cost_of_heaviest());
     }
     routines += &self::routines(&mut writer);
 
@@ -70,10 +70,7 @@ fn routines(writer: &mut Writer) -> String {
         }
         let body = writer.write(&format!("$(add in_routine){scope}{body}"));
         writeln!(text, "{word} {} {body}", call(&name, &names)).unwrap();
-        writer.add(
-            &rule,
-            &format!("$(costs {}){}", writer.weight_of_last(), call(&name, &arguments)),
-        );
+        writer.add(&rule, &(writer.cost_of_last() + &call(&name, &arguments)));
     }
     text
 }

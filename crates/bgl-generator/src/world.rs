@@ -9,7 +9,7 @@ use crate::writer::Writer;
 
 /// Each with the percentage of programs that have it.
 const FEATURES: [(&str, u32); 11] = [
-    ("risky", 22),
+    ("risky", 28),
     ("stacking", 45),
     ("token_references", 50),
     ("owner_changes", 50),
@@ -138,6 +138,7 @@ impl World {
                 _ => self.free_fields(writer, &variables),
             };
         }
+        writer.note_range(total * 2);
         writer.add("has_field", "");
         writer.add("field_count", &total.to_string());
         if writer.percent(30) {
@@ -232,6 +233,7 @@ impl World {
                 writer.add("roomy_token_kind", &name);
             }
         }
+        writer.note_range(total);
         writer.add("has_token", "");
         writer.add("token_count", &total.min(fields * 2).to_string());
         if has_attributes {
@@ -249,6 +251,7 @@ impl World {
         let (copies, jokers) = (writer.pick(&[1, 1, 1, 2]), writer.between(1, 3));
         self.cards.push(format!("Plain {{ suit = EACH Suit rank = EACH 1 TO {ranks} wear = 0"));
         self.cards.push("Joker { rank = 0 wear = 1 bonus = 5".to_owned());
+        writer.note_range(3 * ranks * copies);
         let mut seen = || writer.pick(&["PUBLIC", "PRIVATE", "PROTECTED"]);
         let (stock, hand) = (seen(), seen());
         self.declare(&format!(
@@ -304,7 +307,7 @@ impl World {
         }
         let holders: Vec<&str> =
             writer.kinds().into_iter().filter(|&k| k != "number" && k != "direction").collect();
-        for _ in 0..writer.between(0, 3) {
+        for _ in 0..writer.between(0, 4) {
             let (holder, kind) = (writer.pick(&holders), writer.pick(&kinds));
             self.working_attribute(writer, holder, kind);
         }

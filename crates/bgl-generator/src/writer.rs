@@ -12,33 +12,56 @@
 //! | `$(subject kind name)` | Makes that name the one that filters test. |
 //! | `$(local a)` | Makes `$a` a known member of the range last drawn. |
 //! | `$(costs n)`, `$(each)` | What follows runs n times, or once per member. Fails if that is too slow. |
+//! | `$(costs n worst)` | The same, where the checker reckons with more. |
 
 use ruleplay_core::Rng;
 
 use crate::grammar::{KINDS, RULES};
 
 /// How often the innermost part of an action may run.
-const HEAVIEST: u32 = 12_000;
+const HEAVIEST: u64 = 12_000;
+/// The checker refuses what could take too long at worst, and knows less than we do.
+const WORST: u64 = 100_000_000;
 /// Beyond this depth, or this many templates for one action, only the simplest are taken.
-const DEEP: u32 = 13;
-const LARGE: u32 = 70;
+const DEEP: u32 = 16;
+const LARGE: u32 = 110;
 
 pub struct Writer {
     rng: Rng,
     /// Rules beside the grammar's: the world's names and features, then locals.
     scope: Vec<(String, String)>,
+    /// The most members that the checker may reckon with for one range.
+    largest_range: u32,
     names: u32,
     size: u32,
-    heaviest: u32,
-    weight_of_last: u32,
+    heaviest: Weight,
+    weight_of_last: Weight,
+}
+
+/// How often a text runs.
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    likely: u64,
+    worst: u64,
+}
+
+const ONCE: Weight = Weight { likely: 1, worst: 1 };
+
+impl Weight {
+    fn max(self, other: Weight) -> Weight {
+        Weight { likely: self.likely.max(other.likely), worst: self.worst.max(other.worst) }
+    }
+
+    fn directive(self) -> String {
+        format!("$(costs {} {})", self.likely, self.worst)
+    }
 }
 
 /// What holds at one place in a template.
 #[derive(Clone, Default)]
 struct Place {
     depth: u32,
-    /// How often the text here runs.
-    weight: u32,
+    weight: Weight,
     /// The kind of `this`.
     this: Option<&'static str>,
     /// The kind and name of what filters test.
@@ -51,7 +74,15 @@ struct Place {
 impl Writer {
     pub fn new(seed: u64) -> Writer {
         let rng = Rng::chance(seed);
-        Writer { rng, scope: Vec::new(), names: 0, size: 0, heaviest: 1, weight_of_last: 1 }
+        Writer {
+            rng,
+            scope: Vec::new(),
+            largest_range: 200,
+            names: 0,
+            size: 0,
+            heaviest: ONCE,
+            weight_of_last: ONCE,
+        }
     }
 
     pub fn between(&mut self, low: u32, high: u32) -> u32 {
@@ -84,18 +115,22 @@ impl Writer {
         KINDS.into_iter().filter(|kind| self.has(&format!("has_{kind}"))).collect()
     }
 
-    /// The weight of the heaviest text so far.
-    pub fn heaviest(&self) -> u32 {
-        self.heaviest
+    pub fn note_range(&mut self, members: u32) {
+        self.largest_range = self.largest_range.max(members);
     }
 
-    pub fn weight_of_last(&self) -> u32 {
-        self.weight_of_last
+    /// A directive for using the heaviest text so far.
+    pub fn cost_of_heaviest(&self) -> String {
+        self.heaviest.directive()
+    }
+
+    pub fn cost_of_last(&self) -> String {
+        self.weight_of_last.directive()
     }
 
     pub fn write(&mut self, template: &str) -> String {
-        (self.size, self.weight_of_last) = (0, 1);
-        let text = self.fill(template, &Place { weight: 1, ..Place::default() });
+        (self.size, self.weight_of_last) = (0, ONCE);
+        let text = self.fill(template, &Place { weight: ONCE, ..Place::default() });
         self.heaviest = self.heaviest.max(self.weight_of_last);
         text.unwrap_or_else(|| panic!("nothing fits `{template}`"))
     }
@@ -207,6 +242,10 @@ impl Writer {
             }
             ["each"] => self.repeat(place.range.1, place)?,
             ["costs", times] => self.repeat(times.parse().expect("a number"), place)?,
+            ["costs", likely, worst] => {
+                let [likely, worst] = [likely, worst].map(|times| times.parse().expect("a number"));
+                self.weigh(Weight { likely, worst }, place)?;
+            }
             _ => panic!("`{directive}` is no directive"),
         }
         Some(String::new())
@@ -225,8 +264,16 @@ impl Writer {
     }
 
     fn repeat(&mut self, times: u32, place: &mut Place) -> Option<()> {
-        place.weight =
-            place.weight.checked_mul(times.max(1)).filter(|&weight| weight <= HEAVIEST)?;
+        let (likely, worst) = (times.max(1).into(), times.max(self.largest_range).into());
+        self.weigh(Weight { likely, worst }, place)
+    }
+
+    fn weigh(&mut self, times: Weight, place: &mut Place) -> Option<()> {
+        let Weight { likely, worst } = place.weight;
+        place.weight = Weight { likely: likely * times.likely, worst: worst * times.worst };
+        if place.weight.likely > HEAVIEST || place.weight.worst > WORST {
+            return None;
+        }
         self.weight_of_last = self.weight_of_last.max(place.weight);
         Some(())
     }

@@ -69,7 +69,7 @@ causes! {
     DealtFrom => Kinds::DECK, "cards can only be dealt from a deck";
     Shuffled => Kinds::DECK, "`SHUFFLE` needs a deck";
     Resolved => Kinds::CARD, "`RESOLVE` needs a card";
-    Revealed => Kinds::ELEMENT - Kinds::FIELD | Kinds::NULL,
+    Revealed => (Kinds::ELEMENT - Kinds::FIELD) | Kinds::NULL,
         "`REVEAL` needs a card, a deck, a token or a player";
     Player => Kinds::PLAYER, "a player is needed";
     Owner => Kinds::PLAYER | Kinds::NULL, "a token's owner must be a player or null";
