@@ -1,0 +1,51 @@
+//! Opens a game that is written in BGL.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use ruleplay_bgl::{BglGame, Rules, Settings};
+use ruleplay_core::{Diagnostic, Source};
+
+use crate::{AnyGame, Engine, Messages, Opened, Options};
+
+pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) -> Option<Opened> {
+    let started = Instant::now();
+    let settings = messages.accept(settings(options))?;
+    let compiled = ruleplay_bgl::compile(source.clone(), &settings);
+    messages.add_about(source, compiled.diagnostics);
+    let rules = compiled.rules?;
+    let (game, engine) = choose_engine(&rules, options.engine, messages)?;
+    let settings = rules.options().iter().map(|(name, value)| (name.clone(), (*value).into()));
+    Some(Opened {
+        game: AnyGame::Bgl(game),
+        player_range: rules.player_range(),
+        settings: settings.collect(),
+        engine: Some(engine),
+        compile_time: started.elapsed(),
+    })
+}
+
+fn settings(options: &Options) -> Result<Settings, Diagnostic> {
+    let mut settings = Settings { players: options.players, options: Vec::new() };
+    for (name, value) in &options.settings {
+        let number = value.parse().map_err(|_| {
+            let (least, most) = (i32::MIN, i32::MAX);
+            Diagnostic::error(None, format!("the option `{name}` cannot be `{value}`"))
+                .hint(format!("an option is a whole number, from {least} to {most}"))
+        })?;
+        settings.options.retain(|(earlier, _)| earlier != name);
+        settings.options.push((name.clone(), number));
+    }
+    Ok(settings)
+}
+
+fn choose_engine(
+    rules: &Arc<Rules>,
+    wanted: Option<Engine>,
+    messages: &mut Messages,
+) -> Option<(BglGame, Engine)> {
+    if wanted == Some(Engine::Native) {
+        messages.add(Diagnostic::warning(None, "this build has the interpreter only"));
+    }
+    Some((BglGame::interpreted(Arc::clone(rules)), Engine::Interpreter))
+}

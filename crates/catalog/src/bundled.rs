@@ -1,0 +1,40 @@
+//! The games that are built into the program.
+
+use ruleplay_core::closest;
+
+use crate::{Format, Input};
+
+/// The name and text of each file in `games/`.
+const BGL_GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bgl_games.rs"));
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bundled {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub format: Format,
+    pub text: &'static str,
+}
+
+impl Bundled {
+    pub fn input(&self) -> Input {
+        Input::new(self.format, self.name, self.text)
+    }
+}
+
+/// Every bundled game, in the order of `list`.
+pub fn bundled() -> Vec<Bundled> {
+    let bgl = |&(name, text): &(&'static str, &'static str)| {
+        let comment = text.lines().next().and_then(|line| line.strip_prefix("//"));
+        Bundled { name, summary: comment.unwrap_or_default().trim(), format: Format::Bgl, text }
+    };
+    BGL_GAMES.iter().map(bgl).collect()
+}
+
+/// The bundled game that `word` may have been meant for: `Othelo`, `connect4` or `morris`.
+pub(crate) fn similar(word: &str) -> Option<&'static str> {
+    let names = || bundled().into_iter().map(|game| game.name);
+    let letters: String = word.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
+    let has_letters = |name: &&str| letters.len() >= 4 && name.replace('-', "").contains(&letters);
+    let exact = names().find(|&name| name == word);
+    exact.or_else(|| closest(word, names())).or_else(|| names().find(has_letters))
+}

@@ -1,0 +1,63 @@
+//! A game of any engine, and the choices that are made before play.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use ruleplay_bgl::BglGame;
+
+/// A game of any engine. [`with_game!`](crate::with_game) gets at it.
+pub enum AnyGame {
+    Bgl(BglGame),
+}
+
+/// Evaluates `$job` with `$game` bound to the [`Game`](ruleplay_core::Game) in an [`AnyGame`], or
+/// in a reference to one. The job is compiled for each engine, so this is its only dispatch.
+#[macro_export]
+macro_rules! with_game {
+    ($any:expr, $game:ident => $job:expr) => {
+        match $any {
+            $crate::AnyGame::Bgl($game) => $job,
+        }
+    };
+}
+
+/// A game that is ready to play, and how it came to be so.
+pub struct Opened {
+    pub game: AnyGame,
+    /// The player counts that the rules allow.
+    pub player_range: RangeInclusive<usize>,
+    /// All that can be set, with the values in force.
+    pub settings: Vec<(String, serde_json::Value)>,
+    /// What runs the game, if there is a choice.
+    pub engine: Option<Engine>,
+    /// The time from text to a playable game.
+    pub compile_time: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// By default, the fewest that the rules allow.
+    pub players: Option<usize>,
+    /// Names and values as typed. Of two with one name, the later counts.
+    pub settings: Vec<(String, String)>,
+    /// By default native code, or the interpreter where this machine cannot run that.
+    pub engine: Option<Engine>,
+}
+
+/// The two ways to run BGL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    Native,
+    Interpreter,
+}
+
+impl Engine {
+    pub const ALL: [Engine; 2] = [Engine::Native, Engine::Interpreter];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Engine::Native => "native",
+            Engine::Interpreter => "interpreter",
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The laws of the `Game` contract, held against every bundled game on each of its engines.
+
+use std::collections::{BTreeSet, HashMap};
+
+use ruleplay_catalog::{Engine, Messages, Options, bundled, with_game};
+use ruleplay_core::{Game, Move, Outcome, Rng, SeatResult, Site, Status, random_move};
+
+use crate::{open, said};
+
+/// Games are played until each bundled game has had this many decisions, or this many games.
+const DECISIONS: usize = 600;
+const GAMES: u64 = 20;
+
+/// Random play need not end a puzzle.
+const CAP: usize = 2_000;
+
+#[test]
+fn every_bundled_game_keeps_the_laws() {
+    for game in bundled() {
+        let range = open(game.name, &Options::default()).player_range;
+        for players in BTreeSet::from([*range.start(), *range.end()]) {
+            let transcripts = Engine::ALL.map(|engine| {
+                println!("{} for {players} on {engine:?}", game.name);
+                let options =
+                    Options { players: Some(players), engine: Some(engine), ..Options::default() };
+                with_game!(&open(game.name, &options).game, game => check(game, players))
+            });
+            assert!(transcripts[0] == transcripts[1], "the engines play {} apart", game.name);
+        }
+    }
+}
+
+#[test]
+fn every_bundled_game_has_a_summary_and_no_warning() {
+    let games = bundled();
+    assert!(games.len() >= 19);
+    for game in games {
+        let mut messages = Messages::default();
+        let options = Options { engine: Some(Engine::Interpreter), ..Options::default() };
+        game.input().open(&options, &mut messages);
+        assert_eq!(said(&messages), "");
+        assert!(!game.summary.is_empty(), "{} has no summary", game.name);
+    }
+}
+
+/// Checks random games, and returns their moves and final positions.
+fn check<G: Game>(game: &G, players: usize) -> Vec<(Vec<String>, String)> {
+    assert_eq!(game.facts().players, players);
+    let mut checker =
+        Checker { game, reused: game.start(&mut Rng::chance(99)), seen: HashMap::new() };
+    let (mut transcript, mut decisions) = (Vec::new(), 0);
+    for seed in 0..GAMES {
+        let (moves, end) = checker.walk(seed);
+        checker.replays_by_name(seed, &moves, &end);
+        checker.playout_agrees(seed, moves.len(), &end);
+        decisions += moves.len();
+        transcript.push((moves, game.position(&end).to_string()));
+        if decisions >= DECISIONS {
+            break;
+        }
+    }
+    transcript
+}
+
+struct Checker<'a, G: Game> {
+    game: &'a G,
+    /// A state that is written over again and again, as tools do.
+    reused: G::State,
+    /// The status and legal moves of each key.
+    seen: HashMap<Vec<u8>, (Status, Vec<String>)>,
+}
+
+impl<G: Game> Checker<'_, G> {
+    fn walk(&mut self, seed: u64) -> (Vec<String>, G::State) {
+        let game = self.game;
+        let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
+        let (mut state, mut moves) = (game.start(&mut chance), Vec::new());
+        while let Status::Playing(seat) = game.status(&state)
+            && moves.len() < CAP
+        {
+            assert!(seat < game.facts().players);
+            assert_eq!((game.results(&state), game.site(&state).reason), (None, Site::DECISION));
+            let mv = random_move(game, &state, &mut choices, &mut Vec::new());
+            moves.push(self.name_of(&state, mv));
+            self.guess_changes_no_choice(&state, seat, seed);
+
+            self.reused.clone_from(&state);
+            let mut twin_chance = chance.clone();
+            game.apply(&mut self.reused, mv, &mut twin_chance);
+            game.apply(&mut state, mv, &mut chance);
+            assert_eq!((self.key(&self.reused), &twin_chance), (self.key(&state), &chance));
+        }
+        assert!(game.facts().chance || chance == Rng::chance(seed), "undeclared chance");
+        if moves.len() < CAP {
+            self.ending_is_consistent(&state);
+        }
+        (moves, state)
+    }
+
+    /// Checks the names of all legal moves on the way.
+    fn name_of(&mut self, state: &G::State, mv: Move) -> String {
+        let game = self.game;
+        let (named, legal) = (game.named_moves(state), self.legal(state));
+        let names: Vec<_> = named.iter().map(|each| each.name.clone()).collect();
+        assert_eq!(BTreeSet::from_iter(&names).len(), legal.len(), "{names:?}");
+        assert_eq!(BTreeSet::from_iter(named.iter().map(|each| each.mv)), legal);
+        assert_eq!(game.split_moves(&game.join_moves(&names)), names);
+        // Each parse may list all moves again, so a long list is sampled.
+        for each in named.iter().step_by(named.len().div_ceil(8)) {
+            assert_eq!(game.parse_move(state, &each.name), Ok(each.mv));
+        }
+        assert!(game.parse_move(state, "no-such-move").is_err());
+
+        let here = (game.status(state), names);
+        assert_eq!(*self.seen.entry(self.key(state)).or_insert_with(|| here.clone()), here);
+        named.into_iter().find(|each| each.mv == mv).unwrap().name
+    }
+
+    fn guess_changes_no_choice(&mut self, state: &G::State, seat: usize, seed: u64) {
+        if let Some(guesser) = self.game.guesser() {
+            guesser.guess(state, seat, &mut Rng::stream(seed, 2), &mut self.reused);
+            assert_eq!(self.game.status(&self.reused), Status::Playing(seat));
+            assert_eq!(self.legal(&self.reused), self.legal(state));
+        }
+    }
+
+    fn ending_is_consistent(&self, end: &G::State) {
+        let game = self.game;
+        assert_eq!(game.status(end), Status::Over, "{:?}", game.explain(end));
+        assert!(self.legal(end).is_empty() && game.named_moves(end).is_empty());
+        let Outcome { results, places, scores, reason } = game.outcome(end).unwrap();
+        let players = game.facts().players;
+        assert_eq!((Some(results), reason), (game.results(end), game.site(end).reason));
+        assert_eq!(results.winners.0 & results.drawers.0, 0);
+        assert!(results.winners.iter().chain(results.drawers.iter()).all(|seat| seat < players));
+        assert!(places.len() == players && scores.is_none_or(|scores| scores.len() == players));
+        for (seat, &place) in places.iter().enumerate() {
+            assert_eq!(place as usize, 1 + places.iter().filter(|&&other| other < place).count());
+            assert!(place == 1 || results.of(seat) == SeatResult::Loss);
+        }
+    }
+
+    fn replays_by_name(&self, seed: u64, moves: &[String], end: &G::State) {
+        let (game, mut chance) = (self.game, Rng::chance(seed));
+        let mut state = game.start(&mut chance);
+        for name in moves {
+            let mv = game.parse_move(&state, name).unwrap();
+            game.apply(&mut state, mv, &mut chance);
+        }
+        self.assert_same(&state, end);
+    }
+
+    /// A playout that is cut in two, in a state that held another game, plays the same game.
+    fn playout_agrees(&mut self, seed: u64, length: usize, end: &G::State) {
+        let (game, state) = (self.game, &mut self.reused);
+        let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
+        game.restart(state, &mut chance);
+        let half = length as u32 / 2;
+        let played = [half, CAP as u32 - half]
+            .map(|cap| game.playout(state, &mut chance, &mut choices, cap, &mut Vec::new()));
+        assert_eq!(played, [half, length as u32 - half]);
+        self.assert_same(&self.reused, end);
+    }
+
+    fn assert_same(&self, a: &G::State, b: &G::State) {
+        let game = self.game;
+        assert_eq!((game.describe(a), game.position(a)), (game.describe(b), game.position(b)));
+        assert_eq!((self.key(a), game.outcome(a)), (self.key(b), game.outcome(b)));
+    }
+
+    fn legal(&self, state: &G::State) -> BTreeSet<Move> {
+        let mut moves = vec![Move(u32::MAX)];
+        self.game.legal_moves(state, &mut moves);
+        let distinct = BTreeSet::from_iter(moves.iter().copied());
+        assert_eq!(distinct.len(), moves.len());
+        assert!(moves.iter().all(|mv| mv.0 < self.game.facts().move_bound));
+        distinct
+    }
+
+    fn key(&self, state: &G::State) -> Vec<u8> {
+        let mut key = vec![7];
+        self.game.key(state, &mut key);
+        key
+    }
+}

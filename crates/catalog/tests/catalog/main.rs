@@ -1,0 +1,21 @@
+mod corpus;
+mod counts;
+mod finding;
+mod laws;
+mod reading;
+
+use std::path::Path;
+
+use ruleplay_catalog::{Messages, Opened, Options, find};
+
+/// Opens a game that must have no errors.
+fn open(game: impl AsRef<Path>, options: &Options) -> Opened {
+    let mut messages = Messages::default();
+    let input = find(game.as_ref(), &mut messages);
+    let opened = input.and_then(|input| input.open(options, &mut messages));
+    opened.unwrap_or_else(|| panic!("{}", said(&messages)))
+}
+
+fn said(messages: &Messages) -> String {
+    messages.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+}
