@@ -1,0 +1,7 @@
+//! One module a command, each with its `Args` and its `execute`.
+
+pub mod check;
+pub mod list;
+pub mod perft;
+pub mod playtest;
+pub mod run;

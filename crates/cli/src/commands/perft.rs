@@ -1,0 +1,63 @@
+//! `ruleplay perft`
+
+use std::time::Instant;
+
+use ruleplay_catalog::with_game;
+use ruleplay_core::Game;
+use ruleplay_lab::{MAX_DEPTH, perft};
+use serde_json::json;
+
+use crate::diagnostics;
+use crate::examples::Examples;
+use crate::failure::Failure;
+use crate::options::{GameArgs, count};
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::table::{Right, Table};
+use crate::words::number;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The most decisions in a sequence
+    #[arg(long, value_name = "N", value_parser = count(1..=MAX_DEPTH as u64))]
+    depth: u64,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
+    with_game!(&args.game.open()?.game, game => count_sequences(game, args, output))
+}
+
+fn count_sequences(game: &impl Game, args: &Args, output: Output) -> Result<(), Failure> {
+    let seed = args.game.seed_of_game(game.facts())?;
+    let examples = Examples { game, args: &args.game };
+    let template = "{spinner} {pos} of {len} depths counted in {elapsed}; Ctrl-C shows them";
+    let mut progress = Progress::start(args.depth, template).on_fault(|it| examples.announce(it));
+    let (depth, threads, started) = (args.depth as usize, args.game.threads(), Instant::now());
+    let found = perft(game, seed.unwrap_or(0), depth, threads, &mut progress);
+    let seconds = started.elapsed().as_secs_f64();
+    drop(progress);
+
+    let interrupted = found.counts.len() < depth;
+    if interrupted {
+        diagnostics::warn(format!("interrupted after depth {} of {depth}", found.counts.len()));
+    }
+    let json = || {
+        json!({
+            "counts": found.counts,
+            "seed": seed,
+            "seconds": seconds,
+            "stopped": interrupted.then_some("interrupted"),
+            "fault": found.fault.as_ref().map(|fault| examples.to_json(fault)),
+        })
+    };
+    let text = || {
+        let mut table = Table::new(&[("Depth", Right), ("Sequences", Right)]);
+        (1..).zip(&found.counts).for_each(|(depth, &count)| table.row([depth, count].map(number)));
+        let fault = found.fault.as_ref().map(|fault| examples.to_text("fault", fault));
+        table.draw() + &fault.unwrap_or_default()
+    };
+    output.result(json, text)?;
+    Failure::unless(found.fault.is_none())
+}

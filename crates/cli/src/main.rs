@@ -1,0 +1,65 @@
+//! The `ruleplay` program. Each command is a file in `commands/`.
+
+mod commands;
+mod diagnostics;
+mod examples;
+mod excerpt;
+mod failure;
+mod options;
+mod output;
+mod progress;
+mod seats;
+mod table;
+mod words;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{check, list, perft, playtest, run};
+use output::Output;
+
+/// Check, play and playtest games whose rules are text.
+#[derive(Parser)]
+#[command(name = "ruleplay", version, after_help = "Try: ruleplay playtest connect-four")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the bundled games
+    List,
+    /// Find the errors in files, and warn of likely mistakes
+    Check(check::Args),
+    /// Play the given moves; show the position, the result and the legal moves
+    Run(run::Args),
+    /// Count the sequences of 1, 2, ... decisions
+    Perft(perft::Args),
+    /// Play many games; show who wins, how long they last and where they break
+    Playtest(playtest::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    output::respect_no_color();
+    let output = Output { json: cli.json };
+    let done = match &cli.command {
+        Command::List => list::execute(output),
+        Command::Check(args) => check::execute(args, output),
+        Command::Run(args) => run::execute(args, output),
+        Command::Perft(args) => perft::execute(args, output),
+        Command::Playtest(args) => playtest::execute(args, output),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.report(output);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The options that commands share.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ruleplay_catalog::{Engine, Messages, Opened, Options};
+use ruleplay_core::{Diagnostic, Facts, Severity, printable};
+
+use crate::diagnostics;
+use crate::failure::Failure;
+use crate::words::{counted, number, quoted};
+
+const MAX_THREADS: u64 = 1024;
+
+/// Before play, only so many warnings are drawn: they must not bury the result.
+const WARNINGS_BEFORE_PLAY: usize = 3;
+
+/// What is fixed before play.
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// How many play [default: the fewest that the rules allow]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// Change an option of the game; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    settings: Vec<(String, String)>,
+    /// What runs BGL rules; both play the same games [default: native]
+    #[arg(long, value_parser = engine())]
+    engine: Option<Engine>,
+}
+
+impl RulesArgs {
+    pub fn options(&self) -> Options {
+        Options { players: self.players, settings: self.settings.clone(), engine: self.engine }
+    }
+}
+
+/// A game, and how to play it.
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// A bundled game's name (see `ruleplay list`), or the path of a file
+    game: PathBuf,
+    #[command(flatten)]
+    rules: RulesArgs,
+    /// Makes all chance repeatable [default: a fresh one, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The most threads to use; results do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count(1..=MAX_THREADS))]
+    threads: Option<u64>,
+}
+
+impl GameArgs {
+    /// Opens the game and shows its warnings.
+    pub fn open(&self) -> Result<Opened, Failure> {
+        let mut messages = Messages::default();
+        let input = ruleplay_catalog::find(&self.game, &mut messages);
+        let opened = input.and_then(|input| input.open(&self.rules.options(), &mut messages));
+        let Some(opened) = opened else { return Err(Failure::Refused(messages)) };
+
+        // Those with no place are about this run, such as a slower engine, and are always shown.
+        let (in_text, general): (Vec<_>, Vec<_>) =
+            messages.of(Severity::Warning).partition(|warning| warning.diagnostic.span.is_some());
+        let shown = in_text.iter().take(WARNINGS_BEFORE_PLAY);
+        diagnostics::tell_all(shown.chain(&general).copied());
+        if in_text.len() > WARNINGS_BEFORE_PLAY {
+            let more = counted((in_text.len() - WARNINGS_BEFORE_PLAY) as u64, "more warning");
+            diagnostics::note(format!("`{}` shows {more}", self.command("check")));
+        }
+        Ok(opened)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(ruleplay_lab::all_cores, |threads| threads as usize)
+    }
+
+    /// The seed that was given, or a fresh one that is short enough to type.
+    pub fn seed(&self) -> Result<u64, Diagnostic> {
+        self.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok).map_err(|error| {
+            Diagnostic::error(None, format!("cannot draw a fresh seed: {error}"))
+                .hint("give one with `--seed`")
+        })
+    }
+
+    /// The seed of a command whose only chance is the game's own, if one was given or is needed.
+    pub fn seed_of_game(&self, facts: &Facts) -> Result<Option<u64>, Diagnostic> {
+        if self.seed.is_some() || !facts.chance {
+            return Ok(self.seed);
+        }
+        let seed = self.seed()?;
+        diagnostics::note(format!("this game has chance; `--seed {seed}` repeats it"));
+        Ok(Some(seed))
+    }
+
+    /// The command that plays these moves of this game again.
+    pub fn repeat_command(&self, seed: Option<u64>, moves: &str) -> String {
+        let mut command = self.command("run");
+        if let Some(seed) = seed {
+            command += &format!(" --seed {seed}");
+        }
+        if !moves.is_empty() {
+            command += &format!(" --moves {}", quoted(moves));
+        }
+        printable(&command).into_owned()
+    }
+
+    /// A command on this game, with its players and settings.
+    fn command(&self, name: &str) -> String {
+        let game = self.game.to_string_lossy();
+        let game = if game.starts_with('-') { format!("./{game}").into() } else { game };
+        let mut command = format!("ruleplay {name} {}", quoted(&game));
+        if let Some(players) = self.rules.players {
+            command += &format!(" --players {players}");
+        }
+        for (name, value) in &self.rules.settings {
+            command += &format!(" --set {}", quoted(&format!("{name}={value}")));
+        }
+        command
+    }
+}
+
+/// Reads a whole number within `range`. Its digits may be grouped, as the program prints them.
+pub fn count(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| {
+        let mut groups = text.split([',', '_']).skip(1);
+        let parsed = text.replace([',', '_'], "").parse().ok();
+        parsed.filter(|n| range.contains(n) && groups.all(|group| group.len() == 3)).ok_or_else(
+            || {
+                let (least, most) = (number(*range.start()), number(*range.end()));
+                format!("it must be a whole number from {least} to {most}")
+            },
+        )
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
+        _ => Err("write a name, `=` and a value, as in `--set width=8`"),
+    }
+}
+
+fn engine() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(Engine::ALL.map(Engine::as_str)).try_map(|name| {
+        Engine::ALL.into_iter().find(|engine| engine.as_str() == name).ok_or("no such engine")
+    })
+}

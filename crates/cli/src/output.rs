@@ -1,0 +1,80 @@
+//! Standard output and standard error. Nothing else writes to them, since `println!` panics when
+//! the reader has gone.
+
+use std::io::{self, ErrorKind, Write};
+
+use ruleplay_core::{Diagnostic, printable};
+use serde_json::Value;
+
+use crate::diagnostics;
+use crate::failure::Failure;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints a command's result in the form that was asked for. Users' text in `text` must have
+    /// been through [`printable`].
+    pub fn result(
+        self,
+        json: impl FnOnce() -> Value,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
+        print(&if self.json { json_line(&json()) } else { text() })
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough and left is no error.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            let message = format!("cannot write the result: {error}");
+            diagnostics::tell(&Diagnostic::error(None, message), None);
+            Err(Failure::Reported)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub fn say(line: &str) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+/// `NO_COLOR` outranks every other setting.
+pub fn respect_no_color() {
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        console::set_colors_enabled(false);
+        console::set_colors_enabled_stderr(false);
+    }
+}
+
+/// The columns of the terminal on standard output, if it is one.
+pub fn terminal_width() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}
+
+/// JSON allows some characters raw that would command a terminal; they are escaped as well.
+fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if printable(c.encode_utf8(&mut [0; 4])).starts_with(c) {
+            line.push(c);
+        } else {
+            line += &format!("\\u{:04x}", u32::from(c));
+        }
+    }
+    line + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn json_keeps_its_meaning_and_commands_no_terminal() {
+        let line = super::json_line(&"é\u{1b}\u{9b}\u{202e}\u{fffd}".into());
+        assert_eq!(line, "\"é\\u001b\\u009b\\u202e\u{fffd}\"\n");
+    }
+}

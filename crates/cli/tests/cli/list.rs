@@ -1,0 +1,18 @@
+use serde_json::json;
+
+use crate::ruleplay;
+
+#[test]
+fn every_game_has_one_line() {
+    let (text, json) = (ruleplay("list").exits(0), ruleplay("list --json").exits(0).json());
+    let games = json["games"].as_array().unwrap();
+    assert_eq!(text.stdout.lines().count(), 1 + games.len());
+    for (line, game) in text.stdout.lines().skip(1).zip(games) {
+        assert!(line.starts_with(game["name"].as_str().unwrap()), "{line}");
+        assert!(line.ends_with(game["summary"].as_str().unwrap()), "{line}");
+    }
+
+    let pig = games.iter().find(|game| game["name"] == "pig").unwrap();
+    let facts = ["min_players", "max_players", "chance", "options"].map(|key| &pig[key]);
+    assert_eq!(json!(facts), json!([2, 6, true, { "goal": 100 }]));
+}

@@ -1,0 +1,105 @@
+//! The program, run as its users run it.
+
+mod check;
+mod hostile;
+mod list;
+mod perft;
+mod playtest;
+mod run;
+#[cfg(unix)]
+mod signals;
+mod usage;
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Far beyond what any test needs: it only keeps a hang from lasting for ever.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A folder of one test's own, in which the program runs.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Desk {
+        fs::write(self.0.path().join(name), contents).unwrap();
+        self
+    }
+
+    /// `line` is what follows `ruleplay`, in a shell's notation.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ruleplay"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command.env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn run(&self, line: &str) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        Ran::of(command.timeout(PATIENCE).output().unwrap())
+    }
+}
+
+/// Runs the program where there are no files.
+fn ruleplay(line: &str) -> Ran {
+    Desk::new().run(line)
+}
+
+#[derive(Debug)]
+struct Ran {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Ran {
+    fn of(output: std::process::Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    fn exits(self, status: i32) -> Ran {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    fn prints(self, part: &str) -> Ran {
+        assert!(self.stdout.contains(part), "no {part:?} in:\n{}", self.stdout);
+        self
+    }
+
+    /// Standard error has this.
+    #[track_caller]
+    fn says(self, part: &str) -> Ran {
+        assert!(self.stderr.contains(part), "no {part:?} in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+
+    /// The JSON result has each key of `expected`, with that value.
+    #[track_caller]
+    fn has(self, expected: Value) -> Ran {
+        let found = self.json();
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(found.get(key), Some(value), "`{key}` in {found}");
+        }
+        self
+    }
+}
