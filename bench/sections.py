@@ -1,0 +1,77 @@
+"""The sections of the benchmark. Each yields the rows of a table, its headings first."""
+
+import statistics
+import sys
+from collections.abc import Callable, Iterator
+
+import peer
+import program
+from games import Game, games_of
+from timing import Method
+
+Rows = Iterator[list[str]]
+
+
+def compared(rates: list[float]) -> list[str]:
+    first, second = rates
+    return [f"{first:,.0f}", f"{second:,.0f}", f"{first / second:.2f}"]
+
+
+def openspiel(chosen: list[str], method: Method) -> Rows:
+    """Random play a second on one thread, beside OpenSpiel's C++"""
+    yield ["Game", "Unit", "Ruleplay", "OpenSpiel", "Ratio"]
+    for game in games_of("openspiel", chosen):
+        if not game.openspiel:
+            print(f"skipped {game.name}: games.toml names no game of OpenSpiel", file=sys.stderr)
+            continue
+        rates = method.race([program.playouts(game), peer.playouts(game)], game.unit)
+        yield [game.name, game.unit, *compared(rates)]
+
+
+def threads(chosen: list[str], method: Method) -> Rows:
+    """Playouts a second, on two threads and on one"""
+    yield ["Game", "Two threads", "One thread", "Ratio"]
+    for game in games_of("threads", chosen):
+        jobs = [program.playouts(game, threads=count) for count in (2, 1)]
+        yield [game.name, *compared(method.race(jobs, "playouts"))]
+
+
+def engines(chosen: list[str], method: Method) -> Rows:
+    """Decisions a second on one thread, native code beside the interpreter"""
+    yield ["Game", "Native", "Interpreter", "Ratio"]
+    for game in games_of("engines", chosen):
+        jobs = [program.playouts(game, engine=engine) for engine in ("native", "interpreter")]
+        yield [game.name, *compared(method.race(jobs, "decisions"))]
+
+
+def compile_time(chosen: list[str], method: Method) -> Rows:
+    """Milliseconds from text to native code, in a fresh process"""
+    yield ["Game", "Median", "Slowest"]
+    bundled = [
+        Game(it["name"]) for it in program.ruleplay("list")["games"] if it["format"] == "bgl"
+    ]
+    for game in games_of("compile", chosen) if chosen else bundled:
+        check = ["check", *game.arguments(), "--engine=native"]
+        files = [program.ruleplay(*check)["files"][0] for _ in range(method.rounds)]
+        times = [1e3 * file["compile_seconds"] for file in files]
+        yield [game.name, f"{statistics.median(times):.1f}", f"{max(times):.1f}"]
+
+
+def memory(chosen: list[str], method: Method) -> Rows:
+    """Peak resident memory of a playtest on two threads, and of one with 100 times the games"""
+    yield ["Game", "Games", "KiB", "Games", "KiB", "Ratio"]
+    for game in games_of("memory", chosen):
+        few = max(1, method.size(program.playouts(game, threads=2)) // 20)
+        runs = [program.playtest_arguments(game, games, 2) for games in (few, 100 * few)]
+        small, large = (program.peak_kib(*arguments) for arguments in runs)
+        sizes = [f"{number:,}" for number in (few, small, 100 * few, large)]
+        yield [game.name, *sizes, f"{large / small:.2f}"]
+
+
+SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
+    "openspiel": openspiel,
+    "threads": threads,
+    "engines": engines,
+    "compile": compile_time,
+    "memory": memory,
+}
