@@ -21,7 +21,7 @@ use crate::grammar::{KINDS, RULES};
 /// How often the innermost part of an action may run.
 const HEAVIEST: u64 = 12_000;
 /// The checker refuses what could take too long at worst, and knows less than we do.
-const WORST: u64 = 100_000_000;
+const WORST: u64 = 30_000_000;
 /// Beyond this depth, or this many templates for one action, only the simplest are taken.
 const DEEP: u32 = 16;
 const LARGE: u32 = 110;

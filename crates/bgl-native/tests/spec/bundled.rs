@@ -81,8 +81,9 @@ fn last_spark_cards_do_what_they_say() {
             Table::of(&text, &Settings { players: Some(4), options: vec![("handSize".into(), 1)] });
         let before = spark.ask(Game::position);
         let mover = spark.play(card).play(then).mover();
-        let stock =
-            |position: &serde_json::Value| position["decks"]["stock"]["cards"].as_array().unwrap().len();
+        let stock = |position: &serde_json::Value| {
+            position["decks"]["stock"]["cards"].as_array().unwrap().len()
+        };
         (mover, stock(&before) - stock(&spark.ask(Game::position)))
     };
     assert_eq!(after_playing("Spark.Ember.3", ""), (2, 0));

@@ -8,6 +8,7 @@ mod declarations;
 mod fixed_size;
 mod grammar;
 mod manual;
+mod models;
 mod move_names;
 mod one_language;
 mod original;

@@ -6,11 +6,9 @@ use ruleplay_bgl::{BglGame, Settings, compile};
 use ruleplay_bgl_generator::program;
 use ruleplay_core::{Game, Rng, Source, Status};
 
-/// `GENERATED_PROGRAMS` sets how many seeds are tried.
 #[test]
 fn programs_check_and_mostly_play_on() {
-    let seeds: u64 =
-        std::env::var("GENERATED_PROGRAMS").map_or(600, |count| count.parse().unwrap());
+    let seeds = crate::seeds(600);
     let mut reasons: BTreeMap<&str, u64> = BTreeMap::new();
     let (mut long_games, mut faults) = (0, 0);
     for seed in 0..seeds {

@@ -1,0 +1,9 @@
+//! The generator, and what its programs show of the checker and the interpreter.
+
+mod laws;
+mod programs;
+
+/// `GENERATED_PROGRAMS` sets how many seeds are tried.
+fn seeds(usual: u64) -> u64 {
+    std::env::var("GENERATED_PROGRAMS").map_or(usual, |count| count.parse().unwrap())
+}
