@@ -87,7 +87,8 @@ fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Option<String> {
         1 + tidy(&text[..text.find(wanted).unwrap_or(0)]).matches('\n').count()
     };
     if text.contains('\0') {
-        return messages.accept(Err(refusal("is not a text file")));
+        let why = format!("is not a text file: line {} has a zero byte", line_of(|c| c == '\0'));
+        return messages.accept(Err(refusal(&why)));
     }
     if damaged {
         let (line, encoding) = (line_of(|c| c == char::REPLACEMENT_CHARACTER), encoding.name());

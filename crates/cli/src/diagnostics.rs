@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::excerpt::Excerpt;
 use crate::output::say;
-use crate::words::{counted, shorten};
+use crate::words::{counted, shorten, wrap};
 
 /// More than this are counted and not drawn: by then the first has scrolled far out of sight.
 const MOST_DRAWN: usize = 100;
@@ -24,14 +24,9 @@ const MARGINS: usize = 13;
 
 /// Draws a diagnostic on standard error.
 pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
-    let level = match diagnostic.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Note => Level::NOTE,
-    };
     let canvas = Canvas::new(&Term::stderr(), console::colors_enabled_stderr());
     let gap = if diagnostic.span.is_some() { "\n" } else { "" };
-    say(&(canvas.draw(level, diagnostic, source) + gap));
+    say(&(canvas.draw(severity_name(diagnostic), diagnostic, source) + gap));
 }
 
 pub fn tell_all<'a>(messages: impl Iterator<Item = &'a Message>) {
@@ -57,25 +52,36 @@ pub fn warn(message: impl Into<String>) {
 
 /// Draws a diagnostic as part of a result, under `heading` in place of "error" or "warning".
 pub fn for_result(heading: &str, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
-    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let canvas = Canvas::new(&Term::stdout(), console::colors_enabled());
-    canvas.draw(level.with_name(heading), diagnostic, source)
+    canvas.draw(heading, diagnostic, source)
 }
 
 struct Canvas {
-    width: usize,
+    /// The columns of the terminal. Without one, sentences stay whole for those who search them.
+    columns: Option<usize>,
     colours: bool,
 }
 
 impl Canvas {
     fn new(terminal: &Term, colours: bool) -> Canvas {
         let columns = terminal.size_checked().map(|(_, columns)| usize::from(columns));
-        Canvas { width: columns.unwrap_or(WIDTH_WITHOUT_TERMINAL).max(LEAST_WIDTH), colours }
+        Canvas { columns: columns.map(|columns| columns.max(LEAST_WIDTH)), colours }
     }
 
-    fn draw(&self, level: Level<'_>, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
+    fn draw(&self, heading: &str, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
+        let width = self.columns.unwrap_or(WIDTH_WITHOUT_TERMINAL);
         let clean = |text: &str| printable(&shorten(text, LONGEST_MESSAGE)).into_owned();
-        let mut group = Group::with_title(level.primary_title(clean(&diagnostic.message)));
+        let indented = |text: &str, indent: usize| match self.columns {
+            Some(columns) => wrap(&clean(text), columns - indent.min(columns / 2)).join("\n"),
+            None => clean(text),
+        };
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let title = indented(&diagnostic.message, heading.len() + ": ".len());
+        let mut group = Group::with_title(level.with_name(heading).primary_title(title));
         if let Some((source, place)) = source.zip(diagnostic.span) {
             let origin = Origin::path(printable(source.name()))
                 .line(source.line(place.start) as usize)
@@ -84,32 +90,36 @@ impl Canvas {
             let related = related.map(|it| (AnnotationKind::Context, it.span, Some(&it.message)));
             let marks = [(AnnotationKind::Primary, place, None)].into_iter().chain(related);
             group = group.element(origin).elements(marks.map(|(kind, span, label)| {
-                let Excerpt { text, mark } = Excerpt::new(source, span, self.width - MARGINS);
+                let Excerpt { text, mark } = Excerpt::new(source, span, width - MARGINS);
                 Snippet::source(text)
                     .line_start(source.line(span.start) as usize)
                     .annotation(kind.span(mark).label(label.map(|label| clean(label))))
             }));
         }
-        let hints = diagnostic.hints.iter().map(|hint| Level::HELP.message(clean(hint)));
+        let hints =
+            diagnostic.hints.iter().map(|hint| Level::HELP.message(indented(hint, MARGINS)));
         let renderer = if self.colours { Renderer::styled() } else { Renderer::plain() };
         // The excerpts fit already, and must not be trimmed again.
-        let drawing = renderer.term_width(self.width * 4).render(&[group.elements(hints)]);
+        let drawing = renderer.term_width(width * 4).render(&[group.elements(hints)]);
         // The excerpts have no path, since it would come with a column in the cut line.
         let is_empty_path = |line: &&str| strip_ansi_codes(line).trim() == ":::";
         drawing.lines().filter(|line| !is_empty_path(line)).collect::<Vec<_>>().join("\n")
     }
 }
 
-pub fn to_json(message: &Message) -> Value {
-    let (diagnostic, source) = (&message.diagnostic, message.source.as_deref());
-    let severity = match diagnostic.severity {
+fn severity_name(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",
-    };
+    }
+}
+
+pub fn to_json(message: &Message) -> Value {
+    let (diagnostic, source) = (&message.diagnostic, message.source.as_deref());
     let place = source.zip(diagnostic.span);
     json!({
-        "severity": severity,
+        "severity": severity_name(diagnostic),
         "message": diagnostic.message,
         "file": source.map(Source::name),
         "line": place.map(|(source, span)| source.line(span.start)),
@@ -128,14 +138,22 @@ mod tests {
 
     fn drawn(text: &str, range: Range<usize>) -> String {
         let error = Diagnostic::error(Span::new(range), "wrong");
-        let canvas = Canvas { width: LEAST_WIDTH, colours: false };
-        canvas.draw(Level::ERROR, &error, Some(&Source::new("a.bgl", text)))
+        let canvas = Canvas { columns: Some(LEAST_WIDTH), colours: false };
+        canvas.draw("error", &error, Some(&Source::new("a.bgl", text)))
     }
 
     #[test]
     fn the_mark_stays_in_place_after_control_characters() {
         let expected = "error: wrong\n --> a.bgl:2:7\n  |\n2 | �[2J� bad {\n  |       ^^^^^";
         assert_eq!(drawn("one\n\x1b[2J\u{9b} bad {\n}\nlast", 11..18), expected);
+    }
+
+    #[test]
+    fn sentences_are_wrapped_to_the_terminal() {
+        let error = Diagnostic::error(None, "word ".repeat(30)).hint("hint ".repeat(30));
+        let drawing = Canvas { columns: Some(60), colours: false }.draw("error", &error, None);
+        assert!(drawing.lines().all(|line| line.len() <= 60), "{drawing}");
+        assert_eq!([drawing.matches("word").count(), drawing.matches("hint").count()], [30, 30]);
     }
 
     #[test]

@@ -28,8 +28,7 @@ impl<G: Game> Examples<'_, G> {
         let place = place.map(|(source, line)| format!(" at line {line} of {}", source.name()));
         let (place, message) = (place.unwrap_or_default(), explanation(fault).message);
         let message = format!("a game has faulted{place}: {message}");
-        let hint = "Ctrl-C stops, and shows how to repeat it";
-        diagnostics::tell(&Diagnostic::error(None, message).hint(hint), None);
+        diagnostics::tell(&Diagnostic::error(None, message), None);
     }
 
     /// A paragraph of a result: the place in the rules, and the command that leads there.

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::diagnostics;
 use crate::failure::Failure;
+use crate::words::wrap;
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -55,6 +56,17 @@ pub fn respect_no_color() {
 /// The columns of the terminal on standard output, if it is one.
 pub fn terminal_width() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}
+
+/// Users' text, made printable, with lines too long for the terminal broken between words.
+pub fn fitted(text: &str) -> String {
+    let text = printable(text);
+    let Some(width) = terminal_width() else { return text.into_owned() };
+    let fit = |line: &str| match console::measure_text_width(line) <= width {
+        true => line.to_owned(),
+        false => wrap(line, width.saturating_sub(2)).join("\n  "),
+    };
+    text.split('\n').map(fit).collect::<Vec<_>>().join("\n")
 }
 
 /// JSON allows some characters raw that would command a terminal; they are escaped as well.

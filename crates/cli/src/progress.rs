@@ -17,7 +17,7 @@ const KILLED_BY_CTRL_C: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Follows one job. It draws on a terminal only, and leaves no trace.
+/// Follows one job. It draws on a terminal only.
 pub struct Progress<'a> {
     bar: ProgressBar,
     started: Instant,

@@ -66,7 +66,7 @@ fn what_is_not_plain_text_is_named() {
         (b"PK\x03\x04\x14\0", "`FILE` is a word processor's document"),
         (b"\xff\xfe\0\0G\0\0\0", "`FILE` is in the encoding UTF-32"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "`FILE` is not a text file"),
-        (&[0; 64], "`FILE` is not a text file"),
+        (b"GAME A\r\nPLAYERS\0 2", "`FILE` is not a text file: line 2 has a zero byte"),
     ];
     for (bytes, expected) in cases {
         assert!(refusal(bytes).starts_with(expected), "{}", refusal(bytes));

@@ -2,15 +2,15 @@
 
 use console::style;
 use ruleplay_catalog::with_game;
-use ruleplay_core::{Diagnostic, Game, IllegalMove, Outcome, Rng, SeatSet, Status, printable};
+use ruleplay_core::{Diagnostic, Game, IllegalMove, Outcome, Rng, SeatSet, Status};
 use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::failure::Failure;
 use crate::options::GameArgs;
-use crate::output::{Output, terminal_width};
+use crate::output::{Output, fitted};
 use crate::table::{Left, Right, Table};
-use crate::words::{counted, listed, number, shorten, wrap};
+use crate::words::{counted, listed, number, shorten};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -151,19 +151,14 @@ impl<'a, G: Game> Run<'a, G> {
             (_, None) => String::new(),
         };
         let position = game.describe(state);
-        let position = printable(position.trim_end());
+        let position = fitted(position.trim_end());
         let gap = if position.is_empty() { "" } else { "\n\n" };
         format!("{position}{gap}{}\n{details}", style(headline).bold())
     }
 
     fn legal_as_text(&self) -> String {
         let legal = self.legal();
-        let text = format!("Legal moves ({}): {}", number(legal.len() as u64), legal.join(" "));
-        let lines = match terminal_width() {
-            Some(width) => wrap(&printable(&text), width.saturating_sub(2)).join("\n  "),
-            None => printable(&text).into_owned(),
-        };
-        lines + "\n"
+        fitted(&format!("Legal moves ({}): {}\n", number(legal.len() as u64), legal.join(" ")))
     }
 }
 
