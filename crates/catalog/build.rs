@@ -1,26 +1,40 @@
-//! Lists the files in `games/`, so that a game is bundled by putting it there.
+//! Lists the files in `games/` and `levels/`, so that a game is bundled by putting it there.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    list("games", ".bgl", "bgl_games.rs", str::to_owned)?;
+    list("levels", ".baba", "levels.rs", level_name)
+}
+
+/// The number before a level's name only puts the pack in order.
+fn level_name(stem: &str) -> String {
+    match stem.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-') {
+        "standard" => "baba".to_owned(),
+        name => format!("baba-{name}"),
+    }
+}
+
+/// Writes the name and text of each file with this ending, as a Rust slice.
+fn list(folder: &str, ending: &str, output: &str, name: fn(&str) -> String) -> io::Result<()> {
     let variable = |name| PathBuf::from(env::var_os(name).expect("Cargo sets it"));
     // A relative path lets the folder of the project move without a stale list.
-    let folder = Path::new("../../games");
-    println!("cargo::rerun-if-changed={}", folder.display());
+    let folder = format!("../../{folder}");
+    println!("cargo::rerun-if-changed={folder}");
 
-    let mut names = Vec::new();
-    for entry in fs::read_dir(variable("CARGO_MANIFEST_DIR").join(folder))? {
+    let mut stems = Vec::new();
+    for entry in fs::read_dir(variable("CARGO_MANIFEST_DIR").join(&folder))? {
         let file = entry?.file_name().to_string_lossy().into_owned();
-        let name = file.strip_suffix(".bgl").filter(|name| !name.starts_with('.'));
-        names.extend(name.map(str::to_owned));
+        let stem = file.strip_suffix(ending).filter(|stem| !stem.starts_with('.'));
+        stems.extend(stem.map(str::to_owned));
     }
-    names.sort();
+    stems.sort();
 
-    let entry = |name: &String| {
-        let path = format!("/../../games/{name}.bgl");
+    let entry = |stem: &String| {
+        let (name, path) = (name(stem), format!("/{folder}/{stem}{ending}"));
         format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),\n")
     };
-    let list = format!("&[\n{}]\n", names.iter().map(entry).collect::<String>());
-    fs::write(variable("OUT_DIR").join("bgl_games.rs"), list)
+    let list = format!("&[\n{}]\n", stems.iter().map(entry).collect::<String>());
+    fs::write(variable("OUT_DIR").join(output), list)
 }

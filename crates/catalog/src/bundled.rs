@@ -7,6 +7,9 @@ use crate::{Format, Input};
 /// The name and text of each file in `games/`.
 const BGL_GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bgl_games.rs"));
 
+/// The same for `levels/`.
+const LEVELS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/levels.rs"));
+
 #[derive(Clone, Copy, Debug)]
 pub struct Bundled {
     pub name: &'static str,
@@ -23,11 +26,15 @@ impl Bundled {
 
 /// Every bundled game, in the order of `list`.
 pub fn bundled() -> Vec<Bundled> {
-    let bgl = |&(name, text): &(&'static str, &'static str)| {
-        let comment = text.lines().next().and_then(|line| line.strip_prefix("//"));
-        Bundled { name, summary: comment.unwrap_or_default().trim(), format: Format::Bgl, text }
-    };
-    BGL_GAMES.iter().map(bgl).collect()
+    let with_summaries =
+        |files: &'static [(&str, &str)], format: Format, comment_sign: &'static str| {
+            files.iter().map(move |&(name, text)| {
+                let comment = text.lines().next().and_then(|line| line.strip_prefix(comment_sign));
+                Bundled { name, summary: comment.unwrap_or_default().trim(), format, text }
+            })
+        };
+    let games = with_summaries(BGL_GAMES, Format::Bgl, "//");
+    games.chain(with_summaries(LEVELS, Format::Baba, "#")).collect()
 }
 
 /// The bundled game that `word` may have been meant for: `Othelo`, `connect4` or `morris`.

@@ -3,11 +3,13 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use ruleplay_baba::simple::Level;
 use ruleplay_bgl::BglGame;
 
 /// A game of any engine. [`with_game!`](crate::with_game) gets at it.
 pub enum AnyGame {
     Bgl(BglGame),
+    Baba(Level),
 }
 
 /// Evaluates `$job` with `$game` bound to the [`Game`](ruleplay_core::Game) in an [`AnyGame`], or
@@ -17,6 +19,7 @@ macro_rules! with_game {
     ($any:expr, $game:ident => $job:expr) => {
         match $any {
             $crate::AnyGame::Bgl($game) => $job,
+            $crate::AnyGame::Baba($game) => $job,
         }
     };
 }

@@ -5,14 +5,15 @@ use std::path::Path;
 use ruleplay_core::{Diagnostic, Source};
 
 use crate::text::{similar_file, tidy, unreadable};
-use crate::{Messages, Opened, Options, bgl, bundled, read_text};
+use crate::{Messages, Opened, Options, baba, bgl, bundled, read_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Bgl,
+    Baba,
 }
 
-const EXTENSIONS: &[(&str, Format)] = &[(".bgl", Format::Bgl)];
+const EXTENSIONS: &[(&str, Format)] = &[(".bgl", Format::Bgl), (".baba", Format::Baba)];
 
 impl Format {
     /// Letter case counts for nothing, nor does the `.txt` that some editors add unasked.
@@ -25,6 +26,7 @@ impl Format {
     pub fn as_str(self) -> &'static str {
         match self {
             Format::Bgl => "bgl",
+            Format::Baba => "baba",
         }
     }
 }
@@ -44,6 +46,7 @@ impl Input {
     pub fn open(&self, options: &Options, messages: &mut Messages) -> Option<Opened> {
         match self.format {
             Format::Bgl => bgl::open(&self.source, options, messages),
+            Format::Baba => baba::open(&self.source, options, messages),
         }
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod baba;
 mod bgl;
 mod bundled;
 mod game;

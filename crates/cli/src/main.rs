@@ -1,5 +1,6 @@
 //! The `ruleplay` program. Each command is a file in `commands/`.
 
+mod budget;
 mod commands;
 mod diagnostics;
 mod examples;
@@ -10,13 +11,14 @@ mod output;
 mod progress;
 mod seats;
 mod table;
+mod trace;
 mod words;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, list, perft, playtest, run};
+use commands::{check, list, perft, playtest, run, solve};
 use output::Output;
 
 /// Check, play and playtest games whose rules are text.
@@ -42,6 +44,8 @@ enum Command {
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
     Playtest(playtest::Args),
+    /// Find the shortest win of a puzzle, or prove that there is none
+    Solve(solve::Args),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +58,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::execute(args, output),
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),
+        Command::Solve(args) => solve::execute(args, output),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

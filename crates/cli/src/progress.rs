@@ -44,6 +44,14 @@ impl<'a> Progress<'a> {
         Progress { bar, started: Instant::now(), on_fault: Box::new(|_| {}) }
     }
 
+    /// Shows this in place of the template's `{wide_msg}`, for a job of unknown length.
+    pub fn describe(&self, message: String) {
+        if self.started.elapsed() >= QUIET_START {
+            self.bar.set_message(message);
+            self.bar.tick();
+        }
+    }
+
     /// Has the first fault told at once, with the bar out of the way.
     pub fn on_fault(mut self, tell: impl Fn(&Example) + 'a) -> Progress<'a> {
         self.on_fault = Box::new(tell);

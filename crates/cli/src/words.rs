@@ -34,6 +34,11 @@ pub fn time(duration: Duration) -> String {
     }
 }
 
+/// `47.2 MB`, `4.0 GB`
+pub fn bytes(count: u64) -> String {
+    bytesize::ByteSize(count).display().si().to_string()
+}
+
 /// `2`, `2-4`
 pub fn range(range: &RangeInclusive<usize>) -> String {
     let (least, most) = (range.start(), range.end());

@@ -91,6 +91,11 @@ pub trait Game: Send + Sync {
         false
     }
 
+    /// The rules that stand in this position, in a game whose rules change.
+    fn rules_in_force(&self, _state: &Self::State) -> Option<Vec<String>> {
+        None
+    }
+
     /// Why no play can reach `goal`, if that is plain without a search.
     fn rules_out(&self, _goal: &Goal) -> Option<String> {
         None

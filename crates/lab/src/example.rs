@@ -29,7 +29,8 @@ impl Example {
         })
     }
 
-    pub(crate) fn of_moves<G: Game>(game: &G, seed: u64, moves: &[Move]) -> Example {
+    /// The game that these legal moves make.
+    pub fn of_moves<G: Game>(game: &G, seed: u64, moves: &[Move]) -> Example {
         Example::replay(game, seed, moves.len(), |played| moves[played])
     }
 

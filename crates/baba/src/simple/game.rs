@@ -98,6 +98,10 @@ impl Game for Level {
         state.rule_set().contains(condition)
     }
 
+    fn rules_in_force(&self, state: &State) -> Option<Vec<String>> {
+        Some(state.rules().map(|rule| rule.to_string()).collect())
+    }
+
     fn rules_out(&self, goal: &Goal) -> Option<String> {
         self.obstacle(goal)
     }
@@ -129,7 +133,7 @@ impl Game for Level {
 
     fn describe(&self, state: &State) -> String {
         let mut lines: Vec<String> = state.rows().map(spaced).collect();
-        let rules: Vec<String> = state.rules().map(|rule| rule.to_string()).collect();
+        let rules = self.rules_in_force(state).unwrap_or_default();
         let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
         lines.push(format!("Rules: {rules}"));
         lines.extend(state.ending().map(|ending| why_it_ended(state, ending)));

@@ -84,7 +84,10 @@ impl<G: Game> Checker<'_, G> {
             moves.push(self.name_of(&state, mv));
             self.guess_changes_no_choice(&state, seat, seed);
 
-            self.reused.clone_from(&state);
+            // Play from a copy, or from the key alone where that can be unpacked, goes the same way.
+            if !game.unpack(&self.key(&state), &mut self.reused) || moves.len() % 2 == 0 {
+                self.reused.clone_from(&state);
+            }
             let mut twin_chance = chance.clone();
             game.apply(&mut self.reused, mv, &mut twin_chance);
             game.apply(&mut state, mv, &mut chance);

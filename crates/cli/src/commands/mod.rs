@@ -5,3 +5,4 @@ pub mod list;
 pub mod perft;
 pub mod playtest;
 pub mod run;
+pub mod solve;

@@ -10,6 +10,7 @@ use crate::failure::Failure;
 use crate::options::GameArgs;
 use crate::output::{Output, fitted};
 use crate::table::{Left, Right, Table};
+use crate::trace::Trace;
 use crate::words::{counted, listed, number, shorten};
 
 #[derive(clap::Args)]
@@ -17,6 +18,9 @@ pub struct Args {
     /// The moves to play, with spaces or commas between them
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     moves: String,
+    /// Show the position at the start and after every move
+    #[arg(long)]
+    trace: bool,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -28,8 +32,10 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 fn run<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
     let seed = args.game.seed_of_game(game.facts())?;
     let names = game.split_moves(&args.moves);
-    let run = Run::play(game, seed, &names);
-    output.result(|| run.to_json(), || run.to_text())?;
+    let mut trace = args.trace.then(|| Trace::new(game, output));
+    let run = Run::play(game, seed, &names, trace.as_mut())?;
+    let steps = trace.map(|trace| trace.finish(&run.state)).transpose()?;
+    output.result(|| run.to_json(steps), || run.to_text())?;
 
     let status = game.status(&run.state);
     if let Some(mut problem) = run.problem() {
@@ -41,8 +47,8 @@ fn run<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
     if let Some(error) = &run.error {
         diagnostics::tell(error, None);
     } else if run.played < names.len() {
-        let left = &names[run.played..];
-        let (moves, shown) = (counted(left.len() as u64, "move"), left.join(" "));
+        let left: Vec<_> = names[run.played..].iter().map(ToString::to_string).collect();
+        let (moves, shown) = (counted(left.len() as u64, "move"), game.join_moves(&left));
         diagnostics::warn(format!("{moves} after the end left unplayed: {}", shorten(&shown, 60)));
     }
     Failure::unless(run.error.is_none() && status != Status::Fault)
@@ -59,15 +65,23 @@ struct Run<'a, G: Game> {
 }
 
 impl<'a, G: Game> Run<'a, G> {
-    fn play(game: &'a G, seed: Option<u64>, names: &[&str]) -> Self {
+    fn play(
+        game: &'a G,
+        seed: Option<u64>,
+        names: &[&str],
+        mut trace: Option<&mut Trace<G>>,
+    ) -> Result<Self, Failure> {
         let mut chance = Rng::chance(seed.unwrap_or(0));
         let mut run = Run { game, seed, state: game.start(&mut chance), played: 0, error: None };
         for name in names {
-            if !matches!(game.status(&run.state), Status::Playing(_)) {
-                break;
-            }
+            let Status::Playing(seat) = game.status(&run.state) else { break };
             match game.parse_move(&run.state, name) {
-                Ok(mv) => game.apply(&mut run.state, mv, &mut chance),
+                Ok(mv) => {
+                    if let Some(trace) = &mut trace {
+                        trace.before_move(&run.state, seat, mv, name)?;
+                    }
+                    game.apply(&mut run.state, mv, &mut chance);
+                }
                 Err(IllegalMove { message, suggestion }) => {
                     let message = format!("move {}: {message}", run.played + 1);
                     let error = Diagnostic::error(None, message).suggest(suggestion.as_deref());
@@ -77,7 +91,7 @@ impl<'a, G: Game> Run<'a, G> {
             }
             run.played += 1;
         }
-        run
+        Ok(run)
     }
 
     /// What stopped a game that is stuck or faulty.
@@ -90,7 +104,7 @@ impl<'a, G: Game> Run<'a, G> {
         self.game.named_moves(&self.state).into_iter().map(|legal| legal.name).collect()
     }
 
-    fn to_json(&self) -> Value {
+    fn to_json(&self, trace: Option<Vec<Value>>) -> Value {
         let (game, state) = (self.game, &self.state);
         let (outcome, site) = (game.outcome(state), game.site(state));
         let outcome = outcome.as_ref();
@@ -117,6 +131,12 @@ impl<'a, G: Game> Run<'a, G> {
             "seed": self.seed,
             "position": game.position(state),
         });
+        if let Some(rules) = game.rules_in_force(state) {
+            object["rules"] = rules.into();
+        }
+        if let Some(steps) = trace {
+            object["trace"] = steps.into();
+        }
         if let Some(error) = &self.error {
             object["error"] = error.message.as_str().into();
         }

@@ -1,5 +1,6 @@
 //! The program, run as its users run it.
 
+mod baba;
 mod check;
 mod hostile;
 mod list;
@@ -8,6 +9,7 @@ mod playtest;
 mod run;
 #[cfg(unix)]
 mod signals;
+mod solve;
 mod usage;
 
 use std::fs;

@@ -1,0 +1,31 @@
+//! Opens a Baba level.
+
+use std::time::Instant;
+
+use ruleplay_baba::simple::Level;
+use ruleplay_core::{Diagnostic, Source};
+
+use crate::{AnyGame, Messages, Opened, Options};
+
+pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) -> Option<Opened> {
+    let started = Instant::now();
+    messages.accept(refuse_choices(options))?;
+    let (level, diagnostics) = Level::read(source);
+    messages.add_about(source, diagnostics);
+    Some(Opened {
+        game: AnyGame::Baba(level?),
+        player_range: 1..=1,
+        settings: Vec::new(),
+        engine: None,
+        compile_time: started.elapsed(),
+    })
+}
+
+fn refuse_choices(options: &Options) -> Result<(), Diagnostic> {
+    let message = match (options.players, options.settings.first()) {
+        (Some(players), _) if players != 1 => format!("a level is for 1 player, not {players}"),
+        (_, Some((name, _))) => format!("there is no option `{name}`: a level has none"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(None, message))
+}

@@ -1,0 +1,85 @@
+//! The time and memory that a search may take.
+
+use std::time::Duration;
+
+use bytesize::{ByteSize, GB, MB};
+use ruleplay_search::puzzle::Limits;
+use sysinfo::System;
+
+use crate::diagnostics;
+use crate::words::bytes;
+
+/// The default, on a machine that has twice as much free.
+const USUAL_MEMORY: u64 = 4 * GB;
+
+#[derive(clap::Args)]
+pub struct BudgetArgs {
+    /// Give up after this long [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Give up at this much memory, such as 500MB or 8GB [default: 4GB, or half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+}
+
+impl BudgetArgs {
+    pub fn limits(&self, threads: usize) -> Limits {
+        let free = free_memory();
+        let default = free.map_or(USUAL_MEMORY / 4, |free| USUAL_MEMORY.min(free / 2));
+        let memory = self.memory.unwrap_or(default);
+        if let Some(free) = free.filter(|&free| free < memory) {
+            let (memory, free) = (bytes(memory), bytes(free));
+            diagnostics::warn(format!("`--memory` allows {memory}, but only {free} is free"));
+        }
+        Limits { threads, memory: memory.try_into().unwrap_or(usize::MAX), time: self.time }
+    }
+}
+
+/// Within the limit of the container, if there is one.
+fn free_memory() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let free = Some(system.available_memory()).filter(|&free| free > 0)?;
+    let in_container =
+        |limits: sysinfo::CGroupLimits| limits.total_memory.saturating_sub(limits.rss);
+    Some(system.cgroup_limits().map_or(free, in_container).min(free))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0, such as 2.5")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let size = match text.parse::<f64>() {
+        // Nobody means a few bytes, nor a million megabytes.
+        Ok(number) if number < MB as f64 => Some((number * MB as f64) as u64),
+        _ => text.parse().ok().map(|size: ByteSize| size.0),
+    };
+    size.filter(|&size| size >= MB).ok_or("it must be a size of at least 1MB, such as 500MB or 8GB")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_is_read_with_or_without_its_unit() {
+        for text in ["1500MB", "1500 mb", "1500M", "1.5G", "1.5GB", "1500", "1500000000"] {
+            assert_eq!(size(text), Ok(1_500_000_000), "{text}");
+        }
+        assert_eq!(size("2GiB"), Ok(2 << 30));
+        for text in ["", "0", "-5", "10kB", "lots", "NaN", "5 apples"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_time_is_a_positive_number_of_seconds() {
+        assert_eq!(["2.5", "2.5s"].map(seconds), [Ok(Duration::from_millis(2500)); 2]);
+        for text in ["", "0", "-1", "inf", "NaN", "1e30", "5m", "5ms"] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! `ruleplay solve`
+
+use std::time::{Duration, Instant};
+
+use console::style;
+use ruleplay_catalog::with_game;
+use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, printable};
+use ruleplay_lab::{Example, Watcher};
+use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
+use serde_json::{Value, json};
+
+use crate::budget::BudgetArgs;
+use crate::examples::Examples;
+use crate::failure::Failure;
+use crate::options::GameArgs;
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::words::{bytes, counted, listed, time};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The ending to look for
+    #[arg(long, value_enum, default_value = "win")]
+    goal: Ending,
+    /// A Baba rule that must stand at the end, such as "rock is win"; may be repeated
+    #[arg(long, value_name = "RULE")]
+    require: Vec<String>,
+    /// A Baba rule that must not stand at the end; may be repeated
+    #[arg(long, value_name = "RULE")]
+    forbid: Vec<String>,
+    #[command(flatten)]
+    budget: BudgetArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Ending {
+    Win,
+    Loss,
+}
+
+impl Args {
+    fn result(&self) -> SeatResult {
+        match self.goal {
+            Ending::Win => SeatResult::Win,
+            Ending::Loss => SeatResult::Loss,
+        }
+    }
+
+    fn goal(&self, game: &impl Game) -> Result<Goal, Diagnostic> {
+        let parse = |rules: &[String]| -> Result<Vec<_>, _> {
+            rules.iter().map(|rule| game.parse_condition(rule)).collect()
+        };
+        let (required, forbidden) = (parse(&self.require)?, parse(&self.forbid)?);
+        Ok(Goal { result: self.result(), required, forbidden })
+    }
+
+    /// `win`, or ``win with `rock is win` and without `flag is win` ``
+    fn goal_in_words(&self) -> String {
+        let required = self.require.iter().map(|rule| format!(" with `{rule}`"));
+        let forbidden = self.forbid.iter().map(|rule| format!(" without `{rule}`"));
+        let terms = listed(&required.chain(forbidden).collect::<Vec<_>>()).replace("  ", " ");
+        format!("{}{}", self.result().as_str(), printable(&terms))
+    }
+}
+
+pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
+    with_game!(&args.game.open()?.game, game => solve(game, args, output))
+}
+
+fn solve<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
+    let (goal, limits) = (args.goal(game)?, args.budget.limits(args.game.threads()));
+    let mut progress = Progress::start(0, "{spinner} {wide_msg}");
+    let started = Instant::now();
+    let found = puzzle::solve(game, &goal, limits, |now| {
+        progress.describe(format!(
+            "{} ruled out; {}, {} of {}, {} s; Ctrl-C stops",
+            counted(now.depth, "move"),
+            counted(now.states, "position"),
+            bytes(now.memory as u64),
+            bytes(limits.memory as u64),
+            started.elapsed().as_secs(),
+        ));
+        !progress.wants_to_stop()
+    });
+    let elapsed = started.elapsed();
+    drop(progress);
+    let found = found.map_err(|error| {
+        Diagnostic::error(None, format!("cannot solve `{}`: {error}", game.facts().name))
+    })?;
+
+    let solution = match &found.verdict {
+        Verdict::Solved(moves) => Some(Example::of_moves(game, 0, moves).moves),
+        _ => None,
+    };
+    let fault = found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
+    let report = Report { game, args, limits, found, solution, fault, elapsed };
+    output.result(|| report.to_json(), || report.to_text())?;
+    Failure::unless(report.fault.is_none())
+}
+
+struct Report<'a, G> {
+    game: &'a G,
+    args: &'a Args,
+    limits: Limits,
+    found: puzzle::Report,
+    /// The names of its moves.
+    solution: Option<Vec<String>>,
+    fault: Option<Example>,
+    elapsed: Duration,
+}
+
+impl<G: Game> Report<'_, G> {
+    fn examples(&self) -> Examples<'_, G> {
+        Examples { game: self.game, args: &self.args.game }
+    }
+
+    fn to_json(&self) -> Value {
+        let (progress, solution) = (self.found.progress, self.solution.as_ref());
+        let (status, stopped) = match self.found.verdict {
+            Verdict::Solved(_) => ("solved", None),
+            Verdict::Exhausted | Verdict::RuledOut(_) => ("unsolvable", None),
+            Verdict::Unknown(Stop::Time) => ("unknown", Some("time")),
+            Verdict::Unknown(Stop::Memory) => ("unknown", Some("memory")),
+            Verdict::Unknown(Stop::Interrupted) => ("unknown", Some("interrupted")),
+        };
+        json!({
+            "status": status,
+            "moves": solution.map(|names| self.game.join_moves(names)),
+            "length": solution.map(Vec::len),
+            "optimal": solution.is_some(),
+            "states": progress.states,
+            "stopped": stopped,
+            "depth": stopped.map(|_| progress.depth),
+            "seconds": self.elapsed.as_secs_f64(),
+            "memory": progress.memory,
+            "threads": self.limits.threads,
+            "fault": self.fault.as_ref().map(|fault| self.examples().to_json(fault)),
+        })
+    }
+
+    fn to_text(&self) -> String {
+        let (goal, progress) = (self.args.goal_in_words(), self.found.progress);
+        let (headline, details) = match &self.found.verdict {
+            Verdict::Solved(moves) => {
+                let length = counted(moves.len() as u64, "move");
+                (format!("Solved: the shortest {goal} has {length}."), self.solution_as_text())
+            }
+            Verdict::Exhausted => {
+                let proof = "Every position that play can reach was tried.".to_owned();
+                (format!("Unsolvable: there is no {goal}."), proof)
+            }
+            Verdict::RuledOut(reason) => {
+                let proof = format!("No search was needed: {}.", printable(reason));
+                (format!("Unsolvable: there is no {goal}."), proof)
+            }
+            Verdict::Unknown(stop) => {
+                let depth = counted(progress.depth, "move");
+                (format!("Unknown: there is no {goal} in {depth} or fewer."), self.why(*stop))
+            }
+        };
+        let effort = format!(
+            "{} in {} ({}, {})",
+            counted(progress.states, "position"),
+            time(self.elapsed),
+            counted(self.limits.threads as u64, "thread"),
+            bytes(progress.memory as u64),
+        );
+        let searched = progress.memory > 0;
+        let effort = if searched { format!("\n{}\n", style(effort).dim()) } else { String::new() };
+        let fault = self.fault.as_ref().map(|fault| self.examples().to_text("fault", fault));
+        format!("{}\n{details}\n{effort}{}", style(headline).bold(), fault.unwrap_or_default())
+    }
+
+    fn solution_as_text(&self) -> String {
+        let moves = self.game.join_moves(self.solution.as_deref().unwrap_or_default());
+        if moves.is_empty() {
+            return "The game is over before the first move.".to_owned();
+        }
+        let command = self.args.game.repeat_command(None, &moves);
+        format!("  {}\nTo see each step:\n  {command} --trace", printable(&moves))
+    }
+
+    fn why(&self, stop: Stop) -> String {
+        match stop {
+            Stop::Time => "The search ran out of time; a higher `--time` takes it deeper.".into(),
+            Stop::Memory => format!(
+                "The search filled its {}; a higher `--memory` takes it deeper.",
+                bytes(self.limits.memory as u64)
+            ),
+            Stop::Interrupted => "The search was interrupted.".into(),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The steps of `run --trace`. Text is printed as play goes on, since it can be long.
+
+use console::style;
+use ruleplay_core::{Game, Move, Seat, printable};
+use serde_json::{Value, json};
+
+use crate::failure::Failure;
+use crate::output::{Output, print};
+
+pub struct Trace<'a, G> {
+    game: &'a G,
+    output: Output,
+    played: usize,
+    /// The move that led to the position which is to be shown next.
+    last_move: Option<(Seat, String)>,
+    /// For JSON.
+    steps: Vec<Value>,
+}
+
+impl<'a, G: Game> Trace<'a, G> {
+    pub fn new(game: &'a G, output: Output) -> Trace<'a, G> {
+        Trace { game, output, played: 0, last_move: None, steps: Vec::new() }
+    }
+
+    /// Shows the position in which `seat` is about to play this move.
+    pub fn before_move(
+        &mut self,
+        state: &G::State,
+        seat: Seat,
+        mv: Move,
+        typed: &str,
+    ) -> Result<(), Failure> {
+        self.begin_step(state)?;
+        if !self.output.json {
+            print(&format!("{}\n\n", printable(self.game.describe(state).trim_end())))?;
+        }
+        let listed = self.game.named_moves(state).into_iter().find(|named| named.mv == mv);
+        self.last_move = Some((seat, listed.map_or_else(|| typed.to_owned(), |named| named.name)));
+        self.played += 1;
+        Ok(())
+    }
+
+    /// Gives the steps for JSON. As text, the last position is left to the result that follows.
+    pub fn finish(mut self, end: &G::State) -> Result<Vec<Value>, Failure> {
+        self.begin_step(end)?;
+        Ok(self.steps)
+    }
+
+    fn begin_step(&mut self, state: &G::State) -> Result<(), Failure> {
+        let last_move = self.last_move.take();
+        if self.output.json {
+            let (seat, name) = last_move.unzip();
+            let mut step =
+                json!({ "move": name, "seat": seat, "position": self.game.position(state) });
+            if let Some(rules) = self.game.rules_in_force(state) {
+                step["rules"] = rules.into();
+            }
+            self.steps.push(step);
+            return Ok(());
+        }
+        let heading = match last_move {
+            None => "Start".to_owned(),
+            Some((_, name)) if self.game.facts().players == 1 => {
+                format!("Move {}: {name}", self.played)
+            }
+            Some((seat, name)) => format!("Move {}, player {}: {name}", self.played, seat + 1),
+        };
+        print(&format!("{}\n", style(printable(&heading)).bold()))
+    }
+}

@@ -1,0 +1,105 @@
+use serde_json::json;
+
+use crate::{Desk, ruleplay};
+
+/// Measure four litres with jugs of three and five.
+const JUGS: &str = "GAME Jugs PLAYERS 1 small = 0 large = 0 RULES {
+  SELECT NUMBER AS step IN 1 TO 6
+  IF step == 1 { small = 3 }
+  IF step == 2 { large = 5 }
+  IF step == 3 { small = 0 }
+  IF step == 4 { large = 0 }
+  IF step == 5 { WHILE small > 0 AND large < 5 { small = small - 1  large = large + 1 } }
+  IF step == 6 { WHILE large > 0 AND small < 3 { large = large - 1  small = small + 1 } }
+  IF large == 4 { WIN }
+}";
+
+/// Too open to be searched to its end, and its flag is walled in.
+pub const ENDLESS: &str = "biyWfinWrip\nWWWWWWWWWWW\n........WFW\n.R.R.R.R.W.\n.....B.....\n\
+                           .R.R.R.R.R.\n...........\n.R.R.R.R.R.\n...........\n";
+
+#[test]
+fn the_solution_is_a_line_that_run_plays() {
+    for (options, length, result) in [
+        ("", 6, "win"),
+        ("--goal loss", 4, "loss"),
+        ("--forbid 'flag is win'", 13, "win"),
+        ("--require 'rock is you' --require 'FLAG is win' --forbid 'baba is you'", 11, "win"),
+    ] {
+        let expected = json!({ "status": "solved", "length": length, "optimal": true });
+        let found = ruleplay(&format!("solve baba --json {options}")).exits(0).has(expected).json();
+        ruleplay(&format!("run baba --json --moves {}", found["moves"]))
+            .has(json!({ "results": [result], "moves_played": length }));
+    }
+}
+
+#[test]
+fn the_text_gives_the_moves_and_a_command() {
+    ruleplay("solve baba --require 'rock is push' --forbid 'baba is win'").exits(0).prints(
+        "Solved: the shortest win with `rock is push` and without `baba is win` has 6 moves.\n  \
+         ^>>V>>\nTo see each step:\n  ruleplay run baba --moves \"^>>V>>\" --trace\n",
+    );
+}
+
+#[test]
+fn a_level_without_a_win_is_proved_so() {
+    let desk = Desk::new().with("a.baba", "biyWfin\nWWWWWWW\nB..W..F\n");
+    desk.run("solve a.baba").exits(0).prints("Unsolvable: there is no win.\nEvery position");
+    desk.run("solve a.baba --json").exits(0).has(
+        json!({ "status": "unsolvable", "moves": null, "length": null, "optimal": false, "states": 3 }),
+    );
+    ruleplay("solve baba --require 'wall is win'")
+        .exits(0)
+        .prints("lacks the words for `wall is win`");
+}
+
+#[test]
+fn at_a_limit_the_answer_is_unknown_with_the_depth_ruled_out() {
+    let desk = Desk::new().with("a.baba", ENDLESS);
+    let [one, three] = [1, 3].map(|threads| {
+        let ran =
+            desk.run(&format!("solve a.baba --memory 5MB --threads {threads} --json")).exits(0);
+        ran.has(json!({ "status": "unknown", "stopped": "memory", "moves": null })).json()
+    });
+    assert_eq!([&one["depth"], &one["states"]], [&three["depth"], &three["states"]]);
+    assert!(one["depth"].as_u64() > Some(5) && one["memory"].as_u64() <= Some(5_000_000), "{one}");
+
+    let ran = desk.run("solve a.baba --time 0.05").exits(0);
+    ran.prints("Unknown: there is no win in ").prints("ran out of time");
+}
+
+#[test]
+fn a_bgl_puzzle_is_solved_alike_on_both_engines() {
+    let desk = Desk::new()
+        .with("jugs.bgl", JUGS)
+        .with("even.bgl", JUGS.replace("== 4 { WIN", "== 6 { WIN"));
+    for engine in ["native", "interpreter"] {
+        desk.run(&format!("solve jugs.bgl --engine {engine} --json"))
+            .exits(0)
+            .has(json!({ "status": "solved", "moves": "2 6 3 6 2 6", "length": 6 }));
+        // One jug is always full or empty, which leaves 16 of the 24 pairs.
+        desk.run(&format!("solve even.bgl --engine {engine} --json"))
+            .exits(0)
+            .has(json!({ "status": "unsolvable", "states": 16 }));
+    }
+    desk.run("run jugs.bgl --moves '2 6 3 6 2 6' --json").has(json!({ "results": ["win"] }));
+}
+
+#[test]
+fn a_fault_on_the_way_is_shown_beside_the_answer() {
+    let faulty = JUGS.replace("IF large == 4", "share = 6 / (3 - small + large)  IF large == 4");
+    let ran = Desk::new().with("a.bgl", faulty).run("solve a.bgl").exits(1);
+    ran.prints("Solved: the shortest win has 6 moves.").prints("ruleplay run a.bgl --moves 1\n");
+}
+
+#[test]
+fn what_cannot_be_asked_is_refused() {
+    let desk = Desk::new()
+        .with("jugs.bgl", JUGS)
+        .with("dice.bgl", JUGS.replace("small = 3", "ROLL 1 TO 3 AS small"));
+    desk.run("solve tic-tac-toe").exits(1).says("it has 2 players");
+    desk.run("solve dice.bgl").exits(1).says("it rolls dice or shuffles");
+    desk.run("solve jugs.bgl --require 'rock is win'").exits(1).says("rules never change");
+    desk.run("solve baba --forbid 'rokc is win'").exits(1).says("did you mean `rock`?");
+    desk.run("solve baba --memory lots").exits(2).says("such as 500MB");
+}
