@@ -41,7 +41,7 @@ pub(crate) fn infer_from_text(world: &World, program: &mut Program, initial: &mu
 
 /// Narrows the types to what can follow from one state: `variables` and `columns` are the types
 /// of what it holds. A variable that is sure to be set is known not to be missing.
-pub fn infer_from_state(
+pub(crate) fn infer_from_state(
     world: &World,
     program: &mut Program,
     start: BlockId,
@@ -77,9 +77,14 @@ pub(crate) fn retype(world: &World, program: &Program, expr: &mut Expr) {
         Op::Step { of, direction } => (0..DIRECTIONS.len())
             .map(|attribute| attribute_type(program, of.ty, attribute))
             .fold(absent_if(!direction.ty.is(Kinds::DIRECTION)).into(), Type::join),
-        Op::BoardField { column, row, .. } => {
+        Op::BoardField { board, column, row } => {
             let absent = column.ty.may_be(Kinds::MISSING) || row.ty.may_be(Kinds::MISSING);
-            (Kinds::FIELD | Kinds::NULL | absent_if(absent)).into()
+            let (width, height) = world.boards[*board].extent();
+            let fits = |place: Type, size| place.low >= 1 && place.high as usize <= size;
+            let is_whole = world.real_fields.len() == world.fields.len();
+            let is_there = is_whole && fits(column.ty, width) && fits(row.ty, height);
+            (Kinds::FIELD | if is_there { Kinds::NONE } else { Kinds::NULL } | absent_if(absent))
+                .into()
         }
         Op::Require { value, cause, .. } => value.ty.only(cause.accepts()),
         Op::Arithmetic { operator, sides, .. } => {

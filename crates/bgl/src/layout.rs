@@ -28,8 +28,8 @@ pub mod header {
     /// Sets of seats: those still in, and those who left by `WIN`.
     pub const IN_GAME: Array = Array { offset: 16, cell: Cell::Boxed };
     pub const WON: Array = Array { offset: 24, cell: Cell::Boxed };
-    /// The start and the end.
-    pub const FAULT_SPAN: Array = Array { offset: 32, cell: Cell::Id32 };
+    /// The start in the low half, and the end in the high.
+    pub const FAULT_SPAN: Array = Array { offset: 32, cell: Cell::Boxed };
     pub const FAULT_VALUE: Array = Array { offset: 40, cell: Cell::Boxed };
     /// By seat: how many players were in the game just before this one left.
     pub const LEFT_AT: Array = Array { offset: 48, cell: Cell::Id8 };
@@ -47,14 +47,15 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// A narrow cell never holds its extremes, so a wider value compares rightly once clamped.
     pub fn holding(world: &World, ty: Type) -> Cell {
         let ids = (ty.kinds - Kinds::NUMBER).each().map(|kind| world.ids(kind).end).max();
         match (ty.may_be(Kinds::NUMBER), ids) {
             (true, Some(_)) => Cell::Boxed,
-            (true, None) if ty.low >= -128 && ty.high <= 127 => Cell::Number8,
+            (true, None) if ty.low > -128 && ty.high < 127 => Cell::Number8,
             (true, None) => Cell::Number32,
-            (false, None | Some(..=0x100)) => Cell::Id8,
-            (false, Some(..=0x1_0000)) => Cell::Id16,
+            (false, None | Some(..=0xff)) => Cell::Id8,
+            (false, Some(..=0xffff)) => Cell::Id16,
             (false, _) => Cell::Id32,
         }
     }
@@ -101,6 +102,7 @@ pub struct Layout {
     pub loops: Vec<Members>,
     /// By block, and empty but for decisions.
     pub offers: Vec<Vec<Offers>>,
+    offers_bytes: std::ops::Range<usize>,
     pub move_bound: u32,
 }
 
@@ -232,7 +234,9 @@ impl Layout {
         });
         let columns: Vec<_> = columns.collect();
         let cards = Cards::new(world, &mut state);
+        let offers_start = state.close();
         let (offers, move_bound) = all_offers(world, program, &mut state);
+        let offers_bytes = offers_start..state.end;
         let mut tokens = Tokens::new(world, program, &mut state);
         let kept = state.close();
         place(&mut state, false);
@@ -249,12 +253,27 @@ impl Layout {
             cards,
             loops,
             offers,
+            offers_bytes,
             move_bound,
         }
+    }
+
+    /// One number for all the offsets from which the same bytes can be reached.
+    pub fn region_of(&self, offset: usize) -> usize {
+        let Tokens { by_kind, occupied, counts, .. } = self.tokens;
+        let by_kind = by_kind.offset..if by_kind == occupied { 0 } else { counts.offset };
+        let shared =
+            [&self.offers_bytes, &by_kind].into_iter().find(|bytes| bytes.contains(&offset));
+        shared.map_or(offset, |bytes| bytes.start)
     }
 }
 
 impl Tokens {
+    /// What is kept by slot besides the kind and the owner.
+    pub fn attributes(&self) -> &[Array] {
+        &self.by_slot[2..]
+    }
+
     fn new(world: &World, program: &Program, state: &mut Allocator) -> Tokens {
         let (slots, kinds) = (world.size(Class::Token), world.token_kinds.len());
         let fields = if kinds == 0 { 0 } else { world.fields.len() };

@@ -1,6 +1,7 @@
 //! A compiled game, and the way to one from its text.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use ruleplay_core::{Diagnostic, Facts, Source};
@@ -35,6 +36,8 @@ pub struct Rules {
     pub layout: Layout,
     /// The columns that nothing assigns.
     pub tables: Memory,
+    /// No other rules in this process have it.
+    pub(crate) identity: u64,
     pub(crate) facts: Facts,
     /// By card: the first that nothing tells it from.
     pub(crate) first_copies: Vec<usize>,
@@ -99,7 +102,9 @@ impl Rules {
             move_bound: layout.move_bound,
         };
         let (tables, liveness) = (Memory::zeroed(layout.tables_size), OnceLock::new());
+        static MADE: AtomicU64 = AtomicU64::new(0);
         let mut rules = Rules {
+            identity: MADE.fetch_add(1, Ordering::Relaxed),
             source,
             world,
             program,

@@ -44,8 +44,21 @@ fn choose_engine(
     wanted: Option<Engine>,
     messages: &mut Messages,
 ) -> Option<(BglGame, Engine)> {
-    if wanted == Some(Engine::Native) {
-        messages.add(Diagnostic::warning(None, "this build has the interpreter only"));
+    if wanted != Some(Engine::Interpreter) {
+        match ruleplay_bgl_native::compile(Arc::clone(rules)) {
+            Ok(game) => return Some((game, Engine::Native)),
+            Err(error) if error.is_unavailable() && wanted.is_none() => {
+                let why = format!("this machine cannot run the rules as native code: {error}");
+                let effect = "the interpreter plays the same games instead, but more slowly";
+                messages.add(Diagnostic::warning(None, why).hint(effect));
+            }
+            Err(error) => {
+                let why = format!("cannot make native code of the rules: {error}");
+                let remedy = "`--engine interpreter` plays the same games, but more slowly";
+                messages.add(Diagnostic::error(None, why).hint(remedy));
+                return None;
+            }
+        }
     }
     Some((BglGame::interpreted(Arc::clone(rules)), Engine::Interpreter))
 }

@@ -1,6 +1,7 @@
 //! Every rule of the language, on both engines.
 
 mod actions;
+mod agreement;
 mod bundled;
 mod cases;
 mod decisions;

@@ -25,7 +25,7 @@ pub fn checked(text: &str, settings: &Settings) -> Compiled {
 pub fn engines(text: &str, settings: &Settings) -> [BglGame; 2] {
     let compiled = checked(text, settings);
     let Some(rules) = compiled.rules else { panic!("{text}\n{:#?}", compiled.diagnostics) };
-    [BglGame::interpreted(rules.clone()), BglGame::interpreted(rules)]
+    [BglGame::interpreted(rules.clone()), ruleplay_bgl_native::compile(rules).unwrap()]
 }
 
 pub struct Table {

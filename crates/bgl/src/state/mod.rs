@@ -21,6 +21,8 @@ pub struct State {
     pub memory: Memory,
     /// The words of `memory` that are the position.
     kept: usize,
+    /// The [`Rules::identity`] that it was made for.
+    rules: u64,
     pub scratch: Scratch,
 }
 
@@ -44,7 +46,18 @@ pub enum Phase {
 impl State {
     pub(crate) fn blank(rules: &Rules) -> State {
         let memory = Memory::zeroed(rules.layout.size);
-        State { memory, kept: rules.layout.kept / 8, scratch: Scratch::default() }
+        State {
+            memory,
+            kept: rules.layout.kept / 8,
+            rules: rules.identity,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Compiled code trusts a state's contents, so it must not be handed another game's.
+    #[inline]
+    pub fn is_of(&self, rules: &Rules) -> bool {
+        self.rules == rules.identity
     }
 
     /// Gives a copy its room to run in.
@@ -59,12 +72,12 @@ impl State {
 impl Clone for State {
     fn clone(&self) -> State {
         let memory = Memory { words: self.memory.words[..self.kept].to_vec() };
-        State { memory, kept: self.kept, scratch: Scratch::default() }
+        State { memory, kept: self.kept, rules: self.rules, scratch: Scratch::default() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &State) {
-        if self.kept == source.kept {
+        if self.rules == source.rules {
             self.memory.words[..self.kept].copy_from_slice(&source.memory.words[..self.kept]);
         } else {
             *self = source.clone();
@@ -90,10 +103,10 @@ impl Memory {
     }
 
     pub fn fault(&self) -> Option<Fault> {
-        let [start, end] = [0, 1].map(|side| self.count(header::FAULT_SPAN, side));
+        let span = self.get(header::FAULT_SPAN, 0).0;
         (self.phase() == Phase::Faulted).then(|| Fault {
             cause: Cause::ALL[self.count(header::FAULT_CAUSE, 0)],
-            span: ruleplay_core::Span::new(start..end),
+            span: ruleplay_core::Span { start: span as u32, end: (span >> 32) as u32 },
             value: self.get(header::FAULT_VALUE, 0),
         })
     }
@@ -101,8 +114,8 @@ impl Memory {
     pub(crate) fn record_fault(&mut self, fault: Fault) {
         self.set_count(header::PHASE, 0, Phase::Faulted as usize);
         self.set_count(header::FAULT_CAUSE, 0, fault.cause as usize);
-        self.set_count(header::FAULT_SPAN, 0, fault.span.start as usize);
-        self.set_count(header::FAULT_SPAN, 1, fault.span.end as usize);
+        let span = u64::from(fault.span.end) << 32 | u64::from(fault.span.start);
+        self.set(header::FAULT_SPAN, 0, Value(span));
         self.set(header::FAULT_VALUE, 0, fault.value);
     }
 }

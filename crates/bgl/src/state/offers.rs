@@ -27,13 +27,12 @@ impl Memory {
         let arms = &rules.layout.offers[block];
         let mut count = 0;
         for (position, arm) in arms.iter().enumerate() {
-            if u64::from(arm.first_move) < rules.world.id_bound() {
-                for earlier in arms[..position].iter().filter(|earlier| earlier.overlaps(arm)) {
-                    for word in 0..arm.members.words {
-                        self.plane_mut(arm.members)[word] &= !self.plane(earlier.members)[word];
-                    }
+            for earlier in arms[..position].iter().filter(|earlier| earlier.overlaps(arm, rules)) {
+                for word in 0..arm.members.words {
+                    self.plane_mut(arm.members)[word] &= !self.plane(earlier.members)[word];
                 }
             }
+
             count += bits::count(self.plane(arm.members));
         }
         count
@@ -70,7 +69,8 @@ impl Memory {
 
 impl Offers {
     /// Whether both arms offer the same class of element.
-    pub fn overlaps(&self, other: &Offers) -> bool {
-        (self.first_move, self.size) == (other.first_move, other.size)
+    pub fn overlaps(&self, other: &Offers, rules: &Rules) -> bool {
+        u64::from(self.first_move) < rules.world.id_bound()
+            && (self.first_move, self.size) == (other.first_move, other.size)
     }
 }

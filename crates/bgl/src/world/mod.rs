@@ -172,6 +172,13 @@ impl World {
         first.0..first.0 + count as u64
     }
 
+    /// From the least id of these kinds to just past the greatest.
+    pub fn id_span(&self, kinds: Kinds) -> Range<u64> {
+        let all =
+            (kinds - Kinds::NUMBER).each().map(|kind| self.ids(kind)).filter(|ids| !ids.is_empty());
+        all.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
+    }
+
     /// Every value of a type, if there are at most `most`.
     pub fn values(&self, of: Type, most: usize) -> Option<Vec<Value>> {
         let ids = || (of.kinds - Kinds::NUMBER).each().map(|kind| self.ids(kind));

@@ -1,0 +1,231 @@
+//! Reads attributes, without branches: what never changes comes from a table by id.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, InstBuilder};
+use ruleplay_bgl::ir::{Access, AttributeId, Builtin, Expr, Program};
+use ruleplay_bgl::kinds::{Kinds, Type};
+use ruleplay_bgl::layout::{Cell, Home, header};
+use ruleplay_bgl::value::{Class, DIRECTIONS, Value};
+
+use super::{Emitter, Val};
+
+impl Emitter<'_> {
+    pub fn attribute(&mut self, of: Val, ty: Type, attribute: AttributeId) -> Val {
+        if self.is_tabled(ty, attribute) {
+            let (values, id) = (self.values_by_id(ty, attribute), self.boxed(of));
+            return self.look_up_value(&values, id, self.rules.world.id_span(ty.kinds).start);
+        }
+        let mut result = None;
+        for (class, access) in self.known.accesses(ty, attribute) {
+            let (index, is_of_class) =
+                self.position(of, ty, self.rules.world.first(class), self.rules.world.size(class));
+            let index = self.or_else(is_of_class, index, 0);
+            let value = self.read(access, index);
+            let Some(is_of_class) = is_of_class else { return value };
+            let (value, otherwise) =
+                (self.boxed(value), result.unwrap_or_else(|| self.word(Value::MISSING.0)));
+            result = Some(self.builder.ins().select(is_of_class, value, otherwise));
+        }
+        Val::Boxed(result.unwrap_or_else(|| self.word(Value::MISSING.0)))
+    }
+
+    fn is_tabled(&self, of: Type, attribute: AttributeId) -> bool {
+        let has_ids = !self.rules.world.id_span(of.kinds).is_empty();
+        has_ids && !of.may_be(Kinds::NUMBER | Kinds::TOKEN) && self.known.is_fixed(of, attribute)
+    }
+
+    /// For each id that lies among those of a type: `None` where no value of the type has it.
+    fn values_by_id(&self, of: Type, attribute: AttributeId) -> Vec<Option<Value>> {
+        let (world, ids) = (&self.rules.world, self.rules.world.id_span(of.kinds));
+        let mut values = vec![None; ids.clone().count()];
+        let at = |id: u64| (id - ids.start) as usize;
+        for kind in of.kinds.each() {
+            world.ids(kind).for_each(|id| values[at(id)] = Some(Value::MISSING));
+        }
+        for (class, access) in self.known.accesses(of, attribute) {
+            let (table, first) =
+                (self.known.table(access).expect("it is fixed"), at(world.first(class).0));
+            values[first..][..table.len()].fill(None);
+            world.indices(class).for_each(|index| values[first + index] = Some(table[index]));
+        }
+        values
+    }
+
+    fn look_up_value(&mut self, values: &[Option<Value>], index: ir::Value, first: u64) -> Val {
+        let world = &self.rules.world;
+        let ty = values
+            .iter()
+            .flatten()
+            .fold(Type::default(), |ty, &value| ty.join(world.type_of(value)));
+        let values: Vec<_> = values.iter().map(|value| value.unwrap_or_default()).collect();
+        self.look_up(&values, Cell::holding(world, ty), index, first)
+    }
+
+    /// `index` is that of some element of the class, though perhaps an unused one.
+    fn read(&mut self, access: Access, index: ir::Value) -> Val {
+        let layout = &self.rules.layout;
+        if let Some(table) = self.known.table(access) {
+            let values: Vec<_> = table.iter().copied().map(Some).collect();
+            return self.look_up_value(&values, index, 0);
+        }
+        let builtin = match access {
+            Access::Builtin(builtin) => builtin,
+            Access::Column(column) => {
+                let (array, home) = layout.columns[column];
+                // Nothing assigns it and yet it is no table: it is of tokens that are never made.
+                return if home == Home::State {
+                    self.load(array, Some(index))
+                } else {
+                    self.constant(Value::MISSING)
+                };
+            }
+        };
+        match builtin {
+            Builtin::NextPlayer | Builtin::PreviousPlayer => {
+                self.nearest_player(index, builtin == Builtin::NextPlayer)
+            }
+            Builtin::Token => {
+                let (kind, token) = (
+                    self.load_count(layout.tokens.kinds, Some(index)),
+                    self.element(Class::Token, index),
+                );
+                Val::Boxed(self.or_else(Some(kind), token, Value::NULL.0))
+            }
+            Builtin::FieldOwner | Builtin::TokenOwner => {
+                self.load(layout.tokens.owners, Some(index))
+            }
+            Builtin::TokenCount => {
+                self.load(layout.tokens.heights.expect("the rules read it"), Some(index))
+            }
+            Builtin::Distance => self.distance(index),
+            Builtin::TokenField => {
+                let field = self.field_of(index);
+                Val::Boxed(self.element(Class::Field, field))
+            }
+            Builtin::CardDeck => self.load(layout.cards.decks, Some(index)),
+            Builtin::Top => {
+                let top = self.load_count(layout.cards.below, Some(index));
+                let (is_card, card) = (
+                    self.builder.ins().icmp(IntCC::NotEqual, top, index),
+                    self.element(Class::Deck, top),
+                );
+                Val::Boxed(self.or_else(Some(is_card), card, Value::NULL.0))
+            }
+            Builtin::CardCount => self.load(layout.cards.counts, Some(index)),
+            fixed => unreachable!("{fixed:?} never changes"),
+        }
+    }
+
+    fn field_of(&mut self, slot: ir::Value) -> ir::Value {
+        let fields = self.rules.world.fields.len() as i64;
+        let (field, is_buried) =
+            (self.new_variable(slot), self.test(slot, IntCC::UnsignedGreaterThanOrEqual, fields));
+        let dig = |me: &mut Self| {
+            let buried = me.plus(slot, -fields);
+            let holder = me.load_count(me.rules.layout.tokens.buried_in, Some(buried));
+            me.builder.def_var(field, holder);
+        };
+        self.either(is_buried, dig, |_| {});
+        self.builder.use_var(field)
+    }
+
+    fn nearest_player(&mut self, seat: ir::Value, forwards: bool) -> Val {
+        let in_game = self.load_count(header::IN_GAME, None);
+        let from_here = self.word(if forwards { !1 } else { !0 });
+        let from_here = self.builder.ins().ishl(from_here, seat);
+        let beyond = if forwards {
+            self.builder.ins().band(in_game, from_here)
+        } else {
+            self.builder.ins().band_not(in_game, from_here)
+        };
+        let seats = self.builder.ins().select(beyond, beyond, in_game);
+        let seat = if forwards { self.builder.ins().ctz(seats) } else { self.highest_bit(seats) };
+        Val::Boxed(self.element(Class::Player, seat))
+    }
+
+    fn highest_bit(&mut self, word: ir::Value) -> ir::Value {
+        let zeros = self.builder.ins().clz(word);
+        self.builder.ins().bxor_imm_u(zeros, 63)
+    }
+
+    fn distance(&mut self, to: ir::Value) -> Val {
+        let (world, from) = (&self.rules.world, self.variable(Program::SELECTED_FIELD));
+        let ty = (Kinds::FIELD | Kinds::MISSING).into();
+        let (from, is_chosen) =
+            self.position(from, ty, world.first(Class::Field), world.fields.len());
+        let from = self.or_else(is_chosen, from, 0);
+        let row = self.builder.ins().imul_imm_u(from, world.fields.len() as i64);
+        // The rules outlive the code.
+        let (index, table) =
+            (self.builder.ins().iadd(row, to), self.word(world.distances.as_ptr() as u64));
+        let distance = self.load_foreign_at(ir::types::I16, table, Some(index));
+        let distance = self.resize(distance, ir::types::I16);
+        let distance = Val::Number(self.builder.ins().sextend(ir::types::I32, distance));
+        let distance = self.boxed(distance);
+        Val::Boxed(self.or_else(is_chosen, distance, Value::MISSING.0))
+    }
+
+    pub fn step(&mut self, of: &Expr, direction: &Expr) -> Val {
+        let (from, way) = (self.value(of), self.value(direction));
+        self.step_from(from, of.ty, way, direction.ty)
+    }
+
+    pub fn step_from(&mut self, from: Val, ty: Type, way: Val, way_type: Type) -> Val {
+        let (way, is_direction) =
+            self.position(way, way_type, Value::FIRST_DIRECTION, DIRECTIONS.len());
+        let ways = 0..DIRECTIONS.len();
+        if !ways.clone().all(|attribute| self.is_tabled(ty, attribute)) {
+            let missing = self.word(Value::MISSING.0);
+            return Val::Boxed(ways.fold(missing, |otherwise, attribute| {
+                let (value, is_way) = (
+                    self.attribute(from, ty, attribute),
+                    self.test(way, IntCC::Equal, attribute as i64),
+                );
+                let value = self.boxed(value);
+                self.builder.ins().select(is_way, value, otherwise)
+            }));
+        }
+        // One table for each direction, and one of missing for what is none.
+        let ids = self.rules.world.id_span(ty.kinds);
+        let mut values: Vec<_> =
+            ways.flat_map(|attribute| self.values_by_id(ty, attribute)).collect();
+        values.extend(ids.clone().filter(|_| is_direction.is_some()).map(|_| Some(Value::MISSING)));
+        let way = self.or_else(is_direction, way, DIRECTIONS.len() as u64);
+        let (table, id) =
+            (self.builder.ins().imul_imm_u(way, (ids.end - ids.start) as i64), self.boxed(from));
+        let index = self.builder.ins().iadd(table, id);
+        self.look_up_value(&values, index, ids.start)
+    }
+
+    pub fn board_field(&mut self, board: usize, column: &Expr, row: &Expr) -> Val {
+        let world = &self.rules.world;
+        let (board, sides) = (&world.boards[board], [column, row]);
+        let (values, (width, height)) = (sides.map(|side| self.value(side)), board.extent());
+        let [(column, in_columns), (row, in_rows)] = [(0, width), (1, height)].map(|(at, size)| {
+            self.position(values[at], sides[at].ty.only(Kinds::NUMBER), Value::number(1), size)
+        });
+        let is_within = self.all(in_columns.into_iter().chain(in_rows));
+        let offset = self.builder.ins().imul_imm_u(row, width as i64);
+        let offset = self.builder.ins().iadd(offset, column);
+        let are_present: Vec<_> = (0..2)
+            .filter_map(|at| self.is_not_of(values[at], sides[at].ty, Kinds::MISSING))
+            .collect();
+        let are_present = self.all(are_present);
+        let field = if board.fields().all(|field| world.real_fields.contains(field)) {
+            self.plus(offset, world.element(Class::Field, board.first).0 as i64)
+        } else {
+            let real = |field| {
+                Some(world.field_or_null(world.real_fields.contains(field).then_some(field)))
+            };
+            let is_safe = self.all(is_within.into_iter().chain(are_present));
+            let offset = self.or_else(is_safe, offset, 0);
+            let field =
+                self.look_up_value(&board.fields().map(real).collect::<Vec<_>>(), offset, 0);
+            self.boxed(field)
+        };
+        let field = self.or_else(is_within, field, Value::NULL.0);
+        let field = self.resize(field, I64);
+        Val::Boxed(self.or_else(are_present, field, Value::MISSING.0))
+    }
+}

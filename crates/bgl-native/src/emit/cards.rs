@@ -1,0 +1,92 @@
+//! Cards. A deck is a ring of nodes, so moving a card is a few stores.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self, InstBuilder};
+use ruleplay_bgl::ir::Expr;
+use ruleplay_bgl::kinds::Kinds;
+use ruleplay_bgl::value::Class;
+
+use super::Emitter;
+use super::memory::Plane;
+use crate::runtime::{self, Call};
+
+impl Emitter<'_> {
+    pub fn move_card(&mut self, card: &Expr, deck: &Expr) {
+        let (value, to, done) = (self.value(card), self.index(Class::Deck, deck), self.new_block());
+        self.is_not_of(value, card.ty, Kinds::NULL)
+            .into_iter()
+            .for_each(|is_card| self.unless_go(is_card, done));
+        let id = self.boxed(value);
+        let (node, card) = (self.index_of(Class::Deck, id), self.index_of(Class::Card, id));
+        let from = self.load_count(self.rules.layout.cards.decks, Some(card));
+        let from = self.index_of(Class::Deck, from);
+        self.transfer(node, from, to);
+        self.recount(from, to, None);
+        self.fall_into(done);
+    }
+
+    pub fn deal(&mut self, count: &Expr, from: &Expr, to: &Expr) {
+        let cards = &self.rules.layout.cards;
+        let (wanted, from, to) =
+            (self.number_value(count), self.index(Class::Deck, from), self.index(Class::Deck, to));
+        let (held, zero) = (self.load_count(cards.counts, Some(from)), self.word(0));
+        let wanted = self.builder.ins().sextend(I64, wanted);
+        let wanted = self.builder.ins().smax(wanted, zero);
+        // A top card dealt onto its own deck stays where it is.
+        let (count, differ) = (
+            self.builder.ins().smin(wanted, held),
+            self.builder.ins().icmp(IntCC::NotEqual, from, to),
+        );
+        let count = self.or_else(Some(differ), count, 0);
+        self.count_up(zero, count, |me, _| {
+            let top = me.load_count(cards.below, Some(from));
+            me.transfer(top, from, to);
+        });
+        self.recount(from, to, Some(count));
+    }
+
+    pub fn shuffle(&mut self, deck: &Expr) {
+        let (deck, chance) =
+            (self.index(Class::Deck, deck), self.load_from_call(offset_of!(Call, chance)));
+        self.call_helper(runtime::shuffle as *const (), &[], &[deck, chance]);
+    }
+
+    /// Moves a card's node to the top of a deck, and leaves the counts to the caller.
+    fn transfer(&mut self, node: ir::Value, from: ir::Value, to: ir::Value) {
+        let cards = &self.rules.layout.cards;
+        let (upper, lower) =
+            (self.load_count(cards.above, Some(node)), self.load_count(cards.below, Some(node)));
+        self.join(upper, lower);
+        let top = self.load_count(cards.below, Some(to));
+        self.join(node, top);
+        self.join(to, node);
+        let (card, deck) = (
+            self.plus(node, -(self.rules.world.decks.len() as i64)),
+            self.element(Class::Deck, to),
+        );
+        self.store(cards.decks, Some(card), deck);
+        self.mark(Plane { planes: cards.by_deck, nth: Some(from) }, card, false);
+        self.mark(Plane { planes: cards.by_deck, nth: Some(to) }, card, true);
+    }
+
+    fn join(&mut self, upper: ir::Value, lower: ir::Value) {
+        self.store(self.rules.layout.cards.below, Some(upper), lower);
+        self.store(self.rules.layout.cards.above, Some(lower), upper);
+    }
+
+    /// After `moved` cards, or else one, went from one deck to another.
+    fn recount(&mut self, from: ir::Value, to: ir::Value, moved: Option<ir::Value>) {
+        let (counts, moved) =
+            (self.rules.layout.cards.counts, moved.unwrap_or_else(|| self.word(1)));
+        let moved = self.resize(moved, I32);
+        for (deck, change) in [(from, self.builder.ins().ineg(moved)), (to, moved)] {
+            let count = self.load(counts, Some(deck));
+            let count = self.number(count);
+            let count = self.builder.ins().iadd(count, change);
+            self.store(counts, Some(deck), count);
+        }
+    }
+}

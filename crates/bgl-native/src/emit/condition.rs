@@ -1,0 +1,156 @@
+//! Conditions. In random play a branch is mispredicted half the time, so what is cheap and safe
+//! is worked out in full instead of stopping early.
+
+use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
+use ruleplay_bgl::ir::{Expr, Op, Query, Source};
+use ruleplay_bgl::layout::header;
+use ruleplay_bgl::optimise::can_fault;
+use ruleplay_bgl::value::Value;
+
+use super::{Emitter, Words};
+
+/// About the instructions that one mispredicted branch costs.
+pub(super) const CHEAP: usize = 40;
+
+impl Emitter<'_> {
+    pub fn is_cheap(&self, expr: &Expr) -> bool {
+        let mut budget = CHEAP;
+        self.affords(expr, &mut budget) && !can_fault(expr)
+    }
+
+    /// Takes an expression's rough cost from the budget, if it has no loop and there is enough.
+    pub fn affords(&self, expr: &Expr, budget: &mut usize) -> bool {
+        let Some(left) = budget.checked_sub(1) else { return false };
+        *budget = left;
+        match &expr.op {
+            Op::Query { query, range, .. } if self.is_kept_count(*query, range) => true,
+            Op::Query { query: Query::Any | Query::Count, range, .. } => match range.source {
+                Source::Set { set, .. } if range.filter.is_none() => self.affords_set(set, budget),
+                _ => false,
+            },
+            Op::Query { .. } | Op::Line { .. } => false,
+            _ => {
+                let mut affords = true;
+                expr.each_operand(&mut |operand| {
+                    affords = affords && self.affords(operand, budget)
+                });
+                affords
+            }
+        }
+    }
+
+    /// 1 or 0.
+    pub fn truth(&mut self, condition: &Expr) -> ir::Value {
+        match &condition.op {
+            Op::Truth(holds) => self.flag(*holds),
+            Op::Let { local, value, body } => {
+                let value = self.value(value);
+                self.with_local(*local, value, |me| me.truth(body))
+            }
+            Op::Compare { comparison, sides, spans } => self.comparison(*comparison, sides, *spans),
+            Op::InGame(player) => {
+                let value = self.value(player);
+                let (seat, is_player) =
+                    self.position(value, player.ty, Value::FIRST_PLAYER, self.rules.world.players);
+                let (in_game, bit) = (self.load_count(header::IN_GAME, None), self.bit(seat));
+                let is_in = self.builder.ins().band(in_game, bit);
+                let is_in = self.or_else(is_player, is_in, 0);
+                self.is_not_zero(is_in)
+            }
+            Op::Not(inner) => {
+                let holds = self.truth(inner);
+                self.is_zero(holds)
+            }
+            Op::And(parts) | Op::Or(parts) if self.are_cheap(&parts[1..]) => {
+                let flags: Vec<_> = parts.iter().map(|part| self.truth(part)).collect();
+                let flag = if matches!(condition.op, Op::And(_)) {
+                    self.all(flags)
+                } else {
+                    self.any(flags)
+                };
+                flag.expect("there are parts")
+            }
+            Op::And(_) | Op::Or(_) => {
+                self.choose(condition, false, |me, holds| vec![me.flag(holds)])[0]
+            }
+            Op::Query { range, .. } => self.has_any(range),
+            _ => unreachable!("the checker keeps conditions and values apart"),
+        }
+    }
+
+    fn are_cheap(&self, parts: &[Expr]) -> bool {
+        let mut budget = CHEAP;
+        parts.iter().all(|part| self.affords(part, &mut budget) && !can_fault(part))
+    }
+
+    pub fn branch(&mut self, condition: &Expr, then: ir::Block, otherwise: ir::Block) {
+        match &condition.op {
+            Op::Not(inner) => self.branch(inner, otherwise, then),
+            Op::And(parts) | Op::Or(parts) if !self.are_cheap(&parts[1..]) => {
+                let is_and = matches!(condition.op, Op::And(_));
+                let part = |me: &mut Self, part: &Expr| {
+                    let next = me.new_block();
+                    if is_and {
+                        me.branch(part, next, otherwise)
+                    } else {
+                        me.branch(part, then, next)
+                    }
+                    me.builder.switch_to_block(next);
+                };
+                // Only the first part is sure to be worked out.
+                part(self, &parts[0]);
+                self.scoped(|me| parts[1..].iter().for_each(|later| part(me, later)));
+                self.jump(if is_and { then } else { otherwise });
+            }
+            _ => {
+                let holds = self.truth(condition);
+                self.fork(holds, then, otherwise);
+            }
+        }
+    }
+
+    /// Goes on in a new block where the condition holds.
+    pub fn unless_holds_go(&mut self, condition: &Expr, otherwise: ir::Block) {
+        let then = self.new_block();
+        self.branch(condition, then, otherwise);
+        self.builder.switch_to_block(then);
+    }
+
+    /// What `side` gives for whether the condition holds. If that is cheap, both are worked out.
+    pub fn choose(
+        &mut self,
+        condition: &Expr,
+        is_cheap: bool,
+        mut side: impl FnMut(&mut Self, bool) -> Words,
+    ) -> Words {
+        if is_cheap {
+            let (holds, then, otherwise) =
+                (self.truth(condition), side(self, true), side(self, false));
+            return then
+                .into_iter()
+                .zip(otherwise)
+                .map(|(a, b)| self.builder.ins().select(holds, a, b))
+                .collect();
+        }
+        let [then, otherwise, done] = [(); 3].map(|()| self.new_block());
+        self.branch(condition, then, otherwise);
+        for (block, holds) in [(then, true), (otherwise, false)] {
+            self.builder.switch_to_block(block);
+            let words = self.scoped(|me| side(me, holds));
+            self.jump_with(done, &words);
+        }
+        self.builder.switch_to_block(done);
+        self.builder.block_params(done).to_vec()
+    }
+
+    /// The first jump to a block gives it its parameters.
+    pub fn jump_with(&mut self, to: ir::Block, values: &[ir::Value]) {
+        if self.builder.block_params(to).is_empty() {
+            for &value in values {
+                self.builder.append_block_param(to, self.builder.func.dfg.value_type(value));
+            }
+        }
+        let arguments: Vec<BlockArg> = values.iter().map(|&value| value.into()).collect();
+        self.builder.ins().jump(to, &arguments);
+    }
+}

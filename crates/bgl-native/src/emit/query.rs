@@ -1,0 +1,143 @@
+//! `COUNT`, `ANY`, `FIRST`, `SUM`, `MIN` and `MAX`.
+
+use cranelift_codegen::ir::types::I32;
+use cranelift_codegen::ir::{self, InstBuilder};
+use ruleplay_bgl::ir::{Domain, Expr, Query, Range, Source};
+use ruleplay_bgl::value::Value;
+
+use super::{Emitter, Val};
+
+impl Emitter<'_> {
+    /// Whether the state has the answer: it counts the tokens of each kind for their limits.
+    pub fn is_kept_count(&self, query: Query, range: &Range) -> bool {
+        matches!(query, Query::Count | Query::Any)
+            && matches!(
+                (range.domain, &range.source, &range.filter),
+                (Domain::Tokens(_), Source::All, None)
+            )
+    }
+
+    fn kept_count(&mut self, domain: Domain) -> ir::Value {
+        let kinds = 0..self.rules.world.token_kinds.len();
+        let kinds = kinds
+            .filter(|&kind| [Domain::Tokens(None), Domain::Tokens(Some(kind))].contains(&domain));
+        kinds.fold(self.word(0), |sum, kind| {
+            let kind = self.word(kind as u64);
+            let count = self.load_count(self.rules.layout.tokens.counts, Some(kind));
+            self.builder.ins().iadd(sum, count)
+        })
+    }
+
+    /// `code` gets the range in the form that holds where it is written.
+    fn over(
+        &mut self,
+        range: &Range,
+        mut code: impl FnMut(&mut Self, &Range) -> ir::Value,
+    ) -> ir::Value {
+        self.by_stacking(range.unstacked.is_some(), |me| vec![code(me, me.fitting(range))])[0]
+    }
+
+    pub fn has_any(&mut self, range: &Range) -> ir::Value {
+        if self.is_kept_count(Query::Any, range) {
+            let count = self.kept_count(range.domain);
+            return self.is_not_zero(count);
+        }
+        self.over(range, |me, range| match me.whole_set(range) {
+            Some(words) => me.is_any_bit(&words),
+            None => {
+                let none = me.flag(false);
+                me.first(range, none, |me, _| me.flag(true))
+            }
+        })
+    }
+
+    pub fn query(&mut self, query: Query, range: &Range, value: Option<&Expr>) -> Val {
+        if self.is_kept_count(query, range) {
+            let count = self.kept_count(range.domain);
+            return Val::Number(self.resize(count, I32));
+        }
+        match (query, value) {
+            (Query::Sum, Some(value)) => {
+                Val::Number(self.over(range, |me, range| me.sum(range, value)))
+            }
+            (_, Some(value)) => {
+                Val::Boxed(self.over(range, |me, range| me.extreme(query, range, value)))
+            }
+            (Query::First, None) => Val::Boxed(self.over(range, |me, range| {
+                let null = me.word(Value::NULL.0);
+                me.first(range, null, Emitter::boxed)
+            })),
+            (_, None) => Val::Number(self.over(range, Emitter::count)),
+        }
+    }
+
+    fn first(
+        &mut self,
+        range: &Range,
+        none: ir::Value,
+        found: fn(&mut Self, Val) -> ir::Value,
+    ) -> ir::Value {
+        let done = self.new_block();
+        self.scoped(|me| {
+            me.each_member(range, &mut |me, member| {
+                let (found, unreached) = (found(me, member), me.new_block());
+                me.jump_with(done, &[found]);
+                me.builder.switch_to_block(unreached);
+            });
+        });
+        self.jump_with(done, &[none]);
+        self.builder.switch_to_block(done);
+        self.builder.block_params(done)[0]
+    }
+
+    fn count(&mut self, range: &Range) -> ir::Value {
+        if let Some(words) = self.whole_set(range) {
+            let count = self.count_bits(&words);
+            return self.resize(count, I32);
+        }
+        let zero = self.int(0);
+        let count = self.new_variable(zero);
+        self.each_candidate(range, &mut |me, member| {
+            let passes = me.passes(range, member);
+            let passes = me.resize(passes, I32);
+            me.update(count, |me, count| me.builder.ins().iadd(count, passes));
+        });
+        self.builder.use_var(count)
+    }
+
+    /// Whether a candidate passes the filter, as 1 or 0.
+    pub fn passes(&mut self, range: &Range, member: Val) -> ir::Value {
+        match &range.filter {
+            Some(filter) => self.with_local(range.candidate, member, |me| me.truth(filter)),
+            None => self.flag(true),
+        }
+    }
+
+    fn sum(&mut self, range: &Range, value: &Expr) -> ir::Value {
+        let zero = self.int(0);
+        let sum = self.new_variable(zero);
+        self.each_member(range, &mut |me, _| {
+            let term = me.number_value(value);
+            me.update(sum, |me, sum| me.builder.ins().iadd(sum, term));
+        });
+        self.builder.use_var(sum)
+    }
+
+    fn extreme(&mut self, query: Query, range: &Range, value: &Expr) -> ir::Value {
+        let (worst, none) =
+            (self.int(if query == Query::Min { i32::MAX } else { i32::MIN }), self.flag(false));
+        let (best, is_any) = (self.new_variable(worst), self.new_variable(none));
+        self.each_member(range, &mut |me, _| {
+            let number = me.number_value(value);
+            me.update(is_any, |me, _| me.flag(true));
+            me.update(best, |me, best| match query {
+                Query::Min => me.builder.ins().smin(best, number),
+                _ => me.builder.ins().smax(best, number),
+            });
+        });
+        let (best, is_any) =
+            (Val::Number(self.builder.use_var(best)), self.builder.use_var(is_any));
+        let best = self.boxed(best);
+        self.or_else(Some(is_any), best, Value::MISSING.0)
+    }
+}

@@ -1,0 +1,201 @@
+//! Goes through the members of a range, in order.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self, InstBuilder};
+use ruleplay_bgl::fault::Cause;
+use ruleplay_bgl::ir::{Domain, Expr, Range, Source, Test};
+use ruleplay_bgl::kinds::Kinds;
+use ruleplay_bgl::layout::header;
+use ruleplay_bgl::limits;
+use ruleplay_bgl::optimise::can_fault;
+use ruleplay_bgl::value::{Class, Value};
+
+use super::{Emitter, Val, Words};
+use crate::runtime::{self, Call};
+
+type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Emitter<'a>, Val);
+
+impl<'a> Emitter<'a> {
+    /// Writes `code` once for when tokens are stacked and once for when none is, if it matters.
+    pub fn by_stacking(
+        &mut self,
+        matters: bool,
+        mut code: impl FnMut(&mut Self) -> Words,
+    ) -> Words {
+        if !matters || self.is_stacked.is_some() {
+            return code(self);
+        }
+        let (buried, done) = (self.load_count(header::BURIED, None), self.new_block());
+        let mut side = |me: &mut Self, is_stacked| {
+            me.is_stacked = Some(is_stacked);
+            let words = me.scoped(&mut code);
+            me.jump_with(done, &words);
+        };
+        self.rarely(buried, |me| side(me, true));
+        side(self, false);
+        self.is_stacked = None;
+        self.builder.switch_to_block(done);
+        self.builder.block_params(done).to_vec()
+    }
+
+    /// The form of a range that holds here. Call it inside [`Emitter::by_stacking`].
+    pub fn fitting<'r>(&self, range: &'r Range) -> &'r Range {
+        range.unstacked.as_deref().filter(|_| self.is_stacked == Some(false)).unwrap_or(range)
+    }
+
+    /// The members of a range that is a set with nothing left to test.
+    pub fn whole_set(&mut self, range: &Range) -> Option<Words> {
+        let (Source::Set { set, .. }, None) = (&range.source, &range.filter) else { return None };
+        Some(self.set(*set))
+    }
+
+    /// Runs `visit` for each member, with the candidate bound. It may jump out.
+    pub fn each_member(&mut self, range: &Range, visit: Visit<'_, 'a>) {
+        self.each_candidate(range, &mut |me, member| {
+            let next = me.new_block();
+            me.with_local(range.candidate, member, |me| {
+                range.filter.iter().for_each(|filter| me.unless_holds_go(filter, next));
+                visit(me, member);
+            });
+            me.fall_into(next);
+        });
+    }
+
+    /// Runs `visit` for each member of the source, before the filter.
+    pub fn each_candidate(&mut self, range: &Range, visit: Visit<'_, 'a>) {
+        let (depth, domain) = (self.depth, range.domain);
+        let count = match &range.source {
+            Source::Set { set, first } => {
+                let words = self.set(*set);
+                return self.each_bit(&words, |me, bit| {
+                    let member = me.nth(*first, bit);
+                    visit(me, member);
+                });
+            }
+            Source::Numbers(low, high) => return self.each_number(range, [low, high], visit),
+            Source::In(deck) if domain == Domain::Cards(None) => {
+                return self.each_card(deck, visit);
+            }
+            Source::Ray { from, direction, test }
+                if domain == Domain::Fields(None)
+                    && self.known.links_are_built_in()
+                    && !can_fault(&test.condition) =>
+            {
+                return self.each_on_ray(from, direction, test, visit);
+            }
+            Source::All => {
+                let domain = self.pin(domain);
+                self.call_helper(runtime::list_all as *const (), &[depth, domain], &[])
+            }
+            Source::In(within) | Source::Around(within) => {
+                let (within, domain) = (self.boxed_value(within), self.pin(domain));
+                self.call_helper(runtime::list_within as *const (), &[depth, domain], &[within])
+            }
+            Source::Ray { from, direction, test } => {
+                self.walked(domain, runtime::RAY, from, Some(direction), test)
+            }
+            Source::Group { from, test } => self.walked(domain, runtime::GROUP, from, None, test),
+        };
+        let (listed, start) = (self.load_from_call(offset_of!(Call, listed)), self.word(0));
+        self.depth += 1;
+        self.count_up(start, count, |me, at| {
+            let member = me.load_foreign_at(I32, listed, Some(at));
+            visit(me, Val::Boxed(member));
+        });
+        self.depth -= 1;
+    }
+
+    fn each_number(&mut self, range: &Range, bounds: [&Expr; 2], visit: Visit<'_, 'a>) {
+        let [low, high] = bounds.map(|bound| self.number_value(bound));
+        let [low, high] = [low, high].map(|bound| self.builder.ins().sextend(I64, bound));
+        let (length, end) = (self.builder.ins().isub(high, low), self.plus(high, 1));
+        let is_too_long =
+            self.test(length, IntCC::SignedGreaterThanOrEqual, limits::NUMBERS as i64);
+        self.fault_if(is_too_long, Cause::TooManyNumbers, range.span, None);
+        self.count_up(low, end, |me, number| {
+            let number = me.resize(number, I32);
+            visit(me, Val::Number(number));
+        });
+    }
+
+    fn each_card(&mut self, deck: &Expr, visit: Visit<'_, 'a>) {
+        let (world, value, skip) = (&self.rules.world, self.value(deck), self.new_block());
+        let (deck, is_deck) =
+            self.position(value, deck.ty, world.first(Class::Deck), world.decks.len());
+        is_deck.into_iter().for_each(|is_deck| self.unless_go(is_deck, skip));
+        let node = self.new_variable(deck);
+        self.repeat(|me, done| {
+            me.update(node, |me, node| me.load_count(me.rules.layout.cards.below, Some(node)));
+            let node = me.builder.use_var(node);
+            let is_card = me.builder.ins().icmp(IntCC::NotEqual, node, deck);
+            me.unless_go(is_card, done);
+            let card = me.element(Class::Deck, node);
+            visit(me, Val::Boxed(card));
+        });
+        self.fall_into(skip);
+    }
+
+    /// A grid's own links never come back on themselves, so there are no repeats to look out for.
+    fn each_on_ray(&mut self, from: &Expr, direction: &Expr, test: &Test, visit: Visit<'_, 'a>) {
+        let (origin, way) = (self.boxed_value(from), self.value(direction));
+        let (here, ty) =
+            (self.new_variable(origin), (Kinds::FIELD | Kinds::NULL | Kinds::MISSING).into());
+        self.repeat(|me, done| {
+            let from = Val::Boxed(me.builder.use_var(here));
+            let ahead = me.step_from(from, ty, way, direction.ty);
+            let (is_field, bits) = (me.is_of(ahead, ty, Kinds::FIELD), me.boxed(ahead));
+            me.builder.def_var(here, bits);
+            me.unless_go(is_field, done);
+            me.with_local(test.field, ahead, |me| me.unless_holds_go(&test.condition, done));
+            visit(me, ahead);
+        });
+    }
+
+    fn walked(
+        &mut self,
+        domain: Domain,
+        kind: u64,
+        from: &Expr,
+        direction: Option<&Expr>,
+        test: &Test,
+    ) -> ir::Value {
+        self.walk(kind, from, direction, test);
+        let domain = self.pin(domain);
+        self.call_helper(runtime::list_walked as *const (), &[self.depth, domain], &[])
+    }
+
+    pub fn line(&mut self, through: &Expr, test: &Test) -> Val {
+        self.walk(runtime::LINE, through, None, test);
+        let length = self.call_helper(runtime::line_walked as *const (), &[self.depth], &[]);
+        Val::Number(self.resize(length, I32))
+    }
+
+    /// The runtime finds the way, and asks about each field.
+    fn walk(&mut self, kind: u64, from: &Expr, direction: Option<&Expr>, test: &Test) {
+        let (from, depth) = (self.boxed_value(from), self.depth);
+        let direction = match direction {
+            Some(direction) => self.boxed_value(direction),
+            None => self.word(Value::MISSING.0),
+        };
+        let first = self.call_helper(
+            runtime::start_walk as *const (),
+            &[depth, kind as usize],
+            &[from, direction],
+        );
+        let asked = self.new_variable(first);
+        self.depth += 1;
+        self.repeat(|me, done| {
+            let field = me.builder.use_var(asked);
+            me.unless_go(field, done);
+            let passed =
+                me.with_local(test.field, Val::Boxed(field), |me| me.truth(&test.condition));
+            let passed = me.resize(passed, I64);
+            let next = me.call_helper(runtime::walk_on as *const (), &[depth], &[passed]);
+            me.builder.def_var(asked, next);
+        });
+        self.depth -= 1;
+    }
+}

@@ -1,0 +1,243 @@
+//! What compiled code calls for work that is rare or long. Each argument is one word.
+
+#![allow(unsafe_code)]
+
+use ruleplay_bgl::ir::Domain;
+use ruleplay_bgl::state::{Route, State, Walk};
+use ruleplay_bgl::value::Value;
+use ruleplay_bgl::{Rules, bits};
+use ruleplay_core::Rng;
+
+use crate::Instructions;
+
+/// One run of compiled code.
+#[repr(C)]
+pub(crate) struct Call {
+    pub chance: *mut Rng,
+    pub choices: *mut Rng,
+    pub moves_left: u64,
+    /// The ids that the last helper listed.
+    pub listed: *const u32,
+    rules: *const Rules,
+    state: *mut State,
+}
+
+impl Call {
+    pub fn new(
+        rules: &Rules,
+        state: &mut State,
+        chance: &mut Rng,
+        choices: &mut Rng,
+        moves: u32,
+    ) -> Call {
+        Call { chance, choices, moves_left: moves.into(), listed: std::ptr::null(), rules, state }
+    }
+
+    fn parts(&mut self) -> (&Rules, &mut State) {
+        // SAFETY: a `Call` lives only inside `Code::enter`, which holds the borrows that it was
+        // made from, and the compiled code waits while a helper runs.
+        unsafe { (&*self.rules, &mut *self.state) }
+    }
+
+    /// Points `listed` at a walk's members, and returns their number.
+    fn publish(&mut self, depth: usize) -> u64 {
+        let found = &self.parts().1.scratch.walks[depth].found;
+        let (start, length) = (found.as_ptr(), found.len());
+        self.listed = start;
+        length as u64
+    }
+}
+
+/// A range inside another has a walk of its own, one deeper.
+fn walk_at(walks: &mut Vec<Walk>, depth: usize) -> &mut Walk {
+    if walks.len() <= depth {
+        walks.resize_with(depth + 1, Walk::default);
+    }
+    &mut walks[depth]
+}
+
+pub(crate) extern "C" fn list_all(call: &mut Call, depth: usize, domain: &Domain) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.list(rules, *domain, None, &mut walk_at(&mut state.scratch.walks, depth).found);
+    call.publish(depth)
+}
+
+pub(crate) extern "C" fn list_within(
+    call: &mut Call,
+    depth: usize,
+    domain: &Domain,
+    within: u64,
+) -> u64 {
+    let (rules, state) = call.parts();
+    let ids = &mut walk_at(&mut state.scratch.walks, depth).found;
+    state.memory.list(rules, *domain, Some(Value(within)), ids);
+    call.publish(depth)
+}
+
+/// The kinds of [`Route`].
+pub(crate) const RAY: u64 = 0;
+pub(crate) const GROUP: u64 = 1;
+pub(crate) const LINE: u64 = 2;
+
+/// This and `walk_on` return the field to test, or missing at the end.
+pub(crate) extern "C" fn start_walk(
+    call: &mut Call,
+    depth: usize,
+    kind: u64,
+    from: u64,
+    direction: u64,
+) -> u64 {
+    let (rules, state) = call.parts();
+    let route = [Route::Ray(Value(direction)), Route::Group, Route::Line][kind as usize];
+    let walk = walk_at(&mut state.scratch.walks, depth);
+    walk.start(rules, &state.memory, route, Value(from)).unwrap_or(Value::MISSING).0
+}
+
+pub(crate) extern "C" fn walk_on(call: &mut Call, depth: usize, passed: u64) -> u64 {
+    let (rules, state) = call.parts();
+    state.scratch.walks[depth].next(rules, &state.memory, passed != 0).unwrap_or(Value::MISSING).0
+}
+
+pub(crate) extern "C" fn list_walked(call: &mut Call, depth: usize, domain: &Domain) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.keep_named_kind(rules, *domain, &mut state.scratch.walks[depth].found);
+    call.publish(depth)
+}
+
+pub(crate) extern "C" fn line_walked(call: &mut Call, depth: usize) -> u64 {
+    call.parts().1.scratch.walks[depth].longest as u64
+}
+
+pub(crate) extern "C" fn spawn(
+    call: &mut Call,
+    block: usize,
+    kind: usize,
+    owner: u64,
+    field: usize,
+) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.spawn(rules, block, kind, Value(owner), field);
+    0
+}
+
+pub(crate) extern "C" fn move_token(
+    call: &mut Call,
+    block: usize,
+    slot: usize,
+    field: usize,
+) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.move_token(rules, block, slot, field);
+    0
+}
+
+pub(crate) extern "C" fn destroy(call: &mut Call, block: usize, slot: usize) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.destroy(rules, block, slot);
+    0
+}
+
+pub(crate) extern "C" fn shuffle(call: &mut Call, deck: usize, chance: &mut Rng) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.shuffle(rules, deck, chance, &mut state.scratch.ids);
+    0
+}
+
+pub(crate) extern "C" fn settle_offers(call: &mut Call, block: usize) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.settle_offers(rules, block) as u64
+}
+
+/// Stores what the move with this index among the legal ones chooses, and returns its arm.
+pub(crate) extern "C" fn choose_nth(call: &mut Call, block: usize, index: usize) -> u64 {
+    let (rules, state) = call.parts();
+    let mv = state.memory.moves(rules, block).nth(index);
+    mv.and_then(|mv| state.memory.choose(rules, block, mv)).expect("the index is below the count")
+        as u64
+}
+
+/// For each field, those that one step leads to.
+pub(crate) struct Steps(pub Vec<Vec<u32>>);
+
+/// `sets` is the seeds and then the set to stay within, of `words` each. The seeds grow in place.
+/// It takes time by the size of the result, where shifting takes it by the size of the board.
+pub(crate) unsafe extern "C" fn flood(
+    call: &mut Call,
+    steps: &Steps,
+    sets: *mut u64,
+    words: usize,
+) -> u64 {
+    // SAFETY: compiled code passes a stack slot with both sets, which nothing else refers to.
+    let (reached, open) =
+        unsafe { std::slice::from_raw_parts_mut(sets, 2 * words) }.split_at_mut(words);
+    let waiting = &mut call.parts().1.scratch.ids;
+    waiting.resize(steps.0.len() + 1, 0);
+    let mut count = 0;
+    for seed in bits::members(reached) {
+        bits::remove(open, seed);
+        waiting[count] = seed as u32;
+        count += 1;
+    }
+    while count > 0 {
+        count -= 1;
+        // Without a branch: whether a neighbour is open is as good as random.
+        for &near in &steps.0[waiting[count] as usize] {
+            let (word, bit) = (near as usize / 64, 1 << (near % 64));
+            let found = open[word] & bit;
+            open[word] ^= found;
+            reached[word] |= found;
+            waiting[count] = near;
+            count += usize::from(found != 0);
+        }
+    }
+    0
+}
+
+/// A function that gives the position of set bit number `rank` of a word.
+pub(crate) fn nth_bit(instructions: Instructions) -> unsafe extern "C" fn(u64, u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if instructions == Instructions::Host
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+    {
+        return nth_bit_by_deposit;
+    }
+    let _ = instructions;
+    nth_bit_by_halving
+}
+
+/// Cranelift has no bit deposit, so it costs a call.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "bmi1,bmi2")]
+extern "C" fn nth_bit_by_deposit(word: u64, rank: u64) -> u64 {
+    std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(rank as u32), word).trailing_zeros().into()
+}
+
+extern "C" fn nth_bit_by_halving(word: u64, mut rank: u64) -> u64 {
+    [32, 16, 8, 4, 2, 1].into_iter().fold(0, |position, width| {
+        let below = u64::from((word >> position & ((1 << width) - 1)).count_ones());
+        let is_above = u64::from(rank >= below);
+        rank -= below * is_above;
+        position + width * is_above
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_find_the_nth_bit() {
+        let mut rng = Rng::chance(1);
+        let random = (0..200).map(|_| u64::from(rng.next_u32()) << 32 | u64::from(rng.next_u32()));
+        for word in random.chain([1, 1 << 63, u64::MAX]) {
+            for (rank, position) in bits::members(&[word]).enumerate() {
+                for instructions in [Instructions::Host, Instructions::Baseline] {
+                    // SAFETY: `nth_bit` gives only a function that this processor can run.
+                    let found = unsafe { nth_bit(instructions)(word, rank as u64) };
+                    assert_eq!(found, position as u64);
+                }
+            }
+        }
+    }
+}

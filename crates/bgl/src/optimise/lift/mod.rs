@@ -1,0 +1,298 @@
+//! Evaluates a `WHERE` on all candidates at once, as operations on bit sets. A test that cannot
+//! be lifted runs member by member, on the members that the lifted ones leave.
+
+mod cases;
+mod compare;
+mod condition;
+mod exists;
+mod line;
+mod notes;
+mod source;
+mod tables;
+
+use self::notes::{Notes, Obstacle};
+use super::faults::{can_fault, source_can_fault};
+use super::fold::junction;
+use super::known::Known;
+use super::unroll::{fixed_members, member_test};
+use super::{Optimised, Sets};
+use crate::bits::Bits;
+use crate::ir::{Domain, Exit, Expr, Instruction, LocalId, Offer, Op, Query, Range, SetId, Source};
+use crate::kinds::Kinds;
+use crate::value::{Class, Value};
+
+/// Each word of a set is a register or a stack slot, so the code grows with the set.
+pub const LARGEST_SET: usize = 2_048;
+/// The steps that lifting may take in one game. Real games need a small part of it.
+const FUEL: u64 = 40_000_000;
+
+type Lifted<T = SetId> = Result<T, Obstacle>;
+
+pub(super) fn program(optimised: &mut Optimised) {
+    let Optimised { known, blocks, order, sets, notes } = optimised;
+    let (fuel, spare_local) = (FUEL, known.program.locals);
+    let mut lifter = Lifter {
+        known,
+        sets,
+        notes: Notes::default(),
+        fuel,
+        spare_local,
+        splits: 0,
+        assumes_unstacked: false,
+    };
+    for &block in order.iter() {
+        for instruction in &mut blocks[block].instructions {
+            match instruction {
+                Instruction::Gather { range, .. } => lifter.range(range, Order::Matters),
+                other => other.each_expr_mut(&mut |expr| lifter.scalar(expr)),
+            }
+        }
+        match &mut blocks[block].exit {
+            Exit::Decide(decision) => {
+                for arm in &mut decision.arms {
+                    match &mut arm.offer {
+                        Offer::Members { range, .. } => lifter.range(range, Order::Free),
+                        Offer::Label { condition, .. } => lifter.scalar(condition),
+                    }
+                }
+            }
+            other => other.each_expr_mut(&mut |expr| lifter.scalar(expr)),
+        }
+    }
+    *notes = lifter.notes.finish();
+}
+
+struct Lifter<'a, 'r> {
+    known: &'a Known<'r>,
+    sets: &'a mut Sets,
+    notes: Notes,
+    fuel: u64,
+    /// A local that the program does not use.
+    spare_local: LocalId,
+    /// How many splits into cases are under way.
+    splits: usize,
+    /// Whether the set being built takes tokens for the fields that they top.
+    assumes_unstacked: bool,
+}
+
+/// Whether the use of a range can tell in what order its members come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Matters,
+    Free,
+}
+
+/// All that a candidate can be. Bit i of a set stands for `first.plus(i)`.
+#[derive(Clone)]
+struct Universe {
+    local: LocalId,
+    class: Option<Class>,
+    first: Value,
+    size: usize,
+    /// Every member, as a constant.
+    all: SetId,
+}
+
+impl Lifter<'_, '_> {
+    /// Lifts the queries in an expression that is itself worked out once.
+    fn scalar(&mut self, expr: &mut Expr) {
+        if let Some(lifted) = self.scalar_line(expr) {
+            *expr = lifted;
+        } else if let Op::Query { query, range, value } = &mut expr.op {
+            let is_free =
+                *query != Query::First && value.as_deref().is_none_or(faults_alike_for_all);
+            self.range(range, if is_free { Order::Free } else { Order::Matters });
+            value.iter_mut().for_each(|value| self.scalar(value));
+        } else {
+            expr.each_operand_mut(&mut |operand| self.scalar(operand));
+        }
+    }
+
+    /// A lifted copy, to go inside a set.
+    fn embedded(&mut self, expr: &Expr) -> Expr {
+        let mut copy = expr.clone();
+        self.scalar(&mut copy);
+        copy
+    }
+
+    fn range(&mut self, range: &mut Range, order: Order) {
+        let outer = std::mem::replace(&mut self.assumes_unstacked, false);
+        let lifted = self.as_set(range, order);
+        let assumed = std::mem::replace(&mut self.assumes_unstacked, outer);
+        match lifted {
+            Ok(lifted) if !assumed => *range = lifted,
+            Ok(lifted) => {
+                let noted = std::mem::take(&mut self.notes);
+                range.each_expr_mut(&mut |expr| self.scalar(expr));
+                (range.unstacked, self.notes) = (Some(Box::new(lifted)), noted);
+            }
+            Err(obstacle) => {
+                self.notes.range(range, obstacle);
+                range.each_expr_mut(&mut |expr| self.scalar(expr));
+            }
+        }
+    }
+
+    fn as_set(&mut self, range: &Range, order: Order) -> Lifted<Range> {
+        if source_can_fault(range) {
+            return Err(Obstacle::CanFault);
+        }
+        let is_ascending = !matches!(range.domain, Domain::Cards(_))
+            && !matches!(range.source, Source::Ray { .. });
+        if !is_ascending
+            && (order == Order::Matters || range.filter.as_ref().is_some_and(can_fault))
+        {
+            return Err(Obstacle::Order);
+        }
+        let universe = self.universe(range)?;
+        let members = self.source(range, &universe)?;
+        let (set, rest) = self.narrow(members, range, &universe);
+        let filter = Some(self.embedded(&rest)).filter(|rest| rest.op != Op::Truth(true));
+        Ok(Range { source: Source::Set { set, first: universe.first }, filter, ..range.clone() })
+    }
+
+    /// Returns the members that pass the parts of the filter that lift, and the other parts.
+    fn narrow(&mut self, mut members: SetId, range: &Range, universe: &Universe) -> (SetId, Expr) {
+        let mut rest = Vec::new();
+        // A later test may not take away a member on which an earlier one would have faulted.
+        let mut follows_fault = false;
+        for part in range.filter.iter().flat_map(conjuncts) {
+            let assumed = self.assumes_unstacked;
+            let lifted = match (follows_fault, can_fault(part)) {
+                (false, false) => self
+                    .lift(part, universe)
+                    .or_else(|obstacle| self.one_by_one(range, part, universe).ok_or(obstacle)),
+                (_, true) => Err(Obstacle::CanFault),
+                (true, _) => Err(Obstacle::FollowsFault),
+            };
+            match lifted {
+                Ok(set) => members = self.sets.and(members, set),
+                Err(obstacle) => {
+                    self.notes.condition(part, range.span, obstacle);
+                    self.assumes_unstacked = assumed;
+                    follows_fault |= obstacle == Obstacle::CanFault;
+                    rest.push(part.clone());
+                }
+            }
+        }
+        (members, junction(rest, false))
+    }
+
+    /// For a few directions: a copy of the test for each, in which its steps are shifts.
+    fn one_by_one(&mut self, range: &Range, test: &Expr, universe: &Universe) -> Option<SetId> {
+        let members =
+            fixed_members(self.known, range).filter(|_| range.domain == Domain::Directions)?;
+        self.spend(members.len() * test.size() * 100).ok()?;
+        let range = Range { filter: Some(test.clone()), ..range.clone() };
+        let none = self.sets.empty(universe.size);
+        Some(members.into_iter().enumerate().fold(none, |set, (bit, member)| {
+            let test = self.embedded(&member_test(self.known, &range, member));
+            let bit = self.sets.constant(universe.size, Bits::of(universe.size, [bit]));
+            let bit = self.sets.choose(test, bit, none);
+            self.sets.or(set, bit)
+        }))
+    }
+
+    fn universe(&mut self, range: &Range) -> Lifted<Universe> {
+        let (first, size) = match (range.domain.class(), &range.source) {
+            (Some(class), _) => {
+                self.assumes_unstacked |= class == Class::Token;
+                return self.universe_of(class, range.candidate);
+            }
+            (_, Source::Numbers(low, high)) => {
+                let first = low.as_constant().filter(|_| high.as_constant().is_some());
+                (
+                    first.ok_or(Obstacle::MovingBounds)?,
+                    (i64::from(high.ty.high) - i64::from(low.ty.low) + 1).max(0) as usize,
+                )
+            }
+            _ => range.domain.ids(&self.known.rules.world).ok_or(Obstacle::MovingBounds)?,
+        };
+        let all = self.sets.constant(size, Bits::of(size, 0..size));
+        Ok(Universe { local: range.candidate, class: None, first, size, all })
+    }
+
+    /// The tokens in a set are top ones, each with the bit of its field.
+    fn universe_of(&mut self, class: Class, local: LocalId) -> Lifted<Universe> {
+        let world = &self.known.rules.world;
+        let counted =
+            if class == Class::Token && world.size(class) > 0 { Class::Field } else { class };
+        let size = world.size(counted);
+        if size > LARGEST_SET {
+            return Err(Obstacle::TooLarge);
+        }
+        let all = self.sets.constant(size, Bits::of(size, world.indices(counted)));
+        Ok(Universe { local, class: Some(class), first: world.first(class), size, all })
+    }
+
+    fn spend(&mut self, steps: usize) -> Lifted<()> {
+        self.fuel = self.fuel.checked_sub(steps as u64).ok_or(Obstacle::TooLarge)?;
+        Ok(())
+    }
+}
+
+fn conjuncts(condition: &Expr) -> &[Expr] {
+    if let Op::And(parts) = &condition.op { parts } else { std::slice::from_ref(condition) }
+}
+
+/// Whether a summed value can fault only by being missing, which is the same fault for any member.
+fn faults_alike_for_all(value: &Expr) -> bool {
+    match &value.op {
+        Op::Require { value, .. } if value.ty.is(Kinds::NUMBER | Kinds::MISSING) => {
+            !can_fault(value)
+        }
+        _ => !can_fault(value),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::optimise::testing::Case;
+
+    #[test]
+    fn a_test_that_does_not_lift_runs_on_what_the_others_leave() {
+        let case = Case::new(
+            "",
+            "f.v = f.row  n = COUNT(FIELD WHERE this.v + 1 == 3 AND this.token != null)",
+        );
+        assert_eq!(
+            case.unrolled(),
+            "f.v = f.row; n = count(x0 in fields where (((x0.v + 1) == 3) and (x0.token != null)))"
+        );
+        assert_eq!(case.lifted(), "f.v = f.row; n = count(x0 in occupied where ((x0.v + 1) == 3))");
+    }
+
+    #[test]
+    fn no_test_jumps_ahead_of_one_that_can_fault() {
+        let case = Case::new(
+            "",
+            "n = COUNT(FIELD WHERE this.row > 1 AND 6 / this.tokenCount == 6 AND this.owner == me)",
+        );
+        assert_eq!(
+            case.lifted(),
+            "n = count(x0 in #fff0 where (((6 / x0.tokenCount) == 6) and (x0.owner == me)))"
+        );
+    }
+
+    #[test]
+    fn tokens_are_their_fields_while_none_is_buried() {
+        let case = Case::new("", "n = COUNT(A WHERE this.owner == me)");
+        assert_eq!(
+            case.lifted(),
+            "n = count(x0 in A where (x0.owner == me), unstacked x0 in (occupied & owned[me]))"
+        );
+    }
+
+    #[test]
+    fn the_first_card_is_found_in_order() {
+        let cards = "CARD K { v = EACH 1 TO 4 } PUBLIC DECK d { K }";
+        let case = Case::new(
+            cards,
+            "c = FIRST(CARD IN d WHERE this.v > 2)  n = COUNT(CARD IN d WHERE this.v > 2)",
+        );
+        assert_eq!(
+            case.lifted(),
+            "c = first(x0 in cards in d where (x0.v > 2)); n = count(x1 in (cards[d] & #c))"
+        );
+    }
+}
