@@ -262,6 +262,21 @@ fn a_million_steps_with_no_decision_are_a_fault() {
 }
 
 #[test]
+fn a_loop_that_repeats_itself_stops_where_one_that_does_not_would() {
+    for length in [2, 3, 7, 11, 1000] {
+        let stop = |laps: &str| {
+            let actions = format!(
+                "WHILE z >= 0 {{\nz = z + 1 % {length}  laps += {laps}\nREPEAT z % 3 {{ }} }}"
+            );
+            let table = after("2 z = 0 laps = 0", &actions);
+            assert_eq!(table.status(), Status::Fault);
+            (table.line(), table.ask(Game::position)["variables"]["z"].clone())
+        };
+        assert_eq!(stop("0"), stop("1"));
+    }
+}
+
+#[test]
 fn a_decision_starts_the_count_of_steps_afresh() {
     let mut table = Table::new("2 z = 0", "REPEAT 400000 { z += 1 } CHOOSE { \"go\" { } }");
     assert_eq!(table.play("go go go").legal(), "go");

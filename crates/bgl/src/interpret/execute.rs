@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use ruleplay_core::{Rng, Span};
 
+use super::rut::RutFinder;
 use super::{Evaluator, Stop};
 use crate::fault::{Cause, Fault};
 use crate::ir::{
@@ -21,18 +22,27 @@ pub(crate) struct Executor<'a> {
     scratch: &'a mut Scratch,
     chance: &'a mut Rng,
     fuel: u64,
+    ruts: RutFinder,
 }
 
 impl<'a> Executor<'a> {
     pub fn new(rules: &'a Rules, state: &'a mut State, chance: &'a mut Rng, fuel: u64) -> Self {
         state.make_room(rules);
-        Executor { rules, memory: &mut state.memory, scratch: &mut state.scratch, chance, fuel }
+        Executor {
+            rules,
+            memory: &mut state.memory,
+            scratch: &mut state.scratch,
+            chance,
+            fuel,
+            ruts: RutFinder::default(),
+        }
     }
 
     /// Returns the block to go on in, if the game neither waits nor is over.
     pub fn block(&mut self, id: BlockId) -> Result<Option<BlockId>, Stop> {
         let block = &self.rules.program.blocks[id];
         self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
+        self.ruts.skip_laps(id, self.memory, self.chance);
         self.add_work(block.work);
         let done =
             block.instructions.iter().try_for_each(|instruction| self.instruction(id, instruction));

@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod execute;
+mod rut;
 
 use std::sync::Arc;
 
