@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytesize::{ByteSize, GB, MB};
 use ruleplay_search::puzzle::Limits;
-use sysinfo::System;
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::diagnostics;
 use crate::words::bytes;
@@ -35,14 +35,15 @@ impl BudgetArgs {
     }
 }
 
-/// Within the limit of the container, if there is one.
+/// Within the limit of this process's container or service, if it has one.
 fn free_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
+    let (mut system, me) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     system.refresh_memory();
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[me]), false, nothing);
     let free = Some(system.available_memory()).filter(|&free| free > 0)?;
-    let in_container =
-        |limits: sysinfo::CGroupLimits| limits.total_memory.saturating_sub(limits.rss);
-    Some(system.cgroup_limits().map_or(free, in_container).min(free))
+    let group = system.process(me).and_then(Process::cgroup_limits).or(system.cgroup_limits());
+    Some(group.map_or(free, |group| free.min(group.total_memory.saturating_sub(group.rss))))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

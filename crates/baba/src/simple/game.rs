@@ -132,7 +132,7 @@ impl Game for Level {
     }
 
     fn describe(&self, state: &State) -> String {
-        let mut lines: Vec<String> = state.rows().map(spaced).collect();
+        let mut lines: Vec<String> = state.rows().map(line).collect();
         let rules = self.rules_in_force(state).unwrap_or_default();
         let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
         lines.push(format!("Rules: {rules}"));
@@ -141,8 +141,14 @@ impl Game for Level {
     }
 }
 
-fn spaced(row: impl Iterator<Item = Cell>) -> String {
-    row.flat_map(|cell| [' ', cell.symbol()]).skip(1).collect()
+/// Spaces keep a grid in proportion, but a wide one would no longer fit in a terminal.
+fn line(row: impl Iterator<Item = Cell>) -> String {
+    const WIDEST_SPACED: usize = 40;
+    let symbols: String = row.map(Cell::symbol).collect();
+    if symbols.len() > WIDEST_SPACED {
+        return symbols;
+    }
+    symbols.chars().flat_map(|symbol| [' ', symbol]).skip(1).collect()
 }
 
 fn why_it_ended(state: &State, ending: Ending) -> String {

@@ -93,6 +93,9 @@ fn a_position_is_described_with_its_rules_and_its_end() {
     let rules = "Rules: baba is you, flag is win\n";
     assert_eq!(describe(""), format!("b i y .\nf i n .\n. . B F\n{rules}"));
     assert!(describe(">").ends_with(&format!("{rules}Won: a baba ran into a flag.\n")));
+    let wide = format!("{:.<41}", "biyB");
+    let level = crate::support::level(&wide);
+    assert_eq!(level.describe(&play(&level, "").0), format!("{wide}\nRules: baba is you\n"));
     let level = standard();
     let lost = level.describe(&play(&level, "<^<V").0);
     assert!(

@@ -47,7 +47,7 @@ pub fn level(text: &str) -> Level {
 }
 
 pub fn standard() -> Level {
-    level(&project_file("levels/standard.baba"))
+    level(&project_file("levels/00-standard.baba"))
 }
 
 /// The last state, and how many moves were played before the game ended.

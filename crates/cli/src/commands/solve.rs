@@ -17,6 +17,8 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::words::{bytes, counted, listed, time};
 
+const OVER_AT_ONCE: &str = "The game is over before the first move.";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The ending to look for
@@ -70,12 +72,13 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 }
 
 fn solve<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
-    let (goal, limits) = (args.goal(game)?, args.budget.limits(args.game.threads()));
+    let goal = args.goal(game)?;
     let mut progress = Progress::start(0, "{spinner} {wide_msg}");
+    let limits = args.budget.limits(args.game.threads());
     let started = Instant::now();
     let found = puzzle::solve(game, &goal, limits, |now| {
         progress.describe(format!(
-            "{} ruled out; {}, {} of {}, {} s; Ctrl-C stops",
+            "none in {}; {}, {} of {}, {} s; Ctrl-C stops",
             counted(now.depth, "move"),
             counted(now.states, "position"),
             bytes(now.memory as u64),
@@ -148,8 +151,11 @@ impl<G: Game> Report<'_, G> {
                 (format!("Solved: the shortest {goal} has {length}."), self.solution_as_text())
             }
             Verdict::Exhausted => {
-                let proof = "Every position that play can reach was tried.".to_owned();
-                (format!("Unsolvable: there is no {goal}."), proof)
+                let proof = match progress.depth {
+                    0 => OVER_AT_ONCE,
+                    _ => "Every position that play can reach was tried.",
+                };
+                (format!("Unsolvable: there is no {goal}."), proof.to_owned())
             }
             Verdict::RuledOut(reason) => {
                 let proof = format!("No search was needed: {}.", printable(reason));
@@ -176,7 +182,7 @@ impl<G: Game> Report<'_, G> {
     fn solution_as_text(&self) -> String {
         let moves = self.game.join_moves(self.solution.as_deref().unwrap_or_default());
         if moves.is_empty() {
-            return "The game is over before the first move.".to_owned();
+            return OVER_AT_ONCE.to_owned();
         }
         let command = self.args.game.repeat_command(None, &moves);
         format!("  {}\nTo see each step:\n  {command} --trace", printable(&moves))

@@ -40,3 +40,12 @@ fn perft_prints_the_depths_so_far() {
     assert!(depths >= 1);
     assert_eq!(counts, json!((0..depths).map(|depth| 10 * 8_u64.pow(depth)).collect::<Vec<_>>()));
 }
+
+#[test]
+fn solve_prints_the_depth_so_far() {
+    // The warning about so much memory shows that the job has begun, and the time bounds it.
+    let desk = Desk::new().with("a.baba", crate::solve::ENDLESS);
+    let ran = interrupt(&desk, "solve a.baba --memory 9000TB --time 10 --json").says("is free");
+    let found = ran.exits(0).has(json!({ "status": "unknown", "stopped": "interrupted" })).json();
+    assert!(found["depth"].is_u64(), "{found}");
+}

@@ -48,6 +48,8 @@ fn a_level_without_a_win_is_proved_so() {
     desk.run("solve a.baba --json").exits(0).has(
         json!({ "status": "unsolvable", "moves": null, "length": null, "optimal": false, "states": 3 }),
     );
+    let lost = Desk::new().with("a.baba", "biyF\nfin.\n").run("solve a.baba").exits(0);
+    lost.prints("Unsolvable: there is no win.\nThe game is over before the first move.");
     ruleplay("solve baba --require 'wall is win'")
         .exits(0)
         .prints("lacks the words for `wall is win`");

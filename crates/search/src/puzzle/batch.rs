@@ -230,7 +230,7 @@ impl<G: Game> Batch<G> {
                 self.node_by_edge[edge as usize] = Some(Node { shard, place });
             }
         }
-        let mut parent = self.parents.start;
+        let (mut parent, mut played) = (self.parents.start, None);
         for (edge, node) in self.edges.iter().zip(&self.node_by_edge) {
             let Some(node) = *node else { continue };
             while parent < edge.parent as usize {
@@ -241,9 +241,11 @@ impl<G: Game> Batch<G> {
             self.nodes.push(node);
             // Most candidates are not new, so playing a move again is cheaper than keeping each.
             if let Some(state) = queue.states.get(parent) {
-                let mut child = state.clone();
-                puzzle.game.apply(&mut child, edge.mv, &mut no_chance());
-                self.states.push(child);
+                let child = played.get_or_insert_with(|| state.clone());
+                child.clone_from(state);
+                puzzle.game.apply(child, edge.mv, &mut no_chance());
+                // A state that was played in may hold room to work, which its clone does not.
+                self.states.push(child.clone());
             }
         }
         (parent..self.parents.end).for_each(|_| self.trail.end_parent());
@@ -258,5 +260,6 @@ impl<G: Game> Batch<G> {
         let bytes_per_edge = size_of::<(Edge, (u32, Place), Option<Node>, Node)>();
         self.deliveries.iter().map(delivery_bytes).sum::<usize>()
             + self.edges.capacity() * bytes_per_edge
+            + self.states.capacity() * size_of::<G::State>()
     }
 }

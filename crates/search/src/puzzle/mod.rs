@@ -67,7 +67,7 @@ pub enum Stop {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
-    /// No line of this many moves, or fewer, reaches the goal, unless it is the solution of 0.
+    /// While there is no solution: no line of this many moves, or fewer, reaches the goal.
     pub depth: u64,
     /// The positions stored: the start, and those after it in which play goes on.
     pub states: u64,

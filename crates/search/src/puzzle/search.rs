@@ -25,6 +25,9 @@ const BATCH_BYTES: usize = 48 << 10;
 const BATCHES: std::ops::RangeInclusive<usize> = 8..=256;
 const STORED_BYTES_PER_BATCH: usize = 24 * BATCH_BYTES;
 
+/// About what an allocator adds to each block.
+const ALLOCATION_OVERHEAD: usize = 16;
+
 /// What all threads read and none changes.
 pub(super) struct Puzzle<'a, G: Game> {
     pub game: &'a G,
@@ -101,7 +104,7 @@ impl<'a, G: Game> Search<'a, G> {
         let mut bytes_per_node = size_of::<Node>();
         if !game.unpack(&key, &mut start.clone()) {
             states.push_back(start.clone());
-            bytes_per_node += game.state_bytes(&start);
+            bytes_per_node += game.state_bytes(&start) + ALLOCATION_OVERHEAD;
         }
         let packer = Packer::for_start(&key);
         let puzzle = Puzzle { game, goal, start, halt, bytes_per_node, packer };
