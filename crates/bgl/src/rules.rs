@@ -58,6 +58,7 @@ pub fn compile(source: Source, settings: &Settings) -> Compiled {
         let is_sound = !report.has_errors() && !diagnostics.iter().any(Diagnostic::is_error);
         let rules = is_sound.then(|| Rules::new(source, checked, player_range));
         let rules = rules.and_then(|rules| rules.map_err(|error| diagnostics.push(error)).ok());
+        rules.iter().for_each(|rules| start::warn_if_doomed(rules, &mut report));
         diagnostics.extend(report.finish());
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         Compiled { rules: rules.map(Arc::new), diagnostics }

@@ -3,10 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ruleplay_core::{Diagnostic, Rng, SeatSet, Span};
+use ruleplay_core::{Diagnostic, Rng, SeatSet, Severity, Span};
 
 use crate::Rules;
-use crate::front::{InitialValue, Initialised};
+use crate::front::{InitialValue, Initialised, Report};
 use crate::interpret::{Evaluator, Executor, Slot, Stop};
 use crate::ir::Instruction;
 use crate::layout::{Home, header};
@@ -28,6 +28,16 @@ pub(crate) fn prepare(
     state.memory.fill_decks(rules);
     initialise(rules, &mut state, initial_values)?;
     Ok(play_ahead(rules, state).clone())
+}
+
+/// The part that was played ahead is the same in every game, and so is any fault in it.
+pub(crate) fn warn_if_doomed(rules: &Rules, report: &mut Report) {
+    let memory = &rules.start().memory;
+    if let Some(fault) = memory.fault() {
+        let warning =
+            Diagnostic { severity: Severity::Warning, ..rules.explain_fault(memory, fault) };
+        report.add(warning.hint("every game stops here with a fault, before its first decision"));
+    }
 }
 
 pub(crate) fn circle_error(span: Span) -> Diagnostic {

@@ -197,6 +197,15 @@ fn declarations() {
 }
 
 #[test]
+fn a_fault_before_the_first_decision() {
+    let drawn = one_each(
+        declaring,
+        &["SETUP { SPAWN Pawn TO Board[4, 1] }", "SETUP { WHILE pot < 5 { me.score = pot } }"],
+    );
+    insta::assert_snapshot!(drawn);
+}
+
+#[test]
 fn players() {
     let drawn = one_each(
         |count| format!("GAME T PLAYERS {count}\nRULES {{ SELECT PLAYER AS p }}"),
