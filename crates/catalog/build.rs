@@ -5,6 +5,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     list("games", ".bgl", "bgl_games.rs", str::to_owned)?;
+    list("games/format-war", ".fw", "decks.rs", str::to_owned)?;
     list("levels", ".baba", "levels.rs", level_name)
 }
 

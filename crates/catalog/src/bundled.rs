@@ -2,7 +2,7 @@
 
 use ruleplay_core::closest;
 
-use crate::{Format, Input};
+use crate::{Format, Input, decks};
 
 /// The name and text of each file in `games/`.
 const BGL_GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bgl_games.rs"));
@@ -18,9 +18,22 @@ pub struct Bundled {
     pub text: &'static str,
 }
 
+/// Its text is the names of its two decks.
+const DUEL: Bundled = Bundled {
+    name: "format-war",
+    summary: "Format War: a duel of tiny programs, between the decks Miser and Staircase.",
+    format: Format::FormatWar,
+    text: "miser staircase",
+};
+
 impl Bundled {
     pub fn input(&self) -> Input {
-        Input::new(self.format, self.name, self.text)
+        if self.format != Format::FormatWar {
+            return Input::new(self.format, self.name, self.text);
+        }
+        let deck = |name: &str| decks::bundled(name.as_ref()).expect("the deck is bundled");
+        let (first, second) = self.text.split_once(' ').expect("a duel has two decks");
+        Input::Duel(Box::new([deck(first), deck(second)]))
     }
 }
 
@@ -34,7 +47,7 @@ pub fn bundled() -> Vec<Bundled> {
             })
         };
     let games = with_summaries(BGL_GAMES, Format::Bgl, "//");
-    games.chain(with_summaries(LEVELS, Format::Baba, "#")).collect()
+    games.chain(with_summaries(LEVELS, Format::Baba, "#")).chain([DUEL]).collect()
 }
 
 /// The bundled game that `word` may have been meant for: `Othelo`, `connect4` or `morris`.

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use ruleplay_baba::simple::Level;
 use ruleplay_bgl::BglGame;
+use ruleplay_format_war::Duel;
 
 /// A game of any engine. [`with_game!`](crate::with_game) gets at it.
 pub enum AnyGame {
     Bgl(BglGame),
     Baba(Level),
+    FormatWar(Duel),
 }
 
 /// Evaluates `$job` with `$game` bound to the [`Game`](ruleplay_core::Game) in an [`AnyGame`], or
@@ -20,6 +22,7 @@ macro_rules! with_game {
         match $any {
             $crate::AnyGame::Bgl($game) => $job,
             $crate::AnyGame::Baba($game) => $job,
+            $crate::AnyGame::FormatWar($game) => $job,
         }
     };
 }
@@ -47,7 +50,7 @@ pub struct Options {
     pub engine: Option<Engine>,
 }
 
-/// The two ways to run BGL.
+/// The two ways to run BGL. In Format War they stand for the fast engine and the plain one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     Native,

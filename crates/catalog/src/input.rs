@@ -5,48 +5,58 @@ use std::path::Path;
 use ruleplay_core::{Diagnostic, Source};
 
 use crate::text::{similar_file, tidy, unreadable};
-use crate::{Messages, Opened, Options, baba, bgl, bundled, read_text};
+use crate::{DeckText, Messages, Opened, Options, baba, bgl, bundled, read_text, war};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Bgl,
     Baba,
+    /// As one text, a position.
+    FormatWar,
 }
 
-const EXTENSIONS: &[(&str, Format)] = &[(".bgl", Format::Bgl), (".baba", Format::Baba)];
+const EXTENSIONS: &[(&str, Format)] =
+    &[(".bgl", Format::Bgl), (".baba", Format::Baba), (".json", Format::FormatWar)];
+
+/// Letter case counts for nothing, nor does the `.txt` that some editors add unasked.
+pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_suffix(".txt").unwrap_or(&name).ends_with(ending)
+}
 
 impl Format {
-    /// Letter case counts for nothing, nor does the `.txt` that some editors add unasked.
     fn of(path: &Path) -> Option<Format> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
-        let name = name.strip_suffix(".txt").unwrap_or(&name);
-        EXTENSIONS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, format)| format)
+        EXTENSIONS.iter().find(|(ending, _)| ends_in(path, ending)).map(|&(_, format)| format)
     }
 
     pub fn as_str(self) -> &'static str {
         match self {
             Format::Bgl => "bgl",
             Format::Baba => "baba",
+            Format::FormatWar => "format-war",
         }
     }
 }
 
-/// A text that an engine can open.
+/// What an engine can open.
 #[derive(Clone, Debug)]
-pub struct Input {
-    pub format: Format,
-    pub source: Source,
+pub enum Input {
+    Text(Format, Source),
+    /// Two Format War decks, by seat.
+    Duel(Box<[DeckText; 2]>),
 }
 
 impl Input {
     pub fn new(format: Format, name: impl Into<String>, text: &str) -> Input {
-        Input { format, source: Source::new(name, tidy(text)) }
+        Input::Text(format, Source::new(name, tidy(text)))
     }
 
     pub fn open(&self, options: &Options, messages: &mut Messages) -> Option<Opened> {
-        match self.format {
-            Format::Bgl => bgl::open(&self.source, options, messages),
-            Format::Baba => baba::open(&self.source, options, messages),
+        match self {
+            Input::Text(Format::Bgl, source) => bgl::open(source, options, messages),
+            Input::Text(Format::Baba, source) => baba::open(source, options, messages),
+            Input::Text(Format::FormatWar, source) => war::open_position(source, options, messages),
+            Input::Duel(decks) => war::open_duel(decks, options, messages),
         }
     }
 }
@@ -56,8 +66,37 @@ pub fn find(game: &Path, messages: &mut Messages) -> Option<Input> {
     if let Some(found) = bundled().into_iter().find(|each| game.as_os_str() == each.name) {
         return Some(found.input());
     }
+    if DeckText::is_named_by(game) {
+        let name = DeckText::find(game, messages)?.origin();
+        let error = Diagnostic::error(None, format!("`{name}` is one deck, and a duel takes two"));
+        return messages.accept(Err(error.hint("name a second one after it, or the same again")));
+    }
     let format = messages.accept(format_of_file(game))?;
-    Some(Input { format, source: read_text(game, messages)? })
+    Some(Input::Text(format, read_text(game, messages)?))
+}
+
+/// The duel of two Format War decks.
+pub fn find_duel(decks: [&Path; 2], messages: &mut Messages) -> Option<Input> {
+    let is_game = |path: &Path| {
+        Format::of(path).is_some() || bundled().iter().any(|each| path.as_os_str() == each.name)
+    };
+    if is_game(decks[0]) {
+        let [game, extra] = decks.map(Path::display);
+        let message = format!("`{game}` is a whole game, so `{extra}` is one too many");
+        let hint = "only Format War decks come in twos; moves go in quotes after `--moves`";
+        return messages.accept(Err(Diagnostic::error(None, message).hint(hint)));
+    }
+    let [first, second] = decks.map(|deck| DeckText::find(deck, messages));
+    Some(Input::Duel(Box::new([first?, second?])))
+}
+
+/// Tells all that is wrong with a game or a single deck, and gives the game if it is one and opens.
+pub fn check(path: &Path, options: &Options, messages: &mut Messages) -> Option<Opened> {
+    if DeckText::is_named_by(path) {
+        war::check_deck(&DeckText::find(path, messages)?, options, messages);
+        return None;
+    }
+    find(path, messages)?.open(options, messages)
 }
 
 fn format_of_file(path: &Path) -> Result<Format, Diagnostic> {
@@ -70,7 +109,7 @@ fn format_of_file(path: &Path) -> Result<Format, Diagnostic> {
         Ok(_) => Format::of(path).ok_or_else(|| {
             let endings: Vec<_> = EXTENSIONS.iter().map(|(ending, _)| *ending).collect();
             Diagnostic::error(None, format!("cannot tell what `{}` holds", path.display()))
-                .hint(format!("the name of the file must end in {}", endings.join(" or ")))
+                .hint(format!("the name of the file must end in {} or .fw", endings.join(", ")))
         }),
     }
 }
@@ -79,7 +118,8 @@ fn not_found(path: &Path) -> Diagnostic {
     let is_bare_name = path.extension().is_none() && path.components().count() <= 1;
     let kind = if is_bare_name { "bundled game or file" } else { "file" };
     let error = Diagnostic::error(None, format!("there is no {kind} `{}`", path.display()));
-    let file = similar_file(path).filter(|file| Format::of(Path::new(file)).is_some());
+    let file = similar_file(path)
+        .filter(|file| Format::of(file.as_ref()).is_some() || ends_in(file.as_ref(), ".fw"));
     let game = path.file_stem().and_then(|stem| bundled::similar(&stem.to_string_lossy()));
     match (file, game) {
         (Some(file), _) => error.suggest(Some(&file)),

@@ -1,4 +1,4 @@
-//! Reads users' files, and opens games by path or name.
+//! Reads and writes users' files, and opens games by path or name.
 //!
 //! [`find`] turns what a user typed into an [`Input`], [`Input::open`] turns that into an
 //! [`AnyGame`], and [`with_game!`] hands the game inside to a generic tool.
@@ -8,13 +8,18 @@
 mod baba;
 mod bgl;
 mod bundled;
+mod decks;
 mod game;
 mod input;
 mod message;
 mod text;
+pub mod war;
+mod write;
 
 pub use bundled::{Bundled, bundled};
+pub use decks::{DeckText, Entrant, bundled_decks, common_edition, read_decks};
 pub use game::{AnyGame, Engine, Opened, Options};
-pub use input::{Format, Input, find};
+pub use input::{Format, Input, check, find, find_duel};
 pub use message::{Message, Messages};
 pub use text::{MAX_FILE_BYTES, read_text};
+pub use write::{check_writable, write_text};

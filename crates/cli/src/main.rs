@@ -2,10 +2,12 @@
 
 mod budget;
 mod commands;
+mod contest;
 mod diagnostics;
 mod examples;
 mod excerpt;
 mod failure;
+mod hill;
 mod options;
 mod output;
 mod progress;
@@ -18,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, list, perft, playtest, run, solve};
+use commands::{check, evolve, list, perft, playtest, run, solve, tournament};
 use output::Output;
 
 /// Check, play and playtest games whose rules are text.
@@ -46,6 +48,10 @@ enum Command {
     Playtest(playtest::Args),
     /// Find the shortest win of a puzzle, or prove that there is none
     Solve(solve::Args),
+    /// Rank Format War decks, or challenge a hill of them
+    Tournament(tournament::Args),
+    /// Breed a Format War deck that beats the given ones
+    Evolve(evolve::Args),
 }
 
 fn main() -> ExitCode {
@@ -59,6 +65,8 @@ fn main() -> ExitCode {
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),
         Command::Solve(args) => solve::execute(args, output),
+        Command::Tournament(args) => tournament::execute(args, output),
+        Command::Evolve(args) => evolve::execute(args, output),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -25,7 +25,7 @@ pub struct RulesArgs {
     /// Change an option of the game; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     settings: Vec<(String, String)>,
-    /// What runs BGL rules; both play the same games [default: native]
+    /// What runs BGL or Format War rules; both play the same games [default: native]
     #[arg(long, value_parser = engine())]
     engine: Option<Engine>,
 }
@@ -36,41 +36,18 @@ impl RulesArgs {
     }
 }
 
-/// A game, and how to play it.
+/// Where a job's chance comes from, and how many threads share it.
 #[derive(clap::Args)]
-pub struct GameArgs {
-    /// A bundled game's name (see `ruleplay list`), or the path of a file
-    game: PathBuf,
-    #[command(flatten)]
-    rules: RulesArgs,
+pub struct JobArgs {
     /// Makes all chance repeatable [default: a fresh one, which is printed]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The most threads to use; results do not depend on it [default: all cores]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_THREADS))]
     threads: Option<u64>,
 }
 
-impl GameArgs {
-    /// Opens the game and shows its warnings.
-    pub fn open(&self) -> Result<Opened, Failure> {
-        let mut messages = Messages::default();
-        let input = ruleplay_catalog::find(&self.game, &mut messages);
-        let opened = input.and_then(|input| input.open(&self.rules.options(), &mut messages));
-        let Some(opened) = opened else { return Err(Failure::Refused(messages)) };
-
-        // Those with no place are about this run, such as a slower engine, and are always shown.
-        let (in_text, general): (Vec<_>, Vec<_>) =
-            messages.of(Severity::Warning).partition(|warning| warning.diagnostic.span.is_some());
-        let shown = in_text.iter().take(WARNINGS_BEFORE_PLAY);
-        diagnostics::tell_all(shown.chain(&general).copied());
-        if in_text.len() > WARNINGS_BEFORE_PLAY {
-            let more = counted((in_text.len() - WARNINGS_BEFORE_PLAY) as u64, "more warning");
-            diagnostics::note(format!("`{}` shows {more}", self.command("check")));
-        }
-        Ok(opened)
-    }
-
+impl JobArgs {
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(ruleplay_lab::all_cores, |threads| threads as usize)
     }
@@ -82,14 +59,56 @@ impl GameArgs {
                 .hint("give one with `--seed`")
         })
     }
+}
+
+/// A game, and how to play it.
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// A bundled game's name (see `ruleplay list`), the path of a file, or a Format War deck
+    game: PathBuf,
+    /// In Format War, the deck of player 2
+    #[arg(value_name = "DECK")]
+    second_deck: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesArgs,
+    #[command(flatten)]
+    job: JobArgs,
+}
+
+impl GameArgs {
+    /// Opens the game and shows its warnings.
+    pub fn open(&self) -> Result<Opened, Failure> {
+        let mut messages = Messages::default();
+        let input = match &self.second_deck {
+            None => ruleplay_catalog::find(&self.game, &mut messages),
+            Some(second) => ruleplay_catalog::find_duel([&self.game, second], &mut messages),
+        };
+        let opened = input.and_then(|input| input.open(&self.rules.options(), &mut messages));
+        let Some(opened) = opened else { return Err(Failure::Refused(messages)) };
+        tell_warnings(&messages, &self.command("check"));
+        Ok(opened)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.job.threads()
+    }
+
+    pub fn seed(&self) -> Result<u64, Diagnostic> {
+        self.job.seed()
+    }
 
     /// The seed of a command whose only chance is the game's own, if one was given or is needed.
     pub fn seed_of_game(&self, facts: &Facts) -> Result<Option<u64>, Diagnostic> {
-        if self.seed.is_some() || !facts.chance {
-            return Ok(self.seed);
+        self.seed_if(facts.chance, "this game has chance")
+    }
+
+    /// The seed that was given, or else a fresh one if it is `needed`, which is told with `why`.
+    pub fn seed_if(&self, needed: bool, why: &str) -> Result<Option<u64>, Diagnostic> {
+        if self.job.seed.is_some() || !needed {
+            return Ok(self.job.seed);
         }
         let seed = self.seed()?;
-        diagnostics::note(format!("this game has chance; `--seed {seed}` repeats it"));
+        diagnostics::note(format!("{why}; `--seed {seed}` repeats it"));
         Ok(Some(seed))
     }
 
@@ -107,9 +126,12 @@ impl GameArgs {
 
     /// A command on this game, with its players and settings.
     fn command(&self, name: &str) -> String {
-        let game = self.game.to_string_lossy();
-        let game = if game.starts_with('-') { format!("./{game}").into() } else { game };
-        let mut command = format!("ruleplay {name} {}", quoted(&game));
+        let mut command = format!("ruleplay {name}");
+        for path in std::iter::once(&self.game).chain(&self.second_deck) {
+            let path = path.to_string_lossy();
+            let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
+            command += &format!(" {}", quoted(&path));
+        }
         if let Some(players) = self.rules.players {
             command += &format!(" --players {players}");
         }
@@ -117,6 +139,19 @@ impl GameArgs {
             command += &format!(" --set {}", quoted(&format!("{name}={value}")));
         }
         command
+    }
+}
+
+/// Shows the warnings of something that is about to be played; `check` is a command that shows all.
+pub fn tell_warnings(messages: &Messages, check: &str) {
+    // Those with no place are about this run, such as a slower engine, and are always shown.
+    let (in_text, general): (Vec<_>, Vec<_>) =
+        messages.of(Severity::Warning).partition(|warning| warning.diagnostic.span.is_some());
+    let shown = in_text.iter().take(WARNINGS_BEFORE_PLAY);
+    diagnostics::tell_all(shown.chain(&general).copied());
+    if in_text.len() > WARNINGS_BEFORE_PLAY {
+        let more = counted((in_text.len() - WARNINGS_BEFORE_PLAY) as u64, "more warning");
+        diagnostics::note(format!("`{check}` shows {more}"));
     }
 }
 

@@ -1,38 +1,12 @@
 //! Who plays: the value of `--seats`.
 
-use std::fmt;
-use std::str::FromStr;
-
 use ruleplay_core::Diagnostic;
+use ruleplay_search::seats::Bot;
 
 use crate::words::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SeatKind {
-    Random,
-}
-
-impl FromStr for SeatKind {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<SeatKind, String> {
-        match name.trim() {
-            "random" => Ok(SeatKind::Random),
-            _ => Err("a seat can be: random".to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for SeatKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            SeatKind::Random => f.write_str("random"),
-        }
-    }
-}
-
-/// One kind for each player. A single name stands for all.
-pub fn fill(named: &[SeatKind], players: usize) -> Result<Vec<SeatKind>, Diagnostic> {
+/// One bot for each player. A single name stands for all.
+pub fn fill(named: &[Bot], players: usize) -> Result<Vec<Bot>, Diagnostic> {
     match named {
         [all] => Ok(vec![*all; players]),
         _ if named.len() == players => Ok(named.to_vec()),

@@ -1,7 +1,7 @@
 //! The steps of `run --trace`. Text is printed as play goes on, since it can be long.
 
 use console::style;
-use ruleplay_core::{Game, Move, Seat, printable};
+use ruleplay_core::{Game, Move, Seat, SlowMotion, printable};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -13,13 +13,15 @@ pub struct Trace<'a, G> {
     played: usize,
     /// The move that led to the position which is to be shown next.
     last_move: Option<(Seat, String)>,
+    /// That move part by part, where the game shows it so. As text it stands for the position.
+    motion: Option<SlowMotion>,
     /// For JSON.
     steps: Vec<Value>,
 }
 
 impl<'a, G: Game> Trace<'a, G> {
     pub fn new(game: &'a G, output: Output) -> Trace<'a, G> {
-        Trace { game, output, played: 0, last_move: None, steps: Vec::new() }
+        Trace { game, output, played: 0, last_move: None, motion: None, steps: Vec::new() }
     }
 
     /// Shows the position in which `seat` is about to play this move.
@@ -30,8 +32,10 @@ impl<'a, G: Game> Trace<'a, G> {
         mv: Move,
         typed: &str,
     ) -> Result<(), Failure> {
+        let is_shown = self.motion.is_some();
         self.begin_step(state)?;
-        if !self.output.json {
+        self.motion = self.game.slow_motion(state, mv);
+        if !self.output.json && !is_shown {
             print(&format!("{}\n\n", printable(self.game.describe(state).trim_end())))?;
         }
         let listed = self.game.named_moves(state).into_iter().find(|named| named.mv == mv);
@@ -47,13 +51,16 @@ impl<'a, G: Game> Trace<'a, G> {
     }
 
     fn begin_step(&mut self, state: &G::State) -> Result<(), Failure> {
-        let last_move = self.last_move.take();
+        let (last_move, motion) = (self.last_move.take(), self.motion.take());
         if self.output.json {
             let (seat, name) = last_move.unzip();
             let mut step =
                 json!({ "move": name, "seat": seat, "position": self.game.position(state) });
             if let Some(rules) = self.game.rules_in_force(state) {
                 step["rules"] = rules.into();
+            }
+            for (key, value) in motion.into_iter().flat_map(|motion| motion.details) {
+                step[key] = value;
             }
             self.steps.push(step);
             return Ok(());
@@ -65,6 +72,8 @@ impl<'a, G: Game> Trace<'a, G> {
             }
             Some((seat, name)) => format!("Move {}, player {}: {name}", self.played, seat + 1),
         };
-        print(&format!("{}\n", style(printable(&heading)).bold()))
+        let motion =
+            motion.map(|motion| format!("{}\n", printable(&motion.text))).unwrap_or_default();
+        print(&format!("{}\n{motion}", style(printable(&heading)).bold()))
     }
 }

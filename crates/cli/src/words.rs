@@ -26,6 +26,11 @@ pub fn percent(fraction: f64) -> String {
     }
 }
 
+/// `54.10 to 61.80`, in percent.
+pub fn interval((low, high): (f64, f64)) -> String {
+    format!("{:.2} to {:5.2}", low * 100.0, high * 100.0)
+}
+
 /// `12 ms`, `3.40 s`
 pub fn time(duration: Duration) -> String {
     match duration.as_secs_f64() {

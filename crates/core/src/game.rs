@@ -126,6 +126,11 @@ pub trait Game: Send + Sync {
     /// The whole position as lines of plain text, secrets included.
     fn describe(&self, state: &Self::State) -> String;
 
+    /// What the legal move `mv` would do, part by part, if the game's moves have parts.
+    fn slow_motion(&self, _state: &Self::State, _mv: Move) -> Option<SlowMotion> {
+        None
+    }
+
     /// The game's evaluation, if it has one. Bots that need one refuse a game without.
     fn evaluator(&self) -> Option<&dyn Evaluator<Self::State>> {
         None
@@ -159,6 +164,15 @@ pub struct Move(pub u32);
 pub struct NamedMove {
     pub mv: Move,
     pub name: String,
+}
+
+/// One move as a debugger shows it, secrets included.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SlowMotion {
+    /// Lines of plain text, which tell all that the move changes.
+    pub text: String,
+    /// For a trace in JSON.
+    pub details: serde_json::Map<String, serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

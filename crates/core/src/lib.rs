@@ -15,7 +15,7 @@ mod suggest;
 pub use aids::{Evaluator, Guesser, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use game::{
-    Facts, Game, IllegalMove, Move, NamedMove, Site, Status, play_randomly, random_move,
+    Facts, Game, IllegalMove, Move, NamedMove, Site, SlowMotion, Status, play_randomly, random_move,
 };
 pub use goal::{Condition, Goal};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The most instructions that one rule may have, as written.
-pub const MAX_INSTRUCTIONS: usize = 4096;
+pub(crate) const MAX_INSTRUCTIONS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -54,7 +54,7 @@ impl Op {
 
 /// The code of a rule as it was written. Every `}` has its `{`, but scopes may be left open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Code(Vec<Op>);
+pub(crate) struct Code(Vec<Op>);
 
 /// What is wrong with the text of a rule, at a byte offset into that text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -42,6 +42,12 @@ impl Deck {
         self.rules.len()
     }
 
+    /// Whether two decks differ in nothing but their names and authors.
+    pub fn plays_like(&self, other: &Deck) -> bool {
+        let essence = |deck: &Deck| (deck.edition, deck.buffer, deck.wild_bytes());
+        self.rules == other.rules && essence(self) == essence(other)
+    }
+
     /// The same deck under another name, less what a `name:` line cannot hold.
     #[must_use]
     pub fn named(self, name: &str) -> Deck {

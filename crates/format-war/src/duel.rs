@@ -2,7 +2,7 @@
 
 use ruleplay_core::{
     Diagnostic, Evaluator, Facts, Game, Guesser, IllegalMove, Move, NamedMove, Outcome, Results,
-    Rng, Seat, SeatSet, Site, Source, Status,
+    Rng, Seat, SeatSet, Site, SlowMotion, Source, Status,
 };
 
 use crate::board::{MAX_BYTES, Physics};
@@ -60,7 +60,7 @@ impl Duel {
         let mut duel = Duel::new(edition, settings.clone(), library, Origin::Decks(hands))?;
         duel.names = decks.map(|deck| deck.name.clone());
         if let [Some(first), Some(second)] = &duel.names {
-            duel.facts.name = format!("Format War: {first} against {second}");
+            duel.facts.name = format!("Format War ({first} against {second})");
         }
         Ok(duel)
     }
@@ -271,6 +271,10 @@ impl Game for Duel {
 
     fn describe(&self, state: &State) -> String {
         self.to_text(state)
+    }
+
+    fn slow_motion(&self, state: &State, mv: Move) -> Option<SlowMotion> {
+        Some(self.trace(state, mv))
     }
 
     #[inline]

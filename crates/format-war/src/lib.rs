@@ -28,10 +28,10 @@ mod turn;
 
 pub use author_files::{AuthorReading, read_author_files};
 pub use breed::Breeder;
-pub use code::{Code, MAX_INSTRUCTIONS};
+use code::Code;
 pub use deck::Deck;
 pub use deck_file::{Reading, read_deck};
 pub use duel::{Duel, Engine};
-pub use settings::{Edition, Opening, Settings};
+use settings::Opening;
+pub use settings::{Edition, Settings};
 pub use state::State;
-pub use trace::{Trace, TraceStep};

@@ -17,8 +17,8 @@ use crate::settings::as_typed;
 use crate::state::State;
 use crate::{Code, Duel, Edition, Settings};
 
-/// Far above the 4080 that play can give, and low enough that every pick ends at once.
-const MAX_STEPS: u32 = 1_000_000;
+/// Far above the 4080 that play can give, and low enough that any pick can be traced.
+const MAX_STEPS: u32 = 100_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a Format War position")]

@@ -35,7 +35,7 @@ impl fmt::Display for Edition {
 
 /// How a Beginner buffer starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
+pub(crate) enum Opening {
     /// As the deck says.
     Sum,
     /// With four of its bytes random.

@@ -1,9 +1,7 @@
 //! The debugger: what one move does, an instruction at a time.
 
-use std::fmt;
-
-use ruleplay_core::{Game, Move, Rng, Seat};
-use serde::Serialize;
+use ruleplay_core::{Game, Move, Rng, SlowMotion};
+use serde_json::{Map, Value, json};
 
 use crate::board::Board;
 use crate::deck::rule_key;
@@ -11,59 +9,43 @@ use crate::display::{buffer_text, cell_width, shown_code};
 use crate::duel::END;
 use crate::{Duel, State};
 
-/// One move in slow motion. It prints as a table.
-#[derive(Clone, Debug, Serialize)]
-pub struct Trace {
-    /// Finished turns before the move.
-    pub turn: u32,
-    pub seat: Seat,
-    /// The index of the byte picked; none for `end`.
-    pub pick: Option<usize>,
-    /// The code that ran, with its scopes closed.
-    pub code: Option<String>,
-    pub steps: Vec<TraceStep>,
-    #[serde(skip)]
-    text: String,
-}
-
-/// The position just after an instruction.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct TraceStep {
-    /// The instruction's index in the code.
-    pub at: usize,
-    pub instruction: char,
-    pub buffers: [Vec<u8>; 2],
-    pub carets: [u8; 2],
-    pub steps_left: u32,
-}
-
 impl Duel {
-    /// What the legal move `mv` would do.
-    pub fn trace(&self, state: &State, mv: Move) -> Trace {
-        let (turn, seat) = (state.play.turn, state.play.mover());
-        let mut trace =
-            Trace { turn, seat, pick: None, code: None, steps: Vec::new(), text: String::new() };
-        let who = format!("Turn {}: player {}", u64::from(turn) + 1, seat + 1);
+    pub(crate) fn trace(&self, state: &State, mv: Move) -> SlowMotion {
+        let turn = u64::from(state.play.turn) + 1;
+        let mut details = Map::new();
+        details.extend([("code".to_owned(), Value::Null), ("instructions".to_owned(), json!([]))]);
         let mut lines = match mv {
-            END if state.play.picked => vec![format!("{who} ends the turn")],
-            END => vec![format!("{who} passes")],
-            Move(index) => self.trace_pick(state, index as usize, &who, &mut trace),
+            END if state.play.picked => vec![format!("Turn {turn} ends.")],
+            END => vec![format!("Turn {turn} is a pass.")],
+            Move(index) => self.trace_pick(state, index as usize, turn, &mut details),
         };
         lines.extend(self.card_drawn(state, mv));
-        trace.text = lines.iter().map(|line| format!("{}\n", line.trim_end())).collect();
-        trace
+        let text = lines.iter().map(|line| format!("{}\n", line.trim_end())).collect();
+        SlowMotion { text, details }
     }
 
-    fn trace_pick(&self, state: &State, index: usize, who: &str, trace: &mut Trace) -> Vec<String> {
-        let (rule, me) = (self.picked_rule(state, index), trace.seat);
+    fn trace_pick(
+        &self,
+        state: &State,
+        index: usize,
+        turn: u64,
+        details: &mut Map<String, Value>,
+    ) -> Vec<String> {
+        let (rule, me) = (self.picked_rule(state, index), state.play.mover());
         let closed = self.written(state, rule).closed();
         let code: String = closed.iter().map(|op| op.symbol()).collect();
         let mut rows = vec![("start".to_owned(), state.play.board, state.play.steps[me])];
-        self.run_plain(&mut state.clone(), rule, |at, board, steps_left| {
-            let (instruction, carets) = (closed[at].symbol(), board.carets);
-            let buffers = [0, 1].map(|seat| board.buffer(seat).to_vec());
-            trace.steps.push(TraceStep { at, instruction, buffers, carets, steps_left });
-            rows.push((format!("{at:>3} {instruction}"), *board, steps_left));
+        let mut instructions = Vec::new();
+        self.run_plain(&mut state.clone(), rule, |at, board, steps| {
+            let instruction = closed[at].symbol();
+            instructions.push(json!({
+                "at": at,
+                "instruction": instruction,
+                "buffers": [board.buffer(0), board.buffer(1)],
+                "carets": board.carets,
+                "steps": steps,
+            }));
+            rows.push((format!("{at:>3} {instruction}"), *board, steps));
         });
         if closed.is_empty() {
             rows.push(("empty".to_owned(), state.play.board, rows[0].2.saturating_sub(1)));
@@ -71,12 +53,12 @@ impl Duel {
         let value = state.play.board.buffer(me)[index];
         let key = rule_key(self.edition, self.physics.value(self.physics.slot(value)));
         let mut lines =
-            vec![format!("{who} picks byte {index}, rule {key}: {}", shown_code(&code))];
+            vec![format!("Turn {turn}: byte {index} runs rule {key}, {}", shown_code(&code))];
         lines.extend(self.table(&rows));
         if rows.last().is_some_and(|&(_, _, steps)| steps == 0) {
             lines.push(format!("Player {} is out of steps.", me + 1));
         }
-        (trace.pick, trace.code) = (Some(index), Some(code));
+        (details["code"], details["instructions"]) = (code.into(), instructions.into());
         lines
     }
 
@@ -110,11 +92,5 @@ impl Duel {
         let [new, old] = [card, old].map(|rule| shown_code(&self.written(state, rule).to_string()));
         let key = rule_key(self.edition, self.physics.value(slot));
         Some(format!("Player {} draws {new} for rule {key}, which was {old}", seat + 1))
-    }
-}
-
-impl fmt::Display for Trace {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }

@@ -63,6 +63,15 @@ impl Game {
         }
     }
 
+    /// Opens the Format War duel of two decks, by seat: each a bundled deck's name, or a path.
+    pub fn load_duel(decks: [impl AsRef<Path>; 2], options: &Options) -> Result<Game, Error> {
+        let mut messages = Messages::default();
+        match ruleplay_catalog::find_duel(decks.each_ref().map(AsRef::as_ref), &mut messages) {
+            Some(input) => Game::open(&input, options, messages),
+            None => Err(Error::of_all(&messages)),
+        }
+    }
+
     /// Compiles rules that are written in Board Game Language.
     pub fn from_bgl(text: &str, options: &Options) -> Result<Game, Error> {
         Game::open(&Input::new(Format::Bgl, "rules", text), options, Messages::default())

@@ -60,3 +60,12 @@ fn games_and_plays_can_cross_threads() {
     let play: Play = std::thread::scope(|scope| scope.spawn(|| game.start(3)).join().unwrap());
     assert_eq!(play.status(), Status::Playing(0));
 }
+
+#[test]
+fn a_duel_opens_from_two_decks() {
+    let game = Game::load_duel(["ladder", "vandal"], &Options::new().set("swap", false)).unwrap();
+    assert_eq!(game.name(), "Format War (Ladder against Vandal)");
+    assert_eq!(game.start(1).legal_moves().last().unwrap(), "end");
+    let error = Game::load_duel(["ladder", "miser"], &Options::new()).unwrap_err();
+    assert!(error.to_string().contains("`miser` is a Standard deck"), "{error}");
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ruleplay_catalog::{Engine, Messages, Options, bundled, with_game};
+use ruleplay_catalog::{Engine, Messages, Options, bundled, bundled_decks, find_duel, with_game};
 use ruleplay_core::{Game, Move, Outcome, Rng, SeatResult, Site, Status, random_move};
 
 use crate::{open, said};
@@ -26,6 +26,19 @@ fn every_bundled_game_keeps_the_laws() {
                 with_game!(&open(game.name, &options).game, game => check(game, players))
             });
             assert!(transcripts[0] == transcripts[1], "the engines play {} apart", game.name);
+        }
+    }
+}
+
+#[test]
+fn every_bundled_deck_keeps_the_laws_with_and_without_variations() {
+    for deck in bundled_decks() {
+        for variations in [&[][..], &["index", "draw", "shared", "elastic"]] {
+            let settings = variations.iter().map(|&name| (name.to_owned(), "true".to_owned()));
+            let options = Options { settings: settings.collect(), ..Options::default() };
+            let mut messages = Messages::default();
+            let input = find_duel([deck.origin.as_ref(); 2], &mut messages).unwrap();
+            with_game!(&input.open(&options, &mut messages).unwrap().game, game => check(game, 2));
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::words::{counted, listed};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Paths of files, or names of bundled games
+    /// Paths of files, or names of bundled games or decks
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -47,8 +47,7 @@ struct Checked {
 impl Checked {
     fn new(path: &Path, options: &Options) -> Checked {
         let mut messages = Messages::default();
-        let input = ruleplay_catalog::find(path, &mut messages);
-        let opened = input.and_then(|input| input.open(options, &mut messages));
+        let opened = ruleplay_catalog::check(path, options, &mut messages);
         Checked { name: path.display().to_string(), messages, opened }
     }
 

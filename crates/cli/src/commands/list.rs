@@ -1,8 +1,11 @@
 //! `ruleplay list`
 
 use console::style;
-use ruleplay_catalog::{Bundled, Engine, Messages, Opened, Options, bundled, with_game};
+use ruleplay_catalog::{
+    Bundled, Engine, Entrant, Messages, Opened, Options, bundled, bundled_decks, with_game,
+};
 use ruleplay_core::Game;
+use ruleplay_format_war::Edition;
 use serde_json::{Map, Value, json};
 
 use crate::failure::Failure;
@@ -21,8 +24,25 @@ pub fn execute(output: Output) -> Result<(), Failure> {
         let opened = game.input().open(&options, &mut messages);
         games.push((game, opened.ok_or(Failure::Refused(messages))?));
     }
-    let json = || json!({ "games": games.iter().map(to_json).collect::<Vec<_>>() });
-    output.result(json, || to_text(&games))
+    let decks = bundled_decks();
+    let deck = |it: &Entrant| json!({ "name": it.origin, "edition": it.deck.edition().as_str() });
+    let json = || {
+        json!({
+            "games": games.iter().map(to_json).collect::<Vec<_>>(),
+            "decks": decks.iter().map(deck).collect::<Vec<_>>(),
+        })
+    };
+    output.result(json, || format!("{}\n{}", to_text(&games), decks_to_text(&decks)))
+}
+
+fn decks_to_text(decks: &[Entrant]) -> String {
+    let mut table = Table::new(&[("Edition", Left), ("Format War decks", Left)]);
+    for edition in [Edition::Standard, Edition::Beginner] {
+        let decks = decks.iter().filter(|entrant| entrant.deck.edition() == edition);
+        let names: Vec<_> = decks.map(|entrant| entrant.origin.as_str()).collect();
+        table.row([style(edition.as_str()).bold().to_string(), names.join(" ")]);
+    }
+    table.draw()
 }
 
 fn to_json((bundled, opened): &(Bundled, Opened)) -> Value {

@@ -1,8 +1,10 @@
 //! One module a command, each with its `Args` and its `execute`.
 
 pub mod check;
+pub mod evolve;
 pub mod list;
 pub mod perft;
 pub mod playtest;
 pub mod run;
 pub mod solve;
+pub mod tournament;

@@ -4,6 +4,7 @@ use console::style;
 use ruleplay_catalog::{Engine, Opened, with_game};
 use ruleplay_core::{Diagnostic, Facts, Game, printable};
 use ruleplay_lab::{DEFAULT_CAP, MAX_CAP, Plan, Playtest, Problem, Stop, Trouble, playtest};
+use ruleplay_search::seats::{Bot, Lineup};
 use serde_json::{Map, Value, json};
 
 use crate::diagnostics;
@@ -12,9 +13,9 @@ use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::seats::{self, SeatKind};
+use crate::seats;
 use crate::table::{Left, Right, Table};
-use crate::words::{counted, number, percent, time};
+use crate::words::{counted, interval, number, percent, time};
 
 /// Every JSON reader keeps a count up to this whole.
 const MAX_GAMES: u64 = 1_000_000_000_000_000;
@@ -24,12 +25,13 @@ const BAR_WIDTH: f64 = 20.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many games to play [default: 1,000,000]
+    /// How many games to play [default: 1,000,000; with seats that look ahead, 10,000]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_GAMES))]
     games: Option<u64>,
-    /// Who plays, seat by seat, with commas between; one name stands for all
+    /// Who plays, seat by seat, with commas between: random, greedy or search:DEPTH; one name
+    /// stands for all
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "random")]
-    seats: Vec<SeatKind>,
+    seats: Vec<Bot>,
     /// Stop a game that is still going after this many decisions
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CAP.into())]
     #[arg(value_parser = count(1..=MAX_CAP.into()))]
@@ -46,7 +48,8 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 fn play(game: &impl Game, opened: &Opened, args: &Args, output: Output) -> Result<(), Failure> {
     let seats = seats::fill(&args.seats, game.facts().players)?;
     let (cap, threads) = (args.cap as u32, args.game.threads());
-    let plan = Plan { cap, threads, ..Plan::new(args.games, args.game.seed()?) };
+    let lineup = Lineup::new(game, &seats)?;
+    let plan = Plan { cap, threads, ..Plan::with_lineup(args.games, args.game.seed()?, lineup) };
     let examples = Examples { game, args: &args.game };
     let template = "{bar:20} {human_pos} of {human_len} games, {eta} to go; Ctrl-C stops";
     let mut progress = Progress::start(plan.games, template).on_fault(|it| examples.announce(it));
@@ -69,7 +72,7 @@ fn play(game: &impl Game, opened: &Opened, args: &Args, output: Output) -> Resul
 struct Report<'a, G> {
     facts: &'a Facts,
     opened: &'a Opened,
-    seats: Vec<SeatKind>,
+    seats: Vec<Bot>,
     plan: Plan,
     test: Playtest,
     examples: Examples<'a, G>,
@@ -152,8 +155,7 @@ impl<G: Game> Report<'_, G> {
         let mut table = Table::new(&columns);
         for (name, games) in wins.chain([("Draws".to_owned(), counts.draws)]).chain(rare) {
             let share = test.share(games);
-            let (low, high) = share.interval();
-            let interval = format!("{:.2} to {:5.2}", low * 100.0, high * 100.0);
+            let interval = interval(share.interval());
             let bar = "█".repeat((share.fraction() * BAR_WIDTH).round() as usize);
             table.row([name, number(games), percent(share.fraction()), interval, bar]);
         }

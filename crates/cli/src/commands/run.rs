@@ -2,13 +2,16 @@
 
 use console::style;
 use ruleplay_catalog::with_game;
-use ruleplay_core::{Diagnostic, Game, IllegalMove, Outcome, Rng, SeatSet, Status};
+use ruleplay_core::{Diagnostic, Game, IllegalMove, Move, Outcome, SeatSet, Status};
+use ruleplay_lab::DEFAULT_CAP;
+use ruleplay_search::seats::{self as bots, Bot, Lineup};
 use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::failure::Failure;
 use crate::options::GameArgs;
 use crate::output::{Output, fitted};
+use crate::seats;
 use crate::table::{Left, Right, Table};
 use crate::trace::Trace;
 use crate::words::{counted, listed, number, shorten};
@@ -18,7 +21,10 @@ pub struct Args {
     /// The moves to play, with spaces or commas between them
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     moves: String,
-    /// Show the position at the start and after every move
+    /// After those moves, let these seats play the game out: random, greedy or search:DEPTH
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    seats: Vec<Bot>,
+    /// Show the position at the start and after every move; in Format War, every instruction
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
@@ -30,14 +36,23 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 }
 
 fn run<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
-    let seed = args.game.seed_of_game(game.facts())?;
+    let (lineup, seed) = if args.seats.is_empty() {
+        (Lineup::default(), args.game.seed_of_game(game.facts())?)
+    } else {
+        let lineup = Lineup::new(game, &seats::fill(&args.seats, game.facts().players)?)?;
+        (lineup, args.game.seed_if(true, "the seats' play has chance")?)
+    };
     let names = game.split_moves(&args.moves);
     let mut trace = args.trace.then(|| Trace::new(game, output));
-    let run = Run::play(game, seed, &names, trace.as_mut())?;
-    let steps = trace.map(|trace| trace.finish(&run.state)).transpose()?;
+    let mut run = Run::start(game, &lineup, seed);
+    run.play(&names, trace.as_mut())?;
+    if !args.seats.is_empty() && run.error.is_none() {
+        run.play_out(trace.as_mut())?;
+    }
+    let steps = trace.map(|trace| trace.finish(run.state())).transpose()?;
     output.result(|| run.to_json(steps), || run.to_text())?;
 
-    let status = game.status(&run.state);
+    let status = game.status(run.state());
     if let Some(mut problem) = run.problem() {
         if let Some(seed) = seed.filter(|_| game.facts().chance) {
             problem = problem.hint(format!("`--seed {seed}` with the same moves repeats this"));
@@ -46,8 +61,8 @@ fn run<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
     }
     if let Some(error) = &run.error {
         diagnostics::tell(error, None);
-    } else if run.played < names.len() {
-        let left: Vec<_> = names[run.played..].iter().map(ToString::to_string).collect();
+    } else if run.played.len() < names.len() {
+        let left: Vec<_> = names[run.played.len()..].iter().map(ToString::to_string).collect();
         let (moves, shown) = (counted(left.len() as u64, "move"), game.join_moves(&left));
         diagnostics::warn(format!("{moves} after the end left unplayed: {}", shorten(&shown, 60)));
     }
@@ -58,54 +73,76 @@ fn run<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
 struct Run<'a, G: Game> {
     game: &'a G,
     seed: Option<u64>,
-    state: G::State,
-    played: usize,
+    table: bots::Table<'a, G>,
+    /// The names of the moves played.
+    played: Vec<String>,
     /// Why the next move was not played, if it was illegal.
     error: Option<Diagnostic>,
 }
 
 impl<'a, G: Game> Run<'a, G> {
-    fn play(
-        game: &'a G,
-        seed: Option<u64>,
-        names: &[&str],
-        mut trace: Option<&mut Trace<G>>,
-    ) -> Result<Self, Failure> {
-        let mut chance = Rng::chance(seed.unwrap_or(0));
-        let mut run = Run { game, seed, state: game.start(&mut chance), played: 0, error: None };
+    fn start(game: &'a G, lineup: &'a Lineup, seed: Option<u64>) -> Self {
+        let table = bots::Table::new(game, lineup, seed.unwrap_or(0));
+        Run { game, seed, table, played: Vec::new(), error: None }
+    }
+
+    fn play(&mut self, names: &[&str], mut trace: Option<&mut Trace<G>>) -> Result<(), Failure> {
         for name in names {
-            let Status::Playing(seat) = game.status(&run.state) else { break };
-            match game.parse_move(&run.state, name) {
-                Ok(mv) => {
-                    if let Some(trace) = &mut trace {
-                        trace.before_move(&run.state, seat, mv, name)?;
-                    }
-                    game.apply(&mut run.state, mv, &mut chance);
-                }
+            if !matches!(self.game.status(self.state()), Status::Playing(_)) {
+                break;
+            }
+            match self.game.parse_move(self.state(), name) {
+                Ok(mv) => self.apply(mv, name, trace.as_deref_mut())?,
                 Err(IllegalMove { message, suggestion }) => {
-                    let message = format!("move {}: {message}", run.played + 1);
+                    let message = format!("move {}: {message}", self.played.len() + 1);
                     let error = Diagnostic::error(None, message).suggest(suggestion.as_deref());
-                    run.error = Some(error);
+                    self.error = Some(error);
                     break;
                 }
             }
-            run.played += 1;
         }
-        Ok(run)
+        Ok(())
+    }
+
+    fn play_out(&mut self, mut trace: Option<&mut Trace<G>>) -> Result<(), Failure> {
+        for _ in 0..DEFAULT_CAP {
+            let Some(mv) = self.table.choose() else { break };
+            let named =
+                self.game.named_moves(self.state()).into_iter().find(|named| named.mv == mv);
+            self.apply(
+                mv,
+                &named.expect("every legal move has a name").name,
+                trace.as_deref_mut(),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, mv: Move, name: &str, trace: Option<&mut Trace<G>>) -> Result<(), Failure> {
+        if let (Some(trace), Status::Playing(seat)) = (trace, self.game.status(self.state())) {
+            trace.before_move(self.state(), seat, mv, name)?;
+        }
+        self.table.apply(mv);
+        self.played.push(name.to_owned());
+        Ok(())
+    }
+
+    fn state(&self) -> &G::State {
+        self.table.state()
     }
 
     /// What stopped a game that is stuck or faulty.
     fn problem(&self) -> Option<Diagnostic> {
-        let went_wrong = matches!(self.game.status(&self.state), Status::Stuck | Status::Fault);
-        went_wrong.then(|| self.game.explain(&self.state))?
+        let went_wrong = matches!(self.game.status(self.state()), Status::Stuck | Status::Fault);
+        went_wrong.then(|| self.game.explain(self.state()))?
     }
 
     fn legal(&self) -> Vec<String> {
-        self.game.named_moves(&self.state).into_iter().map(|legal| legal.name).collect()
+        self.game.named_moves(self.state()).into_iter().map(|legal| legal.name).collect()
     }
 
     fn to_json(&self, trace: Option<Vec<Value>>) -> Value {
-        let (game, state) = (self.game, &self.state);
+        let (game, state) = (self.game, self.state());
         let (outcome, site) = (game.outcome(state), game.site(state));
         let outcome = outcome.as_ref();
         let (status, to_move) = match game.status(state) {
@@ -125,7 +162,8 @@ impl<'a, G: Game> Run<'a, G> {
             "reason": to_move.is_none().then(|| outcome.map_or(site.reason, |it| it.reason)),
             "line": site.line,
             "message": self.problem().map(|problem| problem.message),
-            "moves_played": self.played,
+            "moves_played": self.played.len(),
+            "moves": game.join_moves(&self.played),
             "to_move": to_move,
             "legal": self.legal(),
             "seed": self.seed,
@@ -144,10 +182,10 @@ impl<'a, G: Game> Run<'a, G> {
     }
 
     fn to_text(&self) -> String {
-        let (game, state) = (self.game, &self.state);
+        let (game, state) = (self.game, self.state());
         let outcome = game.outcome(state);
         let verdict = outcome.as_ref().map(verdict).unwrap_or_default();
-        let when = match self.played {
+        let when = match self.played.len() {
             0 => "at the start".to_owned(),
             played => format!("after {}", counted(played as u64, "move")),
         };

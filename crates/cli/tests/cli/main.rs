@@ -2,6 +2,7 @@
 
 mod baba;
 mod check;
+mod format_war;
 mod hostile;
 mod list;
 mod perft;
@@ -10,6 +11,7 @@ mod run;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod tournament;
 mod usage;
 
 use std::fs;

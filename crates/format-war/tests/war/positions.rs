@@ -25,7 +25,7 @@ fn a_wrong_value_is_named_by_its_path() {
         ("/players", json!([]), "`players` must list two players"),
         ("/passes", json!(0), "`passes` exists only in Beginner"),
         ("/players/1/caret", json!(8), "`players[1].caret` must be from 0 to 7"),
-        ("/players/1/steps", json!(1_000_001), "`players[1].steps` must be at most 1000000"),
+        ("/players/1/steps", json!(100_001), "`players[1].steps` must be at most 100000"),
         ("/players/0/buffer", json!([]), "`players[0].buffer` must have 8 bytes, not 0"),
         ("/players/0/buffer", json!([0, 64, 0, 0, 0, 0, 0, 0]), "buffer[1]` must be from 0 to 63"),
         ("/players/0/rules/64", json!("+"), "rules[\"64\"]` must have as its key a value from 0"),

@@ -7,14 +7,14 @@ use crate::support::{load, start};
 fn traced(position: &Value, name: &str) -> String {
     let duel = load(position).unwrap();
     let state = start(&duel, 0);
-    duel.trace(&state, duel.parse_move(&state, name).unwrap()).to_string()
+    duel.slow_motion(&state, duel.parse_move(&state, name).unwrap()).unwrap().text
 }
 
 #[test]
 fn each_instruction_shows_both_buffers_both_carets_and_the_steps() {
     let position = with(standard(), &[("/players/0/rules/9", json!("!{---}>"))]);
     let expected = "\
-Turn 1: player 1 picks byte 7, rule 9: !{---}>
+Turn 1: byte 7 runs rule 9, !{---}>
         player 1                  player 2                 steps
  start [ 3] 0  0  0  0  0  0  9    1  2( 3) 4  5  6  7 40    512
    0 ! [ 3] 0  0  0  0  0  0  9    1  2( 3) 4  5  6  7 40    511
@@ -37,7 +37,7 @@ fn shared_carets_the_last_step_and_a_drawn_card_are_shown() {
                     {"buffer": [50, 7], "caret": 0, "steps": 0, "rules": {"32": ""}}],
         "pool": [{"slot": 3, "code": "!>"}]});
     let expected = "\
-Turn 5: player 1 picks byte 0, rule 32-63: >>>
+Turn 5: byte 0 runs rule 32-63, >>>
         player 1  player 2   steps
  start  [ 40]     ( 50)   7      2
    0 >    40      [ 50)   7      1
@@ -46,5 +46,5 @@ Player 1 is out of steps.
 Player 2 draws !> for rule 32-63, which was (empty)
 ";
     assert_eq!(traced(&position, "0"), expected);
-    assert!(traced(&position, "end").starts_with("Turn 5: player 1 passes\n"));
+    assert!(traced(&position, "end").starts_with("Turn 5 is a pass.\n"));
 }

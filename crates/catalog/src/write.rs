@@ -1,0 +1,53 @@
+//! The one writer of users' files. It writes by rename, so a crash leaves the old file whole.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use ruleplay_core::Diagnostic;
+use tempfile::{Builder, NamedTempFile};
+
+pub fn write_text(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let write = || {
+        let (mut draft, target) = draft_of(path)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| unwritable(path, &error))
+}
+
+/// Finds out before a long job whether its result could be written.
+pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+    draft_of(path).map(drop).map_err(|error| unwritable(path, &error))
+}
+
+/// An empty file beside the one that `path` leads to, and that one's own path.
+fn draft_of(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let existing = target.metadata().ok();
+    match &existing {
+        Some(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
+        Some(found) if !found.is_file() => return Err(io::Error::other("it is no ordinary file")),
+        Some(found) if found.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
+        _ => {}
+    }
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // Made as any new file is, since a temporary one would be private to its owner.
+    let draft = Builder::new()
+        .make_in(folder.unwrap_or(Path::new(".")), |draft| fs::File::create_new(draft))?;
+    if let Some(found) = existing {
+        draft.as_file().set_permissions(found.permissions())?;
+    }
+    Ok((draft, target))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::error(None, format!("cannot write `{}`: {cause}", path.display()))
+}
