@@ -44,6 +44,17 @@ def playouts(game: Game, threads: int = 1, engine: str = "native") -> Job:
     return job
 
 
+def tournament(decks: str, engine: str) -> Job:
+    """A tournament of so many games a pair, between the default seats."""
+
+    def job(games: int) -> Work:
+        options = [f"--games={games}", "--seed=1", "--threads=1", f"--engine={engine}"]
+        result = ruleplay("tournament", decks, *options)
+        return Work(result["seconds"], result["games"], decisions=0)
+
+    return job
+
+
 def peak_kib(*arguments: str) -> int:
     """The most resident memory that a command had.
 

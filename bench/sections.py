@@ -44,6 +44,16 @@ def engines(chosen: list[str], method: Method) -> Rows:
         yield [game.name, *compared(method.race(jobs, "decisions"))]
 
 
+def tournament(chosen: list[str], method: Method) -> Rows:
+    """Games a second of a Format War tournament on one thread, the fast engine beside the plain"""
+    yield ["Decks", "Fast", "Plain", "Ratio"]
+    if chosen and "format-war" not in chosen:
+        return
+    for edition in ("standard", "beginner"):
+        jobs = [program.tournament(edition, engine) for engine in ("native", "interpreter")]
+        yield [edition, *compared(method.race_alike(jobs))]
+
+
 def compile_time(chosen: list[str], method: Method) -> Rows:
     """Milliseconds from text to native code, in a fresh process"""
     yield ["Game", "Median", "Slowest"]
@@ -72,6 +82,7 @@ SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "openspiel": openspiel,
     "threads": threads,
     "engines": engines,
+    "tournament": tournament,
     "compile": compile_time,
     "memory": memory,
 }

@@ -16,7 +16,7 @@ class Work:
         return (self.decisions if unit == "decisions" else self.playouts) / self.seconds
 
 
-# Plays so many random games.
+# Plays so many games.
 Job = Callable[[int], Work]
 
 
@@ -34,6 +34,13 @@ class Method:
 
     def race(self, jobs: list[Job], unit: str) -> list[float]:
         """Each job's best rate. They take turns, so a slow spell of the machine hits them all."""
-        sized = [(job, self.size(job)) for job in jobs]
+        return self.best_rates([(job, self.size(job)) for job in jobs], unit)
+
+    def race_alike(self, jobs: list[Job]) -> list[float]:
+        """As `race`, but all play the very games that fill a round for the first."""
+        games = self.size(jobs[0])
+        return self.best_rates([(job, games) for job in jobs], "playouts")
+
+    def best_rates(self, sized: list[tuple[Job, int]], unit: str) -> list[float]:
         rounds = [[job(games).rate(unit) for job, games in sized] for _ in range(self.rounds)]
         return [max(rates) for rates in zip(*rounds, strict=True)]
