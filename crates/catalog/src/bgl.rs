@@ -48,14 +48,12 @@ fn choose_engine(
         match ruleplay_bgl_native::compile(Arc::clone(rules)) {
             Ok(game) => return Some((game, Engine::Native)),
             Err(error) if error.is_unavailable() && wanted.is_none() => {
-                let why = format!("this machine cannot run the rules as native code: {error}");
                 let effect = "the interpreter plays the same games instead, but more slowly";
-                messages.add(Diagnostic::warning(None, why).hint(effect));
+                messages.add(Diagnostic::warning(None, error.to_string()).hint(effect));
             }
             Err(error) => {
-                let why = format!("cannot make native code of the rules: {error}");
                 let remedy = "`--engine interpreter` plays the same games, but more slowly";
-                messages.add(Diagnostic::error(None, why).hint(remedy));
+                messages.add(Diagnostic::error(None, error.to_string()).hint(remedy));
                 return None;
             }
         }

@@ -65,3 +65,16 @@ fn colours_appear_only_where_they_are_wanted() {
     assert_eq!(is_coloured(&[("CLICOLOR_FORCE", "1")]), [true; 2]);
     assert_eq!(is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]), [false; 2]);
 }
+
+#[test]
+fn the_readmes_own_game_works_with_its_commands() {
+    let readme = include_str!("../../../../README.md");
+    let rules = readme.split("```bgl").nth(1).unwrap().split("```").next().unwrap();
+    let desk = Desk::new().with("race.bgl", rules);
+    let commands = readme.lines().filter_map(|line| line.strip_prefix("ruleplay "));
+    let commands: Vec<_> = commands.filter(|line| line.contains("race.bgl")).collect();
+    assert_eq!(commands.len(), 3);
+    for command in commands {
+        assert!(!desk.run(command).exits(0).stderr.contains("warning"), "{command}");
+    }
+}
