@@ -30,11 +30,22 @@ struct Head {
     starts: [u16; KINDS + 1],
     /// From a cell to the one below it.
     stride: u16,
+    /// The first and the last kind of entity whose noun is in the level.
+    first_kind: u8,
+    last_kind: u8,
     /// As last read.
     rules: Rules,
     /// The kinds of entity that have pieces.
     present: Kinds,
     ending: Option<Ending>,
+}
+
+impl Head {
+    /// The entries of `starts` that a swap could change.
+    #[inline]
+    fn unsure_starts(&self) -> Range<usize> {
+        usize::from(self.first_kind) + 1..usize::from(self.last_kind) + 1
+    }
 }
 
 /// Why a game is over.
@@ -80,7 +91,18 @@ impl State {
         }
         words.extend(cells.iter().map(|cell| cell.0));
         let (rules, present) = Default::default();
-        let head = Head { starts, stride: stride as u16, rules, present, ending: None };
+        let named = || (0..).zip(Cell::nouns()).filter(|&(_, noun)| written.contains(noun));
+        let [first_kind, last_kind] =
+            [named().min(), named().max()].map(|it| it.map_or(0, |it| it.0));
+        let head = Head {
+            starts,
+            stride: stride as u16,
+            first_kind,
+            last_kind,
+            rules,
+            present,
+            ending: None,
+        };
         let mut state = State { words: words.into(), head };
         state.note_present();
         state.read_rules();
@@ -197,7 +219,9 @@ impl State {
     #[inline]
     pub(super) fn pack(&self, key: &mut Vec<u8>) {
         key.clear();
-        for numbers in [&self.head.starts[1..NOUNS], &self.words[..self.piece_count()]] {
+        for numbers in
+            [&self.head.starts[self.head.unsure_starts()], &self.words[..self.piece_count()]]
+        {
             if self.places_fit_a_byte() {
                 key.extend(numbers.iter().map(|&number| number as u8));
             } else {
@@ -215,7 +239,8 @@ impl State {
     pub(super) fn unpack(&mut self, key: &[u8]) {
         let (piece_count, narrow) = (self.piece_count(), self.places_fit_a_byte());
         self.paint(0..piece_count, Cell::EMPTY);
-        let (starts, places) = key.split_at(if narrow { NOUNS - 1 } else { 2 * (NOUNS - 1) });
+        let unsure = self.head.unsure_starts();
+        let (starts, places) = key.split_at(if narrow { unsure.len() } else { 2 * unsure.len() });
         let read = |numbers: &mut [u16], bytes: &[u8]| {
             if narrow {
                 numbers.iter_mut().zip(bytes).for_each(|(number, &byte)| *number = byte.into());
@@ -224,7 +249,7 @@ impl State {
                 pairs.for_each(|(number, &pair)| *number = u16::from_le_bytes(pair));
             }
         };
-        read(&mut self.head.starts[1..NOUNS], starts);
+        read(&mut self.head.starts[unsure], starts);
         read(&mut self.words[..piece_count], places);
         for kind in (0..KINDS as u16).map(Cell) {
             self.paint(self.pieces_of(kind), kind);

@@ -6,8 +6,8 @@ const LONGEST_PLAIN_KEY: usize = 32;
 /// Stores a long key as its difference from the key of the start: most of a large position never
 /// changes. Different keys stay different, so packed keys can be hashed and compared.
 ///
-/// The format is the key's length and then, for each block of eight words of eight bytes, a mask of
-/// the words that differ. Each of those follows as a mask of its bytes that differ, and the bytes.
+/// The format is the key's length and then, for each word of eight bytes that differs, the number of
+/// equal words before it, a mask of its bytes that differ, and their differences.
 pub(super) struct Packer {
     start: Vec<u64>,
 }
@@ -21,24 +21,23 @@ impl Packer {
     pub fn pack(&self, key: &[u8], packed: &mut Vec<u8>) {
         packed.clear();
         put_number(packed, key.len());
-        let mut start = self.start_words();
-        for block in key.chunks(64) {
-            let word_mask = packed.len();
+        let (mut equal_words, (words, rest)) = (0, key.as_chunks());
+        let words = words.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain([word(rest)]);
+        let bytes_left = (0..key.len()).step_by(8).map(|done| key.len() - done);
+        for ((word, start), bytes_left) in words.zip(self.start_words()).zip(bytes_left) {
+            let mut difference = (word ^ start) & u64::MAX >> (8 * (8 - bytes_left.min(8)));
+            if difference == 0 {
+                equal_words += 1;
+                continue;
+            }
+            put_number(packed, std::mem::take(&mut equal_words));
+            let mask = packed.len();
             packed.push(0);
-            for (index, (bytes, start)) in block.chunks(8).zip(&mut start).enumerate() {
-                let mut difference = word(bytes) ^ start;
-                if difference == 0 {
-                    continue;
-                }
-                packed[word_mask] |= 1 << index;
-                let byte_mask = packed.len();
-                packed.push(0);
-                while difference != 0 {
-                    let byte = difference.trailing_zeros() / 8;
-                    packed[byte_mask] |= 1 << byte;
-                    packed.push((difference >> (8 * byte)) as u8);
-                    difference &= !(0xff << (8 * byte));
-                }
+            while difference != 0 {
+                let byte = difference.trailing_zeros() / 8;
+                packed[mask] |= 1 << byte;
+                packed.push((difference >> (8 * byte)) as u8);
+                difference &= !(0xff << (8 * byte));
             }
         }
     }
@@ -47,16 +46,15 @@ impl Packer {
         let length = take_number(&mut packed);
         key.clear();
         key.extend(self.start_words().take(length.div_ceil(8)).flat_map(u64::to_le_bytes));
-        let mut packed = packed.iter().copied();
-        let mut next = || packed.next().expect("a packed key holds all that its masks promise");
-        for block in key.chunks_mut(64) {
-            for word in bits(next()) {
-                for byte in bits(next()) {
-                    block[8 * word + byte] ^= next();
-                }
-            }
-        }
         key.truncate(length);
+        let mut at = 0;
+        while !packed.is_empty() {
+            at += 8 * take_number(&mut packed);
+            let (mask, differences) = (packed[0], &packed[1..]);
+            bits(mask).zip(differences).for_each(|(byte, difference)| key[at + byte] ^= difference);
+            packed = &differences[mask.count_ones() as usize..];
+            at += 8;
+        }
     }
 
     fn start_words(&self) -> impl Iterator<Item = u64> {
@@ -67,10 +65,7 @@ impl Packer {
 /// Up to eight bytes, filled up with zeros.
 #[inline]
 fn word(bytes: &[u8]) -> u64 {
-    match bytes.try_into() {
-        Ok(whole) => u64::from_le_bytes(whole),
-        Err(_) => bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
+    bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 fn bits(mut mask: u8) -> impl Iterator<Item = usize> {
@@ -143,13 +138,13 @@ mod tests {
     }
 
     #[test]
-    fn one_changed_byte_costs_two() {
+    fn one_changed_byte_costs_three() {
         let mut key = [7; 120];
         let packer = Packer::for_start(&key).unwrap();
         let mut packed = Vec::new();
         key[77] = 6;
         packer.pack(&key, &mut packed);
-        assert_eq!(packed, [120, 0, 1 << 1, 1 << 5, 7 ^ 6]);
+        assert_eq!(packed, [120, 9, 1 << 5, 7 ^ 6]);
     }
 
     #[test]
