@@ -18,12 +18,12 @@ use super::{Progress, Stop, Verdict};
 
 /// The weight of children that a batch aims at: enough to pay for handing it to a thread, and
 /// little enough to stay in that thread's cache.
-const BATCH_BYTES: usize = 32 << 10;
+const BATCH_BYTES: usize = 20 << 10;
 
 /// Batches in a round. It has more as the search grows, which keeps many cores busy while their
 /// buffers stay a small share of the memory.
 const BATCHES: std::ops::RangeInclusive<usize> = 8..=256;
-const STORED_BYTES_PER_BATCH: usize = 40 * BATCH_BYTES;
+const STORED_BYTES_PER_BATCH: usize = 64 * BATCH_BYTES;
 
 /// About what an allocator adds to each block.
 const ALLOCATION_OVERHEAD: usize = 16;

@@ -46,7 +46,7 @@ impl Shard {
     }
 
     fn room_needed(&self, more: usize) -> Option<usize> {
-        (self.keys + more > self.table.room()).then_some(self.keys + self.keys * 2 / 3 + more)
+        (self.keys + more > self.table.room()).then_some(self.keys + self.keys / 2 + more)
     }
 
     /// Starts to fetch what [`Shard::insert`] will read first.
