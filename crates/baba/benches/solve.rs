@@ -1,4 +1,5 @@
-//! `solve` beside a plain breadth-first search, on every level of `cases/baba-solve.jsonl`.
+//! `solve` beside a plain breadth-first search, on every level of `cases/baba-solve.jsonl`,
+//! or on those whose line numbers are given.
 //!
 //! Each search runs in a process of its own, so that it starts with a fresh heap and its peak
 //! memory is the system's figure. That figure is only known on Linux.
@@ -35,7 +36,11 @@ fn main() {
 
     println!("case  length   states  plain s  1 thread  2 threads  bytes a state  (plain)");
     let (mut seconds, mut signature) = ([0.0; 3], 0);
-    for (index, case) in cases.iter().enumerate() {
+    let mut chosen: Vec<usize> = arguments.iter().filter_map(|word| word.parse().ok()).collect();
+    if chosen.is_empty() {
+        chosen.extend(1..=cases.len());
+    }
+    for (index, case) in chosen.iter().map(|number| (number - 1, &cases[number - 1])) {
         // The short searches run before the long one and after it, since a machine's speed drifts.
         let runs = [1, 2, PLAIN, 2, 1].map(|threads| search_apart(index, threads));
         let states = runs[2]["states"].as_u64().unwrap();
@@ -63,7 +68,7 @@ fn main() {
     }
     let [plain, one, two] = seconds;
     println!("{:21} {plain:8.2} {:8.1}x {:9.1}x", "all of these", plain / one, plain / two);
-    println!("All {} lengths are right. Signature: {signature} states.", cases.len());
+    println!("All {} lengths are right. Signature: {signature} states.", chosen.len());
 }
 
 fn search_apart(case: usize, threads: usize) -> Value {
