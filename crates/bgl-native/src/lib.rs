@@ -7,6 +7,7 @@
 
 mod code;
 mod emit;
+mod graph;
 mod runtime;
 
 use std::sync::Arc;

@@ -2,13 +2,14 @@
 
 #![allow(unsafe_code)]
 
+use ruleplay_bgl::Rules;
 use ruleplay_bgl::ir::Domain;
 use ruleplay_bgl::state::{Route, State, Walk};
 use ruleplay_bgl::value::Value;
-use ruleplay_bgl::{Rules, bits};
 use ruleplay_core::Rng;
 
 use crate::Instructions;
+use crate::graph::Graph;
 
 /// One run of compiled code.
 #[repr(C)]
@@ -156,41 +157,30 @@ pub(crate) extern "C" fn choose_nth(call: &mut Call, block: usize, index: usize)
         as u64
 }
 
-/// For each field, those that one step leads to.
-pub(crate) struct Steps(pub Vec<Vec<u32>>);
-
-/// `sets` is the seeds and then the set to stay within, of `words` each. The seeds grow in place.
-/// It takes time by the size of the result, where shifting takes it by the size of the board.
-pub(crate) unsafe extern "C" fn flood(
-    call: &mut Call,
-    steps: &Steps,
-    sets: *mut u64,
-    words: usize,
-) -> u64 {
-    // SAFETY: compiled code passes a stack slot with both sets, which nothing else refers to.
-    let (reached, open) =
-        unsafe { std::slice::from_raw_parts_mut(sets, 2 * words) }.split_at_mut(words);
-    let waiting = &mut call.parts().1.scratch.ids;
-    waiting.resize(steps.0.len() + 1, 0);
-    let mut count = 0;
-    for seed in bits::members(reached) {
-        bits::remove(open, seed);
-        waiting[count] = seed as u32;
-        count += 1;
-    }
-    while count > 0 {
-        count -= 1;
-        // Without a branch: whether a neighbour is open is as good as random.
-        for &near in &steps.0[waiting[count] as usize] {
-            let (word, bit) = (near as usize / 64, 1 << (near % 64));
-            let found = open[word] & bit;
-            open[word] ^= found;
-            reached[word] |= found;
-            waiting[count] = near;
-            count += usize::from(found != 0);
-        }
-    }
+/// `sets` is the seeds, the set to stay within and the goal. The seeds grow in place.
+pub(crate) unsafe extern "C" fn flood(call: &mut Call, graph: &Graph, sets: *mut u64) -> u64 {
+    // SAFETY: compiled code passes a stack slot with the sets, which nothing else refers to.
+    let sets = unsafe { std::slice::from_raw_parts_mut(sets, 3 * graph.words) };
+    graph.flood(sets, &mut call.parts().1.scratch.ids);
     0
+}
+
+/// `sets` is the seeds and the set to stay within. Returns the address of the result, which lies
+/// `offset` words into the remembered floods.
+pub(crate) unsafe extern "C" fn regrow(
+    call: &mut Call,
+    graph: &Graph,
+    offset: usize,
+    sets: *const u64,
+) -> u64 {
+    // SAFETY: as for `flood`.
+    let sets = unsafe { std::slice::from_raw_parts(sets, 2 * graph.words) };
+    let (scratch, end) = (&mut call.parts().1.scratch, offset + graph.remembered_words());
+    if scratch.floods.len() < end {
+        scratch.floods.resize(end, 0);
+    }
+    graph.regrow(sets, &mut scratch.floods[offset..end], &mut scratch.ids);
+    scratch.floods[offset..].as_ptr() as u64
 }
 
 /// A function that gives the position of set bit number `rank` of a word.
@@ -231,7 +221,7 @@ mod tests {
         let mut rng = Rng::chance(1);
         let random = (0..200).map(|_| u64::from(rng.next_u32()) << 32 | u64::from(rng.next_u32()));
         for word in random.chain([1, 1 << 63, u64::MAX]) {
-            for (rank, position) in bits::members(&[word]).enumerate() {
+            for (rank, position) in ruleplay_bgl::bits::members(&[word]).enumerate() {
                 for instructions in [Instructions::Host, Instructions::Baseline] {
                     // SAFETY: `nth_bit` gives only a function that this processor can run.
                     let found = unsafe { nth_bit(instructions)(word, rank as u64) };

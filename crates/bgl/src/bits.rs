@@ -45,30 +45,40 @@ pub fn words_for(size: usize) -> usize {
     size.div_ceil(64).max(1)
 }
 
+#[inline]
 pub fn insert(words: &mut [u64], member: usize) {
     words[member / 64] |= 1 << (member % 64);
 }
 
+#[inline]
 pub fn remove(words: &mut [u64], member: usize) {
     words[member / 64] &= !(1 << (member % 64));
 }
 
+#[inline]
 pub fn contains(words: &[u64], member: usize) -> bool {
     words.get(member / 64).is_some_and(|word| word >> (member % 64) & 1 == 1)
 }
 
+#[inline]
 pub fn count(words: &[u64]) -> usize {
     words.iter().map(|word| word.count_ones() as usize).sum()
 }
 
 /// In ascending order.
+#[inline]
 pub fn members(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let mut left = word;
-        std::iter::from_fn(move || {
-            let bit = (left != 0).then(|| left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            Some(index * 64 + bit)
-        })
+    words
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &word)| of_word(word).map(move |bit| index * 64 + bit))
+}
+
+#[inline]
+pub fn of_word(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
     })
 }

@@ -5,8 +5,8 @@
 
 use crate::bits::words_for;
 use crate::ir::{
-    Access, Builtin, Decision, Domain, Exit, Instruction, Lifetime, Offer, Op, Program, Range,
-    Source,
+    Access, Builtin, Column, Decision, Domain, Exit, Instruction, Lifetime, Offer, Op, Program,
+    Range, Source,
 };
 use crate::kinds::{Kinds, Type};
 use crate::value::{Class, Value};
@@ -60,6 +60,15 @@ impl Cell {
         }
     }
 
+    /// A load gets what was just stored sooner from a whole register's worth than from a byte.
+    fn widened(self) -> Cell {
+        match self {
+            Cell::Id8 | Cell::Id16 => Cell::Id32,
+            Cell::Number8 => Cell::Number32,
+            wide => wide,
+        }
+    }
+
     pub const fn bytes(self) -> usize {
         match self {
             Cell::Id8 | Cell::Number8 => 1,
@@ -96,6 +105,8 @@ pub struct Layout {
     pub variables: Vec<Array>,
     /// In the state if assigned, else in the rules' tables.
     pub columns: Vec<(Array, Home)>,
+    /// By column.
+    pub by_value: Vec<Option<ByValue>>,
     pub tables_size: usize,
     pub tokens: Tokens,
     pub cards: Cards,
@@ -110,6 +121,38 @@ pub struct Layout {
 pub enum Home {
     State,
     Tables,
+}
+
+/// For an attribute of fields that takes few values: the fields that have `first.plus(i)`, for
+/// each i below `count`. A field that lacks the attribute is in none.
+#[derive(Clone, Copy, Debug)]
+pub struct ByValue {
+    pub planes: Planes,
+    pub first: Value,
+    pub count: usize,
+}
+
+impl ByValue {
+    const MOST_VALUES: usize = 12;
+    /// Fewer cells are compared in an instruction or two.
+    const FEWEST_FIELDS: usize = 17;
+
+    fn new(world: &World, column: &Column, state: &mut Allocator) -> Option<ByValue> {
+        let kinds = column.ty.kinds - Kinds::MISSING;
+        let (first, count) = match world.id_span(kinds) {
+            _ if kinds == Kinds::NUMBER => (Value::number(column.ty.low), column.ty.number_count()),
+            _ if kinds.meets(Kinds::NUMBER | Kinds::TOKEN) => return None,
+            ids => (Value(ids.start), ids.end - ids.start),
+        };
+        let (count, fields) = (count as usize, world.fields.len());
+        let is_worth_it =
+            (1..=ByValue::MOST_VALUES).contains(&count) && fields >= ByValue::FEWEST_FIELDS;
+        (column.class == Class::Field && column.assigned && is_worth_it).then(|| ByValue {
+            planes: state.planes(fields, count),
+            first,
+            count,
+        })
+    }
 }
 
 /// A token has no identity but its slot. Slot i is the top of field i, so a set of tokens is a set
@@ -213,7 +256,7 @@ impl Layout {
         let mut place = |state: &mut Allocator, kept: bool| {
             for (array, variable) in variables.iter_mut().zip(&program.variables) {
                 if kept == (variable.lifetime == Lifetime::AcrossDecisions) {
-                    *array = state.array(Cell::holding(world, variable.ty), 1);
+                    *array = state.array(Cell::holding(world, variable.ty).widened(), 1);
                 }
             }
             for instruction in program.blocks.iter().flat_map(|block| &block.instructions) {
@@ -233,6 +276,8 @@ impl Layout {
             }
         });
         let columns: Vec<_> = columns.collect();
+        let by_value =
+            program.columns.iter().map(|it| ByValue::new(world, it, &mut state)).collect();
         let cards = Cards::new(world, &mut state);
         let offers_start = state.close();
         let (offers, move_bound) = all_offers(world, program, &mut state);
@@ -248,6 +293,7 @@ impl Layout {
             size,
             variables,
             columns,
+            by_value,
             tables_size,
             tokens,
             cards,

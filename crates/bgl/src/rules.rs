@@ -132,6 +132,11 @@ impl Rules {
         &self.options
     }
 
+    /// A note for each condition that native code tests member by member, with the reason.
+    pub fn slow_conditions(&self) -> Vec<Diagnostic> {
+        with_large_stack(|| crate::optimise::optimise(self).notes)
+    }
+
     /// The state that every game goes on from.
     #[inline]
     pub fn start(&self) -> &State {

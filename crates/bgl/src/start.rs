@@ -112,7 +112,7 @@ fn write(rules: &mut Rules, state: &mut State, slot: Slot, value: Value) {
     match slot {
         Slot::Variable(variable) => state.memory.set(rules.layout.variables[variable], 0, value),
         Slot::Column(column, index) => match rules.layout.columns[column] {
-            (array, Home::State) => state.memory.set(array, index, value),
+            (_, Home::State) => state.memory.set_column(rules, column, index, value),
             (array, Home::Tables) => rules.tables.set(array, index, value),
         },
     }

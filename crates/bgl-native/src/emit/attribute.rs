@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::ir::{Access, AttributeId, Builtin, Expr, Program};
 use ruleplay_bgl::kinds::{Kinds, Type};
-use ruleplay_bgl::layout::{Cell, Home, header};
+use ruleplay_bgl::layout::{Home, header};
 use ruleplay_bgl::value::{Class, DIRECTIONS, Value};
 
 use super::{Emitter, Val};
@@ -50,16 +50,6 @@ impl Emitter<'_> {
             world.indices(class).for_each(|index| values[first + index] = Some(table[index]));
         }
         values
-    }
-
-    fn look_up_value(&mut self, values: &[Option<Value>], index: ir::Value, first: u64) -> Val {
-        let world = &self.rules.world;
-        let ty = values
-            .iter()
-            .flatten()
-            .fold(Type::default(), |ty, &value| ty.join(world.type_of(value)));
-        let values: Vec<_> = values.iter().map(|value| value.unwrap_or_default()).collect();
-        self.look_up(&values, Cell::holding(world, ty), index, first)
     }
 
     /// `index` is that of some element of the class, though perhaps an unused one.

@@ -1,18 +1,19 @@
 //! Instructions and exits.
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::fault::Cause;
 use ruleplay_bgl::ir::{
-    Access, AttributeId, Block, BlockId, Builtin, Exit, Expr, Instruction, Program,
+    Access, AttributeId, Block, BlockId, Builtin, ColumnId, Exit, Expr, Instruction, Program,
 };
 use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::layout::header;
+use ruleplay_bgl::layout::{ByValue, header};
 use ruleplay_bgl::limits;
 use ruleplay_bgl::state::Phase;
 use ruleplay_bgl::value::Class;
 use ruleplay_core::Span;
 
+use super::memory::Plane;
 use super::{Emitter, Val};
 
 impl Emitter<'_> {
@@ -82,9 +83,7 @@ impl Emitter<'_> {
             is_of_class.into_iter().for_each(|is_of_class| self.unless_go(is_of_class, other));
             let index = self.index_of(class, id);
             match access {
-                Access::Column(column) => {
-                    self.store_value(self.rules.layout.columns[column].0, Some(index), stored)
-                }
+                Access::Column(column) => self.store_column(column, index, stored),
                 Access::Builtin(builtin) => {
                     self.require(stored, value.ty, builtin.cause_when_assigned(), span);
                     let stored = self.boxed(stored);
@@ -100,6 +99,20 @@ impl Emitter<'_> {
             self.builder.switch_to_block(other);
         }
         self.fall_into(done);
+    }
+
+    fn store_column(&mut self, column: ColumnId, index: ir::Value, value: Val) {
+        let (array, ty) =
+            (self.rules.layout.columns[column].0, self.known.program.columns[column].ty);
+        if let Some(ByValue { planes, first, count }) = self.rules.layout.by_value[column] {
+            for (held, is_in) in [(self.load(array, Some(index)), false), (value, true)] {
+                // What was missing is in no set, so taking it out of the first does no harm.
+                let (nth, has_set) = self.position(held, ty, first, count);
+                let nth = Some(self.or_else(has_set, nth, 0));
+                self.mark(Plane { planes, nth }, index, is_in);
+            }
+        }
+        self.store_value(array, Some(index), value);
     }
 
     fn retire(&mut self, won: bool) {

@@ -1,13 +1,15 @@
-//! The sets that take a loop: all that some steps lead to, once or again and again.
+//! The sets that take a loop: those who pass a test, and all that some steps lead to.
 
-use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::bits::words_for;
-use ruleplay_bgl::ir::SetId;
-use ruleplay_bgl::optimise::Relation;
+use ruleplay_bgl::ir::{Expr, LocalId, Program, SetId};
+use ruleplay_bgl::optimise::{Manner, Relation};
+use ruleplay_bgl::value::{Class, Value};
 
 use super::{Emitter, Words};
-use crate::runtime::{self, Steps};
+use crate::graph::Graph;
+use crate::runtime;
 
 /// Shifts times words in a round, above which going field by field is faster.
 const MOST_SHIFTS: usize = 18;
@@ -25,12 +27,43 @@ impl Emitter<'_> {
         union.into_iter().map(|word| self.builder.use_var(word)).collect()
     }
 
-    pub fn flood(&mut self, seeds: SetId, within: SetId, steps: &Relation) -> Words {
+    pub fn filter(&mut self, of: SetId, first: Value, local: LocalId, condition: &Expr) -> Words {
+        let (members, zero) = (self.set(of), self.word(0));
+        let passed = self.spill(&vec![zero; members.len()]);
+        self.depth += 1;
+        self.each_bit(&members, |me, bit| {
+            let member = me.nth(first, bit);
+            let passes = me.with_local(local, member, |me| me.truth(condition));
+            let (passes, word) = (me.resize(passes, I64), me.builder.ins().ushr_imm_u(bit, 6));
+            let offset = me.builder.ins().ishl_imm_u(word, 3);
+            let address = me.builder.ins().iadd(passed, offset);
+            let (old, bit) = (me.load_foreign(address), me.builder.ins().ishl(passes, bit));
+            let new = me.builder.ins().bor(old, bit);
+            me.store_foreign(address, 0, new);
+        });
+        self.depth -= 1;
+        self.load_words(passed, members.len())
+    }
+
+    pub fn flood(
+        &mut self,
+        seeds: SetId,
+        within: SetId,
+        steps: &Relation,
+        manner: Manner,
+    ) -> Words {
         let (seeds, within) = (self.set(seeds), self.set(within));
-        let Some(arrivals) =
-            steps.inverse().diagonals().filter(|it| it.len() * seeds.len() <= MOST_SHIFTS)
-        else {
-            return self.flood_by_fields(seeds, &within, steps);
+        let goal = match manner {
+            Manner::Remembered => return self.regrow(seeds, &within, steps),
+            Manner::Until(goal) => self.set(goal),
+            _ => vec![self.word(0); seeds.len()],
+        };
+        let arrivals = steps.inverse().diagonals();
+        let Some(arrivals) = arrivals.filter(|it| it.len() * seeds.len() <= MOST_SHIFTS) else {
+            let (graph, sets) =
+                (self.pin(Graph::new(steps)), self.spill(&[&seeds[..], &within, &goal].concat()));
+            self.call_helper(runtime::flood as *const (), &[graph], &[sets]);
+            return self.load_words(sets, seeds.len());
         };
         // For each offset, the fields that may be entered from that side.
         let doors = arrivals.iter().map(|(&by, fields)| {
@@ -46,7 +79,7 @@ impl Emitter<'_> {
             let old: Words = reached.iter().map(|&word| me.builder.use_var(word)).collect();
             let shifted: Vec<_> =
                 doors.iter().map(|(by, _)| me.shifted(&old, *by, old.len())).collect();
-            let mut added = Vec::new();
+            let (mut added, mut met) = (Vec::new(), Vec::new());
             for (at, &variable) in reached.iter().enumerate() {
                 let entered = doors
                     .iter()
@@ -56,18 +89,17 @@ impl Emitter<'_> {
                 let new = me.any_in_pairs(&entered);
                 me.builder.def_var(variable, new);
                 added.push(me.builder.ins().bxor(new, old[at]));
+                met.push(me.builder.ins().band(new, goal[at]));
             }
-            let grew = me.is_any_bit(&added);
-            me.unless_go(grew, done);
+            let (grew, arrived) = (me.is_any_bit(&added), me.is_any_bit(&met));
+            let goes_on = me.builder.ins().band_not(grew, arrived);
+            me.unless_go(goes_on, done);
         });
         reached.into_iter().map(|word| self.builder.use_var(word)).collect()
     }
 
     /// A tree of `or`s, whose branches the processor works on side by side.
-    fn any_in_pairs(
-        &mut self,
-        words: &[cranelift_codegen::ir::Value],
-    ) -> cranelift_codegen::ir::Value {
+    fn any_in_pairs(&mut self, words: &[ir::Value]) -> ir::Value {
         let (left, right) = words.split_at(words.len() / 2);
         if left.is_empty() {
             return right[0];
@@ -76,17 +108,25 @@ impl Emitter<'_> {
         self.builder.ins().bor(left, right)
     }
 
-    fn flood_by_fields(&mut self, seeds: Words, within: &Words, steps: &Relation) -> Words {
-        let steps = self.pin(Steps(
-            steps.rows.iter().map(|row| row.iter().map(|to| to as u32).collect()).collect(),
-        ));
-        let (sets, words) =
-            (self.spill(&[&seeds[..], within].concat()), self.word(seeds.len() as u64));
-        self.call_helper(runtime::flood as *const (), &[steps], &[sets, words]);
-        let word = |me: &mut Self, at: usize| {
-            let at = me.word(at as u64);
-            me.load_foreign_at(I64, sets, Some(at))
+    /// Each seat remembers its own, since the fields to stay within are mostly the player's.
+    fn regrow(&mut self, seeds: Words, within: &Words, steps: &Relation) -> Words {
+        let graph = Graph::new(steps);
+        let (size, player) = (graph.remembered_words(), self.variable(Program::ME));
+        let player = self.boxed(player);
+        let seat = self.index_of(Class::Player, player);
+        let offset = self.builder.ins().imul_imm_u(seat, size as i64);
+        let offset = self.plus(offset, self.remembered as i64);
+        self.remembered += size * self.rules.world.players;
+        let (graph, sets) = (self.pin(graph), self.spill(&[&seeds[..], within].concat()));
+        let reached = self.call_helper(runtime::regrow as *const (), &[graph], &[offset, sets]);
+        self.load_words(reached, seeds.len())
+    }
+
+    fn load_words(&mut self, address: ir::Value, count: usize) -> Words {
+        let word = |at: usize| {
+            let at = self.word(at as u64);
+            self.load_foreign_at(I64, address, Some(at))
         };
-        (0..seeds.len()).map(|at| word(self, at)).collect()
+        (0..count).map(word).collect()
     }
 }

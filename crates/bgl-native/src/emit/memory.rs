@@ -201,7 +201,7 @@ impl Emitter<'_> {
     /// Writes words to this depth's room on the stack, and returns their address.
     pub fn spill(&mut self, words: &[ir::Value]) -> ir::Value {
         while self.slots.len() <= self.depth {
-            let bytes = 2 * 8 * words_for(LARGEST_SET) as u32;
+            let bytes = 3 * 8 * words_for(LARGEST_SET) as u32;
             let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3);
             self.slots.push(self.builder.create_sized_stack_slot(slot));
         }

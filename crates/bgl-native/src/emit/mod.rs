@@ -14,6 +14,7 @@ mod memory;
 mod query;
 mod range;
 mod set;
+mod table;
 mod tokens;
 mod value;
 
@@ -79,6 +80,7 @@ pub(crate) fn function(
         tables: memory::Tables::default(),
         signatures: HashMap::new(),
         slots: Vec::new(),
+        remembered: 0,
     };
     emitter.enter(optimised, from);
     for &block in &optimised.order {
@@ -121,8 +123,10 @@ struct Emitter<'a> {
 
     tables: memory::Tables,
     signatures: HashMap<usize, ir::SigRef>,
-    /// Room for two sets, by depth.
+    /// Room for three sets, by depth.
     slots: Vec<ir::StackSlot>,
+    /// The words given out so far to floods that are remembered.
+    remembered: usize,
 }
 
 impl Emitter<'_> {

@@ -75,7 +75,7 @@ impl Emitter<'_> {
                     && self.affords_set(*then, budget)
                     && self.affords_set(*otherwise, budget)
             }
-            Set::Union { .. } | Set::Flood { .. } => false,
+            Set::Union { .. } | Set::Flood { .. } | Set::Filter { .. } => false,
         }
     }
 
@@ -122,7 +122,12 @@ impl Emitter<'_> {
                 })
             }
             Set::Union { rows, of } => self.union(rows, *of),
-            Set::Flood { seeds, within, steps } => self.flood(*seeds, *within, steps),
+            Set::Flood { seeds, within, steps, manner } => {
+                self.flood(*seeds, *within, steps, *manner)
+            }
+            Set::Filter { of, first, local, condition } => {
+                self.filter(*of, *first, *local, condition)
+            }
             Set::Before { of, stops, from_below } => self.before(*of, *stops, *from_below),
         }
     }

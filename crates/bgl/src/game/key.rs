@@ -61,7 +61,9 @@ impl Writer<'_> {
         for (id, variable) in self.rules.program.variables.iter().enumerate() {
             if variable.lifetime == Lifetime::AcrossDecisions {
                 let is_live = pending.is_some_and(|block| self.rules.liveness().is_live(id, block));
-                self.cell(self.rules.layout.variables[id], is_live.then_some(0));
+                let value =
+                    if is_live { self.memory.variable(self.rules, id) } else { Value::MISSING };
+                self.value(value, Cell::holding(&self.rules.world, variable.ty));
             }
         }
     }

@@ -175,7 +175,7 @@ impl<'a> Executor<'a> {
         let rules = self.rules;
         let (class, index) = rules.world.classify(of).expect("it was required to be an element");
         match rules.program.access(attribute, class).expect("inference gave it a column") {
-            Access::Column(column) => self.memory.set(rules.layout.columns[column].0, index, value),
+            Access::Column(column) => self.memory.set_column(rules, column, index, value),
             Access::Builtin(builtin) => {
                 self.evaluate(|it| Ok(it.require(value, builtin.cause_when_assigned(), span)?))?;
                 if builtin == Builtin::TokenField {

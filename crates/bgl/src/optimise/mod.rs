@@ -23,7 +23,7 @@ pub use known::Known;
 pub use lift::LARGEST_SET;
 pub use relation::Relation;
 use ruleplay_core::Diagnostic;
-pub use sets::{Set, Sets};
+pub use sets::{Manner, Set, Sets};
 
 use crate::Rules;
 use crate::ir::{Block, BlockId};

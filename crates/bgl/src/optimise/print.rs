@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Set, Sets};
+use super::{Manner, Set, Sets};
 use crate::Rules;
 use crate::ir::{
     Block, Comparison, Domain, Exit, Expr, Instruction, Op, Operator, Program, Range, SetId, Source,
@@ -142,7 +142,13 @@ impl Printer<'_> {
             Set::PlaneOf { planes, key, .. } => {
                 return format!(
                     "{}[{}]",
-                    if *planes == layout.tokens.by_owner { "owned" } else { "cards" },
+                    if *planes == layout.tokens.by_owner {
+                        "owned"
+                    } else if *planes == layout.cards.by_deck {
+                        "cards"
+                    } else {
+                        "having"
+                    },
                     self.expr(key)
                 );
             }
@@ -161,7 +167,16 @@ impl Printer<'_> {
                 format!("(if {} then {} else {})", self.expr(condition), set(then), set(otherwise))
             }
             Set::Union { of, .. } => format!("union({})", set(of)),
-            Set::Flood { seeds, within, .. } => format!("flood({}, {})", set(seeds), set(within)),
+            Set::Flood { seeds, within, manner, .. } => match manner {
+                Manner::Whole => format!("flood({}, {})", set(seeds), set(within)),
+                Manner::Remembered => format!("regrow({}, {})", set(seeds), set(within)),
+                Manner::Until(goal) => {
+                    format!("flood({}, {}, until {})", set(seeds), set(within), set(goal))
+                }
+            },
+            Set::Filter { of, condition, .. } => {
+                format!("filter({}, {})", set(of), self.expr(condition))
+            }
             Set::Before { of, stops, from_below } => format!(
                 "{}({}, {})",
                 if *from_below { "below" } else { "above" },

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::Relation;
 use crate::bits::Bits;
-use crate::ir::{Comparison, Expr, Op, SetId};
+use crate::ir::{Comparison, Expr, LocalId, Op, SetId};
 use crate::layout::{Array, Planes};
 use crate::value::Value;
 
@@ -65,6 +65,14 @@ pub enum Set {
         seeds: SetId,
         within: SetId,
         steps: Rc<Relation>,
+        manner: Manner,
+    },
+    /// The members that pass a condition, which is tested on each as `first.plus(i)`.
+    Filter {
+        of: SetId,
+        first: Value,
+        local: LocalId,
+        condition: Expr,
     },
     /// The members of `of` that are below every member of `stops`, or above.
     Before {
@@ -72,6 +80,16 @@ pub enum Set {
         stops: SetId,
         from_below: bool,
     },
+}
+
+/// How a flood is to be worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Manner {
+    Whole,
+    /// It may stop short once it has a member of this set.
+    Until(SetId),
+    /// Its seeds and bounds tend only to grow in play, so it can go on from its last result.
+    Remembered,
 }
 
 #[derive(Default)]
@@ -236,12 +254,18 @@ impl Sets {
         })
     }
 
-    pub(super) fn flood(&mut self, seeds: SetId, within: SetId, steps: Relation) -> SetId {
+    pub(super) fn flood(
+        &mut self,
+        seeds: SetId,
+        within: SetId,
+        steps: Relation,
+        manner: Manner,
+    ) -> SetId {
         let seeds = self.and(seeds, within);
         if self.possible(seeds).is_empty() {
             return seeds;
         }
-        let flood = Set::Flood { seeds, within, steps: Rc::new(steps) };
+        let flood = Set::Flood { seeds, within, steps: Rc::new(steps), manner };
         self.add(flood, self.size(within), self.possible(within).clone())
     }
 }

@@ -1,10 +1,10 @@
 //! A game in progress, and the operations on it that both engines share.
 
+mod attributes;
 mod cards;
 mod members;
 mod memory;
 mod offers;
-mod read;
 mod tokens;
 mod walk;
 
@@ -26,12 +26,14 @@ pub struct State {
     pub scratch: Scratch,
 }
 
-/// Room to work in. It holds nothing between moves, and grows at first use.
+/// Room to work in, which grows at first use. No result depends on what it holds between moves.
 #[derive(Default)]
 pub struct Scratch {
     pub(crate) locals: Vec<Value>,
     pub walks: Vec<Walk>,
     pub ids: Vec<u32>,
+    /// Floods that native code worked out before, each with what it came from.
+    pub floods: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::bits::Bits;
 use crate::ir::{Access, Builtin, Comparison, Expr, Op, Program, SetId};
-use crate::kinds::{Kinds, Type};
-use crate::layout::{Array, Cell, Planes};
+use crate::kinds::Kinds;
+use crate::layout::Planes;
 use crate::optimise::fold::fold;
 use crate::optimise::{Relation, Set};
 use crate::value::{Class, Value, compare, mirrored, orders};
@@ -140,6 +140,12 @@ impl Lifter<'_, '_> {
             }
             Access::Column(column) => {
                 let ty = self.known.program.columns[column].ty;
+                let by_value = layout.by_value[column];
+                if let Some(set) =
+                    by_value.and_then(|it| self.by_planes(it, ty, comparison, with, holders))
+                {
+                    return Ok(set);
+                }
                 return self.cells(layout.columns[column].0, ty, comparison, with, holders);
             }
         };
@@ -194,7 +200,7 @@ impl Lifter<'_, '_> {
         self.unless_missing(with, others)
     }
 
-    fn unless_missing(&mut self, value: &Expr, set: SetId) -> SetId {
+    pub(super) fn unless_missing(&mut self, value: &Expr, set: SetId) -> SetId {
         if value.ty.may_be(Kinds::MISSING) {
             return self.only_if(&value.clone().compare(Comparison::Equal, value.clone()), set);
         }
@@ -291,46 +297,6 @@ impl Lifter<'_, '_> {
         };
         Ok(self.sets.row(rows, key, fields.first, false))
     }
-
-    /// Compares a whole array of the state, a vector at a time. `ty` is what its cells hold.
-    fn cells(
-        &mut self,
-        array: Array,
-        ty: Type,
-        comparison: Comparison,
-        with: &Expr,
-        holders: &Universe,
-    ) -> Lifted {
-        let holds_numbers = matches!(array.cell, Cell::Number8 | Cell::Number32);
-        if if holds_numbers {
-            !with.ty.is(Kinds::NUMBER | Kinds::MISSING)
-        } else {
-            orders(comparison)
-        } {
-            return Err(Obstacle::SeveralKinds);
-        }
-        let test = |me: &mut Self, comparison, with: &Expr| {
-            let possible = Bits(vec![u64::MAX; me.sets.possible(holders.all).0.len()]);
-            let cells = Set::Cells { array, comparison, with: me.embedded(with) };
-            let cells = me.sets.add(cells, holders.size, possible);
-            me.sets.and(cells, holders.all)
-        };
-        let mut present = holders.all;
-        if ty.may_be(Kinds::MISSING) {
-            let missing = test(self, Comparison::Equal, &self.known.constant(Value::MISSING));
-            present = self.sets.minus(present, missing);
-        }
-        let set = match comparison {
-            Comparison::Equal | Comparison::Less | Comparison::Greater => {
-                test(self, comparison, with)
-            }
-            _ => {
-                let others = test(self, crate::value::opposite(comparison), with);
-                self.sets.minus(present, others)
-            }
-        };
-        Ok(self.unless_missing(with, set))
-    }
 }
 
 #[cfg(test)]
@@ -355,19 +321,6 @@ mod tests {
         ] {
             assert_eq!(Case::condition(empty).lifted(), "x0 in (#ffff - occupied)", "{empty}");
         }
-    }
-
-    #[test]
-    fn stored_numbers_are_compared_as_vectors() {
-        let case = Case::new(
-            "TRACK L 3 { v = 0 }",
-            "n = COUNT(FIELD WHERE this.v == f.row)  L[f.row % 3 + 1].v = 2",
-        );
-        assert!(
-            case.lifted().starts_with("n = count(x0 in ((cells == f.row) & #7ffff))"),
-            "{}",
-            case.lifted()
-        );
     }
 
     #[test]

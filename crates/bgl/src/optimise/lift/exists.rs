@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::{Lifted, Lifter, Obstacle, Universe, conjuncts};
 use crate::ir::{Domain, Expr, Op, Query, Range, SetId, Source};
-use crate::optimise::Relation;
 use crate::optimise::fold::junction;
+use crate::optimise::{Manner, Relation};
 use crate::value::Class;
 
 const MOST_TERMS: usize = 64;
@@ -146,7 +146,7 @@ impl Lifter<'_, '_> {
             Source::Around(from) => (from, self.sets.preimage(&self.neighbours(), found)),
             Source::Group { from, test } if !test.condition.uses(universe.local) => {
                 let within = self.passing(test)?;
-                (from, self.sets.flood(found, within, self.neighbours().inverse()))
+                (from, self.sets.flood(found, within, self.neighbours().inverse(), Manner::Whole))
             }
             Source::Ray { from, direction, test } if !test.condition.uses(universe.local) => {
                 let direction = direction.as_constant().and_then(|it| it.as_direction());

@@ -1,13 +1,16 @@
 //! Evaluates a `WHERE` on all candidates at once, as operations on bit sets. A test that cannot
 //! be lifted runs member by member, on the members that the lifted ones leave.
 
+mod bounds;
 mod cases;
 mod compare;
 mod condition;
 mod exists;
 mod line;
 mod notes;
+mod reach;
 mod source;
+mod stored;
 mod tables;
 
 use self::notes::{Notes, Obstacle};
@@ -80,6 +83,8 @@ struct Lifter<'a, 'r> {
 enum Order {
     Matters,
     Free,
+    /// It cannot even tell how many they are, only whether there is one.
+    AnyWillDo,
 }
 
 /// All that a candidate can be. Bit i of a set stands for `first.plus(i)`.
@@ -99,9 +104,13 @@ impl Lifter<'_, '_> {
         if let Some(lifted) = self.scalar_line(expr) {
             *expr = lifted;
         } else if let Op::Query { query, range, value } = &mut expr.op {
-            let is_free =
-                *query != Query::First && value.as_deref().is_none_or(faults_alike_for_all);
-            self.range(range, if is_free { Order::Free } else { Order::Matters });
+            let order = match query {
+                Query::Any => Order::AnyWillDo,
+                Query::First => Order::Matters,
+                _ if value.as_deref().is_none_or(faults_alike_for_all) => Order::Free,
+                _ => Order::Matters,
+            };
+            self.range(range, order);
             value.iter_mut().for_each(|value| self.scalar(value));
         } else {
             expr.each_operand_mut(&mut |operand| self.scalar(operand));
@@ -145,9 +154,16 @@ impl Lifter<'_, '_> {
             return Err(Obstacle::Order);
         }
         let universe = self.universe(range)?;
-        let members = self.source(range, &universe)?;
-        let (set, rest) = self.narrow(members, range, &universe);
-        let filter = Some(self.embedded(&rest)).filter(|rest| rest.op != Op::Truth(true));
+        let reaching =
+            (order == Order::AnyWillDo).then(|| self.reaching(range, &universe)).flatten();
+        let (set, filter) = match reaching {
+            Some(set) => (set, None),
+            None => {
+                let members = self.source(range, &universe)?;
+                let (members, rest) = self.narrow(members, range, &universe);
+                self.bounded(members, &rest, &universe, order)
+            }
+        };
         Ok(Range { source: Source::Set { set, first: universe.first }, filter, ..range.clone() })
     }
 
@@ -157,10 +173,9 @@ impl Lifter<'_, '_> {
         // A later test may not take away a member on which an earlier one would have faulted.
         let mut follows_fault = false;
         for part in range.filter.iter().flat_map(conjuncts) {
-            let assumed = self.assumes_unstacked;
             let lifted = match (follows_fault, can_fault(part)) {
                 (false, false) => self
-                    .lift(part, universe)
+                    .attempt(part, universe)
                     .or_else(|obstacle| self.one_by_one(range, part, universe).ok_or(obstacle)),
                 (_, true) => Err(Obstacle::CanFault),
                 (true, _) => Err(Obstacle::FollowsFault),
@@ -169,13 +184,18 @@ impl Lifter<'_, '_> {
                 Ok(set) => members = self.sets.and(members, set),
                 Err(obstacle) => {
                     self.notes.condition(part, range.span, obstacle);
-                    self.assumes_unstacked = assumed;
                     follows_fault |= obstacle == Obstacle::CanFault;
                     rest.push(part.clone());
                 }
             }
         }
         (members, junction(rest, false))
+    }
+
+    /// [`Lifter::lift`], where a failure leaves no trace.
+    fn attempt(&mut self, condition: &Expr, universe: &Universe) -> Lifted {
+        let assumed = self.assumes_unstacked;
+        self.lift(condition, universe).inspect_err(|_| self.assumes_unstacked = assumed)
     }
 
     /// For a few directions: a copy of the test for each, in which its steps are shifts.

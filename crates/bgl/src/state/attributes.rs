@@ -1,12 +1,12 @@
-//! Reads attributes, stored or built in.
+//! Attributes, stored or built in.
 
 use ruleplay_core::SeatSet;
 
 use super::Memory;
-use crate::Rules;
 use crate::ir::{Access, AttributeId, Builtin, ColumnId, Program, VariableId};
-use crate::layout::{Home, header};
+use crate::layout::{ByValue, Home, header};
 use crate::value::{Class, Value};
+use crate::{Rules, bits};
 
 impl Memory {
     #[inline]
@@ -32,6 +32,21 @@ impl Memory {
         match rules.layout.columns[column] {
             (array, Home::State) => self.get(array, index),
             (array, Home::Tables) => rules.tables.get(array, index),
+        }
+    }
+
+    /// For a column that lies in the state.
+    pub(crate) fn set_column(
+        &mut self,
+        rules: &Rules,
+        column: ColumnId,
+        index: usize,
+        value: Value,
+    ) {
+        self.set(rules.layout.columns[column].0, index, value);
+        if let Some(ByValue { planes, first, count }) = rules.layout.by_value[column] {
+            (0..count).for_each(|other| bits::remove(self.plane_mut(planes.nth(other)), index));
+            bits::insert(self.plane_mut(planes.nth(value.since(first))), index);
         }
     }
 
