@@ -8,6 +8,9 @@ use ruleplay_core::{Game, Rng, Status};
 
 use crate::table::{State, checked, repository};
 
+/// How many generated programs each test run tries.
+pub const PROGRAMS: u64 = 200;
+
 /// All that a caller can learn of a state.
 fn facts(game: &BglGame, state: &State) -> impl PartialEq + Debug + use<> {
     let (mut moves, mut key) = (Vec::new(), Vec::new());
@@ -135,7 +138,7 @@ fn on_boards_either_side_of_each_size_of_set() {
 /// `RULEPLAY_PROGRAMS=1000..9000` tries other seeds, or more.
 #[test]
 fn on_generated_programs() {
-    let seeds = std::env::var("RULEPLAY_PROGRAMS").unwrap_or_else(|_| "0..200".to_owned());
+    let seeds = std::env::var("RULEPLAY_PROGRAMS").unwrap_or_else(|_| format!("0..{PROGRAMS}"));
     let (first, end) = seeds.split_once("..").unwrap();
     for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
         let instructions = if seed % 4 == 0 { Instructions::Baseline } else { Instructions::Host };

@@ -4,6 +4,7 @@ mod actions;
 mod agreement;
 mod bundled;
 mod cases;
+mod coverage;
 mod decisions;
 mod declarations;
 mod fixed_size;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use console::style;
-use ruleplay_catalog::{Engine, Messages, Opened, Options};
+use ruleplay_catalog::{AnyGame, Engine, Messages, Opened, Options};
 use ruleplay_core::{Severity, printable};
 use serde_json::{Value, json};
 
@@ -20,12 +20,18 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     rules: RulesArgs,
+    /// Also show which conditions of a BGL game are tested member by member, and why
+    #[arg(long)]
+    explain: bool,
 }
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let (options, mut files, mut all_ok) = (args.rules.options(), Vec::new(), true);
     for path in &args.files {
-        let checked = Checked::new(path, &options);
+        let mut checked = Checked::new(path, &options);
+        if args.explain {
+            checked.explain();
+        }
         all_ok &= checked.count(Severity::Error) == 0;
         if output.json {
             files.push(checked.to_json());
@@ -42,13 +48,23 @@ struct Checked {
     name: String,
     messages: Messages,
     opened: Option<Opened>,
+    /// How many there are, if that was asked.
+    slow_conditions: Option<u64>,
 }
 
 impl Checked {
     fn new(path: &Path, options: &Options) -> Checked {
         let mut messages = Messages::default();
         let opened = ruleplay_catalog::check(path, options, &mut messages);
-        Checked { name: path.display().to_string(), messages, opened }
+        Checked { name: path.display().to_string(), messages, opened, slow_conditions: None }
+    }
+
+    fn explain(&mut self) {
+        if let Some(Opened { game: AnyGame::Bgl(game), .. }) = &self.opened {
+            let notes = game.rules().slow_conditions();
+            self.slow_conditions = Some(notes.len() as u64);
+            self.messages.add_about(&game.rules().source, notes);
+        }
     }
 
     fn count(&self, severity: Severity) -> u64 {
@@ -64,7 +80,12 @@ impl Checked {
             (_, 0) => style(errors_text).red(),
             _ => style(listed(&[errors_text, warnings_text])).red(),
         };
-        format!("{}: {verdict}\n", printable(&self.name))
+        let speed = match self.slow_conditions {
+            None => String::new(),
+            Some(0) => "; every condition is tested on whole sets".to_owned(),
+            Some(count) => format!("; {} tested member by member", counted(count, "condition")),
+        };
+        format!("{}: {verdict}{speed}\n", printable(&self.name))
     }
 
     fn to_json(&self) -> Value {

@@ -61,3 +61,18 @@ fn a_file_from_windows_has_the_same_places() {
     let windows = Desk::new().with("bad.bgl", bytes).run("check bad.bgl").exits(1);
     assert_eq!(windows.stderr, desk().run("check bad.bgl").stderr);
 }
+
+#[test]
+fn explain_marks_the_conditions_that_run_member_by_member() {
+    let slow = "GAME Slow PLAYERS 2 TRACK T 9 { v = 0 }\nRULES {\n  \
+                SELECT FIELD AS f WHERE this.number > 1 AND this.v * 2 < 9\n  f.v += 1\n}\n";
+    let desk = Desk::new().with("slow.bgl", slow);
+    let ran = desk.run("check --explain slow.bgl breakthrough baba").exits(0);
+    assert_eq!(
+        ran.stdout,
+        "slow.bgl: ok; 1 condition tested member by member\n\
+         breakthrough: ok; every condition is tested on whole sets\nbaba: ok\n"
+    );
+    ran.says("slow.bgl:3:47").says("it computes with");
+    assert_eq!(desk.run("check slow.bgl").exits(0).stdout, "slow.bgl: ok\n");
+}

@@ -1,0 +1,117 @@
+//! The generated programs on which the engines agree use every operation that the passes make.
+
+use std::collections::BTreeSet;
+
+use ruleplay_bgl::ir::{Exit, Expr, Instruction, Offer, Op, Range, SetId, Source};
+use ruleplay_bgl::optimise::{Manner, Set, Sets, optimise};
+use ruleplay_bgl::{Settings, with_large_stack};
+
+use crate::agreement::PROGRAMS;
+use crate::table::checked;
+
+/// Operations, each with the words of its set: 1, 2, or 3 for more.
+struct Census<'a> {
+    sets: &'a Sets,
+    seen: BTreeSet<SetId>,
+    found: &'a mut BTreeSet<(&'static str, usize)>,
+}
+
+impl Census<'_> {
+    fn expr(&mut self, expr: &Expr) {
+        expr.walk(&mut |expr| {
+            if let Op::Query { range, .. } = &expr.op {
+                self.range(range);
+            }
+        });
+    }
+
+    fn range(&mut self, range: &Range) {
+        if let Source::Set { set, .. } = range.unstacked.as_deref().unwrap_or(range).source {
+            self.set(set);
+        }
+    }
+
+    fn set(&mut self, id: SetId) {
+        let (name, operands) = match *self.sets.get(id) {
+            _ if !self.seen.insert(id) => return,
+            Set::Constant(_) => ("constant", vec![]),
+            Set::Plane(_) => ("plane", vec![]),
+            Set::PlaneOf { .. } => ("plane by key", vec![]),
+            Set::Row { clamps, .. } => (if clamps { "threshold" } else { "row" }, vec![]),
+            Set::Single { .. } => ("single", vec![]),
+            Set::Cells { .. } => ("cells", vec![]),
+            Set::And(a, b) => ("and", vec![a, b]),
+            Set::Or(a, b) => ("or", vec![a, b]),
+            Set::Minus(a, b) => ("minus", vec![a, b]),
+            Set::Shift { of, .. } => ("shift", vec![of]),
+            Set::If { ref condition, then, otherwise } => {
+                self.expr(condition);
+                ("if", vec![then, otherwise])
+            }
+            Set::Union { of, .. } => ("union", vec![of]),
+            Set::Filter { of, .. } => ("filter", vec![of]),
+            Set::Before { of, stops, from_below } => {
+                (if from_below { "below" } else { "above" }, vec![of, stops])
+            }
+            Set::Flood { seeds, within, manner, .. } => match manner {
+                Manner::Whole => ("flood", vec![seeds, within]),
+                Manner::Until(goal) => ("search", vec![seeds, within, goal]),
+                Manner::Remembered => ("regrow", vec![seeds, within]),
+            },
+        };
+        self.found.insert((name, self.sets.size(id).div_ceil(64).min(3)));
+        operands.into_iter().for_each(|operand| self.set(operand));
+    }
+}
+
+#[test]
+fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
+    let mut found = BTreeSet::new();
+    for seed in 0..PROGRAMS {
+        let rules =
+            checked(&ruleplay_bgl_generator::program(seed), &Settings::default()).rules.unwrap();
+        with_large_stack(|| {
+            let optimised = optimise(&rules);
+            let mut census =
+                Census { sets: &optimised.sets, seen: BTreeSet::new(), found: &mut found };
+            for block in optimised.order.iter().map(|&block| &optimised.blocks[block]) {
+                block.each_expr(&mut |expr| census.expr(expr));
+                for instruction in &block.instructions {
+                    if let Instruction::Gather { range, .. } = instruction {
+                        census.range(range);
+                    }
+                }
+                let arms =
+                    if let Exit::Decide(decision) = &block.exit { &decision.arms[..] } else { &[] };
+                for arm in arms {
+                    if let Offer::Members { range, .. } = &arm.offer {
+                        census.range(range);
+                    }
+                }
+            }
+        });
+    }
+    let everywhere = [
+        "constant",
+        "plane",
+        "plane by key",
+        "row",
+        "threshold",
+        "single",
+        "cells",
+        "and",
+        "or",
+        "minus",
+        "shift",
+        "if",
+        "union",
+        "filter",
+        "below",
+        "above",
+        "flood",
+        "search",
+    ];
+    let wanted = everywhere.into_iter().flat_map(|name| (1..=3).map(move |words| (name, words)));
+    let absent: Vec<_> = wanted.chain([("regrow", 3)]).filter(|it| !found.contains(it)).collect();
+    assert_eq!(absent, []);
+}
