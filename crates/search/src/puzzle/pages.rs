@@ -63,11 +63,13 @@ impl Pages {
         self.bytes
     }
 
-    /// The most by which [`Pages::bytes`] grows for so many keys of so many bytes in all, to within
-    /// a page. None if the places could run out.
+    /// The most by which [`Pages::bytes`] grows for so many keys of so many bytes in all. None if
+    /// the places could run out.
     pub fn growth(&self, keys: usize, key_bytes: usize) -> Option<usize> {
         // Pages are half empty if keys are just too long for two to fit.
-        let growth = 2 * (key_bytes + keys * LONGEST_NUMBER);
+        let needed = key_bytes + keys * LONGEST_NUMBER;
+        let free = self.pages.last().map_or(0, |page| PAGE_BYTES.saturating_sub(page.len()));
+        let growth = if needed <= free { 0 } else { 2 * needed + PAGE_BYTES };
         let pages = self.pages.len() + growth.div_ceil(PAGE_BYTES) + 1;
         Place::try_from(pages.checked_mul(PAGE_BYTES)?).is_ok().then_some(growth)
     }

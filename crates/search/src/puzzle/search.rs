@@ -144,8 +144,9 @@ impl<'a, G: Game> Search<'a, G> {
                 self.fault = fault.map(|edge| self.line_through(edge));
             }
             let solution = round[batches - 1].solution.map(|edge| self.line_through(edge));
-            let growth = self.growth(batches);
-            if growth.is_none_or(|growth| memory.saturating_add(growth) > self.memory_limit) {
+            // Expanding may have grown the batches' buffers.
+            let (held, growth) = (self.memory(), self.growth(batches));
+            if growth.is_none_or(|growth| held.saturating_add(growth) > self.memory_limit) {
                 return Some(solution.map_or(Verdict::Unknown(Stop::Memory), Verdict::Solved));
             }
             self.store(batches);
@@ -255,6 +256,7 @@ impl<'a, G: Game> Search<'a, G> {
         let children: usize = round.iter().map(|batch| batch.edges.len()).sum();
         let mut growth = children * self.puzzle.bytes_per_node;
         growth += spare_room(&self.queue.nodes, children) * self.puzzle.bytes_per_node;
+        growth += self.trail.growth(round[batches - 1].parents.end, children);
         for (index, shard) in self.seen.iter().enumerate() {
             let deliveries = || round.iter().map(|batch| &batch.deliveries[index]);
             let keys = deliveries().map(|delivery| delivery.candidates.len()).sum();

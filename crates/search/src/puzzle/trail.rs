@@ -2,7 +2,7 @@
 
 use ruleplay_core::Move;
 
-use super::packing::{put_number, take_last_number};
+use super::packing::{LONGEST_NUMBER, put_number, take_last_number};
 
 /// The search tree as a run of numbers. States are numbered from 0 in the order of the queue. Each
 /// one that was expanded adds the moves to its new children, each plus 1, and then a 0.
@@ -29,6 +29,7 @@ impl Trail {
 
     /// Moves what `later` holds to the end.
     pub fn append(&mut self, later: &mut Trail) {
+        self.bytes.reserve_exact(self.room_for(later.bytes.len()));
         self.bytes.append(&mut later.bytes);
         self.parents += std::mem::take(&mut later.parents);
         self.children += std::mem::take(&mut later.children);
@@ -45,6 +46,18 @@ impl Trail {
 
     pub fn bytes(&self) -> usize {
         self.bytes.capacity()
+    }
+
+    /// The most by which [`Trail::bytes`] grows when so many more are appended.
+    pub fn growth(&self, parents: usize, children: usize) -> usize {
+        let more = parents + children * LONGEST_NUMBER;
+        self.room_for(more) + more / 8
+    }
+
+    /// What to reserve before so many bytes are added. Doubling would waste too much.
+    fn room_for(&self, more: usize) -> usize {
+        let length = self.bytes.len();
+        if length + more > self.bytes.capacity() { more + length / 8 } else { 0 }
     }
 
     /// The moves from the start to this state.
