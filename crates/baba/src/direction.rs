@@ -25,6 +25,10 @@ impl Direction {
         ["^", "V", "<", ">"][self as usize]
     }
 
+    pub fn word(self) -> &'static str {
+        WORDS[self as usize]
+    }
+
     /// Reads one move in any of its spellings.
     pub(crate) fn parse(name: &str) -> Result<Direction, IllegalMove> {
         match leading_move(name) {

@@ -16,6 +16,8 @@ pub mod limits;
 mod liveness;
 pub mod optimise;
 mod rules;
+mod script;
+pub mod sight;
 mod start;
 pub mod state;
 pub mod value;

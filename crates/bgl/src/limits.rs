@@ -30,3 +30,6 @@ pub const WORK: u32 = 1_000_000;
 /// An action counts once more for each this many steps that it can take, or a loop of heavy
 /// actions would run for hours before it is called endless.
 pub const COST_PER_WORK: u64 = 20_000;
+
+/// The events that are kept of one move. Any more are played, and not told.
+pub const EVENTS: usize = 100_000;

@@ -10,6 +10,7 @@ use crate::front::{self, Checked, Report};
 use crate::ir::{Instruction, Program};
 use crate::layout::Layout;
 use crate::liveness::Liveness;
+use crate::script::Script;
 use crate::state::{Memory, State};
 use crate::world::World;
 use crate::{game, limits, start};
@@ -41,9 +42,12 @@ pub struct Rules {
     pub(crate) facts: Facts,
     /// By card: the first that nothing tells it from.
     pub(crate) first_copies: Vec<usize>,
+    pub(crate) script: Script,
     player_range: RangeInclusive<usize>,
     options: Vec<(String, i32)>,
+    before_setup: Option<State>,
     start: Option<State>,
+    choices: OnceLock<game::Choices>,
     liveness: OnceLock<Liveness>,
 }
 
@@ -81,7 +85,7 @@ impl Rules {
         checked: Checked,
         player_range: RangeInclusive<usize>,
     ) -> Result<Rules, Diagnostic> {
-        let Checked { world, program, initial_values, options, has_secrets } = checked;
+        let Checked { world, program, script, initial_values, options, has_secrets } = checked;
         let layout = Layout::new(&world, &program);
         if layout.size + layout.tables_size > limits::STATE_BYTES {
             let (needed, most) =
@@ -115,10 +119,15 @@ impl Rules {
             first_copies: Vec::new(),
             player_range,
             options,
+            script,
+            before_setup: None,
             start: None,
+            choices: OnceLock::new(),
             liveness,
         };
-        rules.start = Some(start::prepare(&mut rules, &initial_values)?);
+        let before_setup = start::prepare(&mut rules, &initial_values)?.clone();
+        rules.start = Some(start::play_ahead(&rules, before_setup.clone()).clone());
+        rules.before_setup = Some(before_setup);
         rules.first_copies = game::first_copies(&rules);
         Ok(rules)
     }
@@ -141,6 +150,14 @@ impl Rules {
     #[inline]
     pub fn start(&self) -> &State {
         self.start.as_ref().expect("only the compiler sees rules with no start")
+    }
+
+    pub(crate) fn before_setup(&self) -> &State {
+        self.before_setup.as_ref().expect("only the compiler sees rules with no start")
+    }
+
+    pub(crate) fn choices(&self) -> &game::Choices {
+        self.choices.get_or_init(|| game::Choices::new(self))
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {

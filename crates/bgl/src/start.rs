@@ -18,6 +18,7 @@ const INITIAL_FUEL: u64 = 50_000_000;
 /// The steps that the compiler plays ahead. What is left over, each game plays for itself.
 const HEAD_START_FUEL: u64 = 3_000_000;
 
+/// The state with its declared values, before any action.
 pub(crate) fn prepare(
     rules: &mut Rules,
     initial_values: &[InitialValue],
@@ -27,7 +28,7 @@ pub(crate) fn prepare(
     state.memory.clear_fields(rules);
     state.memory.fill_decks(rules);
     initialise(rules, &mut state, initial_values)?;
-    Ok(play_ahead(rules, state).clone())
+    Ok(state)
 }
 
 /// The part that was played ahead is the same in every game, and so is any fault in it.
@@ -115,11 +116,12 @@ fn write(rules: &mut Rules, state: &mut State, slot: Slot, value: Value) {
             (_, Home::State) => state.memory.set_column(rules, column, index, value),
             (array, Home::Tables) => rules.tables.set(array, index, value),
         },
+        Slot::Face(_) => unreachable!("no declaration sets a card's kind"),
     }
 }
 
 /// Plays to the first decision or, if chance comes first, to the last checkpoint before it.
-fn play_ahead(rules: &Rules, mut state: State) -> State {
+pub(crate) fn play_ahead(rules: &Rules, mut state: State) -> State {
     let (mut trial, mut unused_chance) = (state.clone(), Rng::chance(0));
     let mut executor = Executor::new(rules, &mut trial, &mut unused_chance, HEAD_START_FUEL);
     let (mut next, mut blocks_to_checkpoint) = (0, 0);

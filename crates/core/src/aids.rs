@@ -1,6 +1,6 @@
 //! What a game may offer to bots, beyond its rules.
 
-use crate::{Move, Rng, Seat};
+use crate::{Move, Seat};
 
 /// A game's own opinion of its positions, for bots that stop looking before the end.
 pub trait Evaluator<State>: Sync {
@@ -19,12 +19,3 @@ pub trait Evaluator<State>: Sync {
 
 /// The bound on [`Evaluator::score`], which leaves room above it for a won game.
 pub const MAX_SCORE: i32 = 1 << 24;
-
-/// Invents what a seat cannot see, so that a bot can look ahead without learning a secret.
-pub trait Guesser<State>: Sync {
-    /// Makes `guess` a copy of `state` in which all that is hidden from `seat` is drawn afresh.
-    ///
-    /// Two states that `seat` cannot tell apart must give the same guess from the same generator,
-    /// and the guess has the same legal moves for `seat` as the state.
-    fn guess(&self, state: &State, seat: Seat, rng: &mut Rng, guess: &mut State);
-}

@@ -1,6 +1,9 @@
 //! The [`Game`] contract, against which every tool is written once.
 
-use crate::{Condition, Diagnostic, Evaluator, Goal, Guesser, Outcome, Results, Rng, Seat, Source};
+use crate::{
+    Condition, Diagnostic, Evaluator, Event, Goal, Outcome, Parts, Results, Rng, Seat, Source,
+    Traffic, Viewer,
+};
 
 /// The rules of one game, with its player count and options fixed.
 ///
@@ -10,6 +13,13 @@ use crate::{Condition, Diagnostic, Evaluator, Goal, Guesser, Outcome, Results, R
 pub trait Game: Send + Sync {
     /// A position. It is flat and of fixed size, and `clone_from` is a plain copy.
     type State: Clone + Send + Sync;
+
+    /// What each seat has seen of a watched game. It lies beside the state, so that playouts do
+    /// not pay for it.
+    type Knowledge: Clone + Send + Sync;
+
+    /// All that one viewer may see of a position, and nothing else.
+    type View;
 
     /// What tools need to know to tell whether they fit this game.
     fn facts(&self) -> &Facts;
@@ -136,9 +146,61 @@ pub trait Game: Send + Sync {
         None
     }
 
-    /// The game's way to guess at its secrets. Bots that look ahead refuse a game that has
-    /// [`Facts::hidden_information`] and none.
-    fn guesser(&self) -> Option<&dyn Guesser<Self::State>> {
+    /// [`Game::start`], with the same draws and the same state, for a game that someone watches.
+    fn start_watched(&self, chance: &mut Rng) -> (Self::State, Self::Knowledge);
+
+    /// [`Game::apply`], with the same draws and the same state, noting what each viewer sees.
+    fn apply_watched(
+        &self,
+        state: &mut Self::State,
+        knowledge: &mut Self::Knowledge,
+        mv: Move,
+        chance: &mut Rng,
+    );
+
+    fn view(&self, state: &Self::State, knowledge: &Self::Knowledge, viewer: Viewer) -> Self::View;
+
+    /// What `viewer` saw of the last move, or of the setup before the first.
+    fn events(&self, knowledge: &Self::Knowledge, viewer: Viewer) -> Vec<Event>;
+
+    /// A maker of guesses: copies of `state` in which all that `seat` cannot see is drawn afresh.
+    ///
+    /// Two games that showed `seat` the same must give the same guess from the same generator. A
+    /// guess has the [`Game::seen_moves`] of the state, one for one. The default suits only a game
+    /// that hides nothing.
+    fn guesser<'a>(
+        &'a self,
+        state: &'a Self::State,
+        _knowledge: &Self::Knowledge,
+        _seat: Seat,
+    ) -> impl FnMut(&mut Rng, &mut Self::State) {
+        assert!(!self.facts().hidden_information, "a game with secrets must make its own guesses");
+        move |_, guess| guess.clone_from(state)
+    }
+
+    /// [`Game::legal_moves`], in an order that depends only on what the mover sees. A move's place
+    /// in it is the move as the mover sees it.
+    fn seen_moves(&self, state: &Self::State, moves: &mut Vec<Move>) {
+        self.legal_moves(state, moves);
+    }
+
+    /// Replaces `key` with bytes for what the mover sees of a position that is being played.
+    fn seen_key(&self, state: &Self::State, key: &mut Vec<u8>) {
+        self.key(state, key);
+    }
+
+    /// The parts whose use a report counts.
+    fn parts(&self) -> Parts {
+        Parts::default()
+    }
+
+    /// Which of [`Parts::choices`] a legal move takes, if any.
+    fn choice_of(&self, _state: &Self::State, _mv: Move) -> Option<usize> {
+        None
+    }
+
+    /// What the last move made use of, or the setup before the first.
+    fn traffic<'a>(&self, _knowledge: &'a Self::Knowledge) -> Option<&'a Traffic> {
         None
     }
 }

@@ -7,19 +7,23 @@ mod diagnostic;
 mod game;
 mod goal;
 mod outcome;
+mod parts;
 mod rng;
+mod sight;
 mod source;
 mod species;
 mod suggest;
 
-pub use aids::{Evaluator, Guesser, MAX_SCORE};
+pub use aids::{Evaluator, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use game::{
     Facts, Game, IllegalMove, Move, NamedMove, Site, SlowMotion, Status, play_randomly, random_move,
 };
 pub use goal::{Condition, Goal};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};
+pub use parts::{Choice, Parts, Passage, PassageKind, Plot, PlotShape, Spot, Traffic};
 pub use rng::{Rng, game_seed};
+pub use sight::{Event, EventKind, Session, Viewer};
 pub use source::{Source, Span, printable};
 pub use species::Species;
 pub use suggest::closest;

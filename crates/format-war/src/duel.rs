@@ -1,8 +1,8 @@
 //! A duel, behind the [`Game`] contract.
 
 use ruleplay_core::{
-    Diagnostic, Evaluator, Facts, Game, Guesser, IllegalMove, Move, NamedMove, Outcome, Results,
-    Rng, Seat, SeatSet, Site, SlowMotion, Source, Status,
+    Choice, Diagnostic, Evaluator, Event, EventKind, Facts, Game, IllegalMove, Move, NamedMove,
+    Outcome, Parts, Results, Rng, Seat, SeatSet, Site, SlowMotion, Source, Status, Viewer,
 };
 
 use crate::board::{MAX_BYTES, Physics};
@@ -12,7 +12,7 @@ use crate::library::{Home, Library, Rule};
 use crate::pool::Card;
 use crate::setup::Hand;
 use crate::state::{Reason, State};
-use crate::{Code, Deck, Edition, Settings};
+use crate::{Code, Deck, Edition, Settings, View};
 
 /// Every other move is the index of a byte.
 pub(crate) const END: Move = Move(MAX_BYTES as u32);
@@ -132,6 +132,9 @@ impl Duel {
 
 impl Game for Duel {
     type State = State;
+    /// What the last move did, which everyone saw.
+    type Knowledge = Vec<Event>;
+    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -282,16 +285,62 @@ impl Game for Duel {
         Some(self)
     }
 
-    #[inline]
-    fn guesser(&self) -> Option<&dyn Guesser<State>> {
-        Some(self)
+    fn start_watched(&self, chance: &mut Rng) -> (State, Vec<Event>) {
+        (self.start(chance), Vec::new())
     }
-}
 
-impl Guesser<State> for Duel {
+    fn apply_watched(
+        &self,
+        state: &mut State,
+        events: &mut Vec<Event>,
+        mv: Move,
+        chance: &mut Rng,
+    ) {
+        let mover = state.play.mover();
+        let text = match state.play.board.buffer(mover).get(mv.0 as usize) {
+            Some(value) => format!("Player {} picked byte {}, of value {value}", mover + 1, mv.0),
+            None => format!("Player {} ended the turn", mover + 1),
+        };
+        *events = vec![Event { kind: EventKind::Choice, text }];
+        self.apply(state, mv, chance);
+    }
+
+    fn view(&self, state: &State, _events: &Vec<Event>, _viewer: Viewer) -> View {
+        View::of(state)
+    }
+
+    fn events(&self, events: &Vec<Event>, _viewer: Viewer) -> Vec<Event> {
+        events.clone()
+    }
+
     /// Both seats see the same: everything but the cards that have not been drawn yet.
-    fn guess(&self, state: &State, _seat: Seat, rng: &mut Rng, guess: &mut State) {
-        guess.clone_from(state);
-        guess.pool.redraw_unseen(self.settings.index, rng);
+    fn guesser<'a>(
+        &'a self,
+        state: &'a State,
+        _events: &Vec<Event>,
+        _seat: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) {
+        move |rng, guess| {
+            guess.clone_from(state);
+            guess.pool.redraw_unseen(self.settings.index, rng);
+        }
+    }
+
+    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
+        self.key(&View::of(state).state, key);
+    }
+
+    /// A choice is the value whose rule a pick runs, and the last is the end of a turn.
+    fn parts(&self) -> Parts {
+        let rules =
+            (0..self.physics.slots()).map(|slot| format!("rule {}", self.physics.value(slot)));
+        let end = (self.edition == Edition::Beginner).then(|| "end".to_owned());
+        let choices = rules.chain(end).map(|name| Choice { name, is_card: false });
+        Parts { choices: choices.collect(), ..Parts::default() }
+    }
+
+    fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
+        let byte = state.play.board.buffer(state.play.mover()).get(mv.0 as usize);
+        Some(byte.map_or(self.physics.slots(), |&byte| self.physics.slot(byte)))
     }
 }

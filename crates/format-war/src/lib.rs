@@ -25,6 +25,7 @@ mod setup;
 mod state;
 mod trace;
 mod turn;
+mod view;
 
 pub use author_files::{AuthorReading, read_author_files};
 pub use breed::Breeder;
@@ -35,3 +36,4 @@ pub use duel::{Duel, Engine};
 use settings::Opening;
 pub use settings::{Edition, Settings};
 pub use state::State;
+pub use view::View;

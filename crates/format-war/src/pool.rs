@@ -57,6 +57,14 @@ impl Pool {
         }
     }
 
+    /// Blanks each card that nobody has seen, and keeps the pool's size.
+    pub fn hide_unseen(&mut self) {
+        let unseen = usize::from(self.seen)..;
+        self.slots[unseen.clone()].fill(0);
+        self.rules[unseen.clone()].fill(None);
+        self.cards[unseen].fill(Card(0));
+    }
+
     /// Shows the top card, and puts it at the bottom.
     #[inline]
     pub fn take(&mut self) -> Option<(u8, Rule)> {

@@ -1,8 +1,8 @@
 //! A level behind the [`Game`] contract.
 
 use ruleplay_core::{
-    Condition, Diagnostic, Facts, Game, Goal, IllegalMove, Move, NamedMove, Outcome, Results, Rng,
-    SeatSet, Site, Source, Status,
+    Choice, Condition, Diagnostic, Event, EventKind, Facts, Game, Goal, IllegalMove, Move,
+    NamedMove, Outcome, Parts, Results, Rng, SeatSet, Site, Source, Status, Viewer,
 };
 
 use super::cell::{Cell, Kinds};
@@ -13,6 +13,10 @@ use crate::{Direction, direction};
 
 impl Game for Level {
     type State = State;
+    /// The last move.
+    type Knowledge = Option<Direction>;
+    /// A level hides nothing.
+    type View = State;
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -138,6 +142,40 @@ impl Game for Level {
         lines.push(format!("Rules: {rules}"));
         lines.extend(state.ending().map(|ending| why_it_ended(state, ending)));
         lines.join("\n") + "\n"
+    }
+
+    fn start_watched(&self, chance: &mut Rng) -> (State, Option<Direction>) {
+        (self.start(chance), None)
+    }
+
+    fn apply_watched(
+        &self,
+        state: &mut State,
+        last: &mut Option<Direction>,
+        mv: Move,
+        chance: &mut Rng,
+    ) {
+        *last = Some(Direction::ALL[mv.0 as usize]);
+        self.apply(state, mv, chance);
+    }
+
+    fn view(&self, state: &State, _last: &Option<Direction>, _viewer: Viewer) -> State {
+        state.clone()
+    }
+
+    fn events(&self, last: &Option<Direction>, _viewer: Viewer) -> Vec<Event> {
+        let event =
+            |to: Direction| Event { kind: EventKind::Choice, text: format!("Moved {}", to.word()) };
+        last.map(event).into_iter().collect()
+    }
+
+    fn parts(&self) -> Parts {
+        let choice = |to: Direction| Choice { name: to.word().to_owned(), is_card: false };
+        Parts { choices: Direction::ALL.map(choice).into(), ..Parts::default() }
+    }
+
+    fn choice_of(&self, _state: &State, mv: Move) -> Option<usize> {
+        Some(mv.0 as usize)
     }
 }
 

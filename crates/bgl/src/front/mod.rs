@@ -20,11 +20,13 @@ pub(crate) use report::{Report, grouped};
 use crate::Settings;
 use crate::infer::infer_from_text;
 use crate::ir::{ColumnId, Expr, LocalId, Program, VariableId};
+use crate::script::Script;
 use crate::world::World;
 
 pub(crate) struct Checked {
     pub world: World,
     pub program: Program,
+    pub script: Script,
     pub initial_values: Vec<InitialValue>,
     pub options: Vec<(String, i32)>,
     /// Whether a deck or a `SECRET` hides anything.

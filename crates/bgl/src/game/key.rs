@@ -1,17 +1,21 @@
-//! The bytes that identify a position. They are equally many for every state of a game.
+//! The bytes that identify a position. The referee's are equally many for every state of a game.
+//! A seat's leave out the faces and secrets that it does not see.
 
 use std::collections::HashMap;
+
+use ruleplay_core::Viewer;
 
 use crate::Rules;
 use crate::ir::{BlockId, Lifetime};
 use crate::kinds::Kinds;
 use crate::layout::{Array, Cell, Members, header};
+use crate::script::Exposure;
 use crate::state::{Memory, Phase};
 use crate::value::{Class, Value};
 
-pub(super) fn write(rules: &Rules, memory: &Memory, key: &mut Vec<u8>) {
+pub(super) fn write(rules: &Rules, memory: &Memory, viewer: Viewer, key: &mut Vec<u8>) {
     key.clear();
-    let mut writer = Writer { rules, memory, key };
+    let mut writer = Writer { rules, memory, viewer, key };
     let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());
     writer.progress();
     writer.variables(pending);
@@ -26,6 +30,7 @@ pub(super) fn write(rules: &Rules, memory: &Memory, key: &mut Vec<u8>) {
 struct Writer<'a> {
     rules: &'a Rules,
     memory: &'a Memory,
+    viewer: Viewer,
     key: &'a mut Vec<u8>,
 }
 
@@ -39,7 +44,7 @@ impl Writer<'_> {
         let world = &self.rules.world;
         let place = world
             .index(Class::Card, value)
-            .and_then(|card| all_cards(self.rules, self.memory).position(|it| it == card));
+            .and_then(|card| self.memory.all_cards(self.rules).position(|it| it == card));
         self.raw(place.map_or(value, |place| world.element(Class::Card, place)).0, cell.bytes());
     }
 
@@ -61,8 +66,13 @@ impl Writer<'_> {
         for (id, variable) in self.rules.program.variables.iter().enumerate() {
             if variable.lifetime == Lifetime::AcrossDecisions {
                 let is_live = pending.is_some_and(|block| self.rules.liveness().is_live(id, block));
-                let value =
-                    if is_live { self.memory.variable(self.rules, id) } else { Value::MISSING };
+                let is_seen = self.viewer == Viewer::Referee
+                    || self.rules.script.variable(id) != Exposure::Secret;
+                let value = if is_live && is_seen {
+                    self.memory.variable(self.rules, id)
+                } else {
+                    Value::MISSING
+                };
                 self.value(value, Cell::holding(&self.rules.world, variable.ty));
             }
         }
@@ -102,43 +112,45 @@ impl Writer<'_> {
             return;
         }
         let (fields, buried) = (world.fields.len(), memory.count(header::BURIED, 0));
-        let slots = || {
-            let tops = world
-                .real_fields
-                .iter()
-                .map(|slot| (memory.count(tokens.kinds, slot) != 0).then_some(slot));
-            tops.chain(
-                (0..world.token_limit().saturating_sub(1))
-                    .map(move |at| (at < buried).then_some(fields + at)),
-            )
-        };
+        let room_below = world.token_limit().saturating_sub(1);
         // One number for the kind and the owner, and 0 for no token.
-        let owners = world.players + 1;
-        let bytes = if (world.token_kinds.len() + 1) * owners <= 256 { 1 } else { 2 };
-        for slot in slots() {
-            let piece = slot.map(|slot| {
-                memory.count(tokens.kinds, slot) * owners
-                    + memory.get(tokens.owners, slot).since(Value::NULL)
-            });
-            self.raw(piece.unwrap_or(0) as u64, bytes);
+        let (kinds, owners) = (memory.cells::<u8>(tokens.kinds), memory.cells::<u8>(tokens.owners));
+        let owner_count = world.players + 1;
+        let pieces = kinds[..fields + buried].iter().zip(owners).map(|(&kind, &owner)| {
+            let owner = usize::from(owner.wrapping_sub(Value::NULL.0 as u8));
+            if kind == 0 { 0 } else { usize::from(kind) * owner_count + owner }
+        });
+        let is_narrow = (world.token_kinds.len() + 1) * owner_count <= 256;
+        self.padded(pieces, fields + room_below, is_narrow);
+        let graves = (fields..fields + buried).map(|slot| memory.field_of(self.rules, slot));
+        self.padded(graves, room_below, fields <= 256);
+        self.columns(Class::Token, || {
+            let tops = world.real_fields.iter().map(|slot| (kinds[slot] != 0).then_some(slot));
+            tops.chain((0..room_below).map(move |at| (at < buried).then_some(fields + at)))
+        });
+    }
+
+    /// Writes `length` numbers of one byte or of two: these, and then zeros.
+    fn padded(&mut self, numbers: impl Iterator<Item = usize>, length: usize, is_narrow: bool) {
+        let end = self.key.len() + if is_narrow { length } else { 2 * length };
+        match is_narrow {
+            true => self.key.extend(numbers.map(|number| number as u8)),
+            false => self.key.extend(numbers.flat_map(|number| (number as u16).to_le_bytes())),
         }
-        for slot in slots().skip(world.real_fields.len()) {
-            self.raw(
-                slot.map_or(0, |slot| memory.field_of(self.rules, slot)) as u64,
-                if fields <= 256 { 1 } else { 2 },
-            );
-        }
-        self.columns(Class::Token, slots);
+        self.key.resize(end, 0);
     }
 
     fn cards(&mut self) {
-        let (rules, memory) = (self.rules, self.memory);
-        let bytes = if rules.world.cards.len() < 256 { 1 } else { 2 };
-        for deck in 0..rules.world.decks.len() {
-            self.raw(memory.count(rules.layout.cards.counts, deck) as u64, bytes);
-        }
-        all_cards(rules, memory).for_each(|card| self.raw(rules.first_copies[card] as u64, bytes));
-        self.columns(Class::Card, || all_cards(rules, memory).map(Some));
+        let (rules, memory, viewer) = (self.rules, self.memory, self.viewer);
+        let (decks, cards) = (0..rules.world.decks.len(), rules.world.cards.len());
+        let counts = decks.clone().map(|deck| memory.count(rules.layout.cards.counts, deck));
+        self.padded(counts, decks.len(), cards < 256);
+        let seen = || {
+            let decks = decks.clone().filter(|&deck| rules.audience_of_deck(deck).includes(viewer));
+            decks.flat_map(|deck| memory.cards_in(rules, deck))
+        };
+        self.padded(seen().map(|card| rules.first_copies[card]), cards, cards < 256);
+        self.columns(Class::Card, || seen().map(Some));
     }
 
     /// A constant column is left out, unless it refers to cards, whose places change.
@@ -147,23 +159,23 @@ impl Writer<'_> {
         class: Class,
         indices: impl Fn() -> I,
     ) {
-        let (rules, memory) = (self.rules, self.memory);
+        let (rules, memory, viewer) = (self.rules, self.memory, self.viewer);
         for (id, column) in
             rules.program.columns.iter().enumerate().filter(|(_, it)| it.class == class)
         {
             if column.assigned || column.ty.may_be(Kinds::CARD) {
+                let is_seen = |&index: &usize| {
+                    viewer == Viewer::Referee
+                        || rules.exposure(memory, id, index) != Exposure::Secret
+                        || rules.confidant(memory, class, index).includes(viewer)
+                };
                 for index in indices() {
-                    let value =
-                        index.map_or(Value::MISSING, |index| memory.column(rules, id, index));
-                    self.value(value, rules.layout.columns[id].0.cell);
+                    let value = index.filter(is_seen).map(|index| memory.column(rules, id, index));
+                    self.value(value.unwrap_or(Value::MISSING), rules.layout.columns[id].0.cell);
                 }
             }
         }
     }
-}
-
-fn all_cards(rules: &Rules, memory: &Memory) -> impl Iterator<Item = usize> {
-    (0..rules.world.decks.len()).flat_map(|deck| memory.cards_in(rules, deck))
 }
 
 /// For each card, the first one that has its name and all its constant attributes.

@@ -4,21 +4,25 @@ mod describe;
 mod explain;
 mod key;
 mod moves;
+mod parts;
 mod position;
 mod standings;
 
 use std::sync::Arc;
 
 use ruleplay_core::{
-    Diagnostic, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Results, Rng, Site, Source,
-    Status, play_randomly,
+    Diagnostic, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Parts, Results, Rng,
+    Seat, Site, Source, Status, Traffic, Viewer, play_randomly,
 };
 
 pub(crate) use self::key::first_copies;
+pub(crate) use self::moves::named as named_moves;
+pub(crate) use self::parts::Choices;
 use self::standings::Standings;
 use crate::Rules;
 use crate::interpret::Interpreter;
 use crate::ir::{BlockId, Ending, Exit, Program};
+use crate::sight::{Guesser, Knowledge, View};
 use crate::state::{Phase, State};
 use crate::value::Value;
 
@@ -70,6 +74,8 @@ impl BglGame {
 
 impl Game for BglGame {
     type State = State;
+    type Knowledge = Knowledge;
+    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.rules.facts
@@ -163,7 +169,7 @@ impl Game for BglGame {
     }
 
     fn key(&self, state: &State, key: &mut Vec<u8>) {
-        key::write(&self.rules, &state.memory, key);
+        key::write(&self.rules, &state.memory, Viewer::Referee, key);
     }
 
     fn state_bytes(&self, _state: &State) -> usize {
@@ -184,5 +190,59 @@ impl Game for BglGame {
 
     fn describe(&self, state: &State) -> String {
         position::Referee::new(&self.rules, &state.memory).text()
+    }
+
+    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
+        Knowledge::start(&self.rules, chance)
+    }
+
+    fn apply_watched(
+        &self,
+        state: &mut State,
+        knowledge: &mut Knowledge,
+        mv: Move,
+        chance: &mut Rng,
+    ) {
+        knowledge.apply(&self.rules, state, mv, chance);
+    }
+
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        let progress = (self.status(state), self.outcome(state));
+        knowledge.view(&self.rules, &state.memory, viewer, progress)
+    }
+
+    fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
+        knowledge.events(&self.rules, viewer)
+    }
+
+    fn guesser<'a>(
+        &'a self,
+        state: &'a State,
+        knowledge: &Knowledge,
+        seat: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) {
+        let mut guesser = Guesser::new(&self.rules, state, knowledge, seat);
+        move |rng, guess| guesser.guess(rng, guess)
+    }
+
+    fn seen_moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves::by_place(&self.rules, &state.memory, moves);
+    }
+
+    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
+        let mover = state.memory.variable(&self.rules, Program::ME).since(Value::FIRST_PLAYER);
+        key::write(&self.rules, &state.memory, Viewer::Seat(mover), key);
+    }
+
+    fn parts(&self) -> Parts {
+        parts::parts(&self.rules)
+    }
+
+    fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
+        self.rules.choices().of_move(&self.rules, &state.memory, mv)
+    }
+
+    fn traffic<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Traffic> {
+        Some(&knowledge.traffic)
     }
 }

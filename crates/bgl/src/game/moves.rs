@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use ruleplay_bgl_syntax::ast::Visibility;
-use ruleplay_core::{IllegalMove, Move, NamedMove};
+use ruleplay_core::{IllegalMove, Move, NamedMove, Viewer};
 
 use crate::interpret::Evaluator;
 use crate::ir::{Domain, Offer, Program};
@@ -15,7 +14,7 @@ use crate::{Rules, bits};
 const TIMEOUT: &str = "timeout";
 
 /// In range order.
-pub(super) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
+pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
     if memory.phase() != Phase::Deciding {
         return Vec::new();
     }
@@ -53,6 +52,29 @@ pub(super) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
     moves
 }
 
+/// Cards come by their places, since the order of their numbers would tell of their faces.
+pub(super) fn by_place(rules: &Rules, memory: &Memory, moves: &mut Vec<Move>) {
+    moves.clear();
+    if memory.phase() != Phase::Deciding {
+        return;
+    }
+    let first_card = rules.world.first(Class::Card).0;
+    for arm in &rules.layout.offers[memory.block()] {
+        let (members, mv) = (memory.plane(arm.members), |bit| Move(arm.first_move + bit as u32));
+        if !rules.world.cards.is_empty() && u64::from(arm.first_move) == first_card {
+            for deck in 0..rules.world.decks.len() {
+                let held = memory.plane(rules.layout.cards.by_deck.nth(deck));
+                if held.iter().zip(members).any(|(held, offered)| held & offered != 0) {
+                    let cards = memory.cards_in(rules, deck);
+                    moves.extend(cards.filter(|&card| bits::contains(members, card)).map(mv));
+                }
+            }
+        } else {
+            moves.extend(bits::members(members).map(mv));
+        }
+    }
+}
+
 /// Also takes `timeout`, and a name typed in another case or without the dashes at its ends.
 pub(super) fn parse(legal: &[NamedMove], name: &str) -> Result<Move, IllegalMove> {
     if name == TIMEOUT && !legal.is_empty() {
@@ -87,12 +109,7 @@ fn member_name(rules: &Rules, memory: &Memory, domain: Domain, member: Value) ->
     if let Some(card) = rules.world.index(Class::Card, member) {
         let deck = memory.deck_of(rules, card);
         let chooser = memory.variable(rules, Program::ME).since(Value::FIRST_PLAYER);
-        let is_seen = match rules.world.decks[deck].visibility {
-            Visibility::Public => true,
-            Visibility::Protected => rules.world.decks[deck].owner == Some(chooser),
-            Visibility::Private => false,
-        };
-        if !is_seen {
+        if !rules.audience_of_deck(deck).includes(Viewer::Seat(chooser)) {
             let above = memory.cards_in(rules, deck).take_while(|&other| other != card).count();
             return format!("{}:{}", rules.world.deck_name(deck), above + 1);
         }

@@ -7,7 +7,8 @@ use ruleplay_core::Span;
 
 use crate::fault::{Cause, Fault};
 use crate::ir::{
-    Access, AttributeId, ColumnId, Expr, LocalId, Op, Query, Range, Source, Test, VariableId,
+    Access, AttributeId, Builtin, ColumnId, Domain, Expr, LocalId, Op, Query, Range, Source, Test,
+    VariableId,
 };
 use crate::state::{Memory, Route, Scratch, Walk};
 use crate::value::{BadOperand, Class, Value, compare, compute};
@@ -19,7 +20,7 @@ pub(crate) struct Evaluator<'a> {
     pub scratch: &'a mut Scratch,
     /// The steps left. Only the compiler, which must not run long, sets a limit.
     pub fuel: u64,
-    /// While initial values are worked out: those that are not there yet.
+    /// What may not be read: initial values that are not there yet, or secrets.
     pub unset: Option<&'a HashMap<Slot, usize>>,
 }
 
@@ -27,6 +28,8 @@ pub(crate) struct Evaluator<'a> {
 pub(crate) enum Slot {
     Variable(VariableId),
     Column(ColumnId, usize),
+    /// Which kind a card is of.
+    Face(usize),
 }
 
 #[derive(Debug)]
@@ -161,9 +164,12 @@ impl<'a> Evaluator<'a> {
     fn attribute(&self, of: Value, attribute: AttributeId) -> Result<Value, Stop> {
         if self.unset.is_some()
             && let Some((class, index)) = self.rules.world.classify(of)
-            && let Some(Access::Column(column)) = self.rules.program.access(attribute, class)
         {
-            self.expect_set(Slot::Column(column, index))?;
+            match self.rules.program.access(attribute, class) {
+                Some(Access::Column(column)) => self.expect_set(Slot::Column(column, index))?,
+                Some(Access::Builtin(Builtin::CardKind)) => self.expect_set(Slot::Face(index))?,
+                _ => {}
+            }
         }
         Ok(self.memory.attribute(self.rules, of, attribute))
     }
@@ -212,6 +218,11 @@ impl<'a> Evaluator<'a> {
 
     fn source(&mut self, range: &Range, walk: &mut Walk) -> Result<(), Stop> {
         let (rules, memory) = (self.rules, self.memory);
+        if self.unset.is_some() && matches!(range.domain, Domain::Cards(Some(_))) {
+            self.source(&Range { domain: Domain::Cards(None), ..range.clone() }, walk)?;
+            let place = |&id: &u32| Value(id.into()).since(rules.world.first(Class::Card));
+            walk.found.iter().try_for_each(|id| self.expect_set(Slot::Face(place(id))))?;
+        }
         match &range.source {
             Source::All => memory.list(rules, range.domain, None, &mut walk.found),
             Source::In(within) | Source::Around(within) => {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use ruleplay_core::{Rng, Span};
 
 use super::rut::RutFinder;
+use super::witness::{Deed, Nobody, Witness};
 use super::{Evaluator, Stop};
 use crate::fault::{Cause, Fault};
 use crate::ir::{
@@ -16,17 +17,30 @@ use crate::state::{Memory, Phase, Scratch, State};
 use crate::value::{Class, Value};
 use crate::{Rules, bits, limits};
 
-pub(crate) struct Executor<'a> {
+pub(crate) struct Executor<'a, W = Nobody> {
     rules: &'a Rules,
     memory: &'a mut Memory,
     scratch: &'a mut Scratch,
     chance: &'a mut Rng,
     fuel: u64,
     ruts: RutFinder,
+    witness: W,
 }
 
 impl<'a> Executor<'a> {
     pub fn new(rules: &'a Rules, state: &'a mut State, chance: &'a mut Rng, fuel: u64) -> Self {
+        Executor::watched(rules, state, chance, fuel, Nobody)
+    }
+}
+
+impl<'a, W: Witness> Executor<'a, W> {
+    pub fn watched(
+        rules: &'a Rules,
+        state: &'a mut State,
+        chance: &'a mut Rng,
+        fuel: u64,
+        witness: W,
+    ) -> Self {
         state.make_room(rules);
         Executor {
             rules,
@@ -35,7 +49,17 @@ impl<'a> Executor<'a> {
             chance,
             fuel,
             ruts: RutFinder::default(),
+            witness,
         }
+    }
+
+    /// Runs to the next decision or the end, and returns the steps that it took.
+    pub fn run(mut self, from: BlockId) -> u64 {
+        let (fuel, mut next) = (self.fuel, Some(from));
+        while let Some(block) = next {
+            next = self.block(block).unwrap_or(None);
+        }
+        fuel - self.fuel
     }
 
     /// Returns the block to go on in, if the game neither waits nor is over.
@@ -44,8 +68,12 @@ impl<'a> Executor<'a> {
         self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
         self.ruts.skip_laps(id, self.memory, self.chance);
         self.add_work(block.work);
-        let done =
-            block.instructions.iter().try_for_each(|instruction| self.instruction(id, instruction));
+        self.witness.reach(id, 0, self.memory);
+        let done = (1..).zip(&block.instructions).try_for_each(|(done, instruction)| {
+            self.instruction(id, instruction)?;
+            self.witness.reach(id, done, self.memory);
+            Ok(())
+        });
         match done.and_then(|()| self.exit(id, &block.exit)) {
             Err(Stop::Fault(fault)) => {
                 self.memory.record_fault(fault);
@@ -82,6 +110,10 @@ impl<'a> Executor<'a> {
         self.memory.set(self.rules.layout.variables[variable], 0, value);
     }
 
+    fn tell(&mut self, deed: Deed) {
+        self.witness.see(deed, self.memory);
+    }
+
     fn add_work(&mut self, work: u32) {
         let done = self.memory.count(header::WORK, 0) as u32;
         self.memory.set_count(header::WORK, 0, done.saturating_add(work) as usize);
@@ -100,12 +132,16 @@ impl<'a> Executor<'a> {
             Instruction::Set { variable, value } => {
                 let value = self.value(value)?;
                 self.set(*variable, value);
+                self.tell(Deed::Set(*variable));
             }
             Instruction::Store { of, attribute, value, span } => {
                 let (of, value) = (self.value(of)?, self.value(value)?);
                 self.store(block, of, *attribute, value, *span)?;
             }
-            Instruction::Evaluate(expr) => drop(self.value(expr)?),
+            Instruction::Evaluate(expr) => {
+                let value = self.value(expr)?;
+                self.tell(Deed::Evaluated(value, expr));
+            }
             Instruction::Spawn { kind, field, into, span } => {
                 let field = self.index(Class::Field, field)?;
                 if self.memory.count(rules.layout.tokens.counts, *kind)
@@ -115,22 +151,28 @@ impl<'a> Executor<'a> {
                         Fault::new(Cause::TokenLimit, *span, Value::number(*kind as i32)).into()
                     );
                 }
+                self.tell(Deed::Spawns { kind: *kind, field });
                 self.memory.spawn(rules, block, *kind, me, field);
-                into.iter()
-                    .for_each(|&into| self.set(into, rules.world.element(Class::Token, field)));
+                if let Some(into) = *into {
+                    self.set(into, rules.world.element(Class::Token, field));
+                    self.tell(Deed::Set(into));
+                }
             }
             Instruction::Destroy(token) => {
                 let slot = self.index(Class::Token, token)?;
+                self.tell(Deed::Destroys { slot });
                 self.memory.destroy(rules, block, slot);
             }
             Instruction::MoveToken { token, field } => {
                 let (slot, field) =
                     (self.index(Class::Token, token)?, self.index(Class::Field, field)?);
+                self.tell(Deed::MovesToken { slot, field });
                 self.memory.move_token(rules, block, slot, field);
             }
             Instruction::MoveCard { card, deck } => {
                 let (card, deck) = (self.value(card)?, self.index(Class::Deck, deck)?);
                 if let Some(card) = rules.world.index(Class::Card, card) {
+                    self.tell(Deed::MovesCard { card, deck });
                     self.memory.move_card(rules, card, deck);
                 }
             }
@@ -140,16 +182,19 @@ impl<'a> Executor<'a> {
                 self.fuel = self
                     .fuel
                     .saturating_sub(self.memory.count(rules.layout.cards.counts, from) as u64);
+                self.tell(Deed::Deals { count, from, to });
                 self.memory.deal(rules, count, from, to);
             }
             Instruction::Shuffle(deck) => {
                 let deck = self.index(Class::Deck, deck)?;
+                self.tell(Deed::Shuffles { deck });
                 self.memory.shuffle(rules, deck, self.chance, &mut self.scratch.ids);
             }
             Instruction::Roll { dice, low, high, into, span } => {
-                let (low, high) = (self.number(low)?, self.number(high)?);
-                let sum = self.roll(*dice, low, high, *span)?;
+                let bounds = [(self.number(low)?, low), (self.number(high)?, high)];
+                let sum = self.roll(*dice, bounds[0].0, bounds[1].0, *span)?;
                 self.set(*into, Value::number(sum));
+                self.tell(Deed::Rolled { dice: *dice, bounds, into: *into });
             }
             Instruction::Retire { won } => {
                 let (seat, in_game) = (me.since(Value::FIRST_PLAYER), self.memory.in_game());
@@ -157,6 +202,7 @@ impl<'a> Executor<'a> {
                 self.memory.set_count(header::LEFT_AT, seat, in_game.len());
                 self.memory.set(header::IN_GAME, 0, Value(in_game.0 & !(1 << seat)));
                 self.memory.set(header::WON, 0, Value(winners));
+                self.tell(Deed::Retired { won: *won });
             }
             Instruction::Gather { into, range } => self.gather(*into, range)?,
             Instruction::CheckWork(span) => self.check_work(*span)?,
@@ -175,16 +221,16 @@ impl<'a> Executor<'a> {
         let rules = self.rules;
         let (class, index) = rules.world.classify(of).expect("it was required to be an element");
         match rules.program.access(attribute, class).expect("inference gave it a column") {
-            Access::Column(column) => self.memory.set_column(rules, column, index, value),
+            Access::Column(column) => {
+                self.memory.set_column(rules, column, index, value);
+                self.tell(Deed::Stored { column, index });
+            }
             Access::Builtin(builtin) => {
                 self.evaluate(|it| Ok(it.require(value, builtin.cause_when_assigned(), span)?))?;
                 if builtin == Builtin::TokenField {
-                    self.memory.move_token(
-                        rules,
-                        block,
-                        index,
-                        value.since(rules.world.first(Class::Field)),
-                    );
+                    let field = value.since(rules.world.first(Class::Field));
+                    self.tell(Deed::MovesToken { slot: index, field });
+                    self.memory.move_token(rules, block, index, field);
                 } else {
                     self.memory.set_owner(rules, index, value);
                 }

@@ -3,6 +3,7 @@
 mod evaluate;
 mod execute;
 mod rut;
+mod witness;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use ruleplay_core::Rng;
 
 pub(crate) use evaluate::{Evaluator, Slot, Stop};
 pub(crate) use execute::Executor;
+pub(crate) use witness::{Deed, Witness};
 
 use crate::ir::BlockId;
 use crate::state::State;
@@ -19,10 +21,6 @@ pub(crate) struct Interpreter(pub Arc<Rules>);
 
 impl Engine for Interpreter {
     fn run(&self, state: &mut State, from: BlockId, chance: &mut Rng) {
-        let mut executor = Executor::new(&self.0, state, chance, u64::MAX);
-        let mut next = Some(from);
-        while let Some(block) = next {
-            next = executor.block(block).unwrap_or(None);
-        }
+        Executor::new(&self.0, state, chance, u64::MAX).run(from);
     }
 }

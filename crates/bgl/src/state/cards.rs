@@ -24,6 +24,28 @@ impl Memory {
         })
     }
 
+    /// Deck by deck, each from the top down.
+    pub fn all_cards(&self, rules: &Rules) -> impl Iterator<Item = usize> {
+        (0..rules.world.decks.len()).flat_map(|deck| self.cards_in(rules, deck))
+    }
+
+    /// Lays all cards out afresh, in the order of [`Memory::all_cards`]. Each deck keeps its size.
+    pub(crate) fn restack(&mut self, rules: &Rules, mut order: &[usize]) {
+        let (cards, decks) = (&rules.layout.cards, rules.world.decks.len());
+        for deck in 0..decks {
+            let (own, mut upper);
+            ((own, order), upper) = (order.split_at(self.count(cards.counts, deck)), deck);
+            self.plane_mut(cards.by_deck.nth(deck)).fill(0);
+            for &card in own {
+                self.join(rules, upper, decks + card);
+                self.set(cards.decks, card, rules.world.element(Class::Deck, deck));
+                bits::insert(self.plane_mut(cards.by_deck.nth(deck)), card);
+                upper = decks + card;
+            }
+            self.join(rules, upper, deck);
+        }
+    }
+
     pub fn deck_of(&self, rules: &Rules, card: usize) -> usize {
         self.get(rules.layout.cards.decks, card).since(rules.world.first(Class::Deck))
     }

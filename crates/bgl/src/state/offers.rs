@@ -52,15 +52,26 @@ impl Memory {
         }
     }
 
+    /// The arm that offers a legal move. A time-out has none.
+    #[inline]
+    pub fn arm_of(&self, rules: &Rules, block: BlockId, mv: Move) -> Option<usize> {
+        let bit = |arm: &Offers| mv.0.wrapping_sub(arm.first_move) as usize;
+        let mut arms = rules.layout.offers[block].iter();
+        arms.position(|arm| bits::contains(self.plane(arm.members), bit(arm)))
+    }
+
+    /// The member that one of an arm's moves chooses.
+    #[inline]
+    pub fn offered(&self, arm: &Offers, mv: Move) -> Value {
+        self.first_offered(arm).plus(mv.0.wrapping_sub(arm.first_move) as usize)
+    }
+
     /// Stores what a legal move chooses, and returns its arm. A time-out has none.
     #[inline]
     pub fn choose(&mut self, rules: &Rules, block: BlockId, mv: Move) -> Option<usize> {
-        let arms = &rules.layout.offers[block];
-        let bit = |arm: &Offers| mv.0.wrapping_sub(arm.first_move) as usize;
-        let chosen =
-            arms.iter().position(|arm| bits::contains(self.plane(arm.members), bit(arm)))?;
+        let chosen = self.arm_of(rules, block, mv)?;
         if let Offer::Members { into, .. } = rules.decision(block).arms[chosen].offer {
-            let value = self.first_offered(&arms[chosen]).plus(bit(&arms[chosen]));
+            let value = self.offered(&rules.layout.offers[block][chosen], mv);
             self.set(rules.layout.variables[into], 0, value);
         }
         Some(chosen)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ruleplay_catalog::{Engine, Messages, Options, bundled, bundled_decks, find_duel, with_game};
-use ruleplay_core::{Game, Move, Outcome, Rng, SeatResult, Site, Status, random_move};
+use ruleplay_core::{Game, Move, Outcome, Rng, SeatResult, Session, Site, Status, random_move};
 
 use crate::{open, said};
 
@@ -88,6 +88,7 @@ impl<G: Game> Checker<'_, G> {
         let game = self.game;
         let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
         let (mut state, mut moves) = (game.start(&mut chance), Vec::new());
+        let mut watched = Session::new(game, seed);
         while let Status::Playing(seat) = game.status(&state)
             && moves.len() < CAP
         {
@@ -95,7 +96,8 @@ impl<G: Game> Checker<'_, G> {
             assert_eq!((game.results(&state), game.site(&state).reason), (None, Site::DECISION));
             let mv = random_move(game, &state, &mut choices, &mut Vec::new());
             moves.push(self.name_of(&state, mv));
-            self.guess_changes_no_choice(&state, seat, seed);
+            self.sight_agrees(&state, &watched, seat, seed);
+            watched.play(mv);
 
             // Play from a copy, or from the key alone where that can be unpacked, goes the same way.
             if !game.unpack(&self.key(&state), &mut self.reused) || moves.len() % 2 == 0 {
@@ -132,12 +134,21 @@ impl<G: Game> Checker<'_, G> {
         named.into_iter().find(|each| each.mv == mv).unwrap().name
     }
 
-    fn guess_changes_no_choice(&mut self, state: &G::State, seat: usize, seed: u64) {
-        if let Some(guesser) = self.game.guesser() {
-            guesser.guess(state, seat, &mut Rng::stream(seed, 2), &mut self.reused);
-            assert_eq!(self.game.status(&self.reused), Status::Playing(seat));
-            assert_eq!(self.legal(&self.reused), self.legal(state));
-        }
+    /// Watching changes nothing in play, and a guess nothing in what the mover sees.
+    fn sight_agrees(&mut self, state: &G::State, watched: &Session<&G>, seat: usize, seed: u64) {
+        let game = self.game;
+        assert_eq!(self.key(watched.state()), self.key(state));
+        game.guesser(state, watched.knowledge(), seat)(&mut Rng::stream(seed, 2), &mut self.reused);
+        assert_eq!(game.status(&self.reused), Status::Playing(seat));
+        let seen = |state: &G::State| {
+            let (mut key, mut moves, named) = (Vec::new(), Vec::new(), game.named_moves(state));
+            game.seen_key(state, &mut key);
+            game.seen_moves(state, &mut moves);
+            assert_eq!(BTreeSet::from_iter(moves.iter().copied()), self.legal(state));
+            let name = |mv| named.iter().find(|each| each.mv == mv).unwrap().name.clone();
+            (key, moves.into_iter().map(name).collect::<Vec<_>>())
+        };
+        assert_eq!(seen(&self.reused), seen(state));
     }
 
     fn ending_is_consistent(&self, end: &G::State) {

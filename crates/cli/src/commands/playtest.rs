@@ -28,7 +28,8 @@ pub struct Args {
     /// How many games to play [default: 1,000,000; with seats that look ahead, 10,000]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_GAMES))]
     games: Option<u64>,
-    /// Who plays, seat by seat, with commas between: random, greedy or search:DEPTH; one name
+    /// Who plays, seat by seat, with commas between: random, mcts:1000, mcts:250ms, greedy or
+    /// search:DEPTH; one name
     /// stands for all
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "random")]
     seats: Vec<Bot>,

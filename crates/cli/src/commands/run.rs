@@ -21,7 +21,8 @@ pub struct Args {
     /// The moves to play, with spaces or commas between them
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     moves: String,
-    /// After those moves, let these seats play the game out: random, greedy or search:DEPTH
+    /// After those moves, let these seats play the game out: random, mcts:1000,
+    /// mcts:250ms, greedy or search:DEPTH
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     seats: Vec<Bot>,
     /// Show the position at the start and after every move; in Format War, every instruction

@@ -35,18 +35,25 @@ fn names_parse_back_and_wrong_ones_are_explained() {
     for name in ["search", "search:0", "search:13", "search:x"] {
         assert!(name.parse::<Bot>().unwrap_err().contains("a depth from 1 to 12"));
     }
+    for name in ["mcts:1", "mcts:100000000", "mcts:250ms"] {
+        assert_eq!(name.parse::<Bot>().unwrap().to_string(), name);
+    }
+    assert_eq!("mcts:2s".parse::<Bot>(), "mcts:2000ms".parse());
+    for name in ["mcts", "mcts:0", "mcts:0ms", "mcts:-1", "mcts:100000001", "mcts:3601s", "mcts:s"]
+    {
+        assert!(name.parse::<Bot>().unwrap_err().contains("as in `mcts:1000`"), "{name}");
+    }
     assert!("gredy".parse::<Bot>().unwrap_err().ends_with("did you mean `greedy`?"));
 }
 
 #[test]
 fn a_game_that_lacks_what_a_bot_needs_is_refused() {
-    let (plain, secretive) = (Toy::new(|_| FIRST_WINS), Toy::new(|_| FIRST_WINS).secretive());
+    let plain = Toy::new(|_| FIRST_WINS);
     let refusal = |toy| Lineup::new(toy, &[Bot::Random, Bot::Greedy, Bot::Random]).unwrap_err();
     assert!(
         refusal(&plain).message.starts_with("the seat `greedy` cannot play Toy: it needs an eval")
     );
-    assert!(refusal(&secretive).message.contains("it would see the secrets of this game"));
-    assert!(Lineup::new(&secretive, &[Bot::Random; 3]).is_ok());
+    assert!(Lineup::new(&plain, &[Bot::Random, "mcts:9".parse().unwrap(), Bot::Random]).is_ok());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! A game whose whole tree is given by one function, and a watcher that takes notes.
 
 use ruleplay_core::{
-    Diagnostic, Evaluator, Facts, Game, Move, NamedMove, Outcome, Results, Rng, SeatSet, Site,
-    Source, Status,
+    Diagnostic, Event, Facts, Game, Move, NamedMove, Outcome, Results, Rng, SeatSet, Site, Source,
+    Status, Viewer,
 };
 use ruleplay_lab::{Example, Watcher};
 
@@ -47,12 +47,6 @@ impl Toy {
         Toy { facts, rules }
     }
 
-    /// The game with an evaluation, and with secrets that it cannot guess at.
-    pub fn secretive(mut self) -> Toy {
-        self.facts.hidden_information = true;
-        self
-    }
-
     /// Follows an example by the checked path, as `run` does.
     pub fn repeat(&self, example: &Example) -> Position {
         let mut chance = Rng::chance(example.seed);
@@ -67,6 +61,22 @@ impl Toy {
 
 impl Game for Toy {
     type State = Position;
+    type Knowledge = ();
+    type View = ();
+
+    fn start_watched(&self, chance: &mut Rng) -> (Position, ()) {
+        (self.start(chance), ())
+    }
+
+    fn apply_watched(&self, state: &mut Position, _: &mut (), mv: Move, chance: &mut Rng) {
+        self.apply(state, mv, chance);
+    }
+
+    fn view(&self, _: &Position, _: &(), _: Viewer) {}
+
+    fn events(&self, _: &(), _: Viewer) -> Vec<Event> {
+        Vec::new()
+    }
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -149,20 +159,6 @@ impl Game for Toy {
 
     fn describe(&self, state: &Position) -> String {
         format!("{state:?}")
-    }
-
-    fn evaluator(&self) -> Option<&dyn Evaluator<Position>> {
-        self.facts.hidden_information.then_some(self)
-    }
-}
-
-impl Evaluator<Position> for Toy {
-    fn score(&self, state: &Position, _seat: usize) -> i32 {
-        state.sum as i32
-    }
-
-    fn distinct_moves(&self, state: &Position, moves: &mut Vec<Move>) {
-        self.legal_moves(state, moves);
     }
 }
 

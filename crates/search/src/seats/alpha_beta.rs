@@ -39,15 +39,17 @@ struct Horizon {
     delay: i32,
 }
 
-impl<State: Clone> AlphaBeta<State> {
-    pub fn new(any_state: &State, deepest: Option<u8>) -> AlphaBeta<State> {
-        let frames = deepest.map_or(0, |depth| depth + OWN_ACTIONS);
-        let frame = |_| Frame { state: any_state.clone(), moves: Vec::new(), killer: None };
-        AlphaBeta { frames: (0..frames).map(frame).collect() }
+impl<State> Default for AlphaBeta<State> {
+    fn default() -> AlphaBeta<State> {
+        AlphaBeta { frames: Vec::new() }
     }
+}
 
-    /// Where the position to search must be put.
-    pub fn root(&mut self) -> &mut State {
+impl<State: Clone> AlphaBeta<State> {
+    /// Where the position must be put for a search to this depth.
+    pub fn root(&mut self, any_state: &State, depth: u8) -> &mut State {
+        let frame = || Frame { state: any_state.clone(), moves: Vec::new(), killer: None };
+        self.frames.resize_with(self.frames.len().max((depth + OWN_ACTIONS).into()), frame);
         &mut self.frames[0].state
     }
 

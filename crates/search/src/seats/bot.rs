@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use ruleplay_core::closest;
 
@@ -16,16 +17,43 @@ pub enum Bot {
     Greedy,
     /// Alpha-beta over this many turns, from 1 to [`MAX_DEPTH`].
     Search(u8),
+    /// Monte Carlo tree search.
+    Mcts(Budget),
+}
+
+/// What a search may spend on one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Budget {
+    Iterations(u32),
+    Time(Duration),
+}
+
+impl Budget {
+    pub const MOST_ITERATIONS: u32 = 100_000_000;
+    const MOST_TIME: Duration = Duration::from_secs(3_600);
+
+    fn parse(text: &str) -> Option<Budget> {
+        let time = match (text.strip_suffix("ms"), text.strip_suffix('s')) {
+            (Some(milliseconds), _) => Duration::from_millis(milliseconds.parse().ok()?),
+            (_, Some(seconds)) => Duration::from_secs(seconds.parse().ok()?),
+            _ => {
+                let iterations = text.parse().ok()?;
+                let fits = (1..=Budget::MOST_ITERATIONS).contains(&iterations);
+                return fits.then_some(Budget::Iterations(iterations));
+            }
+        };
+        (!time.is_zero() && time <= Budget::MOST_TIME).then_some(Budget::Time(time))
+    }
 }
 
 impl Bot {
-    /// How many turns the bot looks ahead, if it looks at all.
-    pub(super) fn depth(self) -> Option<u8> {
-        match self {
-            Bot::Random => None,
-            Bot::Greedy => Some(1),
-            Bot::Search(depth) => Some(depth),
-        }
+    /// Whether a seed gives the same moves on every run.
+    pub fn is_repeatable(self) -> bool {
+        !matches!(self, Bot::Mcts(Budget::Time(_)))
+    }
+
+    pub(super) fn needs_evaluation(self) -> bool {
+        matches!(self, Bot::Greedy | Bot::Search(_))
     }
 }
 
@@ -44,11 +72,18 @@ impl FromStr for Bot {
                 .ok_or_else(|| {
                     format!("`search` needs a depth from 1 to {MAX_DEPTH}, as in `search:2`")
                 }),
+            ("mcts", budget) => budget.and_then(Budget::parse).map(Bot::Mcts).ok_or_else(|| {
+                "`mcts` needs iterations, from 1 to 100,000,000, or a time for each move of up to \
+                 an hour, as in `mcts:1000`, `mcts:250ms` or `mcts:2s`"
+                    .to_owned()
+            }),
             (kind, _) => {
-                let near = closest(kind, ["random", "greedy", "search"]);
+                let near = closest(kind, ["random", "greedy", "search", "mcts"]);
                 let guess =
                     near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-                Err(format!("a seat can be: random, greedy, search:DEPTH{guess}"))
+                Err(format!(
+                    "a seat can be: random, mcts:ITERATIONS, mcts:TIME, greedy, search:DEPTH{guess}"
+                ))
             }
         }
     }
@@ -60,6 +95,8 @@ impl fmt::Display for Bot {
             Bot::Random => f.write_str("random"),
             Bot::Greedy => f.write_str("greedy"),
             Bot::Search(depth) => write!(f, "search:{depth}"),
+            Bot::Mcts(Budget::Iterations(iterations)) => write!(f, "mcts:{iterations}"),
+            Bot::Mcts(Budget::Time(time)) => write!(f, "mcts:{}ms", time.as_millis()),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use ruleplay_core::{
-    Diagnostic, Facts, Game, Goal, Move, NamedMove, Outcome, Results, Rng, SeatResult, SeatSet,
-    Site, Source, Status,
+    Diagnostic, Event, Facts, Game, Goal, Move, NamedMove, Outcome, Results, Rng, SeatResult,
+    SeatSet, Site, Source, Status, Viewer,
 };
 use ruleplay_search::puzzle::{Limits, Report, SolveError, Stop, Verdict, solve};
 
@@ -38,6 +38,22 @@ fn doubling(wins: u64) -> Numbers {
 
 impl Game for Numbers {
     type State = u64;
+    type Knowledge = ();
+    type View = ();
+
+    fn start_watched(&self, chance: &mut Rng) -> (u64, ()) {
+        (self.start(chance), ())
+    }
+
+    fn apply_watched(&self, state: &mut u64, _: &mut (), mv: Move, chance: &mut Rng) {
+        self.apply(state, mv, chance);
+    }
+
+    fn view(&self, _: &u64, _: &(), _: Viewer) {}
+
+    fn events(&self, _: &(), _: Viewer) -> Vec<Event> {
+        Vec::new()
+    }
 
     fn facts(&self) -> &Facts {
         &self.facts

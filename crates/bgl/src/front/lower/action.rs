@@ -1,19 +1,25 @@
 //! Actions that change variables, tokens and cards.
 
 use ruleplay_bgl_syntax::ast::{self, ActionKind, SayPart};
-use ruleplay_core::{Diagnostic, Span};
+use ruleplay_core::{Diagnostic, PassageKind, Span};
 
 use super::Lowerer;
 use crate::fault::Cause;
 use crate::ir::{Ending, Expr, Instruction, Op, Operator};
+use crate::script::Cue;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn block(&mut self, block: &'a ast::Block) {
-        block.actions.iter().for_each(|action| self.action(action));
+        self.block_of_kind(block, PassageKind::Block);
+    }
+
+    pub(super) fn block_of_kind(&mut self, block: &'a ast::Block, kind: PassageKind) {
+        self.within(block.span, kind, |me| block.actions.iter().for_each(|it| me.action(it)));
     }
 
     pub(super) fn action(&mut self, action: &'a ast::Action) {
         self.count_work();
+        self.passage(action.span, PassageKind::Action);
         self.nested(1, action.span, |me| {
             me.action_within_limits(&action.kind, action.span);
             Some(())
@@ -63,15 +69,21 @@ impl<'a> Lowerer<'a> {
             ActionKind::Reveal { subject, to } => {
                 let subject = self.required(subject, Cause::Revealed);
                 let to = to.as_ref().map(|to| self.required(to, Cause::Player));
+                let to_one = to.is_some();
                 [subject].into_iter().chain(to).for_each(|it| self.emit(Instruction::Evaluate(it)));
+                self.cue(Cue::Reveal { to_one });
             }
             ActionKind::Say(parts) => {
-                for part in parts {
-                    if let SayPart::Value(value) = part {
+                let parts = parts.iter().map(|part| match part {
+                    SayPart::Text(text) => Some(text.clone()),
+                    SayPart::Value(value) => {
                         let value = self.value(value);
                         self.emit(Instruction::Evaluate(value));
+                        None
                     }
-                }
+                });
+                let cue = Cue::Say(parts.collect());
+                self.cue(cue);
             }
             ActionKind::Decide { arms, when_none, otherwise } => {
                 self.decide(arms, when_none.as_ref(), otherwise.as_ref(), span);

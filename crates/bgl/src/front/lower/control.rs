@@ -13,8 +13,9 @@ impl<'a> Lowerer<'a> {
         branches: &'a [(ast::Expr, ast::Block)],
         otherwise: Option<&'a ast::Block>,
     ) {
-        let done = self.new_block();
+        let (done, outer) = (self.new_block(), self.place.guard);
         for (condition, body) in branches {
+            self.place.guard = Some(self.place.block);
             let (condition, next) = (self.condition(condition), self.new_block());
             self.unless_go(condition, next);
             self.block(body);
@@ -22,6 +23,7 @@ impl<'a> Lowerer<'a> {
             self.enter(next);
         }
         otherwise.into_iter().for_each(|body| self.block(body));
+        self.place.guard = outer;
         self.jump(done);
         self.enter(done);
     }

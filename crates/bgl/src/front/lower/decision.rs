@@ -1,7 +1,7 @@
 //! `SELECT` and `CHOOSE`.
 
 use ruleplay_bgl_syntax::ast;
-use ruleplay_core::{Diagnostic, Span};
+use ruleplay_core::{Diagnostic, PassageKind, Span};
 
 use super::Lowerer;
 use crate::ir::{
@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a> {
 
         let timeout = self.enter_new_block();
         match otherwise {
-            Some(body) => self.block(body),
+            Some(body) => self.block_of_kind(body, PassageKind::Spare),
             None => {
                 self.retire(false, "timeout", span);
                 self.end_turn();
@@ -87,6 +87,9 @@ impl<'a> Lowerer<'a> {
                     me.set(Program::SELECTED_FIELD, field);
                     me.jump(chosen);
                 }
+                me.script
+                    .prompts
+                    .extend(select.prompt.as_ref().map(|text| (then, text.value.clone())));
                 arms.push(Arm { offer: Offer::Members { range: Box::new(range), into }, then });
             }
             me.enter(chosen);

@@ -11,6 +11,7 @@ use crate::front::holes::GridFilter;
 use crate::front::symbols::{Symbol, Table};
 use crate::front::{InitialValue, Initialised, grouped};
 use crate::ir::{Expr, Instruction, Lifetime, Op, Program, VariableId};
+use crate::script::Exposure;
 use crate::value::{Class, Value};
 use crate::{bits, limits};
 
@@ -25,7 +26,9 @@ impl<'a> Lowerer<'a> {
             self.start_with(self.turn, self.seat(0), Span::default());
         }
         for declaration in &game.declarations {
-            let Declaration::Variable(ast::Variable { name, .. }) = declaration else { continue };
+            let Declaration::Variable(ast::Variable { name, secret, .. }) = declaration else {
+                continue;
+            };
             if name.text == "currentPlayer" {
                 let error = Diagnostic::error(name.span, "`currentPlayer` is built in");
                 self.report
@@ -34,6 +37,7 @@ impl<'a> Lowerer<'a> {
             }
             let variable = self.new_variable(Some(&name.text), Lifetime::AcrossDecisions);
             self.program.variables[variable].is_open = true;
+            self.script.variables.insert(variable, Exposure::declared(*secret));
             self.symbols.values.declare(name, Symbol::Variable(variable), self.report);
         }
         for &name in self.uses.assigned.iter().filter(|name| name.text != "currentPlayer") {
@@ -137,8 +141,8 @@ impl<'a> Lowerer<'a> {
         for (card, copies) in self.symbols.cards.clone().into_iter().zip(by_kind) {
             self.attributes_of(Class::Card, &copies, &card.variables);
         }
-        for token in self.symbols.tokens.clone() {
-            self.token_attributes(token);
+        for (kind, token) in self.symbols.tokens.clone().into_iter().enumerate() {
+            self.token_attributes(kind, token);
         }
     }
 
@@ -182,7 +186,9 @@ impl<'a> Lowerer<'a> {
                 matches!(variable.initial, Initial::EachName(_) | Initial::EachNumber(..));
             if !names.declare(&variable.name, (), self.report) {
                 continue;
-            } else if is_each && class == Class::Card {
+            }
+            self.expose(class, elements, variable);
+            if is_each && class == Class::Card {
                 for &card in elements {
                     let declared = &self.world.cards[card];
                     let mut value = Expr::number(declared.each[each]);
@@ -197,6 +203,14 @@ impl<'a> Lowerer<'a> {
             }
         }
         names
+    }
+
+    /// `holders` are elements, or kinds of token.
+    fn expose(&mut self, class: Class, holders: &[usize], variable: &'a ast::Variable) {
+        let attribute = self.attribute(&variable.name.text);
+        let (column, exposure) =
+            (self.column(attribute, class), Exposure::declared(variable.secret));
+        holders.iter().for_each(|&holder| self.script.declare(column, holder, exposure));
     }
 
     fn give(
@@ -242,9 +256,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Declares the columns. Their values are worked out at each `SPAWN`.
-    fn token_attributes(&mut self, token: &'a ast::Token) {
+    fn token_attributes(&mut self, kind: usize, token: &'a ast::Token) {
         let mut names = Table::default();
-        for ast::Variable { name, .. } in &token.variables {
+        for variable @ ast::Variable { name, .. } in &token.variables {
             if name.text == "field" {
                 let warning = Diagnostic::warning(name.span, "this has no effect");
                 self.report.add(warning.hint("a token's `field` is where `SPAWN` puts it"));
@@ -253,6 +267,7 @@ impl<'a> Lowerer<'a> {
                 let attribute = self.attribute(&name.text);
                 let column = self.column(attribute, Class::Token);
                 self.program.columns[column].given_to += 1;
+                self.expose(Class::Token, &[kind], variable);
             }
         }
         // A kind that is never spawned is checked all the same.

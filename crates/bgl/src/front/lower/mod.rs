@@ -9,6 +9,7 @@ mod expr;
 mod initial;
 mod inline;
 mod names;
+mod passages;
 mod range;
 mod turn;
 
@@ -28,6 +29,7 @@ use crate::ir::{
 };
 use crate::kinds::Type;
 use crate::limits;
+use crate::script::Script;
 use crate::value::DIRECTIONS;
 use crate::world::World;
 
@@ -46,6 +48,8 @@ pub(super) fn lower<'a>(
 
         report,
         program: Program::default(),
+        script: Script::default(),
+        passages: HashMap::new(),
         initial_values: Vec::new(),
         attributes: HashMap::new(),
         scope: Scope::default(),
@@ -62,10 +66,10 @@ pub(super) fn lower<'a>(
     if !lowerer.report.has_given_up() {
         lowerer.game(game);
     }
-    let Lowerer { world, program, initial_values, symbols, .. } = lowerer;
+    let Lowerer { world, program, script, initial_values, symbols, .. } = lowerer;
     let has_secrets = uses.has_secret_variables
         || world.decks.iter().any(|deck| deck.visibility != Visibility::Public);
-    Checked { world, program, initial_values, options: symbols.options, has_secrets }
+    Checked { world, program, script, initial_values, options: symbols.options, has_secrets }
 }
 
 struct Lowerer<'a> {
@@ -75,6 +79,9 @@ struct Lowerer<'a> {
 
     report: &'a mut Report,
     program: Program,
+    script: Script,
+    /// By their span, and whether they are actions. Text that is written out twice is one passage.
+    passages: HashMap<(Span, bool), usize>,
     initial_values: Vec<InitialValue>,
     attributes: HashMap<attributes::Key<'a>, AttributeId>,
     scope: Scope<'a>,
@@ -102,6 +109,8 @@ struct Scope<'a> {
     loop_name: Option<&'a str>,
     /// Inside the `WHERE` of a `SELECT` with no kind.
     original_only: bool,
+    /// The passage of the innermost block of text.
+    within: Option<usize>,
 }
 
 /// Where instructions go.
@@ -113,6 +122,8 @@ struct Place {
     out_of_turn: bool,
     /// Where the setup block that this is in ends.
     setup_end: Option<BlockId>,
+    /// The block that ends in the test of the innermost `IF`.
+    guard: Option<BlockId>,
 }
 
 /// Counts of what was written so far. They tell what a variable has to outlast.
@@ -176,6 +187,8 @@ impl<'a> Lowerer<'a> {
             inside: self.place.inside,
             is_checkpoint: false,
         });
+        self.script.cues.push(Vec::new());
+        self.script.guards.push(self.place.guard);
         self.program.blocks.len() - 1
     }
 

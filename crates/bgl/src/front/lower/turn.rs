@@ -1,7 +1,7 @@
 //! Whose turn it is, who is still in, and how the game ends.
 
 use ruleplay_bgl_syntax::ast;
-use ruleplay_core::{Diagnostic, Span};
+use ruleplay_core::{Diagnostic, PassageKind, Span};
 
 use super::Lowerer;
 use crate::fault::Cause;
@@ -36,6 +36,7 @@ impl<'a> Lowerer<'a> {
             // Nothing leads to it, but it is checked.
             let resume = self.place.block;
             self.enter_new_block();
+            self.passage(setup.block.span, PassageKind::Spare);
             self.setup(&setup.block, 0, Some(self.seat(0)));
             self.enter(resume);
         }
@@ -45,11 +46,13 @@ impl<'a> Lowerer<'a> {
         let end = self.new_block();
         self.hand_turn_to(self.seat(seat));
         (self.place.setup_end, self.scope.this) = (Some(end), this);
-        for action in &block.actions {
-            let checkpoint = self.continue_in_new_block();
-            self.program.blocks[checkpoint].is_checkpoint = true;
-            self.action(action);
-        }
+        self.within(block.span, PassageKind::Block, |me| {
+            for action in &block.actions {
+                let checkpoint = me.continue_in_new_block();
+                me.program.blocks[checkpoint].is_checkpoint = true;
+                me.action(action);
+            }
+        });
         (self.place.setup_end, self.scope.this) = (None, None);
         self.jump(end);
         self.enter(end);

@@ -1,0 +1,50 @@
+//! Which bot sits where.
+
+use ruleplay_core::{Diagnostic, Game, Seat};
+
+use super::Bot;
+
+/// A bot for each seat of a game that offers what they need.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lineup {
+    /// By seat. Empty if all are random, which fits any game.
+    bots: Vec<Bot>,
+}
+
+impl Lineup {
+    /// `bots` has one for each player.
+    pub fn new<G: Game>(game: &G, bots: &[Bot]) -> Result<Lineup, Diagnostic> {
+        assert_eq!(bots.len(), game.facts().players, "each player needs one bot");
+        if bots.iter().all(|&bot| bot == Bot::Random) {
+            return Ok(Lineup::default());
+        }
+        match bots.iter().find(|bot| bot.needs_evaluation() && game.evaluator().is_none()) {
+            None => Ok(Lineup { bots: bots.to_vec() }),
+            Some(bot) => {
+                let message = format!(
+                    "the seat `{bot}` cannot play {}: it needs an evaluation of unfinished \
+                     positions, and this game has none",
+                    game.facts().name
+                );
+                Err(Diagnostic::error(None, message)
+                    .hint("`mcts:1000` and `random` play every game"))
+            }
+        }
+    }
+
+    pub fn is_all_random(&self) -> bool {
+        self.bots.is_empty()
+    }
+
+    pub fn bot(&self, seat: Seat) -> Bot {
+        self.bots.get(seat).copied().unwrap_or(Bot::Random)
+    }
+
+    /// Each bot moved on by this many seats.
+    #[must_use]
+    pub fn rotated(&self, seats: usize) -> Lineup {
+        let mut bots = self.bots.clone();
+        bots.rotate_right(seats % self.bots.len().max(1));
+        Lineup { bots }
+    }
+}
