@@ -14,6 +14,7 @@ mod progress;
 mod seats;
 mod table;
 mod trace;
+mod value;
 mod words;
 
 use std::process::ExitCode;
@@ -46,7 +47,7 @@ enum Command {
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
     Playtest(playtest::Args),
-    /// Find the shortest win of a puzzle, or prove that there is none
+    /// Find the shortest win of a puzzle, or the exact value of a two-player game
     Solve(solve::Args),
     /// Rank Format War decks, or challenge a hill of them
     Tournament(tournament::Args),

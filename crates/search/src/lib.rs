@@ -2,5 +2,6 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+pub mod duel;
 pub mod puzzle;
 pub mod seats;

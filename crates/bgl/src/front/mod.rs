@@ -5,6 +5,7 @@ mod declare;
 mod futile;
 mod holes;
 mod kind_check;
+mod leaks;
 mod lower;
 mod report;
 mod scan;
@@ -66,6 +67,9 @@ pub(crate) fn check(
         kind_check::check(source, &checked.program, report);
         if !report.has_errors() && !parsed.has_errors() {
             futile::check(source, &checked.program, report);
+            if checked.has_secrets {
+                leaks::check(&checked, report);
+            }
         }
         cost::charge(&checked.world, &mut checked.program, &checked.initial_values, report);
     }

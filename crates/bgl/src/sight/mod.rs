@@ -5,6 +5,8 @@
 mod events;
 mod guess;
 mod identities;
+#[cfg(test)]
+mod no_cheating;
 mod onlooker;
 mod pools;
 mod secrets;
@@ -97,7 +99,10 @@ impl Rules {
 impl Knowledge {
     /// Plays the setup from its very first action, which an unwatched game may skip.
     pub(crate) fn start(rules: &Rules, chance: &mut Rng) -> (State, Knowledge) {
-        let mut state = rules.before_setup().clone();
+        Knowledge::set_up(rules, rules.before_setup().clone(), chance)
+    }
+
+    fn set_up(rules: &Rules, mut state: State, chance: &mut Rng) -> (State, Knowledge) {
         let sight = |viewer| Sight {
             pools: Pools::new(rules.world.cards.len()),
             cards: CardIds::new(rules, &state.memory, viewer),

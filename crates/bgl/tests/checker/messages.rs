@@ -148,7 +148,7 @@ fn tests_that_cannot_tell_anything() {
 #[test]
 fn sound_rules_draw_no_warning() {
     for actions in [
-        "SELECT AS x WHERE this.owner == me OR this.suit == Clubs OR this == stock",
+        "SELECT AS x WHERE this.owner == me OR (this.deck == me.hand AND this.suit == Clubs) OR this == stock",
         "IF f.number == 1 OR f.row == 1 OR f.token.moved == 1 OR f.owner == null OR me.score != null WIN",
         "x = 1 x = me IF x == me OR x == 1 WIN",
         "IF free(f) OR free(pawn) WIN",

@@ -1,3 +1,4 @@
+mod bots;
 mod corpus;
 mod counts;
 mod finding;

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use console::style;
 use ruleplay_catalog::with_game;
-use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, printable};
+use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, printable};
 use ruleplay_lab::{Example, Watcher};
+use ruleplay_search::duel;
 use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
 use serde_json::{Value, json};
 
@@ -30,6 +31,9 @@ pub struct Args {
     /// A Baba rule that must not stand at the end; may be repeated
     #[arg(long, value_name = "RULE")]
     forbid: Vec<String>,
+    /// In a game of two players, solve the position after these moves
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
@@ -72,6 +76,13 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 }
 
 fn solve<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
+    if game.facts().players != 1 {
+        return solve_for_two(game, args, output);
+    }
+    if args.moves.is_some() {
+        let message = "`--moves` is for a game of two players; a puzzle is solved from its start";
+        return Err(Diagnostic::error(None, message).into());
+    }
     let goal = args.goal(game)?;
     let mut progress = Progress::start(0, "{spinner} {wide_msg}");
     let limits = args.budget.limits(args.game.threads());
@@ -101,6 +112,25 @@ fn solve<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> 
     let report = Report { game, args, limits, found, solution, fault, elapsed };
     output.result(|| report.to_json(), || report.to_text())?;
     Failure::unless(report.fault.is_none())
+}
+
+fn solve_for_two<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
+    if args.result() != SeatResult::Win || !args.require.is_empty() || !args.forbid.is_empty() {
+        let message = "`--goal`, `--require` and `--forbid` are for puzzles, which have one player";
+        return Err(Diagnostic::error(None, message).into());
+    }
+    let (mut session, mut played) = (Session::new(game, 0), Vec::new());
+    // A game that does not fit is refused for that, whatever the moves.
+    let moves = args.moves.as_deref().filter(|_| duel::fits(game.facts()).is_ok());
+    for name in game.split_moves(moves.unwrap_or_default()) {
+        let mv = game.parse_move(session.state(), name).map_err(|illegal| {
+            Diagnostic::error(None, format!("move {}: {}", played.len() + 1, illegal.message))
+                .suggest(illegal.suggestion.as_deref())
+        })?;
+        session.play(mv);
+        played.push(mv);
+    }
+    crate::value::solve(game, &args.game, &played, args.budget.limits(1), output)
 }
 
 struct Report<'a, G> {

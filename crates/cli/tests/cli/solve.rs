@@ -99,9 +99,33 @@ fn what_cannot_be_asked_is_refused() {
     let desk = Desk::new()
         .with("jugs.bgl", JUGS)
         .with("dice.bgl", JUGS.replace("small = 3", "ROLL 1 TO 3 AS small"));
-    desk.run("solve tic-tac-toe").exits(1).says("it has 2 players");
+    desk.run("solve hearts").exits(1).says("it has 4 players");
+    desk.run("solve pig").exits(1).says("it rolls dice or shuffles");
+    desk.run("solve tic-tac-toe --goal loss").exits(1).says("are for puzzles");
+    desk.run("solve tic-tac-toe --moves 'a1 a1'").exits(1).says("move 2: `a1` is not a legal");
+    desk.run("solve tic-tac-toe --moves 'a1 b1 a2 b2 a3'").exits(1).says("already ended");
     desk.run("solve dice.bgl").exits(1).says("it rolls dice or shuffles");
     desk.run("solve jugs.bgl --require 'rock is win'").exits(1).says("rules never change");
     desk.run("solve baba --forbid 'rokc is win'").exits(1).says("did you mean `rock`?");
     desk.run("solve baba --memory lots").exits(2).says("such as 500MB");
+}
+
+#[test]
+fn a_two_player_game_gets_its_value_and_a_move_that_keeps_it() {
+    let solved = |value| json!({ "status": "solved", "value": value, "optimal": true });
+    ruleplay("solve tic-tac-toe --json").exits(0).has(solved("draw"));
+    ruleplay("solve connect-four --set width=5 --set height=4 --json").has(solved("draw"));
+    // Only the centre answers a corner.
+    ruleplay("solve tic-tac-toe --moves a1 --json").has(json!({ "moves": "b2", "to_move": 1 }));
+    ruleplay("solve tic-tac-toe --moves 'a1 a2' --json").has(solved("win"));
+    ruleplay("solve tic-tac-toe --moves 'a1 a2 b2'").prints("player 2, who is to move, loses");
+}
+
+#[test]
+fn a_two_player_game_that_is_too_large_is_unknown() {
+    let unknown =
+        |why| json!({ "status": "unknown", "stopped": why, "value": null, "moves": null });
+    ruleplay("solve othello --time 0.05 --json").exits(0).has(unknown("time"));
+    let ran = ruleplay("solve connect-four --memory 1MB --json").exits(0).has(unknown("memory"));
+    assert!(ran.json()["memory"].as_u64() <= Some(1_000_000));
 }

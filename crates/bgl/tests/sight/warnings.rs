@@ -1,0 +1,76 @@
+use ruleplay_bgl::{Settings, compile};
+use ruleplay_core::Source;
+
+use crate::{CARDS, WAIT};
+
+/// The text that each warning points at, and whether it is about a list of choices.
+fn warnings(actions: &str) -> Vec<(String, bool)> {
+    let text = format!(
+        "{CARDS} open = 0  FIELD F  TOKEN Spy {{ SECRET rank = 0 }}  DEFINE mine(t) = t.owner == me
+         SETUP {{ SHUFFLE stock  FOR EVERYONE {{ DEAL 2 FROM stock TO me.hand  SPAWN Spy TO F }} }}
+         RULES {{ {} END TURN }}",
+        actions.replace("WAIT", WAIT).replace("OTHER", &format!("FOR me.next {{ {WAIT} }}"))
+    );
+    let compiled = compile(Source::new("test.bgl", &text), &Settings::default());
+    assert!(compiled.rules.is_some(), "{:#?}", compiled.diagnostics);
+    let warnings = compiled.diagnostics.iter();
+    warnings
+        .map(|it| (text[it.span.unwrap().range()].to_owned(), it.message.contains("offered")))
+        .collect()
+}
+
+#[test]
+fn a_decision_that_reads_what_the_chooser_cannot_see_draws_a_warning() {
+    for actions in [
+        "SELECT CARD AS c IN me.next.hand WHERE this.n > 2",
+        "SELECT CARD AS c IN me.hand WHERE this.n > stock.top.n",
+        "SELECT PLAYER AS p WHERE this.bid > 0",
+        "SELECT TOKEN AS t WHERE this.rank > 0",
+        "SELECT NUMBER AS n IN 0 TO me.next.bid",
+        "high = stock.top.n  SELECT NUMBER AS n IN 1 TO 9 WHERE this > high",
+        "CHOOSE { \"Call\" WHERE ANY(C IN me.next.hand) { } \"Fold\" { } }",
+    ] {
+        let found = warnings(actions);
+        assert!(matches!(found[..], [(_, true)]), "{actions}: {found:?}");
+    }
+}
+
+#[test]
+fn a_secret_that_is_carried_past_a_decision_draws_a_warning() {
+    for (actions, place) in [
+        ("x = stock.top.n  WAIT  open = x", "stock.top.n"),
+        ("x = me.hand.top.n  OTHER  open = x", "me.hand.top.n"),
+        ("me.x = me.hand.top.n  OTHER  open = me.x", "me.hand.top.n"),
+        ("ROLL 1 TO 6 AS me.bid  x = me.bid + 1  OTHER  open = x", "me.bid + 1"),
+        ("ROLL 1 TO 6 AS me.bid  me.bid = me.bid * 2  OTHER  open = me.bid", "me.bid * 2"),
+        ("x = 0  IF stock.top.n > 2 { x = 17 }  WAIT  open = x", "17"),
+        ("SELECT CARD AS c IN me.hand  OTHER  MOVE CARD c TO pile", "CARD AS c IN me.hand"),
+    ] {
+        let found = warnings(actions);
+        assert!(
+            matches!(&found[..], [(text, false)] if text.contains(place)),
+            "{actions}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn fair_uses_of_secrets_draw_none() {
+    for actions in [
+        "SELECT CARD AS c IN me.hand WHERE this.n > pile.top.n AND this.n > me.bid",
+        "SELECT CARD AS c IN me.next.hand  MOVE CARD c TO me.hand",
+        "SELECT AS c WHERE this.deck == me.hand AND this.n > 1 OR this == stock",
+        "SELECT TOKEN AS t WHERE mine(this) AND this.rank > 0",
+        "FOR EACH PLAYER AS p { FOR p { SELECT CARD AS c IN p.hand WHERE this.n > 1 } }",
+        "REVEAL me.next.hand TO me  SELECT CARD AS c IN me.next.hand WHERE this.n > 2",
+        "SELECT CARD AS c IN me.hand  SELECT PLAYER AS p  MOVE CARD c TO p.hand",
+        "SELECT CARD AS c IN me.hand  MOVE CARD c TO pile  x = c.n  OTHER  open = x",
+        "x = stock.top.n  open = x  WAIT  open = open + 1",
+        "x = me.hand.top.n  REVEAL me.hand  OTHER  open = x",
+        "c = stock.top  WAIT  MOVE CARD c TO pile",
+        "SELECT NUMBER AS me.bid IN 1 TO 3  OTHER  open = me.bid",
+        "me.bid += 1  x = me.bid  OTHER  open = x",
+    ] {
+        assert_eq!(warnings(actions), [], "{actions}");
+    }
+}

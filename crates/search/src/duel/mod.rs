@@ -1,0 +1,146 @@
+//! The exact value of a two-player game with no chance and nothing hidden.
+//!
+//! Two searches with a window of one ask whether the mover can force a win, and whether the other
+//! player can force the mover's loss. If neither can, it is a draw, be it by play without end.
+//! Both go deeper pass by pass, so that a quick win is found in a game too large to search whole.
+
+mod search;
+mod table;
+
+use std::sync::mpsc;
+use std::time::Instant;
+
+use ruleplay_core::{Facts, Game, Move, SeatResult, Status};
+
+use crate::puzzle::Limits;
+use search::{Answer, Question, Search};
+
+/// No line is followed further than this.
+pub const MAX_DEPTH: u16 = 20_000;
+
+/// The search recurses once for each decision of a line, and an engine as deep as the rules nest.
+const STACK_BYTES: usize = 96 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub verdict: Verdict,
+    pub progress: Progress,
+    /// The first line of play that ended in a fault. The search takes a fault for a draw.
+    pub fault: Option<Vec<Move>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The mover's result under best play, and a move that keeps to it.
+    Solved {
+        value: SeatResult,
+        best: Move,
+    },
+    Unknown(Stop),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Time,
+    Memory,
+    /// Some lines go on beyond [`MAX_DEPTH`].
+    Depth,
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// How many decisions ahead the last finished pass looked.
+    pub depth: u64,
+    /// The positions searched, with repeats.
+    pub states: u64,
+    pub memory: usize,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unfit {
+    #[error("it has {0} players, and an exact value needs one or two")]
+    Players(usize),
+    #[error("it rolls dice or shuffles, so no play is sure of its result")]
+    Chance,
+    #[error("it hides cards or secrets, so the best move depends on what a player cannot see")]
+    Secrets,
+}
+
+pub fn fits(facts: &Facts) -> Result<(), Unfit> {
+    match facts {
+        _ if facts.players != 2 => Err(Unfit::Players(facts.players)),
+        Facts { chance: true, .. } => Err(Unfit::Chance),
+        Facts { hidden_information: true, .. } => Err(Unfit::Secrets),
+        _ => Ok(()),
+    }
+}
+
+/// Solves a position that is being played, in a game that [`fits`]. It runs on one thread.
+///
+/// `watch` is called on this thread, after every few thousand positions, and returns whether to go
+/// on. The search waits for it, so a limit on positions ends it at the same place on every run.
+pub fn solve<G: Game>(
+    game: &G,
+    start: &G::State,
+    limits: Limits,
+    mut watch: impl FnMut(Progress) -> bool,
+) -> Report {
+    let ((tell, news), (order, orders)) = (mpsc::channel(), mpsc::channel());
+    let work = move || {
+        let mut halt = |progress| {
+            tell.send(progress).ok();
+            orders.recv().unwrap_or(Some(Stop::Interrupted))
+        };
+        let mut search = Search::new(game, start, limits.memory, &mut halt);
+        let verdict = deepen(game, start, &mut search).unwrap_or_else(Verdict::Unknown);
+        Report { verdict, progress: search.progress(), fault: search.fault }
+    };
+    let began = Instant::now();
+    std::thread::scope(move |scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.expect("the system gives no thread to search on");
+        for progress in news {
+            let is_late = limits.time.is_some_and(|time| began.elapsed() >= time);
+            let stop = is_late.then_some(Stop::Time);
+            order.send(stop.or_else(|| (!watch(progress)).then_some(Stop::Interrupted))).ok();
+        }
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn deepen<G: Game>(game: &G, start: &G::State, search: &mut Search<G>) -> Result<Verdict, Stop> {
+    let Status::Playing(mover) = game.status(start) else { panic!("the game has ended") };
+    let (mut may_win, mut may_lose, mut defence, mut depth) = (true, true, None, 1);
+    for pass in 1..=u8::MAX {
+        let mut is_cut_short = false;
+        if may_win {
+            let question = Question { attacker: mover, mover, target: SeatResult::Win };
+            match search.ask(question, depth, pass)? {
+                (Answer::Yes, best) => return Ok(Verdict::Solved { value: SeatResult::Win, best }),
+                (Answer::No, _) => may_win = false,
+                (answer, _) => is_cut_short |= answer == Answer::NotWithinDepth,
+            }
+        }
+        if may_lose {
+            let question = Question { attacker: 1 - mover, mover, target: SeatResult::Loss };
+            let (answer, best) = search.ask(question, depth, pass)?;
+            if answer == Answer::Yes {
+                // All moves lose, so the one that held out longest is as good as any.
+                let best = defence.unwrap_or(best);
+                return Ok(Verdict::Solved { value: SeatResult::Loss, best });
+            }
+            (may_lose, defence) = (answer != Answer::No, Some(best));
+            is_cut_short |= answer == Answer::NotWithinDepth;
+        }
+        if let (false, false, Some(best)) = (may_win, may_lose, defence) {
+            return Ok(Verdict::Solved { value: SeatResult::Draw, best });
+        }
+        search.depth = depth;
+        if is_cut_short && depth == MAX_DEPTH {
+            break;
+        }
+        depth = (depth + depth.div_ceil(2)).min(MAX_DEPTH);
+    }
+    Err(Stop::Depth)
+}
