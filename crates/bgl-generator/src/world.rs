@@ -138,6 +138,10 @@ impl World {
                 _ => self.free_fields(writer, &variables),
             };
         }
+        // On a large board, one-way links decide how a group is found.
+        if total > 64 && writer.percent(20) {
+            total += self.free_fields(writer, &variables);
+        }
         writer.note_range(total * 2);
         writer.add("has_field", "");
         writer.add("field_count", &total.to_string());

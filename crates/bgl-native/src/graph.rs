@@ -4,127 +4,131 @@
 use ruleplay_bgl::bits;
 use ruleplay_bgl::optimise::Relation;
 
+use crate::width;
+
 pub(crate) struct Graph {
-    /// The words of one set of its fields.
-    pub words: usize,
-    fields: usize,
+    /// The words of one set of its fields, padded as [`width::of`] says.
+    pub width: usize,
     forwards: Steps,
     backwards: Steps,
 }
 
-/// Where one step leads from each field. Each has as many steps as any other, so that the loop
-/// over them is always predicted; the spare ones lead to the field itself.
+/// Where one step leads from each field, as the words of a set that have members. Each field has as
+/// many as any other, so that the loop over them is always predicted; the spare ones are empty.
 struct Steps {
     each: usize,
-    targets: Vec<u16>,
+    targets: Vec<(usize, u64)>,
 }
 
 impl Steps {
     fn new(relation: &Relation) -> Steps {
-        let each = relation.rows.iter().map(bits::Bits::len).max().unwrap_or(0);
-        let rows = relation.rows.iter().enumerate();
-        let targets =
-            rows.flat_map(|(from, row)| row.iter().chain(std::iter::repeat(from)).take(each));
-        Steps { each, targets: targets.map(|to| to as u16).collect() }
+        let filled = |row: &bits::Bits| -> Vec<_> {
+            row.0.iter().copied().enumerate().filter(|&(_, word)| word != 0).collect()
+        };
+        let rows: Vec<_> = relation.rows.iter().map(filled).collect();
+        let each = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let padded = |row: Vec<_>| row.into_iter().chain(std::iter::repeat((0, 0))).take(each);
+        Steps { each, targets: rows.into_iter().flat_map(padded).collect() }
     }
 
     #[inline]
-    fn from(&self, field: usize) -> impl Iterator<Item = usize> {
-        self.targets[field * self.each..][..self.each].iter().map(|&to| to.into())
+    fn from(&self, field: usize) -> &[(usize, u64)] {
+        &self.targets[field * self.each..][..self.each]
     }
 }
 
 impl Graph {
     pub fn new(steps: &Relation) -> Graph {
-        let (fields, forwards, backwards) =
-            (steps.size, Steps::new(steps), Steps::new(&steps.inverse()));
-        Graph { words: bits::words_for(fields), fields, forwards, backwards }
+        let (forwards, backwards) = (Steps::new(steps), Steps::new(&steps.inverse()));
+        Graph { width: width::of(steps.size), forwards, backwards }
     }
 
-    /// `sets` is the seeds, which grow, the set to stay within, and a goal at which to stop.
-    pub fn flood(&self, sets: &mut [u64], room: &mut Vec<u32>) {
-        let (reached, rest) = sets.split_at_mut(self.words);
-        let (within, goal) = rest.split_at(self.words);
-        let mut queue = self.queue(room);
-        bits::members(reached).for_each(|seed| queue.push_if(seed, true));
-        self.spread(reached, within, queue, |field| bits::contains(goal, field));
+    /// Grows the seeds in place. It may stop once they have a member of `goal`.
+    #[inline(always)]
+    pub fn flood<const W: usize>(&self, [reached, within, goal]: &mut [[u64; W]; 3]) {
+        self.spread(reached, within, Pending::of(*reached), |field| bits::contains(goal, field));
     }
 
     /// The result, and the seeds and the bounds that it came from.
     pub fn remembered_words(&self) -> usize {
-        3 * self.words
+        3 * self.width
     }
 
-    /// Brings a remembered flood up to `sets`, the seeds and the set to stay within. If neither
-    /// has lost a member, all that was reached still is, and only their new members can add to it.
-    pub fn regrow(&self, sets: &[u64], remembered: &mut [u64], room: &mut Vec<u32>) {
-        let (reached, old) = remembered.split_at_mut(self.words);
-        if old.iter().zip(sets).fold(0, |lost, (old, new)| lost | (old & !new)) != 0 {
-            reached.fill(0);
-            old.fill(0);
-        }
-        let ((seeds, within), (old_seeds, old_within)) =
-            (sets.split_at(self.words), old.split_at_mut(self.words));
-        // Finding the changed words first spares a mispredicted branch for each word.
-        let added =
-            |word: usize| (seeds[word] ^ old_seeds[word]) | (within[word] ^ old_within[word]);
-        let changed =
-            (0..self.words).fold(0, |changed, word| changed | u64::from(added(word) != 0) << word);
-        let mut queue = self.queue(room);
-        for word in bits::of_word(changed) {
-            let added = (seeds[word] ^ old_seeds[word]) | (within[word] ^ old_within[word]);
-            (old_seeds[word], old_within[word]) = (seeds[word], within[word]);
-            for bit in bits::of_word(added & !reached[word]) {
-                let (field, is_joined) =
-                    (word * 64 + bit, |joined, from| joined | bits::contains(reached, from));
-                let is_joined =
-                    self.backwards.from(field).fold(bits::contains(seeds, field), is_joined);
-                reached[word] |= u64::from(is_joined) << bit;
-                queue.push_if(field, is_joined);
-            }
-        }
-        self.spread(reached, within, queue, |_| false);
-    }
-
-    fn queue<'a>(&self, room: &'a mut Vec<u32>) -> Queue<'a> {
-        if room.len() <= self.fields {
-            room.resize(self.fields + 1, 0);
-        }
-        Queue { fields: room, end: 0 }
-    }
-
-    #[inline]
-    fn spread(
+    /// Brings a remembered flood up to these seeds and this set to stay within. If neither has lost
+    /// a member, all that was reached still is, and only their new members can add to it.
+    #[inline(always)]
+    pub fn regrow<const W: usize>(
         &self,
-        reached: &mut [u64],
-        within: &[u64],
-        mut queue: Queue,
+        [seeds, within]: &[[u64; W]; 2],
+        remembered: &mut [[u64; W]; 3],
+    ) {
+        let [_, old_seeds, old_within] = &*remembered;
+        let lost = |at: usize| (old_seeds[at] & !seeds[at]) | (old_within[at] & !within[at]);
+        if (0..W).fold(0, |all, at| all | lost(at)) != 0 {
+            *remembered = [[0; W]; 3];
+        }
+        let [reached, old_seeds, old_within] = remembered;
+        let mut added = Pending::<W>::of(std::array::from_fn(|at| {
+            ((seeds[at] ^ old_seeds[at]) | (within[at] ^ old_within[at])) & !reached[at]
+        }));
+        (*old_seeds, *old_within) = (*seeds, *within);
+        let mut joined = Pending::of([0; W]);
+        while let Some(field) = added.take() {
+            let (at, bit) = (field / 64, 1 << (field % 64));
+            let sources = self.backwards.from(field).iter();
+            let leads =
+                sources.fold(seeds[at] & bit, |all, &(at, from)| all | (reached[at] & from));
+            let bit = if leads != 0 { bit } else { 0 };
+            reached[at] |= bit;
+            joined.add(at, bit);
+        }
+        self.spread(reached, within, joined, |_| false);
+    }
+
+    #[inline(always)]
+    fn spread<const W: usize>(
+        &self,
+        reached: &mut [u64; W],
+        within: &[u64; W],
+        mut pending: Pending<W>,
         is_goal: impl Fn(usize) -> bool,
     ) {
-        let mut next = 0;
-        while next < queue.end && !is_goal(queue.fields[next] as usize) {
-            for near in self.forwards.from(queue.fields[next] as usize) {
-                let (word, bit) = (near / 64, 1 << (near % 64));
-                let found = within[word] & !reached[word] & bit;
-                reached[word] |= found;
-                queue.push_if(near, found != 0);
+        while let Some(field) = pending.take().filter(|&field| !is_goal(field)) {
+            for &(at, near) in self.forwards.from(field) {
+                let found = near & within[at] & !reached[at];
+                reached[at] |= found;
+                pending.add(at, found);
             }
-            next += 1;
         }
     }
 }
 
-/// Each field joins at most once, so there is always room for one more.
-struct Queue<'a> {
-    fields: &'a mut [u32],
-    end: usize,
+/// A set that gives up its members with one branch: which word has one is as good as random.
+pub(crate) struct Pending<const W: usize> {
+    words: [u64; W],
+    /// A bit for each word that has a member.
+    filled: u64,
 }
 
-impl Queue<'_> {
-    /// Without a branch: whether a field joins is as good as random.
+impl<const W: usize> Pending<W> {
     #[inline]
-    fn push_if(&mut self, field: usize, joins: bool) {
-        self.fields[self.end] = field as u32;
-        self.end += usize::from(joins);
+    pub fn of(words: [u64; W]) -> Self {
+        let filled = words.iter().rfold(0, |filled, &word| 2 * filled + u64::from(word != 0));
+        Pending { words, filled }
+    }
+
+    #[inline]
+    fn add(&mut self, at: usize, members: u64) {
+        self.words[at] |= members;
+        self.filled |= u64::from(members != 0) << at;
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> Option<usize> {
+        let at = std::num::NonZero::new(self.filled)?.trailing_zeros() as usize;
+        let word = self.words[at];
+        self.words[at] = word & (word - 1);
+        self.filled ^= u64::from(self.words[at] == 0) << at;
+        Some(at * 64 + word.trailing_zeros() as usize)
     }
 }

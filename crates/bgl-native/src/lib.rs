@@ -8,7 +8,9 @@
 mod code;
 mod emit;
 mod graph;
+mod pieces;
 mod runtime;
+mod width;
 
 use std::sync::Arc;
 

@@ -9,7 +9,6 @@ use ruleplay_bgl::value::Value;
 use ruleplay_core::Rng;
 
 use crate::Instructions;
-use crate::graph::Graph;
 
 /// One run of compiled code.
 #[repr(C)]
@@ -40,6 +39,16 @@ impl Call {
         unsafe { (&*self.rules, &mut *self.state) }
     }
 
+    /// So many words of what floods remember, which are zero at first.
+    #[inline]
+    pub fn remembered(&mut self, offset: usize, words: usize) -> &mut [u64] {
+        let floods = &mut self.parts().1.scratch.floods;
+        if floods.len() < offset + words {
+            lengthen(floods, offset + words);
+        }
+        &mut floods[offset..][..words]
+    }
+
     /// Points `listed` at a walk's members, and returns their number.
     fn publish(&mut self, depth: usize) -> u64 {
         let found = &self.parts().1.scratch.walks[depth].found;
@@ -47,6 +56,12 @@ impl Call {
         self.listed = start;
         length as u64
     }
+}
+
+#[cold]
+#[inline(never)]
+fn lengthen(words: &mut Vec<u64>, length: usize) {
+    words.resize(length, 0);
 }
 
 /// A range inside another has a walk of its own, one deeper.
@@ -155,32 +170,6 @@ pub(crate) extern "C" fn choose_nth(call: &mut Call, block: usize, index: usize)
     let mv = state.memory.moves(rules, block).nth(index);
     mv.and_then(|mv| state.memory.choose(rules, block, mv)).expect("the index is below the count")
         as u64
-}
-
-/// `sets` is the seeds, the set to stay within and the goal. The seeds grow in place.
-pub(crate) unsafe extern "C" fn flood(call: &mut Call, graph: &Graph, sets: *mut u64) -> u64 {
-    // SAFETY: compiled code passes a stack slot with the sets, which nothing else refers to.
-    let sets = unsafe { std::slice::from_raw_parts_mut(sets, 3 * graph.words) };
-    graph.flood(sets, &mut call.parts().1.scratch.ids);
-    0
-}
-
-/// `sets` is the seeds and the set to stay within. Returns the address of the result, which lies
-/// `offset` words into the remembered floods.
-pub(crate) unsafe extern "C" fn regrow(
-    call: &mut Call,
-    graph: &Graph,
-    offset: usize,
-    sets: *const u64,
-) -> u64 {
-    // SAFETY: as for `flood`.
-    let sets = unsafe { std::slice::from_raw_parts(sets, 2 * graph.words) };
-    let (scratch, end) = (&mut call.parts().1.scratch, offset + graph.remembered_words());
-    if scratch.floods.len() < end {
-        scratch.floods.resize(end, 0);
-    }
-    graph.regrow(sets, &mut scratch.floods[offset..end], &mut scratch.ids);
-    scratch.floods[offset..].as_ptr() as u64
 }
 
 /// A function that gives the position of set bit number `rank` of a word.

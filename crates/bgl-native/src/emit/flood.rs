@@ -9,7 +9,8 @@ use ruleplay_bgl::value::{Class, Value};
 
 use super::{Emitter, Words};
 use crate::graph::Graph;
-use crate::runtime;
+use crate::pieces::Board;
+use crate::width::helpers;
 
 /// Shifts times words in a round, above which going field by field is faster.
 const MOST_SHIFTS: usize = 18;
@@ -60,9 +61,11 @@ impl Emitter<'_> {
         };
         let arrivals = steps.inverse().diagonals();
         let Some(arrivals) = arrivals.filter(|it| it.len() * seeds.len() <= MOST_SHIFTS) else {
-            let (graph, sets) =
-                (self.pin(Graph::new(steps)), self.spill(&[&seeds[..], &within, &goal].concat()));
-            self.call_helper(runtime::flood as *const (), &[graph], &[sets]);
+            let graph = Graph::new(steps);
+            let helper = helpers(graph.width, self.instructions).flood;
+            let sets = self.spill_padded(&[&seeds, &within, &goal], graph.width);
+            let graph = self.pin(graph);
+            self.call_helper(helper, &[graph], &[sets]);
             return self.load_words(sets, seeds.len());
         };
         // For each offset, the fields that may be entered from that side.
@@ -117,9 +120,37 @@ impl Emitter<'_> {
         let offset = self.builder.ins().imul_imm_u(seat, size as i64);
         let offset = self.plus(offset, self.remembered as i64);
         self.remembered += size * self.rules.world.players;
-        let (graph, sets) = (self.pin(graph), self.spill(&[&seeds[..], within].concat()));
-        let reached = self.call_helper(runtime::regrow as *const (), &[graph], &[offset, sets]);
+        let helper = helpers(graph.width, self.instructions).regrow;
+        let (sets, graph) = (self.spill_padded(&[&seeds, within], graph.width), self.pin(graph));
+        let reached = self.call_helper(helper, &[graph], &[offset, sets]);
         self.load_words(reached, seeds.len())
+    }
+
+    /// Places that ask for groups within the same set share their pieces.
+    pub fn group(&mut self, of: &Expr, within: SetId, steps: &Relation, fringe: bool) -> Words {
+        let (board, words) = (Board::new(steps), self.set(within));
+        let (width, first) = (board.width, self.rules.world.first(Class::Field));
+        let (field, is_field) = self.key_position(of, first, steps.size);
+        let field = self.or_else(is_field, field, u64::MAX);
+        let offset = *self.pieces.entry(within).or_insert_with(|| {
+            self.remembered += board.remembered_words;
+            self.remembered - board.remembered_words
+        });
+        let (board, within) = (self.pin(board), self.spill_padded(&[&words], width));
+        let sets = self.call_helper(
+            helpers(width, self.instructions).group,
+            &[board, offset],
+            &[field, within],
+        );
+        let set = self.plus(sets, if fringe { 8 * width as i64 } else { 0 });
+        self.load_words(set, words.len())
+    }
+
+    fn spill_padded(&mut self, sets: &[&[ir::Value]], width: usize) -> ir::Value {
+        let zeros = std::iter::repeat(self.word(0));
+        let padded =
+            sets.iter().flat_map(|set| set.iter().copied().chain(zeros.clone()).take(width));
+        self.spill(&padded.collect::<Words>())
     }
 
     fn load_words(&mut self, address: ir::Value, count: usize) -> Words {

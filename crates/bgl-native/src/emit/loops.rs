@@ -10,6 +10,9 @@ use ruleplay_bgl::value::Value;
 use super::memory::words_of;
 use super::{Emitter, Val};
 
+/// Up to here, looking at every word of a set costs less than a mispredicted search.
+const MOST_LOADED_WORDS: usize = 8;
+
 impl Emitter<'_> {
     pub fn gather(&mut self, into: LoopId, range: &Range) {
         self.by_stacking(range.unstacked.is_some(), |me| {
@@ -75,6 +78,12 @@ impl Emitter<'_> {
 
     fn take_lowest(&mut self, left: Planes, done: ir::Block) -> ir::Value {
         let at = (left.words > 1).then(|| {
+            if left.words <= MOST_LOADED_WORDS {
+                let words = self.load_plane(left.into(), left.words);
+                let filled = self.filled_words(&words);
+                self.unless_go(filled, done);
+                return self.builder.ins().ctz(filled);
+            }
             let (start, end, found) =
                 (self.word(0), self.word(left.words as u64), self.new_block());
             self.count_up(start, end, |me, at| {

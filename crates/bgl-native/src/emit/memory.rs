@@ -246,9 +246,20 @@ impl Emitter<'_> {
 
     /// Row `index` of a constant table of sets, which must have it.
     pub fn look_up_row(&mut self, rows: Vec<u64>, words: usize, index: ir::Value) -> Words {
-        let start = self.table_address(rows);
+        self.look_up_words(rows, words, index, words)
+    }
+
+    /// So many words of a constant table, from word `index * stride` on.
+    pub fn look_up_words(
+        &mut self,
+        table: Vec<u64>,
+        words: usize,
+        index: ir::Value,
+        stride: usize,
+    ) -> Words {
+        let start = self.table_address(table);
         let base = self.word(start);
-        let (flags, address) = (self.table_flags(), self.indexed(base, Some(index), words * 8));
+        let (flags, address) = (self.table_flags(), self.indexed(base, Some(index), stride * 8));
         (0..words)
             .map(|word| self.builder.ins().load(I64, flags, address, word as i32 * 8))
             .collect()

@@ -81,6 +81,7 @@ pub(crate) fn function(
         signatures: HashMap::new(),
         slots: Vec::new(),
         remembered: 0,
+        pieces: HashMap::new(),
     };
     emitter.enter(optimised, from);
     for &block in &optimised.order {
@@ -127,6 +128,8 @@ struct Emitter<'a> {
     slots: Vec<ir::StackSlot>,
     /// The words given out so far to floods that are remembered.
     remembered: usize,
+    /// Where among those words the pieces of the groups within each set lie.
+    pieces: HashMap<SetId, usize>,
 }
 
 impl Emitter<'_> {

@@ -8,13 +8,16 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::fault::Cause;
 use ruleplay_bgl::ir::{Domain, Expr, Range, Source, Test};
 use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::layout::header;
+use ruleplay_bgl::layout::{Cell, header};
 use ruleplay_bgl::limits;
 use ruleplay_bgl::optimise::can_fault;
 use ruleplay_bgl::value::{Class, Value};
 
 use super::{Emitter, Val, Words};
 use crate::runtime::{self, Call};
+
+/// Each field has room in a table for as many neighbours as any has.
+const MOST_TABLED_NEIGHBOURS: usize = 16;
 
 type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Emitter<'a>, Val);
 
@@ -86,6 +89,12 @@ impl<'a> Emitter<'a> {
             {
                 return self.each_on_ray(from, direction, test, visit);
             }
+            Source::Around(field)
+                if domain == Domain::Fields(None)
+                    && self.rules.world.most_neighbours <= MOST_TABLED_NEIGHBOURS =>
+            {
+                return self.each_neighbour(field, visit);
+            }
             Source::All => {
                 let domain = self.pin(domain);
                 self.call_helper(runtime::list_all as *const (), &[depth, domain], &[])
@@ -136,6 +145,30 @@ impl<'a> Emitter<'a> {
             visit(me, Val::Boxed(card));
         });
         self.fall_into(skip);
+    }
+
+    /// Each field's row of the table ends in missing, and one more row stands for what is no field.
+    fn each_neighbour(&mut self, of: &Expr, visit: Visit<'_, 'a>) {
+        let world = &self.rules.world;
+        let (fields, each) = (world.fields.len(), world.most_neighbours + 1);
+        let mut table = vec![Value::MISSING; (fields + 1) * each];
+        for (row, field) in table.chunks_mut(each).zip(&world.fields) {
+            for (entry, &near) in row.iter_mut().zip(&field.neighbours) {
+                *entry = world.element(Class::Field, near as usize);
+            }
+        }
+        let (field, is_field) = self.key_position(of, world.first(Class::Field), fields);
+        let row = self.or_else(is_field, field, fields as u64);
+        let start = self.builder.ins().imul_imm_u(row, each as i64);
+        let next = self.new_variable(start);
+        self.repeat(|me, done| {
+            let at = me.builder.use_var(next);
+            let near = me.look_up(&table, Cell::Id32, at, 0);
+            let id = me.boxed(near);
+            me.unless_go(id, done);
+            me.update(next, |me, at| me.plus(at, 1));
+            visit(me, near);
+        });
     }
 
     /// A grid's own links never come back on themselves, so there are no repeats to look out for.

@@ -75,7 +75,7 @@ impl Emitter<'_> {
                     && self.affords_set(*then, budget)
                     && self.affords_set(*otherwise, budget)
             }
-            Set::Union { .. } | Set::Flood { .. } | Set::Filter { .. } => false,
+            Set::Union { .. } | Set::Flood { .. } | Set::Group { .. } | Set::Filter { .. } => false,
         }
     }
 
@@ -91,20 +91,7 @@ impl Emitter<'_> {
                 plane.into_iter().map(|word| self.or_else(is_there, word, 0)).collect()
             }
             Set::Row { rows, key, first, clamps } => self.row(rows, key, *first, *clamps),
-            Set::Single { member, first } => {
-                let (member, is_there) = self.key_position(member, *first, size);
-                let bit = self.bit(member);
-                let (bit, word) =
-                    (self.or_else(is_there, bit, 0), self.builder.ins().ushr_imm_u(member, 6));
-                let in_word =
-                    |me: &mut Self, at| (words > 1).then(|| me.test(word, IntCC::Equal, at as i64));
-                (0..words)
-                    .map(|at| {
-                        let is_here = in_word(self, at);
-                        self.or_else(is_here, bit, 0)
-                    })
-                    .collect()
-            }
+            Set::Single { member, first } => self.single(member, *first, size),
             Set::Cells { array, comparison, with } => self.cells(*array, size, *comparison, with),
             Set::And(a, b) => self.combine(*a, *b, |me, a, b| me.builder.ins().band(a, b)),
             Set::Or(a, b) => self.combine(*a, *b, |me, a, b| me.builder.ins().bor(a, b)),
@@ -125,6 +112,7 @@ impl Emitter<'_> {
             Set::Flood { seeds, within, steps, manner } => {
                 self.flood(*seeds, *within, steps, *manner)
             }
+            Set::Group { of, within, steps, fringe } => self.group(of, *within, steps, *fringe),
             Set::Filter { of, first, local, condition } => {
                 self.filter(*of, *first, *local, condition)
             }
@@ -132,7 +120,39 @@ impl Emitter<'_> {
         }
     }
 
-    fn key_position(
+    fn single(&mut self, member: &Expr, first: Value, size: usize) -> Words {
+        let ((member, is_there), words) = (self.key_position(member, first, size), words_for(size));
+        if words > 2 {
+            return self.single_by_table(member, is_there, words);
+        }
+        let (bit, word) = (self.bit(member), self.builder.ins().ushr_imm_u(member, 6));
+        let bit = self.or_else(is_there, bit, 0);
+        let in_word = |at| {
+            let is_here = (words > 1).then(|| self.test(word, IntCC::Equal, at as i64));
+            self.or_else(is_here, bit, 0)
+        };
+        (0..words).map(in_word).collect()
+    }
+
+    /// The table has each of the 64 bits between runs of zeros, and a window slides over those.
+    fn single_by_table(
+        &mut self,
+        member: ir::Value,
+        is_there: Option<ir::Value>,
+        words: usize,
+    ) -> Words {
+        let mut table = vec![0; 66 * words];
+        (0..64).for_each(|bit| table[(bit + 1) * words] = 1 << bit);
+        let (bit, word) =
+            (self.builder.ins().band_imm_u(member, 63), self.builder.ins().ushr_imm_u(member, 6));
+        let bit = self.plus(bit, 1);
+        let at = self.builder.ins().imul_imm_u(bit, words as i64);
+        let start = self.builder.ins().isub(at, word);
+        let start = self.or_else(is_there, start, 0);
+        self.look_up_words(table, words, start, 1)
+    }
+
+    pub fn key_position(
         &mut self,
         key: &Expr,
         first: Value,
@@ -279,10 +299,10 @@ impl Emitter<'_> {
         if let [word] = *words {
             return self.each_bit_of_word(word, body);
         }
-        let (address, start, end) =
-            (self.spill(words), self.word(0), self.word(words.len() as u64));
+        // The end of each loop is mispredicted, so empty words get none.
+        let (address, filled) = (self.spill(words), self.filled_words(words));
         self.depth += 1;
-        self.count_up(start, end, |me, at| {
+        self.each_bit_of_word(filled, |me, at| {
             let (word, first) =
                 (me.load_foreign_at(I64, address, Some(at)), me.builder.ins().ishl_imm_u(at, 6));
             me.each_bit_of_word(word, |me, bit| {
@@ -291,6 +311,17 @@ impl Emitter<'_> {
             });
         });
         self.depth -= 1;
+    }
+
+    /// A bit for each word that has a member.
+    pub fn filled_words(&mut self, words: &[ir::Value]) -> ir::Value {
+        let bits = words.iter().zip(0..).map(|(&word, at)| {
+            let is_filled = self.is_not_zero(word);
+            let is_filled = self.resize(is_filled, I64);
+            self.builder.ins().ishl_imm_u(is_filled, at)
+        });
+        let bits: Words = bits.collect();
+        self.any(bits).expect("a set has a word")
     }
 
     fn each_bit_of_word(&mut self, word: ir::Value, body: impl FnOnce(&mut Self, ir::Value)) {

@@ -49,6 +49,9 @@ impl Census<'_> {
                 ("if", vec![then, otherwise])
             }
             Set::Union { of, .. } => ("union", vec![of]),
+            Set::Group { within, fringe, .. } => {
+                (if fringe { "fringe" } else { "kept" }, vec![within])
+            }
             Set::Filter { of, .. } => ("filter", vec![of]),
             Set::Before { of, stops, from_below } => {
                 (if from_below { "below" } else { "above" }, vec![of, stops])
@@ -72,6 +75,8 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
             checked(&ruleplay_bgl_generator::program(seed), &Settings::default()).rules.unwrap();
         with_large_stack(|| {
             let optimised = optimise(&rules);
+            let words = rules.world.fields.len().div_ceil(64).min(3);
+            found.extend(optimised.applied.iter().map(|&pass| (pass, words)));
             let mut census =
                 Census { sets: &optimised.sets, seen: BTreeSet::new(), found: &mut found };
             for block in optimised.order.iter().map(|&block| &optimised.blocks[block]) {
@@ -109,9 +114,21 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
         "below",
         "above",
         "flood",
-        "search",
+        "tally",
+        "first on a ray",
+        "by the candidate's value",
+    ];
+    let by_size = [
+        ("search", 1),
+        ("search", 2),
+        ("search", 3),
+        ("regrow", 3),
+        ("kept", 2),
+        ("kept", 3),
+        ("fringe", 2),
+        ("fringe", 3),
     ];
     let wanted = everywhere.into_iter().flat_map(|name| (1..=3).map(move |words| (name, words)));
-    let absent: Vec<_> = wanted.chain([("regrow", 3)]).filter(|it| !found.contains(it)).collect();
+    let absent: Vec<_> = wanted.chain(by_size).filter(|it| !found.contains(it)).collect();
     assert_eq!(absent, []);
 }

@@ -2,9 +2,11 @@
 //! result can go on from any state of the interpreter; only expressions change.
 //!
 //! No pass knows any game. In order: `settle` narrows types to what can follow from the starting
-//! state, `fold` works out what is then known, `unroll` writes out queries over a few members,
-//! and `lift` turns conditions into operations on whole bit sets.
+//! state, `fold` works out what is then known, `equate` carries an equality on to the tests after
+//! it, `unroll` writes out queries over a few members, and `lift` turns conditions into
+//! operations on whole bit sets.
 
+mod equate;
 mod faults;
 mod fold;
 mod known;
@@ -17,6 +19,8 @@ mod settle;
 #[cfg(test)]
 mod testing;
 mod unroll;
+
+use std::collections::BTreeSet;
 
 pub use faults::can_fault;
 pub use known::Known;
@@ -39,6 +43,8 @@ pub struct Optimised<'a> {
     pub sets: Sets,
     /// The conditions that still run member by member, and why.
     pub notes: Vec<Diagnostic>,
+    /// The passes that took effect, of those that leave no operation of their own to tell by.
+    pub applied: BTreeSet<&'static str>,
 }
 
 /// It recurses as deep as the rules nest: see [`crate::with_large_stack`].
@@ -49,6 +55,7 @@ pub fn optimise(rules: &Rules) -> Optimised<'_> {
         optimised = Optimised::settled(rules, optimised.into_program());
     }
     optimised.each_block(fold::block);
+    optimised.each_block(equate::block);
     optimised.each_block(unroll::block);
     lift::program(&mut optimised);
     optimised

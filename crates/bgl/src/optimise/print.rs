@@ -174,6 +174,10 @@ impl Printer<'_> {
                     format!("flood({}, {}, until {})", set(seeds), set(within), set(goal))
                 }
             },
+            Set::Group { of, within, fringe, .. } => {
+                let name = if *fringe { "fringe" } else { "kept" };
+                format!("{name}({}, {})", self.expr(of), set(within))
+            }
             Set::Filter { of, condition, .. } => {
                 format!("filter({}, {})", set(of), self.expr(condition))
             }

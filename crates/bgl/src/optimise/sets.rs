@@ -67,6 +67,14 @@ pub enum Set {
         steps: Rc<Relation>,
         manner: Manner,
     },
+    /// The flood from one field over steps that go both ways; or, with `fringe`, all that one more
+    /// step leads to from its members.
+    Group {
+        of: Expr,
+        within: SetId,
+        steps: Rc<Relation>,
+        fringe: bool,
+    },
     /// The members that pass a condition, which is tested on each as `first.plus(i)`.
     Filter {
         of: SetId,
@@ -146,7 +154,7 @@ impl Sets {
     }
 
     /// Whether `outer` is a constant that holds every possible member of `inner`.
-    fn covers(&self, outer: SetId, inner: SetId) -> bool {
+    pub(super) fn covers(&self, outer: SetId, inner: SetId) -> bool {
         self.as_constant(outer).is_some() && self.combined(inner, outer, |a, b| a & !b).is_empty()
     }
 

@@ -21,7 +21,14 @@ impl<'a> Optimised<'a> {
         let constants = constant_variables(rules, &program, &order);
         let blocks = std::mem::take(&mut program.blocks);
         let known = Known::new(rules, program, constants);
-        Optimised { known, blocks, order, sets: Sets::default(), notes: Vec::new() }
+        Optimised {
+            known,
+            blocks,
+            order,
+            sets: Sets::default(),
+            notes: Vec::new(),
+            applied: Default::default(),
+        }
     }
 }
 

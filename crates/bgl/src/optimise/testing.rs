@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ruleplay_core::Source;
 
 use super::print::Printer;
-use super::{Optimised, fold, optimise, unroll};
+use super::{Optimised, equate, fold, optimise, unroll};
 use crate::{Rules, Settings, compile};
 
 /// A game on a 4 by 4 grid `G` with tokens `A`, whose actions follow the choice of a field `f`.
@@ -40,6 +40,10 @@ impl Case {
 
     pub fn folded(&self) -> String {
         self.after(&[fold::block])
+    }
+
+    pub fn equated(&self) -> String {
+        self.after(&[fold::block, equate::block])
     }
 
     pub fn unrolled(&self) -> String {

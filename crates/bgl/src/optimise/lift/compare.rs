@@ -2,7 +2,7 @@
 
 use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::bits::Bits;
-use crate::ir::{Access, Builtin, Comparison, Expr, Op, Program, SetId};
+use crate::ir::{Access, Builtin, Comparison, Expr, Op, Program, Query, SetId};
 use crate::kinds::Kinds;
 use crate::layout::Planes;
 use crate::optimise::fold::fold;
@@ -90,6 +90,9 @@ impl Lifter<'_, '_> {
         if self.known.is_static(path, &[universe.local]) {
             let values = self.values(path, universe)?;
             return Ok(self.preimage_of_table(&values, class, targets));
+        }
+        if let (Op::Query { query: Query::First, range, .. }, Class::Field) = (&path.op, class) {
+            return self.first_on_ray(range, targets, universe);
         }
         let (of, holder, access) = self.as_attribute(path)?;
         self.universe_of(holder, universe.local)?;

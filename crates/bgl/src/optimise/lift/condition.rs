@@ -36,13 +36,24 @@ impl Lifter<'_, '_> {
                 let inner = self.lift(inner, universe)?;
                 Ok(self.sets.minus(universe.all, inner))
             }
-            _ => match self.without_lets_and_ifs(condition, universe.local)? {
-                Some(plainer) => self.lift(&plainer, universe),
-                None => self
-                    .atom(condition, universe)
-                    .or_else(|obstacle| self.by_cases(condition, universe).map_err(|_| obstacle)),
-            },
+            _ => self.single_test(condition, universe),
         }
+    }
+
+    fn single_test(&mut self, condition: &Expr, universe: &Universe) -> Lifted {
+        // This comes first, since taking a sum of `IF`s apart doubles it for each.
+        if let Ok(set) = self.trying(|me| me.tallied(condition, universe)) {
+            return Ok(set);
+        }
+        if let Some(plainer) = self.without_lets_and_ifs(condition, universe.local)? {
+            return self.lift(&plainer, universe);
+        }
+        self.atom(condition, universe).or_else(|obstacle| {
+            let by_cases = self.by_cases(condition, universe);
+            by_cases
+                .or_else(|_| self.by_candidates_value(condition, universe))
+                .map_err(|_| obstacle)
+        })
     }
 
     fn atom(&mut self, condition: &Expr, universe: &Universe) -> Lifted {

@@ -13,10 +13,10 @@ const MOST_TERMS: usize = 64;
 
 /// The pairs of a candidate among `candidates` and a partner among `partners` that are `related`.
 #[derive(Clone)]
-struct Term {
-    candidates: SetId,
-    partners: SetId,
-    related: Option<Rc<Relation>>,
+pub(super) struct Term {
+    pub candidates: SetId,
+    pub partners: SetId,
+    pub related: Option<Rc<Relation>>,
 }
 
 impl Lifter<'_, '_> {
@@ -70,7 +70,7 @@ impl Lifter<'_, '_> {
     }
 
     /// A condition on a candidate and a partner, as alternatives.
-    fn terms(
+    pub(super) fn terms(
         &mut self,
         condition: &Expr,
         universe: &Universe,
@@ -145,6 +145,9 @@ impl Lifter<'_, '_> {
             Source::In(field) if matches!(range.domain, Domain::Tokens(_)) => (field, found),
             Source::Around(from) => (from, self.sets.preimage(&self.neighbours(), found)),
             Source::Group { from, test } if !test.condition.uses(universe.local) => {
+                if self.has_few_candidates && self.keeps_groups() {
+                    return Err(Obstacle::FewCandidates);
+                }
                 let within = self.passing(test)?;
                 (from, self.sets.flood(found, within, self.neighbours().inverse(), Manner::Whole))
             }
@@ -158,30 +161,9 @@ impl Lifter<'_, '_> {
         };
         self.leading_to(from, Class::Field, origins, universe)
     }
-
-    /// The fields from which a ray through `within` gets to one of `found`. Each round doubles
-    /// the distance covered (Kogge and Stone's prefix method).
-    fn ray_origins(&mut self, links: &Relation, within: SetId, found: SetId) -> SetId {
-        let size = links.size;
-        let mut reaching = self.sets.and(within, found);
-        // Each grid has one offset for a direction, and no ray leaves its grid.
-        for (step, linked) in links.offsets() {
-            let linked = self.sets.constant(size, linked);
-            let (mut open, mut reach) = (self.sets.and(within, linked), 1);
-            // A ray's first field is at most this many steps from its last.
-            while reach + 1 < self.known.rules.world.longest_ray {
-                let ahead = self.sets.shift(reaching, step * reach as i32, size);
-                let ahead = self.sets.and(open, ahead);
-                reaching = self.sets.or(reaching, ahead);
-                let further = self.sets.shift(open, step * reach as i32, size);
-                (open, reach) = (self.sets.and(open, further), reach * 2);
-            }
-        }
-        self.sets.preimage(links, reaching)
-    }
 }
 
-fn source_uses(range: &Range, universe: &Universe) -> bool {
+pub(super) fn source_uses(range: &Range, universe: &Universe) -> bool {
     Expr::query(Query::Any, Range { filter: None, ..range.clone() }).uses(universe.local)
 }
 

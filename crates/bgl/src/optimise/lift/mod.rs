@@ -6,12 +6,17 @@ mod cases;
 mod compare;
 mod condition;
 mod exists;
+mod groups;
 mod line;
 mod notes;
+mod rays;
 mod reach;
 mod source;
 mod stored;
 mod tables;
+mod tally;
+
+use std::collections::BTreeSet;
 
 use self::notes::{Notes, Obstacle};
 use super::faults::{can_fault, source_can_fault};
@@ -26,22 +31,26 @@ use crate::value::{Class, Value};
 
 /// Each word of a set is a register or a stack slot, so the code grows with the set.
 pub const LARGEST_SET: usize = 2_048;
+/// On a larger board, neighbours that need a test of their own are not first narrowed down by sets.
+const NARROWED_FIELDS: usize = 128;
 /// The steps that lifting may take in one game. Real games need a small part of it.
 const FUEL: u64 = 40_000_000;
 
 type Lifted<T = SetId> = Result<T, Obstacle>;
 
 pub(super) fn program(optimised: &mut Optimised) {
-    let Optimised { known, blocks, order, sets, notes } = optimised;
+    let Optimised { known, blocks, order, sets, notes, applied } = optimised;
     let (fuel, spare_local) = (FUEL, known.program.locals);
     let mut lifter = Lifter {
         known,
         sets,
+        applied,
         notes: Notes::default(),
         fuel,
         spare_local,
         splits: 0,
         assumes_unstacked: false,
+        has_few_candidates: false,
     };
     for &block in order.iter() {
         for instruction in &mut blocks[block].instructions {
@@ -68,6 +77,7 @@ pub(super) fn program(optimised: &mut Optimised) {
 struct Lifter<'a, 'r> {
     known: &'a Known<'r>,
     sets: &'a mut Sets,
+    applied: &'a mut BTreeSet<&'static str>,
     notes: Notes,
     fuel: u64,
     /// A local that the program does not use.
@@ -76,6 +86,8 @@ struct Lifter<'a, 'r> {
     splits: usize,
     /// Whether the set being built takes tokens for the fields that they top.
     assumes_unstacked: bool,
+    /// Whether the set being built would spare so few tests that it is not worth flooding a board.
+    has_few_candidates: bool,
 }
 
 /// Whether the use of a range can tell in what order its members come.
@@ -126,7 +138,8 @@ impl Lifter<'_, '_> {
 
     fn range(&mut self, range: &mut Range, order: Order) {
         let outer = std::mem::replace(&mut self.assumes_unstacked, false);
-        let lifted = self.as_set(range, order);
+        let is_near = matches!(range.source, Source::Around(_) | Source::Ray { .. });
+        let lifted = self.with_few_candidates(is_near, |me| me.as_set(range, order));
         let assumed = std::mem::replace(&mut self.assumes_unstacked, outer);
         match lifted {
             Ok(lifted) if !assumed => *range = lifted,
@@ -140,6 +153,13 @@ impl Lifter<'_, '_> {
                 range.each_expr_mut(&mut |expr| self.scalar(expr));
             }
         }
+    }
+
+    fn with_few_candidates<T>(&mut self, are_few: bool, lift: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.has_few_candidates, are_few);
+        let lifted = lift(self);
+        self.has_few_candidates = outer;
+        lifted
     }
 
     fn as_set(&mut self, range: &Range, order: Order) -> Lifted<Range> {
@@ -161,7 +181,15 @@ impl Lifter<'_, '_> {
             None => {
                 let members = self.source(range, &universe)?;
                 let (members, rest) = self.narrow(members, range, &universe);
-                self.bounded(members, &rest, &universe, order)
+                if matches!(range.source, Source::Around(_))
+                    && universe.size > NARROWED_FIELDS
+                    && rest.op != Op::Truth(true)
+                {
+                    let mut range = range.clone();
+                    range.each_expr_mut(&mut |expr| self.scalar(expr));
+                    return Ok(range);
+                }
+                self.with_few_candidates(true, |me| me.bounded(members, &rest, &universe, order))
             }
         };
         Ok(Range { source: Source::Set { set, first: universe.first }, filter, ..range.clone() })
@@ -194,8 +222,12 @@ impl Lifter<'_, '_> {
 
     /// [`Lifter::lift`], where a failure leaves no trace.
     fn attempt(&mut self, condition: &Expr, universe: &Universe) -> Lifted {
+        self.trying(|me| me.lift(condition, universe))
+    }
+
+    fn trying(&mut self, lift: impl FnOnce(&mut Self) -> Lifted) -> Lifted {
         let assumed = self.assumes_unstacked;
-        self.lift(condition, universe).inspect_err(|_| self.assumes_unstacked = assumed)
+        lift(self).inspect_err(|_| self.assumes_unstacked = assumed)
     }
 
     /// For a few directions: a copy of the test for each, in which its steps are shifts.

@@ -16,6 +16,7 @@ pub(super) enum Obstacle {
     FollowsReference,
     BothSides,
     SeveralKinds,
+    FewCandidates,
     TooLarge,
 }
 
@@ -34,6 +35,9 @@ impl Obstacle {
             Obstacle::BothSides => "two things that change in play both depend on the member",
             Obstacle::SeveralKinds => {
                 "a value in it can be of several kinds, or missing; declare it with a starting value"
+            }
+            Obstacle::FewCandidates => {
+                "for so few members, that is quicker than finding every group"
             }
             Obstacle::TooLarge => "it has too many members or cases to be worked out ahead",
         }

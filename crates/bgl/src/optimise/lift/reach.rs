@@ -24,7 +24,15 @@ impl Lifter<'_, '_> {
                 self.sets.flood(goal, within, self.neighbours().inverse(), Manner::Remembered);
             return Some(self.sets.and(start, joined));
         }
-        let group = self.sets.flood(start, within, self.neighbours(), Manner::Until(goal));
+        if of_board == fields.all
+            && let Some(Ok(wanted)) = self.wanted_neighbours(filter, fields)
+            && let Some(fringe) = self.kept_group(from, within, true)
+        {
+            return Some(self.sets.and(fringe, wanted));
+        }
+        let group = self.kept_group(from, within, false).unwrap_or_else(|| {
+            self.sets.flood(start, within, self.neighbours(), Manner::Until(goal))
+        });
         Some(self.sets.and(group, goal))
     }
 

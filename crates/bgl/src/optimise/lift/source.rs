@@ -4,7 +4,7 @@ use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::bits::Bits;
 use crate::ir::{Comparison, Domain, Expr, Range, SetId, Source, Test};
 use crate::layout::{Planes, header};
-use crate::optimise::{Manner, Relation, Set};
+use crate::optimise::{Relation, Set};
 use crate::value::{Class, DIRECTIONS, Value};
 
 impl Lifter<'_, '_> {
@@ -27,9 +27,8 @@ impl Lifter<'_, '_> {
             }
             Source::Ray { from, direction, test } => self.ray(from, direction, test)?,
             Source::Group { from, test } => {
-                let (within, from) =
-                    (self.passing(test)?, self.single(from, first_field, universe));
-                self.sets.flood(from, within, self.neighbours(), Manner::Whole)
+                let within = self.passing(test)?;
+                self.group(from, within, universe)
             }
             Source::All | Source::Numbers(..) | Source::Set { .. } => universe.all,
         };
