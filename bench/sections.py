@@ -3,13 +3,17 @@
 import statistics
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+import limit
 import peer
 import program
 from games import Game, games_of
 from timing import Method
 
 Rows = Iterator[list[str]]
+
+SIDES = (11, 15, 19, 27, 35)
 
 
 def compared(rates: list[float]) -> list[str]:
@@ -26,6 +30,28 @@ def openspiel(chosen: list[str], method: Method) -> Rows:
             continue
         rates = method.race([program.playouts(game), peer.playouts(game)], game.unit)
         yield [game.name, game.unit, *compared(rates)]
+
+
+def share_of_limit(chosen: list[str], method: Method) -> Rows:
+    """Playouts a second on one thread, beside hand-written bit boards"""
+    yield ["Game", "Ruleplay", "By hand", "Share"]
+    for game in games_of("limit", chosen):
+        if "limit" in game.sections:
+            jobs = [program.playouts(game), limit.playouts(game)]
+            yield [game.name, *compared(method.race(jobs, "playouts"))]
+
+
+def scaling(chosen: list[str], method: Method) -> Rows:
+    """Time for a decision as a square board grows, each as a multiple of the smallest board's"""
+    yield ["Game", "Fields", "Nanoseconds", "Times fields", "Times time"]
+    for game in games_of("scaling", chosen):
+        if "scaling" not in game.sections:
+            continue
+        sized = [replace(game, set={**game.set, "size": side}) for side in SIDES]
+        rates = method.race([program.playouts(it) for it in sized], "decisions")
+        for side, rate in zip(SIDES, rates, strict=True):
+            growth = [f"{(side / SIDES[0]) ** 2:.2f}", f"{rates[0] / rate:.2f}"]
+            yield [f"{game.name} {side} by {side}", f"{side**2:,}", f"{1e9 / rate:.0f}", *growth]
 
 
 def threads(chosen: list[str], method: Method) -> Rows:
@@ -80,6 +106,8 @@ def memory(chosen: list[str], method: Method) -> Rows:
 
 SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "openspiel": openspiel,
+    "limit": share_of_limit,
+    "scaling": scaling,
     "threads": threads,
     "engines": engines,
     "tournament": tournament,
