@@ -9,7 +9,7 @@ use ruleplay_core::{Game, Rng, Status};
 use crate::table::{State, checked, repository};
 
 /// How many generated programs each test run tries.
-pub const PROGRAMS: u64 = 200;
+pub const PROGRAMS: u64 = 320;
 
 /// All that a caller can learn of a state.
 fn facts(game: &BglGame, state: &State) -> impl PartialEq + Debug + use<> {
