@@ -52,3 +52,8 @@ def games_of(section: str, chosen: list[str]) -> list[Game]:
         else:
             available.append(game)
     return available
+
+
+def only_games_of(section: str, chosen: list[str]) -> list[Game]:
+    """As `games_of`, for a section that cannot measure other games than its own."""
+    return [game for game in games_of(section, chosen) if section in game.sections]

@@ -12,7 +12,7 @@ from timing import Method
 
 
 def parse_arguments() -> argparse.Namespace:
-    sections = "\n".join(f"  {name:10} {section.__doc__}" for name, section in SECTIONS.items())
+    sections = "\n".join(f"  {name:12} {section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description=f"sections:\n{sections}",

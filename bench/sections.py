@@ -8,12 +8,14 @@ from dataclasses import replace
 import limit
 import peer
 import program
-from games import Game, games_of
+import search
+from games import Game, games_of, only_games_of
 from timing import Method
 
 Rows = Iterator[list[str]]
 
 SIDES = (11, 15, 19, 27, 35)
+MATCH_GAMES_A_ROUND = 8
 
 
 def compared(rates: list[float]) -> list[str]:
@@ -35,18 +37,15 @@ def openspiel(chosen: list[str], method: Method) -> Rows:
 def share_of_limit(chosen: list[str], method: Method) -> Rows:
     """Playouts a second on one thread, beside hand-written bit boards"""
     yield ["Game", "Ruleplay", "By hand", "Share"]
-    for game in games_of("limit", chosen):
-        if "limit" in game.sections:
-            jobs = [program.playouts(game), limit.playouts(game)]
-            yield [game.name, *compared(method.race(jobs, "playouts"))]
+    for game in only_games_of("limit", chosen):
+        jobs = [program.playouts(game), limit.playouts(game)]
+        yield [game.name, *compared(method.race(jobs, "playouts"))]
 
 
 def scaling(chosen: list[str], method: Method) -> Rows:
     """Time for a decision as a square board grows, each as a multiple of the smallest board's"""
     yield ["Game", "Fields", "Nanoseconds", "Times fields", "Times time"]
-    for game in games_of("scaling", chosen):
-        if "scaling" not in game.sections:
-            continue
+    for game in only_games_of("scaling", chosen):
         sized = [replace(game, set={**game.set, "size": side}) for side in SIDES]
         rates = method.race([program.playouts(it) for it in sized], "decisions")
         for side, rate in zip(SIDES, rates, strict=True):
@@ -68,6 +67,28 @@ def engines(chosen: list[str], method: Method) -> Rows:
     for game in games_of("engines", chosen):
         jobs = [program.playouts(game, engine=engine) for engine in ("native", "interpreter")]
         yield [game.name, *compared(method.race(jobs, "decisions"))]
+
+
+def simulations(chosen: list[str], method: Method) -> Rows:
+    """Simulations a second of a tree search of the opening, beside OpenSpiel's MCTSBot"""
+    yield ["Game", "Ruleplay", "OpenSpiel", "Ratio"]
+    for game in only_games_of("search", chosen):
+        with search.our_thinker(game) as think:
+            jobs = [search.our_searches(think), search.their_searches(game)]
+            yield [game.name, *compared(method.race(jobs, "playouts"))]
+
+
+def match(chosen: list[str], method: Method) -> Rows:
+    """Our tree search against OpenSpiel's MCTSBot at equal time, from both seats"""
+    yield ["Game", "Won", "Drawn", "Lost", "Score", "Our seconds", "Theirs"]
+    games = MATCH_GAMES_A_ROUND * method.rounds
+    for game in only_games_of("search", chosen):
+        their_rate = search.their_searches(game)(1).rate("playouts")
+        with search.our_thinker(game) as think:
+            result = search.match(game, think, games, their_rate)
+        counts = map(str, (result.wins, result.draws, result.losses))
+        times = (f"{seconds:.1f}" for seconds in (result.our_seconds, result.their_seconds))
+        yield [game.name, *counts, f"{(result.wins + result.draws / 2) / games:.0%}", *times]
 
 
 def tournament(chosen: list[str], method: Method) -> Rows:
@@ -110,6 +131,8 @@ SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "scaling": scaling,
     "threads": threads,
     "engines": engines,
+    "simulations": simulations,
+    "match": match,
     "tournament": tournament,
     "compile": compile_time,
     "memory": memory,
