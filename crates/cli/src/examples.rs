@@ -64,7 +64,7 @@ impl<G: Game> Examples<'_, G> {
         entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
-    fn command(&self, example: &Example) -> String {
+    pub fn command(&self, example: &Example) -> String {
         let seed = self.game.facts().chance.then_some(example.seed);
         self.args.repeat_command(seed, &self.game.join_moves(&example.moves))
     }

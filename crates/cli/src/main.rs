@@ -12,6 +12,8 @@ mod options;
 mod output;
 mod progress;
 mod seats;
+mod summary;
+mod sweep;
 mod table;
 mod trace;
 mod value;

@@ -78,15 +78,25 @@ pub struct GameArgs {
 impl GameArgs {
     /// Opens the game and shows its warnings.
     pub fn open(&self) -> Result<Opened, Failure> {
+        let (opened, messages) = self.open_with(&self.rules.options())?;
+        tell_warnings(&messages, &self.command("check"));
+        Ok(opened)
+    }
+
+    pub fn options(&self) -> Options {
+        self.rules.options()
+    }
+
+    /// Opens the game with other options, and returns its warnings untold.
+    pub fn open_with(&self, options: &Options) -> Result<(Opened, Messages), Failure> {
         let mut messages = Messages::default();
         let input = match &self.second_deck {
             None => ruleplay_catalog::find(&self.game, &mut messages),
             Some(second) => ruleplay_catalog::find_duel([&self.game, second], &mut messages),
         };
-        let opened = input.and_then(|input| input.open(&self.rules.options(), &mut messages));
+        let opened = input.and_then(|input| input.open(options, &mut messages));
         let Some(opened) = opened else { return Err(Failure::Refused(messages)) };
-        tell_warnings(&messages, &self.command("check"));
-        Ok(opened)
+        Ok((opened, messages))
     }
 
     pub fn threads(&self) -> usize {

@@ -66,6 +66,11 @@ impl Watcher for Progress<'_> {
         }
     }
 
+    fn stage(&mut self, name: &str) {
+        self.bar.set_message(name.to_owned());
+        self.bar.enable_steady_tick(QUIET_START);
+    }
+
     fn first_fault(&mut self, example: &Example) {
         self.bar.suspend(|| (self.on_fault)(example));
     }

@@ -5,17 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use console::measure_text_width;
-use indicatif::HumanCount;
-
-/// `1,234,567`
-pub fn number(count: u64) -> String {
-    HumanCount(count).to_string()
-}
-
-/// `1 game`, `2,000 games`
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
-}
+pub use ruleplay_lab::words::{counted, listed, number};
 
 /// `55.76%`. What is not quite none or all is never rounded to it.
 pub fn percent(fraction: f64) -> String {
@@ -48,14 +38,6 @@ pub fn bytes(count: u64) -> String {
 pub fn range(range: &RangeInclusive<usize>) -> String {
     let (least, most) = (range.start(), range.end());
     if least == most { least.to_string() } else { format!("{least}-{most}") }
-}
-
-/// `a`, `a and b`, `a, b and c`
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 /// Leaves out the middle of a text that has more than `most` characters.

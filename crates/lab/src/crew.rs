@@ -18,6 +18,9 @@ pub trait Watcher {
     /// This many units of work are done: games of a playtest, or depths of a count.
     fn progress(&mut self, _done: u64) {}
 
+    /// A job of several parts, whose length is not known, has begun this one.
+    fn stage(&mut self, _name: &str) {}
+
     /// Called once, as soon as any game faults. Which game that is depends on the threads.
     fn first_fault(&mut self, _example: &Example) {}
 

@@ -1,4 +1,4 @@
-//! Many games at once: move counts, playtests and contests, for any [`ruleplay_core::Game`].
+//! Many games at once: move counts, playtests, reports and contests, for any [`ruleplay_core::Game`].
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
@@ -8,13 +8,18 @@ mod example;
 mod lengths;
 mod perft;
 mod playtest;
+pub mod report;
 mod share;
+mod sweep;
+pub mod words;
 
 pub use crew::{Unwatched, Watcher, all_cores};
 pub use example::Example;
 pub use lengths::Lengths;
 pub use perft::{MAX_DEPTH, Perft, perft};
 pub use playtest::{
-    Counts, DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, Plan, Playtest, Problem, Stop, Trouble, playtest,
+    BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, Plan, Playtest, Problem, Stop, Trouble,
+    playtest,
 };
 pub use share::Share;
+pub use sweep::{SweepRow, settings_in_words};

@@ -1,31 +1,34 @@
 //! `ruleplay playtest`
 
-use console::style;
-use ruleplay_catalog::{Engine, Opened, with_game};
-use ruleplay_core::{Diagnostic, Facts, Game, printable};
-use ruleplay_lab::{DEFAULT_CAP, MAX_CAP, Plan, Playtest, Problem, Stop, Trouble, playtest};
-use ruleplay_search::seats::{Bot, Lineup};
-use serde_json::{Map, Value, json};
+use std::path::PathBuf;
 
-use crate::diagnostics;
+use ruleplay_catalog::{Opened, check_writable, with_game, write_text};
+use ruleplay_core::{Diagnostic, Game};
+use ruleplay_lab::report::{Brief, EFFORTS, Report};
+use ruleplay_lab::{DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, playtest};
+use ruleplay_search::seats::{Bot, Lineup};
+
 use crate::examples::Examples;
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::seats;
-use crate::table::{Left, Right, Table};
-use crate::words::{counted, interval, number, percent, time};
+use crate::summary::Summary;
+use crate::sweep::{self, Axis, Variant};
+use crate::words::{counted, number};
+use crate::{diagnostics, seats};
 
 /// Every JSON reader keeps a count up to this whole.
 const MAX_GAMES: u64 = 1_000_000_000_000_000;
 
-/// The columns of a bar that stands for all games.
-const BAR_WIDTH: f64 = 20.0;
+/// A sweep plays no more than this for each setting, unless it is told to.
+const GAMES_PER_SETTING: u64 = 100_000;
+
+const BAR: &str = "{bar:20} {human_pos} of {human_len} games, {eta} to go; Ctrl-C stops";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many games to play [default: 1,000,000; with seats that look ahead, 10,000]
+    /// How many games to play [default: 1,000,000; in a sweep 100,000; with search 10,000; with mcts 400]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_GAMES))]
     games: Option<u64>,
     /// Who plays, seat by seat, with commas between: random, mcts:1000, mcts:250ms, greedy or
@@ -33,6 +36,21 @@ pub struct Args {
     /// stands for all
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "random")]
     seats: Vec<Bot>,
+    /// Move the bots on by a seat with each game, so that each takes every seat
+    #[arg(long)]
+    rotate: bool,
+    /// Study the game further, print the findings, and write a page of charts to this file
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Give the report's studies this many times the work, such as 0.2 or 10
+    #[arg(long, value_name = "N", default_value_t = 1.0, requires = "report", value_parser = effort)]
+    effort: f64,
+    /// Compare settings, such as goal=3..5 or players=2,4; may be repeated, for every mix
+    #[arg(long, value_name = "NAME=VALUES", value_parser = sweep::axis)]
+    sweep: Vec<Axis>,
+    /// Start at this game of the seed's run, to share a run out among machines
+    #[arg(long, value_name = "INDEX", default_value_t = 0, value_parser = count(0..=MAX_GAMES))]
+    first_game: u64,
     /// Stop a game that is still going after this many decisions
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CAP.into())]
     #[arg(value_parser = count(1..=MAX_CAP.into()))]
@@ -41,172 +59,119 @@ pub struct Args {
     game: GameArgs,
 }
 
+fn effort(text: &str) -> Result<f64, String> {
+    let effort = text.parse().ok().filter(|effort| EFFORTS.contains(effort));
+    effort
+        .ok_or_else(|| format!("it must be a number from {} to {}", EFFORTS.start(), EFFORTS.end()))
+}
+
+impl Args {
+    fn plan(&self, game: &impl Game, seed: u64) -> Result<Plan, Diagnostic> {
+        let lineup = Lineup::new(game, &seats::fill(&self.seats, game.facts().players)?)?;
+        let (cap, threads) = (self.cap as u32, self.game.threads());
+        let mut plan = Plan {
+            first: self.first_game,
+            rotate: self.rotate,
+            cap,
+            threads,
+            ..Plan::with_lineup(self.games, seed, lineup)
+        };
+        if self.games.is_none() && !self.sweep.is_empty() {
+            plan.games = plan.games.min(GAMES_PER_SETTING);
+        }
+        Ok(plan)
+    }
+}
+
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let opened = args.game.open()?;
+    if let Some(path) = &args.report {
+        let is_page = |ending: &std::ffi::OsStr| {
+            ["html", "htm"].iter().any(|it| ending.eq_ignore_ascii_case(it))
+        };
+        // `--report game.bgl` must not write over the rules.
+        if !path.extension().is_some_and(is_page) {
+            let message =
+                format!("the report is a page, so `{}` must end in `.html`", path.display());
+            return Err(Diagnostic::error(None, message).into());
+        }
+        check_writable(path)?;
+    }
     with_game!(&opened.game, game => play(game, &opened, args, output))
 }
 
 fn play(game: &impl Game, opened: &Opened, args: &Args, output: Output) -> Result<(), Failure> {
-    let seats = seats::fill(&args.seats, game.facts().players)?;
-    let (cap, threads) = (args.cap as u32, args.game.threads());
-    let lineup = Lineup::new(game, &seats)?;
-    let plan = Plan { cap, threads, ..Plan::with_lineup(args.games, args.game.seed()?, lineup) };
+    let plan = args.plan(game, args.game.seed()?)?;
+    let variants = sweep::variants(&args.sweep, &args.game)?;
+    let plans =
+        variants.iter().map(|it| with_game!(&it.opened.game, game => args.plan(game, plan.seed)));
+    let plans = plans.collect::<Result<Vec<_>, _>>()?;
+    if !plan.lineup.bots().iter().all(|bot| bot.is_repeatable()) {
+        diagnostics::note(
+            "a bot that thinks by the clock plays differently each time, whatever the seed",
+        );
+    }
+
     let examples = Examples { game, args: &args.game };
-    let template = "{bar:20} {human_pos} of {human_len} games, {eta} to go; Ctrl-C stops";
-    let mut progress = Progress::start(plan.games, template).on_fault(|it| examples.announce(it));
+    let mut progress = Progress::start(plan.games, BAR).on_fault(|it| examples.announce(it));
     let test = playtest(game, &plan, &mut progress);
     drop(progress);
+    let sweep = play_sweep(variants, &plans);
+    let report = args.report.is_some().then(|| {
+        let command = &|example: &Example| examples.command(example);
+        let brief = Brief {
+            plan: &plan,
+            test: &test,
+            settings: &opened.settings,
+            effort: args.effort,
+            command,
+        };
+        Report::new(game, &brief, &mut Progress::start(0, "{spinner} Report: {msg}; Ctrl-C stops"))
+    });
 
-    let report = Report { facts: game.facts(), opened, seats, plan, test, examples };
-    output.result(|| report.to_json(), || report.to_text())?;
-    let played = format!("{} of {}", number(report.test.games), counted(report.plan.games, "game"));
-    match report.test.stop {
+    let summary = Summary { opened, plan, test, sweep, report, examples };
+    // The page first: it is not to be lost to a closed pipe, nor the figures to a full disk.
+    let page = args.report.as_ref().zip(summary.report.as_ref());
+    let written =
+        page.map(|(path, report)| write_text(path, &report.page(&summary.sweep)).map(|()| path));
+    output.result(|| summary.to_json(), || summary.to_text())?;
+    let (test, plan) = (&summary.test, &summary.plan);
+    let played = format!("{} of {}", number(test.games), counted(plan.games, "game"));
+    match test.stop {
         Some(Stop::Interrupted) => diagnostics::warn(format!("interrupted after {played}")),
         Some(Stop::EndlessLoops) => diagnostics::warn(format!(
             "stopped after {played}, since endless loops are slow to play; `--games` plays on"
         )),
         None => {}
     }
-    Failure::unless(report.test.counts.faults == 0)
+    match written {
+        Some(Ok(path)) => diagnostics::note(format!("the report is in `{}`", path.display())),
+        Some(Err(error)) => {
+            diagnostics::tell(&error, None);
+            return Err(Failure::Reported);
+        }
+        None => {}
+    }
+    let mut tests = summary.sweep.iter().map(|row| &row.test).chain([test]);
+    Failure::unless(tests.all(|test| test.counts.faults == 0))
 }
 
-struct Report<'a, G> {
-    facts: &'a Facts,
-    opened: &'a Opened,
-    seats: Vec<Bot>,
-    plan: Plan,
-    test: Playtest,
-    examples: Examples<'a, G>,
-}
-
-impl<G: Game> Report<'_, G> {
-    fn to_json(&self) -> Value {
-        let Report { plan, test, .. } = self;
-        let (counts, lengths) = (test.counts, &test.lengths);
-        let problem = |problem: &Problem| {
-            let mut object = Map::new();
-            object.insert("kind".to_owned(), problem.trouble.as_str().into());
-            object.insert("games".to_owned(), problem.games.into());
-            object.extend(self.examples.to_json(&problem.example));
-            object
-        };
-        let intervals: Vec<_> = test.wins.iter().map(|&won| test.share(won).interval()).collect();
-        json!({
-            "games": test.games,
-            "seed": plan.seed,
-            "seconds": test.time.as_secs_f64(),
-            "stopped": test.stop.map(|stop| match stop {
-                Stop::Interrupted => "interrupted",
-                Stop::EndlessLoops => "endless_loops",
-            }),
-            "seats": self.seats.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            "options": Map::from_iter(self.opened.settings.iter().cloned()),
-            "engine": self.opened.engine.map(Engine::as_str),
-            "threads": plan.threads,
-            "cap": plan.cap,
-            "wins": test.wins,
-            "win_intervals": intervals,
-            "decided": counts.decided,
-            "draws": counts.draws,
-            "lost": counts.lost,
-            "stuck": counts.stuck,
-            "capped": counts.capped,
-            "faults": counts.faults,
-            "mean_decisions": lengths.mean(),
-            "sd_decisions": lengths.deviation(),
-            "min_decisions": lengths.shortest(),
-            "median_decisions": lengths.median(),
-            "max_decisions": lengths.longest(),
-            "problems": test.problems.iter().map(problem).collect::<Vec<_>>(),
-        })
-    }
-
-    fn to_text(&self) -> String {
-        let problems: String = self.test.problems.iter().map(|it| self.problem(it)).collect();
-        format!("{}\n\n{}\n{}{problems}", self.heading(), self.shares(), self.summary())
-    }
-
-    fn heading(&self) -> String {
-        let seats = match &self.seats[..] {
-            [first, rest @ ..] if rest.iter().all(|seat| seat == first) => {
-                counted(self.seats.len() as u64, &format!("{first} player"))
-            }
-            seats => seats.iter().map(ToString::to_string).collect::<Vec<_>>().join(" against "),
-        };
-        let name = style(printable(&self.facts.name)).bold();
-        let (games, seed) = (counted(self.test.games, "game"), self.plan.seed);
-        format!("{name}: {games}, {seats}, seed {seed}")
-    }
-
-    fn shares(&self) -> String {
-        let (test, counts) = (&self.test, self.test.counts);
-        let wins = (1..).zip(&test.wins).map(|(seat, &won)| (format!("Player {seat} wins"), won));
-        let all_lose = if self.facts.players == 1 { "Lost" } else { "All lose" };
-        let rare = [
-            (style(all_lose), counts.lost),
-            (style("Stuck").yellow(), counts.stuck),
-            (style("Capped").yellow(), counts.capped),
-            (style("Faults").red(), counts.faults),
-        ];
-        let rare = rare.into_iter().filter(|&(_, games)| games > 0);
-        let rare = rare.map(|(name, games)| (name.to_string(), games));
-
-        let columns =
-            [("", Left), ("Games", Right), ("Share", Right), ("95% interval", Right), ("", Left)];
-        let mut table = Table::new(&columns);
-        for (name, games) in wins.chain([("Draws".to_owned(), counts.draws)]).chain(rare) {
-            let share = test.share(games);
-            let interval = interval(share.interval());
-            let bar = "█".repeat((share.fraction() * BAR_WIDTH).round() as usize);
-            table.row([name, number(games), percent(share.fraction()), interval, bar]);
+/// Ctrl-C leaves out the settings that were not begun.
+fn play_sweep(variants: Vec<Variant>, plans: &[Plan]) -> Vec<SweepRow> {
+    let mut rows = Vec::new();
+    for (Variant { settings, opened }, plan) in variants.into_iter().zip(plans) {
+        let template = format!("Setting {} of {}: {BAR}", rows.len() + 1, plans.len());
+        let mut progress = Progress::start(plan.games, &template);
+        if progress.wants_to_stop() {
+            diagnostics::warn(format!(
+                "interrupted after {} of {}",
+                rows.len(),
+                counted(plans.len() as u64, "setting")
+            ));
+            break;
         }
-        table.draw()
+        let test = with_game!(&opened.game, game => playtest(game, plan, &mut progress));
+        rows.push(SweepRow { settings, test });
     }
-
-    fn summary(&self) -> String {
-        let Report { plan, test, .. } = self;
-        let lengths = &test.lengths;
-        let [shortest, median, longest] =
-            [lengths.shortest(), lengths.median(), lengths.longest()].map(|n| number(n.into()));
-        let mut lines = vec![(
-            "Length",
-            format!(
-                "{:.1} decisions on average; shortest {shortest}, median {median}, longest {longest}",
-                lengths.mean()
-            ),
-        )];
-        let settings = self.opened.settings.iter().map(|(name, value)| match value {
-            Value::String(text) => format!("{name}={text}"),
-            _ => format!("{name}={value}"),
-        });
-        let settings = settings.collect::<Vec<_>>().join(" ");
-        if !settings.is_empty() {
-            lines.push(("Options", printable(&settings).into_owned()));
-        }
-        let rate = counted((test.games as f64 / test.time.as_secs_f64()) as u64, "game");
-        let engine = self.opened.engine.map(|engine| format!(", {}", engine.as_str()));
-        let (threads, engine) =
-            (counted(plan.threads as u64, "thread"), engine.unwrap_or_default());
-        lines.push(("Time", format!("{} ({rate} a second, {threads}{engine})", time(test.time))));
-        if test.problems.is_empty() {
-            lines.push(("Problems", "none: no game was stuck, capped or faulty".to_owned()));
-        }
-        let line = |(name, text)| format!("{}  {text}\n", style(format!("{name:8}")).dim());
-        lines.into_iter().map(line).collect()
-    }
-
-    fn problem(&self, problem: &Problem) -> String {
-        let share = percent(self.test.share(problem.games).fraction());
-        let (kind, games) = (problem.trouble.as_str(), counted(problem.games, "game"));
-        let heading = format!("{kind} in {games} ({share})");
-        let mut example = problem.example.clone();
-        if problem.trouble == Trouble::Capped {
-            let place = example.explanation.and_then(|pending| pending.span);
-            let message =
-                format!("still going after {}", counted(self.plan.cap.into(), "decision"));
-            let hint = "if the game is meant to last so long, raise `--cap`";
-            example.explanation = Some(Diagnostic::warning(place, message).hint(hint));
-        }
-        self.examples.to_text(&heading, &example)
-    }
+    rows
 }

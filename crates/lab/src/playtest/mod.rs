@@ -8,16 +8,18 @@ mod tally;
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Site, game_seed};
-use ruleplay_search::seats::Lineup;
+use ruleplay_core::{Game, SeatSet, Site, game_seed};
+use ruleplay_search::seats::{Bot, Lineup};
 
 use crate::{Example, Lengths, Share, Watcher, all_cores};
-use tally::Tally;
 pub use tally::{Counts, Trouble};
+use tally::{Played, Tally};
 
 pub const DEFAULT_GAMES: u64 = 1_000_000;
 /// Bots that look ahead take hundreds of times as long over a game.
 const DEFAULT_GAMES_WITH_BOTS: u64 = 10_000;
+/// Each of their moves is thousands of games. This many give shares to within 5 points.
+const DEFAULT_GAMES_WITH_MCTS: u64 = 400;
 pub const DEFAULT_CAP: u32 = 10_000;
 
 /// The greatest cap that may be asked for: the moves of a capped game are kept as its example.
@@ -31,6 +33,8 @@ const PROBE_LOOPS_ALLOWED: u64 = PROBE_GAMES / 20;
 /// What to play.
 #[derive(Clone, Debug)]
 pub struct Plan {
+    /// The index of the first game. Runs that follow on from each other add up to one.
+    pub first: u64,
     pub games: u64,
     pub seed: u64,
     /// A game that is still going after this many decisions is stopped.
@@ -39,6 +43,8 @@ pub struct Plan {
     /// Whether to stop early if the first games show that endless loops are common.
     pub probe: bool,
     pub lineup: Lineup,
+    /// Whether the bots move on by a seat with each game.
+    pub rotate: bool,
 }
 
 impl Plan {
@@ -50,19 +56,59 @@ impl Plan {
 
     /// [`Plan::new`], for any seats.
     pub fn with_lineup(games: Option<u64>, seed: u64, lineup: Lineup) -> Plan {
-        let usual = if lineup.is_all_random() { DEFAULT_GAMES } else { DEFAULT_GAMES_WITH_BOTS };
+        let usual = match lineup.bots() {
+            [] => DEFAULT_GAMES,
+            bots if bots.iter().any(|bot| matches!(bot, Bot::Mcts(_))) => DEFAULT_GAMES_WITH_MCTS,
+            _ => DEFAULT_GAMES_WITH_BOTS,
+        };
         Plan {
+            first: 0,
             games: games.unwrap_or(usual),
             seed,
             cap: DEFAULT_CAP,
             threads: all_cores(),
             probe: games.is_none(),
             lineup,
+            rotate: false,
         }
+    }
+
+    /// Game `i` has number `i` of these, counting round.
+    pub(crate) fn seatings(&self, players: usize) -> Vec<Lineup> {
+        let count = if self.rotate { players } else { 1 };
+        (0..count).map(|seats| self.lineup.rotated(seats)).collect()
+    }
+
+    /// Each kind of bot, in the order of its first seat.
+    fn kinds(&self, players: usize) -> Vec<Bot> {
+        let mut kinds = Vec::new();
+        for bot in (0..players).map(|seat| self.lineup.bot(seat)) {
+            kinds.extend((!kinds.contains(&bot)).then_some(bot));
+        }
+        kinds
+    }
+
+    fn example<G: Game>(&self, game: &G, Played { index, length }: Played) -> Example {
+        let seatings = self.seatings(game.facts().players);
+        let lineup = &seatings[(index % seatings.len() as u64) as usize];
+        Example::of_played_game(game, lineup, game_seed(self.seed, index), length)
     }
 }
 
-/// The figures of games `0..games` of a plan.
+fn seats_of(bot: Bot, lineup: &Lineup, players: usize) -> SeatSet {
+    SeatSet((0..players).filter(|&seat| lineup.bot(seat) == bot).map(|seat| 1 << seat).sum())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BotWins {
+    pub bot: Bot,
+    /// How many it has in each game.
+    pub seats: usize,
+    /// The games in which one of those won.
+    pub wins: u64,
+}
+
+/// The figures of the first `games` games of a plan.
 #[derive(Clone, Debug)]
 pub struct Playtest {
     pub games: u64,
@@ -73,6 +119,7 @@ pub struct Playtest {
     pub counts: Counts,
     /// By seat, among the decided games.
     pub wins: Vec<u64>,
+    pub bots: Vec<BotWins>,
     /// Of all games, however they ended.
     pub lengths: Lengths,
     /// The worst kind first, and within a kind the commonest.
@@ -106,13 +153,20 @@ pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Pl
     let started = Instant::now();
     let mut tally = Tally::new();
     let stop = play_in_stages(game, plan, &mut tally, watcher);
-    let time = started.elapsed();
+    let (time, players) = (started.elapsed(), game.facts().players);
+    let kinds = plan.kinds(players);
+    let bots = kinds.iter().zip(tally.wins_by_kind).map(|(&bot, wins)| BotWins {
+        bot,
+        seats: seats_of(bot, &plan.lineup, players).len(),
+        wins: if kinds.len() == 1 { tally.counts.decided } else { wins },
+    });
     Playtest {
         games: tally.counts.games(),
         stop,
         time,
         counts: tally.counts,
-        wins: tally.wins[..game.facts().players].to_vec(),
+        wins: tally.wins[..players].to_vec(),
+        bots: bots.collect(),
         problems: problems(game, plan, &tally),
         lengths: tally.lengths,
     }
@@ -141,8 +195,7 @@ fn play_in_stages<G: Game>(
 fn problems<G: Game>(game: &G, plan: &Plan, tally: &Tally) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (&(trouble, site), group) in &tally.groups {
-        let seed = game_seed(plan.seed, group.shortest.index);
-        let example = Example::of_played_game(game, &plan.lineup, seed, group.shortest.length);
+        let example = plan.example(game, group.shortest);
         problems.push(Problem { trouble, site, games: group.games, example });
     }
     problems.sort_by_key(|problem| (problem.trouble, std::cmp::Reverse(problem.games)));

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Status, game_seed};
-use ruleplay_search::seats::Table;
+use ruleplay_core::{Game, SeatSet, Status, game_seed};
+use ruleplay_search::seats::{Lineup, Table};
 
-use super::Plan;
 use super::tally::{Played, Tally, Trouble};
-use crate::{Example, Watcher, crew};
+use super::{Plan, seats_of};
+use crate::{Watcher, crew};
 
 /// A game takes anything from nanoseconds to a second, so batches are sized by the clock: long
 /// enough that taking one costs nothing, and short enough that a stop is prompt.
@@ -34,15 +34,15 @@ pub(super) fn play<G: Game>(
     };
     let mut fault_reported = tally.counts.faults > 0;
     let watch = |fault: Option<Played>| {
-        if let Some(Played { length, index }) = fault.filter(|_| !fault_reported) {
+        if let Some(fault) = fault.filter(|_| !fault_reported) {
             fault_reported = true;
-            let seed = game_seed(plan.seed, index);
-            watcher.first_fault(&Example::of_played_game(game, &plan.lineup, seed, length));
+            watcher.first_fault(&plan.example(game, fault));
         }
         watcher.progress(queue.done.load(Relaxed));
         queue.closed.fetch_or(watcher.wants_to_stop(), Relaxed);
     };
-    let work = |first_fault| Worker::new(game, plan, first_fault).drain(&queue);
+    let seatings = plan.seatings(game.facts().players);
+    let work = |first_fault| Worker::new(game, plan, &seatings, first_fault).drain(&queue);
     let threads = (plan.threads as u64).min(end - first) as usize;
     crew::run(threads, work, watch).iter().for_each(|part| tally.merge(part));
     watcher.progress(tally.counts.games());
@@ -70,30 +70,60 @@ struct Worker<'a, G: Game> {
     game: &'a G,
     seed: u64,
     cap: u32,
+    first: u64,
+    /// Each lineup with the seats of each kind of bot. Empty if there is only one kind.
+    seatings: Vec<(&'a Lineup, Vec<SeatSet>)>,
     table: Table<'a, G>,
     tally: Tally,
     first_fault: Sender<Played>,
 }
 
 impl<'a, G: Game> Worker<'a, G> {
-    fn new(game: &'a G, plan: &'a Plan, first_fault: Sender<Played>) -> Self {
+    fn new(
+        game: &'a G,
+        plan: &'a Plan,
+        seatings: &'a [Lineup],
+        first_fault: Sender<Played>,
+    ) -> Self {
         let table = Table::new(game, &plan.lineup, plan.seed);
-        let (seed, cap) = (plan.seed, plan.cap);
-        Worker { game, seed, cap, table, tally: Tally::new(), first_fault }
+        let (&Plan { seed, cap, first, .. }, players) = (plan, game.facts().players);
+        let kinds = plan.kinds(players);
+        let seats =
+            |lineup| (lineup, kinds.iter().map(|&bot| seats_of(bot, lineup, players)).collect());
+        let seatings = seatings.iter().filter(|_| kinds.len() > 1).map(seats).collect();
+        Worker { game, seed, cap, first, seatings, table, tally: Tally::new(), first_fault }
     }
 
     fn drain(mut self, queue: &Queue) -> Tally {
         let mut size = 1;
         while let Some(batch) = queue.take(size) {
             let (started, games) = (Instant::now(), batch.end - batch.start);
-            batch.for_each(|index| self.play(index));
+            match self.seatings.is_empty() {
+                true => batch.for_each(|nth| self.play(self.first + nth)),
+                false => batch.for_each(|nth| self.play_mixed(self.first + nth)),
+            }
             queue.done.fetch_add(games, Relaxed);
             size = if started.elapsed() < BATCH_TIME { games * 2 } else { games.div_ceil(2) };
         }
         self.tally
     }
 
-    #[inline]
+    #[inline(never)]
+    fn play_mixed(&mut self, index: u64) {
+        let seating = (index % self.seatings.len() as u64) as usize;
+        self.table.reseat(self.seatings[seating].0);
+        self.play(index);
+        let state = self.table.state();
+        if let Some(results) =
+            self.game.results(state).filter(|_| self.game.status(state) == Status::Over)
+        {
+            for (wins, seats) in self.tally.wins_by_kind.iter_mut().zip(&self.seatings[seating].1) {
+                *wins += u64::from(seats.0 & results.winners.0 != 0);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn play(&mut self, index: u64) {
         self.table.restart(game_seed(self.seed, index));
         let length = self.table.play_out(self.cap);

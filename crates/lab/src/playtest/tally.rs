@@ -69,6 +69,8 @@ pub(super) struct Group {
 pub(super) struct Tally {
     pub counts: Counts,
     pub wins: [u64; MAX_SEATS],
+    /// Counted only where there are several kinds of bot.
+    pub wins_by_kind: [u64; MAX_SEATS],
     pub lengths: Lengths,
     pub groups: BTreeMap<(Trouble, Site), Group>,
 }
@@ -78,6 +80,7 @@ impl Tally {
         Tally {
             counts: Counts::default(),
             wins: [0; MAX_SEATS],
+            wins_by_kind: [0; MAX_SEATS],
             lengths: Lengths::default(),
             groups: BTreeMap::new(),
         }
@@ -118,6 +121,7 @@ impl Tally {
         self.counts.draws += other.counts.draws;
         self.counts.lost += other.counts.lost;
         self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
+        self.wins_by_kind.iter_mut().zip(other.wins_by_kind).for_each(|(wins, more)| *wins += more);
         self.lengths.merge(&other.lengths);
         other.groups.iter().for_each(|(&key, &group)| self.add_group(key, group));
     }

@@ -36,6 +36,11 @@ impl Lineup {
         self.bots.is_empty()
     }
 
+    /// By seat, or none if all are random.
+    pub fn bots(&self) -> &[Bot] {
+        &self.bots
+    }
+
     pub fn bot(&self, seat: Seat) -> Bot {
         self.bots.get(seat).copied().unwrap_or(Bot::Random)
     }

@@ -1,0 +1,250 @@
+//! The counts of the watched games, under the names that people and the JSON know them by.
+
+use std::collections::BTreeMap;
+
+use ruleplay_core::{PassageKind, Span};
+use serde::Serialize;
+
+use super::Subject;
+use super::ladder::Ladder;
+use super::usage::Usage;
+use crate::Share;
+
+/// A histogram has at most this many bins.
+const BINS: i64 = 40;
+
+#[derive(Serialize)]
+pub(super) struct Figures {
+    /// Of all the playtest's games. The other figures here are of the watched ones.
+    pub lengths: Vec<Bin>,
+    pub watched_games: u64,
+    pub mean_choices: f64,
+    /// The mean number of legal moves in each twentieth of a game.
+    pub choices_by_stage: Vec<Option<f64>>,
+    /// The decisions with one legal move.
+    pub forced: Share,
+    pub first_turn_wins: Share,
+    pub first_turn_command: Option<String>,
+    pub endings: Vec<Ending>,
+    pub scores: Vec<SeatScores>,
+    pub score_bins: Vec<Bin>,
+    /// How often a seat wins, to compare a choice's takers with.
+    pub seat_wins: Share,
+    pub choices: Vec<ChoiceRow>,
+    pub fields: Vec<FieldRow>,
+    pub lines: Vec<LineRow>,
+    pub never_ran: Vec<NeverRan>,
+    /// The games in which those never ran: the watched ones and the ladder's.
+    pub never_ran_in: u64,
+    /// In the order of the text.
+    #[serde(skip)]
+    pub actions: Vec<ActionRuns>,
+}
+
+/// Both ends are in it.
+#[derive(Serialize)]
+pub(super) struct Bin {
+    pub from: i64,
+    pub to: i64,
+    pub count: u64,
+}
+
+#[derive(Serialize)]
+pub(super) struct Ending {
+    pub line: Option<u32>,
+    pub reason: &'static str,
+    pub games: Share,
+}
+
+#[derive(Serialize)]
+pub(super) struct SeatScores {
+    pub seat: usize,
+    pub mean: f64,
+    pub min: i64,
+    pub max: i64,
+}
+
+#[derive(Serialize)]
+pub(super) struct ChoiceRow {
+    pub name: String,
+    pub card: bool,
+    pub offered: u64,
+    pub taken: u64,
+    pub takers_win: Share,
+    pub first_taker_wins: Share,
+    pub gained: u64,
+    pub first_holder_wins: Share,
+}
+
+#[derive(Serialize)]
+pub(super) struct FieldRow {
+    pub name: String,
+    pub uses: u64,
+    /// Into the game's parts.
+    #[serde(skip)]
+    pub index: usize,
+}
+
+#[derive(Serialize)]
+pub(super) struct LineRow {
+    pub line: u32,
+    /// Of the action that starts on it and ran most.
+    pub runs: u64,
+}
+
+#[derive(Serialize)]
+pub(super) struct NeverRan {
+    pub line: u32,
+    /// `block` or `action`
+    pub kind: &'static str,
+}
+
+pub(super) struct ActionRuns {
+    pub span: Span,
+    pub runs: u64,
+    /// Whether it ran in no game at all, though bots could have reached it.
+    pub is_dead: bool,
+}
+
+impl Figures {
+    pub fn new(subject: &Subject, usage: &Usage, ladder: &Ladder) -> Figures {
+        let of_games = |count| Share { count, total: usage.games };
+        let lengths = subject.test.lengths.iter().map(|(length, games)| (length.into(), games));
+        let by_stage = usage.stages.iter();
+        let endings = usage.endings.iter().map(|(site, &games)| Ending {
+            line: site.line,
+            reason: site.reason,
+            games: of_games(games),
+        });
+        let fields = subject.parts.fields.iter().zip(&usage.fields).enumerate();
+        let fields = fields.filter_map(|(index, (spot, &uses))| {
+            Some(FieldRow { name: spot.as_ref()?.name.clone(), uses, index })
+        });
+        let coverage = Coverage { subject, usage, ladder };
+        let actions = coverage.actions();
+        Figures {
+            lengths: bins(lengths.collect()),
+            watched_games: usage.games,
+            mean_choices: usage.mean_choices(),
+            choices_by_stage: by_stage
+                .map(|&(count, sum)| (count > 0).then(|| sum as f64 / count as f64))
+                .collect(),
+            forced: Share { count: usage.forced, total: usage.decisions },
+            first_turn_wins: of_games(usage.first_turn_wins),
+            first_turn_command: None,
+            endings: endings.collect(),
+            scores: usage.scores.iter().enumerate().filter_map(seat_scores).collect(),
+            score_bins: bins(
+                usage.scores.iter().flatten().map(|(&score, &games)| (score, games)).collect(),
+            ),
+            seat_wins: usage.seats,
+            choices: choice_rows(subject, usage),
+            fields: fields.collect(),
+            lines: lines(subject, &actions),
+            never_ran: coverage.never_ran(),
+            never_ran_in: usage.games + ladder.games,
+            actions,
+        }
+    }
+}
+
+fn bins(counts: Vec<(i64, u64)>) -> Vec<Bin> {
+    let values = || counts.iter().map(|&(value, _)| value);
+    let Some((least, most)) = values().min().zip(values().max()) else { return Vec::new() };
+    let width = (most - least) / BINS + 1;
+    let starts = (least..=most).step_by(width as usize);
+    let mut bins: Vec<_> =
+        starts.map(|from| Bin { from, to: from + width - 1, count: 0 }).collect();
+    counts
+        .iter()
+        .for_each(|(value, count)| bins[((value - least) / width) as usize].count += count);
+    bins
+}
+
+fn seat_scores((seat, scores): (usize, &BTreeMap<i64, u64>)) -> Option<SeatScores> {
+    let (min, max) = (*scores.first_key_value()?.0, *scores.last_key_value()?.0);
+    let sum: f64 = scores.iter().map(|(&score, &games)| score as f64 * games as f64).sum();
+    Some(SeatScores { seat, mean: sum / scores.values().sum::<u64>() as f64, min, max })
+}
+
+/// A name that was never offered was most likely never meant to be: a deck, or a number's name.
+fn choice_rows(subject: &Subject, usage: &Usage) -> Vec<ChoiceRow> {
+    let all = subject.parts.choices.iter().zip(&usage.choices);
+    let rows =
+        all.filter(|(choice, used)| choice.is_card || used.offered > 0).map(|(choice, used)| {
+            ChoiceRow {
+                name: choice.name.clone(),
+                card: choice.is_card,
+                offered: used.offered,
+                taken: used.taken,
+                takers_win: used.takers,
+                first_taker_wins: used.first_takers,
+                gained: used.gained,
+                first_holder_wins: used.first_holders,
+            }
+        });
+    rows.collect()
+}
+
+fn lines(subject: &Subject, actions: &[ActionRuns]) -> Vec<LineRow> {
+    let mut lines = BTreeMap::new();
+    for action in actions {
+        if let Some(line) = subject.line(action.span.start) {
+            let runs: &mut u64 = lines.entry(line).or_default();
+            *runs = action.runs.max(*runs);
+        }
+    }
+    lines.into_iter().map(|(line, runs)| LineRow { line, runs }).collect()
+}
+
+struct Coverage<'a> {
+    subject: &'a Subject,
+    usage: &'a Usage,
+    ladder: &'a Ladder,
+}
+
+impl Coverage<'_> {
+    fn is_dead(&self, id: usize) -> bool {
+        let passages = &self.subject.parts.passages;
+        let mut outwards = std::iter::successors(Some(id), |&inner| passages[inner].within);
+        self.usage.passages.get(id) == Some(&0)
+            && self.ladder.passages.get(id).is_none_or(|&runs| runs == 0)
+            && outwards.all(|it| passages[it].kind != PassageKind::Spare)
+    }
+
+    fn actions(&self) -> Vec<ActionRuns> {
+        let all = self.subject.parts.passages.iter().zip(&self.usage.passages).enumerate();
+        let actions = all.filter(|(_, (passage, _))| passage.kind == PassageKind::Action);
+        let mut actions: Vec<_> = actions
+            .map(|(id, (passage, &runs))| ActionRuns {
+                span: passage.span,
+                runs,
+                is_dead: self.is_dead(id),
+            })
+            .collect();
+        actions.sort_by_key(|action| action.span);
+        actions
+    }
+
+    /// The outermost dead blocks, and in a block that ran, the first dead action.
+    fn never_ran(&self) -> Vec<NeverRan> {
+        let passages = &self.subject.parts.passages;
+        let mut dead: Vec<_> =
+            (0..passages.len()).filter(|&id| self.is_dead(id)).map(|id| passages[id]).collect();
+        dead.retain(|passage| !passage.within.is_some_and(|outer| self.is_dead(outer)));
+        dead.sort_by_key(|passage| passage.span);
+        let mut cut_short = Vec::new();
+        let first = dead.into_iter().filter(|passage| {
+            let is_first = !cut_short.contains(&passage.within);
+            cut_short.extend(
+                (is_first && passage.kind == PassageKind::Action).then_some(passage.within),
+            );
+            is_first
+        });
+        let rows = first.filter_map(|passage| {
+            let kind = if passage.kind == PassageKind::Action { "action" } else { "block" };
+            Some(NeverRan { line: self.subject.line(passage.span.start)?, kind })
+        });
+        rows.collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! Whether good play pays, and for how long a game stays open.
+
+use super::{Finding, Level};
+use crate::report::Report;
+use crate::words::{counted, rounded_percent};
+
+/// A bot that surely wins less than this much more than random play hardly gains by thinking.
+const SLIGHT: f64 = 0.1;
+
+pub(super) fn skill(report: &Report) -> Vec<Finding> {
+    let (forced, rungs) = (report.figures.forced, &report.ladder.rungs);
+    if forced.total > 0 && forced.count == forced.total {
+        let text = format!(
+            "There is nothing to decide: each of {} had one legal move.",
+            counted(forced.total, "decision")
+        );
+        return vec![Finding::new(Level::Warning, "no_choices", text)];
+    }
+    let Some(random) = rungs.first() else { return Vec::new() };
+    let Some(top) = rungs[1..].iter().rfind(|rung| rung.is_against_random) else {
+        let text = "The game is too slow for bots at this effort, so skill was not measured; a higher --effort may do.";
+        let finding = Finding::new(Level::Note, "skill_unknown", text.to_owned());
+        return (!report.interrupted).then_some(finding).into_iter().collect();
+    };
+    let against = if top.against.is_some() { " against random seats" } else { "" };
+    let usual = rounded_percent(random.wins.fraction(), 0);
+    let figures = format!(
+        "{} wins {}{against}, where random play wins {usual}",
+        top.bot,
+        top.wins.in_words()
+    );
+    let ((low, high), (random_low, random_high)) = (top.wins.interval(), random.wins.interval());
+    let has_room = random_high < 1.0 - 2.0 * SLIGHT && random.wins.count > 0;
+    let mut findings = vec![match () {
+        () if has_room && high < random_low + SLIGHT => {
+            Finding::new(Level::Warning, "luck", format!("Skill hardly shows: {figures}."))
+        }
+        () if low > random_high => {
+            Finding::new(Level::Note, "skill", format!("Skill matters: {figures}."))
+        }
+        () => Finding::new(
+            Level::Note,
+            "skill_unknown",
+            format!("These games do not show whether skill matters: {figures}."),
+        ),
+    }];
+    if let Some(step) = rungs.iter().rfind(|rung| !rung.is_against_random)
+        && let Some(weaker) = &step.against
+        && step.wins.interval().0 > random_high.max(1.0 / report.subject.facts.players as f64)
+    {
+        let text = format!(
+            "Thinking longer still pays: {} wins {} against {weaker}.",
+            step.bot,
+            step.wins.in_words()
+        );
+        findings.push(Finding::new(Level::Note, "depth", text));
+    }
+    findings
+}
+
+pub(super) fn leads(report: &Report) -> Option<Finding> {
+    let leads = report.leads.as_ref()?;
+    let when = match leads.median_settled {
+        0.0 => "from the start".to_owned(),
+        1.0 => "only in the last moves".to_owned(),
+        part => format!("{} of the way through", rounded_percent(part, 0)),
+    };
+    let text = format!(
+        "The lead changes {:.1} times a game, and in the middle one of {} the winner has it for good {when}.",
+        leads.mean_changes,
+        counted(leads.games, "game"),
+    );
+    Some(Finding::new(Level::Note, "leads", text))
+}

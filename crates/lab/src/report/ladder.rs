@@ -1,0 +1,248 @@
+//! Skill against luck: how ever stronger bots fare, and how the seats do between good ones.
+
+use ruleplay_core::{Game, Parts, Status, game_seed};
+use ruleplay_search::seats::{Bot, Budget, Lineup, Table};
+use serde::Serialize;
+
+use super::rounds::{Allowance, Crew, Pace, SECOND, STEP, Sum, add_each};
+use super::usage::Usage;
+use crate::{Plan, Share};
+
+/// The iterations of the bots that may be on the ladder. It takes the strongest that are affordable.
+const STRENGTHS: [u32; 6] = [4, 16, 64, 256, 1_024, 4_096];
+const RUNGS: usize = 3;
+const MATCH_COST: u64 = 3 * SECOND;
+const MATCH_GAMES: u64 = 400;
+const RANDOM_GAMES: u64 = 20_000;
+/// A match of fewer games would tell too little.
+const FEWEST_GAMES: u64 = 48;
+/// A search's playouts are cut off near this length.
+const LONGEST_PLAYOUT: u64 = 2_000;
+
+#[derive(Default, Serialize)]
+pub(super) struct Ladder {
+    /// From the weakest bot up: each against random seats, and then against the one below.
+    #[serde(rename = "ladder")]
+    pub rungs: Vec<Rung>,
+    pub self_play: Option<SelfPlay>,
+    /// The games between bots that look ahead.
+    #[serde(skip)]
+    pub games: u64,
+    /// By passage: how often it ran in those.
+    #[serde(skip)]
+    pub passages: Vec<u64>,
+}
+
+/// One bot takes each seat in turn, and another has all the rest.
+#[derive(Serialize)]
+pub(super) struct Rung {
+    pub bot: String,
+    /// `None` in a game of one player.
+    pub against: Option<String>,
+    pub wins: Share,
+    pub draws: Share,
+    /// Stuck, capped or faulty.
+    pub unfinished: Share,
+    #[serde(skip)]
+    pub is_against_random: bool,
+}
+
+/// One bot in every seat.
+#[derive(Serialize)]
+pub(super) struct SelfPlay {
+    pub bot: String,
+    pub wins: Vec<Share>,
+    pub draws: Share,
+    pub unfinished: Share,
+    #[serde(skip)]
+    pub decided: u64,
+}
+
+#[derive(Default)]
+struct MatchSum {
+    games: u64,
+    cost: u64,
+    /// Those of the bot that takes each seat in turn.
+    wins: u64,
+    draws: u64,
+    wins_by_seat: Vec<u64>,
+    decided: u64,
+    undecided: u64,
+    passages: Vec<u64>,
+}
+
+impl MatchSum {
+    fn share(&self, count: u64) -> Share {
+        Share { count, total: self.games }
+    }
+
+    fn unfinished(&self) -> Share {
+        self.share(self.games - self.decided - self.undecided)
+    }
+}
+
+impl Sum for MatchSum {
+    fn merge(&mut self, other: MatchSum) {
+        self.games += other.games;
+        self.cost += other.cost;
+        self.wins += other.wins;
+        self.draws += other.draws;
+        self.decided += other.decided;
+        self.undecided += other.undecided;
+        add_each(&mut self.wins_by_seat, &other.wins_by_seat);
+        add_each(&mut self.passages, &other.passages);
+    }
+
+    fn games(&self) -> u64 {
+        self.games
+    }
+
+    fn cost(&self) -> u64 {
+        self.cost
+    }
+}
+
+pub(super) fn study<G: Game>(
+    game: &G,
+    parts: &Parts,
+    plan: &Plan,
+    usage: &Usage,
+    pace: Pace,
+    crew: &mut Crew,
+) -> Ladder {
+    let mut ladder = Ladder::default();
+    if usage.forced == usage.decisions {
+        return ladder;
+    }
+    let (players, matches) = (
+        game.facts().players,
+        Matches { game, parts, plan, usage, pace, budget: crew.scaled(MATCH_COST) },
+    );
+    let affordable = |first, rest| matches.games_affordable(first, rest) >= FEWEST_GAMES;
+    let mut strengths: Vec<_> = STRENGTHS.into_iter().filter(|&it| affordable(it, 0)).collect();
+    let equals = STRENGTHS.into_iter().rfind(|&it| players > 1 && affordable(it, it));
+    strengths.drain(..strengths.len().saturating_sub(RUNGS));
+    let steps = strengths.windows(2).map(|pair| (pair[1], pair[0]));
+    let steps = steps.filter(|&(first, rest)| players > 1 && affordable(first, rest));
+    let against_random = [0].iter().chain(&strengths).map(|&strength| (strength, 0));
+    for (first, rest) in against_random.chain(steps).collect::<Vec<_>>() {
+        let Some(sum) = matches.play(first, rest, crew, &mut ladder) else { return ladder };
+        ladder.rungs.push(Rung {
+            bot: bot(first).to_string(),
+            against: (players > 1).then(|| bot(rest).to_string()),
+            wins: sum.share(sum.wins),
+            draws: sum.share(sum.draws),
+            unfinished: sum.unfinished(),
+            is_against_random: rest == 0,
+        });
+    }
+    ladder.self_play = equals.and_then(|strength| {
+        let sum = matches.play(strength, strength, crew, &mut ladder)?;
+        Some(SelfPlay {
+            bot: bot(strength).to_string(),
+            wins: sum.wins_by_seat.iter().map(|&wins| sum.share(wins)).collect(),
+            draws: sum.share(sum.undecided),
+            unfinished: sum.unfinished(),
+            decided: sum.decided,
+        })
+    });
+    ladder
+}
+
+/// A strength of 0 is `random`.
+fn bot(strength: u32) -> Bot {
+    if strength == 0 { Bot::Random } else { Bot::Mcts(Budget::Iterations(strength)) }
+}
+
+struct Matches<'a, G> {
+    game: &'a G,
+    parts: &'a Parts,
+    plan: &'a Plan,
+    usage: &'a Usage,
+    pace: Pace,
+    /// Of one match. A game that has cost all of it is given up.
+    budget: u64,
+}
+
+impl<G: Game> Matches<'_, G> {
+    fn games_affordable(&self, first: u32, rest: u32) -> u64 {
+        let (players, length) = (self.game.facts().players as u64, self.usage.mean_length());
+        let iterations = (u64::from(first) + u64::from(rest) * (players - 1)) * length / players;
+        let iteration =
+            self.pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * self.pace.decision;
+        self.budget / (iterations.saturating_mul(iteration)).max(1)
+    }
+
+    /// `None` if it was stopped before its first game.
+    fn play(
+        &self,
+        first: u32,
+        rest: u32,
+        crew: &mut Crew,
+        ladder: &mut Ladder,
+    ) -> Option<MatchSum> {
+        let players = self.game.facts().players;
+        crew.watcher.stage(&format!("{} against {}", bot(first), bot(rest)));
+        let mut bots = vec![bot(rest); players];
+        bots[0] = bot(first);
+        let lineup = Lineup::new(self.game, &bots).expect("these bots play every game");
+        let seatings: Vec<_> = (0..players).map(|seats| lineup.rotated(seats)).collect();
+        let allowance = match first {
+            0 => Allowance { cost: MATCH_COST / 4, games: RANDOM_GAMES, step: players as u64 },
+            _ => Allowance { cost: MATCH_COST, games: MATCH_GAMES, step: players as u64 },
+        };
+        let sum = crew.play(allowance, u64::MAX, || {
+            let (seatings, seed) = (&seatings, self.plan.seed);
+            let open = if first == 0 { Table::new } else { Table::watched };
+            let mut table = open(self.game, &seatings[0], seed);
+            move |index, sum: &mut MatchSum| {
+                let seat = (index % players as u64) as usize;
+                table.reseat(&seatings[seat]);
+                table.restart(game_seed(!seed, index));
+                self.play_out(&mut table, first != 0, sum);
+                self.count(&table, seat, sum);
+            }
+        });
+        if first != 0 {
+            ladder.games += sum.games;
+            add_each(&mut ladder.passages, &sum.passages);
+        }
+        (sum.games > 0).then_some(sum)
+    }
+
+    fn play_out(&self, table: &mut Table<G>, is_watched: bool, sum: &mut MatchSum) {
+        if !is_watched {
+            return sum.cost += u64::from(table.play_out(self.plan.cap)) * self.pace.decision;
+        }
+        sum.passages.resize(self.parts.passages.len(), 0);
+        let (before, mut spent) = (table.effort(), 0);
+        for played in 0.. {
+            if let Some(traffic) = self.game.traffic(table.knowledge()) {
+                traffic.passages.iter().for_each(|&passage| sum.passages[passage as usize] += 1);
+                sum.cost += traffic.steps * STEP;
+            }
+            let effort = table.effort();
+            spent = (effort.iterations - before.iterations) * self.pace.iteration
+                + (effort.decisions - before.decisions) * self.pace.decision;
+            // Bots can drag out a game that random play soon ends.
+            if played == self.plan.cap || spent > self.budget || table.play_out(1) == 0 {
+                break;
+            }
+        }
+        sum.cost += spent;
+    }
+
+    fn count(&self, table: &Table<G>, seat: usize, sum: &mut MatchSum) {
+        sum.games += 1;
+        sum.wins_by_seat.resize(self.game.facts().players, 0);
+        let is_over = self.game.status(table.state()) == Status::Over;
+        if let Some(results) = self.game.results(table.state()).filter(|_| is_over) {
+            sum.wins += u64::from(results.winners.contains(seat));
+            sum.draws += u64::from(results.drawers.contains(seat));
+            results.winners.iter().for_each(|winner| sum.wins_by_seat[winner] += 1);
+            let is_decided = !results.winners.is_empty();
+            sum.decided += u64::from(is_decided);
+            sum.undecided += u64::from(!is_decided);
+        }
+    }
+}

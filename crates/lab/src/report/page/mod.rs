@@ -1,0 +1,69 @@
+//! The report as one page that stands alone: no script, and nothing to fetch.
+
+mod blocks;
+mod listing;
+mod outcomes;
+mod parts;
+mod sweep;
+
+use askama::Template;
+use ruleplay_core::printable;
+
+use super::{Finding, Report};
+use crate::words::{counted, listed};
+use crate::{SweepRow, settings_in_words};
+use blocks::{Block, Section};
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    name: &'a str,
+    summary: String,
+    findings: &'a [Finding],
+    has_listing: bool,
+    sections: Vec<Section>,
+}
+
+impl Report {
+    /// `sweep` may be empty.
+    pub fn page(&self, sweep: &[SweepRow]) -> String {
+        let sections = [
+            ("problems", "Where it breaks", outcomes::problems(self)),
+            ("sweep", "Settings", sweep::blocks(sweep)),
+            ("wins", "Who wins", outcomes::wins(self)),
+            ("length", "Length and choice", outcomes::length(self)),
+            ("skill", "Skill against luck", outcomes::skill(self)),
+            ("lead", "The lead", outcomes::leads(self)),
+            ("choices", "Cards and choices", parts::choices(self)),
+            ("fields", "Fields", parts::fields(self)),
+            ("rules", "The rules", listing::blocks(self)),
+        ];
+        let sections = sections.into_iter().filter(|(.., blocks)| !blocks.is_empty());
+        let sections: Vec<_> =
+            sections.map(|(id, title, blocks)| Section { id, title, blocks }).collect();
+        let page = Page {
+            name: &self.subject.facts.name,
+            summary: self.summary(),
+            findings: &self.findings,
+            has_listing: sections.iter().any(|section| section.id == "rules"),
+            sections,
+        };
+        // Characters that turn the direction of writing would rearrange the page's own text.
+        printable(&page.render().expect("writing to a string cannot fail")).into_owned()
+    }
+
+    fn summary(&self) -> String {
+        let subject = &self.subject;
+        let seats = match &subject.test.bots[..] {
+            [only] => counted(subject.seats.len() as u64, &format!("{} player", only.bot)),
+            _ => listed(&subject.seats.iter().map(ToString::to_string).collect::<Vec<_>>()),
+        };
+        let parts = [
+            counted(subject.test.games, "game"),
+            seats + if subject.rotates { ", rotated" } else { "" },
+            settings_in_words(&subject.settings),
+            format!("seed {}", subject.seed),
+        ];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+    }
+}

@@ -1,0 +1,210 @@
+//! The sections on how games go and end.
+
+use super::blocks::{Bar, Block, Columns, Row, Table};
+use crate::report::Report;
+use crate::report::figures::Bin;
+use crate::report::usage::STAGES;
+use crate::words::{counted, number, rounded_percent};
+
+pub(super) fn problems(report: &Report) -> Vec<Block> {
+    let (subject, mut blocks) = (&report.subject, Vec::new());
+    for (problem, command) in subject.test.problems.iter().zip(&subject.commands) {
+        let place = problem.site.line.map(|line| format!(" at line {line}")).unwrap_or_default();
+        let kind = ["Fault", "Stuck", "Capped"][problem.trouble as usize];
+        let (games, share) = (counted(problem.games, "game"), subject.test.share(problem.games));
+        let message = subject.message(problem.trouble, &problem.example);
+        let moves = counted(problem.example.moves.len() as u64, "move");
+        blocks.extend([
+            Block::Heading(format!("{kind}{place}: {message}")),
+            Block::Command(
+                format!("{games}, or {}. The shortest has {moves}:", share.in_words()),
+                command.clone(),
+            ),
+        ]);
+    }
+    if let Some(command) = &report.figures.first_turn_command {
+        blocks.extend([
+            Block::Heading("Won before anyone else has moved".to_owned()),
+            Block::Command("The shortest such game:".to_owned(), command.clone()),
+        ]);
+    }
+    blocks
+}
+
+pub(super) fn wins(report: &Report) -> Vec<Block> {
+    let (subject, test, figures) = (&report.subject, &report.subject.test, &report.figures);
+    let (counts, players) = (test.counts, test.wins.len());
+    let even = test.share(test.wins.iter().sum()).fraction() / players as f64;
+    let seat = |(seat, &won): (usize, &u64)| {
+        let bar = match subject.seats_are_alike() {
+            true => Bar::of(format!("Seat {}", seat + 1), test.share(won)),
+            false => {
+                Bar::of(format!("Seat {} ({})", seat + 1, subject.seats[seat]), test.share(won))
+            }
+        };
+        if players > 1 { bar.marked(even) } else { Bar::of("Won", test.share(won)) }
+    };
+    let mut bars: Vec<_> = test.wins.iter().enumerate().map(seat).collect();
+    bars.push(Bar::of("Draws", test.share(counts.draws)).toned("plain"));
+    let rare = [
+        (if players > 1 { "All lose" } else { "Lost" }, counts.lost, "plain"),
+        ("Stuck", counts.stuck, "bad"),
+        ("Capped", counts.capped, "bad"),
+        ("Faults", counts.faults, "bad"),
+    ];
+    let rare = rare.into_iter().filter(|&(_, games, _)| games > 0);
+    bars.extend(rare.map(|(name, games, tone)| Bar::of(name, test.share(games)).toned(tone)));
+    let dashes = if players > 1 { " The dashed line is an even share." } else { "" };
+    let method = format!(
+        "Of {}. Brackets and whiskers give 95% intervals.{dashes}",
+        counted(test.games, "game")
+    );
+    let mut blocks = vec![Block::Text(method), Block::Bars(bars)];
+
+    if test.bots.len() > 1 {
+        let bars = test.bots.iter().map(|kind| {
+            let label = format!("{} ({})", kind.bot, counted(kind.seats as u64, "seat"));
+            Bar::of(label, test.share(kind.wins)).marked((even * kind.seats as f64).min(1.0))
+        });
+        blocks.extend([Block::Heading("By kind of bot".to_owned()), Block::Bars(bars.collect())]);
+    }
+    if let Some(bots) = &report.ladder.self_play {
+        let even = bots.wins.iter().map(|it| it.fraction()).sum::<f64>() / players as f64;
+        let seats = (1..)
+            .zip(&bots.wins)
+            .map(|(seat, &wins)| Bar::of(format!("Seat {seat}"), wins).marked(even));
+        let mut bars: Vec<_> =
+            seats.chain([Bar::of("No winner", bots.draws).toned("plain")]).collect();
+        bars.extend(
+            (bots.unfinished.count > 0)
+                .then(|| Bar::of("Unfinished", bots.unfinished).toned("bad")),
+        );
+        let heading =
+            format!("With {} in every seat, {}", bots.bot, counted(bots.draws.total, "game"));
+        blocks.extend([Block::Heading(heading), Block::Bars(bars)]);
+    }
+    if figures.endings.len() > 1 {
+        let bars = figures.endings.iter().map(|ending| {
+            let reason = ending.reason.replace('_', " ");
+            let label = ending.line.map_or(reason.clone(), |line| format!("Line {line}: {reason}"));
+            Bar::of(label, ending.games).toned("plain")
+        });
+        blocks.extend([Block::Heading("How games end".to_owned()), Block::Bars(bars.collect())]);
+    }
+    if !figures.scores.is_empty() {
+        let rows = figures.scores.iter().map(|it| Row {
+            cells: vec![
+                format!("Seat {}", it.seat + 1),
+                format!("{:.1}", it.mean),
+                it.min.to_string(),
+                it.max.to_string(),
+            ],
+            bar: None,
+        });
+        blocks.extend([
+            Block::Columns(Columns::histogram("Scores", &figures.score_bins, "score", "player")),
+            Block::Table(Table {
+                head: vec!["", "Mean", "Lowest", "Highest"],
+                rows: rows.collect(),
+            }),
+        ]);
+    }
+    blocks
+}
+
+pub(super) fn length(report: &Report) -> Vec<Block> {
+    let (lengths, figures) = (&report.subject.test.lengths, &report.figures);
+    let [shortest, median, longest] =
+        [lengths.shortest(), lengths.median(), lengths.longest()].map(|it| number(it.into()));
+    let mut text = format!(
+        "A game lasts {:.1} decisions on average: the shortest {shortest}, the median {median}, the longest {longest}.",
+        lengths.mean()
+    );
+    let mut charts =
+        vec![Block::Columns(Columns::histogram("Length", &figures.lengths, "decisions", "game"))];
+    if figures.forced.total > 0 {
+        let (mean, forced) = (figures.mean_choices, rounded_percent(figures.forced.fraction(), 0));
+        text += &format!(
+            " A decision has {mean:.1} legal moves on average, and {forced} have only one."
+        );
+        // A short game has no decision in some stages.
+        let stages = figures.choices_by_stage.iter().enumerate();
+        let stages: Vec<_> = stages.filter_map(|(stage, mean)| Some((stage, (*mean)?))).collect();
+        let most = stages.iter().map(|&(_, mean)| mean).fold(1.0, f64::max);
+        let columns = stages.iter().map(|&(stage, mean)| {
+            (100.0 * mean / most, format!("{}: {mean:.1} moves", through(stage)))
+        });
+        charts.push(over_a_game("Legal moves per decision", format!("{most:.1} moves"), columns));
+    }
+    [Block::Text(text)].into_iter().chain(charts).collect()
+}
+
+fn through(stage: usize) -> String {
+    format!("{}% of the way", 100 * stage / STAGES)
+}
+
+fn over_a_game(title: &str, top: String, columns: impl Iterator<Item = (f64, String)>) -> Block {
+    let axis = ["start", "course of a game", "end"].map(str::to_owned);
+    Block::Columns(Columns { title: title.to_owned(), top, axis, columns: columns.collect() })
+}
+
+pub(super) fn skill(report: &Report) -> Vec<Block> {
+    let rungs = &report.ladder.rungs;
+    let [random, _, ..] = &rungs[..] else { return Vec::new() };
+    let method = match random.against {
+        Some(_) => "One bot takes each seat in turn.",
+        None => "Each bot plays alone.",
+    };
+    let mut blocks = vec![Block::Text(format!(
+        "{method} The number in its name is how many games it tries out before a move. Where skill matters, the bars climb."
+    ))];
+    for (heading, is_against_random) in
+        [("Wins against random seats", true), ("Wins against the bot below", false)]
+    {
+        let bars =
+            rungs.iter().filter(|rung| rung.is_against_random == is_against_random).map(|rung| {
+                let against = rung.against.as_ref().filter(|_| !is_against_random);
+                let mut bar = Bar::of(
+                    against.map_or(rung.bot.clone(), |it| format!("{} against {it}", rung.bot)),
+                    rung.wins,
+                );
+                bar.value += &format!(" of {}", number(rung.wins.total));
+                for (share, what) in [(rung.draws, "drawn"), (rung.unfinished, "unfinished")] {
+                    if share.fraction() >= 0.05 {
+                        bar.value += &format!(", {} {what}", rounded_percent(share.fraction(), 0));
+                    }
+                }
+                bar.marked(random.wins.fraction())
+            });
+        let bars: Vec<_> = bars.collect();
+        if !bars.is_empty() {
+            blocks.extend(random.against.as_ref().map(|_| Block::Heading(heading.to_owned())));
+            blocks.push(Block::Bars(bars));
+        }
+    }
+    blocks
+}
+
+pub(super) fn leads(report: &Report) -> Vec<Block> {
+    let Some(leads) = &report.leads else { return Vec::new() };
+    let method = format!(
+        "In {} with one winner, positions were judged by playing them out at random. The leader is whoever clearly wins most of those playouts.",
+        counted(leads.games, "game")
+    );
+    let settled = leads.settled.iter().enumerate();
+    let settled = settled.map(|(stage, share)| {
+        (100.0 * share.fraction(), format!("{}: {}", through(stage), share.in_words()))
+    });
+    let changes: Vec<_> =
+        (0..).zip(&leads.changes).map(|(from, &count)| Bin { from, to: from, count }).collect();
+    vec![
+        Block::Text(method),
+        over_a_game("Games whose winner has the lead for good", "100%".to_owned(), settled),
+        Block::Columns(Columns::histogram(
+            "Changes of lead",
+            &changes,
+            "changes in a game",
+            "game",
+        )),
+    ]
+}

@@ -1,0 +1,65 @@
+//! The section that sets the settings of a sweep side by side.
+
+use super::blocks::{Bar, Block, Part, Row, Stacks, Table};
+use crate::SweepRow;
+use crate::words::{number, rounded_percent};
+
+/// The style sheet has this many colours for seats.
+const SEAT_TONES: usize = 6;
+
+pub(super) fn blocks(rows: &[SweepRow]) -> Vec<Block> {
+    let Some(players) = rows.iter().map(|row| row.test.wins.len()).max() else { return Vec::new() };
+    let seats = (0..players)
+        .map(|seat| (format!("seat{}", seat % SEAT_TONES), format!("Seat {}", seat + 1)));
+    let others = [("plain", "No winner"), ("bad", "Stuck, capped or faulty")];
+    let legend: Vec<_> =
+        seats.chain(others.map(|(tone, name)| (tone.to_owned(), name.to_owned()))).collect();
+    let stack = |row: &SweepRow| {
+        let (test, mut counts) = (&row.test, row.test.wins.clone());
+        counts.resize(players, 0);
+        counts.extend([test.counts.draws + test.counts.lost, row.troubled()]);
+        // Where several win together, the parts add up to more than the games.
+        let whole = counts.iter().sum::<u64>().max(1) as f64;
+        let parts = counts.iter().zip(&legend).filter(|(count, _)| **count > 0).map(
+            |(&count, (tone, name))| {
+                let (share, length) = (test.share(count), 100.0 * count as f64 / whole);
+                let label = if length < 10.0 {
+                    String::new()
+                } else {
+                    rounded_percent(share.fraction(), 0)
+                };
+                Part {
+                    tone: tone.clone(),
+                    length,
+                    label,
+                    tip: format!("{name}: {}", share.in_words()),
+                }
+            },
+        );
+        (row.label(), parts.collect())
+    };
+    let stacks = rows.iter().map(stack).collect();
+    let longest = rows.iter().map(|row| row.test.lengths.mean()).fold(1.0, f64::max);
+    let table = rows.iter().map(|row| {
+        let (test, mean) = (&row.test, row.test.lengths.mean());
+        let gap = format!("{:.1}", 100.0 * row.seat_gap());
+        let draws = rounded_percent(test.share(test.counts.draws).fraction(), 1);
+        let (value, length) = (format!("{mean:.1}"), 100.0 * mean / longest);
+        Row {
+            cells: vec![row.label(), number(test.games), gap, draws],
+            bar: Some(Bar {
+                label: String::new(),
+                value,
+                length,
+                whisker: None,
+                mark: None,
+                tone: "main",
+            }),
+        }
+    });
+    vec![
+        Block::Text("One playtest for each setting. The gap is how many points the best seat is ahead of the worst; a fair game has none.".to_owned()),
+        Block::Stacks(Stacks { legend, rows: stacks }),
+        Block::Table(Table { head: vec!["", "Games", "Gap", "Draws", "Mean length"], rows: table.collect() }),
+    ]
+}

@@ -1,0 +1,102 @@
+//! Plays as many games as a budget pays for, with a result that does not depend on the threads.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::Sender;
+
+use ruleplay_core::Facts;
+
+use super::usage::Usage;
+use crate::{Watcher, crew};
+
+/// The unit of cost is about a nanosecond of one core.
+pub(super) const SECOND: u64 = 1_000_000_000;
+/// The cost of one step of the interpreter.
+pub(super) const STEP: u64 = 8;
+
+/// Whole numbers about some games, which merge exactly and in any order.
+pub(super) trait Sum: Default + Send {
+    fn merge(&mut self, other: Self);
+    fn games(&self) -> u64;
+    fn cost(&self) -> u64;
+}
+
+/// What one study may spend at an effort of 1.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub cost: u64,
+    pub games: u64,
+    /// The games of the first round, which is always played. Every round is a multiple.
+    pub step: u64,
+}
+
+pub(super) struct Crew<'a> {
+    pub threads: usize,
+    pub effort: f64,
+    pub watcher: &'a mut dyn Watcher,
+}
+
+impl Crew<'_> {
+    pub fn scaled(&self, usual: u64) -> u64 {
+        (usual as f64 * self.effort) as u64
+    }
+
+    /// Plays games `0..`, at most `limit` of them, in rounds that at most double their number.
+    /// `hire` makes what plays them on one thread.
+    pub fn play<S: Sum, W: FnMut(u64, &mut S)>(
+        &mut self,
+        allowance: Allowance,
+        limit: u64,
+        hire: impl Fn() -> W + Sync,
+    ) -> S {
+        // Less effort saves cost alone: games that are cheap are played all the same.
+        let most = allowance.games.max(self.scaled(allowance.games));
+        let (budget, limit) = (self.scaled(allowance.cost), limit.min(most));
+        let (mut sum, mut end) = (S::default(), allowance.step.min(limit));
+        while sum.games() < end && !self.watcher.wants_to_stop() {
+            let (next, closed) = (AtomicU64::new(sum.games()), AtomicBool::new(false));
+            let work = |_: Sender<()>| {
+                let (mut play, mut part) = (hire(), S::default());
+                while !closed.load(Relaxed)
+                    && let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&it| it < end)
+                {
+                    play(index, &mut part);
+                }
+                part
+            };
+            let watch = |_| closed.store(self.watcher.wants_to_stop(), Relaxed);
+            let threads = self.threads.min((end - sum.games()) as usize);
+            crew::run(threads, work, watch).into_iter().for_each(|part| sum.merge(part));
+            let affordable = budget / (sum.cost() / sum.games().max(1)).max(1);
+            end = (affordable / allowance.step * allowance.step).min(2 * sum.games()).min(limit);
+        }
+        sum
+    }
+}
+
+/// What unwatched play costs in this game, judged from the watched games.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub decision: u64,
+    /// An iteration of a search, without its decisions.
+    pub iteration: u64,
+}
+
+impl Pace {
+    /// Compiled rules take about one unit for this many steps of the interpreter.
+    const STEPS_PER_UNIT: u64 = 8;
+
+    pub fn of(facts: &Facts, usage: &Usage) -> Pace {
+        let decision = 20 + usage.steps / usage.decisions.max(1) / Pace::STEPS_PER_UNIT;
+        let iteration = match facts {
+            Facts { hidden_information: true, .. } => 2_000,
+            Facts { chance: true, .. } => 1_000,
+            _ => 300,
+        };
+        Pace { decision, iteration }
+    }
+}
+
+pub(super) fn add_each(sums: &mut Vec<u64>, more: &[u64]) {
+    sums.resize(sums.len().max(more.len()), 0);
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}

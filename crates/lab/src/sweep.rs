@@ -1,0 +1,57 @@
+//! One playtest for each of several settings, side by side.
+
+use serde_json::{Map, Value, json};
+
+use crate::Playtest;
+
+#[derive(Clone, Debug)]
+pub struct SweepRow {
+    /// The names that are swept, with their values here.
+    pub settings: Vec<(String, Value)>,
+    pub test: Playtest,
+}
+
+impl SweepRow {
+    /// `goal=3 players=2`
+    pub fn label(&self) -> String {
+        settings_in_words(&self.settings)
+    }
+
+    /// How far the seat that wins most is ahead of the one that wins least, as a part of all games.
+    pub fn seat_gap(&self) -> f64 {
+        let wins = || self.test.wins.iter().copied();
+        self.test.share(wins().max().unwrap_or(0) - wins().min().unwrap_or(0)).fraction()
+    }
+
+    pub fn troubled(&self) -> u64 {
+        self.test.counts.stuck + self.test.counts.capped + self.test.counts.faults
+    }
+
+    pub fn to_json(&self) -> Value {
+        let (test, counts) = (&self.test, self.test.counts);
+        let intervals: Vec<_> = test.wins.iter().map(|&won| test.share(won).interval()).collect();
+        json!({
+            "settings": Map::from_iter(self.settings.iter().cloned()),
+            "games": test.games,
+            "wins": test.wins,
+            "win_intervals": intervals,
+            "seat_gap": self.seat_gap(),
+            "decided": counts.decided,
+            "draws": counts.draws,
+            "lost": counts.lost,
+            "stuck": counts.stuck,
+            "capped": counts.capped,
+            "faults": counts.faults,
+            "mean_decisions": test.lengths.mean(),
+        })
+    }
+}
+
+/// `width=7 opening=wild`
+pub fn settings_in_words(settings: &[(String, Value)]) -> String {
+    let each = settings.iter().map(|(name, value)| match value {
+        Value::String(text) => format!("{name}={text}"),
+        _ => format!("{name}={value}"),
+    });
+    each.collect::<Vec<_>>().join(" ")
+}
