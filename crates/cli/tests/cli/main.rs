@@ -7,10 +7,12 @@ mod hostile;
 mod list;
 mod perft;
 mod playtest;
+mod report;
 mod run;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod sweep;
 mod tournament;
 mod usage;
 

@@ -56,8 +56,8 @@ const MOST_OF_A_KIND: usize = 8;
 
 pub(super) fn of(report: &Report) -> Vec<Finding> {
     let mut findings = problems(report);
-    findings.extend(balance::first_turn(report));
     findings.extend(parts::winning_choices(report));
+    findings.extend(balance::first_turn(report));
     findings.extend(balance::best_play(report));
     findings.extend(parts::dead_rules(report));
     findings.extend(balance::seats(report));

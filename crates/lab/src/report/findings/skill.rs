@@ -61,14 +61,14 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
 pub(super) fn leads(report: &Report) -> Option<Finding> {
     let leads = report.leads.as_ref()?;
     let when = match leads.median_settled {
-        0.0 => "from the start".to_owned(),
-        1.0 => "only in the last moves".to_owned(),
-        part => format!("{} of the way through", rounded_percent(part, 0)),
+        0.0 => "the winner has it from the start".to_owned(),
+        1.0 => "the winner takes it for good only in the last moves".to_owned(),
+        part => {
+            format!("the winner has it for good by {} of the way through", rounded_percent(part, 0))
+        }
     };
-    let text = format!(
-        "The lead changes {:.1} times a game, and in the middle one of {} the winner has it for good {when}.",
-        leads.mean_changes,
-        counted(leads.games, "game"),
-    );
+    let (changes, games) = (leads.mean_changes, counted(leads.games, "game"));
+    let text =
+        format!("The lead changes {changes:.1} times a game. In at least half of {games}, {when}.");
     Some(Finding::new(Level::Note, "leads", text))
 }
