@@ -45,6 +45,8 @@ pub(super) struct Rung {
     pub unfinished: Share,
     #[serde(skip)]
     pub is_against_random: bool,
+    #[serde(skip)]
+    pub iterations: u32,
 }
 
 /// One bot in every seat.
@@ -134,6 +136,7 @@ pub(super) fn study<G: Game>(
             draws: sum.share(sum.draws),
             unfinished: sum.unfinished(),
             is_against_random: rest == 0,
+            iterations: first,
         });
     }
     ladder.self_play = equals.and_then(|strength| {

@@ -6,6 +6,8 @@ use crate::words::{counted, rounded_percent};
 
 /// A bot that surely wins less than this much more than random play hardly gains by thinking.
 const SLIGHT: f64 = 0.1;
+/// The failure of a bot with fewer iterations says more of the bot than of the game.
+const FAIR_TRIAL: u32 = 64;
 
 pub(super) fn skill(report: &Report) -> Vec<Finding> {
     let (forced, rungs) = (report.figures.forced, &report.ladder.rungs);
@@ -32,7 +34,7 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
     let ((low, high), (random_low, random_high)) = (top.wins.interval(), random.wins.interval());
     let has_room = random_high < 1.0 - 2.0 * SLIGHT && random.wins.count > 0;
     let mut findings = vec![match () {
-        () if has_room && high < random_low + SLIGHT => {
+        () if has_room && top.iterations >= FAIR_TRIAL && high < random_low + SLIGHT => {
             Finding::new(Level::Warning, "luck", format!("Skill hardly shows: {figures}."))
         }
         () if low > random_high => {
