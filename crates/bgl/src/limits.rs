@@ -24,6 +24,9 @@ pub const PARTS: usize = 250_000;
 pub const DEPTH: usize = 1_000;
 /// The steps that one expression can take at worst.
 pub const EXPRESSION_COST: u64 = 1_000_000_000;
+/// The same with a `GROUP`, which is reckoned as the whole board but seldom comes near it. Go's
+/// count of liberties on 19 by 19 is a third of this.
+pub const GROUP_EXPRESSION_COST: u64 = 30 * EXPRESSION_COST;
 
 /// Actions, dice and loop passes between two decisions.
 pub const WORK: u32 = 1_000_000;

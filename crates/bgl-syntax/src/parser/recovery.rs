@@ -41,6 +41,10 @@ impl Parser<'_> {
 
     /// Notes the names in text that will not be in the tree.
     pub(super) fn forget_since(&mut self, start: usize) {
+        // Such a text gets no tree at all, and each of its levels would go through the rest again.
+        if self.too_deep.is_some() {
+            return;
+        }
         for &token in &self.tokens[start..self.at] {
             if token.kind == Tok::Name {
                 self.skipped_names.insert(self.name_text(token));

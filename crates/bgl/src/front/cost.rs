@@ -5,7 +5,7 @@ use ruleplay_core::Diagnostic;
 use super::InitialValue;
 use super::report::{Report, grouped};
 use crate::ir::{Exit, Expr, Instruction, Offer, Op, Program, Range, Source};
-use crate::limits::{COST_PER_WORK, EXPRESSION_COST, WORK};
+use crate::limits::{COST_PER_WORK, EXPRESSION_COST, GROUP_EXPRESSION_COST, WORK};
 use crate::world::World;
 
 /// Refuses expressions that cost too much, and adds the cost of heavy ones to their blocks' work.
@@ -88,10 +88,14 @@ impl Meter<'_> {
         if cost <= EXPRESSION_COST {
             return cost;
         }
+        let limit = if has_group(range, value) { GROUP_EXPRESSION_COST } else { EXPRESSION_COST };
+        if cost <= limit {
+            return cost;
+        }
         let message = format!(
             "working this out could take {} steps, and the limit is {}",
             grouped(cost),
-            grouped(EXPRESSION_COST)
+            grouped(limit)
         );
         let hint = "each query inside another multiplies the steps: narrow the ranges with `IN`, \
                     or store a part of the answer in a variable first";
@@ -99,4 +103,13 @@ impl Meter<'_> {
         // The queries round this one are not to blame.
         1
     }
+}
+
+fn has_group(range: &Range, value: Option<&Expr>) -> bool {
+    let is_group = |range: &Range| matches!(range.source, Source::Group { .. });
+    let is_over_group =
+        |expr: &Expr| matches!(&expr.op, Op::Query { range, .. } if is_group(range));
+    let mut found = is_group(range) || value.is_some_and(|it| it.contains(&is_over_group));
+    range.each_expr(&mut |expr| found = found || expr.contains(&is_over_group));
+    found
 }

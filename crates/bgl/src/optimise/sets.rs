@@ -247,6 +247,12 @@ impl Sets {
     /// The members that a relation takes to some member of `targets`. Where the relation is a few
     /// constant offsets, as every step on a grid is, that is a shift and a mask for each.
     pub(super) fn preimage(&mut self, relation: &Relation, targets: SetId) -> SetId {
+        if let Set::Group { of, within, steps, fringe: false } = self.get(targets).clone()
+            && *steps == *relation
+        {
+            let fringe = Set::Group { of, within, steps, fringe: true };
+            return self.add(fringe, relation.size, relation.sources());
+        }
         let (size, relation) = (relation.rows.len(), relation.towards(self.possible(targets)));
         if self.as_constant(targets).is_some() {
             return self.constant(size, relation.sources());

@@ -71,6 +71,18 @@ fn work_that_would_take_too_long() {
 }
 
 #[test]
+fn go_may_count_its_liberties_on_a_full_board() {
+    let declarations = "GRID G 19 BY 19 TOKEN Stone
+        DEFINE liberties(f) = COUNT(FIELD AS e WHERE e.token == null AND
+          ANY(FIELD AS g IN GROUP(f WHILE this.owner == f.owner) WHERE ANY(FIELD IN AROUND(g) WHERE this == e)))";
+    let rules = "SELECT FIELD AS f WHERE ANY(FIELD AS n IN AROUND(this) WHERE
+          (n.owner == me AND liberties(n) > 1) OR (n.owner == me.next AND liberties(n) == 1))
+        SPAWN Stone TO f";
+    assert_eq!(diagnostics(&game(declarations, rules)), []);
+    refused(&declarations.replace("19 BY 19", "40 BY 40"), rules, "steps");
+}
+
+#[test]
 fn large_but_allowed() {
     for (declarations, rules) in [
         (

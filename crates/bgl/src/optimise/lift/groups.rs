@@ -69,6 +69,18 @@ mod tests {
     }
 
     #[test]
+    fn the_fields_beside_a_group_are_its_fringe_however_they_are_asked_for() {
+        for beside in [
+            "ANY(FIELD AS g IN GROUP(f WHILE this.owner == me) WHERE ANY(FIELD IN AROUND(g) WHERE this == x))",
+            "ANY(FIELD AS g IN GROUP(f WHILE this.owner == me) WHERE ANY(FIELD IN AROUND(x) WHERE g == this))",
+            "ANY(FIELD AS y IN AROUND(x) WHERE ANY(FIELD IN GROUP(f WHILE this.owner == me) WHERE this == y))",
+        ] {
+            let case = Case::new("TRACK L 60", &format!("n = COUNT(FIELD AS x WHERE {beside})"));
+            assert_eq!(case.lifted(), "n = count(x0 in fringe(f, owned[me]))", "{beside}");
+        }
+    }
+
+    #[test]
     fn the_board_is_not_flooded_for_the_sake_of_a_few_neighbours() {
         let joined = "ANY(FIELD IN GROUP(x WHILE this.owner == me) WHERE this.north.token != null)";
         let lifted =

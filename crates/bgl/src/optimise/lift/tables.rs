@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::bits::Bits;
 use crate::interpret::Evaluator;
-use crate::ir::{Comparison, Expr, LocalId, Op};
+use crate::ir::{Comparison, Domain, Expr, LocalId, Op, Query, Source};
 use crate::kinds::Kinds;
 use crate::optimise::Relation;
 use crate::state::Scratch;
-use crate::value::{Value, compare, orders};
+use crate::value::{Class, Value, compare, orders};
 
 /// The most rows of a table that a value picks from.
 pub(super) const MOST_ROWS: usize = 4_096;
@@ -152,6 +152,11 @@ impl Lifter<'_, '_> {
             });
             return Ok(Relation::new(from.size, to.size, pairs));
         }
+        if asks_for_neighbour(condition, from, to) {
+            return Ok(self.neighbours());
+        } else if asks_for_neighbour(condition, to, from) {
+            return Ok(self.neighbours().inverse());
+        }
         let sources: Vec<_> = self.sets.possible(from.all).iter().collect();
         let given: Vec<_> = sources.iter().map(|&source| from.first.plus(source)).collect();
         let rows = self.values_given(condition, to, from.local, &given)?;
@@ -160,6 +165,23 @@ impl Lifter<'_, '_> {
         });
         Ok(Relation::new(from.size, to.size, pairs))
     }
+}
+
+/// Whether a condition is `ANY(FIELD IN AROUND(of) WHERE this == wanted)`, the language's way to say
+/// that two fields touch. Trying it on every pair of a large board would take too long.
+fn asks_for_neighbour(condition: &Expr, of: &Universe, wanted: &Universe) -> bool {
+    let Op::Query { query: Query::Any, range, .. } = &condition.op else { return false };
+    let Some(Op::Compare { comparison: Comparison::Equal, sides, .. }) =
+        range.filter.as_ref().map(|filter| &filter.op)
+    else {
+        return false;
+    };
+    let is_side = |local| sides.iter().any(|side| side.op == Op::Local(local));
+    [of.class, wanted.class] == [Some(Class::Field); 2]
+        && range.domain == Domain::Fields(None)
+        && matches!(&range.source, Source::Around(field) if field.op == Op::Local(of.local))
+        && is_side(range.candidate)
+        && is_side(wanted.local)
 }
 
 pub(super) fn row_count(first: Value, last: Value) -> Lifted<usize> {
