@@ -2,6 +2,7 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod art;
 mod direction;
 pub mod simple;
 

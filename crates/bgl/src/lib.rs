@@ -16,6 +16,7 @@ pub mod limits;
 mod liveness;
 pub mod optimise;
 mod rules;
+mod scene;
 mod script;
 pub mod sight;
 mod start;

@@ -10,6 +10,7 @@ use crate::front::{self, Checked, Report};
 use crate::ir::{Instruction, Program};
 use crate::layout::Layout;
 use crate::liveness::Liveness;
+use crate::scene::{self, Looks, Map};
 use crate::script::Script;
 use crate::state::{Memory, State};
 use crate::world::World;
@@ -43,12 +44,14 @@ pub struct Rules {
     /// By card: the first that nothing tells it from.
     pub(crate) first_copies: Vec<usize>,
     pub(crate) script: Script,
+    pub(crate) looks: Looks,
     player_range: RangeInclusive<usize>,
     options: Vec<(String, i32)>,
     before_setup: Option<State>,
     start: Option<State>,
     choices: OnceLock<game::Choices>,
     liveness: OnceLock<Liveness>,
+    maps: OnceLock<Vec<Map>>,
 }
 
 pub fn compile(source: Source, settings: &Settings) -> Compiled {
@@ -60,7 +63,8 @@ pub fn compile(source: Source, settings: &Settings) -> Compiled {
         let players = &parsed.game.players;
         let player_range = players.fewest.value as usize..=players.most.value as usize;
         let is_sound = !report.has_errors() && !diagnostics.iter().any(Diagnostic::is_error);
-        let rules = is_sound.then(|| Rules::new(source, checked, player_range));
+        let rules =
+            is_sound.then(|| Rules::new(source, checked, Looks::of(&parsed.game), player_range));
         let rules = rules.and_then(|rules| rules.map_err(|error| diagnostics.push(error)).ok());
         rules.iter().for_each(|rules| start::warn_if_doomed(rules, &mut report));
         diagnostics.extend(report.finish());
@@ -83,6 +87,7 @@ impl Rules {
     fn new(
         source: Source,
         checked: Checked,
+        looks: Looks,
         player_range: RangeInclusive<usize>,
     ) -> Result<Rules, Diagnostic> {
         let Checked { world, program, script, initial_values, options, has_secrets } = checked;
@@ -124,6 +129,8 @@ impl Rules {
             start: None,
             choices: OnceLock::new(),
             liveness,
+            looks,
+            maps: OnceLock::new(),
         };
         let before_setup = start::prepare(&mut rules, &initial_values)?.clone();
         rules.start = Some(start::play_ahead(&rules, before_setup.clone()).clone());
@@ -158,6 +165,10 @@ impl Rules {
 
     pub(crate) fn choices(&self) -> &game::Choices {
         self.choices.get_or_init(|| game::Choices::new(self))
+    }
+
+    pub(crate) fn maps(&self) -> &[Map] {
+        self.maps.get_or_init(|| scene::lay_out(self))
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {

@@ -69,6 +69,17 @@ impl DeckText {
         }
     }
 
+    /// Names alone do not tell, since a record keeps no folders.
+    pub(crate) fn is_same_as(&self, other: &DeckText) -> bool {
+        fn texts(deck: &DeckText) -> [&str; 2] {
+            match deck {
+                DeckText::File(source) => [source.text(), ""],
+                DeckText::Pair { rules, buffer } => [rules.text(), buffer.text()],
+            }
+        }
+        self.origin() == other.origin() && texts(self) == texts(other)
+    }
+
     pub fn read(&self, settings: &Settings, messages: &mut Messages) -> Option<Entrant> {
         let (deck, first_file, text) = match self {
             DeckText::File(source) => {

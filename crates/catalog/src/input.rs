@@ -5,7 +5,7 @@ use std::path::Path;
 use ruleplay_core::{Diagnostic, Source};
 
 use crate::text::{similar_file, tidy, unreadable};
-use crate::{DeckText, Messages, Opened, Options, baba, bgl, bundled, read_text, war};
+use crate::{DeckText, Messages, Opened, Options, Record, baba, bgl, bundled, read_text, war};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -44,6 +44,7 @@ pub enum Input {
     Text(Format, Source),
     /// Two Format War decks, by seat.
     Duel(Box<[DeckText; 2]>),
+    Record(Box<Record>),
 }
 
 impl Input {
@@ -51,12 +52,14 @@ impl Input {
         Input::Text(format, Source::new(name, tidy(text)))
     }
 
+    /// A record opens as a game that starts where its last move left off.
     pub fn open(&self, options: &Options, messages: &mut Messages) -> Option<Opened> {
         match self {
             Input::Text(Format::Bgl, source) => bgl::open(source, options, messages),
             Input::Text(Format::Baba, source) => baba::open(source, options, messages),
             Input::Text(Format::FormatWar, source) => war::open_position(source, options, messages),
             Input::Duel(decks) => war::open_duel(decks, options, messages),
+            Input::Record(record) => record.open_at_end(options, messages),
         }
     }
 }
@@ -72,7 +75,11 @@ pub fn find(game: &Path, messages: &mut Messages) -> Option<Input> {
         return messages.accept(Err(error.hint("name a second one after it, or the same again")));
     }
     let format = messages.accept(format_of_file(game))?;
-    Some(Input::Text(format, read_text(game, messages)?))
+    let source = read_text(game, messages)?;
+    if format == Format::FormatWar && Record::is_meant_by(source.text()) {
+        return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
+    }
+    Some(Input::Text(format, source))
 }
 
 /// The duel of two Format War decks.

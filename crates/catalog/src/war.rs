@@ -17,7 +17,7 @@ pub(crate) fn open_duel(
     let settings = messages.accept(settings(options))?;
     let first = decks[0].read(&settings, messages);
     // A deck that meets itself is read once, so that nothing is said twice.
-    let is_mirror = decks[0].origin() == decks[1].origin();
+    let is_mirror = decks[0].is_same_as(&decks[1]);
     let second = if is_mirror { first.clone() } else { decks[1].read(&settings, messages) };
     let entrants = [first?, second?];
     common_edition(&entrants, &settings, messages)?;
@@ -95,6 +95,8 @@ fn refuse_other_json(source: &Source) -> Result<(), Diagnostic> {
         Ok(())
     } else if file["format"] == "ruleplay-hill" {
         Err(error.hint("`tournament --hill` opens a hill"))
+    } else if file.get("moves").is_some() && file.get("sources").is_some() {
+        Err(error.hint("a record needs `\"format\": \"ruleplay-record\"`"))
     } else if file["position"].get("edition").is_some() {
         Err(error.hint("save the value of its key `position` as a file of its own"))
     } else {

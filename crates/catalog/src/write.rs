@@ -1,18 +1,28 @@
 //! The one writer of users' files. It writes by rename, so a crash leaves the old file whole.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use ruleplay_core::Diagnostic;
 use tempfile::{Builder, NamedTempFile};
 
 pub fn write_text(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    write_with(path, |file| file.write_all(text.as_bytes()))
+}
+
+/// For contents that are made as they are written.
+pub fn write_with<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> Result<T, Diagnostic> {
     let write = || {
-        let (mut draft, target) = draft_of(path)?;
-        draft.write_all(text.as_bytes())?;
+        let (draft, target) = draft_of(path)?;
+        let mut buffered = BufWriter::new(draft);
+        let made = fill(&mut buffered)?;
+        let draft = buffered.into_inner().map_err(|failed| failed.into_error())?;
         draft.as_file().sync_all()?;
-        draft.persist(target).map(drop).map_err(|failed| failed.error)
+        draft.persist(target).map(|_| made).map_err(|failed| failed.error)
     };
     write().map_err(|error| unwritable(path, &error))
 }

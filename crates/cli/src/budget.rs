@@ -46,7 +46,7 @@ fn free_memory() -> Option<u64> {
     Some(group.map_or(free, |group| free.min(group.total_memory.saturating_sub(group.rss))))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0, such as 2.5")

@@ -10,7 +10,12 @@ mod failure;
 mod hill;
 mod options;
 mod output;
+mod pictures;
+mod play;
+mod playthrough;
 mod progress;
+mod referee;
+mod saving;
 mod seats;
 mod summary;
 mod sweep;
@@ -23,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, evolve, list, perft, playtest, run, solve, tournament};
+use commands::{check, evolve, list, perft, playtest, render, run, solve, tournament};
 use output::Output;
 
 /// Check, play and playtest games whose rules are text.
@@ -45,6 +50,10 @@ enum Command {
     Check(check::Args),
     /// Play the given moves; show the position, the result and the legal moves
     Run(run::Args),
+    /// Play in the terminal, against bots or other people
+    Play(commands::play::Args),
+    /// Draw a position as .svg or .png, or a whole game as .gif
+    Render(render::Args),
     /// Count the sequences of 1, 2, ... decisions
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
@@ -65,6 +74,8 @@ fn main() -> ExitCode {
         Command::List => list::execute(output),
         Command::Check(args) => check::execute(args, output),
         Command::Run(args) => run::execute(args, output),
+        Command::Play(args) => commands::play::execute(args, output),
+        Command::Render(args) => render::execute(args, output),
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),
         Command::Solve(args) => solve::execute(args, output),

@@ -1,11 +1,11 @@
 //! The options that commands share.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ruleplay_catalog::{Engine, Messages, Opened, Options};
-use ruleplay_core::{Diagnostic, Facts, Severity, printable};
+use ruleplay_catalog::{Engine, Input, Messages, Opened, Options, Record, with_game};
+use ruleplay_core::{Diagnostic, Facts, Game, Severity, printable};
 
 use crate::diagnostics;
 use crate::failure::Failure;
@@ -64,7 +64,7 @@ impl JobArgs {
 /// A game, and how to play it.
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// A bundled game's name (see `ruleplay list`), the path of a file, or a Format War deck
+    /// A bundled game's name (see `ruleplay list`), the path of a file or record, or a Format War deck
     game: PathBuf,
     /// In Format War, the deck of player 2
     #[arg(value_name = "DECK")]
@@ -75,12 +75,25 @@ pub struct GameArgs {
     job: JobArgs,
 }
 
+/// What `GAME` led to, and what there was to say while it was read.
+pub struct Found {
+    pub input: Input,
+    messages: Messages,
+}
+
+impl Found {
+    pub fn record(&self) -> Option<&Record> {
+        match &self.input {
+            Input::Record(record) => Some(record),
+            _ => None,
+        }
+    }
+}
+
 impl GameArgs {
-    /// Opens the game and shows its warnings.
+    /// Opens the game and shows its warnings. A record's starts after its last move.
     pub fn open(&self) -> Result<Opened, Failure> {
-        let (opened, messages) = self.open_with(&self.rules.options())?;
-        tell_warnings(&messages, &self.command("check"));
-        Ok(opened)
+        self.open_input(&self.find()?)
     }
 
     pub fn options(&self) -> Options {
@@ -89,14 +102,67 @@ impl GameArgs {
 
     /// Opens the game with other options, and returns its warnings untold.
     pub fn open_with(&self, options: &Options) -> Result<(Opened, Messages), Failure> {
+        let Found { input, mut messages } = self.find()?;
+        match input.open(options, &mut messages) {
+            Some(opened) => Ok((opened, messages)),
+            None => Err(Failure::Refused(messages)),
+        }
+    }
+
+    /// Reads the game's files.
+    pub fn find(&self) -> Result<Found, Failure> {
         let mut messages = Messages::default();
         let input = match &self.second_deck {
             None => ruleplay_catalog::find(&self.game, &mut messages),
             Some(second) => ruleplay_catalog::find_duel([&self.game, second], &mut messages),
         };
-        let opened = input.and_then(|input| input.open(options, &mut messages));
+        match input {
+            Some(input) => Ok(Found { input, messages }),
+            None => Err(Failure::Refused(messages)),
+        }
+    }
+
+    pub fn open_input(&self, found: &Found) -> Result<Opened, Failure> {
+        let mut messages = found.messages.clone();
+        let opened = found.input.open(&self.rules.options(), &mut messages);
+        self.admit(opened, messages)
+    }
+
+    /// Opens a record's game, too, before its first move. The record that comes with the game is
+    /// the one that was found, or else one with no moves.
+    pub fn open_at_start(&self, found: &Found) -> Result<(Opened, Record), Failure> {
+        let opened = match found.record() {
+            None => self.open_input(found)?,
+            Some(record) => {
+                let mut messages = found.messages.clone();
+                self.admit(record.open(&self.rules.options(), &mut messages), messages)?
+            }
+        };
+        if self.reseeds(found) && with_game!(&opened.game, game => game.facts().chance) {
+            let error = Diagnostic::error(None, "`--seed` is not the seed of the record's game");
+            return Err(error.hint("a record fixes its rolls and shuffles; leave that out").into());
+        }
+        let record = Record::new(&found.input, &opened);
+        Ok((opened, record))
+    }
+
+    /// Whether the game is a record, and `--seed` is not its own.
+    pub fn reseeds(&self, found: &Found) -> bool {
+        found.record().zip(self.job.seed).is_some_and(|(record, seed)| record.seed != seed)
+    }
+
+    fn admit(&self, opened: Option<Opened>, messages: Messages) -> Result<Opened, Failure> {
         let Some(opened) = opened else { return Err(Failure::Refused(messages)) };
-        Ok((opened, messages))
+        tell_warnings(&messages, &self.command("check"));
+        Ok(opened)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.game
+    }
+
+    pub fn given_seed(&self) -> Option<u64> {
+        self.job.seed
     }
 
     pub fn threads(&self) -> usize {

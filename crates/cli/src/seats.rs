@@ -1,12 +1,11 @@
 //! Who plays: the value of `--seats`.
 
 use ruleplay_core::Diagnostic;
-use ruleplay_search::seats::Bot;
 
 use crate::words::counted;
 
-/// One bot for each player. A single name stands for all.
-pub fn fill(named: &[Bot], players: usize) -> Result<Vec<Bot>, Diagnostic> {
+/// One for each player. A single name stands for all.
+pub fn fill<T: Copy>(named: &[T], players: usize) -> Result<Vec<T>, Diagnostic> {
     match named {
         [all] => Ok(vec![*all; players]),
         _ if named.len() == players => Ok(named.to_vec()),

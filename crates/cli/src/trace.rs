@@ -30,7 +30,7 @@ impl<'a, G: Game> Trace<'a, G> {
         state: &G::State,
         seat: Seat,
         mv: Move,
-        typed: &str,
+        name: &str,
     ) -> Result<(), Failure> {
         let is_shown = self.motion.is_some();
         self.begin_step(state)?;
@@ -38,8 +38,7 @@ impl<'a, G: Game> Trace<'a, G> {
         if !self.output.json && !is_shown {
             print(&format!("{}\n\n", printable(self.game.describe(state).trim_end())))?;
         }
-        let listed = self.game.named_moves(state).into_iter().find(|named| named.mv == mv);
-        self.last_move = Some((seat, listed.map_or_else(|| typed.to_owned(), |named| named.name)));
+        self.last_move = Some((seat, name.to_owned()));
         self.played += 1;
         Ok(())
     }

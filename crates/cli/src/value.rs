@@ -16,6 +16,9 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::words::{bytes, counted, number, time};
 
+/// Is handed the moves that a search has found, if it has, once its result is printed.
+pub type Keep<'a> = &'a dyn Fn(Option<&[String]>) -> Result<(), Failure>;
+
 /// Solves the position after `played`.
 pub fn solve<G: Game>(
     game: &G,
@@ -23,6 +26,7 @@ pub fn solve<G: Game>(
     played: &[Move],
     limits: Limits,
     output: Output,
+    keep: Keep,
 ) -> Result<(), Failure> {
     let refusal = |why: &dyn std::fmt::Display| {
         Diagnostic::error(None, format!("cannot solve `{}`: {why}", game.facts().name))
@@ -51,13 +55,15 @@ pub fn solve<G: Game>(
     drop(progress);
 
     let line = |moves: &[Move]| Example::of_moves(game, 0, &[played, moves].concat());
-    let best = match found.verdict {
-        Verdict::Solved { best, .. } => line(&[best]).moves.pop(),
+    let to_best = match found.verdict {
+        Verdict::Solved { best, .. } => Some(line(&[best]).moves),
         Verdict::Unknown(_) => None,
     };
+    let best = to_best.as_ref().and_then(|moves| moves.last().cloned());
     let (fault, examples) = (found.fault.as_deref().map(line), Examples { game, args });
     let report = Report { examples, limits, mover, found, best, fault, elapsed };
     output.result(|| report.to_json(), || report.to_text())?;
+    keep(to_best.as_deref())?;
     Failure::unless(report.fault.is_none())
 }
 

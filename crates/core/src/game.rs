@@ -1,5 +1,6 @@
 //! The [`Game`] contract, against which every tool is written once.
 
+use crate::scene::Scene;
 use crate::{
     Condition, Diagnostic, Evaluator, Event, Goal, Outcome, Parts, Results, Rng, Seat, Source,
     Traffic, Viewer,
@@ -159,6 +160,18 @@ pub trait Game: Send + Sync {
     );
 
     fn view(&self, state: &Self::State, knowledge: &Self::Knowledge, viewer: Viewer) -> Self::View;
+
+    /// What a view looks like. It is made from the view and the rules alone, so it can hold no
+    /// secret. [`Session::scene`](crate::Session::scene) completes it, with a button for each move
+    /// that it does not offer.
+    fn scene(&self, _view: &Self::View) -> Scene {
+        Scene::new(&self.facts().name, self.facts().players)
+    }
+
+    /// The last move in slow motion: one of [`Scene::steps`] scenes, from 0.
+    fn scene_during(&self, _view: &Self::View, _step: usize) -> Option<Scene> {
+        None
+    }
 
     /// What `viewer` saw of the last move, or of the setup before the first.
     fn events(&self, knowledge: &Self::Knowledge, viewer: Viewer) -> Vec<Event>;

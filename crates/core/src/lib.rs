@@ -9,6 +9,7 @@ mod goal;
 mod outcome;
 mod parts;
 mod rng;
+pub mod scene;
 mod sight;
 mod source;
 mod species;

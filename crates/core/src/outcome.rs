@@ -88,3 +88,29 @@ pub struct Outcome {
     /// A documented code.
     pub reason: &'static str,
 }
+
+impl Outcome {
+    /// `player 2 wins`, `players 1 and 3 draw`
+    pub fn verdict(&self) -> String {
+        let who = |seats: SeatSet, verb: &str| {
+            let numbers: Vec<_> = seats.iter().map(|seat| (seat + 1).to_string()).collect();
+            match &numbers[..] {
+                [one] => format!("player {one} {verb}s"),
+                [first @ .., last] => format!("players {} and {last} {verb}", first.join(", ")),
+                [] => String::new(),
+            }
+        };
+        let (results, players) = (self.results, self.places.len());
+        if !results.winners.is_empty() {
+            who(results.winners, "win")
+        } else if results.drawers.len() == players {
+            "a draw".to_owned()
+        } else if !results.drawers.is_empty() {
+            who(results.drawers, "draw")
+        } else if players == 1 {
+            "player 1 loses".to_owned()
+        } else {
+            "everyone loses".to_owned()
+        }
+    }
+}

@@ -37,25 +37,29 @@ impl Duel {
         for (name, value) in self.settings.changes() {
             let _ = write!(line, ", {name}={value}");
         }
-        let Some(ending) = state.play.ending else {
+        let Some(why) = self.why_it_ended(state) else {
             let note = match (state.play.picked, state.play.passes) {
                 (false, 1..) => ". The last turn was a pass, so another ends the game",
                 _ => "",
             };
             return line + note;
         };
+        format!("{line}\n{why}.")
+    }
+
+    pub(crate) fn why_it_ended(&self, state: &State) -> Option<String> {
+        let ending = state.play.ending?;
         let winner = ending.winner.unwrap_or_default() + 1;
         let (loser, board) = (3 - winner, &state.play.board);
         let sums = format!("and the sums are {} and {}", board.sum(0), board.sum(1));
-        let why = match ending.reason {
+        Some(match ending.reason {
             Reason::NoSteps => format!("Player {loser} has no steps left"),
             Reason::NoStates => format!("Player {loser} has no live byte"),
             Reason::AllHigh => format!("All of player {winner}'s bytes are 224 or more"),
             Reason::AllLow => format!("All of player {loser}'s bytes are 31 or less"),
             Reason::TwoPasses => format!("Both passed, {sums}"),
             Reason::TurnLimit => format!("The turn limit is reached, {sums}"),
-        };
-        format!("{line}\n{why}.")
+        })
     }
 
     fn player_lines(&self, state: &State, seat: Seat) -> Vec<String> {

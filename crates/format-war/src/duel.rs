@@ -1,8 +1,9 @@
 //! A duel, behind the [`Game`] contract.
 
+use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Diagnostic, Evaluator, Event, EventKind, Facts, Game, IllegalMove, Move, NamedMove,
-    Outcome, Parts, Results, Rng, Seat, SeatSet, Site, SlowMotion, Source, Status, Viewer,
+    Choice, Diagnostic, Evaluator, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome,
+    Parts, Results, Rng, Seat, SeatSet, Site, SlowMotion, Source, Status, Viewer,
 };
 
 use crate::board::{MAX_BYTES, Physics};
@@ -12,7 +13,8 @@ use crate::library::{Home, Library, Rule};
 use crate::pool::Card;
 use crate::setup::Hand;
 use crate::state::{Reason, State};
-use crate::{Code, Deck, Edition, Settings, View};
+use crate::view::in_the_open;
+use crate::{Code, Deck, Edition, Knowledge, Settings, View};
 
 /// Every other move is the index of a byte.
 pub(crate) const END: Move = Move(MAX_BYTES as u32);
@@ -87,6 +89,11 @@ impl Duel {
         Duel { engine, ..self }
     }
 
+    /// Has every game start from a position that play has reached.
+    pub fn begin_at(&mut self, state: State, _knowledge: Knowledge) {
+        self.origin = Origin::Position(Box::new(state));
+    }
+
     pub fn edition(&self) -> Edition {
         self.edition
     }
@@ -132,8 +139,7 @@ impl Duel {
 
 impl Game for Duel {
     type State = State;
-    /// What the last move did, which everyone saw.
-    type Knowledge = Vec<Event>;
+    type Knowledge = Knowledge;
     type View = View;
 
     fn facts(&self) -> &Facts {
@@ -152,7 +158,7 @@ impl Game for Duel {
             Origin::Position(start) => {
                 state.clone_from(start);
                 if self.edition == Edition::Standard {
-                    state.play.ending = self.mover_is_out(state);
+                    state.play.ending = state.play.ending.or_else(|| self.mover_is_out(state));
                 }
             }
         }
@@ -285,39 +291,44 @@ impl Game for Duel {
         Some(self)
     }
 
-    fn start_watched(&self, chance: &mut Rng) -> (State, Vec<Event>) {
-        (self.start(chance), Vec::new())
+    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
+        (self.start(chance), Knowledge::default())
     }
 
     fn apply_watched(
         &self,
         state: &mut State,
-        events: &mut Vec<Event>,
+        knowledge: &mut Knowledge,
         mv: Move,
         chance: &mut Rng,
     ) {
-        let mover = state.play.mover();
-        let text = match state.play.board.buffer(mover).get(mv.0 as usize) {
-            Some(value) => format!("Player {} picked byte {}, of value {value}", mover + 1, mv.0),
-            None => format!("Player {} ended the turn", mover + 1),
-        };
-        *events = vec![Event { kind: EventKind::Choice, text }];
+        *knowledge = self.witness(state, mv);
         self.apply(state, mv, chance);
     }
 
-    fn view(&self, state: &State, _events: &Vec<Event>, _viewer: Viewer) -> View {
-        View::of(state)
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        let is_mover = matches!(self.status(state), Status::Playing(seat)
+            if [Viewer::Seat(seat), Viewer::Referee].contains(&viewer));
+        View { state: in_the_open(state), last: knowledge.last.clone(), is_mover }
     }
 
-    fn events(&self, events: &Vec<Event>, _viewer: Viewer) -> Vec<Event> {
-        events.clone()
+    fn scene(&self, view: &View) -> Scene {
+        self.scene_of(view)
+    }
+
+    fn scene_during(&self, view: &View, step: usize) -> Option<Scene> {
+        self.scene_of_step(view, step)
+    }
+
+    fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
+        knowledge.events.clone()
     }
 
     /// Both seats see the same: everything but the cards that have not been drawn yet.
     fn guesser<'a>(
         &'a self,
         state: &'a State,
-        _events: &Vec<Event>,
+        _knowledge: &Knowledge,
         _seat: Seat,
     ) -> impl FnMut(&mut Rng, &mut State) {
         move |rng, guess| {
@@ -327,7 +338,7 @@ impl Game for Duel {
     }
 
     fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
-        self.key(&View::of(state).state, key);
+        self.key(&in_the_open(state), key);
     }
 
     /// A choice is the value whose rule a pick runs, and the last is the end of a turn.

@@ -29,6 +29,10 @@ impl Pool {
         self.length == 0
     }
 
+    pub fn len(&self) -> usize {
+        self.length.into()
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         (self.length, self.top, self.seen) = (0, 0, 0);

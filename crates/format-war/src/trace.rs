@@ -79,7 +79,7 @@ impl Duel {
     }
 
     /// The card with which the next turn opens, if the move leads to one.
-    fn card_drawn(&self, state: &State, mv: Move) -> Option<String> {
+    pub(crate) fn card_drawn(&self, state: &State, mv: Move) -> Option<String> {
         let (rank, card) = state.pool.top_first().next()?;
         let mut after = state.clone();
         self.apply(&mut after, mv, &mut Rng::chance(0));

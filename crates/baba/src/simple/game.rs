@@ -1,22 +1,22 @@
 //! A level behind the [`Game`] contract.
 
+use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Condition, Diagnostic, Event, EventKind, Facts, Game, Goal, IllegalMove, Move,
-    NamedMove, Outcome, Parts, Results, Rng, SeatSet, Site, Source, Status, Viewer,
+    Choice, Condition, Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, NamedMove, Outcome,
+    Parts, Results, Rng, SeatSet, Site, Source, Status, Viewer,
 };
 
 use super::cell::{Cell, Kinds};
 use super::level::Level;
 use super::rules::Rule;
+use super::sight::{Knowledge, View};
 use super::state::{Ending, State};
 use crate::{Direction, direction};
 
 impl Game for Level {
     type State = State;
-    /// The last move.
-    type Knowledge = Option<Direction>;
-    /// A level hides nothing.
-    type View = State;
+    type Knowledge = Knowledge;
+    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -144,29 +144,32 @@ impl Game for Level {
         lines.join("\n") + "\n"
     }
 
-    fn start_watched(&self, chance: &mut Rng) -> (State, Option<Direction>) {
-        (self.start(chance), None)
+    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
+        (self.start(chance), Knowledge::new(&self.start))
     }
 
     fn apply_watched(
         &self,
         state: &mut State,
-        last: &mut Option<Direction>,
+        knowledge: &mut Knowledge,
         mv: Move,
         chance: &mut Rng,
     ) {
-        *last = Some(Direction::ALL[mv.0 as usize]);
+        let before = state.clone();
         self.apply(state, mv, chance);
+        knowledge.note(&before, Direction::ALL[mv.0 as usize], state);
     }
 
-    fn view(&self, state: &State, _last: &Option<Direction>, _viewer: Viewer) -> State {
-        state.clone()
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        knowledge.view(state, viewer != Viewer::Spectator)
     }
 
-    fn events(&self, last: &Option<Direction>, _viewer: Viewer) -> Vec<Event> {
-        let event =
-            |to: Direction| Event { kind: EventKind::Choice, text: format!("Moved {}", to.word()) };
-        last.map(event).into_iter().collect()
+    fn scene(&self, view: &View) -> Scene {
+        super::scene::scene(&self.facts.name, view)
+    }
+
+    fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
+        knowledge.events.clone()
     }
 
     fn parts(&self) -> Parts {

@@ -7,6 +7,7 @@ use ruleplay_core::{Diagnostic, Facts, Goal, SeatResult, Source, Span};
 use super::cell::Cell;
 use super::grid::{self, Grid};
 use super::rules::Rule;
+use super::sight::Knowledge;
 use super::state::{Ending, State};
 use crate::Direction;
 
@@ -36,6 +37,11 @@ impl Level {
             level
         });
         (level, found)
+    }
+
+    /// Has every game start from a position that play has reached.
+    pub fn begin_at(&mut self, state: State, _knowledge: Knowledge) {
+        self.start = state;
     }
 
     /// Says so if the level cannot be played, or plainly cannot be won.

@@ -5,11 +5,14 @@ mod game;
 mod grid;
 mod level;
 mod rules;
+mod scene;
 mod shift;
+mod sight;
 mod state;
 
 pub use cell::Cell;
 pub use grid::MAX_SIDE;
 pub use level::Level;
 pub use rules::Rule;
+pub use sight::{Knowledge, View};
 pub use state::{Ending, State};

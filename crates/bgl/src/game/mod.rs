@@ -10,6 +10,7 @@ mod standings;
 
 use std::sync::Arc;
 
+use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Parts, Results, Rng,
     Seat, Site, Source, Status, Traffic, Viewer, play_randomly,
@@ -47,11 +48,18 @@ pub trait Engine: Send + Sync {
 pub struct BglGame {
     rules: Arc<Rules>,
     engine: Box<dyn Engine>,
+    /// What stands in for the setup, if anything does.
+    beginning: Option<Box<(State, Knowledge)>>,
 }
 
 impl BglGame {
     pub fn new(rules: Arc<Rules>, engine: Box<dyn Engine>) -> BglGame {
-        BglGame { rules, engine }
+        BglGame { rules, engine, beginning: None }
+    }
+
+    /// Has every game start from a position that play has reached.
+    pub fn begin_at(&mut self, state: State, knowledge: Knowledge) {
+        self.beginning = Some(Box::new((state, knowledge)));
     }
 
     pub fn interpreted(rules: Arc<Rules>) -> BglGame {
@@ -89,7 +97,7 @@ impl Game for BglGame {
 
     #[inline]
     fn restart(&self, state: &mut State, chance: &mut Rng) {
-        let start = self.rules.start();
+        let start = self.beginning.as_ref().map_or_else(|| self.rules.start(), |it| &it.0);
         state.clone_from(start);
         if start.memory.phase() == Phase::Running {
             self.engine.run(state, start.memory.block(), chance);
@@ -193,7 +201,7 @@ impl Game for BglGame {
     }
 
     fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
-        Knowledge::start(&self.rules, chance)
+        self.beginning.as_deref().cloned().unwrap_or_else(|| Knowledge::start(&self.rules, chance))
     }
 
     fn apply_watched(
@@ -209,6 +217,10 @@ impl Game for BglGame {
     fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
         let progress = (self.status(state), self.outcome(state));
         knowledge.view(&self.rules, &state.memory, viewer, progress)
+    }
+
+    fn scene(&self, view: &View) -> Scene {
+        crate::scene::scene(&self.rules, view)
     }
 
     fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {

@@ -1,9 +1,10 @@
 //! `ruleplay solve`
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use console::style;
-use ruleplay_catalog::with_game;
+use ruleplay_catalog::{Engine, Messages, Options, Record, check_writable, with_game};
 use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, printable};
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::duel;
@@ -11,11 +12,16 @@ use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
 use serde_json::{Value, json};
 
 use crate::budget::BudgetArgs;
+use crate::diagnostics;
 use crate::examples::Examples;
 use crate::failure::Failure;
 use crate::options::GameArgs;
-use crate::output::Output;
+use crate::output::{Output, say};
+use crate::pictures::{self, Manner, PictureFile, picture_file};
 use crate::progress::Progress;
+use crate::referee::referee_of;
+use crate::saving::SaveArgs;
+use crate::value::Keep;
 use crate::words::{bytes, counted, listed, time};
 
 const OVER_AT_ONCE: &str = "The game is over before the first move.";
@@ -34,6 +40,11 @@ pub struct Args {
     /// In a game of two players, solve the position after these moves
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
+    /// Draw the solution: its end as .svg or .png, or all of it as .gif
+    #[arg(short, long, value_name = "FILE", value_parser = picture_file)]
+    output: Option<PictureFile>,
+    #[command(flatten)]
+    save: SaveArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
@@ -72,12 +83,45 @@ impl Args {
 }
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
-    with_game!(&args.game.open()?.game, game => solve(game, args, output))
+    let found = args.game.find()?;
+    let opened = args.game.open_input(&found)?;
+    args.save.check()?;
+    args.output.as_ref().map(|file| check_writable(&file.path)).transpose()?;
+    let start = Record::new(&found.input, &opened);
+    let keep = |solution: Option<&[String]>| keep(start.clone(), solution, args);
+    with_game!(&opened.game, game => solve(game, args, output, &keep))
 }
 
-fn solve<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
+/// Writes the record and the picture that were asked for. It comes after the result, which a
+/// failure here must not cost.
+fn keep(mut record: Record, solution: Option<&[String]>, args: &Args) -> Result<(), Failure> {
+    if args.save.path.is_none() && args.output.is_none() {
+        return Ok(());
+    }
+    let Some(solution) = solution else {
+        diagnostics::warn("with no solution, no file was written");
+        return Ok(());
+    };
+    record.moves.extend_from_slice(solution);
+    let written = args.save.save(&record).and_then(|()| {
+        let Some(file) = &args.output else { return Ok(()) };
+        // The game that was solved starts at the end of a record, and the picture at its start.
+        let interpreted = Options { engine: Some(Engine::Interpreter), ..Options::default() };
+        let opened = record.open(&interpreted, &mut Messages::default()).expect("it opened before");
+        let mut referee = with_game!(opened.game, game => referee_of(Arc::new(game), record.seed));
+        let written = pictures::write(file, &mut *referee, &record, Manner::default())?;
+        say(written.to_text().trim_end());
+        Ok(())
+    });
+    written.map_err(|error| {
+        diagnostics::tell(&error, None);
+        Failure::Reported
+    })
+}
+
+fn solve<G: Game>(game: &G, args: &Args, output: Output, keep: Keep) -> Result<(), Failure> {
     if game.facts().players != 1 {
-        return solve_for_two(game, args, output);
+        return solve_for_two(game, args, output, keep);
     }
     if args.moves.is_some() {
         let message = "`--moves` is for a game of two players; a puzzle is solved from its start";
@@ -111,10 +155,16 @@ fn solve<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> 
     let fault = found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
     let report = Report { game, args, limits, found, solution, fault, elapsed };
     output.result(|| report.to_json(), || report.to_text())?;
+    keep(report.solution.as_deref())?;
     Failure::unless(report.fault.is_none())
 }
 
-fn solve_for_two<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), Failure> {
+fn solve_for_two<G: Game>(
+    game: &G,
+    args: &Args,
+    output: Output,
+    keep: Keep,
+) -> Result<(), Failure> {
     if args.result() != SeatResult::Win || !args.require.is_empty() || !args.forbid.is_empty() {
         let message = "`--goal`, `--require` and `--forbid` are for puzzles, which have one player";
         return Err(Diagnostic::error(None, message).into());
@@ -130,7 +180,7 @@ fn solve_for_two<G: Game>(game: &G, args: &Args, output: Output) -> Result<(), F
         session.play(mv);
         played.push(mv);
     }
-    crate::value::solve(game, &args.game, &played, args.budget.limits(1), output)
+    crate::value::solve(game, &args.game, &played, args.budget.limits(1), output, keep)
 }
 
 struct Report<'a, G> {

@@ -68,6 +68,8 @@ fn users_text_cannot_command_the_terminal() {
     let commands = [
         "run g.bgl",
         "run g.bgl --json",
+        "play g.bgl",
+        "render g.bgl -o \x1b[2J.png",
         "playtest g.bgl --games 1",
         "check bad.bgl \x1b[2J.bgl",
         "check bad.bgl --json",

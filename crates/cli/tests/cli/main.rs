@@ -6,13 +6,20 @@ mod format_war;
 mod hostile;
 mod list;
 mod perft;
+mod play_by_lines;
+#[cfg(unix)]
+mod play_on_screen;
 mod playtest;
+mod records;
+mod render;
 mod report;
 mod run;
 #[cfg(unix)]
 mod signals;
 mod solve;
 mod sweep;
+#[cfg(unix)]
+mod terminal;
 mod tournament;
 mod usage;
 
@@ -39,6 +46,18 @@ impl Desk {
         self
     }
 
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn read_json(&self, name: &str) -> Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    fn has_file(&self, name: &str) -> bool {
+        self.0.path().join(name).exists()
+    }
+
     /// `line` is what follows `ruleplay`, in a shell's notation.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ruleplay"));
@@ -48,8 +67,12 @@ impl Desk {
     }
 
     fn run(&self, line: &str) -> Ran {
+        self.run_with_input(line, "")
+    }
+
+    fn run_with_input(&self, line: &str, input: &str) -> Ran {
         let mut command = assert_cmd::Command::from_std(self.command(line));
-        Ran::of(command.timeout(PATIENCE).output().unwrap())
+        Ran::of(command.write_stdin(input).timeout(PATIENCE).output().unwrap())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::support::{duel, load, play, start};
 
 fn guessed(duel: &Duel, state: &State, seed: u64) -> Value {
     let mut guess = start(duel, 99);
-    duel.guesser(state, &Vec::new(), 0)(&mut Rng::choices(seed), &mut guess);
+    duel.guesser(state, &Default::default(), 0)(&mut Rng::choices(seed), &mut guess);
     duel.position(&guess)
 }
 

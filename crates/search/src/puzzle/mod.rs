@@ -92,6 +92,17 @@ pub fn solve<G: Game>(
     game: &G,
     goal: &Goal,
     limits: Limits,
+    watch: impl FnMut(Progress) -> bool,
+) -> Result<Report, SolveError> {
+    solve_from(game, game.start(&mut no_chance()), goal, limits, watch)
+}
+
+/// [`solve`], from a position that play has reached.
+pub fn solve_from<G: Game>(
+    game: &G,
+    start: G::State,
+    goal: &Goal,
+    limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
 ) -> Result<Report, SolveError> {
     let began = Instant::now();
@@ -101,7 +112,6 @@ pub fn solve<G: Game>(
     if game.facts().chance {
         return Err(SolveError::Chance);
     }
-    let start = game.start(&mut no_chance());
     if let Some(verdict) = verdict_at_start(game, goal, &start) {
         let fault = (game.status(&start) == Status::Fault).then(Vec::new);
         let progress = Progress { states: 1, ..Progress::default() };

@@ -1,0 +1,67 @@
+//! What someone who watches a level keeps track of: which thing is which, and what the last move did.
+
+use ruleplay_core::{Event, EventKind};
+
+use super::cell::Cell;
+use super::state::State;
+use crate::Direction;
+
+#[derive(Clone, Debug)]
+pub struct Knowledge {
+    /// By cell, in reading order: the cell in which the thing there started.
+    origins: Vec<u16>,
+    pub(super) events: Vec<Event>,
+}
+
+/// A level hides nothing.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub(super) state: State,
+    pub(super) origins: Vec<u16>,
+    /// Whether the viewer may move.
+    pub(super) is_player: bool,
+}
+
+impl Knowledge {
+    pub(super) fn new(start: &State) -> Knowledge {
+        Knowledge {
+            origins: (0..).zip(start.rows().flatten()).map(|(at, _)| at).collect(),
+            events: Vec::new(),
+        }
+    }
+
+    pub(super) fn view(&self, state: &State, is_player: bool) -> View {
+        View { state: state.clone(), origins: self.origins.clone(), is_player }
+    }
+
+    pub(super) fn note(&mut self, before: &State, direction: Direction, after: &State) {
+        let [from, to] = [before, after].map(|state| things_along(state, direction));
+        let mut origins = vec![0; self.origins.len()];
+        from.iter().zip(&to).for_each(|(&from, &to)| origins[to] = self.origins[from]);
+        self.origins = origins;
+
+        let verb = if from == to { "Blocked going" } else { "Moved" };
+        let step = Event { kind: EventKind::Choice, text: format!("{verb} {}", direction.word()) };
+        let news = |heading: &str, state: &State, other: &State| -> Vec<_> {
+            let rules = state.rules().filter(|&rule| !other.rule_set().contains(rule));
+            let tell =
+                |rule| Event { kind: EventKind::Message, text: format!("{heading}: {rule}") };
+            rules.map(tell).collect()
+        };
+        self.events =
+            [vec![step], news("Broken", before, after), news("New rule", after, before)].concat();
+    }
+}
+
+/// The cells that hold a thing, line by line. Things never leave their line or pass each other, so
+/// a move in this direction keeps them in this order.
+fn things_along(state: &State, direction: Direction) -> Vec<usize> {
+    let width = state.rows().next().map_or(1, Iterator::count);
+    let cells = state.rows().flatten().enumerate();
+    let mut things: Vec<_> =
+        cells.filter(|&(_, cell)| cell != Cell::EMPTY).map(|(at, _)| at).collect();
+    if matches!(direction, Direction::Up | Direction::Down) {
+        things.sort_by_key(|at| at % width);
+    }
+    things
+}

@@ -1,0 +1,273 @@
+//! A saved game: one JSON file that stands alone. `docs/records.md` gives the format, which every
+//! later release must read.
+
+use std::path::Path;
+
+use ruleplay_core::{Diagnostic, Game, Rng, Source, Span, Status};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::text::tidy;
+use crate::{
+    DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, with_game, write_text,
+};
+
+const FORMAT: &str = "ruleplay-record";
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// Never itself a record.
+    input: Input,
+    players: usize,
+    /// All that can be set, so that a later release's defaults change nothing.
+    options: Map<String, Value>,
+    pub seed: u64,
+    pub moves: Vec<String>,
+    /// Who played, as `--seats` names them. Empty if that is not known.
+    pub seats: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object")]
+struct Stored {
+    format: String,
+    version: u64,
+    engine: String,
+    players: usize,
+    options: Map<String, Value>,
+    seed: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    seats: Vec<String>,
+    sources: Vec<StoredSource>,
+    moves: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "an object with `kind`, `name` and `text`")]
+struct StoredSource {
+    kind: Kind,
+    name: String,
+    text: String,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    Rules,
+    Level,
+    Position,
+    Deck,
+    DeckRules,
+    DeckBuffer,
+}
+
+impl Record {
+    /// The game that `input` was opened as, before its first move and with the seed 0.
+    pub fn new(input: &Input, opened: &Opened) -> Record {
+        if let Input::Record(record) = input {
+            return Record::clone(record);
+        }
+        Record {
+            input: input.clone(),
+            players: with_game!(&opened.game, game => game.facts().players),
+            options: opened.settings.iter().cloned().collect(),
+            seed: 0,
+            moves: Vec::new(),
+            seats: Vec::new(),
+        }
+    }
+
+    /// Whether a JSON text is meant as a record, though it may be damaged.
+    pub(crate) fn is_meant_by(text: &str) -> bool {
+        match serde_json::from_str::<Value>(text) {
+            Ok(file) => file["format"] == FORMAT,
+            Err(error) => {
+                text.contains(FORMAT) || (error.is_eof() && !text.contains("\"edition\""))
+            }
+        }
+    }
+
+    pub fn read(source: &Source, messages: &mut Messages) -> Option<Record> {
+        Record::parse(source).map_err(|error| messages.add_about(source, [error])).ok()
+    }
+
+    fn parse(source: &Source) -> Result<Record, Diagnostic> {
+        let refusal = |why: String| Diagnostic::error(None, format!("`{}` {why}", source.name()));
+        let file: Value = serde_json::from_str(source.text()).map_err(|it| damage(source, &it))?;
+        if file["format"] != FORMAT {
+            return Err(refusal(format!("is not a record: its `format` is not \"{FORMAT}\"")));
+        }
+        match file["version"].as_u64() {
+            Some(VERSION) => {}
+            Some(version) if version > VERSION => {
+                let why = format!("is a record of version {version}, from a newer Ruleplay");
+                let remedy = format!("this release reads up to version {VERSION}; update Ruleplay");
+                return Err(refusal(why).hint(remedy));
+            }
+            _ => return Err(refusal("has no `version` that is a whole number from 1".to_owned())),
+        }
+        let stored: Stored =
+            serde_json::from_str(source.text()).map_err(|it| damage(source, &it))?;
+        let is_decimal = stored.seed.bytes().all(|digit| digit.is_ascii_digit());
+        let seed = stored.seed.parse().ok().filter(|_| is_decimal).ok_or_else(|| {
+            refusal(format!("has the `seed` \"{}\"", stored.seed))
+                .hint(format!("a seed is the digits of a whole number up to {}", u64::MAX))
+        })?;
+        let input = input_of(&stored.engine, stored.sources).map_err(refusal)?;
+        if ![0, stored.players].contains(&stored.seats.len()) {
+            let (seats, players) = (stored.seats.len(), stored.players);
+            return Err(refusal(format!("names {seats} `seats`, but its `players` is {players}")));
+        }
+        let Stored { players, options, moves, seats, .. } = stored;
+        Ok(Record { input, players, options, seed, moves, seats })
+    }
+
+    pub fn to_json(&self) -> String {
+        let stored = |kind, source: &Source| {
+            // Folders would tell of the machine, and mean nothing on another.
+            let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+            StoredSource { kind, name, text: source.text().to_owned() }
+        };
+        let of_deck = |deck: &DeckText| match deck {
+            DeckText::File(source) => vec![stored(Kind::Deck, source)],
+            DeckText::Pair { rules, buffer } => {
+                vec![stored(Kind::DeckRules, rules), stored(Kind::DeckBuffer, buffer)]
+            }
+        };
+        let (engine, sources) = match &self.input {
+            Input::Text(Format::Bgl, source) => (Format::Bgl, vec![stored(Kind::Rules, source)]),
+            Input::Text(Format::Baba, source) => (Format::Baba, vec![stored(Kind::Level, source)]),
+            Input::Text(war, source) => (*war, vec![stored(Kind::Position, source)]),
+            Input::Duel(decks) => (Format::FormatWar, decks.iter().flat_map(of_deck).collect()),
+            Input::Record(_) => unreachable!("a record holds no record"),
+        };
+        let stored = Stored {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            engine: engine.as_str().to_owned(),
+            players: self.players,
+            options: self.options.clone(),
+            seed: self.seed.to_string(),
+            seats: self.seats.clone(),
+            sources,
+            moves: self.moves.clone(),
+        };
+        serde_json::to_string_pretty(&stored).expect("its keys are strings") + "\n"
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
+        let text = self.to_json();
+        if text.len() as u64 > MAX_FILE_BYTES {
+            let (name, limit) = (path.display(), MAX_FILE_BYTES >> 20);
+            let message = format!("cannot write `{name}`: a record may have up to {limit} MiB");
+            return Err(Diagnostic::error(None, message));
+        }
+        write_text(path, &text)
+    }
+
+    /// The game at its start, once every move is found to be legal. `asked` may choose the engine,
+    /// and may repeat what the record says of the players and options.
+    pub fn open(&self, asked: &Options, messages: &mut Messages) -> Option<Opened> {
+        let typed = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let own = self.options.iter().map(|(name, value)| (name.clone(), typed(value)));
+        let options = Options { players: Some(self.players), settings: own.collect(), ..*asked };
+        let clash = asked.settings.iter().find(|setting| !options.settings.contains(setting));
+        let clash = clash.map(|(name, value)| format!("--set {name}={value}"));
+        let players = asked.players.filter(|&players| players != self.players);
+        if let Some(clash) = players.map(|players| format!("--players {players}")).or(clash) {
+            let message = format!("`{clash}` is not how the record's game was set up");
+            let hint = "a record fixes its players and options; leave that out";
+            return messages.accept(Err(Diagnostic::error(None, message).hint(hint)));
+        }
+        let opened = self.input.open(&options, messages)?;
+        messages.accept(with_game!(&opened.game, game => self.replay(game).map(drop)))?;
+        Some(opened)
+    }
+
+    /// The game with the record's last position as its start.
+    pub(crate) fn open_at_end(&self, asked: &Options, messages: &mut Messages) -> Option<Opened> {
+        let mut opened = self.open(asked, messages)?;
+        with_game!(&mut opened.game, game => {
+            let (state, knowledge) = messages.accept(self.replay(&*game))?;
+            game.begin_at(state, knowledge);
+        });
+        Some(opened)
+    }
+
+    fn replay<G: Game>(&self, game: &G) -> Result<(G::State, G::Knowledge), Diagnostic> {
+        let mut chance = Rng::chance(self.seed);
+        let (mut state, mut knowledge) = game.start_watched(&mut chance);
+        for (name, number) in self.moves.iter().zip(1..) {
+            let mv = match game.status(&state) {
+                Status::Playing(_) => game.parse_move(&state, name).map_err(|it| it.message),
+                _ => Err(format!("`{name}` comes after the end of the game")),
+            };
+            let mv = mv.map_err(|why| {
+                Diagnostic::error(None, format!("move {number} of the record: {why}")).hint(
+                    "the moves fit only the rules, options and seed that they were played with",
+                )
+            })?;
+            game.apply_watched(&mut state, &mut knowledge, mv, &mut chance);
+        }
+        Ok((state, knowledge))
+    }
+}
+
+/// Or else what is wrong, as the end of a sentence about the file.
+fn input_of(engine: &str, sources: Vec<StoredSource>) -> Result<Input, String> {
+    let formats = [Format::Bgl, Format::Baba, Format::FormatWar];
+    let format = formats.into_iter().find(|format| format.as_str() == engine);
+    let format = format.ok_or_else(|| {
+        format!("is a record of the engine \"{engine}\", which this release does not have")
+    })?;
+    let read = |stored: StoredSource| (stored.kind, Source::new(stored.name, tidy(&stored.text)));
+    let sources: Vec<_> = sources.into_iter().map(read).collect();
+    let input = match (format, &sources[..]) {
+        (Format::Bgl, [(Kind::Rules, source)])
+        | (Format::Baba, [(Kind::Level, source)])
+        | (Format::FormatWar, [(Kind::Position, source)]) => {
+            Some(Input::Text(format, source.clone()))
+        }
+        (Format::FormatWar, sources) => decks_of(sources).map(Input::Duel),
+        _ => None,
+    };
+    input.ok_or_else(|| format!("does not have the `sources` that the engine \"{engine}\" needs"))
+}
+
+fn decks_of(mut sources: &[(Kind, Source)]) -> Option<Box<[DeckText; 2]>> {
+    let mut decks = Vec::new();
+    while !sources.is_empty() {
+        let deck;
+        (deck, sources) = match sources {
+            [(Kind::Deck, source), rest @ ..] => (DeckText::File(source.clone()), rest),
+            [(Kind::DeckRules, rules), (Kind::DeckBuffer, buffer), rest @ ..] => {
+                (DeckText::Pair { rules: rules.clone(), buffer: buffer.clone() }, rest)
+            }
+            _ => return None,
+        };
+        decks.push(deck);
+    }
+    decks.try_into().ok()
+}
+
+fn damage(source: &Source, error: &serde_json::Error) -> Diagnostic {
+    let (text, name) = (source.text(), source.name());
+    if text.trim().is_empty() {
+        return Diagnostic::error(None, format!("`{name}` is empty"));
+    }
+    if error.is_eof() {
+        let line = source.line(text.trim_end().len() as u32);
+        return Diagnostic::error(
+            None,
+            format!("`{name}` is cut off: it breaks off in line {line}"),
+        )
+        .hint("it may have been copied or downloaded only in part");
+    }
+    let line_start: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+    let at = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let cause = error.to_string();
+    let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+    let cause = cause.replace("u64", "a whole number").replace("usize", "a whole number");
+    Diagnostic::error(Span::new(at..at), format!("this record is damaged: {cause}"))
+}

@@ -1,0 +1,162 @@
+//! `ruleplay play`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ruleplay_catalog::{AnyGame, Record, with_game};
+use ruleplay_core::{Diagnostic, Game, Status, printable};
+use ruleplay_search::seats::Lineup;
+
+use crate::budget::seconds;
+use crate::failure::Failure;
+use crate::options::{GameArgs, count};
+use crate::output::Output;
+use crate::play::{self, Occupant, Sitting, Terms};
+use crate::playthrough::Playthrough;
+use crate::referee::{Referee, referee_of};
+use crate::saving::{self, SaveArgs};
+use crate::words::{counted, quoted};
+use crate::{diagnostics, seats};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Who plays, seat by seat, with commas between: human, random, mcts:1000, mcts:250ms, greedy
+    /// or search:DEPTH; one name stands for all [default: a human, then bots]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    seats: Vec<Occupant>,
+    /// In BGL, the time that a person has for each decision
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    clock: Option<Duration>,
+    /// The least time that a bot's move takes on the full screen, so that it can be followed
+    #[arg(long, value_name = "MILLISECONDS", default_value = "500", value_parser = count(0..=60_000))]
+    pace: u64,
+    /// Print positions and read moves line by line, as where there is no terminal
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    save: SaveArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
+    let found = args.game.find()?;
+    let (opened, mut record) = args.game.open_at_start(&found)?;
+    if args.clock.is_some() && !matches!(opened.game, AnyGame::Bgl(_)) {
+        let message = "`--clock` is for BGL games: the rules of this one know no time-out";
+        return Err(Diagnostic::error(None, message).into());
+    }
+    let is_resumed = found.record().is_some();
+    if !is_resumed {
+        record.seed = args.game.seed()?;
+    }
+    with_game!(opened.game, game => play(&Arc::new(game), record, is_resumed, args, output))
+}
+
+fn play<G: Game + 'static>(
+    game: &Arc<G>,
+    mut record: Record,
+    is_resumed: bool,
+    args: &Args,
+    output: Output,
+) -> Result<(), Failure> {
+    let mut referee = referee_of(Arc::clone(game), record.seed);
+    record.moves.iter().for_each(|name| referee.play(name));
+    let seats = args.seats(&*referee, &record)?;
+    record.seats = seats.iter().map(ToString::to_string).collect();
+    let terms = Terms {
+        seats,
+        clock: args.clock,
+        file: args.file(is_resumed, referee.status())?,
+        keeps_seed: is_resumed || args.game.given_seed().is_some(),
+    };
+    let mut sitting = Sitting::new(referee, record, terms);
+    let played = match !args.plain && play::has_terminal() {
+        true => play::on_screen(&mut sitting, Duration::from_millis(args.pace)),
+        false => play::by_lines(&mut sitting, output),
+    };
+    let saved = sitting.save();
+
+    let (record, nobody) = (sitting.record(), Lineup::default());
+    let names: Vec<_> = record.moves.iter().map(String::as_str).collect();
+    let mut end = Playthrough::start(&**game, &nobody, Some(record.seed));
+    end.play(&names, None)?;
+    output.result(|| end.to_json(None), || farewell(&sitting, saved.is_ok()))?;
+    if saved.is_err() {
+        let moves = sitting.referee().join(&record.moves);
+        diagnostics::note(format!(
+            "the game was: --seed {} --moves {}",
+            record.seed,
+            quoted(&moves)
+        ));
+    }
+    for error in [&played, &saved].into_iter().filter_map(|result| result.as_ref().err()) {
+        diagnostics::tell(error, None);
+    }
+    end.conclude(&names).and(Failure::unless(played.is_ok() && saved.is_ok()))
+}
+
+fn farewell(sitting: &Sitting, is_saved: bool) -> String {
+    let (record, result) = (sitting.record(), sitting.scene().result.as_deref());
+    let moves = counted(record.moves.len() as u64, "move");
+    let mut text = format!("{} after {moves}.", result.unwrap_or("Stopped"));
+    let path = sitting.file().filter(|_| is_saved).map(|path| quoted(&path.to_string_lossy()));
+    match path {
+        Some(path) if result.is_none() => text += &format!(" To go on:\n  ruleplay play {path}"),
+        Some(path) => text += &format!(" To see it again:\n  ruleplay render {path} -o game.gif"),
+        None if sitting.referee().facts().chance => {
+            text += &format!(" The seed was {}.", record.seed)
+        }
+        None => {}
+    }
+    printable(&text).into_owned() + "\n"
+}
+
+impl Args {
+    fn seats(&self, referee: &dyn Referee, record: &Record) -> Result<Vec<Occupant>, Diagnostic> {
+        let players = referee.facts().players;
+        let seats = if !self.seats.is_empty() {
+            seats::fill(&self.seats, players)?
+        } else if record.seats.is_empty() {
+            let bots = std::iter::repeat(Occupant::Bot(referee.usual_bot()));
+            std::iter::once(Occupant::Human).chain(bots).take(players).collect()
+        } else {
+            let read = |name: &String| {
+                name.parse().map_err(|why| {
+                    Diagnostic::error(None, format!("the record has the seat `{name}`, but {why}"))
+                        .hint("`--seats` says who plays instead")
+                })
+            };
+            record.seats.iter().map(read).collect::<Result<_, _>>()?
+        };
+        for seat in &seats {
+            if let &Occupant::Bot(bot) = seat {
+                referee.admit(bot)?;
+            }
+        }
+        Ok(seats)
+    }
+
+    /// Where the game is saved. An unfinished record goes on in its own file, and a new game never
+    /// takes the place of an old one.
+    fn file(&self, is_resumed: bool, status: Status) -> Result<Option<PathBuf>, Diagnostic> {
+        let own = is_resumed.then(|| self.game.path());
+        let Some(path) = &self.save.path else {
+            let own = own.filter(|_| matches!(status, Status::Playing(_)));
+            own.map(ruleplay_catalog::check_writable)
+                .transpose()
+                .map_err(|error| error.hint("`--save` names another file in which to go on"))?;
+            return Ok(own.map(Path::to_owned));
+        };
+        self.save.check()?;
+        let is_own = own.is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok());
+        if !is_own && saving::existing(path).is_some_and(|old| !old.moves.is_empty()) {
+            let name = path.to_string_lossy();
+            return Err(Diagnostic::error(None, format!("`{name}` already holds a game"))
+                .hint(format!("`ruleplay play {}` goes on with it", quoted(&name)))
+                .hint("to start another, choose a new name, or delete the file first"));
+        }
+        Ok(Some(path.clone()))
+    }
+}

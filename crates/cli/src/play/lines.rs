@@ -1,0 +1,218 @@
+//! Play without a full screen: positions are printed, and moves are read line by line.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+
+use ruleplay_core::{Diagnostic, closest};
+use ruleplay_draw::terminal::{self, View};
+use ruleplay_lab::DEFAULT_CAP;
+
+use super::sitting::{Sitting, Wait};
+use crate::output::{self, Output};
+use crate::words::{number, shorten};
+use crate::{diagnostics, words};
+
+const COMMANDS: [&str; 5] = ["/hint", "/back", "/restart", "/quit", "/help"];
+const HELP: &str = "Type a move and Enter, or /hint, /back, /restart or /quit.";
+const LONGEST_LINE: u64 = 1 << 20;
+
+/// Until the game ends, the input does, or someone quits.
+pub fn by_lines(sitting: &mut Sitting, output: Output) -> Result<(), Diagnostic> {
+    let mut lines = Lines { sitting, output, input: None, typed: VecDeque::new(), told: 0 };
+    let mut bot_moves = 0;
+    lines.say(HELP);
+    loop {
+        lines.tell_news();
+        match lines.sitting.wait() {
+            Wait::Nothing => break lines.finish(),
+            Wait::Bot(_) if bot_moves == DEFAULT_CAP => {
+                let moves = number(DEFAULT_CAP.into());
+                break diagnostics::warn(format!(
+                    "the bots made {moves} moves in a row, and were stopped"
+                ));
+            }
+            Wait::Bot(bot) => {
+                let name = lines.sitting.ask_bot(bot).recv().expect("the bot has a move");
+                lines.sitting.play(&name).expect("a bot's move is legal");
+                bot_moves += 1;
+            }
+            wait if lines.attend(wait)? => bot_moves = 0,
+            _ => break,
+        }
+        if let Some(error) = lines.sitting.save_error.take() {
+            diagnostics::tell(&error, None);
+        }
+    }
+    Ok(())
+}
+
+struct Lines<'a> {
+    sitting: &'a mut Sitting,
+    output: Output,
+    /// Started when it is first needed, so that a game of bots leaves the input alone.
+    input: Option<Receiver<io::Result<String>>>,
+    /// The moves and commands of the last line that are still to come.
+    typed: VecDeque<String>,
+    /// How many entries of the log were printed.
+    told: usize,
+}
+
+impl Lines<'_> {
+    /// With `--json`, standard output is for the result alone.
+    fn say(&self, text: &str) {
+        let text = output::fitted(text);
+        match self.output.json {
+            true => output::say(&text),
+            // A failure has been told, and the game can go on without a reader.
+            false => drop(output::print(&format!("{text}\n"))),
+        }
+    }
+
+    fn tell_news(&mut self) {
+        let log = self.sitting.log();
+        log.iter()
+            .skip(self.told)
+            .flatten()
+            .for_each(|event| self.say(&terminal::line(&event.text)));
+        self.told = log.len();
+    }
+
+    fn show(&self) {
+        let width = output::terminal_width().unwrap_or(80);
+        let view = View { width, height: 18, colour: false, cursor: None, zoom: 0 };
+        self.say(&format!("\n{}", terminal::draw(self.sitting.scene(), view).to_text()));
+    }
+
+    fn finish(&self) {
+        self.show();
+        if !self.typed.is_empty() {
+            let left = self.sitting.referee().join(&Vec::from(self.typed.clone()));
+            let moves = words::counted(self.typed.len() as u64, "move");
+            diagnostics::warn(format!(
+                "{moves} after the end left unplayed: {}",
+                shorten(&left, 60)
+            ));
+        }
+    }
+
+    /// Does the next thing that a person asks for. Returns whether to go on.
+    fn attend(&mut self, wait: Wait) -> Result<bool, Diagnostic> {
+        if self.typed.is_empty() {
+            self.ask(wait);
+            let input = self.input.get_or_insert_with(read_lines);
+            let line = match self.sitting.time_left() {
+                Some(left) => input.recv_timeout(left),
+                None => input.recv().map_err(RecvTimeoutError::from),
+            };
+            match line {
+                Ok(Ok(line)) if line.trim().starts_with('/') => {
+                    self.typed.push_back(line.trim().into())
+                }
+                Ok(Ok(line)) => self.typed.extend(self.sitting.referee().split(&line)),
+                Ok(Err(error)) => {
+                    return Err(Diagnostic::error(None, format!("cannot read a move: {error}")));
+                }
+                Err(RecvTimeoutError::Disconnected) => return Ok(false),
+                Err(RecvTimeoutError::Timeout) => {
+                    self.sitting.time_out();
+                    return Ok(true);
+                }
+            }
+        }
+        if let Some(command) = self.typed.pop_front_if(|it| it.starts_with('/')) {
+            return Ok(self.obey(&command));
+        }
+        if !matches!(wait, Wait::Person(_)) {
+            self.sitting.proceed();
+        } else if let Some(name) = self.typed.pop_front()
+            && let Err(illegal) = self.sitting.play(&name)
+        {
+            let error = Diagnostic::error(None, illegal.message);
+            diagnostics::tell(&error.suggest(illegal.suggestion.as_deref()), None);
+            self.typed.clear();
+        }
+        Ok(true)
+    }
+
+    fn ask(&self, wait: Wait) {
+        match wait {
+            Wait::LastLook(seat) => {
+                self.show();
+                self.say(&format!(
+                    "Press Enter to hide this and hand over to Player {}.",
+                    seat + 1
+                ));
+            }
+            Wait::HandOver(seat) => {
+                if io::stdout().is_terminal() && self.told > 1 {
+                    let rows = console::Term::stdout().size().0;
+                    self.say(&"\n".repeat(rows.into()));
+                }
+                self.say(&format!(
+                    "Hand over to Player {}, who presses Enter when alone.",
+                    seat + 1
+                ));
+            }
+            _ => {
+                self.show();
+                let left = self.sitting.time_left();
+                let clock =
+                    left.map(|left| format!(" ({:.0} s)", left.as_secs_f64())).unwrap_or_default();
+                self.say(&format!("{}{clock}", terminal::line(&self.sitting.scene().headline())));
+                self.say(&format!("Legal moves: {}", self.sitting.referee().legal().join(" ")));
+            }
+        }
+    }
+
+    /// Returns whether to go on.
+    fn obey(&mut self, command: &str) -> bool {
+        match command {
+            "/quit" => return false,
+            "/help" => self.say(HELP),
+            "/hint" if matches!(self.sitting.wait(), Wait::Person(_)) => {
+                self.say(&self.sitting.ask_advice().recv().expect("there is always advice").text);
+            }
+            "/hint" => self.say("A hint comes only after the hand-over."),
+            "/back" => {
+                let is_done = self.sitting.take_back();
+                self.say(if is_done { "Taken back." } else { "There is nothing to take back." });
+                self.told = self.sitting.log().len();
+            }
+            "/restart" => {
+                self.sitting.restart();
+                self.say("Restarted; /back returns to the old game.");
+                self.told = 0;
+            }
+            _ => {
+                let error = Diagnostic::error(None, format!("there is no command `{command}`"));
+                diagnostics::tell(&error.suggest(closest(command, COMMANDS)).hint(HELP), None);
+            }
+        }
+        true
+    }
+}
+
+/// On a thread, so that the clock runs while nothing is typed.
+fn read_lines() -> Receiver<io::Result<String>> {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    std::thread::spawn(move || {
+        loop {
+            let mut bytes = Vec::new();
+            let line = match io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes) {
+                Ok(0) => break,
+                Ok(length) if length as u64 == LONGEST_LINE => {
+                    Err(io::Error::other("the line has over 1 MiB"))
+                }
+                Ok(_) => {
+                    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+                }
+                Err(error) => Err(error),
+            };
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}

@@ -1,0 +1,284 @@
+//! One game at one terminal: whose view is shown, who must act, the log, the clock and the record.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use ruleplay_catalog::Record;
+use ruleplay_core::scene::Scene;
+use ruleplay_core::{
+    Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Status, Viewer, game_seed,
+};
+use ruleplay_search::seats::{Bot, thoughts};
+
+use super::Occupant;
+use super::advice::{Advice, advise};
+use crate::referee::Referee;
+
+/// The move that says that a person's time ran out.
+const TIMEOUT: &str = "timeout";
+
+/// An engine may recurse as deep as the rules nest.
+const STACK_BYTES: usize = 32 << 20;
+
+pub struct Terms {
+    pub seats: Vec<Occupant>,
+    pub clock: Option<Duration>,
+    pub file: Option<PathBuf>,
+    /// Whether a restart has the same rolls and shuffles.
+    pub keeps_seed: bool,
+}
+
+/// What the game waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    Person(Seat),
+    Bot(Bot),
+    /// The viewer has just seen a secret, and may look on until they hand over to this seat.
+    LastLook(Seat),
+    /// No secret is shown until this seat says that they are alone at the screen.
+    HandOver(Seat),
+    Nothing,
+}
+
+/// What one viewer saw of one move, or of the setup.
+pub type Entry = Vec<Event>;
+
+pub struct Sitting {
+    referee: Box<dyn Referee>,
+    record: Record,
+    terms: Terms,
+    /// The seat that made each move.
+    movers: Vec<Seat>,
+    /// For the spectator and each person: the setup, and then each move.
+    logs: Vec<(Viewer, Vec<Entry>)>,
+    viewer: Viewer,
+    /// The viewer saw a secret since their last decision.
+    has_news: bool,
+    scene: Scene,
+    deadline: Option<Instant>,
+    /// The game that a restart ended, until someone moves in the new one.
+    abandoned: Option<Record>,
+    /// Why the last attempt to save failed.
+    pub save_error: Option<Diagnostic>,
+}
+
+impl Sitting {
+    pub fn new(referee: Box<dyn Referee>, record: Record, terms: Terms) -> Sitting {
+        let mut sitting = Sitting {
+            referee,
+            record,
+            terms,
+            movers: Vec::new(),
+            logs: Vec::new(),
+            viewer: Viewer::Spectator,
+            has_news: false,
+            scene: Scene::default(),
+            deadline: None,
+            abandoned: None,
+            save_error: None,
+        };
+        sitting.replay();
+        sitting
+    }
+
+    pub fn referee(&self) -> &dyn Referee {
+        &*self.referee
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.terms.file.as_deref()
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn scene_during(&self, step: usize) -> Option<Scene> {
+        self.referee.scene_during(self.viewer, step).map(|scene| self.with_seats(scene))
+    }
+
+    pub fn log(&self) -> &[Entry] {
+        self.logs.iter().find(|(viewer, _)| *viewer == self.viewer).map_or(&[], |(_, log)| log)
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn wait(&self) -> Wait {
+        let Status::Playing(seat) = self.referee.status() else { return Wait::Nothing };
+        match self.terms.seats[seat] {
+            Occupant::Bot(bot) => Wait::Bot(bot),
+            Occupant::Human if self.viewer == Viewer::Seat(seat) => Wait::Person(seat),
+            Occupant::Human if self.viewer == Viewer::Spectator => Wait::HandOver(seat),
+            Occupant::Human => Wait::LastLook(seat),
+        }
+    }
+
+    fn people(&self) -> impl Iterator<Item = Seat> {
+        (0..self.terms.seats.len()).filter(|&seat| self.terms.seats[seat] == Occupant::Human)
+    }
+
+    /// Whether someone at the screen could see what is not theirs to see.
+    pub fn guards_secrets(&self) -> bool {
+        self.referee.facts().hidden_information && self.people().count() > 1
+    }
+
+    /// Ends a last look or a hand-over.
+    pub fn proceed(&mut self) {
+        self.viewer = match self.wait() {
+            Wait::LastLook(_) => Viewer::Spectator,
+            Wait::HandOver(seat) => Viewer::Seat(seat),
+            _ => return,
+        };
+        self.has_news = false;
+        self.refresh(None);
+    }
+
+    /// Plays a move for whoever must decide.
+    pub fn play(&mut self, typed: &str) -> Result<(), IllegalMove> {
+        let name = self.referee.check(typed)?;
+        if let Wait::Person(_) = self.wait() {
+            (self.has_news, self.abandoned) = (false, None);
+        }
+        self.advance(&name);
+        self.record.moves.push(name);
+        // What a person chose is no news to them.
+        let news = |viewer| {
+            let mut events = self.referee.events(viewer);
+            events.retain(|event| event.kind != EventKind::Choice);
+            events
+        };
+        self.has_news |= news(self.viewer) != news(Viewer::Spectator);
+        let before = std::mem::take(&mut self.scene);
+        self.refresh(Some(before));
+        self.save_error = self.save().err();
+        Ok(())
+    }
+
+    pub fn time_out(&mut self) {
+        self.play(TIMEOUT).expect("only games with time-outs have a clock");
+    }
+
+    /// Rewinds to just before a person's last decision, or undoes a restart. Returns whether there
+    /// was anything to take back.
+    pub fn take_back(&mut self) -> bool {
+        let is_person = |&seat: &Seat| self.terms.seats[seat] == Occupant::Human;
+        match (self.movers.iter().rposition(is_person), self.abandoned.take()) {
+            (Some(last), _) => self.record.moves.truncate(last),
+            (None, Some(abandoned)) => self.record = abandoned,
+            (None, None) => return false,
+        }
+        self.replay();
+        true
+    }
+
+    pub fn restart(&mut self) {
+        if self.abandoned.is_none() && !self.record.moves.is_empty() {
+            self.abandoned = Some(self.record.clone());
+        }
+        self.record.moves.clear();
+        if !self.terms.keeps_seed {
+            self.record.seed = game_seed(self.record.seed, 0) >> 21;
+        }
+        self.replay();
+    }
+
+    /// After a restart the file keeps the old game, until someone moves in the new one.
+    pub fn save(&self) -> Result<(), Diagnostic> {
+        let has_people = self.people().next().is_some();
+        let record = self.abandoned.as_ref().filter(|_| has_people).unwrap_or(&self.record);
+        self.file().map_or(Ok(()), |path| record.save(path))
+    }
+
+    /// The bot's move, from a thread of its own.
+    pub fn ask_bot(&self, bot: Bot) -> Receiver<String> {
+        self.in_background(move |referee, rng| referee.think(bot, rng))
+    }
+
+    pub fn ask_advice(&self) -> Receiver<Advice> {
+        self.in_background(advise)
+    }
+
+    /// The generator depends on the position's number, so that a resumed game goes on as it would
+    /// have.
+    fn in_background<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&dyn Referee, &mut Rng) -> T + Send + 'static,
+    ) -> Receiver<T> {
+        let (referee, (sender, receiver)) = (self.referee.copy(), mpsc::channel());
+        let mut rng = thoughts(game_seed(self.record.seed, self.record.moves.len() as u64), 0);
+        // Nobody may be waiting any more.
+        let work = move || drop(sender.send(job(&*referee, &mut rng)));
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+        thread.expect("the system gives no thread to think on");
+        receiver
+    }
+
+    fn replay(&mut self) {
+        self.referee.restart(self.record.seed);
+        let viewers = self.people().map(Viewer::Seat).chain([Viewer::Spectator]);
+        self.logs = viewers.map(|viewer| (viewer, Vec::new())).collect();
+        self.movers.clear();
+        self.write_logs();
+        let first = self.people().next().filter(|_| !self.guards_secrets());
+        (self.viewer, self.has_news) = (first.map_or(Viewer::Spectator, Viewer::Seat), false);
+        let (moves, mut before) = (self.record.moves.clone(), None);
+        for (index, name) in moves.iter().enumerate() {
+            before = (index + 1 == moves.len()).then(|| self.referee.scene(self.viewer));
+            self.advance(name);
+        }
+        self.refresh(before);
+        self.save_error = self.save().err();
+    }
+
+    fn advance(&mut self, name: &str) {
+        if let Status::Playing(seat) = self.referee.status() {
+            self.movers.push(seat);
+        }
+        self.referee.play(name);
+        self.write_logs();
+    }
+
+    fn write_logs(&mut self) {
+        for (viewer, log) in &mut self.logs {
+            let mut events = self.referee.events(*viewer);
+            events.retain(|event| event.kind != EventKind::Turn);
+            log.push(events);
+        }
+    }
+
+    /// Turns to the person who must decide, as far as secrets allow, and starts their clock.
+    fn refresh(&mut self, before: Option<Scene>) {
+        match self.wait() {
+            Wait::LastLook(seat) | Wait::HandOver(seat) if !self.guards_secrets() => {
+                self.viewer = Viewer::Seat(seat);
+            }
+            Wait::LastLook(_) if !self.has_news => self.viewer = Viewer::Spectator,
+            _ => {}
+        }
+        self.scene = self.with_seats(self.referee.scene(self.viewer));
+        // Between two viewers, cards differ that no move has touched.
+        let is_alike =
+            |it: &Scene| it.viewer == self.scene.viewer || !self.referee.facts().hidden_information;
+        if let Some(before) = before.filter(is_alike) {
+            self.scene.mark_changes(&before);
+        }
+        let clock = self.terms.clock.filter(|_| matches!(self.wait(), Wait::Person(_)));
+        self.deadline = clock.and_then(|clock| Instant::now().checked_add(clock));
+    }
+
+    fn with_seats(&self, mut scene: Scene) -> Scene {
+        for panel in &mut scene.panels {
+            if panel.seat.is_some_and(|seat| self.terms.seats[seat] != Occupant::Human) {
+                panel.title = format!("{} (bot)", panel.title).trim_start().to_owned();
+            }
+        }
+        scene
+    }
+}

@@ -1,0 +1,152 @@
+//! A watched game of any engine, by the names of its moves, so that what shows games to people is
+//! compiled once.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ruleplay_core::scene::Scene;
+use ruleplay_core::{
+    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Rng, SeatResult, Session, Status,
+    Viewer,
+};
+use ruleplay_search::puzzle::{self, Limits, Verdict};
+use ruleplay_search::seats::{Bot, Budget, Lineup, Thinker};
+
+const HINT_SEARCH: Limits =
+    Limits { threads: 1, memory: 500_000_000, time: Some(Duration::from_secs(4)) };
+
+/// It shows a person views alone, and a bot guesses alone.
+pub trait Referee: Send {
+    fn facts(&self) -> &Facts;
+    fn status(&self) -> Status;
+    fn restart(&mut self, seed: u64);
+    fn copy(&self) -> Box<dyn Referee>;
+    fn legal(&self) -> Vec<String>;
+    fn split(&self, line: &str) -> Vec<String>;
+    fn join(&self, names: &[String]) -> String;
+    /// The name by which the game lists this move, if it is legal.
+    fn check(&self, name: &str) -> Result<String, IllegalMove>;
+    /// Plays a move that [`Referee::check`] takes.
+    fn play(&mut self, name: &str);
+    fn scene(&self, viewer: Viewer) -> Scene;
+    fn scene_during(&self, viewer: Viewer, step: usize) -> Option<Scene>;
+    fn events(&self, viewer: Viewer) -> Vec<Event>;
+    /// A bot that plays this game well without keeping a person waiting.
+    fn usual_bot(&self) -> Bot;
+    fn admit(&self, bot: Bot) -> Result<(), Diagnostic>;
+    /// The move of a bot that was admitted, in a game that is being played.
+    fn think(&self, bot: Bot, rng: &mut Rng) -> String;
+    /// What a short search for a win from here finds, if the game is a puzzle.
+    fn solve(&self) -> Option<Solution>;
+}
+
+pub enum Solution {
+    Found {
+        first: String,
+        length: usize,
+    },
+    Impossible,
+    /// There is none of this length or less.
+    Beyond(u64),
+}
+
+pub fn referee_of<G: Game + 'static>(game: Arc<G>, seed: u64) -> Box<dyn Referee> {
+    Box::new(Watched { session: Session::new(Arc::clone(&game), seed), game })
+}
+
+struct Watched<G: Game> {
+    game: Arc<G>,
+    session: Session<Arc<G>>,
+}
+
+impl<G: Game> Watched<G> {
+    fn name_of(&self, mv: Move) -> Option<String> {
+        let legal = self.game.named_moves(self.session.state());
+        legal.into_iter().find(|legal| legal.mv == mv).map(|legal| legal.name)
+    }
+}
+
+impl<G: Game + 'static> Referee for Watched<G> {
+    fn facts(&self) -> &Facts {
+        self.game.facts()
+    }
+
+    fn status(&self) -> Status {
+        self.session.status()
+    }
+
+    fn restart(&mut self, seed: u64) {
+        self.session = Session::new(Arc::clone(&self.game), seed);
+    }
+
+    fn copy(&self) -> Box<dyn Referee> {
+        Box::new(Watched { game: Arc::clone(&self.game), session: self.session.clone() })
+    }
+
+    fn legal(&self) -> Vec<String> {
+        self.game.named_moves(self.session.state()).into_iter().map(|legal| legal.name).collect()
+    }
+
+    fn split(&self, line: &str) -> Vec<String> {
+        self.game.split_moves(line).into_iter().map(str::to_owned).collect()
+    }
+
+    fn join(&self, names: &[String]) -> String {
+        self.game.join_moves(names)
+    }
+
+    fn check(&self, name: &str) -> Result<String, IllegalMove> {
+        let mv = self.game.parse_move(self.session.state(), name)?;
+        Ok(self.name_of(mv).unwrap_or_else(|| name.to_owned()))
+    }
+
+    fn play(&mut self, name: &str) {
+        let mv = self.game.parse_move(self.session.state(), name);
+        self.session.play(mv.expect("the move was checked"));
+    }
+
+    fn scene(&self, viewer: Viewer) -> Scene {
+        self.session.scene(viewer)
+    }
+
+    fn scene_during(&self, viewer: Viewer, step: usize) -> Option<Scene> {
+        self.session.scene_during(viewer, step)
+    }
+
+    fn events(&self, viewer: Viewer) -> Vec<Event> {
+        self.session.events(viewer)
+    }
+
+    fn usual_bot(&self) -> Bot {
+        match self.game.evaluator() {
+            Some(_) => Bot::Search(2),
+            None => Bot::Mcts(Budget::Time(Duration::from_millis(400))),
+        }
+    }
+
+    fn admit(&self, bot: Bot) -> Result<(), Diagnostic> {
+        Lineup::new(&*self.game, &vec![bot; self.facts().players]).map(drop)
+    }
+
+    fn think(&self, bot: Bot, rng: &mut Rng) -> String {
+        let position = (self.session.state(), self.session.knowledge());
+        let mv = Thinker::default().choose(&*self.game, position, bot, rng);
+        mv.and_then(|mv| self.name_of(mv)).expect("a game that is being played has a move")
+    }
+
+    fn solve(&self) -> Option<Solution> {
+        // The solver sees everything, and a hint must not.
+        if self.facts().hidden_information {
+            return None;
+        }
+        let (start, goal) = (self.session.state().clone(), Goal::any(SeatResult::Win));
+        let found = puzzle::solve_from(&*self.game, start, &goal, HINT_SEARCH, |_| true).ok()?;
+        Some(match found.verdict {
+            Verdict::Solved(moves) => {
+                Solution::Found { first: self.name_of(*moves.first()?)?, length: moves.len() }
+            }
+            Verdict::Exhausted | Verdict::RuledOut(_) => Solution::Impossible,
+            Verdict::Unknown(_) => Solution::Beyond(found.progress.depth),
+        })
+    }
+}

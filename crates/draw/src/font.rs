@@ -1,0 +1,113 @@
+//! The embedded fonts: text to glyphs, and glyphs to outlines.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
+use skrifa::outline::pen::SvgPen;
+use skrifa::prelude::Size;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+use unicode_bidi::{Level, ParagraphBidiInfo};
+
+use crate::words;
+
+/// The units of an outline in one em, which is the same in all three fonts.
+pub const EM: f32 = 2048.0;
+
+/// The cache starts afresh at this size, so that a long game takes no more memory than a short one.
+const MOST_LINES_KEPT: usize = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Typeface {
+    Regular,
+    Bold,
+    Code,
+}
+
+impl Typeface {
+    fn bytes(self) -> &'static [u8] {
+        match self {
+            Typeface::Regular => dejavu::sans::regular(),
+            Typeface::Bold => dejavu::sans::bold(),
+            Typeface::Code => dejavu::sans_mono::bold(),
+        }
+    }
+
+    /// In SVG's notation, with `y` upwards.
+    pub fn outline(self, glyph: u32) -> String {
+        let font = FontRef::new(self.bytes()).expect("the embedded fonts are sound");
+        let mut pen = SvgPen::with_precision(0);
+        if let Some(outline) = font.outline_glyphs().get(GlyphId::new(glyph)) {
+            outline.draw(Size::unscaled(), &mut pen).expect("the embedded fonts are sound");
+        }
+        pen.to_string()
+    }
+}
+
+/// A line of text, from left to right.
+#[derive(Default)]
+pub struct Line {
+    /// Harmless, unlike the text that it was made from.
+    pub text: String,
+    /// Each glyph that leaves a mark, with its place in units.
+    pub glyphs: Vec<(u32, i32, i32)>,
+    /// In ems.
+    pub width: f32,
+    /// The characters that the font lacks.
+    pub missing: Vec<char>,
+}
+
+pub struct Fonts {
+    fonts: [harfrust::Font; 3],
+    lines: HashMap<(Typeface, String), Rc<Line>>,
+}
+
+impl Default for Fonts {
+    fn default() -> Fonts {
+        let load = |face: Typeface| {
+            harfrust::Font::new(face.bytes(), 0).expect("the embedded fonts are sound")
+        };
+        let fonts = [Typeface::Regular, Typeface::Bold, Typeface::Code].map(load);
+        Fonts { fonts, lines: HashMap::default() }
+    }
+}
+
+impl Fonts {
+    pub fn line(&mut self, face: Typeface, text: &str) -> Rc<Line> {
+        if self.lines.len() >= MOST_LINES_KEPT {
+            self.lines.clear();
+        }
+        let font = &self.fonts[face as usize];
+        let entry = self.lines.entry((face, words::line(text)));
+        Rc::clone(entry.or_insert_with_key(|(_, text)| Rc::new(shape(font, text))))
+    }
+}
+
+fn shape(font: &harfrust::Font, text: &str) -> Line {
+    let mut line = Line { text: text.to_owned(), ..Line::default() };
+    if text.is_empty() {
+        return line;
+    }
+    let (shaper, mut x) = (ShaperFont::new(font), 0);
+    let paragraph = ParagraphBidiInfo::new(text, Some(Level::ltr()));
+    let (levels, runs) = paragraph.visual_runs(0..text.len());
+    for run in runs {
+        let is_ltr = levels[run.start].is_ltr();
+        let (run, mut buffer) = (&text[run], Buffer::new());
+        buffer.push_str(run);
+        buffer.set_direction(if is_ltr { Direction::LeftToRight } else { Direction::RightToLeft });
+        buffer.guess_segment_properties();
+        harfrust::shape(&shaper, &mut buffer, ShapeOptions::new()).expect("the buffer is fresh");
+        for (glyph, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
+            let cluster = &run[glyph.cluster as usize..];
+            if !cluster.starts_with(' ') {
+                line.glyphs.push((glyph.glyph_id, x + place.x_offset, place.y_offset));
+            }
+            // Most of what the fonts lack is as wide as it is high.
+            x += if glyph.glyph_id == 0 { EM as i32 } else { place.x_advance };
+            line.missing.extend(cluster.chars().next().filter(|_| glyph.glyph_id == 0));
+        }
+    }
+    line.width = x as f32 / EM;
+    line
+}

@@ -1,0 +1,70 @@
+//! What stands under the table: whose move it is or the result, the buttons, and the last move.
+
+use ruleplay_core::scene::{Button, Scene};
+
+use super::canvas::{Canvas, Rect, fill};
+use super::text::Text;
+use super::{Frame, piece};
+use crate::flow::flow;
+use crate::theme;
+
+const HEADLINE: f32 = 40.0;
+const BUTTON: f32 = 34.0;
+const LOG_LINES: usize = 2;
+const LOG_LINE: f32 = 19.0;
+
+/// Returns the height.
+pub fn draw(canvas: &mut Canvas, frame: Frame, width: f32) -> f32 {
+    headline(canvas, frame, width);
+    let scene = frame.scene;
+    let top = HEADLINE + canvas.at((0.0, HEADLINE + 4.0), |canvas| buttons(canvas, scene, width));
+    let log = scene.log.join("  ·  ");
+    let style = Text::new(&log, 13.0, theme::MUTED).within(width);
+    let lines = style.wrapped(canvas.fonts, LOG_LINES);
+    for (index, line) in lines.iter().enumerate() {
+        canvas.write(style.saying(line), (0.0, top + 16.0 + index as f32 * LOG_LINE));
+    }
+    top + 8.0 + canvas.room("log".into(), lines.len() as f32 * LOG_LINE)
+}
+
+fn headline(canvas: &mut Canvas, frame: Frame, width: f32) {
+    let (scene, middle) = (frame.scene, HEADLINE / 2.0);
+    let headline = scene.headline();
+    if frame.closing {
+        let headline =
+            if scene.result.is_some() { headline } else { format!("Unfinished. {headline}") };
+        let banner = Rect::new((0.0, 0.0), (width, HEADLINE));
+        canvas.rect(banner, 10.0, fill(theme::GOLD));
+        let text = Text::new(&headline, 19.0, theme::INK).bold().centred().within(width - 24.0);
+        canvas.write(text, banner.centre());
+        return;
+    }
+    let mover = scene.to_move.filter(|_| scene.players.len() > 1);
+    if let Some(seat) = mover {
+        piece::badge(canvas, scene, seat, (11.0, middle), 11.0);
+    }
+    let left = if mover.is_some() { 30.0 } else { 0.0 };
+    canvas
+        .write(Text::new(&headline, 16.0, theme::TEXT).bold().within(width - left), (left, middle));
+}
+
+fn buttons(canvas: &mut Canvas, scene: &Scene, width: f32) -> f32 {
+    fn text(button: &Button, width: f32) -> Text<'_> {
+        let colour = button.colour.map_or(theme::TEXT, |it| it.legible_on(theme::PANEL));
+        Text::new(&button.text, 15.0, colour).bold().centred().within(width - 28.0)
+    }
+    let spare = std::mem::take(&mut canvas.crowded_out).into_iter();
+    let mut buttons = scene.buttons.clone();
+    buttons.extend(spare.map(|name| Button::new(&name, &name)));
+    let size = |button| ((text(button, width).width(canvas.fonts) + 28.0).ceil(), BUTTON);
+    let sizes: Vec<_> = buttons.iter().map(size).collect();
+    let rows = flow(sizes.iter().copied(), width, (8.0, 8.0));
+    for ((button, size), corner) in buttons.iter().zip(sizes).zip(rows.corners) {
+        canvas.thing(&button.handle, corner, |canvas| {
+            let rect = Rect::new((0.0, 0.0), size);
+            canvas.rect(rect.grown(-1.0), 9.0, fill(theme::PANEL).edged(theme::OFFER, 2.0));
+            canvas.write(text(button, width), rect.centre());
+        });
+    }
+    canvas.room("buttons".into(), if buttons.is_empty() { 0.0 } else { rows.height + 6.0 })
+}

@@ -1,0 +1,44 @@
+//! A picture as pixels.
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
+
+use crate::picture::Svg;
+use crate::theme;
+
+/// The most pixels across or down. A picture that would have more is scaled to fit.
+pub const MAX_SIDE: u32 = 4096;
+
+pub struct Image(Pixmap);
+
+impl Image {
+    /// With `scale` pixels to each unit of the SVG.
+    pub(crate) fn of(svg: &Svg, scale: f32) -> Image {
+        let scale = scale.min(MAX_SIDE as f32 / svg.width.max(svg.height));
+        let side = |units: f32| ((units * scale).round() as u32).clamp(1, MAX_SIDE);
+        let mut pixels = Pixmap::new(side(svg.width), side(svg.height)).expect("the size is sound");
+        let [red, green, blue] = theme::BACKGROUND.0;
+        pixels.fill(resvg::tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
+        let tree = Tree::from_str(&svg.text, &Options::default(), &Resolvers::default());
+        let tree = tree.expect("the canvas writes sound SVG");
+        resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+        Image(pixels)
+    }
+
+    pub fn width(&self) -> u32 {
+        self.0.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.0.height()
+    }
+
+    /// Red, green, blue and 255, row by row.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.0.data().as_chunks().0
+    }
+
+    pub fn png(&self) -> Vec<u8> {
+        self.0.encode_png().expect("any pixels can be encoded in memory")
+    }
+}
