@@ -38,18 +38,28 @@ impl Standings<'_> {
             return winners(SeatSet(passed.fold(won.0, |set, seat| set | 1 << seat)));
         }
         let contenders = if won.is_empty() { remaining } else { won };
-        let is_first =
-            |&seat: &Seat| contenders.iter().all(|other| self.compare(seat, other).is_le());
-        let first = match contenders.len() {
-            1 => contenders,
-            _ => SeatSet(contenders.iter().filter(is_first).fold(0, |set, seat| set | 1 << seat)),
-        };
+        let first = if contenders.len() == 1 { contenders } else { self.best_of(contenders) };
         let has_beaten_nobody = self.rules.world.players == 1 && won.is_empty();
         if first.len() > 1 || has_beaten_nobody {
             Results { winners: SeatSet::default(), drawers: first }
         } else {
             winners(first)
         }
+    }
+
+    /// One comparison for each seat after the first, since this ends every playout.
+    fn best_of(&self, contenders: SeatSet) -> SeatSet {
+        let mut seats = contenders.iter();
+        let Some(mut leader) = seats.next() else { return contenders };
+        let mut best = 1 << leader;
+        for seat in seats {
+            match self.compare(seat, leader) {
+                Ordering::Less => (leader, best) = (seat, 1 << seat),
+                Ordering::Equal => best |= 1 << seat,
+                Ordering::Greater => {}
+            }
+        }
+        SeatSet(best)
     }
 
     pub fn outcome(&self) -> Outcome {
