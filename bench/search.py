@@ -63,9 +63,9 @@ def their_searches(game: Game) -> Job:
     bot, state = their_bot(theirs, SIMULATIONS, 1), theirs.new_initial_state()
 
     def job(searches: int) -> Work:
-        started = time.perf_counter()
+        started = time.process_time()
         simulations = sum(bot.mcts_search(state).explore_count for _ in range(searches))
-        return Work(time.perf_counter() - started, simulations, decisions=0)
+        return Work(time.process_time() - started, simulations, decisions=0)
 
     return job
 
@@ -88,7 +88,10 @@ class Match:
 
 
 def match(game: Game, think: Thinker, games: int, their_rate: float) -> Match:
-    """Their bot has no clock. So it gets a number of simulations, and we the time that it took."""
+    """Their bot has no clock. So it gets a number of simulations, and we the time that it took.
+
+    Theirs is processor time and ours is by the wall clock, so a busy machine cannot favour us.
+    """
     theirs, result = pyspiel.load_game(game.openspiel), Match()
     for number in range(games):
         bot = their_bot(theirs, round(their_rate * SECONDS_A_MOVE), number)
@@ -105,9 +108,9 @@ def match(game: Game, think: Thinker, games: int, their_rate: float) -> Match:
                 move = thought.move
                 result.our_seconds += thought.seconds
             else:
-                started = time.perf_counter()
+                started = time.process_time()
                 move = our_name(game, state, bot.step(state))
-                allowed = time.perf_counter() - started
+                allowed = time.process_time() - started
                 result.their_seconds += allowed
             state.apply_action(actions[move])
             moves.append(move)
