@@ -14,7 +14,6 @@ mod pictures;
 mod play;
 mod playthrough;
 mod progress;
-mod referee;
 mod saving;
 mod seats;
 mod summary;

@@ -5,6 +5,7 @@
 pub mod contest;
 mod crew;
 mod example;
+pub mod film;
 mod lengths;
 mod perft;
 mod playtest;

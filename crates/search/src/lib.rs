@@ -4,4 +4,5 @@
 
 pub mod duel;
 pub mod puzzle;
+pub mod referee;
 pub mod seats;

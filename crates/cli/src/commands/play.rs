@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use ruleplay_catalog::{AnyGame, Record, with_game};
 use ruleplay_core::{Diagnostic, Game, Status, printable};
+use ruleplay_search::referee::{Referee, referee_of};
 use ruleplay_search::seats::Lineup;
 
 use crate::budget::seconds;
@@ -14,7 +15,6 @@ use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::play::{self, Occupant, Sitting, Terms};
 use crate::playthrough::Playthrough;
-use crate::referee::{Referee, referee_of};
 use crate::saving::{self, SaveArgs};
 use crate::words::{counted, quoted};
 use crate::{diagnostics, seats};

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use ruleplay_catalog::{Record, check_writable, with_game};
 use ruleplay_core::{Diagnostic, Game, Viewer};
+use ruleplay_search::referee::referee_of;
 
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::pictures::{self, Manner, PictureFile, picture_file};
 use crate::playthrough::MovesArgs;
-use crate::referee::referee_of;
 use crate::words::counted;
 
 #[derive(clap::Args)]

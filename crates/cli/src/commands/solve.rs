@@ -9,6 +9,7 @@ use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, printable};
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::duel;
 use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
+use ruleplay_search::referee::referee_of;
 use serde_json::{Value, json};
 
 use crate::budget::BudgetArgs;
@@ -19,7 +20,6 @@ use crate::options::GameArgs;
 use crate::output::{Output, say};
 use crate::pictures::{self, Manner, PictureFile, picture_file};
 use crate::progress::Progress;
-use crate::referee::referee_of;
 use crate::saving::SaveArgs;
 use crate::value::Keep;
 use crate::words::{bytes, counted, listed, time};

@@ -1,9 +1,15 @@
 //! The hint.
 
-use ruleplay_core::Rng;
+use std::time::Duration;
 
-use crate::referee::{Referee, Solution};
+use ruleplay_core::Rng;
+use ruleplay_search::puzzle::Limits;
+use ruleplay_search::referee::{Referee, Solution};
+
 use crate::words::counted;
+
+const SEARCH: Limits =
+    Limits { threads: 1, memory: 500_000_000, time: Some(Duration::from_secs(4)) };
 
 pub struct Advice {
     /// The move that it recommends, if any.
@@ -18,8 +24,9 @@ pub fn advise(referee: &dyn Referee, rng: &mut Rng) -> Advice {
         let mut arrows = scene.buttons.into_iter().filter(|button| button.arrow.is_some());
         arrows.find(|it| it.handle.moves == [name]).map_or_else(|| name.to_owned(), |it| it.text)
     };
-    let (name, text) = match referee.solve() {
-        Some(Solution::Found { first, length }) => {
+    let (name, text) = match referee.solve(SEARCH, &|| true) {
+        Some(Solution::Found(line)) => {
+            let (first, length) = (line[0].clone(), line.len());
             let text =
                 format!("Hint: {}, to win in {}.", said(&first), counted(length as u64, "move"));
             (Some(first), text)

@@ -9,10 +9,10 @@ use ruleplay_core::scene::{Colour, Scene};
 use ruleplay_draw::terminal::{
     self, BACKGROUND, GOLD, INK, MUTED, OFFER, PANEL, Sheet, TEXT, Target, View, rgb,
 };
+use ruleplay_search::referee::Referee;
 
 use super::cursor;
 use super::sitting::{Sitting, Wait};
-use crate::referee::Referee;
 use crate::words::{number, wrap};
 
 /// On a screen of this many columns the log stands beside the scene.

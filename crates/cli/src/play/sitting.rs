@@ -9,11 +9,11 @@ use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Status, Viewer, game_seed,
 };
+use ruleplay_search::referee::Referee;
 use ruleplay_search::seats::{Bot, thoughts};
 
 use super::Occupant;
 use super::advice::{Advice, advise};
-use crate::referee::Referee;
 
 /// The move that says that a person's time ran out.
 const TIMEOUT: &str = "timeout";

@@ -6,17 +6,15 @@ use std::time::Duration;
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Rng, SeatResult, Session, Status,
-    Viewer,
+    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Outcome, Rng, SeatResult, Session,
+    Source, Status, Viewer,
 };
-use ruleplay_search::puzzle::{self, Limits, Verdict};
-use ruleplay_search::seats::{Bot, Budget, Lineup, Thinker};
 
-const HINT_SEARCH: Limits =
-    Limits { threads: 1, memory: 500_000_000, time: Some(Duration::from_secs(4)) };
+use crate::puzzle::{self, Limits, Verdict};
+use crate::seats::{Bot, Budget, Lineup, Thinker};
 
 /// It shows a person views alone, and a bot guesses alone.
-pub trait Referee: Send {
+pub trait Referee: Send + Sync {
     fn facts(&self) -> &Facts;
     fn status(&self) -> Status;
     fn restart(&mut self, seed: u64);
@@ -31,20 +29,21 @@ pub trait Referee: Send {
     fn scene(&self, viewer: Viewer) -> Scene;
     fn scene_during(&self, viewer: Viewer, step: usize) -> Option<Scene>;
     fn events(&self, viewer: Viewer) -> Vec<Event>;
+    fn outcome(&self) -> Option<Outcome>;
+    /// Why the game is stuck or faulty, and the text that this points into. It may name a secret.
+    fn trouble(&self) -> Option<(Diagnostic, Option<&Source>)>;
     /// A bot that plays this game well without keeping a person waiting.
     fn usual_bot(&self) -> Bot;
     fn admit(&self, bot: Bot) -> Result<(), Diagnostic>;
     /// The move of a bot that was admitted, in a game that is being played.
     fn think(&self, bot: Bot, rng: &mut Rng) -> String;
-    /// What a short search for a win from here finds, if the game is a puzzle.
-    fn solve(&self) -> Option<Solution>;
+    /// What a search for a win from here finds, if the game is a puzzle.
+    fn solve(&self, limits: Limits, is_wanted: &dyn Fn() -> bool) -> Option<Solution>;
 }
 
 pub enum Solution {
-    Found {
-        first: String,
-        length: usize,
-    },
+    /// A shortest win, of at least one move.
+    Found(Vec<String>),
     Impossible,
     /// There is none of this length or less.
     Beyond(u64),
@@ -117,6 +116,15 @@ impl<G: Game + 'static> Referee for Watched<G> {
         self.session.events(viewer)
     }
 
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome(self.session.state())
+    }
+
+    fn trouble(&self) -> Option<(Diagnostic, Option<&Source>)> {
+        let went_wrong = matches!(self.status(), Status::Stuck | Status::Fault);
+        Some((went_wrong.then(|| self.game.explain(self.session.state()))??, self.game.source()))
+    }
+
     fn usual_bot(&self) -> Bot {
         match self.game.evaluator() {
             Some(_) => Bot::Search(2),
@@ -134,16 +142,24 @@ impl<G: Game + 'static> Referee for Watched<G> {
         mv.and_then(|mv| self.name_of(mv)).expect("a game that is being played has a move")
     }
 
-    fn solve(&self) -> Option<Solution> {
+    fn solve(&self, limits: Limits, is_wanted: &dyn Fn() -> bool) -> Option<Solution> {
         // The solver sees everything, and a hint must not.
         if self.facts().hidden_information {
             return None;
         }
         let (start, goal) = (self.session.state().clone(), Goal::any(SeatResult::Win));
-        let found = puzzle::solve_from(&*self.game, start, &goal, HINT_SEARCH, |_| true).ok()?;
+        let found = puzzle::solve_from(&*self.game, start, &goal, limits, |_| is_wanted()).ok()?;
         Some(match found.verdict {
+            Verdict::Solved(moves) if moves.is_empty() => return None,
             Verdict::Solved(moves) => {
-                Solution::Found { first: self.name_of(*moves.first()?)?, length: moves.len() }
+                let mut line =
+                    Watched { game: Arc::clone(&self.game), session: self.session.clone() };
+                let name = |mv| {
+                    let name = line.name_of(mv);
+                    line.session.play(mv);
+                    name
+                };
+                Solution::Found(moves.into_iter().map(name).collect::<Option<_>>()?)
             }
             Verdict::Exhausted | Verdict::RuledOut(_) => Solution::Impossible,
             Verdict::Unknown(_) => Solution::Beyond(found.progress.depth),

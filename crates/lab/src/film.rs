@@ -1,0 +1,112 @@
+//! A whole game as a GIF.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use ruleplay_core::Viewer;
+use ruleplay_core::scene::Scene;
+use ruleplay_draw::{Animation, Artist, Frame};
+use ruleplay_search::referee::Referee;
+
+use crate::Watcher;
+
+const CLOSING_STAY: Duration = Duration::from_secs(3);
+/// Viewers slow a shorter frame down.
+const SHORTEST_STAY: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy)]
+pub struct Manner {
+    pub viewer: Viewer,
+    /// Pixels to each unit; by default 2 in a PNG and 1 in a GIF.
+    pub scale: Option<f32>,
+    /// How long a move stays; by default, by how many there are.
+    pub pace: Option<Duration>,
+    /// Whether each part of a move has a frame too.
+    pub in_steps: bool,
+}
+
+impl Default for Manner {
+    fn default() -> Manner {
+        Manner { viewer: Viewer::Spectator, scale: None, pace: None, in_steps: false }
+    }
+}
+
+/// The game is played twice, so that no frame has to be kept: once to measure, and once to draw.
+pub struct Film<'a> {
+    /// Has the game, in any position.
+    pub referee: &'a mut dyn Referee,
+    pub seed: u64,
+    pub moves: &'a [String],
+    pub manner: Manner,
+}
+
+pub fn caption(played: usize) -> String {
+    if played == 0 { "Start".to_owned() } else { format!("Move {played}") }
+}
+
+impl Film<'_> {
+    /// Returns the number of frames.
+    pub fn measure(&mut self, artist: &mut Artist) -> u64 {
+        let mut total = 0;
+        let _: ControlFlow<()> = self.each_frame(|frame, _| {
+            artist.make_room(frame);
+            total += 1;
+            ControlFlow::Continue(())
+        });
+        total
+    }
+
+    /// After [`Film::measure`]. Returns the size, and the frames drawn before `watcher` stopped it.
+    pub fn animate(
+        &mut self,
+        artist: &mut Artist,
+        output: &mut dyn Write,
+        watcher: &mut dyn Watcher,
+    ) -> io::Result<((u32, u32), u64)> {
+        let (mut animation, scale) = (Animation::new(output), self.manner.scale.unwrap_or(1.0));
+        let mut drawn = 0;
+        let ended = self.each_frame(|frame, stay| {
+            let added = animation.add(artist.image(frame, scale), stay);
+            drawn += 1;
+            watcher.progress(drawn);
+            match added.is_err() || watcher.wants_to_stop() {
+                true => ControlFlow::Break(added),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        ended.break_value().transpose()?;
+        Ok((animation.finish()?, drawn))
+    }
+
+    /// The start, each move, and the closing frame, each with how long it stays.
+    fn each_frame<T>(
+        &mut self,
+        mut show: impl FnMut(Frame, Duration) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        let Film { referee, seed, moves, manner } = self;
+        let usual = Duration::from_secs(20) / moves.len().max(1) as u32;
+        let usual = usual.clamp(Duration::from_millis(200), Duration::from_millis(700));
+        let pace = manner.pace.unwrap_or(usual).max(SHORTEST_STAY);
+        let mut show = |scene: &Scene, played, closing, stay| {
+            show(Frame { scene, caption: &caption(played), closing }, stay)
+        };
+        referee.restart(*seed);
+        let mut shown = referee.scene(manner.viewer);
+        show(&shown, 0, false, pace.max(Duration::from_secs(1)))?;
+        for (name, played) in moves.iter().zip(1..) {
+            referee.play(name);
+            let mut scene = referee.scene(manner.viewer);
+            scene.mark_changes(&shown);
+            let steps = (0..scene.steps).take_while(|_| manner.in_steps);
+            for mut step in steps.map_while(|step| referee.scene_during(manner.viewer, step)) {
+                step.mark_changes(&shown);
+                show(&step, played, false, (pace / 4).max(SHORTEST_STAY))?;
+                shown = step;
+            }
+            show(&scene, played, false, pace)?;
+            shown = scene;
+        }
+        show(&shown, moves.len(), true, CLOSING_STAY)
+    }
+}
