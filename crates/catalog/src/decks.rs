@@ -47,6 +47,16 @@ impl DeckText {
         is_deck_file || bundled(path).is_some() || split_pair(path).is_some()
     }
 
+    /// Whether `path` has the ending of a whole deck in one file.
+    pub fn is_file(path: &Path) -> bool {
+        ends_in(path, ".fw")
+    }
+
+    /// The deck in a text that was not read from a file.
+    pub fn new(name: &str, text: &str) -> DeckText {
+        DeckText::File(Source::new(name, tidy(text)))
+    }
+
     /// The bundled deck of this name, or else the file or pair of files at this path.
     pub fn find(path: &Path, messages: &mut Messages) -> Option<DeckText> {
         if let Some(found) = bundled(path) {
@@ -157,7 +167,7 @@ fn bundled_names() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn bundled(path: &Path) -> Option<DeckText> {
     let &(name, text) = BUNDLED.iter().find(|&&(name, _)| path.as_os_str() == name)?;
-    Some(DeckText::File(Source::new(name, tidy(text))))
+    Some(DeckText::new(name, text))
 }
 
 fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {

@@ -25,7 +25,7 @@ pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
 }
 
 impl Format {
-    fn of(path: &Path) -> Option<Format> {
+    pub fn of(path: &Path) -> Option<Format> {
         EXTENSIONS.iter().find(|(ending, _)| ends_in(path, ending)).map(|&(_, format)| format)
     }
 
@@ -52,6 +52,14 @@ impl Input {
         Input::Text(format, Source::new(name, tidy(text)))
     }
 
+    /// `format` is what the file's name says.
+    pub fn of_file(format: Format, source: Source, messages: &mut Messages) -> Option<Input> {
+        if format == Format::FormatWar && Record::is_meant_by(source.text()) {
+            return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
+        }
+        Some(Input::Text(format, source))
+    }
+
     /// A record opens as a game that starts where its last move left off.
     pub fn open(&self, options: &Options, messages: &mut Messages) -> Option<Opened> {
         match self {
@@ -75,11 +83,7 @@ pub fn find(game: &Path, messages: &mut Messages) -> Option<Input> {
         return messages.accept(Err(error.hint("name a second one after it, or the same again")));
     }
     let format = messages.accept(format_of_file(game))?;
-    let source = read_text(game, messages)?;
-    if format == Format::FormatWar && Record::is_meant_by(source.text()) {
-        return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
-    }
-    Some(Input::Text(format, source))
+    Input::of_file(format, read_text(game, messages)?, messages)
 }
 
 /// The duel of two Format War decks.

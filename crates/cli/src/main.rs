@@ -27,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, evolve, list, perft, playtest, render, run, solve, tournament};
+use commands::{check, evolve, list, perft, playtest, render, run, serve, solve, tournament};
 use output::Output;
 
 /// Check, play and playtest games whose rules are text.
@@ -53,6 +53,8 @@ enum Command {
     Play(commands::play::Args),
     /// Draw a position as .svg or .png, or a whole game as .gif
     Render(render::Args),
+    /// Play in a browser, with friends and bots; the rules reload as you edit them
+    Serve(serve::Args),
     /// Count the sequences of 1, 2, ... decisions
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
@@ -75,6 +77,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::execute(args, output),
         Command::Play(args) => commands::play::execute(args, output),
         Command::Render(args) => render::execute(args, output),
+        Command::Serve(args) => serve::execute(args, output),
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),
         Command::Solve(args) => solve::execute(args, output),

@@ -8,5 +8,6 @@ pub mod play;
 pub mod playtest;
 pub mod render;
 pub mod run;
+pub mod serve;
 pub mod solve;
 pub mod tournament;

@@ -14,6 +14,7 @@ mod records;
 mod render;
 mod report;
 mod run;
+mod serve;
 #[cfg(unix)]
 mod signals;
 mod solve;

@@ -1,0 +1,202 @@
+//! Carries out one client's requests, and answers each.
+
+use std::sync::Arc;
+
+use ruleplay_catalog::Engine;
+use ruleplay_search::referee::Solution;
+use serde_json::{Map, Value, json};
+use tokio::task::JoinHandle;
+
+use crate::errand::Errand;
+use crate::games::{preview, referee};
+use crate::hall::{Hall, Services, Ticket};
+use crate::library::Prepared;
+use crate::limits::HINT_SEARCH;
+use crate::outbox::Outbox;
+use crate::protocol::{Answer, Code, Refusal, Request, Setup};
+use crate::reports;
+use crate::table::{Table, VisitorId};
+use crate::token::Token;
+
+pub struct Client {
+    hall: Arc<Hall>,
+    outbox: Outbox,
+    visit: Option<(Ticket, VisitorId)>,
+    lobby_updates: Option<JoinHandle<()>>,
+    errand: Option<Errand>,
+}
+
+impl Client {
+    pub fn new(hall: Arc<Hall>, outbox: Outbox) -> Client {
+        Client { hall, outbox, visit: None, lobby_updates: None, errand: None }
+    }
+
+    pub async fn handle(&mut self, id: Value, request: Request) {
+        let services = Arc::clone(&self.hall.services);
+        let answer = match request {
+            Request::Hint {} => {
+                let visit = self.visit();
+                return self
+                    .start_errand(id, async move |it| find_hint(&services, visit?, it).await);
+            }
+            Request::Report { setup } => {
+                return self.start_errand(id, |errand| reports::run(services, setup, errand));
+            }
+            Request::Cancel {} => {
+                self.errand
+                    .iter()
+                    .for_each(|it| it.finish(Err(Code::Cancelled.because("it was cancelled"))));
+                Ok(json!({}))
+            }
+            Request::Ping {} => Ok(json!({})),
+            Request::Lobby {} => Ok(self.follow_lobby()),
+            Request::Preview { setup } => {
+                self.hall.services.openings.run(move || show(&services, setup)).await
+            }
+            Request::Create { setup, seats, clock } => {
+                let create = move || services.create(setup, seats, clock);
+                let created = self.hall.services.openings.run(create).await;
+                created
+                    .map(|(table, invitation)| json!({ "table": table, "invitation": invitation }))
+            }
+            Request::Join { table, token, invitation } => {
+                self.join(table, (token, invitation)).await
+            }
+            Request::Leave {} => {
+                self.leave().await;
+                Ok(json!({}))
+            }
+            Request::Sit { seat, name } => self.act(move |it, me| it.sit(me, seat, &name)).await,
+            Request::SeatBot { seat, bot } => {
+                self.act(move |it, me| it.seat_bot(me, seat, &bot)).await
+            }
+            Request::Look { seat } => self.act(move |it, me| it.look(me, seat)).await,
+            Request::Move { position, r#move } => {
+                self.act(move |it, me| it.play(me, position, &r#move)).await
+            }
+            Request::Rewind { position, moves_played } => {
+                self.act(move |it, me| it.rewind(me, position, moves_played)).await
+            }
+            Request::Review { moves_played, step } => {
+                self.ask(move |it, me| Ok(json!({ "scene": it.review(me, moves_played, step)? })))
+                    .await
+            }
+            Request::Rematch { latest } => {
+                let latest = latest.unwrap_or_default();
+                self.ask(move |it, me| Ok(json!({ "table": services.rematch(it, me, latest)? })))
+                    .await
+            }
+        };
+        self.outbox.answer(&id, answer);
+    }
+
+    pub fn refuse(&self, id: &Value, refusal: Refusal) {
+        self.outbox.answer(id, Err(refusal));
+    }
+
+    fn start_errand<F>(&mut self, id: Value, job: impl FnOnce(Errand) -> F)
+    where
+        F: Future<Output = Answer> + Send + 'static,
+    {
+        if self.errand.as_ref().is_some_and(Errand::is_wanted) {
+            return self
+                .refuse(&id, Code::Busy.because("your last hint or report is not done yet"));
+        }
+        let errand = self.errand.insert(Errand::new(id, self.outbox.clone())).clone();
+        let answer = job(errand.clone());
+        tokio::spawn(async move { errand.finish(answer.await) });
+    }
+
+    fn follow_lobby(&mut self) -> Value {
+        let (mut library, outbox) = (self.hall.services.library.clone(), self.outbox.clone());
+        outbox.send_written(library.borrow_and_update().notice.clone());
+        let updates = tokio::spawn(async move {
+            while library.changed().await.is_ok() {
+                outbox.send_written(library.borrow_and_update().notice.clone());
+            }
+        });
+        self.lobby_updates.replace(updates).inspect(JoinHandle::abort);
+        json!({})
+    }
+
+    async fn join(&mut self, address: Token, keys: (Option<Token>, Option<Token>)) -> Answer {
+        self.leave().await;
+        let room = self.hall.room(address).await;
+        // Noted first, so that a connection that ends just now still leaves.
+        self.visit = Some((room?, VisitorId::fresh()));
+        let outbox = self.outbox.clone();
+        let joined =
+            self.ask(move |it, me| Ok(json!({ "token": it.join(me, outbox, keys)? }))).await;
+        joined.inspect_err(|_| self.visit = None)
+    }
+
+    pub async fn leave(&mut self) {
+        let leave = |table: &mut Table, visitor| {
+            table.leave(visitor);
+            Ok(())
+        };
+        self.act(leave).await.ok();
+        self.visit = None;
+    }
+
+    fn visit(&self) -> Result<(Ticket, VisitorId), Refusal> {
+        self.visit.clone().ok_or_else(|| Code::NotJoined.because("join a table first"))
+    }
+
+    async fn ask(
+        &self,
+        job: impl FnOnce(&mut Table, VisitorId) -> Answer + Send + 'static,
+    ) -> Answer {
+        let (room, visitor) = self.visit()?;
+        room.with(move |table| job(table, visitor)).await
+    }
+
+    async fn act(
+        &self,
+        job: impl FnOnce(&mut Table, VisitorId) -> Result<(), Refusal> + Send + 'static,
+    ) -> Answer {
+        self.ask(|table, visitor| job(table, visitor).map(|()| json!({}))).await
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.lobby_updates.iter().for_each(JoinHandle::abort);
+    }
+}
+
+fn show(services: &Services, setup: Setup) -> Answer {
+    let Prepared { opened, warnings, .. } =
+        services.library().prepare(setup, Some(Engine::Interpreter))?;
+    let options: Map<_, _> = opened.settings.into_iter().collect();
+    Ok(json!({ "options": options, "problems": warnings, "scene": preview(referee(opened.game)) }))
+}
+
+/// One who follows a hint gets the next without another search.
+async fn find_hint(services: &Services, (room, me): (Ticket, VisitorId), errand: Errand) -> Answer {
+    let asked = move |table: &mut Table| {
+        Ok((
+            table.copy_of_puzzle(me)?,
+            table.position(),
+            table.saved().moves.clone(),
+            table.known_win(),
+        ))
+    };
+    let (puzzle, position, played, known) = room.with(asked).await?;
+    let search = move || Ok(puzzle.solve(HINT_SEARCH, &|| errand.is_wanted()));
+    let found = match known {
+        Some(line) => Some(Solution::Found(line)),
+        None => services.chores.run(search).await?,
+    };
+    let Some(Solution::Found(line)) = found else {
+        let status =
+            if matches!(found, Some(Solution::Impossible)) { "unsolvable" } else { "unknown" };
+        return Ok(json!({ "position": position, "status": status, "move": null, "length": null }));
+    };
+    room.with(move |table| {
+        let (first, length) = (line[0].clone(), line.len());
+        table.note_win(played, line);
+        Ok(json!({ "position": position, "status": "solved", "move": first, "length": length }))
+    })
+    .await
+}

@@ -1,0 +1,86 @@
+//! Compiled rules, shared by the tables that play by them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use ruleplay_catalog::{AnyGame, Messages, Options, Record, with_game};
+use ruleplay_core::{Source, Status};
+use ruleplay_search::referee::{Referee, referee_of};
+use serde_json::{Map, Value};
+
+use crate::protocol::{Code, Refusal};
+
+/// Rules with their player count and options fixed.
+pub struct Rulebook {
+    /// With no seed and no moves.
+    pub blank: Record,
+    /// `blank` as JSON: all that it takes to open these rules again.
+    pub text: Arc<str>,
+    pub options: Map<String, Value>,
+    /// The game in any position.
+    pub rules: Box<dyn Referee>,
+}
+
+impl Rulebook {
+    /// One player who sees everything, and no chance: taking moves back gives nothing away.
+    pub fn is_puzzle(&self) -> bool {
+        let facts = self.rules.facts();
+        facts.players == 1 && !facts.chance && !facts.hidden_information
+    }
+
+    /// Calls `visit` with the number of moves played and the game, at the start and after each.
+    pub fn replay(
+        &self,
+        seed: u64,
+        moves: &[String],
+        mut visit: impl FnMut(usize, &dyn Referee),
+    ) -> Result<Box<dyn Referee>, Refusal> {
+        let mut play = self.rules.copy();
+        play.restart(seed);
+        visit(0, &*play);
+        for (name, number) in moves.iter().zip(1..) {
+            // The name may be a secret, so the message leaves it out.
+            let is_playing = matches!(play.status(), Status::Playing(_));
+            is_playing.then(|| play.check(name).ok()).flatten().ok_or_else(|| {
+                Code::Storage.because(format!("move {number} of this table does not fit its rules"))
+            })?;
+            play.play(name);
+            visit(number, &*play);
+        }
+        Ok(play)
+    }
+}
+
+pub fn referee(game: AnyGame) -> Box<dyn Referee> {
+    with_game!(game, game => referee_of(Arc::new(game), 0))
+}
+
+/// Rules stay here for as long as a table uses them.
+#[derive(Default)]
+pub struct Shelf(Mutex<HashMap<Arc<str>, Weak<Rulebook>>>);
+
+impl Shelf {
+    /// `text` is a [`Rulebook::text`].
+    pub fn open(&self, text: &str) -> Result<Arc<Rulebook>, Refusal> {
+        if let Some(found) = self.books().get(text).and_then(Weak::upgrade) {
+            return Ok(found);
+        }
+        let mut messages = Messages::default();
+        let blank = Record::read(&Source::new("the table's rules", text), &mut messages);
+        let opened = blank.as_ref().and_then(|it| it.open(&Options::default(), &mut messages));
+        let (blank, opened) = blank.zip(opened).ok_or_else(|| Refusal::of_messages(&messages))?;
+        let (options, rules) = (opened.settings.into_iter().collect(), referee(opened.game));
+        Ok(self.put(Rulebook { blank, text: text.into(), options, rules }))
+    }
+
+    pub fn put(&self, book: Rulebook) -> Arc<Rulebook> {
+        let (book, mut books) = (Arc::new(book), self.books());
+        books.retain(|_, book| book.strong_count() > 0);
+        books.insert(Arc::clone(&book.text), Arc::downgrade(&book));
+        book
+    }
+
+    fn books(&self) -> MutexGuard<'_, HashMap<Arc<str>, Weak<Rulebook>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,185 @@
+//! All the tables of a server: it makes new ones, and keeps in memory those that are in use.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ruleplay_catalog::{Engine, Input, Record, with_game};
+use ruleplay_core::Game;
+use tokio::sync::watch::Receiver;
+
+use crate::Limits;
+use crate::background::{Lane, blocking};
+use crate::games::{Shelf, choose_bot};
+use crate::library::{Library, Prepared};
+use crate::limits::{BOTS_THINKING, CHORES, CLOCK_SECONDS, LINGER, OPENINGS};
+use crate::protocol::{Code, Refusal, Setup};
+use crate::reports::Reports;
+use crate::room::Room;
+use crate::store::{Occupant, Saved, Store};
+use crate::table::{Table, VisitorId};
+use crate::token::Token;
+
+/// What every table and connection shares.
+pub struct Services {
+    pub limits: Limits,
+    pub store: Arc<Store>,
+    pub library: Receiver<Arc<Library>>,
+    pub shelf: Shelf,
+    pub reports: Reports,
+    pub bots: Lane,
+    pub openings: Lane,
+    pub chores: Lane,
+}
+
+impl Services {
+    pub fn new(limits: Limits, store: Store, library: Receiver<Arc<Library>>) -> Services {
+        let [bots, openings, chores] = [BOTS_THINKING, OPENINGS, CHORES].map(Lane::new);
+        let (store, shelf, reports) = (Arc::new(store), Shelf::default(), Reports::default());
+        Services { limits, store, library, shelf, reports, bots, openings, chores }
+    }
+
+    pub fn library(&self) -> Arc<Library> {
+        Arc::clone(&self.library.borrow())
+    }
+
+    pub fn load(&self, row: i64) -> Result<Table, Refusal> {
+        let saved = self.store.load(row)?;
+        let book = self.shelf.open(&saved.rulebook)?;
+        Table::new(saved, book, Arc::clone(&self.store), self.limits)
+    }
+
+    /// Stores a new table, and returns its address and its invitation.
+    pub fn create(
+        &self,
+        setup: Setup,
+        seats: Option<Vec<String>>,
+        clock_seconds: Option<u32>,
+    ) -> Result<(Token, Token), Refusal> {
+        if clock_seconds.is_some_and(|seconds| !(1..=CLOCK_SECONDS).contains(&seconds)) {
+            let why = format!("a clock gives from 1 to {CLOCK_SECONDS} seconds for a decision");
+            return Err(Code::BadSetup.because(why));
+        }
+        let mut table = Saved { clock_seconds, ..self.draft(setup)? };
+        if let Some(names) = seats {
+            let (given, players) = (names.len(), table.seats.len());
+            if given != players {
+                let why = format!("`seats` names {given}, but the game has {players}");
+                return Err(Code::BadSetup.because(why));
+            }
+            let book = self.shelf.open(&table.rulebook)?;
+            for (seat, name) in names.iter().enumerate().filter(|(_, name)| *name != "person") {
+                table.seats[seat] = Occupant::Bot(choose_bot(name, &*book.rules)?);
+            }
+        }
+        let tokens = (table.address, table.invitation);
+        self.store.insert(table, None, self.limits.stored_tables).map(|()| tokens)
+    }
+
+    /// A table with open seats and the rules as they are now. A record goes on from its last move.
+    fn draft(&self, setup: Setup) -> Result<Saved, Refusal> {
+        let Prepared { input, opened, origin, .. } =
+            self.library().prepare(setup, Some(Engine::Interpreter))?;
+        let mut blank = Record::new(&input, &opened);
+        let (seed, moves) = (std::mem::take(&mut blank.seed), std::mem::take(&mut blank.moves));
+        blank.seats.clear();
+        let players = with_game!(&opened.game, game => game.facts().players);
+        let table = Saved::new(blank.to_json().into(), origin, vec![Occupant::Nobody; players]);
+        Ok(if matches!(input, Input::Record(_)) { Saved { seed, moves, ..table } } else { table })
+    }
+
+    /// The table that follows this one, with everyone moved on by a seat. There is only ever one.
+    pub fn rematch(
+        &self,
+        table: &mut Table,
+        visitor: VisitorId,
+        with_latest_rules: bool,
+    ) -> Result<Token, Refusal> {
+        table.held_by(visitor)?;
+        let old = table.saved();
+        if let Some(next) = old.next {
+            return Ok(next);
+        }
+        let mut new = if with_latest_rules {
+            let (library, mut setup) = (self.library(), old.origin.setup.clone());
+            setup.players = Some(old.seats.len());
+            setup.options.retain(|name, _| library.has_option(&setup.game, name));
+            self.draft(setup)?
+        } else {
+            table.finished_record().map_err(|_| Code::NotOver.because("the game has not ended"))?;
+            Saved::new(Arc::clone(&old.rulebook), old.origin.clone(), Vec::new())
+        };
+        (new.seats, new.clock_seconds) = (old.seats.clone(), old.clock_seconds);
+        new.invitation = old.invitation;
+        // A deck belongs to its seat, so those who brought one stay where they are.
+        if old.origin.setup.decks.is_none() {
+            new.seats.rotate_left(1);
+        }
+        let next = new.address;
+        self.store.insert(new, Some(old.row), self.limits.stored_tables)?;
+        table.note_next(next);
+        Ok(next)
+    }
+}
+
+pub struct Hall {
+    pub services: Arc<Services>,
+    rooms: Mutex<HashMap<Token, Open>>,
+}
+
+struct Open {
+    ticket: Ticket,
+    last_used: Instant,
+}
+
+/// A room stays open while anyone has a ticket for it.
+pub type Ticket = Arc<Arc<Room>>;
+
+impl Hall {
+    pub fn new(services: Services) -> Hall {
+        Hall { services: Arc::new(services), rooms: Mutex::default() }
+    }
+
+    pub async fn room(&self, address: Token) -> Result<Ticket, Refusal> {
+        if let Some(open) = self.rooms().get(&address) {
+            return Ok(Arc::clone(&open.ticket));
+        }
+        let store = Arc::clone(&self.services.store);
+        let row = blocking(move || store.find(address)).await?;
+        let (mut rooms, most) = (self.rooms(), self.services.limits.open_tables);
+        if rooms.len() >= most {
+            close_unused(&mut rooms, Duration::ZERO);
+        }
+        if rooms.len() >= most && !rooms.contains_key(&address) {
+            return Err(
+                Code::Full.because(format!("this server has {most} tables in play, its most"))
+            );
+        }
+        let open = rooms.entry(address).or_insert_with(|| Open {
+            ticket: Arc::new(Room::open(row, Arc::clone(&self.services))),
+            last_used: Instant::now(),
+        });
+        Ok(Arc::clone(&open.ticket))
+    }
+
+    pub async fn keep_tidy(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(LINGER / 12).await;
+            close_unused(&mut self.rooms(), LINGER);
+        }
+    }
+
+    fn rooms(&self) -> MutexGuard<'_, HashMap<Token, Open>> {
+        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn close_unused(rooms: &mut HashMap<Token, Open>, unused_for: Duration) {
+    rooms.retain(|_, open| {
+        if Arc::strong_count(&open.ticket) > 1 {
+            open.last_used = Instant::now();
+            return true;
+        }
+        open.last_used.elapsed() < unused_for || !open.ticket.try_close()
+    });
+}

@@ -1,0 +1,76 @@
+//! The routes. None of them reads a file.
+
+mod downloads;
+mod guard;
+mod listener;
+mod page;
+
+use std::sync::Arc;
+
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Router, middleware};
+use tokio::sync::Semaphore;
+
+pub use guard::Hosts;
+pub use listener::accept;
+
+use crate::connection;
+use crate::hall::Hall;
+use crate::limits::MESSAGE_BYTES;
+use crate::protocol::{Code, Refusal};
+
+/// Most requests are tiny, and the default of 128 KiB for each socket would be most of our memory.
+const READ_BUFFER_BYTES: usize = 1 << 10;
+
+pub struct Site {
+    pub hall: Arc<Hall>,
+    pub hosts: Hosts,
+    /// Where other machines reach the server, if they can.
+    pub address: Option<String>,
+    pub sockets: Semaphore,
+}
+
+pub fn routes(site: Site) -> Router {
+    let site = Arc::new(site);
+    Router::new()
+        .route("/", get(page::index))
+        .route("/t/{table}", get(page::index))
+        .route("/web/{*file}", get(page::file))
+        .route("/api/v1/socket", get(socket))
+        .route("/api/v1/tables/{table}/record.json", get(downloads::record))
+        .route("/api/v1/tables/{table}/game.gif", get(downloads::gif))
+        .route("/api/v1/reports/{report}", get(downloads::report))
+        .fallback(async || Code::NotFound.because("there is nothing at this address"))
+        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
+        .with_state(site)
+}
+
+async fn socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -> Response {
+    let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES);
+    let upgrade = upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);
+    upgrade.on_upgrade(async move |socket| {
+        let Ok(_place) = site.sockets.try_acquire() else {
+            let most = site.hall.services.limits.connections;
+            let refusal =
+                Code::Full.because(format!("this server has {most} connections, its most"));
+            return connection::turn_away(socket, &refusal).await;
+        };
+        connection::serve(socket, Arc::clone(&site.hall), site.address.as_deref()).await;
+    })
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = match self.code {
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::NotOver => StatusCode::FORBIDDEN,
+            Code::Full | Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            Code::Storage | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        (status, self.message + "\n").into_response()
+    }
+}

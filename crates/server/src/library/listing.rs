@@ -1,0 +1,216 @@
+//! What the lobby says of one game or deck.
+
+use std::path::Path;
+
+use ruleplay_catalog::{
+    AnyGame, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled, bundled_decks,
+    with_game,
+};
+use ruleplay_core::{Game, Source};
+use serde::Serialize;
+use serde_json::{Map, Value};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::protocol::Problem;
+
+const LONGEST_ABOUT: usize = 4_000;
+
+const HOW_TO_PLAY_BABA: &str = "The rules lie on the board as words, and you can push them. Three \
+    in a line, read rightwards or downwards, make a rule, such as ROCK IS PUSH. You move whatever \
+    IS YOU, and win by running into what IS WIN. Everything else blocks the way.";
+
+const HOW_TO_PLAY_FORMAT_WAR: &str = "Each player has a buffer of bytes, a caret on one of them, \
+    and a table of tiny programs. Pick one of your live bytes: the rule for its value runs at your \
+    caret, and each instruction costs a step.\n\n+ and - change the byte under your caret, < and > \
+    move the caret, ? copies the opponent's byte to yours, ! yours to theirs, and { } repeats.\n\n\
+    In Standard you lose when you have no steps or no live byte left. In Beginner you win when \
+    your turn starts with all your bytes at 224 or more, and lose with all at 31 or less.";
+
+pub enum Item {
+    Game(Entry),
+    Deck(DeckEntry),
+}
+
+pub struct Entry {
+    pub listing: Listing,
+    /// `None` while it has errors.
+    pub input: Option<Input>,
+}
+
+pub struct DeckEntry {
+    pub listing: DeckListing,
+    /// `None` if the file could not be read.
+    pub text: Option<DeckText>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Listing {
+    pub id: String,
+    /// Whether it is from the given paths.
+    pub own: bool,
+    pub version: String,
+    pub engine: &'static str,
+    pub title: String,
+    pub summary: String,
+    pub about: String,
+    pub playable: bool,
+    pub min_players: usize,
+    pub max_players: usize,
+    pub chance: bool,
+    pub hidden_information: bool,
+    pub takes_decks: bool,
+    pub options: Map<String, Value>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Serialize)]
+pub struct DeckListing {
+    pub id: String,
+    pub own: bool,
+    pub version: String,
+    pub title: String,
+    pub edition: Option<&'static str>,
+    pub text: String,
+    pub problems: Vec<Problem>,
+}
+
+impl Item {
+    pub fn bundled() -> Vec<Item> {
+        let games = bundled().into_iter().map(|game| {
+            let mut entry =
+                Entry::new(game.name, Some(game.input()), game.text, Messages::default());
+            if game.format == Format::FormatWar {
+                entry.listing.summary = "A duel of tiny programs, over two rows of bytes.".into();
+            }
+            entry.listing.own = false;
+            Item::Game(entry)
+        });
+        let decks = bundled_decks().into_iter().map(|deck| {
+            let source = Source::new(&deck.origin, deck.text);
+            let mut entry = DeckEntry::new(&deck.origin, Some(source), Messages::default());
+            entry.listing.own = false;
+            Item::Deck(entry)
+        });
+        games.chain(decks).collect()
+    }
+
+    /// `source` is the file's text under the name `id`, unless `messages` say why there is none.
+    pub fn of_file(id: &str, source: Option<Source>, mut messages: Messages) -> Item {
+        if DeckText::is_file(Path::new(id)) {
+            return Item::Deck(DeckEntry::new(id, source, messages));
+        }
+        let text = source.as_ref().map(|source| source.text().to_owned()).unwrap_or_default();
+        let input = Format::of(Path::new(id))
+            .zip(source)
+            .and_then(|(format, it)| Input::of_file(format, it, &mut messages));
+        Item::Game(Entry::new(id, input, &text, messages))
+    }
+
+    pub fn game(&self) -> Option<&Entry> {
+        if let Item::Game(game) = self { Some(game) } else { None }
+    }
+
+    pub fn deck(&self) -> Option<&DeckEntry> {
+        if let Item::Deck(deck) = self { Some(deck) } else { None }
+    }
+}
+
+impl Entry {
+    fn new(id: &str, input: Option<Input>, text: &str, mut messages: Messages) -> Entry {
+        let options = Options { engine: Some(Engine::Interpreter), ..Options::default() };
+        let opened = input.as_ref().and_then(|input| input.open(&options, &mut messages));
+        let mut listing = Listing {
+            id: id.to_owned(),
+            own: true,
+            version: version(text),
+            engine: Format::of(Path::new(id)).unwrap_or(Format::Bgl).as_str(),
+            title: title_from(id),
+            takes_decks: matches!(input, Some(Input::Duel(_))),
+            problems: Problem::all(&messages),
+            ..Listing::default()
+        };
+        opened.iter().for_each(|opened| listing.describe(opened, text));
+        Entry { input: input.filter(|_| listing.playable), listing }
+    }
+}
+
+impl Listing {
+    fn describe(&mut self, opened: &Opened, text: &str) {
+        let facts = with_game!(&opened.game, game => game.facts());
+        (self.min_players, self.max_players) = opened.player_range.clone().into_inner();
+        (self.chance, self.hidden_information) = (facts.chance, facts.hidden_information);
+        (self.playable, self.options) = (true, opened.settings.iter().cloned().collect());
+        match &opened.game {
+            AnyGame::Bgl(game) => {
+                let text = game.source().map_or(text, Source::text);
+                let (first, about) = opening_comment(text, "//");
+                let (title, summary) = split_title(&first, &facts.name);
+                (self.title, self.summary, self.about) = (title, summary, about);
+                self.engine = Format::Bgl.as_str();
+            }
+            AnyGame::Baba(_) => {
+                let (summary, more) = opening_comment(text, "#");
+                self.about = format!("{summary} {more}\n\n{HOW_TO_PLAY_BABA}").trim().to_owned();
+                (self.engine, self.summary) = (Format::Baba.as_str(), summary);
+            }
+            AnyGame::FormatWar(_) => {
+                (self.title, self.about) = ("Format War".into(), HOW_TO_PLAY_FORMAT_WAR.into());
+                self.engine = Format::FormatWar.as_str();
+            }
+        }
+    }
+}
+
+impl DeckEntry {
+    fn new(id: &str, source: Option<Source>, mut messages: Messages) -> DeckEntry {
+        let written = source.as_ref().map(|source| source.text().to_owned()).unwrap_or_default();
+        let text = source.map(DeckText::File);
+        let entrant = text.as_ref().and_then(|it| it.read(&Default::default(), &mut messages));
+        let listing = DeckListing {
+            id: id.to_owned(),
+            own: true,
+            version: version(&written),
+            title: entrant.as_ref().map_or(id, |entrant| entrant.name()).to_owned(),
+            edition: entrant.as_ref().map(|entrant| entrant.deck.edition().as_str()),
+            text: if entrant.is_some() { written } else { String::new() },
+            problems: Problem::all(&messages),
+        };
+        DeckEntry { listing, text }
+    }
+}
+
+fn version(text: &str) -> String {
+    format!("{:016x}", xxh3_64(text.as_bytes()))
+}
+
+/// `levels/baba-first-steps.baba` is `First steps`.
+fn title_from(id: &str) -> String {
+    let stem = Path::new(id).file_stem().unwrap_or_default().to_string_lossy();
+    capitalised(&stem.strip_prefix("baba-").unwrap_or(&stem).replace(['-', '_'], " "))
+}
+
+fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// The first line of the comment that a file opens with, and the rest as paragraphs.
+fn opening_comment(text: &str, sign: &str) -> (String, String) {
+    let text = &text[..text.floor_char_boundary(LONGEST_ABOUT)];
+    let lines = text.trim_start().lines().map_while(|line| line.trim().strip_prefix(sign));
+    let mut lines = lines.map(str::trim);
+    let (first, rest) = (lines.next().unwrap_or_default(), lines.collect::<Vec<_>>());
+    let paragraphs = rest.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+    (first.to_owned(), paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n"))
+}
+
+/// A comment such as `Can't Stop: push your luck` spells a name better than `GAME CantStop` can.
+fn split_title(line: &str, name: &str) -> (String, String) {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    match line.split_once(':') {
+        Some((title, rest)) if letters(title) == letters(name) => {
+            (title.to_owned(), capitalised(rest.trim()))
+        }
+        _ => (name.to_owned(), line.to_owned()),
+    }
+}

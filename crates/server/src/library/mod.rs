@@ -1,0 +1,128 @@
+//! The games and decks on offer: the bundled ones, and those at the given paths as they are now.
+//!
+//! A client names them by id, and an id is only ever looked up here. It never becomes a path.
+
+mod listing;
+mod scan;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::extract::ws::Utf8Bytes;
+use ruleplay_catalog::{DeckText, Engine, Format, Input, Messages, Opened, Options};
+use ruleplay_core::closest;
+use serde::{Deserialize, Serialize};
+
+pub use listing::{DeckListing, Listing};
+pub use watch::watch;
+
+use crate::protocol::{Code, DeckChoice, Notice, Problem, Refusal, Setup};
+use listing::{DeckEntry, Entry, Item};
+
+pub struct Library {
+    items: Vec<Arc<Item>>,
+    /// The `lobby` notice, which is the same for everyone.
+    pub notice: Utf8Bytes,
+}
+
+/// Where a table's rules came from. It is stored, so it must stay readable.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub setup: Setup,
+    pub title: String,
+    pub about: String,
+    /// Of the game and the decks, by id.
+    pub versions: BTreeMap<String, String>,
+}
+
+/// A setup that was found to be sound.
+pub struct Prepared {
+    pub input: Input,
+    pub opened: Opened,
+    pub origin: Origin,
+    pub warnings: Vec<Problem>,
+}
+
+impl Library {
+    fn new(items: Vec<Arc<Item>>) -> Library {
+        let mut library = Library { items, notice: Utf8Bytes::default() };
+        let games = library.games().map(|game| &game.listing).collect();
+        let decks = library.decks().map(|deck| &deck.listing).collect();
+        library.notice = Notice::Lobby { games, decks }.written();
+        library
+    }
+
+    fn games(&self) -> impl Iterator<Item = &Entry> {
+        self.items.iter().filter_map(|item| item.game())
+    }
+
+    fn decks(&self) -> impl Iterator<Item = &DeckEntry> {
+        self.items.iter().filter_map(|item| item.deck())
+    }
+
+    /// The ids of the games at the given paths.
+    pub fn own_games(&self) -> Vec<String> {
+        self.games().filter(|it| it.listing.own).map(|it| it.listing.id.clone()).collect()
+    }
+
+    /// Whether the game has this option now.
+    pub fn has_option(&self, game: &str, name: &str) -> bool {
+        let listing = self.game(game).map(|game| &game.listing);
+        listing.is_ok_and(|it| it.engine != Format::Bgl.as_str() || it.options.contains_key(name))
+    }
+
+    pub fn prepare(&self, setup: Setup, engine: Option<Engine>) -> Result<Prepared, Refusal> {
+        let Entry { listing, input } = self.game(&setup.game)?;
+        let mut input = input.clone().ok_or_else(|| Refusal::of_setup(listing.problems.clone()))?;
+        let mut versions = BTreeMap::from([(listing.id.clone(), listing.version.clone())]);
+        if let Some(choices) = &setup.decks {
+            if !matches!(input, Input::Duel(_)) {
+                return Err(Code::BadSetup.because("only `format-war` takes `decks`"));
+            }
+            let [first, second] = [0, 1].map(|seat| self.deck(&choices[seat], seat, &mut versions));
+            input = Input::Duel(Box::new([first?, second?]));
+        }
+        let options = Options { players: setup.players, settings: setup.settings(), engine };
+        let mut messages = Messages::default();
+        let opened = match &input {
+            Input::Record(record) => record.open(&options, &mut messages),
+            _ => input.open(&options, &mut messages),
+        };
+        let opened = opened.ok_or_else(|| Refusal::of_messages(&messages))?;
+        let (title, about) = (listing.title.clone(), listing.about.clone());
+        let origin = Origin { setup, title, about, versions };
+        Ok(Prepared { input, opened, origin, warnings: Problem::all(&messages) })
+    }
+
+    fn game(&self, id: &str) -> Result<&Entry, Refusal> {
+        let found = self.games().find(|game| game.listing.id == id);
+        found.ok_or_else(|| not_found("game", id, self.games().map(|it| it.listing.id.as_str())))
+    }
+
+    fn deck(
+        &self,
+        choice: &DeckChoice,
+        seat: usize,
+        versions: &mut BTreeMap<String, String>,
+    ) -> Result<DeckText, Refusal> {
+        let id = match choice {
+            DeckChoice::Text(text) => {
+                let name = format!("Deck {}", seat + 1);
+                return Ok(DeckText::new(&name, text));
+            }
+            DeckChoice::Id(id) => id,
+        };
+        let found = self.decks().find(|deck| deck.listing.id == *id);
+        let DeckEntry { listing, text } = found
+            .ok_or_else(|| not_found("deck", id, self.decks().map(|it| it.listing.id.as_str())))?;
+        versions.insert(id.clone(), listing.version.clone());
+        text.clone().ok_or_else(|| Refusal::of_setup(listing.problems.clone()))
+    }
+}
+
+fn not_found<'a>(kind: &str, id: &str, ids: impl Iterator<Item = &'a str>) -> Refusal {
+    let id: String = id.chars().take(200).collect();
+    let guess = closest(&id, ids).map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+    Code::NotFound.because(format!("the lobby has no {kind} `{id}`{guess}"))
+}

@@ -1,0 +1,56 @@
+//! Finds the files at the given paths. A link inside a folder is not followed, since it may lead out.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use ruleplay_catalog::{DeckText, Format};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::limits::{FILES, FOLDER_DEPTH};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Found {
+    /// The file's name, or its path from the given folder. It tells nothing of where that is.
+    pub id: String,
+    pub path: PathBuf,
+    /// Changes when the file does. `None` for a file that was named, and is gone.
+    pub stamp: Option<(SystemTime, u64)>,
+}
+
+/// At most one more than [`FILES`], so that the caller can tell of too many.
+pub fn scan(paths: &[PathBuf]) -> Vec<Found> {
+    let (mut places, mut ids) = (HashSet::new(), HashSet::new());
+    let files = paths.iter().flat_map(|path| files_at(path));
+    let files = files.filter(|(_, it)| places.insert(std::path::absolute(it).unwrap_or_default()));
+    let found = |(name, path): (String, PathBuf)| {
+        let mut candidates =
+            std::iter::once(name.clone()).chain((2..).map(|n| format!("{n}/{name}")));
+        let id = candidates.find(|id| ids.insert(id.clone())).expect("numbers do not run out");
+        let file = path.metadata().ok().filter(|file| file.is_file());
+        let stamp = file.map(|it| (it.modified().unwrap_or(SystemTime::UNIX_EPOCH), it.len()));
+        Found { id, path, stamp }
+    };
+    files.take(FILES + 1).map(found).collect()
+}
+
+fn files_at(path: &Path) -> Box<dyn Iterator<Item = (String, PathBuf)> + '_> {
+    if !path.is_dir() {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        return Box::new(std::iter::once((name, path.to_owned())));
+    }
+    let is_hidden = |entry: &DirEntry| entry.file_name().to_string_lossy().starts_with('.');
+    let walk = WalkDir::new(path).min_depth(1).max_depth(FOLDER_DEPTH + 1).sort_by_file_name();
+    let entries = walk.into_iter().filter_entry(move |entry| !is_hidden(entry)).flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file() && is_listed(entry.path()));
+    Box::new(files.map(move |entry| {
+        let within = entry.path().strip_prefix(path).expect("the walk stays in its folder");
+        let parts: Vec<_> = within.iter().map(|part| part.to_string_lossy()).collect();
+        (parts.join("/"), entry.into_path())
+    }))
+}
+
+/// A `.json` file can be anything, so one is served only if it is named.
+fn is_listed(path: &Path) -> bool {
+    matches!(Format::of(path), Some(Format::Bgl | Format::Baba)) || DeckText::is_file(path)
+}

@@ -1,0 +1,123 @@
+//! Keeps the library as the files are.
+//!
+//! It looks at them several times a second. Unlike the system's notices, that works on shared and
+//! network folders, and however an editor saves.
+
+use std::collections::HashMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use ruleplay_catalog::{DeckText, Format, Messages, bundled, find, read_text};
+use ruleplay_core::{Diagnostic, Source};
+use tokio::sync::watch::{self, Receiver};
+
+use super::Library;
+use super::listing::Item;
+use super::scan::{Found, scan};
+use crate::background::STACK_BYTES;
+use crate::limits::FILES;
+
+const PAUSE: Duration = Duration::from_millis(100);
+/// A large folder is looked at less often, so that this takes little of a core.
+const PAUSE_PER_LOOK: u32 = 30;
+
+/// The watch ends when the last receiver is dropped.
+pub fn watch(paths: &[PathBuf]) -> Result<Receiver<Arc<Library>>, Messages> {
+    let is_bundled = |path: &&PathBuf| bundled().iter().any(|it| path.as_os_str() == it.name);
+    let paths: Vec<_> = paths.iter().filter(|it| it.is_dir() || !is_bundled(it)).cloned().collect();
+    let mut shown = scan(&paths);
+    check(&paths, &shown)?;
+    let mut reader = Reader::new();
+    let (sender, receiver) = watch::channel(reader.library(&shown));
+    let keep_up = move || {
+        let (mut before, mut pause) = (shown.clone(), PAUSE);
+        while !paths.is_empty() && !sender.is_closed() {
+            thread::sleep(pause);
+            let started = Instant::now();
+            let now = scan(&paths);
+            pause = PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
+            // A file that is half written, or half renamed, differs again at the next look.
+            if now == before && now != shown {
+                shown.clone_from(&now);
+                sender.send_replace(reader.library(&shown));
+            }
+            before = now;
+        }
+    };
+    let thread = thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(keep_up).expect("the system starts a thread");
+    Ok(receiver)
+}
+
+/// Errors inside a file are for the page to show. A path that can never be a game is a mistake.
+fn check(paths: &[PathBuf], found: &[Found]) -> Result<(), Messages> {
+    let is_sound = |path: &&PathBuf| {
+        path.is_dir() || (path.is_file() && (Format::of(path).is_some() || DeckText::is_file(path)))
+    };
+    let mut messages = Messages::default();
+    if let Some(path) = paths.iter().find(|path| !is_sound(path)) {
+        if DeckText::is_named_by(path) || find(path, &mut messages).is_some() {
+            let message = format!("`{}` is no file of a game or a deck", path.display());
+            let hint = "give `.bgl`, `.baba`, `.fw` or `.json` files, or folders";
+            messages.add(Diagnostic::error(None, message).hint(hint));
+        }
+    } else if found.len() > FILES {
+        let message = format!("these paths have more than {FILES} games and decks");
+        messages.add(Diagnostic::error(None, message).hint("name a folder with fewer"));
+    } else {
+        return Ok(());
+    }
+    Err(messages)
+}
+
+/// Reads a file again only when it has changed.
+struct Reader {
+    bundled: Vec<Arc<Item>>,
+    files: HashMap<Found, Arc<Item>>,
+}
+
+impl Reader {
+    fn new() -> Reader {
+        let bundled = Item::bundled().into_iter().map(Arc::new).collect();
+        Reader { bundled, files: HashMap::new() }
+    }
+
+    fn library(&mut self, files: &[Found]) -> Arc<Library> {
+        let mut known = std::mem::take(&mut self.files);
+        let mut item = |file: &Found| known.remove(file).unwrap_or_else(|| Arc::new(read(file)));
+        self.files = files.iter().map(|file| (file.clone(), item(file))).collect();
+        let own = files.iter().map(|file| &self.files[file]);
+        Arc::new(Library::new(own.chain(&self.bundled).cloned().collect()))
+    }
+}
+
+fn read(Found { id, path, stamp }: &Found) -> Item {
+    let unread = |why: &str| {
+        let mut messages = Messages::default();
+        messages.add(Diagnostic::error(None, format!("`{id}` {why}")));
+        Item::of_file(id, None, messages)
+    };
+    if stamp.is_none() {
+        return unread("is no longer there");
+    }
+    let item = panic::catch_unwind(AssertUnwindSafe(|| {
+        let (source, messages) = read_as(id, path);
+        Item::of_file(id, source, messages)
+    }));
+    item.unwrap_or_else(|_| unread("met a bug in Ruleplay; the server's terminal tells more"))
+}
+
+/// Visitors are told a file's id, and not where it is.
+fn read_as(id: &str, path: &Path) -> (Option<Source>, Messages) {
+    let (mut said, mut messages) = (Messages::default(), Messages::default());
+    let source = read_text(path, &mut said).map(|source| Source::new(id, source.text()));
+    for Diagnostic { message, severity, hints, .. } in said.iter().map(|it| &it.diagnostic) {
+        let message = message.replace(&path.display().to_string(), id);
+        let hints = hints.iter().filter(|_| path.exists()).cloned().collect();
+        messages.add(Diagnostic { hints, ..Diagnostic::new(*severity, None, message) });
+    }
+    (source, messages)
+}

@@ -1,0 +1,73 @@
+//! What one server will take on. `docs/serve.md` states each figure.
+
+use std::time::Duration;
+
+use ruleplay_search::puzzle;
+
+/// The limits that tests must be able to reach.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub connections: usize,
+    pub connections_per_table: usize,
+    /// Tables in memory. One that nobody is at gives way to another.
+    pub open_tables: usize,
+    pub stored_tables: i64,
+    pub moves_per_table: usize,
+    /// A connection with more than this still to receive is dropped.
+    pub backlog_bytes: usize,
+    /// A bot that has not answered by then plays a random move.
+    pub bot_patience: Duration,
+    /// The least that a bot's move takes, so that people can follow it.
+    pub bot_pause: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            connections: 10_000,
+            connections_per_table: 200,
+            open_tables: 5_000,
+            stored_tables: 100_000,
+            moves_per_table: 20_000,
+            backlog_bytes: 4 << 20,
+            bot_patience: Duration::from_secs(10),
+            bot_pause: Duration::from_millis(450),
+        }
+    }
+}
+
+/// Two decks of the greatest size fit.
+pub const MESSAGE_BYTES: usize = 512 << 10;
+/// A key that is held down repeats about 30 times a second.
+pub const REQUESTS_PER_SECOND: u32 = 50;
+pub const REQUESTS_AT_ONCE: u32 = 200;
+/// A connection that answers no ping for this long has gone.
+pub const SILENCE: Duration = Duration::from_secs(60);
+/// A table stays in memory this long after the last connection has left.
+pub const LINGER: Duration = Duration::from_secs(120);
+
+pub const NAME_CHARACTERS: usize = 40;
+pub const CLOCK_SECONDS: u32 = 86_400;
+/// A log reaches back this many moves.
+pub const LOGGED_MOVES: usize = 200;
+pub const LOGGED_EVENTS_PER_MOVE: usize = 200;
+
+pub const BOT_TIME: Duration = Duration::from_secs(5);
+pub const BOT_ITERATIONS: u32 = 10_000;
+pub const BOT_DEPTH: u8 = 4;
+pub const BOTS_THINKING: usize = 16;
+/// Games that are being compiled or previewed.
+pub const OPENINGS: usize = 8;
+/// Hints and GIFs that are being made.
+pub const CHORES: usize = 2;
+pub const HINT_SEARCH: puzzle::Limits =
+    puzzle::Limits { threads: 2, memory: 500_000_000, time: Some(Duration::from_secs(15)) };
+pub const GIF_TIME: Duration = Duration::from_secs(60);
+pub const REPORT_TIME: Duration = Duration::from_secs(120);
+pub const REPORT_GAMES: u64 = 100_000;
+pub const REPORTS_KEPT: usize = 16;
+
+/// Of the given folders, all together.
+pub const FILES: usize = 1_000;
+pub const FOLDER_DEPTH: usize = 4;
+pub const PROBLEMS_SHOWN: usize = 20;

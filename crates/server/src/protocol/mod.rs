@@ -1,0 +1,16 @@
+//! The messages of `docs/protocol.md`. Every later release must understand and send them.
+
+mod notice;
+mod problem;
+mod refusal;
+mod request;
+
+pub use notice::{Clock, LogEntry, Notice, SeatState, TableState};
+pub use problem::Problem;
+pub use refusal::{Code, Refusal};
+pub use request::{DeckChoice, Request, Setup, read_request};
+
+pub const VERSION: u32 = 1;
+
+/// The keys of an `ok`, or else why not.
+pub type Answer = Result<serde_json::Value, Refusal>;

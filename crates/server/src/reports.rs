@@ -1,0 +1,113 @@
+//! Runs playtest reports, one at a time, and keeps the latest for their readers.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ruleplay_catalog::with_game;
+use ruleplay_core::Game;
+use ruleplay_lab::report::{Brief, Report};
+use ruleplay_lab::{Example, Plan, Watcher, playtest};
+use serde_json::json;
+
+use crate::background::{Lane, TimeLimit};
+use crate::errand::Errand;
+use crate::hall::Services;
+use crate::library::Prepared;
+use crate::limits::{REPORT_GAMES, REPORT_TIME, REPORTS_KEPT};
+use crate::protocol::{Answer, Setup};
+use crate::token::Token;
+
+/// The same rules give the same report, so a difference comes from an edit.
+const SEED: u64 = 1;
+const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+pub struct Reports {
+    lane: Lane,
+    pages: Mutex<VecDeque<(Token, String)>>,
+}
+
+impl Default for Reports {
+    fn default() -> Reports {
+        Reports { lane: Lane::new(1), pages: Mutex::default() }
+    }
+}
+
+impl Reports {
+    pub fn find(&self, name: Token) -> Option<String> {
+        self.pages().iter().find(|(kept, _)| *kept == name).map(|(_, page)| page.clone())
+    }
+
+    fn keep(&self, page: String) -> Token {
+        let (name, mut pages) = (Token::fresh(), self.pages());
+        pages.truncate(REPORTS_KEPT - 1);
+        pages.push_front((name, page));
+        name
+    }
+
+    fn pages(&self) -> MutexGuard<'_, VecDeque<(Token, String)>> {
+        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub async fn run(services: Arc<Services>, setup: Setup, errand: Errand) -> Answer {
+    let (reports, library) = (&services.reports, services.library());
+    if reports.lane.is_full() {
+        errand.tell_progress("waiting for another report", None);
+    }
+    let job = move || {
+        let prepared = library.prepare(setup, None)?;
+        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, errand)))
+    };
+    let name = reports.keep(reports.lane.run(job).await?);
+    Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
+}
+
+fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand) -> String {
+    let plan = Plan { games: REPORT_GAMES, ..Plan::new(None, SEED) };
+    let follower =
+        || Follower { errand: &errand, limit: TimeLimit::new(REPORT_TIME / 2), told: None };
+    let test = playtest(game, &plan, &mut follower());
+    let command = &|example: &Example| repeat_command(game, prepared, example);
+    let settings = &prepared.opened.settings;
+    let brief = Brief { plan: &plan, test: &test, settings, effort: 1.0, command };
+    Report::new(game, &brief, &mut follower()).page(&[])
+}
+
+fn repeat_command<G: Game>(
+    game: &G,
+    Prepared { origin, .. }: &Prepared,
+    example: &Example,
+) -> String {
+    let mut words = vec!["ruleplay".to_owned(), "run".to_owned()];
+    words.extend(origin.setup.arguments());
+    words.extend(["--seed".to_owned(), example.seed.to_string()]);
+    words.extend(["--moves".to_owned(), game.join_moves(&example.moves)]);
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
+
+struct Follower<'a> {
+    errand: &'a Errand,
+    limit: TimeLimit,
+    told: Option<Instant>,
+}
+
+impl Watcher for Follower<'_> {
+    fn progress(&mut self, done: u64) {
+        if self.told.is_none_or(|told| told.elapsed() >= PROGRESS_EVERY) {
+            self.told = Some(Instant::now());
+            self.errand
+                .tell_progress("playing random games", Some(done as f64 / REPORT_GAMES as f64));
+        }
+    }
+
+    fn stage(&mut self, name: &str) {
+        // Each study counts its own games, of which it does not say how many there will be.
+        self.told = Some(Instant::now() + REPORT_TIME);
+        self.errand.tell_progress(name, None);
+    }
+
+    fn wants_to_stop(&mut self) -> bool {
+        !self.errand.is_wanted() || self.limit.wants_to_stop()
+    }
+}

@@ -1,0 +1,136 @@
+//! A table in memory: one caller at a time, on a thread where it holds up no other table.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use ruleplay_search::seats::Bot;
+use tokio::sync::{Mutex, watch};
+use tokio::time::{sleep, sleep_until, timeout};
+
+use crate::background::blocking;
+use crate::hall::Services;
+use crate::protocol::{Code, Refusal};
+use crate::table::{Agenda, Table};
+use crate::token::fresh_generator;
+
+/// After a move of a bot or the clock could not be stored.
+const RETRY_AFTER: Duration = Duration::from_secs(2);
+
+pub struct Room {
+    row: i64,
+    slot: Arc<Mutex<Slot>>,
+    /// `None` once the room is closed.
+    agenda: watch::Sender<Option<Agenda>>,
+    services: Arc<Services>,
+}
+
+enum Slot {
+    Unloaded,
+    Loaded(Box<Table>),
+    /// Another room may have the table now.
+    Closed,
+}
+
+impl Room {
+    /// The table is read from the store when it is first used.
+    pub fn open(row: i64, services: Arc<Services>) -> Arc<Room> {
+        let (slot, agenda) =
+            (Mutex::new(Slot::Unloaded), watch::Sender::new(Some(Agenda::Nothing)));
+        let room = Arc::new(Room { row, slot: Arc::new(slot), agenda, services });
+        tokio::spawn(Arc::clone(&room).conduct());
+        room
+    }
+
+    /// Fails if the table is in use at this moment.
+    pub fn try_close(&self) -> bool {
+        let Ok(mut slot) = self.slot.try_lock() else { return false };
+        *slot = Slot::Closed;
+        self.agenda.send_replace(None);
+        true
+    }
+
+    pub async fn with<T: Send + 'static>(
+        self: &Arc<Self>,
+        job: impl FnOnce(&mut Table) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let (room, mut slot) = (Arc::clone(self), Arc::clone(&self.slot).lock_owned().await);
+        blocking(move || room.run(&mut slot, job)).await
+    }
+
+    fn run<T>(
+        &self,
+        slot: &mut Slot,
+        job: impl FnOnce(&mut Table) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        if matches!(slot, Slot::Unloaded) {
+            *slot = Slot::Loaded(Box::new(self.services.load(self.row)?));
+        }
+        let Slot::Loaded(table) = slot else {
+            return Err(Code::NotJoined.because("join the table again"));
+        };
+        let result = panic::catch_unwind(AssertUnwindSafe(|| job(table)));
+        let mut agenda = Agenda::Nothing;
+        if result.is_ok() {
+            agenda = table.agenda();
+        } else {
+            // What is in memory may be half changed, but what is stored is whole.
+            table.drop_visitors();
+            *slot = Slot::Unloaded;
+        }
+        self.agenda.send_if_modified(|old| old.replace(agenda) != Some(agenda));
+        result.unwrap_or_else(|_| Err(Refusal::of_panic()))
+    }
+
+    /// Follows the agenda until the room is closed.
+    async fn conduct(self: Arc<Self>) {
+        let (mut agendas, is_thinking) = (self.agenda.subscribe(), Arc::default());
+        loop {
+            let Some(agenda) = *agendas.borrow_and_update() else { return };
+            let carry_out = async {
+                self.carry_out(agenda, &is_thinking).await.ok();
+                sleep(RETRY_AFTER).await;
+            };
+            tokio::select! {
+                _ = agendas.changed() => {}
+                () = carry_out => {}
+            }
+        }
+    }
+
+    async fn carry_out(
+        self: &Arc<Self>,
+        agenda: Agenda,
+        is_thinking: &Arc<AtomicBool>,
+    ) -> Result<(), Refusal> {
+        match agenda {
+            Agenda::Nothing => std::future::pending().await,
+            Agenda::TimeOut { position, at } => {
+                sleep_until(at).await;
+                self.with(move |table| table.time_out(position)).await
+            }
+            Agenda::Think { position, bot } => {
+                let pause = sleep(self.services.limits.bot_pause);
+                let (thought, ()) = tokio::join!(self.think(bot, is_thinking), pause);
+                self.with(move |table| table.play_for_bot(position, thought)).await
+            }
+        }
+    }
+
+    /// A search cannot be stopped, so while one is overdue this table starts no other.
+    async fn think(self: &Arc<Self>, bot: Bot, is_thinking: &Arc<AtomicBool>) -> Option<String> {
+        if bot == Bot::Random || is_thinking.load(Ordering::Relaxed) {
+            return None;
+        }
+        let play = self.with(|table| Ok(table.copy_of_play())).await.ok()?;
+        let is_thinking = Arc::clone(is_thinking);
+        let thought = self.services.bots.run(move || {
+            is_thinking.store(true, Ordering::Relaxed);
+            let name = play.think(bot, &mut fresh_generator());
+            is_thinking.store(false, Ordering::Relaxed);
+            Ok(name)
+        });
+        timeout(self.services.limits.bot_patience, thought).await.ok()?.ok()
+    }
+}

@@ -1,0 +1,127 @@
+//! Starts and stops a server.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ruleplay_catalog::Messages;
+use ruleplay_core::Diagnostic;
+use tokio::runtime::{self, Runtime};
+use tokio::sync::Semaphore;
+
+use crate::background::STACK_BYTES;
+use crate::hall::{Hall, Services};
+use crate::http::{self, Hosts, Site};
+use crate::store::Store;
+use crate::{Limits, library};
+
+pub struct Settings {
+    /// Files and folders of games, besides the bundled ones.
+    pub paths: Vec<PathBuf>,
+    /// The address to listen on, or a name for it.
+    pub host: String,
+    /// 0 takes any free port.
+    pub port: u16,
+    /// Other names by which the server is called.
+    pub allowed_hosts: Vec<String>,
+    pub database: PathBuf,
+    pub limits: Limits,
+}
+
+/// Serves on threads of its own, until it is dropped.
+pub struct Server {
+    runtime: Option<Runtime>,
+    pub(crate) hall: Arc<Hall>,
+    bound: SocketAddr,
+}
+
+impl Server {
+    pub fn start(settings: &Settings) -> Result<Server, Messages> {
+        let refused = |error| {
+            let mut messages = Messages::default();
+            messages.add(error);
+            messages
+        };
+        let library = library::watch(&settings.paths)?;
+        let cannot_listen = |error| refused(cannot_listen(settings, &error));
+        let listener = TcpListener::bind((settings.host.as_str(), settings.port));
+        let listener = listener.map_err(cannot_listen)?;
+        let store = Store::open(&settings.database).map_err(refused)?;
+        let hall = Arc::new(Hall::new(Services::new(settings.limits, store, library)));
+        Server::run(settings, listener, hall).map_err(cannot_listen)
+    }
+
+    fn run(settings: &Settings, listener: TcpListener, hall: Arc<Hall>) -> io::Result<Server> {
+        // Many systems allow 1,024 open files unless asked for more.
+        rlimit::increase_nofile_limit(2 * settings.limits.connections as u64).ok();
+        let mut runtime = runtime::Builder::new_multi_thread();
+        let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
+        let mut server = Server { runtime: None, hall, bound: listener.local_addr()? };
+        let site = Site {
+            hall: Arc::clone(&server.hall),
+            hosts: Hosts::new(settings.allowed_hosts.iter().chain([&settings.host])),
+            address: server.shared_address(),
+            sockets: Semaphore::new(settings.limits.connections),
+        };
+        listener.set_nonblocking(true)?;
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+        runtime.spawn(http::accept(listener, http::routes(site)));
+        runtime.spawn(Arc::clone(&server.hall).keep_tidy());
+        server.runtime = Some(runtime);
+        Ok(server)
+    }
+
+    /// Where this machine reaches the server.
+    pub fn socket_address(&self) -> SocketAddr {
+        let ip = match self.bound.ip() {
+            IpAddr::V4(ip) if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(ip) if ip.is_unspecified() => Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        };
+        SocketAddr::new(ip, self.bound.port())
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://{}", self.socket_address())
+    }
+
+    /// Where other machines reach the server, if they can.
+    pub fn shared_address(&self) -> Option<String> {
+        let mut ip = self.bound.ip();
+        if ip.is_unspecified() {
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+            let outward = interfaces.iter().filter(|it| !it.is_loopback() && !it.is_link_local());
+            let fitting = outward.filter(|it| it.ip().is_ipv4() || ip.is_ipv6());
+            ip = fitting.min_by_key(|it| (!it.is_oper_up(), it.ip().is_ipv6()))?.ip();
+        }
+        (!ip.is_loopback()).then(|| format!("http://{}", SocketAddr::new(ip, self.bound.port())))
+    }
+
+    /// The ids of the games that were found at the given paths.
+    pub fn own_games(&self) -> Vec<String> {
+        self.hall.services.library().own_games()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.hall.services.store.close();
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+fn cannot_listen(Settings { host, port, .. }: &Settings, error: &io::Error) -> Diagnostic {
+    let refusal = |why: &str| {
+        Diagnostic::error(None, format!("cannot listen on `{host}`, port {port}: {why}"))
+    };
+    match error.kind() {
+        ErrorKind::AddrInUse => refusal("another program has that port")
+            .hint("stop that one, or choose another with `--port`; `--port 0` takes any free one"),
+        ErrorKind::PermissionDenied => {
+            refusal("the system does not allow it").hint("choose a `--port` above 1023")
+        }
+        _ => refusal(&error.to_string())
+            .hint("`--host` takes an address of this machine, or 0.0.0.0 for all of them"),
+    }
+}

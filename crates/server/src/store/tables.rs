@@ -1,0 +1,186 @@
+//! The rows of a table.
+
+use std::sync::Arc;
+
+use ruleplay_core::Seat;
+use ruleplay_search::seats::Bot;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use super::Store;
+use crate::library::Origin;
+use crate::protocol::{Code, Refusal};
+use crate::token::{Token, fresh_seed};
+
+/// All of a table that outlives the server.
+pub struct Saved {
+    /// Given by [`Store::insert`].
+    pub row: i64,
+    pub address: Token,
+    pub invitation: Token,
+    /// A [`Rulebook::text`](crate::games::Rulebook::text).
+    pub rulebook: Arc<str>,
+    pub origin: Origin,
+    pub seed: u64,
+    pub clock_seconds: Option<u32>,
+    pub seats: Vec<Occupant>,
+    pub moves: Vec<String>,
+    pub skipped_positions: u64,
+    pub out_of_time: Option<Seat>,
+    pub next: Option<Token>,
+}
+
+impl Saved {
+    /// Before the first move, with a fresh seed and no clock.
+    pub fn new(rulebook: Arc<str>, origin: Origin, seats: Vec<Occupant>) -> Saved {
+        Saved {
+            row: 0,
+            address: Token::fresh(),
+            invitation: Token::fresh(),
+            rulebook,
+            origin,
+            seed: fresh_seed(),
+            clock_seconds: None,
+            seats,
+            moves: Vec::new(),
+            skipped_positions: 0,
+            out_of_time: None,
+            next: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Occupant {
+    Nobody,
+    Person { name: String, token: Token },
+    Bot(Bot),
+}
+
+impl Store {
+    /// Stores a new table, as the one that follows the table in the row `after`.
+    pub fn insert(&self, table: Saved, after: Option<i64>, most: i64) -> Result<(), Refusal> {
+        let is_stored = self.call(move |db| {
+            let count = "SELECT coalesce(max(id), 0) FROM tables";
+            let has_room = db.query_row(count, [], |row| row.get::<_, i64>(0))? < most;
+            if has_room {
+                insert(db, &table)?;
+                let link = "UPDATE tables SET next_address = ? WHERE id = ?";
+                db.execute(link, params![table.address.to_string(), after])?;
+            }
+            Ok(has_room)
+        })?;
+        let why = "the most that it may; start the server with another `--db`";
+        let refusal = || Code::Full.because(format!("the database has {most} tables, {why}"));
+        is_stored.then_some(()).ok_or_else(refusal)
+    }
+
+    pub fn find(&self, address: Token) -> Result<i64, Refusal> {
+        let query = "SELECT id FROM tables WHERE address = ?";
+        let found = self.call(move |db| {
+            db.query_row(query, [address.to_string()], |row| row.get(0)).optional()
+        })?;
+        found.ok_or_else(|| Code::NotFound.because("there is no table at this address"))
+    }
+
+    pub fn load(&self, row: i64) -> Result<Saved, Refusal> {
+        let saved = self.call(move |db| load(db, row))?;
+        saved.ok_or_else(|| Code::Storage.because("this table is damaged in the database"))
+    }
+
+    pub fn set_seat(&self, row: i64, seat: Seat, occupant: Occupant) -> Result<(), Refusal> {
+        self.call(move |db| set_seat(db, row, seat, &occupant))
+    }
+
+    pub fn add_move(&self, row: i64, number: usize, name: String) -> Result<(), Refusal> {
+        self.call(move |db| add_move(db, row, number, &name))
+    }
+
+    pub fn rewind(&self, row: i64, kept: usize, skipped_positions: u64) -> Result<(), Refusal> {
+        self.call(move |db| {
+            db.execute("DELETE FROM moves WHERE table_id = ? AND number > ?", [row, kept as i64])?;
+            let update = "UPDATE tables SET skipped_positions = ?, out_of_time = NULL WHERE id = ?";
+            db.execute(update, [skipped_positions as i64, row]).map(drop)
+        })
+    }
+
+    pub fn set_out_of_time(&self, row: i64, seat: Seat) -> Result<(), Refusal> {
+        let update = "UPDATE tables SET out_of_time = ? WHERE id = ?";
+        self.call(move |db| db.execute(update, [seat as i64, row]).map(drop))
+    }
+}
+
+fn insert(db: &Connection, table: &Saved) -> rusqlite::Result<()> {
+    db.execute("INSERT OR IGNORE INTO rulebooks (record) VALUES (?)", [&*table.rulebook])?;
+    db.execute(
+        "INSERT INTO tables (address, invitation, rulebook, origin, seed, clock_seconds)
+         SELECT ?, ?, id, ?, ?, ? FROM rulebooks WHERE record = ?",
+        params![
+            table.address.to_string(),
+            table.invitation.to_string(),
+            serde_json::to_string(&table.origin).expect("its keys are strings"),
+            table.seed.to_string(),
+            table.clock_seconds,
+            &*table.rulebook,
+        ],
+    )?;
+    let row = db.last_insert_rowid();
+    table.seats.iter().zip(0..).try_for_each(|(it, seat)| set_seat(db, row, seat, it))?;
+    table.moves.iter().zip(1..).try_for_each(|(name, number)| add_move(db, row, number, name))
+}
+
+fn set_seat(db: &Connection, row: i64, seat: Seat, occupant: &Occupant) -> rusqlite::Result<()> {
+    let (name, token) = match occupant {
+        Occupant::Nobody => (None, None),
+        Occupant::Person { name, token } => (Some(name.clone()), Some(token.to_string())),
+        Occupant::Bot(bot) => (Some(bot.to_string()), None),
+    };
+    let insert = "INSERT OR REPLACE INTO seats (table_id, seat, name, token) VALUES (?, ?, ?, ?)";
+    db.prepare_cached(insert)?.execute(params![row, seat as i64, name, token]).map(drop)
+}
+
+/// A commit that failed may have reached the disk all the same, so a later move can replace one.
+fn add_move(db: &Connection, row: i64, number: usize, name: &str) -> rusqlite::Result<()> {
+    let insert = "INSERT OR REPLACE INTO moves (table_id, number, name) VALUES (?, ?, ?)";
+    db.prepare_cached(insert)?.execute(params![row, number as i64, name]).map(drop)
+}
+
+/// Damage is `None` and not an error, which would undo the other calls of the transaction.
+fn load(db: &Connection, row: i64) -> rusqlite::Result<Option<Saved>> {
+    let mut seats = db.prepare_cached("SELECT * FROM seats WHERE table_id = ? ORDER BY seat")?;
+    let seats = seats.query_map([row], |it| Ok(occupant(it)))?;
+    let seats = seats.collect::<rusqlite::Result<Option<Vec<_>>>>()?;
+    let mut moves = db.prepare_cached("SELECT * FROM moves WHERE table_id = ? ORDER BY number")?;
+    let moves = moves.query_map([row], |it| Ok(text(it, "name")))?;
+    let moves = moves.collect::<rusqlite::Result<Option<Vec<_>>>>()?;
+    let query =
+        "SELECT * FROM tables JOIN rulebooks ON rulebooks.id = rulebook WHERE tables.id = ?";
+    let saved = |it: &Row| {
+        Some(Saved {
+            row,
+            address: Token::parse(&text(it, "address")?)?,
+            invitation: Token::parse(&text(it, "invitation")?)?,
+            rulebook: text(it, "record")?.into(),
+            origin: serde_json::from_str(&text(it, "origin")?).ok()?,
+            seed: text(it, "seed")?.parse().ok()?,
+            clock_seconds: it.get("clock_seconds").ok()?,
+            seats: seats?,
+            moves: moves?,
+            skipped_positions: it.get::<_, i64>("skipped_positions").ok()?.try_into().ok()?,
+            out_of_time: it.get::<_, Option<u8>>("out_of_time").ok()?.map(Seat::from),
+            next: text(it, "next_address").and_then(|address| Token::parse(&address)),
+        })
+    };
+    Ok(db.query_row(query, [row], |it| Ok(saved(it))).optional()?.flatten())
+}
+
+fn occupant(row: &Row) -> Option<Occupant> {
+    Some(match (text(row, "name"), text(row, "token")) {
+        (None, _) => Occupant::Nobody,
+        (Some(name), None) => Occupant::Bot(name.parse().ok()?),
+        (Some(name), Some(token)) => Occupant::Person { name, token: Token::parse(&token)? },
+    })
+}
+
+fn text(row: &Row, column: &str) -> Option<String> {
+    row.get(column).ok()
+}

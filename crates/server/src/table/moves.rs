@@ -1,0 +1,148 @@
+//! How the game goes on: by people's moves, bots' moves and the clock.
+
+use std::time::Duration;
+
+use ruleplay_core::closest;
+use ruleplay_search::referee::Referee;
+use ruleplay_search::seats::Bot;
+use tokio::time::Instant;
+
+use super::{Moment, Table, VisitorId};
+use crate::protocol::{Code, Refusal};
+use crate::store::Occupant;
+use crate::token::fresh_generator;
+
+/// The move that an engine takes, but never lists, for a seat that has run out of time.
+const TIMEOUT: &str = "timeout";
+
+/// What must happen at a table without anyone asking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agenda {
+    Nothing,
+    Think { position: u64, bot: Bot },
+    TimeOut { position: u64, at: Instant },
+}
+
+impl Table {
+    pub fn play(&mut self, visitor: VisitorId, position: u64, name: &str) -> Result<(), Refusal> {
+        let held = self.held_by(visitor)?;
+        self.check_position(position)?;
+        if !held.contains(self.mover().ok_or_else(|| self.not_playing())?) {
+            return Err(Code::NotYourTurn.because("it is not your turn"));
+        }
+        // Only what is listed counts: asking for a time-out could earn a pass.
+        let legal = self.now.play.legal();
+        if !legal.iter().any(|legal| legal == name) {
+            let name: String = name.chars().take(200).collect();
+            let near = closest(&name, legal.iter().map(String::as_str));
+            let guess = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            return Err(
+                Code::IllegalMove.because(format!("`{name}` is not a legal move here{guess}"))
+            );
+        }
+        self.advance(position, name)
+    }
+
+    /// Plays a move that is legal in `position`, on behalf of whoever is to move.
+    fn advance(&mut self, position: u64, name: &str) -> Result<(), Refusal> {
+        self.check_position(position)?;
+        if self.is_used_up() {
+            let most = self.limits.moves_per_table;
+            return Err(Code::Full.because(format!("a table takes up to {most} moves")));
+        }
+        let mut play = self.now.play.copy();
+        play.play(name);
+        self.store.add_move(self.saved.row, self.saved.moves.len() + 1, name.to_owned())?;
+        self.saved.moves.push(name.to_owned());
+        self.now.before = Some(std::mem::replace(&mut self.now.play, play));
+        self.deadline = None;
+        self.tell_everyone();
+        Ok(())
+    }
+
+    /// Plays a bot's move, or a random one if it has found none.
+    pub fn play_for_bot(&mut self, position: u64, thought: Option<String>) -> Result<(), Refusal> {
+        self.check_position(position)?;
+        let random = || self.now.play.think(Bot::Random, &mut fresh_generator());
+        self.advance(position, &thought.unwrap_or_else(random))
+    }
+
+    /// The rules say what a time-out does. If they cannot, it loses the game.
+    pub fn time_out(&mut self, position: u64) -> Result<(), Refusal> {
+        self.check_position(position)?;
+        let seat = self.mover().ok_or_else(|| self.not_playing())?;
+        if self.now.play.check(TIMEOUT).is_ok() {
+            return self.advance(position, TIMEOUT);
+        }
+        self.store.set_out_of_time(self.saved.row, seat)?;
+        (self.saved.out_of_time, self.deadline) = (Some(seat), None);
+        self.tell_everyone();
+        Ok(())
+    }
+
+    /// Takes back all but the first `kept` moves.
+    pub fn rewind(
+        &mut self,
+        visitor: VisitorId,
+        position: u64,
+        kept: usize,
+    ) -> Result<(), Refusal> {
+        self.check_puzzle(visitor, "lets moves be taken back")?;
+        self.check_position(position)?;
+        let now = Moment::after(&self.book, self.saved.seed, self.first_moves(kept)?)?;
+        let skipped_positions = position + 1 - kept as u64;
+        self.store.rewind(self.saved.row, kept, skipped_positions)?;
+        self.saved.moves.truncate(kept);
+        (self.saved.skipped_positions, self.saved.out_of_time) = (skipped_positions, None);
+        (self.now, self.deadline) = (now, None);
+        self.tell_everyone();
+        Ok(())
+    }
+
+    pub fn agenda(&self) -> Agenda {
+        let (position, mover) = (self.position(), self.mover().filter(|_| !self.is_used_up()));
+        match (mover.map(|seat| &self.saved.seats[seat]), self.deadline) {
+            (Some(&Occupant::Bot(bot)), _) => Agenda::Think { position, bot },
+            (Some(_), Some(at)) => Agenda::TimeOut { position, at },
+            _ => Agenda::Nothing,
+        }
+    }
+
+    /// For a bot to think about, away from the table.
+    pub fn copy_of_play(&self) -> Box<dyn Referee> {
+        self.now.play.copy()
+    }
+
+    /// The first decision is timed only once everyone has come.
+    pub(super) fn wind_clock(&mut self) {
+        let Some((seconds, mover)) = self.saved.clock_seconds.zip(self.mover()) else { return };
+        let has_begun =
+            self.position() > 0 || self.saved.seats.iter().all(|it| self.is_present(it));
+        if has_begun && matches!(self.saved.seats[mover], Occupant::Person { .. }) {
+            self.deadline.get_or_insert(Instant::now() + Duration::from_secs(seconds.into()));
+        }
+    }
+
+    fn is_used_up(&self) -> bool {
+        self.saved.moves.len() >= self.limits.moves_per_table
+    }
+
+    fn check_position(&self, position: u64) -> Result<(), Refusal> {
+        let now = self.position();
+        let why = || format!("that was for position {position}, and the table is at {now}");
+        (position == now).then_some(()).ok_or_else(|| Code::StalePosition.because(why()))
+    }
+
+    pub(super) fn check_puzzle(&self, visitor: VisitorId, benefit: &str) -> Result<(), Refusal> {
+        self.held_by(visitor)?;
+        let why = || format!("only a game for one, with no chance and no secrets, {benefit}");
+        self.book.is_puzzle().then_some(()).ok_or_else(|| Code::NotAPuzzle.because(why()))
+    }
+
+    pub(super) fn not_playing(&self) -> Refusal {
+        Code::NotPlaying.because(match self.has_ended() {
+            true => "the game has ended",
+            false => "the game starts when every seat is taken",
+        })
+    }
+}

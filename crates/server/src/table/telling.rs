@@ -1,0 +1,138 @@
+//! The one place where a game becomes messages. Each is made from one viewer's scene and events.
+
+use std::collections::HashMap;
+
+use ruleplay_core::{EventKind, Results, SeatSet, Status, Viewer};
+use ruleplay_search::referee::Referee;
+use serde_json::value::{RawValue, to_raw_value};
+use tokio::time::Instant;
+
+use super::Table;
+use super::seats::Visitor;
+use crate::limits::{LOGGED_EVENTS_PER_MOVE, LOGGED_MOVES};
+use crate::protocol::{Clock, LogEntry, Notice, Problem, SeatState, TableState};
+use crate::store::Occupant;
+
+/// What all the visitors with one view share.
+struct Sight {
+    scene: Box<RawValue>,
+    legal: Vec<String>,
+}
+
+impl Table {
+    pub(super) fn tell_everyone(&mut self) {
+        self.settle_views();
+        self.wind_clock();
+        let mut sights = HashMap::new();
+        for visitor in &self.visitors {
+            let sight = sights.entry(visitor.viewer).or_insert_with(|| self.sight(visitor.viewer));
+            visitor.outbox.send(&Notice::Table(&self.state(visitor, sight)));
+        }
+        self.visitors.iter_mut().for_each(|visitor| visitor.logged = self.saved.moves.len() + 1);
+    }
+
+    fn sight(&self, viewer: Viewer) -> Sight {
+        let mut scene = self.now.scene(viewer);
+        if let Some(seat) = self.saved.out_of_time {
+            (scene.to_move, scene.prompt) = (None, None);
+            scene.result = Some(format!("Player {} ran out of time, and loses", seat + 1));
+        }
+        let is_mover = self.mover().map(Viewer::Seat) == Some(viewer);
+        let legal = if is_mover { self.now.play.legal() } else { Vec::new() };
+        Sight { scene: to_raw_value(&scene).expect("its keys are strings"), legal }
+    }
+
+    fn state<'a>(&'a self, visitor: &Visitor, sight: &'a Sight) -> TableState<'a> {
+        let (saved, ending) = (&self.saved, self.ending());
+        let log_from = visitor.logged.min(saved.moves.len() + 1);
+        let is_spectator = |visitor: &&Visitor| self.seats_of(visitor.token).is_empty();
+        let left = |deadline: Instant| (deadline - Instant::now()).as_millis() as u64;
+        let by_seat =
+            |it: Results| (0..saved.seats.len()).map(|seat| it.of(seat).as_str()).collect();
+        TableState {
+            table: saved.address,
+            game: &saved.origin.setup.game,
+            title: &saved.origin.title,
+            about: &saved.origin.about,
+            options: &self.book.options,
+            versions: &saved.origin.versions,
+            puzzle: self.book.is_puzzle(),
+            invitation: visitor.is_invited.then_some(saved.invitation),
+            seats: saved.seats.iter().map(|occupant| self.seat_state(occupant, visitor)).collect(),
+            spectators: self.visitors.iter().filter(is_spectator).count(),
+            viewer: if let Viewer::Seat(seat) = visitor.viewer { Some(seat) } else { None },
+            status: self.status(),
+            position: self.position(),
+            moves_played: saved.moves.len(),
+            to_move: self.mover(),
+            legal: &sight.legal,
+            clock: saved
+                .clock_seconds
+                .map(|seconds| Clock { seconds, left_ms: self.deadline.map(left) }),
+            results: ending.map(|(results, _)| by_seat(results)),
+            reason: ending.map(|(_, reason)| reason),
+            problem: self.now.play.trouble().map(|(why, source)| Problem::new(&why, source)),
+            next: saved.next,
+            log_from,
+            log: self.log(visitor.viewer, log_from),
+            scene: &sight.scene,
+        }
+    }
+
+    fn status(&self) -> &'static str {
+        match self.now.play.status() {
+            Status::Stuck => "stuck",
+            Status::Fault => "fault",
+            _ if self.has_ended() => "over",
+            _ if self.mover().is_none() => "waiting",
+            _ => "playing",
+        }
+    }
+
+    fn ending(&self) -> Option<(Results, &'static str)> {
+        let Some(loser) = self.saved.out_of_time else {
+            return self.now.play.outcome().map(|outcome| (outcome.results, outcome.reason));
+        };
+        let winners = SeatSet(SeatSet::all(self.saved.seats.len()).0 & !SeatSet::only(loser).0);
+        Some((Results { winners, ..Results::default() }, "timeout"))
+    }
+
+    fn seat_state(&self, occupant: &Occupant, visitor: &Visitor) -> SeatState {
+        let (kind, name, yours) = match occupant {
+            Occupant::Nobody => ("open", None, false),
+            Occupant::Bot(bot) => ("bot", Some(bot.to_string()), false),
+            Occupant::Person { name, token } => {
+                ("person", Some(name.clone()), *token == visitor.token)
+            }
+        };
+        SeatState { kind, name, present: self.is_present(occupant), yours }
+    }
+
+    /// No log is kept, since each viewer's differs. One that reaches back is made by replaying.
+    fn log(&self, viewer: Viewer, from: usize) -> Vec<LogEntry> {
+        let (moves, mut log) = (&self.saved.moves, Vec::new());
+        let from = from.max(moves.len().saturating_sub(LOGGED_MOVES));
+        let mut note = |number, play: &dyn Referee| {
+            if number >= from {
+                log.extend(entries(number, play, viewer));
+            }
+        };
+        if from < moves.len() {
+            self.book.replay(self.saved.seed, moves, note).expect("these moves were played");
+        } else {
+            note(moves.len(), &*self.now.play);
+        }
+        log
+    }
+}
+
+fn entries(number: usize, play: &dyn Referee, viewer: Viewer) -> Vec<LogEntry> {
+    let entry = |kind: EventKind, text| LogEntry { r#move: number, kind: kind.as_str(), text };
+    let mut events = play.events(viewer).into_iter().filter(|event| event.kind != EventKind::Turn);
+    let shown = events.by_ref().take(LOGGED_EVENTS_PER_MOVE);
+    let mut entries: Vec<_> = shown.map(|event| entry(event.kind, event.text)).collect();
+    let left_out = events.count();
+    entries
+        .extend((left_out > 0).then(|| entry(EventKind::Message, format!("…and {left_out} more"))));
+    entries
+}

@@ -1,0 +1,83 @@
+//! Each limit gives a clear refusal, and spares everyone else.
+
+use serde_json::json;
+
+use super::Venue;
+use crate::limits::{MESSAGE_BYTES, REQUESTS_AT_ONCE};
+
+#[test]
+fn a_message_has_a_size() {
+    let venue = Venue::new();
+    let mut client = venue.client();
+    client.ok(json!({ "type": "ping", "id": "x".repeat(MESSAGE_BYTES - 100) }));
+    client.send(&json!({ "type": "ping", "id": "x".repeat(MESSAGE_BYTES) }));
+    let refusal = client.answer().unwrap();
+    assert_eq!((&refusal["code"], client.next()), (&json!("too_large"), None));
+}
+
+#[test]
+fn a_flood_of_requests_is_refused() {
+    let venue = Venue::new();
+    let mut client = venue.client();
+    let flood = 10 * REQUESTS_AT_ONCE as usize;
+    (0..flood).for_each(|_| client.send(&json!({ "type": "ping" })).unwrap());
+    let refused = (0..flood).position(|_| client.answer().unwrap()["code"] == "too_fast");
+    assert!(refused >= Some(REQUESTS_AT_ONCE as usize), "{refused:?}");
+    venue.client().catch_up();
+}
+
+#[test]
+fn connections_are_counted() {
+    let venue = Venue::with(&[], |limits| limits.connections = 2);
+    let mut clients = [venue.client(), venue.client()];
+    assert!(clients.iter_mut().all(|client| client.next().unwrap()["type"] == "welcome"));
+    assert_eq!(venue.client().answer().unwrap()["code"], "full");
+}
+
+#[test]
+fn a_crowd_keeps_no_player_from_their_seat() {
+    let venue = Venue::with(&[], |limits| limits.connections_per_table = 2);
+    let keys = venue.create(json!({ "setup": { "game": "hex" } }));
+    let (mut player, own) = venue.seated(&keys, &[0]);
+    player.ok(json!({ "type": "leave" }));
+    let _crowd = [venue.spectator(&keys), venue.spectator(&keys)];
+    venue.client().refused(json!({ "type": "join", "table": keys["table"] }), "full");
+    player.join(&own);
+    assert_eq!(player.table["viewer"], 0);
+}
+
+#[test]
+fn tables_are_counted_and_one_that_is_left_gives_way() {
+    let venue = Venue::with(&[], |limits| (limits.open_tables, limits.stored_tables) = (1, 2));
+    let create = json!({ "type": "create", "setup": { "game": "baba" } });
+    let [first, second] = [0, 1].map(|_| venue.create(create.clone()));
+    venue.client().refused(create, "full");
+    let (mut player, own) = venue.seated(&first, &[0]);
+    player.play(">");
+    venue.client().refused(json!({ "type": "join", "table": second["table"] }), "full");
+    player.join(&second);
+    player.join(&own);
+    assert_eq!((&player.table["viewer"], &player.table["moves_played"]), (&json!(0), &json!(1)));
+}
+
+#[test]
+fn moves_are_counted() {
+    let venue = Venue::with(&[], |limits| limits.moves_per_table = 2);
+    let (mut player, _) = venue.seated(&venue.create(json!({ "setup": { "game": "baba" } })), &[0]);
+    player.play("< >");
+    player.refused(player.moving("<"), "full");
+}
+
+#[test]
+fn a_client_that_does_not_read_is_dropped_and_holds_up_nobody() {
+    let wide = "GAME Wide PLAYERS 1 GRID Board 40 BY 40 RULES { CHOOSE { \"On\" { } } END TURN }";
+    let venue = Venue::with(&[("wide.bgl", wide)], |limits| limits.backlog_bytes = 1 << 20);
+    let keys = venue.create(json!({ "setup": { "game": "wide.bgl" } }));
+    let (_asleep, (mut player, _)) = (venue.spectator(&keys), venue.seated(&keys, &[0]));
+    assert_eq!(player.table["spectators"], 1);
+    let is_dropped = (0..150).any(|_| {
+        player.ok(player.moving("on"));
+        player.table["spectators"] == 0
+    });
+    assert!(is_dropped);
+}

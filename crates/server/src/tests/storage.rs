@@ -1,0 +1,125 @@
+//! The database: restarts, older versions, and files that are not ours.
+
+use std::fs;
+
+use rusqlite::Connection;
+use serde_json::{Value, json};
+
+use super::{RACE, Venue, each, fixture};
+
+#[test]
+fn after_a_restart_everyone_has_their_seat_their_secrets_and_their_rules() {
+    let mut venue = Venue::with(&[("race.bgl", RACE)], |_| {});
+    let seat = |game: &str, seats: &[usize], names: &str| {
+        let (mut client, keys) =
+            venue.seated(&venue.create(json!({ "setup": { "game": game } })), seats);
+        client.ok(json!({ "type": "look", "seat": 0 }));
+        client.play(names);
+        if game == "baba" {
+            client.ok(json!({ "type": "rewind", "position": 3, "moves_played": 1 }));
+        }
+        (look_again(&venue, &keys), keys)
+    };
+    let tables = [
+        seat("kuhn-poker", &[0, 1], "bet"),
+        seat("race.bgl", &[0, 1], "leap"),
+        seat("baba", &[0], "> ^ <"),
+    ];
+    fs::remove_file(venue.path("race.bgl")).unwrap();
+    venue.restart();
+    for (before, keys) in tables {
+        assert_eq!(look_again(&venue, &keys), before);
+    }
+}
+
+fn look_again(venue: &Venue, keys: &Value) -> Value {
+    let (mut client, _) = venue.seated(keys, &[]);
+    client.ok(json!({ "type": "look", "seat": 0 }));
+    client.table
+}
+
+/// Never change the fixtures to make this pass. A new version of the schema adds a pair of its own.
+#[test]
+fn a_database_of_version_1_opens_and_its_games_go_on() {
+    let mut venue = Venue::closed(&[]);
+    fs::copy(fixture("version-1.db"), &venue.settings.database).unwrap();
+    venue.restart();
+    let tables: Vec<Value> =
+        serde_json::from_slice(&fs::read(fixture("version-1.json")).unwrap()).unwrap();
+    assert!(tables.len() >= 5);
+    for stored in tables {
+        let (mut client, _) = venue.seated(&stored["keys"], &[]);
+        assert_eq!(each(&client.table["seats"], "name"), stored["names"]);
+        for (key, value) in stored["table"].as_object().unwrap() {
+            assert_eq!(client.table[key], *value, "`{key}` of {}", stored["table"]);
+        }
+        match client.table["legal"][0].as_str().map(str::to_owned) {
+            Some(name) => client.play(&name),
+            None if client.table["status"] == "waiting" => client.sit(1),
+            None => assert_eq!(venue.download(&stored["keys"], "record.json").status, 200),
+        }
+    }
+    venue.pair("hex");
+}
+
+#[test]
+fn a_file_that_is_not_our_database_is_refused_and_left_as_it_is() {
+    let venue = Venue::closed(&[]);
+    let path = &venue.settings.database;
+    let run = |sql| Connection::open(path).unwrap().execute_batch(sql).unwrap();
+    let refuses = |part: &str| {
+        let before = fs::read(path).unwrap();
+        assert!(venue.refusal().contains(part), "{}", venue.refusal());
+        assert_eq!(fs::read(path).unwrap(), before);
+        fs::remove_file(path).unwrap();
+    };
+    fs::write(path, RACE).unwrap();
+    refuses("it is not a database");
+    run("CREATE TABLE recipes (name)");
+    refuses("another program's database");
+    fs::copy(fixture("version-1.db"), path).unwrap();
+    run("PRAGMA user_version = 99");
+    refuses("version 99, from a newer Ruleplay");
+    fs::write(path, &fs::read(fixture("version-1.db")).unwrap()[..5_000]).unwrap();
+    refuses("malformed");
+}
+
+#[test]
+fn a_database_serves_one_server_and_its_owner() {
+    let venue = Venue::new();
+    assert!(venue.refusal().contains("another `ruleplay serve` is using it"));
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&venue.settings.database.metadata().unwrap()) & 0o077,
+        0
+    );
+}
+
+#[test]
+fn a_move_that_cannot_be_stored_is_not_made() {
+    let mut venue = Venue::new();
+    let (_, keys) = venue.seated(&venue.create(json!({ "setup": { "game": "baba" } })), &[0]);
+    venue.server = None;
+    let full = "CREATE TRIGGER full_disk BEFORE INSERT ON moves WHEN NEW.name = '<'
+                BEGIN SELECT RAISE(FAIL, 'the disk is full'); END";
+    Connection::open(&venue.settings.database).unwrap().execute_batch(full).unwrap();
+    venue.restart();
+    let (mut player, _) = venue.seated(&keys, &[]);
+    assert!(player.refused(player.moving("<"), "storage").contains("the disk is full"));
+    assert_eq!(player.catch_up()["position"], 0);
+    player.play(">");
+}
+
+#[test]
+fn a_damaged_table_is_refused_and_the_others_go_on() {
+    let mut venue = Venue::new();
+    let tables = [0, 1, 2].map(|_| venue.create(json!({ "setup": { "game": "hex" } })));
+    venue.server = None;
+    let damage = "UPDATE tables SET seed = 'x' WHERE id = 1; INSERT INTO moves VALUES (2, 1, 'zz')";
+    Connection::open(&venue.settings.database).unwrap().execute_batch(damage).unwrap();
+    venue.restart();
+    for keys in &tables[..2] {
+        venue.client().refused(json!({ "type": "join", "table": keys["table"] }), "storage");
+    }
+    venue.seated(&tables[2], &[0, 1]).0.play("a1");
+}

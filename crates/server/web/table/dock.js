@@ -1,0 +1,116 @@
+// What the bar under the game says, and what it offers besides moves.
+
+/** @import { Table } from "../protocol.js" */
+/** @import { TablePage } from "./page.js" */
+import { connection } from "../app.js";
+import { button, icon, iconButton, mainButton } from "../controls.js";
+import { h } from "../dom.js";
+import { startPuzzle } from "../lobby/start.js";
+import { TABLES } from "../protocol.js";
+import { counted, seatNames, withNames } from "../words.js";
+import { rematch } from "./notices.js";
+
+/** @param {Table} state */
+export function headline({ seats, scene, status, to_move, viewer, puzzle, results, moves_played }) {
+  const names = seatNames(seats);
+  if (puzzle && results?.[0] === "win") return `Solved in ${counted(moves_played, "move")}`;
+  if (scene.result) return withNames(scene.result, names);
+  if (status === "waiting" || to_move === null) {
+    return `Waiting for ${counted(seats.filter((seat) => seat.kind === "open").length, "more player")}`;
+  }
+  const { kind, yours, present } = seats[to_move];
+  if (kind === "bot") return `${names[to_move]} is thinking…`;
+  if (!yours) return `Waiting for ${names[to_move]}${present ? "" : ", who is away"}`;
+  if (viewer !== to_move) return `Pass the screen to ${names[to_move]}`;
+  const isShared = seats.filter((seat) => seat.yours).length > 1;
+  const turn = puzzle
+    ? `Move ${moves_played + 1}`
+    : isShared
+      ? `${names[to_move]}'s turn`
+      : "Your turn";
+  return scene.prompt ? `${turn}: ${withNames(scene.prompt, names)}` : turn;
+}
+
+/**
+ * @param {TablePage} page
+ * @param {Table} state
+ */
+export function actions(page, state) {
+  const isSeated = state.seats.some((seat) => seat.yours);
+  const hasEnded = !["waiting", "playing"].includes(state.status);
+  const canReview = state.moves_played > 0 && (hasEnded || !state.puzzle);
+  return [
+    handOver(state),
+    hasEnded && isSeated && playOn(page, state),
+    ...(state.puzzle && isSeated ? puzzleTools(page, state) : []),
+    canReview && iconButton("history", "Step through", () => page.review.open()),
+    ...(hasEnded
+      ? [download(state, "record.json", "Record"), download(state, "game.gif", "GIF")]
+      : []),
+  ];
+}
+
+/**
+ * On a shared screen, one player's secrets are put away before the next one's come out.
+ * @param {Table} state
+ */
+function handOver({ seats, to_move, viewer }) {
+  if (to_move === null || !seats[to_move].yours || viewer === to_move) return null;
+  const names = seatNames(seats);
+  if (viewer !== null) {
+    return mainButton(`Hide what ${names[viewer]} sees`, () =>
+      connection.request("look", { seat: null }),
+    );
+  }
+  return mainButton(`I am ${names[to_move]}`, () => connection.request("look", { seat: to_move }));
+}
+
+/**
+ * @param {TablePage} page
+ * @param {Table} state
+ */
+function playOn(page, { puzzle, results, game, next, seats }) {
+  if (!puzzle)
+    return (
+      !next && mainButton(seats.length > 1 ? "Rematch" : "Play again", () => rematch(page, false))
+    );
+  const games = connection.lobby?.games ?? [];
+  const at = games.findIndex((other) => other.id === game);
+  const following = at < 0 ? undefined : games.at(at + 1);
+  const isInPack =
+    following?.playable && following.max_players === 1 && following.own === games[at].own;
+  return (
+    results?.[0] === "win" && isInPack && mainButton("Next level", () => startPuzzle(following))
+  );
+}
+
+/**
+ * @param {TablePage} page
+ * @param {Table} state
+ */
+function puzzleTools({ mover }, { moves_played, status }) {
+  const disabled = moves_played === 0;
+  const key = (/** @type {string} */ letter) => ({
+    "aria-keyshortcuts": letter,
+    "data-key": letter,
+  });
+  return [
+    iconButton("undo", "Take back", () => mover.takeBack(), { disabled, ...key("Z") }),
+    iconButton("restart", "Restart", () => mover.restart(), { disabled, ...key("R") }),
+    status === "playing" && button([icon("hint"), "Hint"], () => mover.hint(), key("H")),
+  ];
+}
+
+/**
+ * @param {Table} state
+ * @param {string} file
+ * @param {string} label
+ */
+function download({ table }, file, label) {
+  return h(
+    "a.button",
+    { href: `${TABLES}/${table}/${file}`, download: true },
+    icon("download"),
+    label,
+  );
+}

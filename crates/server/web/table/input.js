@@ -1,0 +1,94 @@
+// Clicks, keys and swipes.
+
+/** @import { Arrow } from "../protocol.js" */
+/** @import { TablePage } from "./page.js" */
+import { attempt } from "../controls.js";
+import { least } from "./view.js";
+
+/** @type {Record<string, Arrow | undefined>} */
+const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
+/** @type {Record<string, Arrow | undefined>} By place, so that they suit any layout. */
+const WASD = { KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right" };
+const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
+const SWIPE_PIXELS = 24;
+
+/** @param {TablePage} page */
+export function listenForMoves(page) {
+  const { signal, view, mover } = page;
+  const click = (/** @type {MouseEvent} */ { target }) => {
+    const offer = target instanceof Element && target.closest("[data-move]");
+    if (!(offer instanceof HTMLElement)) return;
+    const { arrow, move } = offer.dataset;
+    if (arrow) mover.steer(/** @type {Arrow} */ (arrow));
+    else if (move) mover.play(move);
+  };
+  view.element.addEventListener("click", click);
+  view.choices.addEventListener("click", click);
+  addEventListener("keydown", (event) => press(page, event) && event.preventDefault(), { signal });
+  listenForSwipes(view.element, (arrow) => mover.steer(arrow));
+}
+
+/**
+ * @param {TablePage} page
+ * @param {KeyboardEvent} event
+ * @returns {boolean} whether the key was ours
+ */
+function press({ state, view, mover, review }, event) {
+  const isElsewhere =
+    event.target instanceof Element &&
+    event.target.closest("input, select, textarea, dialog, .log");
+  if (!state || isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return false;
+  const arrow = ARROWS[event.key];
+  if (review.isOpen) return review.press(event.key);
+  const shortcuts = new Map([
+    ["z", () => mover.takeBack()],
+    ["r", () => mover.restart()],
+    ["h", () => attempt(() => mover.hint())],
+  ]);
+  const steering = view.element.hasAttribute("data-steered") && (arrow ?? WASD[event.code]);
+  const shortcut = state.puzzle && state.seats[0].yours && shortcuts.get(event.key.toLowerCase());
+  if (shortcut) shortcut();
+  else if (steering) mover.steer(steering);
+  else if (arrow && state.legal.length > 0) moveFocus(view.offers(), arrow);
+  else return false;
+  return true;
+}
+
+/**
+ * To the nearest legal move that lies that way.
+ * @param {HTMLElement[]} offers
+ * @param {Arrow} arrow
+ */
+function moveFocus(offers, arrow) {
+  const from = offers.find((offer) => offer === document.activeElement)?.getBoundingClientRect();
+  if (!from) return offers[0]?.focus();
+  const [stepX, stepY] = STEPS[arrow];
+  const cost = (/** @type {HTMLElement} */ offer) => {
+    const to = offer.getBoundingClientRect();
+    const [x, y] = [
+      to.left + to.right - from.left - from.right,
+      to.top + to.bottom - from.top - from.bottom,
+    ];
+    const [ahead, aside] = [x * stepX + y * stepY, Math.abs(x * stepY + y * stepX)];
+    return ahead > from.width / 2 ? ahead + 2 * aside : Infinity;
+  };
+  least(offers, cost)?.focus();
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {(arrow: Arrow) => void} onSwipe
+ */
+function listenForSwipes(element, onSwipe) {
+  /** @type {PointerEvent | null} */
+  let start = null;
+  element.addEventListener("pointerdown", (event) => (start = event));
+  element.addEventListener("pointercancel", () => (start = null));
+  element.addEventListener("pointerup", (end) => {
+    const [x, y] = start ? [end.clientX - start.clientX, end.clientY - start.clientY] : [0, 0];
+    start = null;
+    if (Math.hypot(x, y) < SWIPE_PIXELS) return;
+    if (Math.abs(x) > Math.abs(y)) onSwipe(x > 0 ? "right" : "left");
+    else onSwipe(y > 0 ? "down" : "up");
+  });
+}

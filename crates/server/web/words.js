@@ -1,0 +1,64 @@
+// Names and counts as people read them.
+
+/** @import { Fact, Seat } from "./protocol.js" */
+
+/** @type {[bot: string, name: string][]} */
+export const BOTS = [
+  ["mcts:30", "Easy bot"],
+  ["mcts:500", "Medium bot"],
+  ["mcts:1000ms", "Strong bot"],
+  ["random", "Random bot"],
+];
+export const USUAL_BOT = "mcts:500";
+
+/**
+ * Seats that would share a name get their numbers too.
+ * @param {Seat[]} seats
+ */
+export function seatNames(seats) {
+  const names = seats.map(({ kind, name }, seat) => {
+    if (kind === "bot") return BOTS.find(([bot]) => bot === name)?.[1] ?? `Bot ${name}`;
+    return name ?? `Player ${seat + 1}`;
+  });
+  const isShared = (/** @type {string} */ name) => names.indexOf(name) !== names.lastIndexOf(name);
+  return names.map((name, seat) => (isShared(name) ? `${name} ${seat + 1}` : name));
+}
+
+/**
+ * Engines know seats only by number: `Player 2`, `players 1 and 3`.
+ * @param {string} text
+ * @param {string[]} names
+ */
+export function withNames(text, names) {
+  const mention = /\b[Pp]layer(?: (\d+)|s (\d+(?:, \d+)* and \d+))\b/g;
+  return text.replace(mention, (whole, one, several) =>
+    String(one ?? several).replace(/\d+/g, (number) => names[Number(number) - 1] ?? whole),
+  );
+}
+
+/**
+ * `inHand` reads `in hand`.
+ * @param {string} name
+ */
+export function spaced(name) {
+  const parted = name.replace(/(\p{Ll})(\p{Lu})/gu, (_, a, b) => `${a} ${b.toLowerCase()}`);
+  return parted.replaceAll("_", " ");
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {Fact[]} facts */
+export function texts(facts) {
+  return facts.map((fact) => fact.text).join(" ");
+}
+
+/** @param {string} text */
+export function length(text) {
+  return [...text].length;
+}
