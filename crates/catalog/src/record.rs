@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use ruleplay_core::{Diagnostic, Game, Rng, Source, Span, Status};
+use ruleplay_core::{Diagnostic, Game, Rng, Severity, Source, Span, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -180,7 +180,11 @@ impl Record {
             let hint = "a record fixes its players and options; leave that out";
             return messages.accept(Err(Diagnostic::error(None, message).hint(hint)));
         }
-        let opened = self.input.open(&options, messages)?;
+        let Some(opened) = self.input.open(&options, messages) else {
+            let note = "this is about the `sources`, `players` and `options` inside the record";
+            messages.add(Diagnostic::new(Severity::Note, None, note));
+            return None;
+        };
         messages.accept(with_game!(&opened.game, game => self.replay(game).map(drop)))?;
         Some(opened)
     }

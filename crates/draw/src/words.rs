@@ -1,7 +1,7 @@
 //! The parts of a scene as words, for every medium.
 
-use ruleplay_core::printable;
 use ruleplay_core::scene::{Fact, Scene};
+use ruleplay_core::{Event, EventKind, printable};
 
 /// No line of a picture or a terminal has room for more characters.
 const LONGEST_LINE: usize = 400;
@@ -15,6 +15,17 @@ pub fn line(text: &str) -> String {
         _ => c,
     };
     printable(&text.chars().take(LONGEST_LINE).map(harmless).collect::<String>()).into_owned()
+}
+
+/// The events of one move as a paragraph. A brief one leaves out what the table shows anyway.
+pub fn paragraph(events: &[Event], is_brief: bool) -> String {
+    let is_plain = |event: &Event| matches!(event.kind, EventKind::Move | EventKind::Shuffle);
+    let runs = events.chunk_by(|a, b| a == b).filter(|same| !(is_brief && is_plain(&same[0])));
+    let told = |same: &[Event]| match same.len() {
+        1 => line(&same[0].text),
+        times => format!("{} (×{times})", line(&same[0].text)),
+    };
+    runs.map(told).collect::<Vec<_>>().join(" · ")
 }
 
 /// The texts alone, for a small space.
@@ -47,9 +58,13 @@ pub fn seat_title(scene: &Scene, seat: usize) -> String {
 }
 
 /// At most `most` characters of code with the one at `running` among them, and where that one is.
+/// Code that is too long first has its runs counted, as in `+×12`, and is then cut.
 pub fn excerpt(code: &str, running: Option<usize>, most: usize) -> (Vec<char>, Option<usize>) {
-    let all: Vec<char> = code.chars().collect();
+    let (mut all, mut running): (Vec<char>, _) = (code.chars().collect(), running);
     let most = most.max(3);
+    if all.len() > most {
+        (all, running) = with_runs_counted(&all, running);
+    }
     if all.len() <= most {
         return (all, running);
     }
@@ -58,10 +73,29 @@ pub fn excerpt(code: &str, running: Option<usize>, most: usize) -> (Vec<char>, O
     if start > 0 {
         shown[0] = '…';
     }
+    // A count that was cut short would read as a smaller one.
     if start + most < all.len() {
-        shown[most - 1] = '…';
+        let digits = shown.iter().rev().take_while(|it| it.is_ascii_digit()).count();
+        shown.truncate((most - digits.max(1)).max(running.map_or(0, |at| at - start + 1)));
+        shown.push('…');
     }
     (shown, running.map(|at| at - start))
+}
+
+fn with_runs_counted(code: &[char], running: Option<usize>) -> (Vec<char>, Option<usize>) {
+    const SHORTEST_COUNTED: usize = 4;
+    let (mut short, mut moved, mut start) = (Vec::new(), None, 0);
+    for run in code.chunk_by(|a, b| a == b) {
+        let within = running.and_then(|at| at.checked_sub(start)).filter(|&at| at < run.len());
+        let is_counted = run.len() >= SHORTEST_COUNTED;
+        moved = moved.or(within.map(|at| short.len() + if is_counted { 0 } else { at }));
+        match is_counted {
+            true => short.extend(format!("{}×{}", run[0], run.len()).chars()),
+            false => short.extend(run),
+        }
+        start += run.len();
+    }
+    (short, moved)
 }
 
 #[cfg(test)]
@@ -71,11 +105,23 @@ mod tests {
     #[test]
     fn long_code_is_cut_around_the_running_instruction() {
         let shown = |running| {
-            let (code, at) = excerpt("0123456789", Some(running), 5);
+            let (code, at) = excerpt("abcdefghij", Some(running), 5);
             (String::from_iter(&code), code[at.unwrap()])
         };
-        let expected = [("0123…", '0'), ("…456…", '5'), ("…6789", '9')];
+        let expected = [("abcd…", 'a'), ("…efg…", 'f'), ("…ghij", 'j')];
         assert_eq!([0, 5, 9].map(shown), expected.map(|(code, at)| (code.to_owned(), at)));
+    }
+
+    #[test]
+    fn runs_are_counted_before_code_is_cut() {
+        let code = format!("{{-}}{}>", "+".repeat(120));
+        let shown = |running, most| {
+            let (code, at) = excerpt(&code, running, most);
+            (String::from_iter(code), at)
+        };
+        assert_eq!(shown(Some(50), 9), ("{-}+×120>".to_owned(), Some(3)));
+        assert_eq!(shown(Some(123), 9).1, Some(8));
+        assert_eq!(shown(None, 7).0, "{-}+×…");
     }
 
     #[test]

@@ -5,6 +5,7 @@ use ruleplay_core::scene::{Button, Byte, Fact, Gauge, Handle, Panel, Routine, Sc
 
 use crate::board::{Board, MAX_BYTES};
 use crate::deck::rule_key;
+use crate::display::shown_code;
 use crate::view::Pick;
 use crate::{Duel, Edition, State, View};
 
@@ -86,8 +87,10 @@ impl Duel {
         let (board, left) = (&state.play.board, state.play.steps[seat]);
         let (bytes, sum) = (board.buffer(seat), board.sum(seat));
         let byte = |(index, &value): (usize, &u8)| {
-            let live = state.rule(self.physics, seat, value).is_some();
-            let label = format!("Byte {index} of Player {}: {value}", seat + 1);
+            let rule = state.rule(self.physics, seat, value);
+            let code = rule.map(|rule| shown_code(&self.written(state, rule).to_string()));
+            let (live, runs) = (code.is_some(), code.map(|code| format!(", runs {code}")));
+            let label = format!("Byte {index}: {value}{}", runs.unwrap_or_default());
             let handle = Handle::new(format!("byte-{seat}-{index}"), label)
                 .offering((live && offers).then(|| index.to_string()));
             let carets = (0..2).filter(|&it| board.locate(it) == seat * MAX_BYTES + index);

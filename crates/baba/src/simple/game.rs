@@ -192,7 +192,7 @@ fn line(row: impl Iterator<Item = Cell>) -> String {
     symbols.chars().flat_map(|symbol| [' ', symbol]).skip(1).collect()
 }
 
-fn why_it_ended(state: &State, ending: Ending) -> String {
+pub(super) fn why_it_ended(state: &State, ending: Ending) -> String {
     let (you, win) = (state.entities_that_are(Cell::YOU), state.entities_that_are(Cell::WIN));
     let names = |kinds: Kinds| {
         kinds.iter().filter_map(|kind| kind.noun()?.word()).collect::<Vec<_>>().join(" or ")

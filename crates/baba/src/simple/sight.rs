@@ -3,6 +3,7 @@
 use ruleplay_core::{Event, EventKind};
 
 use super::cell::Cell;
+use super::game::why_it_ended;
 use super::state::State;
 use crate::Direction;
 
@@ -40,7 +41,7 @@ impl Knowledge {
         from.iter().zip(&to).for_each(|(&from, &to)| origins[to] = self.origins[from]);
         self.origins = origins;
 
-        let verb = if from == to { "Blocked going" } else { "Moved" };
+        let verb = if from == to && after.ending().is_none() { "Blocked going" } else { "Moved" };
         let step = Event { kind: EventKind::Choice, text: format!("{verb} {}", direction.word()) };
         let news = |heading: &str, state: &State, other: &State| -> Vec<_> {
             let rules = state.rules().filter(|&rule| !other.rule_set().contains(rule));
@@ -50,6 +51,8 @@ impl Knowledge {
         };
         self.events =
             [vec![step], news("Broken", before, after), news("New rule", after, before)].concat();
+        let why = after.ending().map(|ending| why_it_ended(after, ending));
+        self.events.extend(why.map(|text| Event { kind: EventKind::Out, text }));
     }
 }
 

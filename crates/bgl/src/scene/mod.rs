@@ -175,7 +175,7 @@ impl Stage<'_> {
         let ask = |offer: &Offered| {
             let world = &self.rules.world;
             let kind = match offer.target {
-                _ if offer.prompt.is_some() => return offer.prompt.clone(),
+                _ if offer.prompt.is_some() => return None,
                 Target::Label(_) => return None,
                 Target::Card { .. } => "card",
                 Target::Value(Shown::Token { kind, .. }) => &world.token_kinds[kind].name,
@@ -189,11 +189,18 @@ impl Stage<'_> {
                 Target::Value(_) => "number",
             };
             let article = if kind.starts_with(|c| "AEIOUaeio".contains(c)) { "an" } else { "a" };
-            Some(format!("choose {article} {kind}"))
+            Some(format!("{article} {kind}"))
         };
-        let mut seen = HashSet::new();
-        let mut prompts: Vec<_> = self.view.offers.iter().filter_map(ask).collect();
-        prompts.retain(|prompt| seen.insert(prompt.clone()));
+        let distinct = |of: &dyn Fn(&Offered) -> Option<String>| -> Vec<String> {
+            let mut seen = HashSet::new();
+            self.view.offers.iter().filter_map(of).filter(|it| seen.insert(it.clone())).collect()
+        };
+        let mut prompts = distinct(&|offer| offer.prompt.clone());
+        prompts.extend(match &distinct(&ask)[..] {
+            [] => None,
+            [only] => Some(format!("choose {only}")),
+            [first @ .., last] => Some(format!("choose {} or {last}", first.join(", "))),
+        });
         (!prompts.is_empty()).then(|| prompts.join(", or "))
     }
 }

@@ -4,7 +4,6 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
-use ruleplay_core::Event;
 use ruleplay_core::scene::{Colour, Scene};
 use ruleplay_draw::terminal::{
     self, BACKGROUND, GOLD, INK, MUTED, OFFER, PANEL, Sheet, TEXT, Target, View, rgb,
@@ -19,6 +18,8 @@ use crate::words::{number, wrap};
 const WIDE: u16 = 130;
 const LOG_COLUMNS: u16 = 40;
 const LEAST_LOG_ROWS: u16 = 2;
+/// A longer entry of the log is told in brief.
+const LONGEST_PARAGRAPH: usize = 4;
 const FOOT_ROWS: u16 = 3;
 const SMALLEST: (u16, u16) = (20, 8);
 
@@ -256,14 +257,21 @@ impl Display {
             if lines.len() >= rows + back {
                 break;
             }
-            let told = |same: &[Event]| match same.len() {
-                1 => terminal::line(&same[0].text),
-                times => format!("{} (×{times})", terminal::line(&same[0].text)),
+            let wrapped = |is_brief| {
+                let text = terminal::paragraph(entry, is_brief);
+                if text.is_empty() { Vec::new() } else { wrap(&text, usize::from(area.width) - 5) }
             };
-            let text = entry.chunk_by(|a, b| a == b).map(told).collect::<Vec<_>>().join(" · ");
+            let mut paragraph = wrapped(false);
+            if !self.shows_log() && paragraph.len() > rows.min(LONGEST_PARAGRAPH) {
+                paragraph = wrapped(true);
+            }
+            if !self.shows_log() && paragraph.len() > rows {
+                paragraph.truncate(rows);
+                paragraph[rows - 1] =
+                    format!("{} … more in the log", shorten_end(&paragraph[rows - 1], area.width));
+            }
             let style = ink(if played + 1 == sitting.log().len() { TEXT } else { MUTED });
-            let wrapped = wrap(&text, usize::from(area.width) - 5).into_iter().enumerate().rev();
-            lines.extend(wrapped.filter(|_| !text.is_empty()).map(|(index, line)| {
+            lines.extend(paragraph.into_iter().enumerate().rev().map(|(index, line)| {
                 let label =
                     if index == 0 && played > 0 { played.to_string() } else { String::new() };
                 (format!("{label:>4} {line}"), style)
@@ -346,6 +354,11 @@ impl Display {
             row = write(buffer, row, &format!("{effect} "), ink(MUTED));
         }
     }
+}
+
+/// With room left for a note after it.
+fn shorten_end(line: &str, width: u16) -> String {
+    wrap(line, usize::from(width).saturating_sub(24)).swap_remove(0)
 }
 
 fn heading(buffer: &mut Buffer, row: Rect, sitting: &Sitting) {

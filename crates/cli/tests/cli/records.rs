@@ -110,6 +110,7 @@ fn a_record_that_is_wrong_says_how() {
         ("seed", json!("+1"), "has the `seed` \"+1\""),
         ("seed", json!(1), "bad.json:7:"),
         ("players", json!(3), "this game is for 2 players, not 3"),
+        ("sources", json!([{ "kind": "rules", "name": "a", "text": "" }]), "inside the record"),
         ("seats", json!(["human"]), "names 1 `seats`"),
         ("options", json!({ "size": 3 }), "no option `size`"),
         ("moves", json!(["a1", "a1"]), "move 2 of the record: `a1` is not a legal move"),

@@ -15,7 +15,7 @@ pub use board::{Art, Board, Figure, Ground, Layer, Link, Piece, Spot};
 pub use colour::Colour;
 pub use panel::{Byte, Card, Die, Face, Gauge, Lay, Panel, Pile, Routine};
 
-use crate::Seat;
+use crate::{Event, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Scene {
@@ -30,7 +30,7 @@ pub struct Scene {
     /// How the game ended, as a sentence.
     pub result: Option<String>,
     /// What the viewer saw of the last move.
-    pub log: Vec<String>,
+    pub log: Vec<Event>,
     pub boards: Vec<Board>,
     pub panels: Vec<Panel>,
     /// The moves that nothing on the table offers.

@@ -14,7 +14,7 @@ impl<G: Game, R: Deref<Target = G>> Session<R> {
         let mut scene = game.scene(&self.view(viewer));
         scene.viewer = seat_of(viewer);
         let events = self.events(viewer).into_iter();
-        scene.log = events.filter(|it| it.kind != EventKind::Turn).map(|it| it.text).collect();
+        scene.log = events.filter(|it| it.kind != EventKind::Turn).collect();
         match self.status() {
             Status::Playing(seat) => {
                 scene.to_move = Some(seat);

@@ -13,6 +13,7 @@ const HEX_ROW: f32 = 0.866;
 const SMALLEST_CELL: f32 = 14.0;
 /// In a smaller spot, names and constants could not be read.
 const SMALLEST_LETTERED: f32 = 26.0;
+const WIDEST_GROWN: f32 = 1400.0;
 const TITLE: f32 = 24.0;
 
 pub struct Plan<'a> {
@@ -42,7 +43,10 @@ impl<'a> Plan<'a> {
         let shares_page = scene.boards.len() > 1 || scene.panels.iter().any(|it| it.is_wide());
         let (most_width, most_height) = if shares_page { (800.0, 360.0) } else { (720.0, 500.0) };
         let cell = (most_width / columns).min(most_height / rows).min(largest);
-        let cell = cell.max(SMALLEST_CELL).floor();
+        // Spots that go by their names need room for them, even if the picture grows.
+        let is_named = matches!(board.ground, Ground::Tiles | Ground::Points);
+        let roomy = if is_named { (WIDEST_GROWN / columns.max(rows)).min(46.0) } else { 0.0 };
+        let cell = cell.max(roomy).max(SMALLEST_CELL).floor();
         let (near, far) = if board.rows.is_empty() { (10.0, 10.0) } else { (28.0, 12.0) };
         let top = far + if board.title.is_empty() { 0.0 } else { TITLE };
         let area = Rect::new((near, top), ((columns * cell).ceil(), (rows * cell).ceil()));
@@ -95,7 +99,9 @@ impl<'a> Plan<'a> {
                 Ground::Tiles if self.cell > 70.0 => (self.cell * 0.88 - 18.0, 6.0),
                 Ground::Tiles => (self.cell * 0.84, 0.0),
                 Ground::Points => (self.cell * 0.76, 0.0),
-                _ => (self.cell, 0.0),
+                Ground::Hexes => (self.cell * 0.9, 0.0),
+                Ground::Squares => (self.cell * 0.95, 0.0),
+                Ground::Floor => (self.cell, 0.0),
             };
             piece::draw_stack(canvas, self.scene, stack, (x, y + drop), space, ground);
             self.values_over_pieces(canvas, spot, stack);
@@ -211,7 +217,11 @@ impl<'a> Plan<'a> {
         let size =
             (cell * if is_point { 0.26 } else { 0.36 }).min(34.0) / (lines.len() as f32).sqrt();
         for (index, line) in lines.iter().enumerate() {
-            let text = Text::new(line, size, colour.ink()).bold().centred();
+            // A bold 0 would draw the eye to where there is nothing.
+            let text = match *line {
+                "0" => Text::new(line, size * 0.8, colour.mix(colour.ink(), 0.45)).centred(),
+                _ => Text::new(line, size, colour.ink()).bold().centred(),
+            };
             let y = (index as f32 - (lines.len() - 1) as f32 / 2.0) * size * 1.15;
             canvas.write(text.within(cell * if is_point { 0.54 } else { 0.8 }), (0.0, y));
         }

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Rect, fill};
 use super::text::Text;
 use super::{Frame, piece};
 use crate::flow::flow;
-use crate::theme;
+use crate::{theme, words};
 
 const HEADLINE: f32 = 40.0;
 const BUTTON: f32 = 34.0;
@@ -18,9 +18,12 @@ pub fn draw(canvas: &mut Canvas, frame: Frame, width: f32) -> f32 {
     headline(canvas, frame, width);
     let scene = frame.scene;
     let top = HEADLINE + canvas.at((0.0, HEADLINE + 4.0), |canvas| buttons(canvas, scene, width));
-    let log = scene.log.join("  ·  ");
-    let style = Text::new(&log, 13.0, theme::MUTED).within(width);
-    let lines = style.wrapped(canvas.fonts, LOG_LINES);
+    let style = Text::new("", 13.0, theme::MUTED).within(width).unshrunk();
+    let mut wrap = |is_brief, most| {
+        style.saying(&words::paragraph(&scene.log, is_brief)).wrapped(canvas.fonts, most)
+    };
+    let is_brief = wrap(false, LOG_LINES + 1).len() > LOG_LINES;
+    let lines = wrap(is_brief, LOG_LINES);
     for (index, line) in lines.iter().enumerate() {
         canvas.write(style.saying(line), (0.0, top + 16.0 + index as f32 * LOG_LINE));
     }

@@ -80,7 +80,7 @@ fn disc(canvas: &mut Canvas, colour: Colour, centre: Point, radius: f32) {
     let is_dark = colour.brightness() < 0.15;
     let face = if is_dark { colour.mix(Colour::WHITE, 0.1) } else { colour };
     let rim =
-        if is_dark { colour.mix(Colour::WHITE, 0.36) } else { colour.mix(Colour::BLACK, 0.35) };
+        if is_dark { colour.mix(Colour::WHITE, 0.45) } else { colour.mix(Colour::BLACK, 0.35) };
     canvas.circle(centre, radius, fill(face).edged(rim, (radius * 0.08).max(0.8)));
 }
 

@@ -35,8 +35,8 @@ impl Layout {
         let (shown, in_row, step) = match pile.lay {
             Lay::Stack => (1, 1, 0.0),
             Lay::Spread if pile.cards.iter().all(is_hidden) => {
-                let shown = count.min(MOST_FANNED).min(fitting(7.0));
-                (shown, shown, 7.0)
+                let shown = count.min(MOST_FANNED).min(fitting(5.0));
+                (shown, shown, 5.0)
             }
             Lay::Fan => {
                 // What a player has gathered tends to count; of a shared pile, only the top does.

@@ -17,6 +17,7 @@ pub struct Text<'a> {
     content: &'a str,
     size: f32,
     most_width: f32,
+    may_shrink: bool,
     pub face: Typeface,
     pub colour: Colour,
     /// The share of its width that lies left of the point where it is written.
@@ -25,7 +26,8 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(content: &'a str, size: f32, colour: Colour) -> Text<'a> {
-        Text { content, size, most_width: f32::MAX, face: Typeface::Regular, colour, anchor: 0.0 }
+        let (most_width, face) = (f32::MAX, Typeface::Regular);
+        Text { content, size, most_width, may_shrink: true, face, colour, anchor: 0.0 }
     }
 
     pub fn bold(self) -> Self {
@@ -48,9 +50,14 @@ impl<'a> Text<'a> {
         Text { most_width: most_width.max(1.0), ..self }
     }
 
+    /// For a line among others of its size.
+    pub fn unshrunk(self) -> Self {
+        Text { may_shrink: false, ..self }
+    }
+
     pub fn saying<'b>(self, content: &'b str) -> Text<'b> {
-        let Text { size, most_width, face, colour, anchor, .. } = self;
-        Text { content, size, most_width, face, colour, anchor }
+        let Text { size, most_width, may_shrink, face, colour, anchor, .. } = self;
+        Text { content, size, most_width, may_shrink, face, colour, anchor }
     }
 
     pub fn width(self, fonts: &mut Fonts) -> f32 {
@@ -64,6 +71,7 @@ impl<'a> Text<'a> {
         let size = self.size.min(self.most_width / whole.width);
         let is_short = whole.text.chars().nth(11).is_none();
         let smallest = (self.size * SMALLEST_SHARE).min(if is_short { LEGIBLE } else { f32::MAX });
+        let smallest = if self.may_shrink { smallest } else { self.size };
         if size >= smallest || whole.text.chars().nth(2).is_none() {
             return (whole, size);
         }

@@ -9,7 +9,7 @@ use crate::{theme, words};
 
 /// Longer code is cut, so that one rule does not leave a single column for all.
 const LONGEST_IN_COLUMNS: usize = 16;
-const LONGEST_PACKED: usize = 5;
+const LONGEST_WHEN_TIGHT: usize = 8;
 
 impl Pen<'_> {
     fn own_colour(&self, panel: &Panel) -> Colour {
@@ -58,17 +58,9 @@ impl Pen<'_> {
             return Sheet::default();
         };
         let is_few = panel.routines.len() <= 8;
-        if !is_few && self.zoom >= 2 {
-            // Packed like words, with less of the code that cannot run now.
-            let room = |it: &Routine| match (it.live || it.running.is_some(), self.zoom) {
-                (true, _) => width.saturating_sub(key + 2),
-                (_, 2) => LONGEST_IN_COLUMNS,
-                _ => LONGEST_PACKED,
-            };
-            let lines = panel.routines.iter().map(|it| self.routine(panel, it, key, room(it)));
-            return Sheet::flowing(lines.collect(), width, 1);
-        }
-        let wanted = key + 3 + if is_few { code } else { code.min(LONGEST_IN_COLUMNS) };
+        let longest = if self.zoom < 2 { LONGEST_IN_COLUMNS } else { LONGEST_WHEN_TIGHT };
+        let wanted =
+            key + 3 + if is_few && self.zoom < 3 { code.min(40) } else { code.min(longest) };
         let across = ((width + 1) / wanted.max(key + 8)).max(1);
         let (rows, each) = (panel.routines.len().div_ceil(across), (width + 1) / across);
         let mut sheet = Sheet::default();

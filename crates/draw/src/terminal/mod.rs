@@ -15,7 +15,7 @@ use self::chip::Chip;
 pub use self::chip::rgb;
 pub use self::sheet::{Sheet, Target};
 pub use crate::theme::{BACKGROUND, GOLD, INK, MUTED, OFFER, PANEL, TEXT};
-pub use crate::words::line;
+pub use crate::words::{line, paragraph};
 
 /// The columns that panels need to stand beside a board.
 const SIDE: usize = 24;

@@ -26,6 +26,22 @@ fn every_bundled_game_keeps_the_laws() {
 }
 
 #[test]
+fn every_bundled_game_fits_a_small_screen() {
+    for bundled in ruleplay_catalog::bundled() {
+        with_game!(&open(&bundled.input(), None).game, game => {
+            let (mut session, mut choices) = (Session::new(game, 2), Rng::choices(2));
+            for played in 0..60 {
+                let Status::Playing(seat) = session.status() else { break };
+                let sheet = cells(&session.scene(Viewer::Seat(seat)));
+                let fits = sheet.width <= 78 && sheet.height <= 18;
+                assert!(fits, "{} after {played} moves:\n{}", bundled.name, sheet.to_text());
+                session.play(random_move(game, session.state(), &mut choices, &mut Vec::new()));
+            }
+        });
+    }
+}
+
+#[test]
 fn games_in_the_original_language_keep_the_laws() {
     let Some(corpus) = std::env::var_os("RULEPLAY_CORPUS") else {
         writeln!(std::io::stderr(), "skipped: RULEPLAY_CORPUS is not set").ok();

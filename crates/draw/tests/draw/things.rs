@@ -28,7 +28,7 @@ fn babas_things_keep_their_ids_when_pushed_in_a_line_or_swapped() {
     };
     assert_eq!(wall(&story[0]), Some(("thing-9".to_owned(), Figure::Art { index: 3 })));
     assert_eq!(wall(&story[1]), Some(("thing-9".to_owned(), Figure::Art { index: 1 })));
-    assert_eq!(story[1].log, ["Moved left", "New rule: wall is flag"]);
+    assert_eq!([0, 1].map(|at| &story[1].log[at].text), ["Moved left", "New rule: wall is flag"]);
 }
 
 #[test]
