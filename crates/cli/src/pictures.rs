@@ -103,7 +103,7 @@ fn still(
         output.write_all(svg.text.as_bytes())?;
         return Ok((svg.width as u32, svg.height as u32));
     }
-    let image = artist.image(frame, film.manner.scale.unwrap_or(2.0));
+    let image = artist.image(frame, film.manner.scale.unwrap_or(2.0))?;
     output.write_all(&image.png())?;
     Ok((image.width(), image.height()))
 }

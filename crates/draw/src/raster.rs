@@ -1,5 +1,7 @@
 //! A picture as pixels.
 
+use std::io;
+
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
@@ -13,16 +15,18 @@ pub struct Image(Pixmap);
 
 impl Image {
     /// With `scale` pixels to each unit of the SVG.
-    pub(crate) fn of(svg: &Svg, scale: f32) -> Image {
+    pub(crate) fn of(svg: &Svg, scale: f32) -> io::Result<Image> {
         let scale = scale.min(MAX_SIDE as f32 / svg.width.max(svg.height));
         let side = |units: f32| ((units * scale).round() as u32).clamp(1, MAX_SIDE);
         let mut pixels = Pixmap::new(side(svg.width), side(svg.height)).expect("the size is sound");
         let [red, green, blue] = theme::BACKGROUND.0;
         pixels.fill(resvg::tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
         let tree = Tree::from_str(&svg.text, &Options::default(), &Resolvers::default());
-        let tree = tree.expect("the canvas writes sound SVG");
+        let tree = tree.map_err(|error| {
+            io::Error::other(format!("the picture is too much for pixels ({error}); try .svg"))
+        })?;
         resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
-        Image(pixels)
+        Ok(Image(pixels))
     }
 
     pub fn width(&self) -> u32 {

@@ -67,7 +67,7 @@ impl Film<'_> {
         let (mut animation, scale) = (Animation::new(output), self.manner.scale.unwrap_or(1.0));
         let mut drawn = 0;
         let ended = self.each_frame(|frame, stay| {
-            let added = animation.add(artist.image(frame, scale), stay);
+            let added = artist.image(frame, scale).and_then(|image| animation.add(image, stay));
             drawn += 1;
             watcher.progress(drawn);
             match added.is_err() || watcher.wants_to_stop() {

@@ -54,7 +54,8 @@ pub struct Game {
 }
 
 impl Game {
-    /// Opens the bundled game of this name, or else the file at this path.
+    /// Opens the bundled game of this name, or else the file at this path. The game of a record
+    /// starts after its last move.
     pub fn load(game: impl AsRef<Path>, options: &Options) -> Result<Game, Error> {
         let mut messages = Messages::default();
         match ruleplay_catalog::find(game.as_ref(), &mut messages) {

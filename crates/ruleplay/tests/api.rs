@@ -69,3 +69,11 @@ fn a_duel_opens_from_two_decks() {
     let error = Game::load_duel(["ladder", "miser"], &Options::new()).unwrap_err();
     assert!(error.to_string().contains("`miser` is a Standard deck"), "{error}");
 }
+
+#[test]
+fn a_record_goes_on_from_its_last_move() {
+    let record = concat!(env!("CARGO_MANIFEST_DIR"), "/../cli/tests/records/1-baba.json");
+    let game = Game::load(record, &Options::new()).unwrap();
+    assert!(game.start(0).legal_moves().is_empty());
+    assert!(!Game::load("baba", &Options::new()).unwrap().start(0).legal_moves().is_empty());
+}

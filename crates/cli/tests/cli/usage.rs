@@ -73,7 +73,7 @@ fn the_readmes_own_game_works_with_its_commands() {
     let desk = Desk::new().with("race.bgl", rules);
     let commands = readme.lines().filter_map(|line| line.strip_prefix("ruleplay "));
     let commands: Vec<_> = commands.filter(|line| line.contains("race.bgl")).collect();
-    assert_eq!(commands.len(), 3);
+    assert_eq!(commands.len(), 5);
     for command in commands {
         assert!(!desk.run(command).exits(0).stderr.contains("warning"), "{command}");
     }

@@ -68,7 +68,8 @@ impl Artist {
     }
 
     /// With `scale` pixels to each unit of the SVG, as far as [`MAX_SIDE`](crate::MAX_SIDE) allows.
-    pub fn image(&mut self, frame: Frame, scale: f32) -> Image {
+    /// A picture of over a million shapes and letters is an error.
+    pub fn image(&mut self, frame: Frame, scale: f32) -> std::io::Result<Image> {
         Image::of(&self.document(frame, Purpose::Pixels), scale)
     }
 

@@ -91,7 +91,7 @@ fn check_game<G: Game>(game: &G, cap: usize) {
     let size = |scene| Some(artist.svg(frame(scene))).map(|it| (it.width as u32, it.height as u32));
     let sizes: BTreeSet<_> = story.iter().map(size).collect();
     assert_eq!(sizes.len(), 1, "the frames of a GIF have one size: {sizes:?}");
-    let image = artist.image(frame(&story[story.len() - 1]), 0.25);
+    let image = artist.image(frame(&story[story.len() - 1]), 0.25).unwrap();
     assert!(image.pixels().iter().any(|pixel| *pixel != image.pixels()[0]));
 }
 

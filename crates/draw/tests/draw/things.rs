@@ -171,7 +171,7 @@ fn captions_stay_text() {
         assert!(!(picture + &text).contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']));
 
         let mut artist = Artist::default();
-        artist.image(frame(&scene), 0.5);
+        artist.image(frame(&scene), 0.5).unwrap();
         assert_eq!(artist.missing_characters().contains(&'漢'), caption.contains('漢'));
     }
 }
@@ -184,4 +184,14 @@ fn every_move_can_be_chosen_however_crowded_its_field() {
     );
     assert_eq!(cells(&scene).targets.len(), 60);
     assert_eq!(svg(&scene).matches("data-moves").count(), 60);
+}
+
+#[test]
+fn a_picture_that_is_too_much_for_pixels_is_an_error() {
+    let caption = "word ".repeat(30);
+    let scene = first_scene(&format!(
+        "GAME G PLAYERS 1 CARD C \"{caption}\" PUBLIC DECK d {{ 6000 C }} RULES {{ SELECT CARD AS c }}"
+    ));
+    let error = Artist::default().image(frame(&scene), 1.0).err().unwrap();
+    assert!(error.to_string().contains("try .svg"), "{error}");
 }
