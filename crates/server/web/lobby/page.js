@@ -61,8 +61,9 @@ function ownSection(games, decks) {
     {},
     h("h2", {}, "Your games"),
     h("p.note", {}, deckNote, note),
-    problemList(problems),
+    problemList(problems.filter((problem) => problem.severity === "error")),
     h("ul.tiles", {}, games.map(tile)),
+    problemList(problems.filter((problem) => problem.severity !== "error")),
   );
 }
 

@@ -34,7 +34,6 @@ export function drawPile(stage, pile) {
       role: "group",
       "aria-label": stage.named(pile.label),
       "data-lay": lay,
-      "data-empty": cards.length === 0,
     },
     h(
       "div.cards",

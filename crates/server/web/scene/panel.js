@@ -25,7 +25,13 @@ export function isWide({ piles, tape, routines }) {
  * @param {Panel} panel
  */
 export function drawPanel(stage, panel) {
-  const { seat, facts, dice, gauge, piles, tape, routines } = panel;
+  const { seat, dice, gauge, tape, routines } = panel;
+  // A player's empty pile is only counted, which leaves room for the others.
+  const counted = panel.piles.filter(
+    (it) => seat !== null && it.cards.length === 0 && stage.moveOf(it) === undefined,
+  );
+  const piles = panel.piles.filter((pile) => !counted.includes(pile));
+  const facts = [...panel.facts, ...counted.map(({ name }) => ({ name, text: "0", colour: null }))];
   if (seat === null && !isWide(panel) && !gauge && facts.length + dice.length === 0) return null;
   const attributes = {
     role: "group",
@@ -80,8 +86,7 @@ function drawPlayer({ scene, names, seats, results }, { title }, seat) {
   return h(
     "h2",
     {},
-    badge(scene.players[seat]),
-    h("bdi", {}, names[seat]),
+    h("span.player", {}, badge(scene.players[seat]), h("bdi", {}, names[seat])),
     notes.some(Boolean) && h("small", {}, notes.filter(Boolean).join(" · ")),
     results[seat] === "win" && h("span.winner", {}, "winner"),
   );

@@ -33,14 +33,30 @@ export class Log {
     if (isRenamed)
       this.#moves.forEach(({ item, entries }) => item.replaceChildren(...entries.map(line)));
     for (const move of new Set(log.map((entry) => entry.move))) {
-      const entries = log.filter((entry) => entry.move === move);
+      const entries = withoutRepeats(log.filter((entry) => entry.move === move));
       const item = h("li", { "data-number": move || "" }, entries.map(line));
       this.#moves.push({ move, entries, item });
       element.append(item);
     }
     if (follows) element.scrollTop = element.scrollHeight;
-    return log
-      .filter((entry) => entry.move === moves_played)
-      .map((entry) => withNames(entry.text, names));
+    const latest = withoutRepeats(log.filter((entry) => entry.move === moves_played));
+    return latest.map((entry) => withNames(entry.text, names));
   }
+}
+
+/**
+ * Five cards that are dealt one by one make one line.
+ * @param {LogEntry[]} entries
+ */
+function withoutRepeats(entries) {
+  /** @type {{ entry: LogEntry, times: number }[]} */
+  const runs = [];
+  for (const entry of entries) {
+    const last = runs.at(-1);
+    if (last?.entry.text === entry.text) last.times += 1;
+    else runs.push({ entry, times: 1 });
+  }
+  return runs.map(({ entry, times }) =>
+    times > 1 ? { ...entry, text: `${entry.text} (${times} times)` } : entry,
+  );
 }
