@@ -70,4 +70,6 @@ pub struct Traffic {
     pub gains: Vec<(Seat, u32)>,
     /// Steps of an interpreter: a measure of cost that is the same on every machine.
     pub steps: u64,
+    /// Whether unwatched play gains little on the interpreter here.
+    pub is_slow: bool,
 }

@@ -8,6 +8,7 @@ use super::shown::Veiled;
 use super::{Audience, Knowledge, viewers};
 use crate::interpret::{Deed, Witness};
 use crate::ir::{BlockId, ColumnId, Expr, Instruction, Offer, Op, Program, VariableId};
+use crate::layout::header;
 use crate::script::{Cue, Exposure};
 use crate::state::{Memory, Phase};
 use crate::value::{Class, Value};
@@ -69,6 +70,8 @@ impl<'a> Onlooker<'a> {
 
     pub fn finish(self, memory: &Memory, steps: u64) {
         self.knowledge.traffic.steps = steps;
+        // Native code goes through stacked tokens one by one.
+        self.knowledge.traffic.is_slow = memory.count(header::BURIED, 0) > 0;
         if memory.phase() == Phase::Deciding {
             let what = Happening::Turn(self.mover(memory));
             self.knowledge.events.push(Witnessed { audience: Audience::Everyone, what });

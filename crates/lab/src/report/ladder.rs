@@ -16,6 +16,9 @@ const MATCH_GAMES: u64 = 400;
 const RANDOM_GAMES: u64 = 20_000;
 /// A match of fewer games would tell too little.
 const FEWEST_GAMES: u64 = 48;
+/// The strength of the bots whose games show what the others' will cost.
+const PILOT: u32 = 8;
+const PILOT_GAMES: u64 = 4;
 /// A search's playouts are cut off near this length.
 const LONGEST_PLAYOUT: u64 = 2_000;
 
@@ -116,10 +119,16 @@ pub(super) fn study<G: Game>(
     if usage.forced == usage.decisions {
         return ladder;
     }
-    let (players, matches) = (
-        game.facts().players,
-        Matches { game, parts, plan, usage, pace, budget: crew.scaled(MATCH_COST) },
-    );
+    let (players, budget) = (game.facts().players, crew.scaled(MATCH_COST));
+    let length = usage.mean_length();
+    let unit = length * (pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * pace.decision);
+    let mut matches = Matches { game, parts, plan, pace, budget, unit };
+    // Bots may make a game much longer or shorter than random play does.
+    if matches.games_affordable(PILOT, PILOT) >= PILOT_GAMES {
+        let allowance = Allowance { cost: 0, games: PILOT_GAMES, step: PILOT_GAMES };
+        let pilot = matches.sum(PILOT, PILOT, allowance, crew);
+        matches.unit = pilot.cost / (pilot.games.max(1) * u64::from(PILOT));
+    }
     let affordable = |first, rest| matches.games_affordable(first, rest) >= FEWEST_GAMES;
     let mut strengths: Vec<_> = STRENGTHS.into_iter().filter(|&it| affordable(it, 0)).collect();
     let equals = STRENGTHS.into_iter().rfind(|&it| players > 1 && affordable(it, it));
@@ -161,19 +170,18 @@ struct Matches<'a, G> {
     game: &'a G,
     parts: &'a Parts,
     plan: &'a Plan,
-    usage: &'a Usage,
     pace: Pace,
+    /// The cost of a game in which every decision gets one iteration.
+    unit: u64,
     /// Of one match. A game that has cost all of it is given up.
     budget: u64,
 }
 
 impl<G: Game> Matches<'_, G> {
     fn games_affordable(&self, first: u32, rest: u32) -> u64 {
-        let (players, length) = (self.game.facts().players as u64, self.usage.mean_length());
-        let iterations = (u64::from(first) + u64::from(rest) * (players - 1)) * length / players;
-        let iteration =
-            self.pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * self.pace.decision;
-        self.budget / (iterations.saturating_mul(iteration)).max(1)
+        let players = self.game.facts().players as u64;
+        let iterations = u64::from(first) + u64::from(rest) * (players - 1);
+        self.budget / (iterations.saturating_mul(self.unit) / players).max(1)
     }
 
     /// `None` if it was stopped before its first game.
@@ -184,17 +192,27 @@ impl<G: Game> Matches<'_, G> {
         crew: &mut Crew,
         ladder: &mut Ladder,
     ) -> Option<MatchSum> {
+        let step = self.game.facts().players as u64;
+        let allowance = match first {
+            0 => Allowance { cost: MATCH_COST / 4, games: RANDOM_GAMES, step },
+            _ => Allowance { cost: MATCH_COST, games: MATCH_GAMES, step },
+        };
+        let sum = self.sum(first, rest, allowance, crew);
+        if first != 0 {
+            ladder.games += sum.games;
+            add_each(&mut ladder.passages, &sum.passages);
+        }
+        (sum.games > 0).then_some(sum)
+    }
+
+    fn sum(&self, first: u32, rest: u32, allowance: Allowance, crew: &mut Crew) -> MatchSum {
         let players = self.game.facts().players;
         crew.watcher.stage(&format!("{} against {}", bot(first), bot(rest)));
         let mut bots = vec![bot(rest); players];
         bots[0] = bot(first);
         let lineup = Lineup::new(self.game, &bots).expect("these bots play every game");
         let seatings: Vec<_> = (0..players).map(|seats| lineup.rotated(seats)).collect();
-        let allowance = match first {
-            0 => Allowance { cost: MATCH_COST / 4, games: RANDOM_GAMES, step: players as u64 },
-            _ => Allowance { cost: MATCH_COST, games: MATCH_GAMES, step: players as u64 },
-        };
-        let sum = crew.play(allowance, u64::MAX, || {
+        crew.play(allowance, u64::MAX, || {
             let (seatings, seed) = (&seatings, self.plan.seed);
             let open = if first == 0 { Table::new } else { Table::watched };
             let mut table = open(self.game, &seatings[0], seed);
@@ -205,12 +223,7 @@ impl<G: Game> Matches<'_, G> {
                 self.play_out(&mut table, first != 0, sum);
                 self.count(&table, seat, sum);
             }
-        });
-        if first != 0 {
-            ladder.games += sum.games;
-            add_each(&mut ladder.passages, &sum.passages);
-        }
-        (sum.games > 0).then_some(sum)
+        })
     }
 
     fn play_out(&self, table: &mut Table<G>, is_watched: bool, sum: &mut MatchSum) {

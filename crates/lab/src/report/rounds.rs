@@ -83,10 +83,11 @@ pub(super) struct Pace {
 
 impl Pace {
     /// Compiled rules take about one unit for this many steps of the interpreter.
-    const STEPS_PER_UNIT: u64 = 8;
+    const STEPS_PER_UNIT: u64 = 16;
 
     pub fn of(facts: &Facts, usage: &Usage) -> Pace {
-        let decision = 20 + usage.steps / usage.decisions.max(1) / Pace::STEPS_PER_UNIT;
+        let all = usage.slow_steps + usage.steps / Pace::STEPS_PER_UNIT;
+        let decision = 50 + all / usage.decisions.max(1);
         let iteration = match facts {
             Facts { hidden_information: true, .. } => 2_000,
             Facts { chance: true, .. } => 1_000,

@@ -26,6 +26,8 @@ pub(super) struct Usage {
     pub games: u64,
     pub decisions: u64,
     pub steps: u64,
+    /// Those of them on which unwatched play gains little.
+    pub slow_steps: u64,
     /// The decisions with only one legal move.
     pub forced: u64,
     /// By stage: the decisions, and their legal moves.
@@ -64,6 +66,7 @@ impl Sum for Usage {
         self.games += other.games;
         self.decisions += other.decisions;
         self.steps += other.steps;
+        self.slow_steps += other.slow_steps;
         self.forced += other.forced;
         for (stage, (decisions, moves)) in self.stages.iter_mut().zip(other.stages) {
             *stage = (stage.0 + decisions, stage.1 + moves);
@@ -212,12 +215,13 @@ impl<'a, G: Game> Follower<'a, G> {
     }
 
     fn count_traffic(&mut self, usage: &mut Usage, notes: &mut Notes) {
-        let Some(Traffic { passages, fields, gains, steps }) =
+        let Some(Traffic { passages, fields, gains, steps, is_slow }) =
             self.game.traffic(self.table.knowledge())
         else {
             return usage.steps += USUAL_STEPS;
         };
         usage.steps += steps;
+        usage.slow_steps += if *is_slow { *steps } else { 0 };
         passages.iter().for_each(|&passage| usage.passages[passage as usize] += 1);
         let fields = fields.iter().map(|&field| field as usize);
         once_each(fields, &mut self.distinct).for_each(|field| usage.fields[field] += 1);

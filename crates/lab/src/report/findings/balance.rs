@@ -98,6 +98,9 @@ fn judge(wins: &[Share], decided: u64, play: &str) -> Option<Finding> {
         ((low, _), (_, high)) if low >= FAVOURED || high <= 2.0 - FAVOURED => {
             (Level::Warning, "seat_advantage", format!("Seat {figures}."))
         }
+        ((low, _), (_, high)) if low > 1.0 || high < 1.0 => {
+            (Level::Note, "seat_edge", format!("The seats differ a little: seat {figures}."))
+        }
         ((_, high), (low, _)) if high < FAVOURED && low > 2.0 - FAVOURED => {
             (Level::Note, "seats_even", format!("The seats are close: seat {figures}."))
         }

@@ -8,6 +8,7 @@ use crate::words::{counted, rounded_percent};
 const SLIGHT: f64 = 0.1;
 /// The failure of a bot with fewer iterations says more of the bot than of the game.
 const FAIR_TRIAL: u32 = 64;
+const ENOUGH_GAMES: u64 = 30;
 
 pub(super) fn skill(report: &Report) -> Vec<Finding> {
     let (forced, rungs) = (report.figures.forced, &report.ladder.rungs);
@@ -19,7 +20,9 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
         return vec![Finding::new(Level::Warning, "no_choices", text)];
     }
     let Some(random) = rungs.first() else { return Vec::new() };
-    let Some(top) = rungs[1..].iter().rfind(|rung| rung.is_against_random) else {
+    // The bot that shows most is the strongest, unless it could afford too few games.
+    let bots = rungs[1..].iter().filter(|rung| rung.is_against_random);
+    let Some(top) = bots.max_by_key(|rung| rung.wins.total >= ENOUGH_GAMES) else {
         let text = "The game is too slow for bots at this effort, so skill was not measured; a higher --effort may do.";
         let finding = Finding::new(Level::Note, "skill_unknown", text.to_owned());
         return (!report.interrupted).then_some(finding).into_iter().collect();
