@@ -6,12 +6,24 @@ const fn layer(fill: u32, path: &'static str) -> Layer {
     Layer { path, fill: Colour::hex(fill) }
 }
 
-/// Baba, flag, rock and wall, each with the colour of its noun.
-pub(crate) const ENTITIES: [(Art, Colour); 4] = [
+pub(crate) const IS_COLOUR: Colour = Colour::hex(0xf2f4f8);
+pub(crate) const YOU_COLOUR: Colour = Colour::hex(0xff8a80);
+pub(crate) const PUSH_COLOUR: Colour = Colour::hex(0x7fd6e8);
+pub(crate) const WIN_COLOUR: Colour = Colour::hex(0x9be37a);
+
+/// Each with the colour of its noun. The `simple` rules have the first four.
+pub(crate) const ENTITIES: [(Art, Colour); 11] = [
     (BABA, Colour::hex(0xffb3d1)),
     (FLAG, Colour::hex(0xffd54a)),
     (ROCK, Colour::hex(0xd9a066)),
     (WALL, Colour::hex(0x9db1d6)),
+    (SKULL, Colour::hex(0xe8dcd6)),
+    (FLOOR, Colour::hex(0xa79fb8)),
+    (GRASS, Colour::hex(0x6fcf6a)),
+    (LAVA, Colour::hex(0xff8a4c)),
+    (KEKE, Colour::hex(0x4fd1c5)),
+    (GOOP, Colour::hex(0x6ea8f5)),
+    (LOVE, Colour::hex(0xf57fc6)),
 ];
 
 /// A round, long-eared creature that looks at the player.
@@ -69,4 +81,107 @@ const WALL: Art = Art {
     ],
     sprite: ["▒▒▒▒", "▒▒▒▒"],
     small_sprite: "▒▒",
+};
+
+const SKULL: Art = Art {
+    layers: &[
+        layer(0xcfc6c2, "M31 64h38v19a6 6 0 0 1-6 6H37a6 6 0 0 1-6-6Z"),
+        layer(
+            0xf1e9e4,
+            "M50 11C73 11 86 26 86 45C86 60 78 69 66 72H34C22 69 14 60 14 45C14 26 27 11 50 11Z",
+        ),
+        layer(
+            0x5c1f2e,
+            "M25 46a10 11 0 1 0 20 0a10 11 0 1 0-20 0M55 46a10 11 0 1 0 20 0a10 11 0 1 0-20 0M50 57l6 10H44ZM41 77h4v12h-4ZM55 77h4v12h-4Z",
+        ),
+    ],
+    sprite: ["(xx)", " ## "],
+    small_sprite: "xx",
+};
+
+const FLOOR: Art = Art {
+    layers: &[
+        layer(0x33303c, "M0 0H100V100H0Z"),
+        layer(0x453f4f, "M4 4h44v44H4ZM52 52h44v44H52Z"),
+        layer(0x3d3846, "M52 4h44v44H52ZM4 52h44v44H4Z"),
+    ],
+    sprite: ["░░░░", "░░░░"],
+    small_sprite: "░░",
+};
+
+const GRASS: Art = Art {
+    layers: &[
+        layer(0x24402e, "M0 0H100V100H0Z"),
+        layer(
+            0x5fb85a,
+            "M20 48L10 22L25 36L29 11L36 36L50 24L41 48ZM58 90L48 65L63 78L68 53L74 78L89 66L80 90Z",
+        ),
+        layer(
+            0x3f8a48,
+            "M68 36L62 20L72 28L77 14L80 29L90 23L84 36ZM16 88L10 72L20 80L25 66L28 81L38 75L32 88Z",
+        ),
+    ],
+    sprite: [r"\|/ ", r" \|/"],
+    small_sprite: "ww",
+};
+
+const LAVA: Art = Art {
+    layers: &[
+        layer(0xb8321a, "M0 0H100V100H0Z"),
+        layer(
+            0xf26b21,
+            "M0 22C17 8 33 8 50 22S83 36 100 22V44C83 58 67 58 50 44S17 30 0 44ZM0 72C17 58 33 58 50 72S83 86 100 72V88C83 99 67 99 50 88S17 76 0 88Z",
+        ),
+        layer(
+            0xffcf4d,
+            "M18 26a6 6 0 1 0 12 0a6 6 0 1 0-12 0M71 43a4 4 0 1 0 8 0a4 4 0 1 0-8 0M40 73a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+        ),
+    ],
+    sprite: ["^o^^", "^^o^"],
+    small_sprite: "^^",
+};
+
+/// A pear-shaped bird with a tuft.
+const KEKE: Art = Art {
+    layers: &[
+        layer(0xf2c14e, "M33 82h12v10H28ZM55 82h12l5 10H55Z"),
+        layer(0x2a9d94, "M50 24L36 7L48 12L54 3L58 14L69 10ZM24 52L6 68L24 72ZM76 52L94 68L76 72Z"),
+        layer(
+            0x4fd1c5,
+            "M50 18C67 18 72 34 76 48C83 72 71 85 50 85S17 72 24 48C28 34 33 18 50 18Z",
+        ),
+        layer(0xd5fbf5, "M34 71a16 12 0 1 0 32 0a16 12 0 1 0-32 0"),
+        layer(
+            0x17323a,
+            "M35 40a4.5 5.5 0 1 0 9 0a4.5 5.5 0 1 0-9 0M56 40a4.5 5.5 0 1 0 9 0a4.5 5.5 0 1 0-9 0",
+        ),
+        layer(0xf2c14e, "M42 47h16L50 58Z"),
+    ],
+    sprite: [r" \/ ", "<°°>"],
+    small_sprite: "°°",
+};
+
+const GOOP: Art = Art {
+    layers: &[
+        layer(0x1f4f9e, "M0 0H100V100H0Z"),
+        layer(
+            0x5c9bf0,
+            "M8 28q11-14 22 0t22 0v7q-11 14-22 0t-22 0ZM48 66q11-14 22 0t22 0v7q-11 14-22 0t-22 0Z",
+        ),
+        layer(0x3a74c9, "M70 24a7 7 0 1 0 14 0a7 7 0 1 0-14 0M16 74a6 6 0 1 0 12 0a6 6 0 1 0-12 0"),
+    ],
+    sprite: ["~≈~≈", "≈~≈~"],
+    small_sprite: "≈≈",
+};
+
+const LOVE: Art = Art {
+    layers: &[
+        layer(
+            0xe0489f,
+            "M50 88C24 68 9 54 9 36C9 14 40 8 50 30C60 8 91 14 91 36C91 54 76 68 50 88Z",
+        ),
+        layer(0xffa9dc, "M20 38C19 26 31 21 38 28C30 28 26 32 25 40Z"),
+    ],
+    sprite: ["█▄▄█", " ▀▀ "],
+    small_sprite: "<3",
 };

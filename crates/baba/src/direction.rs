@@ -1,5 +1,6 @@
-//! The four moves, and the ways in which people type them.
+//! The four directions, and the ways in which people type them.
 
+use ruleplay_core::scene::{Arrow, Button};
 use ruleplay_core::{IllegalMove, Move, closest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub enum Direction {
 }
 
 const WORDS: [&str; 4] = ["up", "down", "left", "right"];
+
+const WAIT: &str = "wait";
 
 /// Keyboards put one of these after an arrow, to choose between its text and emoji forms.
 const VARIATION_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
@@ -27,6 +30,23 @@ impl Direction {
 
     pub fn word(self) -> &'static str {
         WORDS[self as usize]
+    }
+
+    pub(crate) fn arrow(self) -> &'static str {
+        ["↑", "↓", "←", "→"][self as usize]
+    }
+
+    pub(crate) fn opposite(self) -> Direction {
+        Direction::ALL[self as usize ^ 1]
+    }
+
+    /// The button that plays the move of this name.
+    pub(crate) fn button(self, name: &str) -> Button {
+        let arrow = [Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right][self as usize];
+        Button {
+            arrow: Some(arrow),
+            ..Button::new(&format!("{} {}", self.arrow(), self.word()), name)
+        }
     }
 
     /// Reads one move in any of its spellings.
@@ -49,9 +69,23 @@ impl From<Direction> for Move {
     }
 }
 
+/// [`Direction::parse`], where a player may also wait, which is `None`.
+pub(crate) fn parse_or_wait(name: &str) -> Result<Option<Direction>, IllegalMove> {
+    if leading_wait(name) == Some(name.len()) {
+        return Ok(None);
+    }
+    Direction::parse(name).map(Some).map_err(|illegal| IllegalMove {
+        message: format!("{}; or s or wait", illegal.message),
+        suggestion: illegal.suggestion.or(closest(name, [WAIT]).map(str::to_owned)),
+    })
+}
+
 /// Cuts typed moves apart, with or without separators. What is no move becomes a name as well, for
 /// [`Direction::parse`] to refuse in its turn.
-pub(crate) fn split(text: &str) -> Vec<&str> {
+pub(crate) fn split(text: &str, may_wait: bool) -> Vec<&str> {
+    let length_of_move = |text: &str| {
+        leading_move(text).map(|(_, length)| length).or(leading_wait(text).filter(|_| may_wait))
+    };
     let mut names = Vec::new();
     for mut rest in text.split(|c: char| c.is_whitespace() || c == ',') {
         while let Some(first) = rest.chars().next() {
@@ -59,11 +93,12 @@ pub(crate) fn split(text: &str) -> Vec<&str> {
             let run = rest.find(|c: char| c.is_alphabetic() != is_letter).unwrap_or(rest.len());
             let (run, after) = rest.split_at(run);
             // `undo` is one unknown word, and not a step up followed by nonsense.
-            let strays = pieces(run).filter(|piece| leading_move(piece).is_none());
+            let strays =
+                pieces(run, length_of_move).filter(|piece| length_of_move(piece).is_none());
             if is_letter && strays.count() > 1 {
                 names.push(run);
             } else {
-                names.extend(pieces(run));
+                names.extend(pieces(run, length_of_move));
             }
             rest = after;
         }
@@ -72,14 +107,23 @@ pub(crate) fn split(text: &str) -> Vec<&str> {
 }
 
 /// The moves in `text`, and one by one the characters that start none.
-fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+fn pieces(
+    mut text: &str,
+    length_of_move: impl Fn(&str) -> Option<usize>,
+) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let first = text.chars().next()?;
-        let length = leading_move(text).map_or(first.len_utf8(), |(_, length)| length);
+        let length = length_of_move(text).unwrap_or(first.len_utf8());
         let piece;
         (piece, text) = text.split_at(length);
         Some(piece)
     })
+}
+
+fn leading_wait(text: &str) -> Option<usize> {
+    let is_start =
+        |word: &&str| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    [WAIT, "s"].into_iter().find(is_start).map(str::len)
 }
 
 /// The move with which `text` starts, and its length in bytes.

@@ -4,6 +4,7 @@
 
 mod art;
 mod direction;
+pub mod keke;
 pub mod simple;
 
 pub use direction::Direction;

@@ -1,4 +1,4 @@
-//! What a game may offer to bots, beyond its rules.
+//! What a game may offer to bots and solvers, beyond its rules.
 
 use crate::{Move, Seat};
 
@@ -19,3 +19,22 @@ pub trait Evaluator<State>: Sync {
 
 /// The bound on [`Evaluator::score`], which leaves room above it for a won game.
 pub const MAX_SCORE: i32 = 1 << 24;
+
+/// A puzzle's sense of direction, for a search that wants any win soon. A game that has one must
+/// also [`unpack`](crate::Game::unpack) its keys.
+pub trait Guide<State>: Sync {
+    /// Whether the move that has just led here only walked about, and changed nothing else.
+    fn is_a_walk(&self, after: &State) -> bool;
+
+    /// `None` only if no play can win from here. `features` becomes a number for each thing that is
+    /// not as it was at the start; a search favours positions that have new ones.
+    fn bearing(&self, state: &State, features: &mut Vec<u32>) -> Option<Bearing>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bearing {
+    /// A guess at the moves, other than walks, that a win is away.
+    pub distance: u32,
+    /// The same for positions that are alike in what matters most, such as the rules in force.
+    pub situation: u64,
+}

@@ -2,8 +2,8 @@
 
 use crate::scene::Scene;
 use crate::{
-    Condition, Diagnostic, Evaluator, Event, Goal, Outcome, Parts, Results, Rng, Seat, Source,
-    Traffic, Viewer,
+    Condition, Diagnostic, Evaluator, Event, Goal, Guide, Outcome, Parts, Results, Rng, Seat,
+    Source, Traffic, Viewer,
 };
 
 /// The rules of one game, with its player count and options fixed.
@@ -144,6 +144,11 @@ pub trait Game: Send + Sync {
 
     /// The game's evaluation, if it has one. Bots that need one refuse a game without.
     fn evaluator(&self) -> Option<&dyn Evaluator<Self::State>> {
+        None
+    }
+
+    /// With one, a puzzle that is too large to search whole may be solved all the same.
+    fn guide(&self) -> Option<&dyn Guide<Self::State>> {
         None
     }
 

@@ -15,7 +15,7 @@ mod source;
 mod species;
 mod suggest;
 
-pub use aids::{Evaluator, MAX_SCORE};
+pub use aids::{Bearing, Evaluator, Guide, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use game::{
     Facts, Game, IllegalMove, Move, NamedMove, Site, SlowMotion, Status, play_randomly, random_move,

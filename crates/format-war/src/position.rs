@@ -230,16 +230,12 @@ impl Loader<'_> {
 
 /// `text` is the end of the source's text, and what was parsed.
 fn json_error(source: &Source, text: &str, error: &serde_json::Error) -> Diagnostic {
-    let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let in_text = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    let at = source.text().floor_char_boundary(source.text().len() - text.len() + in_text);
-    let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let (span, message) = source.json_error(source.text().len() - text.len(), error);
     let message = message
         .replace("expected u8", "expected a whole number from 0 to 255")
         .replace("expected u32", "expected a whole number, 0 or more")
         .replace("expected usize", "expected 0 or 1");
-    Diagnostic::error(Span::new(at..at), format!("this is not a valid position: {message}"))
+    Diagnostic::error(span, format!("this is not a valid position: {message}"))
 }
 
 /// The members of a JSON object, in order. A map would hide a repeated key.

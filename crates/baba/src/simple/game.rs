@@ -124,7 +124,7 @@ impl Game for Level {
     }
 
     fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        direction::split(text)
+        direction::split(text, false)
     }
 
     fn join_moves(&self, names: &[String]) -> String {

@@ -1,14 +1,14 @@
 //! The scene of a level: the grid, with its words lit while they form a rule.
 
 use ruleplay_core::scene::{
-    Arrow, Board, Button, Colour, Fact, Figure, Ground, Handle, Panel, Piece, Scene, Spot,
+    Board, Colour, Fact, Figure, Ground, Handle, Panel, Piece, Scene, Spot,
 };
 
 use super::cell::{Cell, NOUNS};
 use super::rules::Rules;
 use super::sight::View;
 use crate::Direction;
-use crate::art::ENTITIES;
+use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR};
 
 pub(super) fn scene(title: &str, view: &View) -> Scene {
     let rules = view
@@ -20,8 +20,12 @@ pub(super) fn scene(title: &str, view: &View) -> Scene {
     Scene {
         boards: vec![board(view)],
         panels: vec![Panel { handle, title: "Rules".to_owned(), facts, ..Panel::default() }],
-        buttons: if can_move { Direction::ALL.map(button).into() } else { Vec::new() },
-        art: ENTITIES.map(|(art, _)| art).into(),
+        buttons: if can_move {
+            Direction::ALL.map(|it| it.button(it.symbol())).into()
+        } else {
+            Vec::new()
+        },
+        art: ENTITIES[..NOUNS].iter().map(|&(art, _)| art).collect(),
         ..Scene::new(title, 1)
     }
 }
@@ -80,20 +84,10 @@ fn in_rules(cells: &[Cell], width: usize) -> Vec<bool> {
 /// A noun has the colour of its entity.
 fn colour(cell: Cell) -> Colour {
     match cell {
-        Cell::YOU => Colour::hex(0xff8a80),
-        Cell::PUSH => Colour::hex(0x7fd6e8),
-        Cell::WIN => Colour::hex(0x9be37a),
-        Cell::IS => Colour::hex(0xf2f4f8),
+        Cell::YOU => YOU_COLOUR,
+        Cell::PUSH => PUSH_COLOUR,
+        Cell::WIN => WIN_COLOUR,
+        Cell::IS => IS_COLOUR,
         _ => ENTITIES[cell.index() % NOUNS].1,
     }
-}
-
-fn button(direction: Direction) -> Button {
-    let (text, arrow) = match direction {
-        Direction::Up => ("↑ up", Arrow::Up),
-        Direction::Down => ("↓ down", Arrow::Down),
-        Direction::Left => ("← left", Arrow::Left),
-        Direction::Right => ("→ right", Arrow::Right),
-    };
-    Button { arrow: Some(arrow), ..Button::new(text, direction.symbol()) }
 }

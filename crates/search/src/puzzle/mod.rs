@@ -3,8 +3,11 @@
 //! The search is breadth-first and exact: positions are told apart by their whole keys. However
 //! many threads share the work, it stores the states that a plain queue would, in the same order.
 //! So of several shortest solutions it always gives the first, in the order of `legal_moves`.
+//!
+//! A game that has a [`Guide`](ruleplay_core::Guide) may get a win that is not proved shortest.
 
 mod batch;
+mod guided;
 mod kernel;
 mod packing;
 mod pages;
@@ -40,6 +43,8 @@ pub struct Limits {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub verdict: Verdict,
+    /// Whether it is solved, and no shorter line reaches the goal.
+    pub is_optimal: bool,
     /// Where the search stood when it ended.
     pub progress: Progress,
     /// The first line of play that ended in a fault. The search goes on around faults.
@@ -48,7 +53,6 @@ pub struct Report {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// No shorter line reaches the goal.
     Solved(Vec<Move>),
     /// No position that play can reach meets the goal.
     Exhausted,
@@ -73,6 +77,8 @@ pub struct Progress {
     pub states: u64,
     /// The most bytes held so far.
     pub memory: usize,
+    /// The length of the win that is being shortened, if there is one.
+    pub best: Option<u64>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -105,6 +111,33 @@ pub fn solve_from<G: Game>(
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
 ) -> Result<Report, SolveError> {
+    match game.guide() {
+        Some(guide) => guided::solve((game, guide), start, goal, limits, true, &mut watch),
+        None => breadth_first(game, start, goal, limits, &mut watch),
+    }
+}
+
+/// [`solve_from`], stopping at the first win.
+pub fn solve_any<G: Game>(
+    game: &G,
+    start: G::State,
+    goal: &Goal,
+    limits: Limits,
+    mut watch: impl FnMut(Progress) -> bool,
+) -> Result<Report, SolveError> {
+    match game.guide() {
+        Some(guide) => guided::solve((game, guide), start, goal, limits, false, &mut watch),
+        None => breadth_first(game, start, goal, limits, &mut watch),
+    }
+}
+
+fn breadth_first<G: Game>(
+    game: &G,
+    start: G::State,
+    goal: &Goal,
+    limits: Limits,
+    watch: &mut dyn FnMut(Progress) -> bool,
+) -> Result<Report, SolveError> {
     let began = Instant::now();
     if game.facts().players != 1 {
         return Err(SolveError::SeveralPlayers(game.facts().players));
@@ -115,7 +148,8 @@ pub fn solve_from<G: Game>(
     if let Some(verdict) = verdict_at_start(game, goal, &start) {
         let fault = (game.status(&start) == Status::Fault).then(Vec::new);
         let progress = Progress { states: 1, ..Progress::default() };
-        return Ok(Report { verdict, progress, fault });
+        let is_optimal = matches!(verdict, Verdict::Solved(_));
+        return Ok(Report { verdict, is_optimal, progress, fault });
     }
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads.max(1));
@@ -142,7 +176,8 @@ pub fn solve_from<G: Game>(
         }
     });
     let verdict = verdict.unwrap_or(Verdict::Unknown(stop));
-    Ok(Report { verdict, progress: search.progress(), fault: search.into_fault() })
+    let is_optimal = matches!(verdict, Verdict::Solved(_));
+    Ok(Report { verdict, is_optimal, progress: search.progress(), fault: search.into_fault() })
 }
 
 fn verdict_at_start<G: Game>(game: &G, goal: &Goal, start: &G::State) -> Option<Verdict> {

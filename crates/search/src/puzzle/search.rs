@@ -165,7 +165,12 @@ impl<'a, G: Game> Search<'a, G> {
     }
 
     pub fn progress(&self) -> Progress {
-        Progress { depth: self.depth, states: self.trail.states(), memory: self.peak_memory }
+        Progress {
+            depth: self.depth,
+            states: self.trail.states(),
+            memory: self.peak_memory,
+            best: None,
+        }
     }
 
     pub fn into_fault(self) -> Option<Vec<Move>> {

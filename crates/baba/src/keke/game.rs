@@ -1,0 +1,216 @@
+//! A level behind the [`Game`] contract.
+
+use ruleplay_core::scene::Scene;
+use ruleplay_core::{
+    Choice, Condition, Diagnostic, Event, EventKind, Facts, Game, Goal, Guide, IllegalMove, Move,
+    NamedMove, Outcome, Parts, Results, Rng, SeatSet, Site, Source, Status, Viewer,
+};
+
+use super::level::Level;
+use super::scene::{self, View};
+use super::state::{Piece, State};
+use super::symbol::Rule;
+use crate::{Direction, direction};
+
+/// By move: the action, and its name, which is the competition's. `None` is a wait.
+pub(super) const ACTIONS: [(Option<Direction>, &str); 5] = [
+    (Some(Direction::Up), "u"),
+    (Some(Direction::Down), "d"),
+    (Some(Direction::Left), "l"),
+    (Some(Direction::Right), "r"),
+    (None, "s"),
+];
+
+const WON: &str = "reached_win";
+
+impl Game for Level {
+    type State = State;
+    /// What the last move did.
+    type Knowledge = Vec<Event>;
+    type View = View;
+
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&self, _chance: &mut Rng) -> State {
+        self.start.clone()
+    }
+
+    fn restart(&self, state: &mut State, _chance: &mut Rng) {
+        state.clone_from(&self.start);
+    }
+
+    /// There is no lost game: with nothing to steer, what moves by itself may yet bring a win.
+    #[inline]
+    fn status(&self, state: &State) -> Status {
+        if state.head.is_won { Status::Over } else { Status::Playing(0) }
+    }
+
+    #[inline]
+    fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves.clear();
+        if !state.head.is_won {
+            moves.extend((0..ACTIONS.len() as u32).map(Move));
+        }
+    }
+
+    #[inline]
+    fn apply(&self, state: &mut State, mv: Move, _chance: &mut Rng) {
+        state.play(ACTIONS[mv.0 as usize].0);
+    }
+
+    #[inline]
+    fn results(&self, state: &State) -> Option<Results> {
+        state.head.is_won.then(|| Results { winners: SeatSet::only(0), ..Results::default() })
+    }
+
+    fn outcome(&self, state: &State) -> Option<Outcome> {
+        Some(Outcome { results: self.results(state)?, places: vec![1], scores: None, reason: WON })
+    }
+
+    fn site(&self, state: &State) -> Site {
+        Site { line: None, reason: if state.head.is_won { WON } else { Site::DECISION } }
+    }
+
+    /// A level cannot get stuck or fault, and its decisions have no place in its text.
+    fn explain(&self, _state: &State) -> Option<Diagnostic> {
+        None
+    }
+
+    fn source(&self) -> Option<&Source> {
+        None
+    }
+
+    #[inline]
+    fn key(&self, state: &State, key: &mut Vec<u8>) {
+        self.keyer.pack(state, key);
+    }
+
+    #[inline]
+    fn unpack(&self, key: &[u8], state: &mut State) -> bool {
+        self.keyer.unpack(key, state);
+        true
+    }
+
+    fn state_bytes(&self, state: &State) -> usize {
+        size_of::<State>() + state.heap_bytes()
+    }
+
+    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
+        Rule::parse(text).map(Condition::from)
+    }
+
+    fn holds(&self, state: &State, condition: Condition) -> bool {
+        state.rules().any(|rule| Condition::from(rule) == condition)
+    }
+
+    fn rules_in_force(&self, state: &State) -> Option<Vec<String>> {
+        Some(state.rules().map(|rule| rule.to_string()).collect())
+    }
+
+    fn rules_out(&self, goal: &Goal) -> Option<String> {
+        self.obstacle(goal)
+    }
+
+    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
+        let all = (0..)
+            .zip(ACTIONS)
+            .map(|(mv, (_, name))| NamedMove { mv: Move(mv), name: name.to_owned() });
+        all.filter(|_| !state.head.is_won).collect()
+    }
+
+    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
+        let action = direction::parse_or_wait(name)?;
+        if state.head.is_won {
+            return IllegalMove::unless_among(name, &[]);
+        }
+        Ok(action.map_or(Move(4), Move::from))
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        direction::split(text, true)
+    }
+
+    fn join_moves(&self, names: &[String]) -> String {
+        names.concat()
+    }
+
+    fn position(&self, state: &State) -> serde_json::Value {
+        state.rows().iter().map(|row| row.concat()).collect::<Vec<_>>().join("/").into()
+    }
+
+    fn describe(&self, state: &State) -> String {
+        let rows = state.rows();
+        let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(1);
+        let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+        let line = |row: &Vec<String>| {
+            let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:^width$}"));
+            cells.collect::<Vec<_>>().join(" ") + "\n"
+        };
+        let rules = self.rules_in_force(state).filter(|rules| !rules.is_empty());
+        let rules = rules.map_or("none".to_owned(), |rules| rules.join(", "));
+        format!("{}Rules: {rules}\n", rows.iter().map(line).collect::<String>())
+    }
+
+    fn guide(&self) -> Option<&dyn Guide<State>> {
+        Some(self)
+    }
+
+    fn start_watched(&self, chance: &mut Rng) -> (State, Vec<Event>) {
+        (self.start(chance), Vec::new())
+    }
+
+    fn apply_watched(
+        &self,
+        state: &mut State,
+        events: &mut Vec<Event>,
+        mv: Move,
+        chance: &mut Rng,
+    ) {
+        let before = state.clone();
+        self.apply(state, mv, chance);
+        let text = ACTIONS[mv.0 as usize]
+            .0
+            .map_or("Waited".to_owned(), |to| format!("Went {}", to.word()));
+        *events = vec![Event { kind: EventKind::Choice, text }];
+        for (heading, has, lacks) in [("Broken", &before, &*state), ("New rule", &*state, &before)]
+        {
+            let rules = has.rules().filter(|rule| !lacks.rule_codes().contains(&rule.0));
+            events.extend(rules.map(|rule| Event {
+                kind: EventKind::Message,
+                text: format!("{heading}: {rule}"),
+            }));
+        }
+        let gone = before.on_board().filter(|&(id, _)| !state.pieces[id].has(Piece::ON_BOARD));
+        let gone: Vec<_> = gone.map(|(_, thing)| thing.word().name()).collect();
+        if !gone.is_empty() {
+            events.push(Event {
+                kind: EventKind::Move,
+                text: format!("Destroyed: {}", gone.join(", ")),
+            });
+        }
+    }
+
+    fn view(&self, state: &State, _events: &Vec<Event>, viewer: Viewer) -> View {
+        View { state: state.clone(), is_player: viewer != Viewer::Spectator }
+    }
+
+    fn events(&self, events: &Vec<Event>, _viewer: Viewer) -> Vec<Event> {
+        events.clone()
+    }
+
+    fn scene(&self, view: &View) -> Scene {
+        scene::scene(&self.facts.name, view)
+    }
+
+    fn parts(&self) -> Parts {
+        let name = |action: Option<Direction>| action.map_or("wait", Direction::word).to_owned();
+        let choices = ACTIONS.map(|(action, _)| Choice { name: name(action), is_card: false });
+        Parts { choices: choices.into(), ..Parts::default() }
+    }
+
+    fn choice_of(&self, _state: &State, mv: Move) -> Option<usize> {
+        Some(mv.0 as usize)
+    }
+}

@@ -1,0 +1,105 @@
+//! A checked level.
+
+use ruleplay_core::{Diagnostic, Facts, Goal, SeatResult};
+
+use super::game::ACTIONS;
+use super::key::Keyer;
+use super::set::Entry;
+use super::state::State;
+use super::symbol::{Rule, Word};
+
+pub const MAX_SIDE: usize = 128;
+
+/// A level under the Keke rules. It keeps nothing of a stored solution.
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub(super) facts: Facts,
+    pub(super) start: State,
+    pub(super) keyer: Keyer,
+}
+
+impl Level {
+    pub fn new(entry: &Entry) -> Result<Level, Diagnostic> {
+        let id = entry.id_text();
+        let start = read_board(&entry.ascii).map_err(|error| Diagnostic {
+            message: format!("level `{id}`: {}", error.message),
+            ..error
+        })?;
+        let facts = Facts {
+            name: entry.name.clone().unwrap_or_else(|| format!("Level {id}")),
+            players: 1,
+            chance: false,
+            hidden_information: false,
+            move_bound: ACTIONS.len() as u32,
+        };
+        Ok(Level { facts, keyer: Keyer::new(&start), start })
+    }
+
+    /// Has every game start from a position that play has reached.
+    pub fn begin_at(&mut self, state: State, _events: Vec<ruleplay_core::Event>) {
+        self.start = state;
+    }
+
+    /// What keeps every line of play from `goal`, as far as counting the words can tell.
+    pub(super) fn obstacle(&self, goal: &Goal) -> Option<String> {
+        let words = &self.start.pieces[..self.start.head.words.into()];
+        let count = |word: Word| words.iter().filter(|it| it.word() == word).count();
+        if goal.result != SeatResult::Win {
+            return Some("these rules have no way to lose".to_owned());
+        } else if let Some(word) =
+            [Word::WIN, Word::YOU, Word::IS].into_iter().find(|&it| count(it) == 0)
+        {
+            return Some(format!(
+                "the level has no `{}`, the word {}",
+                word.symbol(false),
+                word.name()
+            ));
+        }
+        goal.required.iter().find_map(|condition| {
+            let rule = Rule(condition.0 as u16);
+            let needed = 1 + usize::from(rule.subject() == rule.complement());
+            if goal.forbidden.contains(condition) {
+                Some(format!("`{rule}` is both required and forbidden"))
+            } else {
+                let lacks = count(rule.subject()) < needed || count(rule.complement()) == 0;
+                lacks.then(|| format!("the level lacks the words for `{rule}`"))
+            }
+        })
+    }
+}
+
+fn read_board(ascii: &str) -> Result<State, Diagnostic> {
+    let error = |message: String| Diagnostic::error(None, message);
+    let rows: Vec<Vec<char>> =
+        ascii.trim_matches(['\r', '\n']).lines().map(|row| row.chars().collect()).collect();
+    let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
+    if width.max(height) > MAX_SIDE || width.min(height) < 3 {
+        return Err(error(format!(
+            "it is {width} by {height}, and a side may be from 3 to {MAX_SIDE}"
+        )));
+    }
+    let mut cells = Vec::new();
+    for (y, row) in (1..).zip(&rows) {
+        if row.len() != width {
+            return Err(error(format!(
+                "row {y} has {} cells, but the first has {width}",
+                row.len()
+            )));
+        }
+        for (x, &symbol) in (1..).zip(row) {
+            let at = || format!("row {y}, column {x}");
+            cells.push(match symbol {
+                '_' => Err(()),
+                _ if [1, width].contains(&x) || [1, height].contains(&y) => {
+                    return Err(error(format!("{} is `{symbol}`, but the outer ring must be all `_`", at())));
+                }
+                '.' | ' ' => Ok(None),
+                _ => Ok(Some(Word::of_symbol(symbol).ok_or_else(|| {
+                    error(format!("{} is `{symbol}`, which stands for nothing", at()))
+                        .hint("things are `bsfoalrwkgv`, their nouns the same in capitals, and other words the digits")
+                })?)),
+            });
+        }
+    }
+    Ok(State::new(width, &cells))
+}

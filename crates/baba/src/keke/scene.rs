@@ -1,0 +1,103 @@
+//! The scene of a level: the board within its border, with its words lit while they form a rule.
+
+use ruleplay_core::scene::{
+    self, Board, Button, Colour, Fact, Figure, Ground, Handle, Panel, Scene, Spot,
+};
+
+use super::game::ACTIONS;
+use super::state::{BORDER, Piece, State};
+use super::symbol::Word;
+use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR};
+
+/// The kinds that cover a whole cell, and so lie under the rest: wall, floor, grass, lava and goop.
+const GROUND_KINDS: [u8; 5] = [3, 5, 6, 7, 9];
+
+/// A level hides nothing.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub(super) state: State,
+    /// Whether the viewer may move.
+    pub(super) is_player: bool,
+}
+
+pub(super) fn scene(title: &str, view: &View) -> Scene {
+    let rules = view.state.rules();
+    let facts =
+        rules.map(|rule| Fact { colour: Some(colour(rule.subject())), ..Fact::new("", rule) });
+    let (handle, facts) = (Handle::new("rules", "The rules in force"), facts.collect());
+    let buttons = ACTIONS.iter().filter(|_| view.is_player && !view.state.head.is_won);
+    let button = |&(action, name): &(Option<crate::Direction>, &str)| {
+        action.map_or_else(|| Button::new("wait", name), |direction| direction.button(name))
+    };
+    Scene {
+        boards: vec![board(&view.state)],
+        panels: vec![Panel { handle, title: "Rules".to_owned(), facts, ..Panel::default() }],
+        buttons: buttons.map(button).collect(),
+        art: ENTITIES.map(|(art, _)| art).into(),
+        ..Scene::new(title, 1)
+    }
+}
+
+fn board(state: &State) -> Board {
+    let (cells, width) = (usize::from(state.head.cells), usize::from(state.head.width));
+    let place = |cell: usize| format!("row {}, column {}", cell / width + 1, cell % width + 1);
+    let (mut board, mut spots) =
+        (Board { ground: Ground::Floor, ..Board::default() }, vec![0; cells]);
+    for cell in (0..cells).filter(|&cell| state.slot(cell) != BORDER) {
+        spots[cell] = board.spots.len();
+        let (x, y) = ((cell % width - 1) as f32, (cell / width - 1) as f32);
+        let handle = Handle::new(format!("cell-{cell}"), place(cell));
+        board.spots.push(Spot { handle, x, y, ..Spot::default() });
+    }
+    let mut lit = vec![false; cells];
+    state.each_sentence(|rule, cells| {
+        cells.into_iter().for_each(|cell| lit[cell] |= state.rule_codes().contains(&rule.0));
+    });
+    let mut pieces: Vec<_> = state.on_board().collect();
+    pieces.sort_by_key(|&(_, piece)| {
+        let is_word = piece.has(Piece::IS_WORD);
+        (state.is(piece, Word::YOU), is_word, !GROUND_KINDS.contains(&piece.word().0))
+    });
+    for (id, piece) in pieces {
+        let (word, lit) = (piece.word(), lit[piece.cell()]);
+        let (figure, name) = match piece.has(Piece::IS_WORD) {
+            true => {
+                let figure = Figure::Word { text: word.name().to_owned(), lit };
+                (
+                    figure,
+                    format!("The word {}{}", word.name(), if lit { ", in a rule" } else { "" }),
+                )
+            }
+            false => (Figure::Art { index: word.index() }, format!("A {}", word.name())),
+        };
+        let heading = piece.facing().filter(|_| state.is(piece, Word::MOVE));
+        let name = heading.map_or(name.clone(), |to| format!("{name} that goes {}", to.word()));
+        board.pieces.push(scene::Piece {
+            handle: Handle::new(format!("thing-{id}"), format!("{name}, {}", place(piece.cell()))),
+            spot: spots[piece.cell()],
+            figure,
+            colour: colour(word),
+            seat: None,
+            values: heading.map(|to| Fact::new("", to.arrow())).into_iter().collect(),
+            marked: state.is(piece, Word::YOU),
+        });
+    }
+    board
+}
+
+/// A noun has the colour of its thing.
+fn colour(word: Word) -> Colour {
+    match word {
+        Word::IS => IS_COLOUR,
+        Word::YOU => YOU_COLOUR,
+        Word::WIN => WIN_COLOUR,
+        Word::PUSH => PUSH_COLOUR,
+        Word::KILL => Colour::hex(0xff6b81),
+        Word::STOP => Colour::hex(0xc5cedd),
+        Word::MOVE => Colour::hex(0xc9b2ff),
+        Word::HOT => Colour::hex(0xffa552),
+        Word::MELT => Colour::hex(0xa5e8ff),
+        Word::SINK => Colour::hex(0x82b4ff),
+        noun => ENTITIES[noun.index()].1,
+    }
+}

@@ -1,0 +1,144 @@
+//! For puzzles too large to search whole: find any win, and then shorten it while time remains.
+//!
+//! The steps are a small breadth-first search, which settles easy levels; a best-first search for
+//! any win; a look round that line for short cuts; a breadth-first search with half of the time
+//! that is left, which may prove a line shortest; and more of the middle two.
+
+mod explore;
+mod frontier;
+mod shorten;
+mod store;
+
+use std::time::{Duration, Instant};
+
+use ruleplay_core::{Game, Goal, Guide, Move};
+
+use super::{Limits, Progress, Report, SolveError, Stop, Verdict, breadth_first};
+
+const FIRST_LOOK_MEMORY: usize = 4 << 20;
+/// How long a win is improved when no time is given.
+const USUAL_POLISH: Duration = Duration::from_secs(10);
+/// The positions of the first try at shortening. Each later round has more.
+const FIRST_EFFORT: u64 = 20_000;
+const STATES_PER_LOOK: u64 = 2_048;
+
+/// A puzzle, and what searching it has cost so far.
+struct Hunt<'a, G: Game> {
+    game: &'a G,
+    guide: &'a dyn Guide<G::State>,
+    start: G::State,
+    goal: &'a Goal,
+    limits: Limits,
+    deadline: Option<Instant>,
+    progress: Progress,
+    watch: &'a mut dyn FnMut(Progress) -> bool,
+}
+
+pub(super) fn solve<G: Game>(
+    (game, guide): (&G, &dyn Guide<G::State>),
+    start: G::State,
+    goal: &Goal,
+    limits: Limits,
+    wants_shortest: bool,
+    watch: &mut dyn FnMut(Progress) -> bool,
+) -> Result<Report, SolveError> {
+    let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
+    let mut hunt =
+        Hunt { game, guide, start, goal, limits, deadline, progress: Progress::default(), watch };
+    let verdict = match hunt.prove(FIRST_LOOK_MEMORY, 1)? {
+        Verdict::Unknown(Stop::Memory) => match hunt.explore(usize::MAX, u64::MAX) {
+            Ok(Some(line)) if wants_shortest => Verdict::Solved(hunt.polish(line)?),
+            Ok(Some(line)) => Verdict::Solved(line),
+            Ok(None) => Verdict::Exhausted,
+            Err(stop) => Verdict::Unknown(stop),
+        },
+        settled => settled,
+    };
+    let is_optimal = matches!(&verdict, Verdict::Solved(line) if hunt.is_shortest(line));
+    Ok(Report { verdict, is_optimal, progress: hunt.progress, fault: None })
+}
+
+impl<G: Game> Hunt<'_, G> {
+    fn is_shortest(&self, line: &[Move]) -> bool {
+        line.len() as u64 <= self.progress.depth + 1
+    }
+
+    /// Breadth-first, with one part in `share` of the time that is left.
+    fn prove(&mut self, memory: usize, share: u32) -> Result<Verdict, SolveError> {
+        let time = self.deadline.map(|end| end.saturating_duration_since(Instant::now()) / share);
+        let (limits, before) =
+            (Limits { memory: memory.min(self.limits.memory), time, ..self.limits }, self.progress);
+        let with = |now: Progress| Progress {
+            depth: now.depth.max(before.depth),
+            states: now.states + before.states,
+            memory: now.memory.max(before.memory),
+            best: before.best,
+        };
+        let found = breadth_first(self.game, self.start.clone(), self.goal, limits, &mut |now| {
+            (self.watch)(with(now))
+        })?;
+        self.progress = with(found.progress);
+        if let Verdict::Solved(line) = &found.verdict {
+            self.progress.depth = (line.len() as u64).saturating_sub(1);
+        }
+        Ok(found.verdict)
+    }
+
+    fn polish(&mut self, mut line: Vec<Move>) -> Result<Vec<Move>, SolveError> {
+        self.deadline.get_or_insert_with(|| Instant::now() + USUAL_POLISH);
+        for round in 0..16 {
+            match self.improve(&mut line, FIRST_EFFORT << (2 * round)) {
+                Err(Stop::Memory) if round == 0 => {}
+                Ok(()) if !self.is_shortest(&line) => {}
+                _ => break,
+            }
+            if round == 0 {
+                match self.prove(usize::MAX, 2)? {
+                    Verdict::Solved(shortest) => return Ok(shortest),
+                    Verdict::Unknown(Stop::Interrupted) => break,
+                    _ => {}
+                }
+            }
+        }
+        Ok(line)
+    }
+
+    /// Looks for short cuts, and then for another and shorter way, in so many positions each.
+    fn improve(&mut self, line: &mut Vec<Move>, states: u64) -> Result<(), Stop> {
+        let mut has_tried_afresh = false;
+        while !self.is_shortest(line) {
+            self.progress.best = Some(line.len() as u64);
+            *line = match self.short_cut(line, states)? {
+                Some(shorter) => shorter,
+                None if std::mem::replace(&mut has_tried_afresh, true) => break,
+                None => match self.explore(line.len() - 1, states)? {
+                    Some(shorter) => shorter,
+                    None => break,
+                },
+            };
+        }
+        Ok(())
+    }
+
+    /// Counts a new position. `memory` is what the search under way will hold after its next growth.
+    #[inline]
+    fn count(&mut self, memory: impl FnOnce() -> usize) -> Result<(), Stop> {
+        self.progress.states += 1;
+        if !self.progress.states.is_multiple_of(STATES_PER_LOOK) {
+            return Ok(());
+        }
+        let memory = memory();
+        if memory > self.limits.memory {
+            return Err(Stop::Memory);
+        }
+        self.progress.memory = self.progress.memory.max(memory);
+        self.look_up()
+    }
+
+    fn look_up(&mut self) -> Result<(), Stop> {
+        if self.deadline.is_some_and(|end| Instant::now() >= end) {
+            return Err(Stop::Time);
+        }
+        (self.watch)(self.progress).then_some(()).ok_or(Stop::Interrupted)
+    }
+}
