@@ -6,15 +6,14 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     list("games", ".bgl", "bgl_games.rs", str::to_owned)?;
     list("games/format-war", ".fw", "decks.rs", str::to_owned)?;
-    list("levels", ".baba", "levels.rs", level_name)
+    list("levels", ".baba", "levels.rs", |stem| level_name(stem, "baba", "standard"))?;
+    list("levels/keke", ".json", "keke_levels.rs", |stem| level_name(stem, "keke", "first"))
 }
 
 /// The number before a level's name only puts the pack in order.
-fn level_name(stem: &str) -> String {
-    match stem.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-') {
-        "standard" => "baba".to_owned(),
-        name => format!("baba-{name}"),
-    }
+fn level_name(stem: &str, pack: &str, namesake: &str) -> String {
+    let name = stem.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+    if name == namesake { pack.to_owned() } else { format!("{pack}-{name}") }
 }
 
 /// Writes the name and text of each file with this ending, as a Rust slice.

@@ -21,7 +21,7 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     })
 }
 
-fn refuse_choices(options: &Options) -> Result<(), Diagnostic> {
+pub(crate) fn refuse_choices(options: &Options) -> Result<(), Diagnostic> {
     let message = match (options.players, options.settings.first()) {
         (Some(players), _) if players != 1 => format!("a level is for 1 player, not {players}"),
         (_, Some((name, _))) => format!("there is no option `{name}`: a level has none"),

@@ -10,6 +10,9 @@ const BGL_GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bgl_games
 /// The same for `levels/`.
 const LEVELS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/levels.rs"));
 
+/// The same for `levels/keke/`, in which each file is a set of one level.
+const KEKE_LEVELS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/keke_levels.rs"));
+
 #[derive(Clone, Copy, Debug)]
 pub struct Bundled {
     pub name: &'static str,
@@ -47,7 +50,11 @@ pub fn bundled() -> Vec<Bundled> {
             })
         };
     let games = with_summaries(BGL_GAMES, Format::Bgl, "//");
-    games.chain(with_summaries(LEVELS, Format::Baba, "#")).chain([DUEL]).collect()
+    let keke = KEKE_LEVELS.iter().map(|&(name, text)| {
+        let idea = text.split_once(r#""idea": ""#).and_then(|(_, rest)| rest.split('"').next());
+        Bundled { name, summary: idea.unwrap_or_default(), format: Format::Keke, text }
+    });
+    games.chain(with_summaries(LEVELS, Format::Baba, "#")).chain(keke).chain([DUEL]).collect()
 }
 
 /// The bundled game that `word` may have been meant for: `Othelo`, `connect4` or `morris`.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use ruleplay_baba::keke;
 use ruleplay_baba::simple::Level;
 use ruleplay_bgl::BglGame;
 use ruleplay_format_war::Duel;
@@ -11,6 +12,7 @@ use ruleplay_format_war::Duel;
 pub enum AnyGame {
     Bgl(BglGame),
     Baba(Level),
+    Keke(keke::Level),
     FormatWar(Duel),
 }
 
@@ -22,6 +24,7 @@ macro_rules! with_game {
         match $any {
             $crate::AnyGame::Bgl($game) => $job,
             $crate::AnyGame::Baba($game) => $job,
+            $crate::AnyGame::Keke($game) => $job,
             $crate::AnyGame::FormatWar($game) => $job,
         }
     };
@@ -46,6 +49,8 @@ pub struct Options {
     pub players: Option<usize>,
     /// Names and values as typed. Of two with one name, the later counts.
     pub settings: Vec<(String, String)>,
+    /// The id of one of a set's levels. A set of one needs none.
+    pub level: Option<String>,
     /// By default native code, or the interpreter where this machine cannot run that.
     pub engine: Option<Engine>,
 }

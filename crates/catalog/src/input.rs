@@ -2,15 +2,20 @@
 
 use std::path::Path;
 
+use ruleplay_baba::keke::Set;
 use ruleplay_core::{Diagnostic, Source};
 
 use crate::text::{similar_file, tidy, unreadable};
-use crate::{DeckText, Messages, Opened, Options, Record, baba, bgl, bundled, read_text, war};
+use crate::{
+    DeckText, Messages, Opened, Options, Record, baba, bgl, bundled, keke, read_text, war,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Bgl,
     Baba,
+    /// A set of Baba levels under the Keke rules.
+    Keke,
     /// As one text, a position.
     FormatWar,
 }
@@ -33,6 +38,7 @@ impl Format {
         match self {
             Format::Bgl => "bgl",
             Format::Baba => "baba",
+            Format::Keke => "keke",
             Format::FormatWar => "format-war",
         }
     }
@@ -54,7 +60,9 @@ impl Input {
 
     /// `format` is what the file's name says.
     pub fn of_file(format: Format, source: Source, messages: &mut Messages) -> Option<Input> {
-        if format == Format::FormatWar && Record::is_meant_by(source.text()) {
+        if format == Format::FormatWar && Set::is_meant_by(source.text()) {
+            return Some(Input::Text(Format::Keke, source));
+        } else if format == Format::FormatWar && Record::is_meant_by(source.text()) {
             return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
         }
         Some(Input::Text(format, source))
@@ -63,6 +71,8 @@ impl Input {
     /// A record opens as a game that starts where its last move left off.
     pub fn open(&self, options: &Options, messages: &mut Messages) -> Option<Opened> {
         match self {
+            Input::Text(Format::Keke, source) => keke::open(source, options, messages),
+            _ if options.level.is_some() => messages.accept(Err(no_levels())),
             Input::Text(Format::Bgl, source) => bgl::open(source, options, messages),
             Input::Text(Format::Baba, source) => baba::open(source, options, messages),
             Input::Text(Format::FormatWar, source) => war::open_position(source, options, messages),
@@ -70,6 +80,10 @@ impl Input {
             Input::Record(record) => record.open_at_end(options, messages),
         }
     }
+}
+
+pub(crate) fn no_levels() -> Diagnostic {
+    Diagnostic::error(None, "`--level` chooses from a set of levels, and this is none")
 }
 
 /// The bundled game of this name, or else the file at this path.
@@ -107,7 +121,10 @@ pub fn check(path: &Path, options: &Options, messages: &mut Messages) -> Option<
         war::check_deck(&DeckText::find(path, messages)?, options, messages);
         return None;
     }
-    find(path, messages)?.open(options, messages)
+    match find(path, messages)? {
+        Input::Text(Format::Keke, source) => keke::check(&source, options, messages).and(None),
+        input => input.open(options, messages),
+    }
 }
 
 fn format_of_file(path: &Path) -> Result<Format, Diagnostic> {

@@ -11,6 +11,7 @@ mod bundled;
 mod decks;
 mod game;
 mod input;
+pub mod keke;
 mod message;
 mod record;
 mod text;

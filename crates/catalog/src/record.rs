@@ -3,13 +3,14 @@
 
 use std::path::Path;
 
-use ruleplay_core::{Diagnostic, Game, Rng, Severity, Source, Span, Status};
+use ruleplay_core::{Diagnostic, Game, Rng, Severity, Source, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::text::tidy;
 use crate::{
-    DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, with_game, write_text,
+    AnyGame, DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, with_game,
+    write_text,
 };
 
 const FORMAT: &str = "ruleplay-record";
@@ -68,8 +69,14 @@ impl Record {
         if let Input::Record(record) = input {
             return Record::clone(record);
         }
+        let input = match (input, &opened.game) {
+            (Input::Text(format, set), AnyGame::Keke(level)) => {
+                Input::new(*format, set.name(), level.text())
+            }
+            _ => input.clone(),
+        };
         Record {
-            input: input.clone(),
+            input,
             players: with_game!(&opened.game, game => game.facts().players),
             options: opened.settings.iter().cloned().collect(),
             seed: 0,
@@ -137,7 +144,9 @@ impl Record {
         };
         let (engine, sources) = match &self.input {
             Input::Text(Format::Bgl, source) => (Format::Bgl, vec![stored(Kind::Rules, source)]),
-            Input::Text(Format::Baba, source) => (Format::Baba, vec![stored(Kind::Level, source)]),
+            Input::Text(format @ (Format::Baba | Format::Keke), source) => {
+                (*format, vec![stored(Kind::Level, source)])
+            }
             Input::Text(war, source) => (*war, vec![stored(Kind::Position, source)]),
             Input::Duel(decks) => (Format::FormatWar, decks.iter().flat_map(of_deck).collect()),
             Input::Record(_) => unreachable!("a record holds no record"),
@@ -171,7 +180,12 @@ impl Record {
     pub fn open(&self, asked: &Options, messages: &mut Messages) -> Option<Opened> {
         let typed = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let own = self.options.iter().map(|(name, value)| (name.clone(), typed(value)));
-        let options = Options { players: Some(self.players), settings: own.collect(), ..*asked };
+        let options = Options {
+            players: Some(self.players),
+            settings: own.collect(),
+            level: None,
+            engine: asked.engine,
+        };
         let clash = asked.settings.iter().find(|setting| !options.settings.contains(setting));
         let clash = clash.map(|(name, value)| format!("--set {name}={value}"));
         let players = asked.players.filter(|&players| players != self.players);
@@ -179,6 +193,9 @@ impl Record {
             let message = format!("`{clash}` is not how the record's game was set up");
             let hint = "a record fixes its players and options; leave that out";
             return messages.accept(Err(Diagnostic::error(None, message).hint(hint)));
+        }
+        if asked.level.is_some() {
+            return messages.accept(Err(crate::input::no_levels()));
         }
         let Some(opened) = self.input.open(&options, messages) else {
             let note = "this is about the `sources`, `players` and `options` inside the record";
@@ -220,7 +237,7 @@ impl Record {
 
 /// Or else what is wrong, as the end of a sentence about the file.
 fn input_of(engine: &str, sources: Vec<StoredSource>) -> Result<Input, String> {
-    let formats = [Format::Bgl, Format::Baba, Format::FormatWar];
+    let formats = [Format::Bgl, Format::Baba, Format::Keke, Format::FormatWar];
     let format = formats.into_iter().find(|format| format.as_str() == engine);
     let format = format.ok_or_else(|| {
         format!("is a record of the engine \"{engine}\", which this release does not have")
@@ -229,7 +246,7 @@ fn input_of(engine: &str, sources: Vec<StoredSource>) -> Result<Input, String> {
     let sources: Vec<_> = sources.into_iter().map(read).collect();
     let input = match (format, &sources[..]) {
         (Format::Bgl, [(Kind::Rules, source)])
-        | (Format::Baba, [(Kind::Level, source)])
+        | (Format::Baba | Format::Keke, [(Kind::Level, source)])
         | (Format::FormatWar, [(Kind::Position, source)]) => {
             Some(Input::Text(format, source.clone()))
         }
@@ -268,10 +285,7 @@ fn damage(source: &Source, error: &serde_json::Error) -> Diagnostic {
         )
         .hint("it may have been copied or downloaded only in part");
     }
-    let line_start: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
-    let at = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    let cause = error.to_string();
-    let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+    let (span, cause) = source.json_error(0, error);
     let cause = cause.replace("u64", "a whole number").replace("usize", "a whole number");
-    Diagnostic::error(Span::new(at..at), format!("this record is damaged: {cause}"))
+    Diagnostic::error(span, format!("this record is damaged: {cause}"))
 }

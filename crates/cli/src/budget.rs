@@ -14,7 +14,7 @@ const USUAL_MEMORY: u64 = 4 * GB;
 
 #[derive(clap::Args)]
 pub struct BudgetArgs {
-    /// Give up after this long [default: no limit]
+    /// Give up after this long, on each level of a set [default: no limit; in a set, 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// Give up at this much memory, such as 500MB or 8GB [default: 4GB, or half of what is free]

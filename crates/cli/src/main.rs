@@ -1,5 +1,6 @@
 //! The `ruleplay` program. Each command is a file in `commands/`.
 
+mod attempt;
 mod budget;
 mod commands;
 mod contest;
@@ -8,6 +9,7 @@ mod examples;
 mod excerpt;
 mod failure;
 mod hill;
+mod level_set;
 mod options;
 mod output;
 mod pictures;

@@ -32,7 +32,12 @@ pub struct RulesArgs {
 
 impl RulesArgs {
     pub fn options(&self) -> Options {
-        Options { players: self.players, settings: self.settings.clone(), engine: self.engine }
+        Options {
+            players: self.players,
+            settings: self.settings.clone(),
+            level: None,
+            engine: self.engine,
+        }
     }
 }
 
@@ -69,6 +74,9 @@ pub struct GameArgs {
     /// In Format War, the deck of player 2
     #[arg(value_name = "DECK")]
     second_deck: Option<PathBuf>,
+    /// Which level of a set (.json) to take
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
@@ -97,7 +105,7 @@ impl GameArgs {
     }
 
     pub fn options(&self) -> Options {
-        self.rules.options()
+        Options { level: self.level.clone(), ..self.rules.options() }
     }
 
     /// Opens the game with other options, and returns its warnings untold.
@@ -124,7 +132,7 @@ impl GameArgs {
 
     pub fn open_input(&self, found: &Found) -> Result<Opened, Failure> {
         let mut messages = found.messages.clone();
-        let opened = found.input.open(&self.rules.options(), &mut messages);
+        let opened = found.input.open(&self.options(), &mut messages);
         self.admit(opened, messages)
     }
 
@@ -135,7 +143,7 @@ impl GameArgs {
             None => self.open_input(found)?,
             Some(record) => {
                 let mut messages = found.messages.clone();
-                self.admit(record.open(&self.rules.options(), &mut messages), messages)?
+                self.admit(record.open(&self.options(), &mut messages), messages)?
             }
         };
         if self.reseeds(found) && with_game!(&opened.game, game => game.facts().chance) {
@@ -207,6 +215,9 @@ impl GameArgs {
             let path = path.to_string_lossy();
             let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
             command += &format!(" {}", quoted(&path));
+        }
+        if let Some(level) = &self.level {
+            command += &format!(" {}", quoted(&format!("--level={level}")));
         }
         if let Some(players) = self.rules.players {
             command += &format!(" --players {players}");

@@ -17,6 +17,11 @@ const KILLED_BY_CTRL_C: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+/// Whether Ctrl-C was pressed since a [`Progress`] first started.
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
 /// Follows one job. It draws on a terminal only.
 pub struct Progress<'a> {
     bar: ProgressBar,
@@ -76,7 +81,7 @@ impl Watcher for Progress<'_> {
     }
 
     fn wants_to_stop(&mut self) -> bool {
-        INTERRUPTED.load(Relaxed)
+        is_interrupted()
     }
 }
 

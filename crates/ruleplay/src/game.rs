@@ -36,6 +36,13 @@ impl Options {
         self
     }
 
+    /// Chooses a level of a set by its id, as `--level` does.
+    #[must_use]
+    pub fn level(mut self, id: impl fmt::Display) -> Options {
+        self.rules.level = Some(id.to_string());
+        self
+    }
+
     /// The most threads for [`Game::playtest`] and [`Game::perft`], or 0 for all cores. Results do
     /// not depend on it.
     #[must_use]

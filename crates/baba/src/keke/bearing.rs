@@ -141,14 +141,14 @@ impl<'a> Survey<'a> {
             }
             for is in words.iter().filter(|it| it.word == Word::IS) {
                 for axis in 0..2 {
-                    if line_up(&[(is, 0), (last, 1)], axis) >= best {
+                    if line_up([(is, 0), (last, 1)], axis) >= best {
                         continue;
                     }
                     for subject in words.iter().filter(|it| it.word.is_noun()) {
                         let then = then(subject.word);
                         if then < best {
-                            best = best
-                                .min(then + line_up(&[(subject, -1), (is, 0), (last, 1)], axis));
+                            best =
+                                best.min(then + line_up([(subject, -1), (is, 0), (last, 1)], axis));
                         }
                     }
                 }
@@ -172,21 +172,27 @@ impl<'a> Survey<'a> {
 
 /// The fewest pushes that put each word at its offset along an axis, on an empty board, and the
 /// toll of reaching the words that must move.
-fn line_up(words: &[(&Placed, i32)], axis: usize) -> u32 {
-    let (mut pushes, mut toll) = (0, 0);
+#[inline]
+fn line_up<const N: usize>(words: [(&Placed, i32); N], axis: usize) -> u32 {
+    let (mut all_pushes, mut worst_toll) = (0, 0);
     for along in 0..2 {
-        let anchor = |&(word, offset): &(&Placed, i32)| {
-            word.at[along] - if along == axis { offset } else { 0 }
-        };
-        let costs = words.iter().map(anchor).map(|target| {
-            words.iter().fold((0, 0), |(pushes, toll), it| match anchor(it).abs_diff(target) {
-                0 => (pushes, toll),
-                steps if it.0.is_free[along] => (pushes + steps, it.0.toll.max(toll)),
-                _ => (FAR, toll),
-            })
-        });
-        let cheapest = costs.min_by_key(|(pushes, toll)| pushes + toll).expect("there are words");
-        (pushes, toll) = (pushes + cheapest.0, cheapest.1.max(toll));
+        let anchors =
+            words.map(|(word, offset)| word.at[along] - if along == axis { offset } else { 0 });
+        // The best place for the line is one where some word already is.
+        let mut cheapest = (FAR, 0);
+        for target in anchors {
+            let (mut pushes, mut toll) = (0, 0);
+            for ((word, _), anchor) in
+                words.iter().zip(anchors).filter(|&(_, anchor)| anchor != target)
+            {
+                pushes += if word.is_free[along] { anchor.abs_diff(target) } else { FAR };
+                toll = word.toll.max(toll);
+            }
+            if pushes + toll < cheapest.0 + cheapest.1 {
+                cheapest = (pushes, toll);
+            }
+        }
+        (all_pushes, worst_toll) = (all_pushes + cheapest.0, cheapest.1.max(worst_toll));
     }
-    pushes + toll
+    all_pushes + worst_toll
 }

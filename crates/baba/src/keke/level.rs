@@ -16,6 +16,7 @@ pub struct Level {
     pub(super) facts: Facts,
     pub(super) start: State,
     pub(super) keyer: Keyer,
+    text: String,
 }
 
 impl Level {
@@ -32,7 +33,12 @@ impl Level {
             hidden_information: false,
             move_bound: ACTIONS.len() as u32,
         };
-        Ok(Level { facts, keyer: Keyer::new(&start), start })
+        Ok(Level { facts, keyer: Keyer::new(&start), start, text: entry.alone() })
+    }
+
+    /// A set of this level alone.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// Has every game start from a position that play has reached.

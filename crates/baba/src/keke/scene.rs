@@ -27,7 +27,7 @@ pub(super) fn scene(title: &str, view: &View) -> Scene {
     let (handle, facts) = (Handle::new("rules", "The rules in force"), facts.collect());
     let buttons = ACTIONS.iter().filter(|_| view.is_player && !view.state.head.is_won);
     let button = |&(action, name): &(Option<crate::Direction>, &str)| {
-        action.map_or_else(|| Button::new("wait", name), |direction| direction.button(name))
+        action.map_or_else(|| Button::new("wait (space)", name), |direction| direction.button(name))
     };
     Scene {
         boards: vec![board(&view.state)],

@@ -25,7 +25,7 @@ impl Set {
     pub fn is_meant_by(text: &str) -> bool {
         match serde_json::from_str::<Value>(text) {
             Ok(json) => json.get("levels").is_some(),
-            Err(_) => text.contains("\"levels\""),
+            Err(_) => text.contains("\"levels\":") || text.contains("\"levels\" "),
         }
     }
 
@@ -100,7 +100,7 @@ impl Entry {
     }
 
     /// The text of a set of this level alone, without its solution.
-    pub fn alone(&self) -> String {
+    pub(super) fn alone(&self) -> String {
         let level =
             json!({ "id": self.id, "name": self.name, "author": self.author, "ascii": self.ascii });
         json!({ "levels": [level] }).to_string()

@@ -1,5 +1,7 @@
 mod cases;
 mod golf;
+mod keke;
+mod keke_plain;
 mod moves;
 mod pack;
 mod plain;

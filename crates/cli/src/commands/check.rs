@@ -18,6 +18,9 @@ pub struct Args {
     /// Paths of files, or names of bundled games or decks
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Check only this level of a set (.json)
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
     #[command(flatten)]
     rules: RulesArgs,
     /// Also show which conditions of a BGL game are tested member by member, and why
@@ -26,7 +29,8 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
-    let (options, mut files, mut all_ok) = (args.rules.options(), Vec::new(), true);
+    let options = Options { level: args.level.clone(), ..args.rules.options() };
+    let (mut files, mut all_ok) = (Vec::new(), true);
     for path in &args.files {
         let mut checked = Checked::new(path, &options);
         if args.explain {

@@ -1,21 +1,27 @@
 //! `ruleplay solve`
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use console::style;
-use ruleplay_catalog::{Engine, Messages, Options, Record, check_writable, with_game};
-use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, printable};
+use ruleplay_baba::keke::{Entry, Level};
+use ruleplay_catalog::keke::{read_set, stored_length};
+use ruleplay_catalog::{
+    AnyGame, Engine, Format, Input, Messages, Options, Record, check_writable, with_game,
+};
+use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, Source, printable};
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::duel;
-use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
+use ruleplay_search::puzzle::{Stop, Verdict};
 use ruleplay_search::referee::referee_of;
 use serde_json::{Value, json};
 
+use crate::attempt::Attempt;
 use crate::budget::BudgetArgs;
 use crate::diagnostics;
 use crate::examples::Examples;
 use crate::failure::Failure;
+use crate::level_set::{self, Job};
 use crate::options::GameArgs;
 use crate::output::{Output, say};
 use crate::pictures::{self, Manner, PictureFile, picture_file};
@@ -37,6 +43,9 @@ pub struct Args {
     /// A Baba rule that must not stand at the end; may be repeated
     #[arg(long, value_name = "RULE")]
     forbid: Vec<String>,
+    /// Under the Keke rules, stop at the first win, and do not shorten it
+    #[arg(long)]
+    first: bool,
     /// In a game of two players, solve the position after these moves
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
@@ -84,12 +93,47 @@ impl Args {
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let found = args.game.find()?;
+    let mut only_entry = None;
+    if let (Input::Text(Format::Keke, source), None) = (&found.input, args.game.options().level) {
+        let mut messages = Messages::default();
+        let set = read_set(source, &mut messages).ok_or(Failure::Refused(messages))?;
+        if set.entries.len() > 1 {
+            return solve_set(source, &set.entries, args, output);
+        }
+        only_entry = set.entries.into_iter().next();
+    }
     let opened = args.game.open_input(&found)?;
     args.save.check()?;
     args.output.as_ref().map(|file| check_writable(&file.path)).transpose()?;
     let start = Record::new(&found.input, &opened);
     let keep = |solution: Option<&[String]>| keep(start.clone(), solution, args);
-    with_game!(&opened.game, game => solve(game, args, output, &keep))
+    // A set of one level is answered both as a level and as a set.
+    let as_set = |attempt: &Attempt| match (&only_entry, &opened.game) {
+        (Some(entry), AnyGame::Keke(level)) => {
+            Some(json!([level_set::level_to_json(entry, attempt, stored_length(entry, level))]))
+        }
+        _ => None,
+    };
+    with_game!(&opened.game, game => solve(game, args, output, &keep, &as_set))
+}
+
+fn solve_set(
+    source: &Source,
+    entries: &[Entry],
+    args: &Args,
+    output: Output,
+) -> Result<(), Failure> {
+    let options = args.game.options();
+    let is_about_one = args.save.path.is_some() || args.output.is_some() || args.moves.is_some();
+    if is_about_one || options.players.is_some_and(|it| it != 1) || !options.settings.is_empty() {
+        let message = "`--save`, `-o`, `--moves`, `--players` and `--set` are not for a whole set";
+        return Err(Diagnostic::error(None, message)
+            .hint("choose a level with `--level ID`")
+            .into());
+    }
+    let limits = args.budget.limits(args.game.threads());
+    let goal = &|level: &Level| args.goal(level);
+    level_set::solve(&Job { source, entries, goal, limits, stops_at_first: args.first }, output)
 }
 
 /// Writes the record and the picture that were asked for. It comes after the result, which a
@@ -119,7 +163,13 @@ fn keep(mut record: Record, solution: Option<&[String]>, args: &Args) -> Result<
     })
 }
 
-fn solve<G: Game>(game: &G, args: &Args, output: Output, keep: Keep) -> Result<(), Failure> {
+fn solve<G: Game>(
+    game: &G,
+    args: &Args,
+    output: Output,
+    keep: Keep,
+    as_set: &dyn Fn(&Attempt) -> Option<Value>,
+) -> Result<(), Failure> {
     if game.facts().players != 1 {
         return solve_for_two(game, args, output, keep);
     }
@@ -131,9 +181,10 @@ fn solve<G: Game>(game: &G, args: &Args, output: Output, keep: Keep) -> Result<(
     let mut progress = Progress::start(0, "{spinner} {wide_msg}");
     let limits = args.budget.limits(args.game.threads());
     let started = Instant::now();
-    let found = puzzle::solve(game, &goal, limits, |now| {
+    let attempt = Attempt::at(game, &goal, limits, args.first, |now| {
+        let best = now.best.map(|best| format!("one in {best}, ")).unwrap_or_default();
         progress.describe(format!(
-            "none in {}; {}, {} of {}, {} s; Ctrl-C stops",
+            "{best}none in {}; {}, {} of {}, {} s; Ctrl-C stops",
             counted(now.depth, "move"),
             counted(now.states, "position"),
             bytes(now.memory as u64),
@@ -142,20 +193,12 @@ fn solve<G: Game>(game: &G, args: &Args, output: Output, keep: Keep) -> Result<(
         ));
         !progress.wants_to_stop()
     });
-    let elapsed = started.elapsed();
     drop(progress);
-    let found = found.map_err(|error| {
-        Diagnostic::error(None, format!("cannot solve `{}`: {error}", game.facts().name))
-    })?;
-
-    let solution = match &found.verdict {
-        Verdict::Solved(moves) => Some(Example::of_moves(game, 0, moves).moves),
-        _ => None,
-    };
-    let fault = found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
-    let report = Report { game, args, limits, found, solution, fault, elapsed };
-    output.result(|| report.to_json(), || report.to_text())?;
-    keep(report.solution.as_deref())?;
+    let attempt = attempt?;
+    let fault = attempt.found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
+    let report = Report { game, args, attempt, fault };
+    output.result(|| report.to_json(as_set(&report.attempt)), || report.to_text())?;
+    keep(report.attempt.solution.as_deref())?;
     Failure::unless(report.fault.is_none())
 }
 
@@ -186,12 +229,8 @@ fn solve_for_two<G: Game>(
 struct Report<'a, G> {
     game: &'a G,
     args: &'a Args,
-    limits: Limits,
-    found: puzzle::Report,
-    /// The names of its moves.
-    solution: Option<Vec<String>>,
+    attempt: Attempt,
     fault: Option<Example>,
-    elapsed: Duration,
 }
 
 impl<G: Game> Report<'_, G> {
@@ -199,36 +238,26 @@ impl<G: Game> Report<'_, G> {
         Examples { game: self.game, args: &self.args.game }
     }
 
-    fn to_json(&self) -> Value {
-        let (progress, solution) = (self.found.progress, self.solution.as_ref());
-        let (status, stopped) = match self.found.verdict {
-            Verdict::Solved(_) => ("solved", None),
-            Verdict::Exhausted | Verdict::RuledOut(_) => ("unsolvable", None),
-            Verdict::Unknown(Stop::Time) => ("unknown", Some("time")),
-            Verdict::Unknown(Stop::Memory) => ("unknown", Some("memory")),
-            Verdict::Unknown(Stop::Interrupted) => ("unknown", Some("interrupted")),
-        };
-        json!({
-            "status": status,
-            "moves": solution.map(|names| self.game.join_moves(names)),
-            "length": solution.map(Vec::len),
-            "optimal": solution.is_some(),
-            "states": progress.states,
-            "stopped": stopped,
-            "depth": stopped.map(|_| progress.depth),
-            "seconds": self.elapsed.as_secs_f64(),
-            "memory": progress.memory,
-            "threads": self.limits.threads,
-            "fault": self.fault.as_ref().map(|fault| self.examples().to_json(fault)),
-        })
+    fn to_json(&self, levels: Option<Value>) -> Value {
+        let (mut object, fault) = (self.attempt.to_json(), self.fault.as_ref());
+        object.insert("fault".to_owned(), json!(fault.map(|it| self.examples().to_json(it))));
+        object.extend(levels.map(|levels| ("levels".to_owned(), levels)));
+        object.into()
     }
 
     fn to_text(&self) -> String {
-        let (goal, progress) = (self.args.goal_in_words(), self.found.progress);
-        let (headline, details) = match &self.found.verdict {
+        let (goal, progress) = (self.args.goal_in_words(), self.attempt.found.progress);
+        let (headline, details) = match &self.attempt.found.verdict {
             Verdict::Solved(moves) => {
                 let length = counted(moves.len() as u64, "move");
-                (format!("Solved: the shortest {goal} has {length}."), self.solution_as_text())
+                let headline = match self.attempt.found.is_optimal {
+                    true => format!("Solved: the shortest {goal} has {length}."),
+                    false => format!(
+                        "Solved: a {goal} in {length}. There is none in {} or fewer.",
+                        progress.depth
+                    ),
+                };
+                (headline, self.solution_as_text())
             }
             Verdict::Exhausted => {
                 let proof = match progress.depth {
@@ -249,8 +278,8 @@ impl<G: Game> Report<'_, G> {
         let effort = format!(
             "{} in {} ({}, {})",
             counted(progress.states, "position"),
-            time(self.elapsed),
-            counted(self.limits.threads as u64, "thread"),
+            time(self.attempt.elapsed),
+            counted(self.attempt.limits.threads as u64, "thread"),
             bytes(progress.memory as u64),
         );
         let searched = progress.memory > 0;
@@ -260,7 +289,7 @@ impl<G: Game> Report<'_, G> {
     }
 
     fn solution_as_text(&self) -> String {
-        let moves = self.game.join_moves(self.solution.as_deref().unwrap_or_default());
+        let moves = self.attempt.moves.clone().unwrap_or_default();
         if moves.is_empty() {
             return OVER_AT_ONCE.to_owned();
         }
@@ -273,7 +302,7 @@ impl<G: Game> Report<'_, G> {
             Stop::Time => "The search ran out of time; a higher `--time` takes it deeper.".into(),
             Stop::Memory => format!(
                 "The search filled its {}; a higher `--memory` takes it deeper.",
-                bytes(self.limits.memory as u64)
+                bytes(self.attempt.limits.memory as u64)
             ),
             Stop::Interrupted => "The search was interrupted.".into(),
         }

@@ -188,11 +188,12 @@ impl Screen<'_> {
             (KeyCode::Backspace, _) if self.display.is_steered => self.take_back(),
             (_, 'r') => self.restart(),
             (KeyCode::Char('?'), _) | (_, 'h') => self.hint(),
-            _ if arrow.is_some() => arrow.into_iter().for_each(|arrow| self.arrow(arrow)),
+            _ if arrow.is_some() => self.press(arrow),
             (KeyCode::Tab | KeyCode::BackTab, _) => {
                 self.display
                     .move_cursor(|all, at| cursor::cycle(all, at, key.code == KeyCode::BackTab));
             }
+            (KeyCode::Char(' '), _) if self.display.is_steered => self.press(None),
             (KeyCode::Enter, _) => self.enter(),
             (KeyCode::Char(' '), _) if self.display.typed.is_empty() => self.enter(),
             (KeyCode::Esc, _) => self.display.typed.clear(),
@@ -211,11 +212,12 @@ impl Screen<'_> {
         self.display.follow_typing();
     }
 
-    fn arrow(&mut self, arrow: Arrow) {
-        let button = self.sitting.scene().buttons.iter().find(|button| button.arrow == Some(arrow));
+    /// The button of an arrow, or the one that has none, which is to wait.
+    fn press(&mut self, arrow: Option<Arrow>) {
+        let button = self.sitting.scene().buttons.iter().find(|button| button.arrow == arrow);
         match button.and_then(|button| button.handle.moves.first()) {
             Some(name) => _ = self.play(&name.clone()),
-            None => self.display.move_cursor(|all, at| cursor::step(all, at, arrow)),
+            None => self.display.move_cursor(|all, at| cursor::step(all, at, arrow?)),
         }
     }
 

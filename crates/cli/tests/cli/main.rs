@@ -4,6 +4,7 @@ mod baba;
 mod check;
 mod format_war;
 mod hostile;
+mod keke;
 mod list;
 mod perft;
 mod play_by_lines;

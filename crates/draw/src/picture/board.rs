@@ -103,7 +103,9 @@ impl<'a> Plan<'a> {
                 Ground::Squares => (self.cell * 0.95, 0.0),
                 Ground::Floor => (self.cell, 0.0),
             };
-            piece::draw_stack(canvas, self.scene, stack, (x, y + drop), space, ground);
+            let draw =
+                if board.ground == Ground::Floor { piece::draw_heap } else { piece::draw_stack };
+            draw(canvas, self.scene, stack, (x, y + drop), space, ground);
             self.values_over_pieces(canvas, spot, stack);
         }
     }

@@ -52,6 +52,21 @@ pub fn draw_stack(
     }
 }
 
+/// [`draw_stack`] for pieces that fill their spot: the first keeps its size, and shows round the rest.
+pub fn draw_heap(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    stack: &[&Piece],
+    (x, y): Point,
+    space: f32,
+    ground: Colour,
+) {
+    let (lowest, rest) = stack.split_at(stack.len().min(1));
+    draw_stack(canvas, scene, lowest, (x, y), space, ground);
+    let (shift, part) = if rest.len() > 1 { (0.0, 1.0) } else { (space * 0.12, 0.74) };
+    draw_stack(canvas, scene, rest, (x + shift, y + shift), space * part, ground);
+}
+
 /// About the origin, in a square with this side.
 fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Colour) {
     let radius = side * 0.4;
@@ -72,6 +87,12 @@ fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Co
                     canvas.path(layer.path, fill(layer.fill));
                 }
             });
+            if !piece.values.is_empty() {
+                let (values, corner) =
+                    (words::texts(&piece.values, " "), (side * 0.32, -side * 0.32));
+                canvas.circle(corner, side * 0.17, fill(theme::INK));
+                canvas.write(Text::new(&values, side * 0.3, theme::TEXT).bold().centred(), corner);
+            }
         }
     }
 }

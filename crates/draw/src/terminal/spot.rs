@@ -96,7 +96,13 @@ impl Pen<'_> {
             fill(&mut sheet, size, Style::new().bg(rgb(colour)));
         }
         if ground == Ground::Floor {
-            self.on_floor(&mut sheet, content.pieces.first().copied(), colour);
+            self.on_floor(&mut sheet, content.pieces.last().copied(), colour);
+            if let Some(top) = content.pieces.last() {
+                sheet.write(0, 0, &words::texts(&top.values, ""), ink(theme::TEXT));
+            }
+            if let [.., under, _] = content.pieces[..] {
+                sheet.write(size.0 - 1, size.1 - 1, "+", ink(under.colour));
+            }
         } else {
             self.furnish(&mut sheet, content, colour, ground);
         }

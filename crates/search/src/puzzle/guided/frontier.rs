@@ -9,7 +9,7 @@ use ruleplay_core::Bearing;
 use super::store::NodeId;
 
 /// Of a position with more features, only so many count in pairs.
-const MOST_PAIRED: usize = 14;
+const MOST_PAIRED: usize = 10;
 const NOVELTY_BITS: u32 = 26;
 
 /// A position that waits to be expanded.

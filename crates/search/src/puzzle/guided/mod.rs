@@ -1,8 +1,9 @@
 //! For puzzles too large to search whole: find any win, and then shorten it while time remains.
 //!
-//! The steps are a small breadth-first search, which settles easy levels; a best-first search for
-//! any win; a look round that line for short cuts; a breadth-first search with half of the time
-//! that is left, which may prove a line shortest; and more of the middle two.
+//! Breadth-first and best-first searches take turns until one has a win: the first kind finds a short
+//! one that looks like nothing, and the second a long one. Then come a look round that line for
+//! short cuts; a breadth-first search with half of the time that is left, which may prove a line
+//! shortest; and ever wider looks.
 
 mod explore;
 mod frontier;
@@ -15,7 +16,8 @@ use ruleplay_core::{Game, Goal, Guide, Move};
 
 use super::{Limits, Progress, Report, SolveError, Stop, Verdict, breadth_first};
 
-const FIRST_LOOK_MEMORY: usize = 4 << 20;
+/// The memory of each breadth-first search, and the positions of the best-first one after it.
+const TRIES: [(usize, u64); 2] = [(4 << 20, 200_000), (48 << 20, u64::MAX)];
 /// How long a win is improved when no time is given.
 const USUAL_POLISH: Duration = Duration::from_secs(10);
 /// The positions of the first try at shortening. Each later round has more.
@@ -45,14 +47,9 @@ pub(super) fn solve<G: Game>(
     let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
     let mut hunt =
         Hunt { game, guide, start, goal, limits, deadline, progress: Progress::default(), watch };
-    let verdict = match hunt.prove(FIRST_LOOK_MEMORY, 1)? {
-        Verdict::Unknown(Stop::Memory) => match hunt.explore(usize::MAX, u64::MAX) {
-            Ok(Some(line)) if wants_shortest => Verdict::Solved(hunt.polish(line)?),
-            Ok(Some(line)) => Verdict::Solved(line),
-            Ok(None) => Verdict::Exhausted,
-            Err(stop) => Verdict::Unknown(stop),
-        },
-        settled => settled,
+    let verdict = match hunt.find()? {
+        Verdict::Solved(line) if wants_shortest => Verdict::Solved(hunt.polish(line)?),
+        other => other,
     };
     let is_optimal = matches!(&verdict, Verdict::Solved(line) if hunt.is_shortest(line));
     Ok(Report { verdict, is_optimal, progress: hunt.progress, fault: None })
@@ -61,6 +58,21 @@ pub(super) fn solve<G: Game>(
 impl<G: Game> Hunt<'_, G> {
     fn is_shortest(&self, line: &[Move]) -> bool {
         line.len() as u64 <= self.progress.depth + 1
+    }
+
+    fn find(&mut self) -> Result<Verdict, SolveError> {
+        for (memory, states) in TRIES {
+            match self.prove(memory, 4)? {
+                Verdict::Unknown(Stop::Memory | Stop::Time) => {}
+                settled => return Ok(settled),
+            }
+            match self.explore(usize::MAX, states) {
+                Ok(Some(line)) => return Ok(Verdict::Solved(line)),
+                Ok(None) => {}
+                Err(stop) => return Ok(Verdict::Unknown(stop)),
+            }
+        }
+        Ok(Verdict::Exhausted)
     }
 
     /// Breadth-first, with one part in `share` of the time that is left.

@@ -1,0 +1,72 @@
+//! Opens a level of a Keke set, and checks a whole set.
+
+use std::time::Instant;
+
+use ruleplay_baba::keke::{Entry, Level, Set};
+use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, Source, Status};
+
+use crate::baba::refuse_choices;
+use crate::{AnyGame, Messages, Opened, Options};
+
+pub fn read_set(source: &Source, messages: &mut Messages) -> Option<Set> {
+    about(source, Set::read(source), messages)
+}
+
+pub fn read_level(entry: &Entry, source: &Source, messages: &mut Messages) -> Option<Level> {
+    about(source, Level::new(entry), messages)
+}
+
+pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) -> Option<Opened> {
+    let started = Instant::now();
+    messages.accept(refuse_choices(options))?;
+    let set = read_set(source, messages)?;
+    let entry = about(source, set.find(options.level.as_deref()), messages)?;
+    Some(Opened {
+        game: AnyGame::Keke(read_level(entry, source, messages)?),
+        player_range: 1..=1,
+        settings: Vec::new(),
+        engine: None,
+        compile_time: started.elapsed(),
+    })
+}
+
+/// Checks every level, or the one that `options` names, and replays the stored solutions.
+pub(crate) fn check(source: &Source, options: &Options, messages: &mut Messages) -> Option<()> {
+    messages.accept(refuse_choices(options))?;
+    let set = read_set(source, messages)?;
+    let entries = match &options.level {
+        Some(id) => std::slice::from_ref(about(source, set.find(Some(id)), messages)?),
+        None => &set.entries,
+    };
+    let mut ids = std::collections::HashSet::new();
+    for entry in entries {
+        let id = entry.id_text();
+        let mut warnings = Vec::from_iter(
+            (!ids.insert(id.clone())).then(|| "an earlier level has this id".to_owned()),
+        );
+        if let Some(level) = read_level(entry, source, messages) {
+            let obstacle = level.rules_out(&Goal::any(SeatResult::Win));
+            warnings.extend(obstacle.map(|obstacle| format!("no moves can win: {obstacle}")));
+            if !entry.solution.is_empty() && stored_length(entry, &level).is_none() {
+                warnings.push("its stored solution does not win".to_owned());
+            }
+        }
+        let warning = |text| Diagnostic::warning(None, format!("level `{id}`: {text}"));
+        messages.add_about(source, warnings.into_iter().map(warning));
+    }
+    Some(())
+}
+
+/// The moves after which a level's stored solution has won, if it does.
+pub fn stored_length(entry: &Entry, level: &Level) -> Option<usize> {
+    let mut session = Session::new(level, 0);
+    let last = entry.solution.iter().position(|name| {
+        session.play(level.parse_move(session.state(), name).expect("every action is legal"));
+        session.status() == Status::Over
+    });
+    last.map(|last| last + 1)
+}
+
+fn about<T>(source: &Source, result: Result<T, Diagnostic>, messages: &mut Messages) -> Option<T> {
+    result.map_err(|error| messages.add_about(source, [error])).ok()
+}
