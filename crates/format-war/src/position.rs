@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use ruleplay_core::{Diagnostic, Game, Rng, Seat, Source, Span};
+use ruleplay_core::{Diagnostic, Game, Rng, Seat, Source};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Map, Value, json};
