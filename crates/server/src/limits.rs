@@ -71,3 +71,6 @@ pub const REPORTS_KEPT: usize = 16;
 pub const FILES: usize = 1_000;
 pub const FOLDER_DEPTH: usize = 4;
 pub const PROBLEMS_SHOWN: usize = 20;
+
+/// The most levels of one set that the lobby lists.
+pub const LEVELS_OF_A_SET: usize = 1_000;

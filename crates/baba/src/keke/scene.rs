@@ -12,6 +12,8 @@ use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR};
 /// The kinds that cover a whole cell, and so lie under the rest: wall, floor, grass, lava and goop.
 const GROUND_KINDS: [u8; 5] = [3, 5, 6, 7, 9];
 
+const BORDER_COLOUR: Colour = Colour::hex(0x6f7891);
+
 /// A level hides nothing.
 #[derive(Clone, Debug)]
 pub struct View {
@@ -43,11 +45,13 @@ fn board(state: &State) -> Board {
     let place = |cell: usize| format!("row {}, column {}", cell / width + 1, cell % width + 1);
     let (mut board, mut spots) =
         (Board { ground: Ground::Floor, ..Board::default() }, vec![0; cells]);
-    for cell in (0..cells).filter(|&cell| state.slot(cell) != BORDER) {
+    for cell in (width..cells - width).filter(|cell| (1..width - 1).contains(&(cell % width))) {
         spots[cell] = board.spots.len();
         let (x, y) = ((cell % width - 1) as f32, (cell / width - 1) as f32);
-        let handle = Handle::new(format!("cell-{cell}"), place(cell));
-        board.spots.push(Spot { handle, x, y, ..Spot::default() });
+        let colour = (state.slot(cell) == BORDER).then_some(BORDER_COLOUR);
+        let label = colour.map_or_else(|| place(cell), |_| format!("A border, {}", place(cell)));
+        let handle = Handle::new(format!("cell-{cell}"), label);
+        board.spots.push(Spot { handle, x, y, colour, ..Spot::default() });
     }
     let mut lit = vec![false; cells];
     state.each_sentence(|rule, cells| {

@@ -100,7 +100,7 @@ impl Entry {
     }
 
     /// The text of a set of this level alone, without its solution.
-    pub(super) fn alone(&self) -> String {
+    pub fn alone(&self) -> String {
         let level =
             json!({ "id": self.id, "name": self.name, "author": self.author, "ascii": self.ascii });
         json!({ "levels": [level] }).to_string()

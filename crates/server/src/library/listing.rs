@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ruleplay_catalog::keke::read_set;
 use ruleplay_catalog::{
     AnyGame, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled, bundled_decks,
     with_game,
@@ -11,6 +12,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::limits::LEVELS_OF_A_SET;
 use crate::protocol::Problem;
 
 const LONGEST_ABOUT: usize = 4_000;
@@ -18,6 +20,11 @@ const LONGEST_ABOUT: usize = 4_000;
 const HOW_TO_PLAY_BABA: &str = "The rules lie on the board as words, and you can push them. Three \
     in a line, read rightwards or downwards, make a rule, such as ROCK IS PUSH. You move whatever \
     IS YOU, and win by running into what IS WIN. Everything else blocks the way.";
+
+const HOW_TO_PLAY_KEKE: &str = "The rules lie on the board as words, and you can push them. Three \
+    in a line, read rightwards or downwards, make a rule, such as WALL IS STOP. You move whatever \
+    IS YOU, and win by stepping onto what IS WIN. Things may share a cell unless a rule forbids it. \
+    The space bar waits for a turn.";
 
 const HOW_TO_PLAY_FORMAT_WAR: &str = "Each player has a buffer of bytes, a caret on one of them, \
     and a table of tiny programs. Pick one of your live bytes: the rule for its value runs at your \
@@ -81,6 +88,8 @@ impl Item {
                 Entry::new(game.name, Some(game.input()), game.text, Messages::default());
             if game.format == Format::FormatWar {
                 entry.listing.summary = "A duel of tiny programs, over two rows of bytes.".into();
+            } else if game.format == Format::Keke {
+                entry.listing.summary = game.summary.into();
             }
             entry.listing.own = false;
             Item::Game(entry)
@@ -95,15 +104,27 @@ impl Item {
     }
 
     /// `source` is the file's text under the name `id`, unless `messages` say why there is none.
-    pub fn of_file(id: &str, source: Option<Source>, mut messages: Messages) -> Item {
+    /// A set gives a game for each of its levels.
+    pub fn of_file(id: &str, source: Option<Source>, mut messages: Messages) -> Vec<Item> {
         if DeckText::is_file(Path::new(id)) {
-            return Item::Deck(DeckEntry::new(id, source, messages));
+            return vec![Item::Deck(DeckEntry::new(id, source, messages))];
         }
         let text = source.as_ref().map(|source| source.text().to_owned()).unwrap_or_default();
         let input = Format::of(Path::new(id))
             .zip(source)
             .and_then(|(format, it)| Input::of_file(format, it, &mut messages));
-        Item::Game(Entry::new(id, input, &text, messages))
+        if let Some(Input::Text(Format::Keke, source)) = &input
+            && let Some(set) = read_set(source, &mut Messages::default())
+            && (2..=LEVELS_OF_A_SET).contains(&set.entries.len())
+        {
+            let levels = set.entries.iter().map(|level| {
+                let (id, text) = (format!("{id}/{}", level.id_text()), level.alone());
+                let input = Input::new(Format::Keke, source.name(), &text);
+                Item::Game(Entry::new(&id, Some(input), &text, messages.clone()))
+            });
+            return levels.collect();
+        }
+        vec![Item::Game(Entry::new(id, input, &text, messages))]
     }
 
     pub fn game(&self) -> Option<&Entry> {
@@ -152,6 +173,10 @@ impl Listing {
                 let (summary, more) = opening_comment(text, "#");
                 self.about = format!("{summary} {more}\n\n{HOW_TO_PLAY_BABA}").trim().to_owned();
                 (self.engine, self.summary) = (Format::Baba.as_str(), summary);
+            }
+            AnyGame::Keke(_) => {
+                (self.title, self.about) = (facts.name.clone(), HOW_TO_PLAY_KEKE.into());
+                self.engine = Format::Keke.as_str();
             }
             AnyGame::FormatWar(_) => {
                 (self.title, self.about) = ("Format War".into(), HOW_TO_PLAY_FORMAT_WAR.into());

@@ -83,7 +83,8 @@ impl Library {
             let [first, second] = [0, 1].map(|seat| self.deck(&choices[seat], seat, &mut versions));
             input = Input::Duel(Box::new([first?, second?]));
         }
-        let options = Options { players: setup.players, settings: setup.settings(), engine };
+        let options =
+            Options { players: setup.players, settings: setup.settings(), level: None, engine };
         let mut messages = Messages::default();
         let opened = match &input {
             Input::Record(record) => record.open(&options, &mut messages),

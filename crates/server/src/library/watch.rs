@@ -76,7 +76,7 @@ fn check(paths: &[PathBuf], found: &[Found]) -> Result<(), Messages> {
 /// Reads a file again only when it has changed.
 struct Reader {
     bundled: Vec<Arc<Item>>,
-    files: HashMap<Found, Arc<Item>>,
+    files: HashMap<Found, Vec<Arc<Item>>>,
 }
 
 impl Reader {
@@ -87,14 +87,16 @@ impl Reader {
 
     fn library(&mut self, files: &[Found]) -> Arc<Library> {
         let mut known = std::mem::take(&mut self.files);
-        let mut item = |file: &Found| known.remove(file).unwrap_or_else(|| Arc::new(read(file)));
+        let mut item = |file: &Found| {
+            known.remove(file).unwrap_or_else(|| read(file).into_iter().map(Arc::new).collect())
+        };
         self.files = files.iter().map(|file| (file.clone(), item(file))).collect();
-        let own = files.iter().map(|file| &self.files[file]);
+        let own = files.iter().flat_map(|file| &self.files[file]);
         Arc::new(Library::new(own.chain(&self.bundled).cloned().collect()))
     }
 }
 
-fn read(Found { id, path, stamp }: &Found) -> Item {
+fn read(Found { id, path, stamp }: &Found) -> Vec<Item> {
     let unread = |why: &str| {
         let mut messages = Messages::default();
         messages.add(Diagnostic::error(None, format!("`{id}` {why}")));

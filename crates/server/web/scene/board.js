@@ -29,7 +29,8 @@ export function drawBoard(stage, board) {
   /** @type {Piece[][]} */
   const stacks = board.spots.map(() => []);
   board.pieces.forEach((piece) => stacks[piece.spot].push(piece));
-  const isCrowded = board.spots.length < board.pieces.length;
+  const isCrowded = board.ground !== "floor" && board.spots.length < board.pieces.length;
+  const drawPieces = board.ground === "floor" ? drawHeap : drawStack;
   const style = {
     "--crowd": isCrowded ? 2.5 : 1,
     "--width": size.x,
@@ -44,7 +45,7 @@ export function drawBoard(stage, board) {
     drawLinks(board, centres, size, ["path", "one_way"]),
     board.spots.map((spot, at) => drawSpot(stage, board, spot, centres[at], stacks[at])),
     drawLinks(board, centres, size, ["arrow"]),
-    stacks.flatMap((stack, at) => drawStack(stage, board, stack, centres[at])),
+    stacks.flatMap((stack, at) => drawPieces(stage, board, stack, centres[at])),
     board.spots.map((spot, at) => stacks[at].length > 0 && drawTag(spot, centres[at])),
   );
   return h(
@@ -150,6 +151,22 @@ function drawStack(stage, { ground }, stack, centre) {
   if (room === stack.length) return pieces;
   const style = { "--x": place(room).x, "--y": place(room).y };
   return [...pieces, h("span.tag", { style }, `+${stack.length - room}`)];
+}
+
+/**
+ * For pieces that fill their spot: the lowest keeps its size, and shows round the rest.
+ * @param {Stage} stage
+ * @param {Board} board
+ * @param {Piece[]} stack
+ * @param {Point} centre
+ */
+function drawHeap(stage, board, stack, { x, y }) {
+  const [lowest, rest] = [stack.slice(0, 1), stack.slice(1)];
+  const above =
+    rest.length === 1
+      ? [drawPiece(stage, rest[0], { x: x + 0.12, y: y + 0.12, size: 0.74 })]
+      : drawStack(stage, board, rest, { x, y });
+  return [...drawStack(stage, board, lowest, { x, y }), ...above];
 }
 
 /**

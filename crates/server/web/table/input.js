@@ -47,8 +47,12 @@ function press({ state, view, mover, review }, event) {
   ]);
   const steering = view.element.hasAttribute("data-steered") && (arrow ?? WASD[event.code]);
   const shortcut = state.puzzle && state.seats[0].yours && shortcuts.get(event.key.toLowerCase());
+  // On a button, the space bar presses that button.
+  const isOnButton = event.target instanceof Element && event.target.closest("button, a");
+  const isWait = view.element.hasAttribute("data-steered") && event.key === " " && !isOnButton;
   if (shortcut) shortcut();
   else if (steering) mover.steer(steering);
+  else if (isWait) mover.steer(null);
   else if (arrow && state.legal.length > 0) moveFocus(view.offers(), arrow);
   else return false;
   return true;

@@ -27,7 +27,7 @@ export class Mover {
     if (this.#ahead === 0) this.#queue(() => connection.request("move", { position, move }));
   }
 
-  /** @param {Arrow} arrow */
+  /** @param {Arrow | null} arrow `null` is the button that has none, which waits. */
   steer(arrow) {
     this.#queue(({ scene, legal, position }) => {
       const move = scene.buttons.find((button) => button.arrow === arrow)?.moves[0];
