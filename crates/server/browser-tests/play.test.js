@@ -159,7 +159,7 @@ test("Baba is won by keyboard, with a take-back, a restart and a hint", async (t
   await page.keyboard.press("r");
   await headline(page, "Move 1");
   await page.keyboard.press("h");
-  await headline(page, "The shortest win takes 6 more moves");
+  await headline(page, "You can win in 6 more moves");
   for (const key of ["Right", "Right", "Up", "Right", "Right", "Down"])
     await page.keyboard.press(`Arrow${key}`);
   await headline(page, "Solved in 6 moves");
@@ -170,6 +170,18 @@ test("Baba is won by keyboard, with a take-back, a restart and a hint", async (t
     .locator(".tile", { hasText: "Solved" })
     .getByRole("heading", { name: "Baba" })
     .waitFor();
+});
+
+test("under the Keke rules the space bar waits, and pieces share a cell", async (t) => {
+  const page = await (await openVenue(t)).visitor();
+  await press(page, "Courier");
+  await headline(page, "Move 1");
+  await page.keyboard.press("Space");
+  await page.locator(".log li:last-child", { hasText: "Waited" }).waitFor();
+  for (const key of ["Down", "Down", "Down"]) await page.keyboard.press(`Arrow${key}`);
+  await headline(page, "Move 5");
+  for (const thing of ["baba", "flag"])
+    await page.getByLabel(`A ${thing}, row 6, column 3`).waitFor();
 });
 
 test("Baba takes swipes", async (t) => {

@@ -16,7 +16,7 @@ pub fn cases() -> Map<String, Value> {
 fn open_case(name: &str, case: &Value, engine: Engine) -> Opened {
     let settings = case["set"].as_object().into_iter().flatten();
     let settings = settings.map(|(name, value)| (name.clone(), value.to_string())).collect();
-    open(name, &Options { settings, engine: Some(engine), players: None })
+    open(name, &Options { settings, engine: Some(engine), ..Options::default() })
 }
 
 pub fn numbers(list: &Value) -> Vec<u64> {

@@ -65,7 +65,9 @@ fn a_card_that_always_wins_is_named_and_so_is_one_that_nobody_gets() {
         let [sentence] = &found(&report, "alarm", "always_wins")[..] else {
             panic!("{}", report.0)
         };
-        assert!(sentence.starts_with("The card Comet always wins"), "{sentence}");
+        // With four, another player can have won first, by "Play it", which chooses no card.
+        let always = if players == 2 { "always" } else { "almost always" };
+        assert!(sentence.starts_with(&format!("The card Comet {always} wins")), "{sentence}");
         assert_eq!(report.0["findings"][0]["kind"], "always_wins");
         assert!(found(&report, "warning", "unused_card")[0].ends_with(": Dud."));
     }

@@ -152,3 +152,20 @@ fn a_report_tells_its_progress_and_can_be_cancelled() {
     assert!(page.body.contains("Race") && page.body.contains("100,000"), "{page:?}");
     assert!(page.head.contains("default-src 'none'; style-src 'unsafe-inline'"));
 }
+
+#[test]
+fn each_level_of_a_set_is_a_game() {
+    let mut venue = Venue::new();
+    let ascii = "_________\n_B12.F13_\n_b.f...._\n_________";
+    let levels = json!({ "levels": [{ "id": 4, "ascii": "_" }, { "id": "b", "ascii": ascii }] });
+    venue.save("set.json", &levels.to_string());
+    venue.settings.paths = vec![venue.path("set.json")];
+    venue.restart();
+    let listed = own(&follower(&venue));
+    assert_eq!(each(&listed, "id"), json!(["set.json/4", "set.json/b"]));
+    assert_eq!(each(&listed, "playable"), json!([false, true]));
+    let (mut solver, _) =
+        venue.seated(&venue.create(json!({ "setup": { "game": "set.json/b" } })), &[0]);
+    solver.play("r s r");
+    assert_eq!(solver.table["results"], json!(["win"]));
+}

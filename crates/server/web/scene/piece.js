@@ -39,7 +39,12 @@ function figure({ scene }, { figure: shape, values, seat, colour }) {
     const layers = scene.art[shape.index].layers.map((it) =>
       svg("path", { d: it.path, fill: it.fill }),
     );
-    return svg("svg.art", { viewBox: "0 0 100 100" }, layers);
+    const writing = { x: 82, y: 28, fill: "#fff", "font-size": 32, "text-anchor": "middle" };
+    const tag = values.length > 0 && [
+      svg("circle", { cx: 82, cy: 18, r: 17, fill: "#14161c" }),
+      svg("text", writing, texts(values)),
+    ];
+    return svg("svg.art", { viewBox: "0 0 100 100" }, layers, tag);
   }
   const lines = [shape.symbol ?? "", texts(values)].filter(Boolean);
   if (lines.length === 0)

@@ -45,13 +45,13 @@ export class Mover {
 
   async hint() {
     const { page } = this;
-    page.say("Looking for the shortest win…", "");
+    page.say("Looking for a win…", "");
     const answer = await connection.request("hint").finally(() => page.redraw());
     if (answer.position !== page.state?.position) return;
     const offer = page.view.offers().find((it) => it.dataset.move === answer.move);
     offer?.toggleAttribute("data-hinted", true);
     const text = {
-      solved: `Try ${offer?.ariaLabel ?? answer.move}. The shortest win takes ${counted(answer.length ?? 0, "more move")}.`,
+      solved: `Try ${offer?.ariaLabel ?? answer.move}. You can win in ${counted(answer.length ?? 0, "more move")}.`,
       unsolvable: "There is no way to win from here. Take moves back, or restart.",
       unknown: "There is too much to search from here. Ask again when you are further on.",
     }[/** @type {"solved" | "unsolvable" | "unknown"} */ (answer.status)];
