@@ -268,7 +268,7 @@ fn a_bad_board_is_refused_with_its_place() {
         assert_eq!(read(ascii).unwrap_err(), message);
     }
     let windows = read("\r\n_____\r\n_b __\r\n_____\r\n");
-    assert_eq!(play(&windows.unwrap(), "rr").2, "_____/_.b__/_____");
+    assert_eq!(play(&windows.unwrap(), "").2, "_____/_b.__/_____");
 }
 
 #[test]

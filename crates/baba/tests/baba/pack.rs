@@ -12,7 +12,7 @@ fn sources() -> Vec<Source> {
     let read = |path: std::path::PathBuf| {
         Source::new(path.to_string_lossy(), std::fs::read_to_string(&path).unwrap())
     };
-    paths.map(read).collect()
+    paths.filter(|path| path.is_file()).map(read).collect()
 }
 
 fn stated<'a>(source: &'a Source, heading: &'a str) -> impl Iterator<Item = &'a str> {

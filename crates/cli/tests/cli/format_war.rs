@@ -113,7 +113,7 @@ fn the_authors_pair_of_files_is_one_deck() {
 
 #[test]
 fn what_makes_no_duel_is_explained() {
-    let desk = desk().with("other.json", "{\"levels\": 1}").with("cut.json", "{\"edition\":\n");
+    let desk = desk().with("other.json", "{\"cards\": 1}").with("cut.json", "{\"edition\":\n");
     for (line, cause) in [
         ("run hiker.fw", "one deck, and a duel takes two"),
         ("run hiker.fw miser", "`hiker.fw` is a Beginner deck, but `miser` is a Standard deck"),
