@@ -100,6 +100,10 @@ impl Pen<'_> {
             if let Some(top) = content.pieces.last() {
                 sheet.write(0, 0, &words::texts(&top.values, ""), ink(theme::TEXT));
             }
+            // A floor is painted only where it is a border, and colour is never the only cue.
+            for row in (0..size.1).filter(|_| content.spot.colour.is_some()) {
+                sheet.write(0, row, &"▓".repeat(size.0), ink(colour));
+            }
             if let [.., under, _] = content.pieces[..] {
                 sheet.write(size.0 - 1, size.1 - 1, "+", ink(under.colour));
             }
