@@ -25,8 +25,10 @@ impl State {
     fn run_rounds(&mut self) {
         let mut pairs = std::mem::take(&mut self.pairs);
         // Quirk: what sinks in the second round is listed before the first, which may destroy it.
+        // Each is kept with its cell, ahead of the pairs.
+        let with_cell = |id: u16| [id, self.pieces[usize::from(id)].cell() as u16];
         pairs.clear();
-        pairs.extend(self.group(&[Word::SINK]).map(|id| [id; 2]));
+        pairs.extend(self.group(&[Word::SINK]).map(with_cell));
         let sinks = pairs.len();
 
         for you in self.group(&[Word::YOU]) {
@@ -35,9 +37,6 @@ impl State {
         self.strike_pairs(&pairs[sinks..]);
         pairs.truncate(sinks);
 
-        for at in 0..sinks {
-            pairs[at][1] = self.pieces[usize::from(pairs[at][0])].cell() as u16;
-        }
         for &thing in self.roster() {
             let cell = self.pieces[usize::from(thing)].cell() as u16;
             for at in 0..sinks {
