@@ -178,8 +178,8 @@ test("under the Keke rules the space bar waits, and pieces share a cell", async 
   await headline(page, "Move 1");
   await page.keyboard.press("Space");
   await page.locator(".log li:last-child", { hasText: "Waited" }).waitFor();
-  for (const key of ["Down", "Down", "Down"]) await page.keyboard.press(`Arrow${key}`);
-  await headline(page, "Move 5");
+  for (const key of "ddsssaa") await page.keyboard.press(key);
+  await headline(page, "Move 9");
   for (const thing of ["baba", "flag"])
     await page.getByLabel(`A ${thing}, row 6, column 3`).waitFor();
 });
