@@ -1,0 +1,99 @@
+//! The `ruleplay` program, as a library so that the Python package can run it too. It is internal
+//! to Ruleplay. Each command is a file in `commands/`.
+
+mod attempt;
+mod budget;
+mod commands;
+mod contest;
+mod diagnostics;
+mod examples;
+mod excerpt;
+mod failure;
+mod hill;
+mod level_set;
+mod options;
+mod output;
+mod pictures;
+mod play;
+mod playthrough;
+mod progress;
+mod saving;
+mod seats;
+mod summary;
+mod sweep;
+mod table;
+mod trace;
+mod value;
+mod words;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use commands::{check, evolve, list, perft, playtest, render, run, serve, solve, tournament};
+use output::Output;
+
+/// Check, play and playtest games whose rules are text.
+#[derive(Parser)]
+#[command(name = "ruleplay", version, after_help = "Try: ruleplay playtest connect-four")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the bundled games
+    List,
+    /// Find the errors in files, and warn of likely mistakes
+    Check(check::Args),
+    /// Play the given moves; show the position, the result and the legal moves
+    Run(run::Args),
+    /// Play in the terminal, against bots or other people
+    Play(commands::play::Args),
+    /// Draw a position as .svg or .png, or a whole game as .gif
+    Render(render::Args),
+    /// Play in a browser, with friends and bots; the rules reload as you edit them
+    Serve(serve::Args),
+    /// Count the sequences of 1, 2, ... decisions
+    Perft(perft::Args),
+    /// Play many games; show who wins, how long they last and where they break
+    Playtest(playtest::Args),
+    /// Find the shortest win of a puzzle, or the exact value of a two-player game
+    Solve(solve::Args),
+    /// Rank Format War decks, or challenge a hill of them
+    Tournament(tournament::Args),
+    /// Breed a Format War deck that beats the given ones
+    Evolve(evolve::Args),
+}
+
+/// Runs a command line, the program's name first, and returns its exit status. It may handle
+/// signals and end the process, so call it once, as the whole of a `main`.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::parse_from(arguments);
+    output::respect_no_color();
+    let output = Output { json: cli.json };
+    let done = match &cli.command {
+        Command::List => list::execute(output),
+        Command::Check(args) => check::execute(args, output),
+        Command::Run(args) => run::execute(args, output),
+        Command::Play(args) => commands::play::execute(args, output),
+        Command::Render(args) => render::execute(args, output),
+        Command::Serve(args) => serve::execute(args, output),
+        Command::Perft(args) => perft::execute(args, output),
+        Command::Playtest(args) => playtest::execute(args, output),
+        Command::Solve(args) => solve::execute(args, output),
+        Command::Tournament(args) => tournament::execute(args, output),
+        Command::Evolve(args) => evolve::execute(args, output),
+    };
+    match done {
+        Ok(()) => 0,
+        Err(failure) => {
+            failure.report(output);
+            1
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The language server for editors. It is internal to Ruleplay.
