@@ -1,9 +1,11 @@
-//! Board Game Language text to a tree that survives errors.
+//! Board Game Language text to a tree that survives errors, and to the same text laid out tidily.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
 pub mod ast;
 mod braces;
+mod format;
+mod lexeme;
 mod lexer;
 mod parser;
 mod report;
@@ -11,9 +13,11 @@ mod word;
 
 use std::collections::BTreeSet;
 
-use ruleplay_core::Diagnostic;
+use ruleplay_core::{Diagnostic, Span};
 
-pub use parser::MAX_NESTING;
+pub use format::format;
+pub use lexeme::{Lexeme, LexemeKind, is_name};
+pub use parser::{Expected, MAX_NESTING, Names, expected_after};
 pub use report::MAX_ERRORS;
 pub use word::reserved_words;
 
@@ -25,6 +29,10 @@ pub struct Parsed {
     /// Every name in text that was left out of the tree after an error. Any of them may have been
     /// declared or assigned there.
     pub skipped_names: BTreeSet<String>,
+    reading: Reading,
+    /// Each declaration, action, choice and entry of a list, with all that it holds. One
+    /// comes after those within it, and a wrong one has the text that was skipped.
+    pub items: Vec<Span>,
 }
 
 impl Parsed {

@@ -77,6 +77,15 @@ impl Word {
         &[Count, Any, First, Sum, Min, Max, Line, Playable]
     };
 
+    /// The words that give fields after `IN`.
+    pub const SOURCES: &[Word] = &[Word::Around, Word::Ray, Word::Group];
+
+    /// What a range can run over.
+    pub const KINDS: &[Word] = {
+        use Word::*;
+        &[Player, Field, Token, Card, Deck, Number, Direction]
+    };
+
     /// The one of `expected` that the name `text` was probably meant to be.
     pub fn resembling(text: &str, expected: &[Word]) -> Option<Word> {
         let capitals = text.to_uppercase();

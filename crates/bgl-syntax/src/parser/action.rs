@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Span};
 
-use super::{Failed, Parse, Parser};
+use super::{Failed, Names, Parse, Parser};
 use crate::Reading;
 use crate::ast::{Action, ActionKind, Block, Comparison, Expr, ExprKind, Step, Target};
 use crate::lexer::{MINUS, Tok};
@@ -96,10 +96,11 @@ impl Parser<'_> {
                 to: self.after_word(Word::To, |parser| parser.element("a player"))?,
             },
             Word::Say => ActionKind::Say(self.message()?),
-            Word::Do => ActionKind::Do {
-                name: self.name("the name of an action")?,
-                arguments: self.arguments()?,
-            },
+            Word::Do => {
+                self.could_name(&[Names::Actions]);
+                let name = self.name("the name of an action")?;
+                ActionKind::Do { name, arguments: self.arguments()? }
+            }
             Word::Resolve => ActionKind::Resolve(self.element("a card")?),
             Word::End => match self.eat_one_of(&[Word::Turn, Word::Game]) {
                 Some(Word::Turn) => ActionKind::EndTurn,
@@ -147,6 +148,7 @@ impl Parser<'_> {
     }
 
     fn spawn(&mut self) -> Parse<ActionKind> {
+        self.could_name(&[Names::Tokens]);
         let kind = self.name("the name of a token")?;
         let target = self.after_word(Word::As, Self::target)?;
         self.expect_word(Word::To)?;
@@ -284,6 +286,8 @@ impl Parser<'_> {
     }
 
     fn assignment(&mut self, start: Span) -> Parse<Action> {
+        self.could_be(&[Word::First]);
+        self.could_name(&[Names::Places]);
         let is_path = match self.kind() {
             Tok::Name => true,
             Tok::Word(word) => Word::QUERIES.contains(&word) || self.is_used_as_name(),
@@ -373,6 +377,7 @@ impl Parser<'_> {
 
     /// Where a value is stored.
     pub(super) fn target(&mut self) -> Parse<Target> {
+        self.could_name(&[Names::Places]);
         let is_path = self.kind() == Tok::Name || self.ahead(1).kind == Tok::OpenParen;
         if !is_path && !self.is_used_as_name() {
             return Ok(Target { element: None, name: self.name("a name for the result")? });

@@ -32,6 +32,7 @@ impl Parser<'_> {
     fn select(&mut self) -> Parse<Offer> {
         self.item.form = Some("SELECT FIELD AS f WHERE this.token == null");
         let prompt = (self.kind() == Tok::Text).then(|| self.string());
+        self.could_be(&[Word::As]);
         let is_kindless = self.peek_word(&[Word::As]).is_some()
             && (self.kind() != Tok::Name || self.ahead(1).kind != Tok::Word(Word::As));
         let kind = if is_kindless { None } else { Some(self.range_kind()?) };

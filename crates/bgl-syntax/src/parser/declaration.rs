@@ -2,7 +2,7 @@
 
 use ruleplay_core::Diagnostic;
 
-use super::{Failed, Parse, Parser};
+use super::{Failed, Names, Parse, Parser};
 use crate::ast::{
     Board, Card, Deck, Declaration, Define, Field, Name, NamedAction, Shape, Token, Visibility,
 };
@@ -78,6 +78,7 @@ impl Parser<'_> {
         let mut cards = Vec::new();
         self.optional_items(|parser| {
             let copies = parser.at_signed_int().then(|| parser.int("a number")).transpose()?;
+            parser.could_name(&[Names::Cards]);
             cards.push((copies, parser.name("the name of a card")?));
             Ok(())
         })?;
@@ -130,6 +131,8 @@ impl Parser<'_> {
         })?;
         let (mut neighbours, mut variables) = (Vec::new(), Vec::new());
         self.optional_items(|parser| {
+            parser.could_be(&[Word::Secret]);
+            parser.could_name(&[Names::Fields]);
             if parser.kind() == Tok::Word(Word::Secret) || parser.is_used_as_name() {
                 variables.push(parser.variable()?);
             } else {

@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Span};
 
-use super::{Failed, Parse, Parser};
+use super::{Failed, Names, Parse, Parser};
 use crate::Reading;
 use crate::ast::{Comparison, Expr, ExprKind, Operator, Step};
 use crate::lexer::{MINUS, Tok};
@@ -23,6 +23,7 @@ impl Parser<'_> {
         rule: fn(&mut Self) -> Parse<Expr>,
     ) -> Parse<Expr> {
         let first = rule(self)?;
+        self.could_be(&[word]);
         if self.peek_word(&[word]).is_none() {
             return Ok(first);
         }
@@ -35,12 +36,14 @@ impl Parser<'_> {
     }
 
     fn negation(&mut self) -> Parse<Expr> {
+        self.could_be(&[Word::Not]);
         if !self.at_not() {
             return self.comparison(None);
         }
         self.nested(|parser| {
             let start = parser.token().span;
             parser.eat_word(Word::Not);
+            parser.could_be(&[Word::Not]);
             if !parser.at_not() {
                 return parser.comparison(Some(start));
             }
@@ -217,6 +220,8 @@ impl Parser<'_> {
 
     /// A `Path` that is read. `what` says what it should stand for.
     pub(super) fn element(&mut self, what: &str) -> Parse<Expr> {
+        self.could_be(Word::QUERIES);
+        self.could_name(&[Names::Values]);
         let starts_path = match self.kind() {
             Tok::Name => !(self.at_fresh_line() && self.at_assignment()),
             Tok::Word(word) => {
@@ -264,6 +269,7 @@ impl Parser<'_> {
     fn step(&mut self) -> Parse<Step> {
         let start = self.token().span;
         if self.eat(Tok::Dot) {
+            self.could_name(&[Names::Attributes]);
             return self.name("the name of an attribute").map(Step::Attribute);
         }
         let (first, second) = self.bracketed(|parser| {

@@ -76,6 +76,7 @@ impl Parser<'_> {
     fn part(&mut self, game: &mut Game, outline: &mut Outline) -> Parse<()> {
         let start = self.token().span;
         let is_name = self.is_used_as_name();
+        self.could_start_part(outline);
         let word = self.peek_word(&[Word::Game, Word::Players, Word::Rules]).filter(|_| !is_name);
         let Some(word) = word else { return self.body_part(outline) };
         self.eat_word(word);
@@ -108,6 +109,16 @@ impl Parser<'_> {
             }
         }
         Ok(())
+    }
+
+    fn could_start_part(&mut self, outline: &Outline) {
+        if outline.players.or(outline.body).is_some() {
+            let words = Word::DECLARATIONS.iter().filter(|&&word| word != Word::Deck);
+            words.for_each(|&word| self.could_be(&[word]));
+            self.could_be(&[Word::Rules]);
+        } else if outline.game.is_some() {
+            self.could_be(&[Word::Players]);
+        }
     }
 
     fn game_name(&mut self) -> Parse<Name> {
@@ -208,6 +219,7 @@ impl Parser<'_> {
         self.item.form = Some("PLAYERS 2 { score = 0  PROTECTED DECK hand  PLAYER 1 SETUP { } }");
         self.optional_items(|parser| {
             let decks = [Word::Public, Word::Protected, Word::Private, Word::Deck];
+            parser.could_be(&decks[..3]);
             if parser.eat_word(Word::Player) {
                 players.setups.push(parser.player_setup()?);
             } else if parser.peek_word(&decks).is_some() {

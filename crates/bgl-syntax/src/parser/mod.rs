@@ -6,6 +6,7 @@
 mod action;
 mod decision;
 mod declaration;
+mod expected;
 mod expression;
 mod game;
 mod range;
@@ -22,6 +23,8 @@ use crate::lexer::{self, MINUS, Tok, Token};
 use crate::report::{Report, excerpt};
 use crate::word::Word;
 use crate::{Parsed, Reading, braces};
+
+pub use expected::{Expected, Names, expected_after};
 
 /// How deep blocks, brackets, `NOT`s and minus signs may lie within each other.
 pub const MAX_NESTING: u32 = 200;
@@ -44,10 +47,14 @@ struct Parser<'a> {
     depth: u32,
     too_deep: Option<Span>,
     item: Item,
+    items: Vec<Span>,
     /// Misplaced declarations are gathered too, so that their names are known.
     declarations: Vec<Declaration>,
     words_used_as_names: BTreeSet<Word>,
     skipped_names: BTreeSet<String>,
+    /// The token at which to note what is `expected`.
+    probe: Option<usize>,
+    expected: Option<Expected>,
 }
 
 /// The action or declaration that is being read.
@@ -65,33 +72,42 @@ pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
     if reading == Reading::Forgiving {
         tokens = braces::mend(tokens, &mut report);
     }
-    let mut parser = Parser {
-        text,
-        reading,
-        tokens,
-        at: 0,
-        report,
-        last_error_at: None,
-        confused_until: 0,
-        depth: 0,
-        too_deep: None,
-        item: Item::default(),
-        declarations: Vec::new(),
-        words_used_as_names: BTreeSet::new(),
-        skipped_names: BTreeSet::new(),
-    };
+    let mut parser = Parser::new(text, reading, tokens, report);
     let game = parser.game();
     if let Some(span) = parser.too_deep {
         let message = format!("this is nested more than {MAX_NESTING} levels deep");
         let error = Diagnostic::error(span, message)
             .hint("give the inner parts names of their own, with `DEFINE` or `ACTION`");
-        let skipped_names = BTreeSet::new();
-        return Parsed { game: game::empty(), diagnostics: vec![error], skipped_names };
+        let (skipped_names, items) = Default::default();
+        let diagnostics = vec![error];
+        return Parsed { game: game::empty(), diagnostics, skipped_names, reading, items };
     }
-    Parsed { game, diagnostics: parser.report.finish(), skipped_names: parser.skipped_names }
+    let Parser { report, skipped_names, items, .. } = parser;
+    Parsed { game, diagnostics: report.finish(), skipped_names, reading, items }
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, reading: Reading, tokens: Vec<Token>, report: Report) -> Self {
+        Parser {
+            text,
+            reading,
+            tokens,
+            at: 0,
+            report,
+            last_error_at: None,
+            confused_until: 0,
+            depth: 0,
+            too_deep: None,
+            item: Item::default(),
+            items: Vec::new(),
+            declarations: Vec::new(),
+            words_used_as_names: BTreeSet::new(),
+            skipped_names: BTreeSet::new(),
+            probe: None,
+            expected: None,
+        }
+    }
+
     fn token(&self) -> Token {
         self.ahead(0)
     }
@@ -129,6 +145,9 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, kind: Tok) -> bool {
+        if let Tok::Word(word) = kind {
+            self.could_be(&[word]);
+        }
         let found = self.kind() == kind;
         if found {
             self.bump();
@@ -160,6 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_one_of(&mut self, words: &[Word]) -> Option<Word> {
+        self.could_be(words);
         let word = self.peek_word(words)?;
         if self.kind() == Tok::Name {
             let (span, meant) = (self.token().span, word.text());
@@ -249,6 +269,7 @@ impl<'a> Parser<'a> {
 
     /// Reports an error at the next token, unless an earlier one explains it.
     fn fail(&mut self, error: Diagnostic) -> Failed {
+        self.could_be(&[]);
         let explained = self.token().faulty
             || (self.at > 0 && self.previous().faulty && self.previous().kind != Tok::CloseBrace)
             || self.last_error_at == Some(self.at)
@@ -288,6 +309,7 @@ impl<'a> Parser<'a> {
     /// Reads a name. `what` says what it is for.
     fn name(&mut self, what: &str) -> Parse<Name> {
         use Word::{And, As, By, In, Or, To, Where};
+        self.could_name(&[]);
         let token = self.token();
         match token.kind {
             Tok::Name => {}

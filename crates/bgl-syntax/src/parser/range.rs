@@ -1,6 +1,6 @@
 //! Ranges, and the queries over them.
 
-use super::{Parse, Parser};
+use super::{Names, Parse, Parser};
 use crate::ast::{Expr, ExprKind, Kind, KindWord, Query, Range, Source, SourceKind};
 use crate::lexer::Tok;
 use crate::word::Word;
@@ -16,6 +16,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn range_kind(&mut self) -> Parse<Kind> {
+        self.could_be(Word::KINDS);
+        self.could_name(&[Names::Boards, Names::Tokens, Names::Cards, Names::Lists]);
         let word = match self.kind() {
             Tok::Word(Word::Player) => KindWord::Player,
             Tok::Word(Word::Field) => KindWord::Field,
@@ -39,7 +41,8 @@ impl Parser<'_> {
 
     pub(super) fn source(&mut self) -> Parse<Source> {
         let start = self.token().span;
-        let kind = match self.eat_function(&[Word::Around, Word::Ray, Word::Group]) {
+        self.could_be(Word::SOURCES);
+        let kind = match self.eat_function(Word::SOURCES) {
             Some(word) => self.function(word, |parser| parser.fields(word))?,
             None => {
                 let first = self.sum()?;

@@ -25,6 +25,7 @@ impl Parser<'_> {
             skip(self);
             self.forget_since(start);
         }
+        self.items.push(self.since(self.tokens[start].span));
         self.item = outer;
         result.ok()
     }

@@ -10,6 +10,7 @@ use crate::word::Word;
 impl Parser<'_> {
     pub(super) fn look(&mut self) -> Parse<Look> {
         let caption = (self.kind() == Tok::Text).then(|| self.string());
+        self.could_be(&[Word::Color]);
         let is_name = self.kind() == Tok::Name && self.ahead(1).kind != Tok::Text;
         if is_name || !self.eat_word(Word::Color) {
             return Ok(Look { caption, color: None });

@@ -1,6 +1,6 @@
 //! Declared variables and their starting values.
 
-use super::{Parse, Parser};
+use super::{Names, Parse, Parser};
 use crate::ast::{Comparison, Initial, Size, Variable};
 use crate::lexer::{MINUS, Tok};
 use crate::word::Word;
@@ -48,6 +48,8 @@ impl Parser<'_> {
     }
 
     fn initial(&mut self) -> Parse<Initial> {
+        self.could_be(&[Word::Each]);
+        self.could_name(&[Names::Values]);
         if self.at_signed_int() {
             return Ok(Initial::Int(self.signed_int()));
         }
@@ -68,6 +70,7 @@ impl Parser<'_> {
         }
         let mut path = vec![self.name("a number or a name")?];
         while self.eat(Tok::Dot) {
+            self.could_name(&[Names::Attributes]);
             path.push(self.name("a name")?);
         }
         Ok(Initial::Path(path))
@@ -75,8 +78,10 @@ impl Parser<'_> {
 
     fn each(&mut self) -> Parse<Initial> {
         self.item.form = Some("suit = EACH Suit  rank = EACH 1 TO 13");
+        self.could_name(&[Names::Lists]);
         match self.size("a `NAMES` list or a number")? {
             Size::Option(name) if self.peek_word(&[Word::To]).is_none() => {
+                self.could_be(&[Word::To]);
                 Ok(Initial::EachName(name))
             }
             low => {
@@ -92,6 +97,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn size(&mut self, what: &str) -> Parse<Size> {
+        self.could_name(&[Names::Options]);
         let size = match self.kind() {
             Tok::Name if !self.at_assignment() => Size::Option(self.name(what)?),
             _ => Size::Int(self.int(what)?),

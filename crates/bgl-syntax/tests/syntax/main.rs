@@ -1,4 +1,7 @@
 mod errors;
+mod expected;
+mod format;
+mod format_laws;
 mod robustness;
 mod trees;
 
