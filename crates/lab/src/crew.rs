@@ -5,13 +5,12 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
+use ruleplay_search::STACK_BYTES;
+
 use crate::Example;
 
 /// How often the calling thread looks at the workers.
 const TICK: Duration = Duration::from_millis(40);
-
-/// An engine may recurse as deep as the rules nest, so workers get more than a main thread has.
-const STACK_BYTES: usize = 32 << 20;
 
 /// Follows a long job. All its methods are called on the thread that started the job.
 pub trait Watcher {

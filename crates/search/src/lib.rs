@@ -6,3 +6,6 @@ pub mod duel;
 pub mod puzzle;
 pub mod referee;
 pub mod seats;
+
+/// For a thread that runs rules: an engine may recurse as deep as they nest.
+pub const STACK_BYTES: usize = 32 << 20;

@@ -5,12 +5,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ruleplay_lab::Watcher;
+use ruleplay_search::STACK_BYTES;
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::protocol::{Code, Refusal};
-
-/// An engine may recurse as deep as the rules nest.
-pub const STACK_BYTES: usize = 32 << 20;
 
 /// Runs up to a number of jobs at a time. The others wait their turn.
 pub struct Lane(Arc<Semaphore>);

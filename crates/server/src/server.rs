@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use ruleplay_catalog::Messages;
 use ruleplay_core::Diagnostic;
+use ruleplay_search::STACK_BYTES;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::Semaphore;
 
-use crate::background::STACK_BYTES;
 use crate::hall::{Hall, Services};
 use crate::http::{self, Hosts, Site};
 use crate::store::Store;

@@ -9,6 +9,7 @@ use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Status, Viewer, game_seed,
 };
+use ruleplay_search::STACK_BYTES;
 use ruleplay_search::referee::Referee;
 use ruleplay_search::seats::{Bot, thoughts};
 
@@ -17,9 +18,6 @@ use super::advice::{Advice, advise};
 
 /// The move that says that a person's time ran out.
 const TIMEOUT: &str = "timeout";
-
-/// An engine may recurse as deep as the rules nest.
-const STACK_BYTES: usize = 32 << 20;
 
 pub struct Terms {
     pub seats: Vec<Occupant>,

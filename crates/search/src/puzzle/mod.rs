@@ -23,13 +23,11 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Game, Goal, Move, Rng, Status};
 
+use crate::STACK_BYTES;
 use search::Search;
 
 /// How often the calling thread looks at the search.
 const TICK: Duration = Duration::from_millis(20);
-
-/// An engine may recurse as deep as the rules nest, so workers get more than a main thread has.
-const STACK_BYTES: usize = 32 << 20;
 
 /// What a search may use.
 #[derive(Clone, Copy, Debug)]

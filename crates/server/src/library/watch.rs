@@ -12,12 +12,12 @@ use std::time::{Duration, Instant};
 
 use ruleplay_catalog::{DeckText, Format, Messages, bundled, find, read_text};
 use ruleplay_core::{Diagnostic, Source};
+use ruleplay_search::STACK_BYTES;
 use tokio::sync::watch::{self, Receiver};
 
 use super::Library;
 use super::listing::Item;
 use super::scan::{Found, scan};
-use crate::background::STACK_BYTES;
 use crate::limits::FILES;
 
 const PAUSE: Duration = Duration::from_millis(100);
