@@ -32,7 +32,7 @@ impl Default for Manner {
     }
 }
 
-/// The game is played twice, so that no frame has to be kept: once to measure, and once to draw.
+/// The game is played to measure it and again to draw it, so that no frame has to be kept.
 pub struct Film<'a> {
     /// Has the game, in any position.
     pub referee: &'a mut dyn Referee,
@@ -48,13 +48,18 @@ pub fn caption(played: usize) -> String {
 impl Film<'_> {
     /// Returns the number of frames.
     pub fn measure(&mut self, artist: &mut Artist) -> u64 {
-        let mut total = 0;
-        let _: ControlFlow<()> = self.each_frame(|frame, _| {
-            artist.make_room(frame);
-            total += 1;
-            ControlFlow::Continue(())
-        });
-        total
+        // A late frame can change the width, at which an early one wraps in another way.
+        loop {
+            let (before, mut total) = (artist.room_given(), 0);
+            let _: ControlFlow<()> = self.each_frame(|frame, _| {
+                artist.make_room(frame);
+                total += 1;
+                ControlFlow::Continue(())
+            });
+            if artist.room_given() <= before {
+                return total;
+            }
+        }
     }
 
     /// After [`Film::measure`]. Returns the size, and the frames drawn before `watcher` stopped it.

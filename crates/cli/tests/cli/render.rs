@@ -227,3 +227,22 @@ fn characters_that_the_font_lacks_draw_a_warning() {
     assert_eq!(desk.run("render g.bgl -o p.svg").exits(0).stderr, "");
     assert!(String::from_utf8(desk.read("p.svg")).unwrap().contains(">囲碁</text>"));
 }
+
+#[test]
+fn a_gif_has_one_size_though_its_board_grows_late() {
+    let rules = r#"GAME Grow PLAYERS 1 GRID Board 4 BY 1 TOKEN Seed
+alpha = 0  beta = 0  gamma = 0  delta = 0  epsilon = 0  zeta = 0
+RULES {
+  CHOOSE {
+    "Rise" { alpha = 2000000000  beta = alpha  gamma = alpha  delta = alpha  epsilon = alpha  zeta = alpha }
+    "Sow" { alpha = 0  beta = 0  gamma = 0  delta = 0  epsilon = 0  zeta = 0
+      WHILE Board[1, 1].tokenCount < 9 { SPAWN Seed TO Board[1, 1] } WIN }
+  }
+  END TURN
+}"#;
+    let desk = Desk::new().with("grow.bgl", rules);
+    let ran = desk.run("render grow.bgl --moves 'rise sow' -o game.gif --json").exits(0);
+    let mut film = Film::new(desk.read("game.gif"));
+    assert_eq!(std::iter::from_fn(|| film.advance()).count(), 4);
+    ran.has(json!({ "width": film.width, "height": film.pixels.len() / film.width }));
+}

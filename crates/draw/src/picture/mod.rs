@@ -48,7 +48,7 @@ pub struct Svg {
 }
 
 /// Draws the frames of one game. Each part keeps the most room that it has needed in any, so frames
-/// that were all shown to [`Artist::make_room`] first have one size and one layout.
+/// have one size and one layout once [`Artist::make_room`] has nothing to add for any of them.
 #[derive(Default)]
 pub struct Artist {
     fonts: Fonts,
@@ -59,6 +59,11 @@ pub struct Artist {
 impl Artist {
     pub fn make_room(&mut self, frame: Frame) {
         draw(&mut Canvas::new(&mut self.fonts, &mut self.room, Purpose::Measuring), frame);
+    }
+
+    /// A number that rises whenever a part is given more room.
+    pub fn room_given(&self) -> f64 {
+        self.room.values().copied().map(f64::from).sum()
     }
 
     /// Each thing in it is a `<g>` with `data-id`, a `<title>`, a `transform` that puts it in its
