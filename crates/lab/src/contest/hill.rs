@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Meetings, Standing};
+use super::{MAX_CONTEST_GAMES, Meetings, Standing};
 
 const FORMAT: &str = "ruleplay-hill";
 const VERSION: u64 = 1;
@@ -89,8 +89,8 @@ impl Hill {
             damaged(&format!("`size` must be from 1 to {}", Hill::MAX_SIZE))
         } else if hill.members.len() > hill.size {
             damaged("it has more members than its `size`")
-        } else if hill.games == 0 || !hill.games.is_multiple_of(2) {
-            damaged("`games` must be an even number from 2")
+        } else if !(2..=MAX_CONTEST_GAMES).contains(&hill.games) || !hill.games.is_multiple_of(2) {
+            damaged(&format!("`games` must be an even number from 2 to {MAX_CONTEST_GAMES}"))
         } else {
             Ok(hill)
         }

@@ -80,6 +80,7 @@ fn any_other_file_is_refused_with_the_cause() {
         ("\"size\": 4", "\"size\": 1", "more members than its `size`"),
         ("\"size\": 4", "\"size\": 0", "`size` must be from 1 to 200"),
         ("\"games\": 200", "\"games\": 3", "`games` must be an even number"),
+        ("\"games\": 200", "\"games\": 200000000000000", "from 2 to 100000000"),
         ("\"age\": 3,", "", "missing field `age` at line"),
         ("18446744073709551615", "x", "`seed` must be a whole number"),
         ("]\n}", "", "it is not valid JSON"),
