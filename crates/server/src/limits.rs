@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use ruleplay_search::puzzle;
-
 /// The limits that tests must be able to reach.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -19,6 +17,12 @@ pub struct Limits {
     pub bot_patience: Duration,
     /// The least that a bot's move takes, so that people can follow it.
     pub bot_pause: Duration,
+    /// A connection that answers no ping for this long has gone.
+    pub silence: Duration,
+    pub hint_time: Duration,
+    pub gif_time: Duration,
+    /// For a report's games, and again for its studies.
+    pub report_time: Duration,
 }
 
 impl Default for Limits {
@@ -32,6 +36,10 @@ impl Default for Limits {
             backlog_bytes: 4 << 20,
             bot_patience: Duration::from_secs(10),
             bot_pause: Duration::from_millis(450),
+            silence: Duration::from_secs(60),
+            hint_time: Duration::from_secs(15),
+            gif_time: Duration::from_secs(60),
+            report_time: Duration::from_secs(60),
         }
     }
 }
@@ -41,8 +49,6 @@ pub const MESSAGE_BYTES: usize = 512 << 10;
 /// A key that is held down repeats about 30 times a second.
 pub const REQUESTS_PER_SECOND: u32 = 50;
 pub const REQUESTS_AT_ONCE: u32 = 200;
-/// A connection that answers no ping for this long has gone.
-pub const SILENCE: Duration = Duration::from_secs(60);
 /// A table stays in memory this long after the last connection has left.
 pub const LINGER: Duration = Duration::from_secs(120);
 
@@ -60,10 +66,8 @@ pub const BOTS_THINKING: usize = 16;
 pub const OPENINGS: usize = 8;
 /// Hints and GIFs that are being made.
 pub const CHORES: usize = 2;
-pub const HINT_SEARCH: puzzle::Limits =
-    puzzle::Limits { threads: 2, memory: 500_000_000, time: Some(Duration::from_secs(15)) };
-pub const GIF_TIME: Duration = Duration::from_secs(60);
-pub const REPORT_TIME: Duration = Duration::from_secs(120);
+pub const HINT_THREADS: usize = 2;
+pub const HINT_MEMORY: usize = 500_000_000;
 pub const REPORT_GAMES: u64 = 100_000;
 pub const REPORTS_KEPT: usize = 16;
 

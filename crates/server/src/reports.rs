@@ -14,7 +14,7 @@ use crate::background::{Lane, TimeLimit};
 use crate::errand::Errand;
 use crate::hall::Services;
 use crate::library::Prepared;
-use crate::limits::{REPORT_GAMES, REPORT_TIME, REPORTS_KEPT};
+use crate::limits::{REPORT_GAMES, REPORTS_KEPT};
 use crate::protocol::{Answer, Setup};
 use crate::token::Token;
 
@@ -52,21 +52,22 @@ impl Reports {
 
 pub async fn run(services: Arc<Services>, setup: Setup, errand: Errand) -> Answer {
     let (reports, library) = (&services.reports, services.library());
+    let time = services.limits.report_time;
     if reports.lane.is_full() {
         errand.tell_progress("waiting for another report", None);
     }
     let job = move || {
         let prepared = library.prepare(setup, None)?;
-        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, errand)))
+        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, errand, time)))
     };
     let name = reports.keep(reports.lane.run(job).await?);
     Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
 }
 
-fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand) -> String {
+fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand, time: Duration) -> String {
     let plan = Plan { games: REPORT_GAMES, ..Plan::new(None, SEED) };
     let follower =
-        || Follower { errand: &errand, limit: TimeLimit::new(REPORT_TIME / 2), told: None };
+        || Follower { errand: &errand, limit: TimeLimit::new(time), due: Some(Instant::now()) };
     let test = playtest(game, &plan, &mut follower());
     let command = &|example: &Example| repeat_command(game, prepared, example);
     let settings = &prepared.opened.settings;
@@ -74,13 +75,9 @@ fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand) -> String {
     Report::new(game, &brief, &mut follower()).page(&[])
 }
 
-fn repeat_command<G: Game>(
-    game: &G,
-    Prepared { origin, .. }: &Prepared,
-    example: &Example,
-) -> String {
+fn repeat_command<G: Game>(game: &G, prepared: &Prepared, example: &Example) -> String {
     let mut words = vec!["ruleplay".to_owned(), "run".to_owned()];
-    words.extend(origin.setup.arguments());
+    words.extend(prepared.arguments());
     words.extend(["--seed".to_owned(), example.seed.to_string()]);
     words.extend(["--moves".to_owned(), game.join_moves(&example.moves)]);
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
@@ -89,13 +86,14 @@ fn repeat_command<G: Game>(
 struct Follower<'a> {
     errand: &'a Errand,
     limit: TimeLimit,
-    told: Option<Instant>,
+    /// When progress is next told, if it is.
+    due: Option<Instant>,
 }
 
 impl Watcher for Follower<'_> {
     fn progress(&mut self, done: u64) {
-        if self.told.is_none_or(|told| told.elapsed() >= PROGRESS_EVERY) {
-            self.told = Some(Instant::now());
+        if self.due.is_some_and(|due| Instant::now() >= due) {
+            self.due = Some(Instant::now() + PROGRESS_EVERY);
             self.errand
                 .tell_progress("playing random games", Some(done as f64 / REPORT_GAMES as f64));
         }
@@ -103,7 +101,7 @@ impl Watcher for Follower<'_> {
 
     fn stage(&mut self, name: &str) {
         // Each study counts its own games, of which it does not say how many there will be.
-        self.told = Some(Instant::now() + REPORT_TIME);
+        self.due = None;
         self.errand.tell_progress(name, None);
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ruleplay_catalog::Engine;
+use ruleplay_search::puzzle::Limits;
 use ruleplay_search::referee::Solution;
 use serde_json::{Map, Value, json};
 use tokio::task::JoinHandle;
@@ -11,7 +12,7 @@ use crate::errand::Errand;
 use crate::games::{preview, referee};
 use crate::hall::{Hall, Services, Ticket};
 use crate::library::Prepared;
-use crate::limits::HINT_SEARCH;
+use crate::limits::{HINT_MEMORY, HINT_THREADS};
 use crate::outbox::Outbox;
 use crate::protocol::{Answer, Code, Refusal, Request, Setup};
 use crate::reports;
@@ -183,7 +184,9 @@ async fn find_hint(services: &Services, (room, me): (Ticket, VisitorId), errand:
         ))
     };
     let (puzzle, position, played, known) = room.with(asked).await?;
-    let search = move || Ok(puzzle.solve(HINT_SEARCH, &|| errand.is_wanted()));
+    let time = Some(services.limits.hint_time);
+    let limits = Limits { threads: HINT_THREADS, memory: HINT_MEMORY, time };
+    let search = move || Ok(puzzle.solve(limits, &|| errand.is_wanted()));
     let found = match known {
         Some(line) => Some(Solution::Found(line)),
         None => services.chores.run(search).await?,

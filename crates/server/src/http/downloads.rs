@@ -26,7 +26,8 @@ pub async fn record(State(site): State<Arc<Site>>, Path(table): Path<String>) ->
 
 pub async fn gif(State(site): State<Arc<Site>>, Path(table): Path<String>) -> Download {
     let (record, mut referee, name) = finished(&site, &table).await?;
-    let gif = site.hall.services.chores.run(move || games::gif(&mut *referee, &record)).await?;
+    let (chores, time) = (&site.hall.services.chores, site.hall.services.limits.gif_time);
+    let gif = chores.run(move || games::gif(&mut *referee, &record, time)).await?;
     Ok(attachment("image/gif", &format!("{name}.gif"), gif))
 }
 

@@ -140,11 +140,15 @@ impl Entry {
     fn new(id: &str, input: Option<Input>, text: &str, mut messages: Messages) -> Entry {
         let options = Options { engine: Some(Engine::Interpreter), ..Options::default() };
         let opened = input.as_ref().and_then(|input| input.open(&options, &mut messages));
+        let format = match &input {
+            Some(Input::Text(format, _)) => *format,
+            _ => Format::of(Path::new(id)).unwrap_or(Format::Bgl),
+        };
         let mut listing = Listing {
             id: id.to_owned(),
             own: true,
             version: version(text),
-            engine: Format::of(Path::new(id)).unwrap_or(Format::Bgl).as_str(),
+            engine: format.as_str(),
             title: title_from(id),
             takes_decks: matches!(input, Some(Input::Duel(_))),
             problems: Problem::all(&messages),

@@ -44,6 +44,30 @@ pub struct Prepared {
     pub warnings: Vec<Problem>,
 }
 
+impl Prepared {
+    /// What says the same on the command line, once pasted decks are saved.
+    pub fn arguments(&self) -> Vec<String> {
+        let setup = &self.origin.setup;
+        let deck = |(deck, number): (&DeckChoice, u8)| match deck {
+            DeckChoice::Id(id) => id.clone(),
+            DeckChoice::Text(_) => format!("deck-{number}.fw"),
+        };
+        let mut words = if let Some(decks) = &setup.decks {
+            decks.iter().zip(1..).map(deck).collect()
+        } else if let Input::Text(Format::Keke, set) = &self.input
+            && let Some(level) = setup.game.strip_prefix(&format!("{}/", set.name()))
+        {
+            vec![set.name().to_owned(), format!("--level={level}")]
+        } else {
+            vec![setup.game.clone()]
+        };
+        words.extend(setup.players.iter().flat_map(|it| ["--players".to_owned(), it.to_string()]));
+        let set = |(name, value)| ["--set".to_owned(), format!("{name}={value}")];
+        words.extend(setup.settings().into_iter().flat_map(set));
+        words
+    }
+}
+
 impl Library {
     fn new(items: Vec<Arc<Item>>) -> Library {
         let mut library = Library { items, notice: Utf8Bytes::default() };

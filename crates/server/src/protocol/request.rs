@@ -46,22 +46,6 @@ impl Setup {
         let typed = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         self.options.iter().map(|(name, value)| (name.clone(), typed(value))).collect()
     }
-
-    /// What says the same on the command line, once pasted decks are saved.
-    pub fn arguments(&self) -> Vec<String> {
-        let deck = |(deck, number): (&DeckChoice, u8)| match deck {
-            DeckChoice::Id(id) => id.clone(),
-            DeckChoice::Text(_) => format!("deck-{number}.fw"),
-        };
-        let mut words = match &self.decks {
-            Some(decks) => decks.iter().zip(1..).map(deck).collect(),
-            None => vec![self.game.clone()],
-        };
-        words.extend(self.players.iter().flat_map(|it| ["--players".to_owned(), it.to_string()]));
-        let set = |(name, value)| ["--set".to_owned(), format!("{name}={value}")];
-        words.extend(self.settings().into_iter().flat_map(set));
-        words
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -46,8 +46,9 @@ pub fn open(path: &Path) -> Result<Connection, Diagnostic> {
             "it is of version {version}, from a newer Ruleplay, and this one reads up to {newest}"
         )));
     }
-    let durable = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-                   BEGIN EXCLUSIVE; COMMIT";
+    // Without `fullfsync`, macOS leaves a flush in the drive's cache. Other systems ignore it.
+    let durable = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                   PRAGMA foreign_keys = ON; BEGIN EXCLUSIVE; COMMIT";
     connection.execute_batch(durable).map_err(explain)?;
     let migrated = Migrations::from_slice(MIGRATIONS).to_latest(&mut connection);
     migrated.map_err(|error| refusal(error.to_string()))?;
@@ -64,4 +65,17 @@ fn create_privately(path: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create(true).truncate(false).open(path).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    /// SQLite passes over a pragma that it does not know, without a word.
+    #[test]
+    fn every_commit_is_flushed_and_checked() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = super::open(&folder.path().join("tables.db")).unwrap();
+        let setting = |name| database.pragma_query_value(None, name, |row| row.get(0)).unwrap();
+        let settings: [i64; 3] = ["synchronous", "fullfsync", "foreign_keys"].map(setting);
+        assert_eq!(settings, [2, 1, 1]);
+    }
 }

@@ -45,6 +45,15 @@ impl Client {
         }
     }
 
+    /// Reads to the end. `None` if the server hung up with no closing frame.
+    pub fn close_code(&mut self) -> Option<u16> {
+        loop {
+            if let Message::Close(frame) = self.socket.read().ok()? {
+                return Some(frame?.code.into());
+            }
+        }
+    }
+
     pub fn send(&mut self, request: &Value) -> Option<()> {
         self.socket.send(Message::text(request.to_string())).ok()
     }

@@ -164,8 +164,28 @@ fn each_level_of_a_set_is_a_game() {
     let listed = own(&follower(&venue));
     assert_eq!(each(&listed, "id"), json!(["set.json/4", "set.json/b"]));
     assert_eq!(each(&listed, "playable"), json!([false, true]));
+    assert_eq!(each(&listed, "engine"), json!(["keke", "keke"]));
     let (mut solver, _) =
         venue.seated(&venue.create(json!({ "setup": { "game": "set.json/b" } })), &[0]);
     solver.play("r s r");
     assert_eq!(solver.table["results"], json!(["win"]));
+}
+
+#[test]
+fn a_reports_commands_name_the_game_as_the_command_line_does() {
+    let mut venue = Venue::closed(&[]);
+    let level = |id| json!({ "id": id, "ascii": "_________\n_B12.F13_\n_b.f...._\n_________" });
+    venue.save("set.json", &json!({ "levels": [level("a"), level("b")] }).to_string());
+    venue.settings.paths = vec![venue.path("set.json")];
+    venue.restart();
+    let library = venue.server().hall.services.library();
+    let arguments = |setup| {
+        library.prepare(serde_json::from_value(setup).unwrap(), None).unwrap().arguments().join(" ")
+    };
+    assert_eq!(arguments(json!({ "game": "set.json/b" })), "set.json --level=b");
+    assert_eq!(arguments(json!({ "game": "keke" })), "keke");
+    let pig = json!({ "game": "pig", "players": 3, "options": { "goal": 30 } });
+    assert_eq!(arguments(pig), "pig --players 3 --set goal=30");
+    let decks = json!([{ "id": "miser" }, { "text": "edition: standard\n1: +\n" }]);
+    assert_eq!(arguments(json!({ "game": "format-war", "decks": decks })), "miser deck-2.fw");
 }

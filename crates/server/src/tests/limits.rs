@@ -1,9 +1,11 @@
 //! Each limit gives a clear refusal, and spares everyone else.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::Venue;
-use crate::limits::{MESSAGE_BYTES, REQUESTS_AT_ONCE};
+use crate::limits::{FILES, MESSAGE_BYTES, REQUESTS_AT_ONCE};
 
 #[test]
 fn a_message_has_a_size() {
@@ -80,4 +82,39 @@ fn a_client_that_does_not_read_is_dropped_and_holds_up_nobody() {
         player.table["spectators"] == 0
     });
     assert!(is_dropped);
+}
+
+#[test]
+fn files_are_counted() {
+    let venue = Venue::closed(&[]);
+    (0..=FILES).for_each(|number| venue.save(&format!("{number}.baba"), ""));
+    assert!(venue.refusal().contains("more than 1000 games and decks"), "{}", venue.refusal());
+}
+
+#[test]
+fn a_hint_that_runs_out_of_time_says_that_it_does_not_know() {
+    let vast = "GAME Vast PLAYERS 1 n = 0 RULES { SELECT NUMBER AS d IN 1 TO 9  n = (n * 10) + d  IF n == 0 - 1 { LOSE } END TURN }";
+    let venue = Venue::with(&[("vast.bgl", vast)], |limits| limits.hint_time = Duration::ZERO);
+    let keys = venue.create(json!({ "setup": { "game": "vast.bgl" } }));
+    let hint = venue.seated(&keys, &[0]).0.ok(json!({ "type": "hint" }));
+    assert_eq!((&hint["status"], &hint["move"]), (&json!("unknown"), &json!(null)));
+}
+
+#[test]
+fn a_gif_that_runs_out_of_time_is_refused_and_not_cut_short() {
+    let venue = Venue::with(&[], |limits| limits.gif_time = Duration::ZERO);
+    let (mut solver, keys) =
+        venue.seated(&venue.create(json!({ "setup": { "game": "baba" } })), &[0]);
+    solver.play("> > ^ > > V");
+    let refusal = venue.download(&keys, "game.gif");
+    assert!(refusal.status == 503 && refusal.body.contains("`ruleplay render`"), "{refusal:?}");
+}
+
+#[test]
+fn a_report_that_runs_out_of_time_says_so() {
+    let venue = Venue::with(&[], |limits| limits.report_time = Duration::ZERO);
+    let done = venue.client().ok(json!({ "type": "report", "setup": { "game": "love-letter" } }));
+    let page = venue.get(done["path"].as_str().unwrap()).body;
+    assert!(page.contains("The report was interrupted") && !page.contains("NaN"), "{page}");
+    assert!(!page.contains("never ran"), "no games are no evidence: {page}");
 }

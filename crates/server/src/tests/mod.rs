@@ -2,6 +2,7 @@
 
 mod bots;
 mod client;
+mod closing;
 mod files;
 mod guards;
 mod limits;
