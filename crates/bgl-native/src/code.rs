@@ -92,7 +92,8 @@ impl Code {
         let mut call = Call::new(&self.rules, state, chance, choices, moves);
         // SAFETY: the memory is as large as the layout that the code was made for. Every index
         // that the code uses is either checked or follows from the inferred types, which hold of
-        // every state that these rules' engines make. `call` points at live, unshared values.
+        // every state that these rules' engines and guessers make. `call` points at live, unshared
+        // values.
         unsafe { (self.entry)(memory, &raw mut call, from as u64) };
         call.moves_left as u32
     }

@@ -4,9 +4,9 @@ use std::fmt::Debug;
 
 use ruleplay_bgl::{BglGame, Settings};
 use ruleplay_bgl_native::{Instructions, compile_with};
-use ruleplay_core::{Game, Rng, Status};
+use ruleplay_core::{Game, Rng, Session, Status};
 
-use crate::table::{State, checked, repository};
+use crate::table::{State, checked, engines, game, repository};
 
 /// How many generated programs each test run tries.
 pub const PROGRAMS: u64 = 320;
@@ -144,5 +144,70 @@ fn on_generated_programs() {
         let instructions = if seed % 4 == 0 { Instructions::Baseline } else { Instructions::Host };
         let text = ruleplay_bgl_generator::program(seed);
         agree(&format!("program {seed}"), &text, &Settings::default(), instructions, 3, 60);
+    }
+}
+
+/// Each seat guesses at each of a game's first positions, and both engines play on from there.
+fn agree_after_guesses(name: &str, text: &str, guesses: u64) {
+    let [reference, native] = engines(text, &Settings::default());
+    let (mut session, mut rng, mut moves) =
+        (Session::new(&reference, 1), Rng::choices(1), Vec::new());
+    let is_playing = |state: &State| matches!(reference.status(state), Status::Playing(_));
+    for played in 0..4 {
+        if !is_playing(session.state()) {
+            return;
+        }
+        for seed in 0..guesses {
+            let (mut guess, seat) =
+                (session.state().clone(), seed as usize % reference.facts().players);
+            reference.guesser(session.state(), session.knowledge(), seat)(&mut rng, &mut guess);
+            let (place, mut chance) =
+                (format!("{name}, move {played}, guess {seed}"), Rng::chance(seed));
+            for _ in 0..4 {
+                if is_playing(&guess) {
+                    let mv = ruleplay_core::random_move(&reference, &guess, &mut rng, &mut moves);
+                    step(&place, [&reference, &native], &mut guess, mv, &mut chance);
+                }
+            }
+        }
+        session.play(ruleplay_core::random_move(&reference, session.state(), &mut rng, &mut moves));
+    }
+}
+
+#[test]
+fn on_guesses_that_move_what_setup_stored() {
+    for (stored, read) in [
+        ("FOR EACH CARD AS c { n += 1  c.v = n }", "d.top.v"),
+        ("kept = FIRST(K)", "kept.r"),
+        ("me.kept = FIRST(K)", "me.kept.r"),
+    ] {
+        let head = format!(
+            "2 n = 0 CARD C CARD K {{ r = EACH 1 TO 4 }} PRIVATE DECK d {{ K 4 C }} SETUP {{ {stored} SHUFFLE d }}"
+        );
+        let rules = format!("CHOOSE {{ \"go\" {{ }} }} IF {read} > 0 {{ n = {read} }}");
+        agree_after_guesses(stored, &game(&head, &rules), 20);
+    }
+}
+
+#[test]
+fn on_guesses_that_give_a_secret_more_than_play_could() {
+    for secret in ["pips", "me.pips"] {
+        // The text lets `extra` be 90, and an outsider cannot work the bound out.
+        let head =
+            "2 { SECRET pips = 1 } SECRET pips = 1 SECRET first = 1 extra = 90 TRACK T 3 { v = 0 }
+            SETUP { extra = 0 }";
+        let rules = format!(
+            "ROLL 1 TO 3 AS first  ROLL 1 TO first + extra AS {secret}  CHOOSE {{ \"go\" {{ }} }}
+            IF {secret} <= 3 {{ T[{secret}].v += 1 }}"
+        );
+        agree_after_guesses(secret, &game(head, &rules), 20);
+    }
+}
+
+#[test]
+fn on_guesses_in_generated_programs() {
+    let programs = (0..PROGRAMS).map(|seed| (seed, ruleplay_bgl_generator::program(seed)));
+    for (seed, text) in programs.filter(|(_, text)| text.contains("PRIVATE DECK")).take(16) {
+        agree_after_guesses(&format!("program {seed}"), &text, 2);
     }
 }

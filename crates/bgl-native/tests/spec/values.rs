@@ -466,3 +466,11 @@ fn distances_are_set_by_choosing_a_token() {
         FOR EACH FIELD AS f { SELECT NUMBER AS n IN f.distanceFromSelectedToken TO f.distanceFromSelectedToken }";
     assert_eq!(after(head, rules).play("@a1 0 6 1 5 2 3 4 -1").legal(), "done");
 }
+
+#[test]
+fn distances_are_missing_on_a_board_too_large_to_measure() {
+    let head = "2 GRID G 65 BY 65 TOKEN A { distanceFromSelectedToken = 0 }";
+    let rules =
+        "SPAWN A TO G[1, 1] SELECT TOKEN AS t IF t.field.distanceFromSelectedToken >= 0 { LOSE }";
+    assert_eq!(after(head, rules).play("@a1").legal(), "done");
+}

@@ -148,6 +148,8 @@ impl Builtin {
             Builtin::PreviousPlayer if world.everyone_stays => seat(world.players - 1),
             Builtin::Token | Builtin::FieldOwner if world.token_kinds.is_empty() => Value::NULL,
             Builtin::TokenCount if world.token_kinds.is_empty() => Value::number(0),
+            // On a board too large to measure, no chosen token is noted.
+            Builtin::Distance if world.distances.is_empty() => Value::MISSING,
             Builtin::Column => on(true, &|(column, _)| Value::number(column)),
             Builtin::Row => on(true, &|(_, row)| Value::number(row)),
             Builtin::Link(way) => on(true, &|_| world.field_or_null(world.link(index, way))),

@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use crate::Rules;
 use crate::infer::retype;
-use crate::ir::{Access, AttributeId, Builtin, Domain, Expr, LocalId, Op, Program, Source};
+use crate::ir::{
+    Access, AttributeId, Builtin, ColumnId, Domain, Expr, LocalId, Op, Program, Source,
+};
 use crate::kinds::{Kinds, Type};
 use crate::value::{Class, DIRECTIONS, Value};
 
@@ -38,20 +40,33 @@ impl<'a> Known<'a> {
             Access::Builtin(builtin) => builtin.class(),
             Access::Column(column) => self.program.columns[column].class,
         };
+        if matches!(access, Access::Column(column) if self.can_change(column)) {
+            return None;
+        }
         let mut values = vec![Value::MISSING; world.size(class)];
         for index in world.indices(class) {
             values[index] = match access {
                 Access::Builtin(builtin) => builtin.fixed_value(world, index)?,
-                Access::Column(id) => {
-                    let column = &self.program.columns[id];
-                    if column.assigned || class == Class::Token || column.ty.may_be(Kinds::TOKEN) {
-                        return None;
-                    }
-                    rules.start().memory.column(rules, id, index)
-                }
+                Access::Column(column) => rules.start().memory.column(rules, column, index),
             };
         }
         Some(values.into())
+    }
+
+    fn can_change(&self, id: ColumnId) -> bool {
+        let (rules, column) = (self.rules, &self.program.columns[id]);
+        let value = |card| rules.start().memory.column(rules, id, card);
+        // A guess numbers a card's copies afresh, and moves what setup stored on them or of them.
+        let moves_in_a_guess = || {
+            let mut copies = rules.first_copies.iter().enumerate();
+            column.ty.may_be(Kinds::CARD)
+                || (column.class == Class::Card
+                    && copies.any(|(card, &first)| value(card) != value(first)))
+        };
+        column.assigned
+            || column.class == Class::Token
+            || column.ty.may_be(Kinds::TOKEN)
+            || (rules.program.columns[id].assigned && moves_in_a_guess())
     }
 
     /// The ways in which an attribute of a value of this type can be read.

@@ -1,11 +1,12 @@
 //! Finds what setup has settled: narrower types, and the variables and attributes that no longer
-//! change.
+//! change. Native code relies on these without a check, so they must hold of a bot's guesses too.
 
 use super::{Known, Optimised, Sets};
 use crate::Rules;
 use crate::infer::infer_from_state;
 use crate::ir::{Exit, Instruction, Lifetime, Offer, Program};
 use crate::kinds::{Kinds, Type};
+use crate::script::Exposure;
 use crate::state::Phase;
 use crate::value::{Class, Value};
 
@@ -38,7 +39,8 @@ fn variable_types(rules: &Rules) -> Vec<Type> {
         .map(|(id, variable)| match variable.lifetime {
             Lifetime::AcrossDecisions => {
                 let value = rules.start().memory.variable(rules, id);
-                rules.world.type_of(value).only(variable.ty.kinds)
+                let held = rules.world.type_of(value).only(variable.ty.kinds);
+                with_redrawn(held, variable.ty, rules.script.variable(id) == Exposure::Secret)
             }
             _ => Type::default(),
         })
@@ -57,20 +59,26 @@ fn column_types(rules: &Rules) -> Vec<Type> {
     memory.each_token(rules, |slot| slots.push(slot));
     let columns = rules.program.columns.iter().enumerate().map(|(id, column)| {
         let join = |ty: Type, index| ty.join(world.type_of(memory.column(rules, id, index)));
-        match column.class {
+        let held = match column.class {
             // Tokens yet to come may lack it.
             Class::Token => slots.iter().copied().fold(column.ty.only(Kinds::MISSING), join),
             class => world.indices(class).fold(Type::default(), join),
-        }
+        };
+        with_redrawn(held, column.ty, rules.script.column_has(id, Exposure::Secret))
     });
     columns.collect()
 }
 
+/// A guess may redraw a secret as any number that the text allows it, even one that play never gives.
+fn with_redrawn(held: Type, by_text: Type, is_secret: bool) -> Type {
+    if is_secret { held.join(by_text.only(Kinds::NUMBER)) } else { held }
+}
+
 fn constant_variables(rules: &Rules, program: &Program, order: &[usize]) -> Vec<Option<Value>> {
     let variables = program.variables.iter().enumerate().map(|(id, variable)| {
-        // A reference to a token changes when the token moves.
+        // A reference changes when its token moves, or when a guess lays another card in its place.
         let is_kept = variable.lifetime == Lifetime::AcrossDecisions;
-        (is_kept && !variable.ty.may_be(Kinds::TOKEN))
+        (is_kept && !variable.ty.may_be(Kinds::TOKEN | Kinds::CARD))
             .then(|| rules.start().memory.variable(rules, id))
     });
     let mut constants: Vec<_> = variables.collect();
