@@ -107,7 +107,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn field_of(&mut self, slot: ir::Value) -> ir::Value {
+    pub fn field_of(&mut self, slot: ir::Value) -> ir::Value {
         let fields = self.rules.world.fields.len() as i64;
         let (field, is_buried) =
             (self.new_variable(slot), self.test(slot, IntCC::UnsignedGreaterThanOrEqual, fields));

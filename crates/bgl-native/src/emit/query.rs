@@ -1,9 +1,11 @@
 //! `COUNT`, `ANY`, `FIRST`, `SUM`, `MIN` and `MAX`.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::ir::{Domain, Expr, Query, Range, Source};
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl::layout::header;
+use ruleplay_bgl::value::{Class, Value};
 
 use super::{Emitter, Val};
 
@@ -37,18 +39,58 @@ impl Emitter<'_> {
         self.by_stacking(range.unstacked.is_some(), |me| vec![code(me, me.fitting(range))])[0]
     }
 
+    /// As [`Emitter::over`], but where it can, `code` answers for the top tokens and the buried ones
+    /// apart, so that a stack does not cost the set. `merge` takes the answers in that order.
+    fn over_layers(
+        &mut self,
+        range: &Range,
+        code: fn(&mut Self, &Range) -> ir::Value,
+        merge: fn(&mut Self, ir::Value, ir::Value) -> ir::Value,
+    ) -> ir::Value {
+        let (Some(tops), Some(buried), None | Some(true)) =
+            (&range.unstacked, &range.buried, self.is_stacked)
+        else {
+            return self.over(range, code);
+        };
+        let on_top = code(self, tops);
+        let (answer, is_stacked) =
+            (self.new_variable(on_top), self.load_count(header::BURIED, None));
+        let dig = |me: &mut Self| {
+            let under = code(me, buried);
+            me.update(answer, |me, _| merge(me, on_top, under));
+        };
+        self.either(is_stacked, dig, |_| {});
+        self.builder.use_var(answer)
+    }
+
+    /// Of a top token and a buried one, either of which may be null.
+    fn earlier_token(&mut self, on_top: ir::Value, under: ir::Value) -> ir::Value {
+        let (earlier, is_token) =
+            (self.new_variable(on_top), self.test(under, IntCC::NotEqual, Value::NULL.0 as i64));
+        // A buried token comes before the top of its own field. Null wraps round to come last.
+        let compare = |me: &mut Self| {
+            let [top_field, slot] = [on_top, under].map(|token| me.index_of(Class::Token, token));
+            let field = me.field_of(slot);
+            let is_before = me.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, field, top_field);
+            me.update(earlier, |me, _| me.builder.ins().select(is_before, under, on_top));
+        };
+        self.either(is_token, compare, |_| {});
+        self.builder.use_var(earlier)
+    }
+
     pub fn has_any(&mut self, range: &Range) -> ir::Value {
         if self.is_kept_count(Query::Any, range) {
             let count = self.kept_count(range.domain);
             return self.is_not_zero(count);
         }
-        self.over(range, |me, range| match me.whole_set(range) {
+        let has_any = |me: &mut Self, range: &Range| match me.whole_set(range) {
             Some(words) => me.is_any_bit(&words),
             None => {
                 let none = me.flag(false);
                 me.first(range, none, |me, _| me.flag(true))
             }
-        })
+        };
+        self.over_layers(range, has_any, |me, on_top, under| me.builder.ins().bor(on_top, under))
     }
 
     pub fn query(&mut self, query: Query, range: &Range, value: Option<&Expr>) -> Val {
@@ -63,11 +105,17 @@ impl Emitter<'_> {
             (_, Some(value)) => {
                 Val::Boxed(self.over(range, |me, range| me.extreme(query, range, value)))
             }
-            (Query::First, None) => Val::Boxed(self.over(range, |me, range| {
-                let null = me.word(Value::NULL.0);
-                me.first(range, null, Emitter::boxed)
-            })),
-            (_, None) => Val::Number(self.over(range, Emitter::count)),
+            (Query::First, None) => {
+                let first = |me: &mut Self, range: &Range| {
+                    let null = me.word(Value::NULL.0);
+                    me.first(range, null, Emitter::boxed)
+                };
+                Val::Boxed(self.over_layers(range, first, Emitter::earlier_token))
+            }
+            (_, None) => {
+                let add = |me: &mut Self, on_top, under| me.builder.ins().iadd(on_top, under);
+                Val::Number(self.over_layers(range, Emitter::count, add))
+            }
         }
     }
 

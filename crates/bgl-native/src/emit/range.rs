@@ -79,6 +79,7 @@ impl<'a> Emitter<'a> {
                 });
             }
             Source::Numbers(low, high) => return self.each_number(range, [low, high], visit),
+            Source::Buried => return self.each_buried(domain, visit),
             Source::In(deck) if domain == Domain::Cards(None) => {
                 return self.each_card(deck, visit);
             }
@@ -127,6 +128,24 @@ impl<'a> Emitter<'a> {
         self.count_up(low, end, |me, number| {
             let number = me.resize(number, I32);
             visit(me, Val::Number(number));
+        });
+    }
+
+    fn each_buried(&mut self, domain: Domain, visit: Visit<'_, 'a>) {
+        let (world, kinds) = (&self.rules.world, self.rules.layout.tokens.kinds);
+        let (start, buried) =
+            (self.word(world.fields.len() as u64), self.load_count(header::BURIED, None));
+        let end = self.builder.ins().iadd(start, buried);
+        self.count_up(start, end, |me, slot| {
+            let next = me.new_block();
+            if let (Domain::Tokens(Some(kind)), 2..) = (domain, world.token_kinds.len()) {
+                let code = me.load_count(kinds, Some(slot));
+                let is_of_kind = me.test(code, IntCC::Equal, kind as i64 + 1);
+                me.unless_go(is_of_kind, next);
+            }
+            let token = me.element(Class::Token, slot);
+            visit(me, Val::Boxed(token));
+            me.fall_into(next);
         });
     }
 

@@ -276,3 +276,31 @@ fn a_source_is_read_outside_its_range() {
         ],
     );
 }
+
+#[test]
+fn queries_and_choices_find_tokens_that_lie_under_others() {
+    // From the bottom up, field 1 has B1, field 2 has A2 B3 A4, and field 3 has A5 A6.
+    let head = "2 TRACK T 3 TOKEN A { v = 0 } TOKEN B { v = 0 } n = 0
+        ACTION mark(t) { n += 1  t.v = n }";
+    let before = [("B", 1), ("A", 2), ("B", 2), ("A", 2), ("A", 3), ("A", 3)]
+        .map(|(kind, field)| format!("SPAWN {kind} AS t TO T[{field}] DO mark(t)"))
+        .join(" ");
+    holds(
+        head,
+        &before,
+        &[
+            "FIRST(A).v == 2",
+            "FIRST(B).v == 1",
+            "FIRST(A WHERE this.v > 2).v == 4",
+            "FIRST(TOKEN WHERE this.v > 4).v == 5",
+            "FIRST(B WHERE this.field == T[2]).v == 3",
+            "FIRST(B WHERE this.v > 3) == null",
+            "COUNT(A WHERE this.v != 4) == 3",
+            "ANY(B WHERE this.v == 3)",
+            "!ANY(A WHERE this.v == 3)",
+            "COUNT(A AS a WHERE ANY(B WHERE this.field == a.field)) == 2",
+        ],
+    );
+    let offered = after(head, &format!("{before} SELECT A AS t WHERE this.v != 4")).legal();
+    assert_eq!(offered, "@2 @3 @3~2");
+}

@@ -74,7 +74,7 @@ impl Meter<'_> {
 
     fn range(&mut self, range: &Range, value: Option<&Expr>) -> u64 {
         let (once, each) = match &range.source {
-            Source::All | Source::Set { .. } => (0, 0),
+            Source::All | Source::Buried | Source::Set { .. } => (0, 0),
             Source::In(of) | Source::Around(of) => (self.expr(of), 0),
             Source::Numbers(low, high) => (self.expr(low) + self.expr(high), 0),
             Source::Ray { from, direction, test } => {

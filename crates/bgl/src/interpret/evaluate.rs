@@ -248,7 +248,9 @@ impl<'a> Evaluator<'a> {
                 self.follow(walk, Route::Group, from, test)?;
                 memory.keep_named_kind(rules, range.domain, &mut walk.found);
             }
-            Source::Set { .. } => unreachable!("only optimised programs have sets"),
+            Source::Buried | Source::Set { .. } => {
+                unreachable!("only optimised programs have these")
+            }
         }
         Ok(())
     }

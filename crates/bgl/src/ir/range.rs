@@ -20,6 +20,8 @@ pub struct Range {
     /// A faster range with the same members, for when no token lies under another. Only the
     /// optimiser makes these.
     pub unstacked: Option<Box<Range>>,
+    /// The members that lie under other tokens, where `unstacked` has the rest at all times.
+    pub buried: Option<Box<Range>>,
     pub span: Span,
 }
 
@@ -53,6 +55,8 @@ pub enum Source {
         from: Expr,
         test: Test,
     },
+    /// The tokens that lie under others. Only the optimiser makes these.
+    Buried,
     /// Bit i stands for `first.plus(i)`. Only the optimiser makes these.
     Set {
         set: SetId,
@@ -70,7 +74,7 @@ pub struct Test {
 macro_rules! exprs {
     ($source:expr, $filter:expr, $visit:ident) => {
         match $source {
-            Source::All | Source::Set { .. } => {}
+            Source::All | Source::Buried | Source::Set { .. } => {}
             Source::In(only) | Source::Around(only) => $visit(only),
             Source::Numbers(first, second)
             | Source::Group { from: first, test: Test { condition: second, .. } } => {
@@ -91,7 +95,7 @@ macro_rules! exprs {
 
 impl Range {
     pub fn new(domain: Domain, source: Source, candidate: LocalId, span: Span) -> Range {
-        Range { domain, source, candidate, filter: None, unstacked: None, span }
+        Range { domain, source, candidate, filter: None, unstacked: None, buried: None, span }
     }
 
     /// The source's expressions, then the filter.

@@ -94,6 +94,7 @@ impl Printer<'_> {
         };
         let members = match &range.source {
             Source::All => domain,
+            Source::Buried => format!("buried {domain}"),
             Source::In(of) => format!("{domain} in {}", self.expr(of)),
             Source::Around(of) => format!("around({})", self.expr(of)),
             Source::Numbers(low, high) => format!("{}..{}", self.expr(low), self.expr(high)),

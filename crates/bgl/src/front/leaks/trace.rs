@@ -133,7 +133,7 @@ impl Tracer<'_> {
     pub fn range(&mut self, range: &Range) -> Trace {
         let mut member = Trace::default();
         match &range.source {
-            Source::All | Source::Set { .. } => {}
+            Source::All | Source::Buried | Source::Set { .. } => {}
             Source::In(within) | Source::Around(within) => member = self.expr(within),
             Source::Numbers(low, high) => member = self.expr(low).join(self.expr(high)),
             Source::Ray { from, test, .. } | Source::Group { from, test } => {

@@ -144,8 +144,10 @@ impl Lifter<'_, '_> {
         match lifted {
             Ok(lifted) if !assumed => *range = lifted,
             Ok(lifted) => {
-                let noted = std::mem::take(&mut self.notes);
+                let (noted, parts) = (std::mem::take(&mut self.notes), has_tops_apart(range));
                 range.each_expr_mut(&mut |expr| self.scalar(expr));
+                range.buried =
+                    parts.then(|| Box::new(Range { source: Source::Buried, ..range.clone() }));
                 (range.unstacked, self.notes) = (Some(Box::new(lifted)), noted);
             }
             Err(obstacle) => {
@@ -281,6 +283,17 @@ impl Lifter<'_, '_> {
         self.fuel = self.fuel.checked_sub(steps as u64).ok_or(Obstacle::TooLarge)?;
         Ok(())
     }
+}
+
+/// Whether the set of a range's top tokens stays true when others lie under them, and those can be
+/// tested afterwards: its filter neither asks about further tokens nor minds the order.
+fn has_tops_apart(range: &Range) -> bool {
+    let is_over_tokens = |range: &Range| range.domain.class() == Some(Class::Token);
+    let asks_of_tokens =
+        |expr: &Expr| matches!(&expr.op, Op::Query { range, .. } if is_over_tokens(range));
+    is_over_tokens(range)
+        && range.source == Source::All
+        && range.filter.iter().all(|filter| !can_fault(filter) && !filter.contains(&asks_of_tokens))
 }
 
 fn conjuncts(condition: &Expr) -> &[Expr] {

@@ -30,7 +30,7 @@ impl Lifter<'_, '_> {
                 let within = self.passing(test)?;
                 self.group(from, within, universe)
             }
-            Source::All | Source::Numbers(..) | Source::Set { .. } => universe.all,
+            Source::All | Source::Numbers(..) | Source::Buried | Source::Set { .. } => universe.all,
         };
         let of_kind = self.domain(range.domain, universe);
         Ok(self.sets.and(within, of_kind))
