@@ -128,8 +128,11 @@ fn target(instructions: Instructions, optimised: bool) -> Result<OwnedTargetIsa,
         ("opt_level", if optimised { "speed" } else { "none" }),
         ("regalloc_algorithm", if optimised { "backtracking" } else { "single_pass" }),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        // A frame of several pages must not jump the guard page, and the JIT has no function to
+        // probe with.
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),
+        // Nothing unwinds through the code: each helper is `extern "C"`, so a panic aborts there.
         ("unwind_info", "false"),
     ] {
         flags.set(name, value).map_err(|error| NativeError::Failed(error.to_string()))?;

@@ -215,6 +215,8 @@ impl Emitter<'_> {
         self.builder.ins().smin(number, high)
     }
 
+    /// The last vector may run on into the next array. That is another alias region, so those lanes
+    /// can be stale, but they are masked off before any use.
     fn cells(&mut self, array: Array, size: usize, comparison: Comparison, with: &Expr) -> Words {
         let vector = [I8X16, I16X8, I32X4, I64X2][array.cell.bytes().ilog2() as usize];
         let (value, lanes) = (self.value(with), vector.lane_count() as usize);

@@ -99,3 +99,9 @@ fn without_otherwise_the_player_loses_and_the_turn_ends() {
     assert_eq!(table.play("timeout").mover(), 1);
     assert_eq!(table.play("a").results(), "draw draw loss draw");
 }
+
+#[test]
+fn a_direction_offered_twice_is_two_moves() {
+    let arm = "SELECT DIRECTION AS d WHERE this == north { }";
+    assert_eq!(after("2", &format!("CHOOSE {{ {arm} {arm} }}")).legal(), "north north~2");
+}

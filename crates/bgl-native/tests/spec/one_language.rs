@@ -108,3 +108,12 @@ fn names_are_in_any_script_and_case_matters() {
 fn strings_have_escapes() {
     assert_eq!(after("2", r#"CHOOSE { "a\"b\\c" { } }"#).legal(), "a-b-c");
 }
+
+#[test]
+fn a_declared_owner_stays_built_in() {
+    holds(
+        "2 FIELD f TOKEN A { owner = null }",
+        "SPAWN A AS t TO f  at_first = f.owner  t.owner = me",
+        &["at_first == null", "f.owner == me"],
+    );
+}

@@ -304,3 +304,20 @@ fn queries_and_choices_find_tokens_that_lie_under_others() {
     let offered = after(head, &format!("{before} SELECT A AS t WHERE this.v != 4")).legal();
     assert_eq!(offered, "@2 @3 @3~2");
 }
+
+#[test]
+fn a_ray_stops_before_a_repeat() {
+    let head = "2 FIELD a { north = b } FIELD b { north = c } FIELD c { north = b east = c }";
+    assert_eq!(members(head, "", "FIELD", "IN RAY(a, north)"), "b c");
+    assert_eq!(members(head, "", "FIELD", "IN RAY(b, north)"), "c");
+    assert_eq!(members(head, "", "FIELD", "IN RAY(c, east)"), "");
+}
+
+#[test]
+fn a_hole_breaks_a_line_and_a_group() {
+    holds(
+        "2 GRID G 5 BY 1 WHERE this.column != 3",
+        "",
+        &["LINE(G[1, 1] WHILE 1 == 1) == 2", "COUNT(FIELD IN GROUP(G[5, 1] WHILE 1 == 1)) == 2"],
+    );
+}

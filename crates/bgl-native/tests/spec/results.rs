@@ -85,6 +85,7 @@ fn winners_where_is_for_teams() {
     assert_eq!(results("WINNERS WHERE 1 == 1"), "win win win win");
     assert_eq!(results("WINNERS WHERE 1 == 2"), "loss loss loss loss");
     assert_eq!(results("LOSE WINNERS WHERE this.number < 4"), "loss win win loss");
+    assert_eq!(results("WIN WINNERS WHERE this.number == 4"), "win loss loss win");
 }
 
 #[test]

@@ -474,3 +474,27 @@ fn distances_are_missing_on_a_board_too_large_to_measure() {
         "SPAWN A TO G[1, 1] SELECT TOKEN AS t IF t.field.distanceFromSelectedToken >= 0 { LOSE }";
     assert_eq!(after(head, rules).play("@a1").legal(), "done");
 }
+
+#[test]
+fn missing_may_be_passed_to_an_action() {
+    let head = format!("{WORLD} ACTION note(x) {{ IF NOT (x == x) z = 7 }}");
+    holds(&head, &format!("{UNSET} DO note(unset)"), &["z == 7"]);
+}
+
+#[test]
+fn a_sum_wraps_and_what_is_no_card_is_not_playable() {
+    holds(
+        WORLD,
+        &format!("{UNSET} most = 2147483647"),
+        &["SUM(most FOR EACH PLAYER) == -2", "!PLAYABLE(me.hand.top)", "!PLAYABLE(unset)"],
+    );
+}
+
+#[test]
+fn a_field_shows_the_latest_arrival_that_is_still_there() {
+    holds(
+        WORLD,
+        "SPAWN A AS t TO T[1] FOR me.next { SPAWN A AS u TO T[1] } MOVE TOKEN u TO T[2]",
+        &["T[1].token == t", "T[1].owner == me", "T[2].owner == me.next"],
+    );
+}

@@ -58,9 +58,7 @@ impl Meter<'_> {
         match &expr.op {
             Op::Query { range, value, .. } => self.range(range, value.as_deref()),
             Op::Line { through, test } => {
-                let sides = self.world.boards.iter().map(|board| board.extent());
-                let longest = sides.map(|(width, height)| width.max(height)).max().unwrap_or(1);
-                let fields = (World::AXES * longest) as u64;
+                let fields = (World::AXES * self.world.longest_side().max(1)) as u64;
                 let each = self.expr(&test.condition).min(EXPRESSION_COST);
                 self.expr(through) + fields * each
             }

@@ -4,7 +4,7 @@ use ruleplay_core::{Diagnostic, Severity};
 
 use crate::fault::{Cause, Fault};
 use crate::front::{grouped, quote};
-use crate::ir::{Ending, Exit, Program};
+use crate::ir::{Ending, Exit};
 use crate::state::Memory;
 use crate::value::Value;
 use crate::{Rules, limits};
@@ -14,7 +14,7 @@ impl Rules {
         if let Some(fault) = memory.fault() {
             return Some(self.explain_fault(memory, fault));
         }
-        let player = memory.variable(self, Program::ME).since(Value::FIRST_PLAYER) + 1;
+        let player = memory.mover(self) + 1;
         match &self.program.blocks[memory.block()].exit {
             Exit::Decide(decision) => {
                 Some(Diagnostic::new(Severity::Note, decision.span, format!("player {player} is to choose here")))

@@ -22,10 +22,9 @@ pub(crate) use self::parts::Choices;
 use self::standings::Standings;
 use crate::Rules;
 use crate::interpret::Interpreter;
-use crate::ir::{BlockId, Ending, Exit, Program};
+use crate::ir::{BlockId, Ending, Exit};
 use crate::sight::{Guesser, Knowledge, View};
 use crate::state::{Phase, State};
-use crate::value::Value;
 
 /// What runs the rules. Engines agree move for move, and go on from each other's states.
 pub trait Engine: Send + Sync {
@@ -110,9 +109,7 @@ impl Game for BglGame {
             Some(Standings { ending: Ending::Stuck, .. }) => Status::Stuck,
             Some(_) => Status::Over,
             None if state.memory.phase() == Phase::Faulted => Status::Fault,
-            None => Status::Playing(
-                state.memory.variable(&self.rules, Program::ME).since(Value::FIRST_PLAYER),
-            ),
+            None => Status::Playing(state.memory.mover(&self.rules)),
         }
     }
 
@@ -242,7 +239,7 @@ impl Game for BglGame {
     }
 
     fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
-        let mover = state.memory.variable(&self.rules, Program::ME).since(Value::FIRST_PLAYER);
+        let mover = state.memory.mover(&self.rules);
         key::write(&self.rules, &state.memory, Viewer::Seat(mover), key);
     }
 

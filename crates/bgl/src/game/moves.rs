@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use ruleplay_core::{IllegalMove, Move, NamedMove, Viewer};
 
 use crate::interpret::Evaluator;
-use crate::ir::{Domain, Offer, Program};
+use crate::ir::{Domain, Offer};
 use crate::state::{Memory, Phase, Scratch};
 use crate::value::{Class, Value};
 use crate::{Rules, bits};
@@ -108,9 +108,9 @@ fn label_name(text: &str) -> String {
 fn member_name(rules: &Rules, memory: &Memory, domain: Domain, member: Value) -> String {
     if let Some(card) = rules.world.index(Class::Card, member) {
         let deck = memory.deck_of(rules, card);
-        let chooser = memory.variable(rules, Program::ME).since(Value::FIRST_PLAYER);
+        let chooser = memory.mover(rules);
         if !rules.audience_of_deck(deck).includes(Viewer::Seat(chooser)) {
-            let above = memory.cards_in(rules, deck).take_while(|&other| other != card).count();
+            let above = memory.depth_of(rules, card);
             return format!("{}:{}", rules.world.deck_name(deck), above + 1);
         }
     }

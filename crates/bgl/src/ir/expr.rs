@@ -179,6 +179,11 @@ impl Expr {
         self.ty.kinds == Kinds::TRUTH
     }
 
+    /// Whether it goes through members or fields, and so costs more than its size says.
+    pub fn is_loop(&self) -> bool {
+        matches!(self.op, Op::Query { .. } | Op::Line { .. })
+    }
+
     pub fn as_constant(&self) -> Option<Value> {
         if let Op::Constant(value) = self.op { Some(value) } else { None }
     }

@@ -35,9 +35,9 @@ fn equate(known: &Known, expr: &mut Expr) {
 fn equality(test: &Expr) -> Option<(&Expr, &Expr)> {
     let Op::Compare { comparison: Comparison::Equal, sides, .. } = &test.op else { return None };
     let has_local = |expr: &Expr| expr.contains(&|it| matches!(it.op, Op::Local(_)));
-    let is_loop = |expr: &Expr| matches!(expr.op, Op::Query { .. } | Op::Line { .. });
     [(&sides[0], &sides[1]), (&sides[1], &sides[0])].into_iter().find(|(read, value)| {
-        let is_plain = value.size() <= CHEAP && !value.contains(&is_loop) && !has_local(value);
+        let is_plain =
+            value.size() <= CHEAP && !value.contains(&Expr::is_loop) && !has_local(value);
         let is_narrower = value.ty.join(read.ty) == read.ty;
         matches!(read.op, Op::Attribute { .. })
             && has_local(read)

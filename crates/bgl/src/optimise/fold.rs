@@ -39,7 +39,7 @@ fn drop_true_filter(range: &mut Range) {
 pub(super) fn fold(known: &Known, expr: &mut Expr) {
     if let Op::Let { local, value, body } = &mut expr.op {
         fold(known, value);
-        if value.size() <= CHEAP && !value.contains(&is_loop) && !can_fault(value) {
+        if value.size() <= CHEAP && !value.contains(&Expr::is_loop) && !can_fault(value) {
             replace(body, &Op::Local(*local), value);
             *expr = body.take();
             return fold(known, expr);
@@ -68,10 +68,6 @@ pub(super) fn replace(expr: &mut Expr, old: &Op, value: &Expr) {
     } else {
         expr.each_operand_mut(&mut |operand| replace(operand, old, value));
     }
-}
-
-fn is_loop(expr: &Expr) -> bool {
-    matches!(expr.op, Op::Query { .. } | Op::Line { .. })
 }
 
 /// The constant that an expression's type leaves it no choice but to be.

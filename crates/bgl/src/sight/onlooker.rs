@@ -46,7 +46,7 @@ impl<'a> Onlooker<'a> {
 
     /// Makes a move, and returns the block that it leads to.
     pub fn choose(&mut self, memory: &mut Memory, mv: Move) -> BlockId {
-        let (rules, block, seat) = (self.rules, memory.block(), self.mover(memory));
+        let (rules, block, seat) = (self.rules, memory.block(), memory.mover(self.rules));
         let decision = rules.decision(block);
         let Some(arm) = memory.arm_of(rules, block, mv).map(|arm| &decision.arms[arm]) else {
             self.tell(Happening::TimedOut(seat));
@@ -70,16 +70,12 @@ impl<'a> Onlooker<'a> {
 
     pub fn finish(self, memory: &Memory, steps: u64) {
         self.knowledge.traffic.steps = steps;
-        // Native code goes through stacked tokens one by one.
+        // Native code goes through buried tokens one by one, and leaves moving them to the runtime.
         self.knowledge.traffic.is_slow = memory.count(header::BURIED, 0) > 0;
         if memory.phase() == Phase::Deciding {
-            let what = Happening::Turn(self.mover(memory));
+            let what = Happening::Turn(memory.mover(self.rules));
             self.knowledge.events.push(Witnessed { audience: Audience::Everyone, what });
         }
-    }
-
-    fn mover(&self, memory: &Memory) -> Seat {
-        memory.variable(self.rules, Program::ME).since(Value::FIRST_PLAYER)
     }
 
     fn table<'m>(&'m self, memory: &'m Memory) -> Table<'m> {
@@ -119,7 +115,7 @@ impl<'a> Onlooker<'a> {
         names: Option<u32>,
         origin: Option<Origin>,
     ) {
-        let (rules, seat) = (self.rules, self.mover(memory));
+        let (rules, seat) = (self.rules, memory.mover(self.rules));
         let value = self.veiled(memory, memory.variable(rules, variable), names);
         let pending = Pending { variable, seat, is_roll, value, origin };
         if rules.program.variables[variable].name.is_none() {
@@ -204,8 +200,7 @@ impl<'a> Onlooker<'a> {
             Some((Class::Deck, deck)) => (deck, None, memory.cards_in(rules, deck).collect()),
             Some((Class::Card, card)) => {
                 let deck = memory.deck_of(rules, card);
-                let above = memory.cards_in(rules, deck).position(|other| other == card);
-                (deck, above.map(|above| above + 1), vec![card])
+                (deck, Some(memory.depth_of(rules, card) + 1), vec![card])
             }
             Some((class, index)) => return self.reveal_secrets(memory, class, index, audience),
             None => return,
@@ -298,11 +293,13 @@ impl Witness for Onlooker<'_> {
                 let origin = bounds.map(|(low, high)| Origin::Roll { dice, low, high });
                 self.draw(memory, into, true, rules.program.variables[into].ty.names, origin);
             }
-            Deed::Retired { won } => self.tell(Happening::Out { seat: self.mover(memory), won }),
+            Deed::Retired { won } => {
+                self.tell(Happening::Out { seat: memory.mover(self.rules), won })
+            }
             Deed::Spawns { kind, field } => {
                 self.knowledge.tokens.spawn(field);
                 self.knowledge.traffic.fields.push(field as u32);
-                self.tell(Happening::Spawned { owner: self.mover(memory), kind, field });
+                self.tell(Happening::Spawned { owner: memory.mover(self.rules), kind, field });
             }
             Deed::Destroys { slot } => {
                 let id = self.knowledge.tokens.lift(rules, memory, slot);

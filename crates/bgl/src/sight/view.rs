@@ -244,7 +244,7 @@ impl Looker<'_> {
             return Target::Value(self.veiled(member, names).to(self.viewer));
         };
         let deck = self.memory.deck_of(self.rules, card);
-        let depth = self.memory.cards_in(self.rules, deck).take_while(|&it| it != card).count();
+        let depth = self.memory.depth_of(self.rules, card);
         Target::Card { deck, depth }
     }
 }

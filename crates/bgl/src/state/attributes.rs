@@ -1,6 +1,6 @@
 //! Attributes, stored or built in.
 
-use ruleplay_core::SeatSet;
+use ruleplay_core::{Seat, SeatSet};
 
 use super::Memory;
 use crate::ir::{Access, AttributeId, Builtin, ColumnId, Program, VariableId};
@@ -12,6 +12,12 @@ impl Memory {
     #[inline]
     pub fn variable(&self, rules: &Rules, variable: VariableId) -> Value {
         self.get(rules.layout.variables[variable], 0)
+    }
+
+    /// The current player.
+    #[inline]
+    pub(crate) fn mover(&self, rules: &Rules) -> Seat {
+        self.variable(rules, Program::ME).since(Value::FIRST_PLAYER)
     }
 
     #[inline]

@@ -50,6 +50,11 @@ impl Memory {
         self.get(rules.layout.cards.decks, card).since(rules.world.first(Class::Deck))
     }
 
+    /// How many cards lie above it in its deck.
+    pub(crate) fn depth_of(&self, rules: &Rules, card: usize) -> usize {
+        self.cards_in(rules, self.deck_of(rules, card)).take_while(|&other| other != card).count()
+    }
+
     pub fn move_card(&mut self, rules: &Rules, card: usize, deck: usize) {
         let (cards, node) = (&rules.layout.cards, rules.world.decks.len() + card);
         let from = self.deck_of(rules, card);

@@ -24,9 +24,7 @@ impl Memory {
             }
             (Domain::Tokens(_), None) => self.each_token(rules, add),
             (Domain::Tokens(_), Some(Some(field))) => self.tokens_on(rules, field).for_each(add),
-            (Domain::Cards(_), None) => {
-                (0..world.decks.len()).flat_map(|deck| self.cards_in(rules, deck)).for_each(add);
-            }
+            (Domain::Cards(_), None) => self.all_cards(rules).for_each(add),
             (Domain::Cards(_), Some(Some(deck))) => self.cards_in(rules, deck).for_each(add),
             _ => (0..size).for_each(add),
         }

@@ -62,6 +62,12 @@ impl World {
         }
     }
 
+    /// Of all boards, or 0 if there is none.
+    pub(crate) fn longest_side(&self) -> usize {
+        let sides = self.boards.iter().map(Board::extent);
+        sides.map(|(width, height)| width.max(height)).max().unwrap_or(0)
+    }
+
     pub fn field_at(&self, board: &Board, column: i32, row: i32) -> Option<usize> {
         let (width, height) = board.extent();
         let within = |place: i32, size| (place as usize).checked_sub(1).filter(|&at| at < size);

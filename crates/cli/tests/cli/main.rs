@@ -1,5 +1,6 @@
 //! The program, run as its users run it.
 
+mod architecture;
 mod baba;
 mod check;
 mod format_war;

@@ -142,10 +142,9 @@ impl<'a> Lowerer<'a> {
         self.cut_holes();
         self.world.connect_boards();
         let links_are_stored = DIRECTIONS.iter().any(|name| self.uses.attributes.contains(name));
-        let sides = self.world.boards.iter().map(|board| board.extent());
         self.world.longest_ray = match links_are_stored {
             true => self.world.fields.len(),
-            false => sides.map(|(width, height)| width.max(height)).max().unwrap_or(0),
+            false => self.world.longest_side(),
         };
         stock::limit_tokens(&mut self.world, &self.symbols, self.report);
         self.initial_values(game);
