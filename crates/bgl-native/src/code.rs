@@ -12,7 +12,7 @@ use cranelift_module::{Module, ModuleError, default_libcall_names};
 use ruleplay_bgl::ir::BlockId;
 use ruleplay_bgl::optimise::optimise;
 use ruleplay_bgl::state::State;
-use ruleplay_bgl::{Engine, Rules};
+use ruleplay_bgl::{Engine, Rules, with_large_stack};
 use ruleplay_core::Rng;
 
 use crate::emit::{self, Pinned};
@@ -23,12 +23,17 @@ use crate::{Instructions, NativeError};
 /// many instructions, a game that compiles soon is worth more than one that runs a little faster.
 const LARGEST_OPTIMISED: usize = 150_000;
 
+/// Half the stack that Rust gives a thread. The quick register allocator gives most values a place
+/// of their own, so the frame of a huge game can be many times this.
+const LARGEST_FRAME_ON_CALLERS_STACK: u32 = 1 << 20;
+
 /// Takes the state's memory, the call, and the block to start in.
 type Entry = unsafe extern "C" fn(*mut u64, *mut Call, u64);
 
 pub(crate) struct Code {
     entry: Entry,
     rules: Arc<Rules>,
+    has_large_frame: bool,
     _module: Executable,
     _pinned: Pinned,
 }
@@ -67,18 +72,48 @@ impl Code {
         module
             .finalize_definitions()
             .map_err(|error| NativeError::Unavailable(error.to_string()))?;
-        if let (Some(listing), Some(code)) = (listing, context.compiled_code()) {
+        let code = context.compiled_code().expect("it was just compiled");
+        if let Some(listing) = listing {
             listing.extend(code.vcode.as_deref());
         }
+        let frame = code.buffer.frame_layout().map(|frame| frame.frame_to_fp_offset);
+        let has_large_frame = frame.is_some_and(|bytes| bytes > LARGEST_FRAME_ON_CALLERS_STACK);
         // SAFETY: the function was built with this signature and the platform's C convention.
         let entry =
             unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Ok(Code { entry, rules, _module: executable, _pinned: pinned })
+        Ok(Code { entry, rules, has_large_frame, _module: executable, _pinned: pinned })
     }
 
     /// Returns how many of `moves` random moves were left unplayed.
     #[inline]
     fn enter(
+        &self,
+        state: &mut State,
+        from: BlockId,
+        chance: &mut Rng,
+        choices: &mut Rng,
+        moves: u32,
+    ) -> u32 {
+        if self.has_large_frame {
+            return self.call_on_large_stack(state, from, chance, choices, moves);
+        }
+        self.call(state, from, chance, choices, moves)
+    }
+
+    #[cold]
+    fn call_on_large_stack(
+        &self,
+        state: &mut State,
+        from: BlockId,
+        chance: &mut Rng,
+        choices: &mut Rng,
+        moves: u32,
+    ) -> u32 {
+        with_large_stack(|| self.call(state, from, chance, choices, moves))
+    }
+
+    #[inline]
+    fn call(
         &self,
         state: &mut State,
         from: BlockId,

@@ -34,7 +34,7 @@ impl Call {
     }
 
     fn parts(&mut self) -> (&Rules, &mut State) {
-        // SAFETY: a `Call` lives only inside `Code::enter`, which holds the borrows that it was
+        // SAFETY: a `Call` lives only inside `Code::call`, which holds the borrows that it was
         // made from, and the compiled code waits while a helper runs.
         unsafe { (&*self.rules, &mut *self.state) }
     }
