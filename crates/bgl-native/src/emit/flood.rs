@@ -16,12 +16,18 @@ use crate::width::helpers;
 const MOST_SHIFTS: usize = 18;
 
 impl Emitter<'_> {
-    pub fn union(&mut self, rows: &Relation, of: SetId) -> Words {
+    pub fn union(&mut self, rows: &Relation, of: SetId, page: Option<&(Expr, Value)>) -> Words {
+        let first_row = page.map(|(key, first)| {
+            let size = self.set_size(of);
+            let (page, _) = self.key_position(key, *first, rows.rows.len() / size);
+            self.builder.ins().imul_imm_u(page, size as i64)
+        });
         let (members, words, zero) = (self.set(of), words_for(rows.size), self.word(0));
         let union: Vec<_> = (0..words).map(|_| self.new_variable(zero)).collect();
         self.each_bit(&members, |me, member| {
             let table = rows.rows.iter().flat_map(|row| row.0.iter().copied()).collect();
-            for (&sum, word) in union.iter().zip(me.look_up_row(table, words, member)) {
+            let row = first_row.map_or(member, |first| me.builder.ins().iadd(first, member));
+            for (&sum, word) in union.iter().zip(me.look_up_row(table, words, row)) {
                 me.update(sum, |me, sum| me.builder.ins().bor(sum, word));
             }
         });

@@ -108,7 +108,7 @@ impl Emitter<'_> {
                     me.set(if holds { *then } else { *otherwise })
                 })
             }
-            Set::Union { rows, of } => self.union(rows, *of),
+            Set::Union { rows, of, page } => self.union(rows, *of, page.as_ref()),
             Set::Flood { seeds, within, steps, manner } => {
                 self.flood(*seeds, *within, steps, *manner)
             }

@@ -211,3 +211,28 @@ fn on_guesses_in_generated_programs() {
         agree_after_guesses(&format!("program {seed}"), &text, 2);
     }
 }
+
+#[test]
+fn on_paths_that_are_worked_out_by_arithmetic() {
+    let paths = [
+        "FIELD WHERE ANY(NUMBER AS i IN f.row TO this.row WHERE G[this.column, i].owner == me)",
+        "FIELD WHERE NOT ANY(NUMBER AS i IN 1 TO this.row WHERE NOT free(G[f.column + i - 3, i]))",
+        "A WHERE ANY(NUMBER AS i IN this.field.row TO f.row WHERE G[i + 1, i] == null OR G[i + 1, i].owner != me)",
+        "FIELD WHERE ANY(NUMBER AS i IN me.number TO this.column WHERE NOT (G[i, this.lane].owner == me))",
+        "NUMBER IN 0 TO 20 WHERE ANY(NUMBER AS i IN die TO this WHERE G[i - die, die].token != null)",
+    ];
+    for (path, side) in paths.into_iter().flat_map(|path| [(path, 5), (path, 9)]) {
+        let head = format!(
+            "2 GRID G {side} BY {side} WHERE this.row != 3 OR this.column != 2 TOKEN A
+            DEFINE free(f) = f.tokenCount == 0
+            SETUP {{ FOR EACH G AS f WHERE this.row > 1 {{ f.lane = f.row - 1 }} }}"
+        );
+        let rules = format!(
+            "SELECT FIELD AS f  SPAWN A TO f  ROLL 1 TO 4 AS die  n = COUNT({path})  END TURN"
+        );
+        let text = game(&head, &rules);
+        let slow = checked(&text, &Settings::default()).rules.unwrap().slow_conditions();
+        assert_eq!(slow, [], "{path}");
+        agree(path, &text, &Settings::default(), Instructions::Host, 2, 30);
+    }
+}

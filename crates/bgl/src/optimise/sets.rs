@@ -55,10 +55,12 @@ pub enum Set {
         then: SetId,
         otherwise: SetId,
     },
-    /// The rows of all the members together.
+    /// The rows of all the members together. With a `page`, there are rows for each value of a key,
+    /// and those of `key - first` count; `of` is empty unless there are such.
     Union {
         rows: Rc<Relation>,
         of: SetId,
+        page: Option<(Expr, Value)>,
     },
     /// The seeds, and all that `steps` lead to from them without leaving `within`.
     Flood {
@@ -259,7 +261,11 @@ impl Sets {
         }
         let Some(diagonals) = relation.diagonals() else {
             let rows = Rc::new(relation.inverse());
-            return self.add(Set::Union { rows, of: targets }, size, relation.sources());
+            return self.add(
+                Set::Union { rows, of: targets, page: None },
+                size,
+                relation.sources(),
+            );
         };
         diagonals.into_iter().fold(self.empty(size), |union, (by, sources)| {
             let (shifted, sources) = (self.shift(targets, by, size), self.constant(size, sources));

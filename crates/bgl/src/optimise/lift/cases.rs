@@ -17,6 +17,14 @@ const MOST_NESTED_SPLITS: usize = 2;
 /// Below this many steps, a whole `AND` or `OR` becomes one table rather than one for each part.
 const CHEAP_TABLE: usize = 150_000;
 
+pub(super) struct Keyed<'e> {
+    pub key: &'e Expr,
+    /// All that the key can be: ids in ascending order, then numbers.
+    pub values: Vec<Value>,
+    /// With the spare local in place of the key.
+    pub condition: Expr,
+}
+
 impl Lifter<'_, '_> {
     pub(super) fn by_cases(&mut self, condition: &Expr, universe: &Universe) -> Lifted {
         self.table(condition, universe, usize::MAX).or_else(|_| self.split(condition, universe))
@@ -26,8 +34,8 @@ impl Lifter<'_, '_> {
         self.table(condition, universe, CHEAP_TABLE)
     }
 
-    /// Where one value is all that changes, the sets are rows of a table.
-    fn table(&mut self, condition: &Expr, universe: &Universe, most_steps: usize) -> Lifted {
+    /// Fails unless one value is all that changes in a condition, besides the candidate.
+    pub(super) fn keyed<'e>(&self, condition: &'e Expr, universe: &Universe) -> Lifted<Keyed<'e>> {
         let mut keys = invariants(condition, universe.local);
         if keys.len() > 1 {
             keys = keys.into_iter().map(|key| self.changing_root(key)).collect();
@@ -48,6 +56,12 @@ impl Lifter<'_, '_> {
             real.index(crate::value::Class::Field, it)
                 .is_none_or(|at| real.real_fields.contains(at))
         });
+        Ok(Keyed { key, values, condition })
+    }
+
+    /// Where one value is all that changes, the sets are rows of a table.
+    fn table(&mut self, condition: &Expr, universe: &Universe, most_steps: usize) -> Lifted {
+        let Keyed { key, values, condition } = self.keyed(condition, universe)?;
         if values.len() * universe.size * condition.size() > most_steps {
             return Err(Obstacle::TooLarge);
         }

@@ -24,7 +24,7 @@ impl Lifter<'_, '_> {
         self.exists_by_terms(range, universe).or_else(|obstacle| {
             match rearranged(range, universe) {
                 Some(rearranged) => self.lift(&rearranged, universe),
-                None => Err(obstacle),
+                None => self.on_path(range, universe).map_err(|_| obstacle),
             }
         })
     }

@@ -9,6 +9,7 @@ mod exists;
 mod groups;
 mod line;
 mod notes;
+mod paths;
 mod rays;
 mod reach;
 mod source;
