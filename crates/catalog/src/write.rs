@@ -27,6 +27,21 @@ pub fn write_with<T>(
     write().map_err(|error| unwritable(path, &error))
 }
 
+/// Never replaces a file, not even one that appears meanwhile.
+pub fn write_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let write = || {
+        let (mut draft, target) = draft_of(path)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(target).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| match path.symlink_metadata() {
+        Ok(_) => Diagnostic::error(None, format!("`{}` exists already", path.display()))
+            .hint("it was left as it is; choose another name"),
+        Err(_) => unwritable(path, &error),
+    })
+}
+
 /// Finds out before a long job whether its result could be written.
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
     draft_of(path).map(drop).map_err(|error| unwritable(path, &error))
