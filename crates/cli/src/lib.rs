@@ -48,6 +48,8 @@ struct Cli {
 enum Command {
     /// Show the bundled games
     List,
+    /// Write a small working game, level or deck to start from, or cards from a spreadsheet
+    New(commands::new::Args),
     /// Find the errors in files, and warn of likely mistakes
     Check(check::Args),
     /// Play the given moves; show the position, the result and the legal moves
@@ -78,6 +80,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let output = Output { json: cli.json };
     let done = match &cli.command {
         Command::List => list::execute(output),
+        Command::New(args) => commands::new::execute(args, output),
         Command::Check(args) => check::execute(args, output),
         Command::Run(args) => run::execute(args, output),
         Command::Play(args) => commands::play::execute(args, output),

@@ -4,6 +4,7 @@ mod counts;
 mod finding;
 mod laws;
 mod reading;
+mod sheets;
 
 use std::path::Path;
 

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod evolve;
 pub mod list;
+pub mod new;
 pub mod perft;
 pub mod play;
 pub mod playtest;

@@ -1,0 +1,121 @@
+//! A designer's spreadsheet of cards, saved as CSV, to BGL declarations.
+//!
+//! Whatever is not taken at its word gets a message: a note where the reading is plain, a warning
+//! where it is the likelier of two, and an error where it would be a guess.
+
+mod attributes;
+mod declarations;
+mod headings;
+mod numbers;
+mod rows;
+mod stock;
+
+use std::path::Path;
+
+use ruleplay_core::{Diagnostic, Source};
+
+use crate::input::ends_in;
+use crate::{MAX_FILE_BYTES, Messages, read_text};
+use attributes::Values;
+
+/// With these, the largest sheet stays within every limit of BGL.
+const MOST_ROWS: usize = 5_000;
+const MOST_COLUMNS: usize = 50;
+
+const SAVE_AS_CSV: &str =
+    "in the spreadsheet program, use Save As or Download, choose CSV, and name that file";
+
+#[derive(Clone, Debug)]
+pub struct Cards {
+    /// `NAMES` lists, a `CARD` for each kind, and the deck `stock` that holds them.
+    pub declarations: String,
+    pub kinds: usize,
+    /// With all copies.
+    pub count: usize,
+    pub columns: Vec<Column>,
+}
+
+/// What a column of the sheet was taken for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    pub heading: String,
+    pub role: Role,
+}
+
+/// The strings are names of attributes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Name,
+    Copies,
+    Caption,
+    Comment,
+    Skipped,
+    Number(String),
+    YesNo(String),
+    Word(String),
+}
+
+/// Reads a file as [`read_cards`] reads a text.
+pub fn read_cards_file(path: &Path, messages: &mut Messages) -> Option<Cards> {
+    let workbooks = [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".fods", ".numbers", ".gsheet"];
+    if workbooks.iter().any(|ending| ends_in(path, ending)) {
+        let message = format!("`{}` is a workbook, and only CSV can be read", path.display());
+        return messages.accept(Err(Diagnostic::error(None, message).hint(SAVE_AS_CSV)));
+    }
+    read_cards(&read_text(path, messages)?, messages)
+}
+
+/// The declarations are valid between any game's `PLAYERS` and `RULES`. Lines must end in `\n`.
+pub fn read_cards(source: &Source, messages: &mut Messages) -> Option<Cards> {
+    let mut report = Report::default();
+    let cards = read(source, &mut report);
+    messages.add_about(source, report.0);
+    cards
+}
+
+fn read(source: &Source, report: &mut Report) -> Option<Cards> {
+    let sheet = rows::split(source.text()).map_err(|error| report.add(error)).ok()?;
+    let mut table = headings::Table::of(&sheet, report)?;
+    let copies = stock::copies_of_cards(&mut table, report);
+    let values = Values::read(&table, report);
+    if report.has_errors() {
+        return None;
+    }
+    let kinds = stock::kinds(&table, &copies, &values, report);
+    let declarations = declarations::write(&table, &values, &kinds);
+    // Room is left for the rules that will stand beside them.
+    if declarations.len() as u64 > MAX_FILE_BYTES / 2 {
+        let message = "the cards' texts are too long for a game's file";
+        report.add(Diagnostic::error(None, message).hint(headings::HOW_TO_SKIP));
+        return None;
+    }
+    let columns = table.columns.iter().zip(&values.roles);
+    let columns = columns.map(|(it, role)| Column { heading: it.text.clone(), role: role.clone() });
+    Some(Cards {
+        declarations,
+        kinds: kinds.len(),
+        count: kinds.iter().map(|kind| kind.copies).sum(),
+        columns: columns.collect(),
+    })
+}
+
+#[derive(Default)]
+struct Report(Vec<Diagnostic>);
+
+impl Report {
+    fn add(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
+    }
+
+    fn has_errors(&self) -> bool {
+        self.0.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// The start of a cell, to repeat in a message.
+fn quote(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
