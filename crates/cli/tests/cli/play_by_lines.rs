@@ -4,6 +4,12 @@ use serde_json::json;
 
 use crate::{Desk, ruleplay};
 
+/// Player 1 holds the Apple and Player 2 the Banana. Each may look at the Cherry, and both pass.
+pub const SECRETS: &str = r#"GAME Fruit PLAYERS 2 { PROTECTED DECK hand }
+CARD Apple  CARD Banana  CARD Cherry  PRIVATE DECK stock { Cherry Banana Apple }
+SETUP { FOR EVERYONE { DEAL 1 FROM stock TO me.hand } }
+RULES { CHOOSE { "Pass" { }  "Peek" { REVEAL stock TO me } }  END TURN }"#;
+
 #[test]
 fn moves_and_commands_are_read_by_line() {
     let input = "b2\r\nz9 a3\n\na1, c3\n/back\n/bak\nb1 a2 b3\nc1\n";
@@ -68,4 +74,40 @@ fn what_does_not_fit_is_refused() {
     ruleplay("play pig --seats human,human,human").exits(1).says("names 3 seats");
     ruleplay("play pig --seats humna").exits(2).says("did you mean `human`?");
     ruleplay("play pig --save nowhere/game.json").exits(1).says("its folder does not exist");
+}
+
+#[test]
+fn a_hand_over_shows_nobodys_secrets() {
+    let desk = Desk::new().with("fruit.bgl", SECRETS);
+    let ran = desk.run_with_input("play fruit.bgl --seats human", "/hint\n\npeek\n\n\n").exits(0);
+    let ran = ran.prints("A hint comes only after the hand-over.");
+    let (first, second) = ran.stdout.split_once("Hand over to Player 2").unwrap();
+    let (before, first) = first.rsplit_once("Hand over to Player 1").unwrap();
+    let seen = |text: &str| ["Apple", "Banana", "Cherry"].map(|card| text.contains(card));
+    assert_eq!(seen(before), [false, false, false], "{before}");
+    assert_eq!(seen(first), [true, false, true], "{first}");
+    assert_eq!(seen(second), [false, true, false], "{second}");
+}
+
+#[test]
+fn a_restart_deals_afresh_and_keeps_the_old_game_until_a_move() {
+    let desk = Desk::new();
+    let play = |file: &str, input: &str| {
+        let line = format!("play pig --seats human --save {file} --json");
+        let end = desk.run_with_input(&line, input).exits(0).json();
+        (end, desk.read_json(file))
+    };
+    let (end, saved) = play("left.json", "roll\n/restart\n");
+    assert_eq!((&end["moves"], &saved["moves"]), (&json!(""), &json!(["roll"])));
+    assert_ne!(saved["seed"], end["seed"].to_string());
+    let (end, saved) = play("back.json", "roll\n/restart\n/back\n");
+    assert_eq!((&end["moves"], &saved["moves"]), (&json!("roll"), &json!(["roll"])));
+    assert_eq!(saved["seed"], end["seed"].to_string());
+    assert_eq!(play("new.json", "roll roll\n/restart\nroll\n").1["moves"], json!(["roll"]));
+}
+
+#[test]
+fn a_line_without_end_is_refused() {
+    let ran = Desk::new().run_with_input("play pig", &"x".repeat(1 << 20));
+    ran.exits(1).says("the line has over 1 MiB");
 }

@@ -3,13 +3,8 @@
 use serde_json::json;
 
 use crate::Desk;
+use crate::play_by_lines::SECRETS;
 use crate::terminal::{CTRL_C, CTRL_L, CTRL_R, CTRL_Z, DOWN, ENTER, RIGHT, Terminal, UP};
-
-/// Player 1 holds the Apple and Player 2 the Banana. Each may look at the Cherry, and both pass.
-const SECRETS: &str = r#"GAME Fruit PLAYERS 2 { PROTECTED DECK hand }
-CARD Apple  CARD Banana  CARD Cherry  PRIVATE DECK stock { Cherry Banana Apple }
-SETUP { FOR EVERYONE { DEAL 1 FROM stock TO me.hand } }
-RULES { CHOOSE { "Pass" { }  "Peek" { REVEAL stock TO me } }  END TURN }"#;
 
 #[test]
 fn baba_is_won_with_arrows_and_letters() {

@@ -1,10 +1,11 @@
 //! Ctrl-C.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
 
+use crate::terminal::Terminal;
 use crate::{Desk, Ran};
 
 /// Faults now and then. The news of the first fault shows that the job has begun.
@@ -12,13 +13,17 @@ const RULES: &str = "GAME A PLAYERS 1 RULES {
   SELECT NUMBER AS n IN 0 TO 9  x = 1 / n  IF n == 1 { WIN }
 }";
 
+fn press_ctrl_c(child: &Child) {
+    let signal = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+}
+
 fn interrupt(desk: &Desk, line: &str) -> Ran {
     let mut command = desk.command(line);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut messages, mut stderr) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     messages.read_line(&mut stderr).unwrap();
-    let signal = format!("kill -INT {}", child.id());
-    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    press_ctrl_c(&child);
     messages.read_to_string(&mut stderr).unwrap();
     Ran { stderr, ..Ran::of(child.wait_with_output().unwrap()) }
 }
@@ -48,4 +53,37 @@ fn solve_prints_the_depth_so_far() {
     let ran = interrupt(&desk, "solve a.baba --memory 9000TB --time 10 --json").says("is free");
     let found = ran.exits(0).has(json!({ "status": "unknown", "stopped": "interrupted" })).json();
     assert!(found["depth"].is_u64(), "{found}");
+}
+
+#[test]
+fn a_server_says_where_it_is_and_stops_with_its_tables_in_one_file() {
+    let desk = Desk::new().with("a.bgl", RULES);
+    let mut child = desk.command("serve a.bgl --port 0").stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let greeting: Vec<_> = lines.take_while(|line| !line.contains("Ctrl-C")).collect();
+    let had_log = desk.has_file("ruleplay.db-wal");
+    press_ctrl_c(&child);
+    assert!(child.wait().unwrap().success());
+    assert!(greeting[0].starts_with("Open     http://127.0.0.1:"), "{greeting:?}");
+    assert!(greeting[2].contains("a.bgl, and the bundled ones"), "{greeting:?}");
+    assert!(had_log && desk.has_file("ruleplay.db") && !desk.has_file("ruleplay.db-wal"));
+}
+
+#[test]
+fn a_challenge_that_is_cut_short_leaves_the_hill_alone() {
+    let desk = Desk::new();
+    desk.run("tournament miser --hill hill.json --games 1,000,000").exits(0);
+    let before = desk.read("hill.json");
+    let mut terminal = Terminal::start(&desk, "tournament staircase --hill hill.json");
+    terminal.shows("Ctrl-C stops").signal("INT").exits(0).shows("interrupted after");
+    assert_eq!(desk.read("hill.json"), before);
+}
+
+#[test]
+fn breeding_that_is_cut_short_keeps_a_legal_deck() {
+    let desk = Desk::new();
+    let line = "evolve miser --generations 1,000,000 --population 2 --games 2 --seats random";
+    let mut terminal = Terminal::start(&desk, line);
+    terminal.shows("Ctrl-C keeps").signal("INT").exits(0).shows("interrupted after");
+    desk.run("check evolved.fw").exits(0);
 }

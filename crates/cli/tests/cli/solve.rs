@@ -129,3 +129,16 @@ fn a_two_player_game_that_is_too_large_is_unknown() {
     let ran = ruleplay("solve connect-four --memory 1MB --json").exits(0).has(unknown("memory"));
     assert!(ran.json()["memory"].as_u64() <= Some(1_000_000));
 }
+
+#[test]
+fn a_value_and_a_lack_of_one_are_told_in_words() {
+    ruleplay("solve tic-tac-toe --moves a1")
+        .exits(0)
+        .prints("player 2, who is to move, draws.\nA move that keeps the draw: b2");
+    ruleplay("solve tic-tac-toe --moves 'a1 b1 a2 b2'")
+        .exits(0)
+        .prints("wins.\nA winning move: a3");
+    ruleplay("solve connect-four --time 0.001")
+        .exits(0)
+        .prints("a higher `--time` takes it deeper");
+}

@@ -181,3 +181,21 @@ fn evolve_names_the_strongest_rival_and_overwrites_none() {
     desk.run(&format!("{line} notes.txt")).exits(1).says("must end in .fw");
     desk.run(&format!("{line} gone/new.fw")).exits(1).says("its folder does not exist");
 }
+
+#[test]
+fn a_hill_that_cannot_be_played_is_refused_and_left_as_it_is() {
+    let desk = Desk::new();
+    desk.run("tournament miser --hill hill.json").exits(0);
+    let cases = [
+        ("/engine", "chess", "its engine is `chess`"),
+        ("/seats/0", "oracle", "it has the seat `oracle`"),
+        ("/members/0/text", "edition: standard\n1: +x\n", "Miser on damaged.json:2:5"),
+    ];
+    for (place, value, cause) in cases {
+        let mut hill = desk.read_json("hill.json");
+        *hill.pointer_mut(place).unwrap() = value.into();
+        let desk = Desk::new().with("damaged.json", hill.to_string());
+        desk.run("tournament staircase --hill damaged.json").exits(1).says(cause);
+        assert_eq!(desk.read("damaged.json"), hill.to_string().as_bytes());
+    }
+}

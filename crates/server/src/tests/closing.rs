@@ -1,6 +1,7 @@
 //! How a connection ends, by RFC 6455.
 
-use std::io::Read;
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::time::Duration;
 
 use serde_json::json;
@@ -9,7 +10,7 @@ use tungstenite::protocol::CloseFrame;
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 
-use super::Venue;
+use super::{PATIENCE, Venue};
 
 #[test]
 fn a_closing_frame_is_echoed_though_answers_still_wait() {
@@ -36,9 +37,16 @@ fn a_broken_frame_closes_with_the_code_of_its_kind() {
 #[test]
 fn a_client_that_answers_no_ping_is_dropped() {
     let venue = Venue::with(&[], |limits| limits.silence = Duration::from_millis(300));
+    // With no library, since that would answer.
+    let mut stream = TcpStream::connect(venue.server().socket_address()).unwrap();
+    let request = "GET /api/v1/socket HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\n\
+        Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
+        Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    stream.write_all(request.as_bytes()).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
     let mut bytes = Vec::new();
-    // Past the library, which would answer.
-    venue.client().socket.get_mut().read_to_end(&mut bytes).unwrap();
+    // Pings would keep a connection that is never dropped from timing out.
+    stream.take(1_000).read_to_end(&mut bytes).unwrap();
     let going_away = [0x88, 2, 0x03, 0xe9];
     assert!(bytes.ends_with(&going_away), "{bytes:?}");
 }
