@@ -111,3 +111,17 @@ fn seats_are_named_once_or_one_by_one() {
     ruleplay(&format!("{line} random,random")).exits(1).says("2 seats, but the game has 3 players");
     ruleplay(&format!("{line} oracle")).exits(2).says("random");
 }
+
+#[test]
+fn a_bot_cannot_see_a_secret_of_the_game_be_it_a_number_or_a_token() {
+    let number = "GAME A PLAYERS 1 SECRET s = 0 RULES { ROLL 1 TO 4 AS s
+        SELECT NUMBER AS n IN 1 TO 4  IF n == s { WIN } ELSE { LOSE } }";
+    let token = "GAME A PLAYERS 2 SECRET s = null TRACK Path 4 TOKEN Cup
+        SETUP { SPAWN Cup TO Path[1]  SPAWN Cup TO Path[2]  SPAWN Cup TO Path[3]  SPAWN Cup TO Path[4] }
+        RULES { FOR me.next { SELECT Cup AS s }  SELECT Cup AS c  IF c == s { WIN } ELSE { LOSE } }";
+    for (rules, seats) in [(number, "mcts:20"), (token, "mcts:20,random")] {
+        let line = format!("playtest a.bgl --seats {seats} --games 400 --seed 1 --json");
+        let wins = Desk::new().with("a.bgl", rules).run(&line).exits(0).json()["wins"][0].as_u64();
+        assert!((Some(65)..Some(135)).contains(&wins), "one in four is chance, not {wins:?}");
+    }
+}

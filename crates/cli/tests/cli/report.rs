@@ -211,3 +211,33 @@ fn a_page_that_cannot_be_written_is_refused_before_any_play() {
     ruleplay("playtest pig --report no/a.html").exits(1).says("its folder does not exist");
     ruleplay("playtest pig --report a.html --effort 0").exits(2).says("from 0.01 to 1000");
 }
+
+#[test]
+fn a_second_seats_win_draws_and_even_seats_are_each_found() {
+    let cases = [
+        ("IF me.number == 2 { WIN }", "Seat 2 can force a win, whatever seat 1 does."),
+        ("IF me.number == 2 { END GAME }", "Nobody wins 100.0%"),
+        (
+            "IF me.number == 2 { ROLL 1 TO 2 AS coin  IF coin == 1 { WIN } ELSE { LOSE } }",
+            "The seats are close",
+        ),
+    ];
+    for (ending, finding) in cases {
+        let rules =
+            format!("GAME A PLAYERS 2 RULES {{ SELECT NUMBER AS n IN 1 TO 2  {ending} END TURN }}");
+        let line = "playtest a.bgl --games 5,000 --seed 1 --report a.html --effort 0.01";
+        Desk::new().with("a.bgl", rules).run(line).exits(0).prints(finding);
+    }
+}
+
+#[test]
+fn the_page_has_the_sweep_and_does_not_judge_seats_with_unlike_bots() {
+    let desk = Desk::new();
+    let line =
+        "playtest pig --set goal=6 --sweep goal=4,5 --seats mcts:4,random --games 50 --seed 1";
+    desk.run(&format!("{line} --report a.html --effort 0.01")).exits(0);
+    let page = String::from_utf8(desk.read("a.html")).unwrap();
+    for part in ["<td>goal=4</td><td>50</td>", "Seat 1 (mcts:4)", "The seats have different bots"] {
+        assert!(page.contains(part), "no {part:?} in:\n{page}");
+    }
+}

@@ -80,6 +80,7 @@ fn a_seat_takes_an_invitation_and_is_held_by_the_servers_token() {
     guest.refused(json!({ "type": "sit", "seat": 1, "name": "é".repeat(41) }), "bad_request");
     guest.ok(json!({ "type": "sit", "seat": 1, "name": " Bo\n\u{202e}b " }));
     assert_eq!(each(&guest.table["seats"], "name"), json!(["Guest 0", "Bo \u{fffd}b"]));
+    guest.refused(json!({ "type": "look", "seat": 0 }), "not_seated");
 
     drop(first);
     guest.until(|it| it.table["seats"][0]["present"] == false);
