@@ -125,7 +125,7 @@ impl Teller<'_> {
                 (EventKind::Message, parts.iter().map(|part| self.part(part)).collect())
             }
             Happening::RevealedCards { deck, place, faces } => {
-                let names: Vec<_> = faces.iter().map(|&face| world.card_name(face)).collect();
+                let names: Vec<_> = faces.iter().map(|&face| rules.card_title(face)).collect();
                 let (deck, names) = (deck_name(deck), names.join(", "));
                 let fact = match place {
                     Some(place) => format!("card {place} of {deck} is {names}"),

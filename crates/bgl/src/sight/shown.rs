@@ -116,7 +116,7 @@ impl Shown {
                 }
                 deck => deck.name.clone(),
             },
-            Shown::Card(card) => world.card_name(card),
+            Shown::Card(card) => rules.card_title(card),
             Shown::CardOf(deck) => format!("a card of {}", Shown::Deck(deck).text(rules)),
             Shown::Token { kind, field, .. } => {
                 format!("the {} on {}", world.token_kinds[kind].name, world.field_name(field))

@@ -11,10 +11,10 @@ fn log(game: &BglGame, moves: &str, viewer: Viewer) -> Vec<String> {
 #[test]
 fn a_moving_card_is_named_to_whoever_sees_either_deck() {
     let game = cards("DEAL 2 FROM stock TO me.hand  MOVE CARD me.hand.top TO pile  SHUFFLE stock");
-    let open = ["C.4 went from Player 1's hand to pile", "Shuffled: stock"];
+    let open = ["C 4 went from Player 1's hand to pile", "Shuffled: stock"];
     assert_eq!(
         log(&game, "", FIRST),
-        ["C.5, C.4 went from stock to Player 1's hand", open[0], open[1]]
+        ["C 5, C 4 went from stock to Player 1's hand", open[0], open[1]]
     );
     for viewer in [SECOND, Viewer::Spectator] {
         assert_eq!(
@@ -29,7 +29,7 @@ fn a_moving_card_is_named_to_whoever_sees_either_deck() {
 fn a_chosen_card_and_a_card_in_a_message_show_as_each_viewer_sees_them() {
     let game =
         cards(r#"DEAL 2 FROM stock TO me.hand  SELECT CARD AS c IN me.hand  SAY "{me} has {c}""#);
-    assert_eq!(log(&game, "C.5", FIRST), ["Player 1 chose C.5", "Player 1 has C.5"]);
+    assert_eq!(log(&game, "C.5", FIRST), ["Player 1 chose C 5", "Player 1 has C 5"]);
     let veiled = "a card of Player 1's hand";
     assert_eq!(
         log(&game, "C.5", SECOND),
@@ -57,10 +57,10 @@ fn a_reveal_goes_to_everyone_or_to_one() {
     let game = cards(
         "DEAL 2 FROM stock TO me.hand  me.bid = 7  REVEAL me.hand TO me.next  REVEAL stock.top  REVEAL me",
     );
-    let to_all = ["Shown to all: card 1 of stock is C.3", "Shown to all: Player 1 has bid = 7"];
+    let to_all = ["Shown to all: card 1 of stock is C 3", "Shown to all: Player 1 has bid = 7"];
     assert_eq!(
         log(&game, "", SECOND)[1..],
-        ["Shown to Player 2: Player 1's hand holds C.4, C.5", to_all[0], to_all[1]]
+        ["Shown to Player 2: Player 1's hand holds C 4, C 5", to_all[0], to_all[1]]
     );
     assert_eq!(log(&game, "", Viewer::Spectator)[1..], to_all);
 }
@@ -78,4 +78,23 @@ fn tokens_time_outs_and_endings_are_told() {
     );
     assert_eq!(log(&game, "3 go-on", SECOND), ["Player 1 chose \"Go on\"", "Player 1 won"]);
     assert_eq!(log(&game, "timeout", SECOND), ["Player 1 ran out of time", "Player 1 lost"]);
+}
+
+#[test]
+fn cards_go_by_the_names_that_people_call_them() {
+    let dealt = |cards: &str, listed: &str| {
+        let game = game(&format!(
+            "GAME T PLAYERS 1 NAMES Suit {{ Spades }} NAMES Rank {{ Seven }} {cards}
+             PRIVATE DECK a {{ {listed} }} PUBLIC DECK b RULES {{ DEAL ALL FROM a TO b {WAIT} }}"
+        ));
+        log(&game, "", FIRST)[0].replace(" went from a to b", "")
+    };
+    let playing = "CARD Playing { rank = EACH Rank  suit = EACH Suit }";
+    assert_eq!(dealt(playing, "Playing"), "Seven of Spades");
+    assert_eq!(
+        dealt("CARD FireImp CARD _7Up CARD Plus2", "Plus2 _7Up FireImp"),
+        "Fire Imp, 7 Up, Plus 2"
+    );
+    let two_families = format!("{playing} CARD DrawTwo {{ suit = EACH Suit }}");
+    assert_eq!(dealt(&two_families, "DrawTwo Playing"), "Playing Seven Spades, Draw Two Spades");
 }
