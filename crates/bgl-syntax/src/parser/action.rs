@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Span};
 
-use super::{Failed, Names, Parse, Parser};
+use super::{Failed, Names, Parse, Parser, habits};
 use crate::Reading;
 use crate::ast::{Action, ActionKind, Block, Comparison, Expr, ExprKind, Step, Target};
 use crate::lexer::{MINUS, Tok};
@@ -180,6 +180,10 @@ impl Parser<'_> {
         self.expect_word(Word::From)?;
         let from = self.element("a deck")?;
         self.expect_word(Word::To)?;
+        if matches!(self.kind(), Tok::Word(Word::Everyone | Word::Each | Word::All | Word::Players))
+        {
+            self.item.form = Some("FOR EVERYONE { DEAL 5 FROM stock TO me.hand }");
+        }
         Ok(ActionKind::Deal { count, from, to: self.element("a deck")? })
     }
 
@@ -360,6 +364,11 @@ impl Parser<'_> {
         let error = Diagnostic::error(place.span, format!("`{written}` is not an action"));
         let joined = ruleplay_core::closest(&written, JOINED);
         let hint = match &place.kind {
+            _ if self.kind() == Tok::Word(Word::Wins) => {
+                let error = error.hint(format!("write `FOR {written} {{ WIN }}`"));
+                return self.fail(error);
+            }
+            _ if let Some(habit) = habits::action_hint(&written) => habit.to_owned(),
             _ if joined.is_some() => return self.fail(error.suggest(joined)),
             _ if self.kind() == MINUS && self.ahead(1).kind == MINUS => {
                 format!("to take one away, write `{written} -= 1`")

@@ -35,13 +35,19 @@ impl Parser<'_> {
         self.could_be(&[Word::As]);
         let is_kindless = self.peek_word(&[Word::As]).is_some()
             && (self.kind() != Tok::Name || self.ahead(1).kind != Tok::Word(Word::As));
+        if self.kind() == Tok::Int {
+            let error = self.error_here(|_| "a `SELECT` picks only one thing".into());
+            return Err(self.fail(error.hint("for several, write `REPEAT 2 { SELECT ... }`")));
+        } else if self.kind() == Tok::Word(Word::Card) {
+            self.item.form = Some("SELECT CARD AS c IN me.hand WHERE this.rank > 3");
+        }
         let kind = if is_kindless { None } else { Some(self.range_kind()?) };
         self.expect_word(Word::As)?;
         Ok(Offer::Select(Box::new(Select {
             prompt,
             kind,
             target: self.target()?,
-            source: self.after_word(Word::In, Self::source)?,
+            source: self.optional_source()?,
             filter: self.after_word(Word::Where, Self::condition)?,
         })))
     }

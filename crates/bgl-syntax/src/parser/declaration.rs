@@ -2,7 +2,7 @@
 
 use ruleplay_core::Diagnostic;
 
-use super::{Failed, Names, Parse, Parser};
+use super::{Failed, Names, Parse, Parser, habits};
 use crate::ast::{
     Board, Card, Deck, Declaration, Define, Field, Name, NamedAction, Shape, Token, Visibility,
 };
@@ -42,6 +42,9 @@ impl Parser<'_> {
     }
 
     fn no_declaration(&mut self) -> Failed {
+        if let Some(error) = self.second_word_of_name() {
+            return self.fail(error);
+        }
         let error = self.error_here(|found| format!("`{found}` does not start a declaration"));
         let hint = match self.kind() {
             Tok::Word(Word::Player) => "`PLAYER 1 SETUP { }` belongs inside `PLAYERS 2 { }`",
@@ -50,6 +53,7 @@ impl Parser<'_> {
                 "a caption comes right after the name, then `COLOR`, then the rest"
             }
             Tok::Name if self.ahead(1).starts_line => "a variable needs a value, as in `score = 0`",
+            _ if let Some(habit) = habits::declaration_hint(self.slice(self.token().span)) => habit,
             _ => {
                 "declare a variable (`score = 0`), or a `GRID`, `HEXGRID`, `TRACK`, `RING`, `FIELD`, \
                  `TOKEN`, `CARD`, `PUBLIC DECK`, `OPTION`, `NAMES`, `DEFINE`, `ACTION` or `SETUP`"
@@ -104,6 +108,9 @@ impl Parser<'_> {
         }
         let mut members = Vec::new();
         self.optional_items(|parser| {
+            if parser.kind() == Tok::Int {
+                parser.item.form = Some("NAMES Rank { Two \"2\"  Three \"3\"  Jack \"J\" }");
+            }
             members.push((parser.name("a name")?, parser.look()?));
             Ok(())
         })?;

@@ -59,6 +59,11 @@ impl Parser<'_> {
     /// A value or a comparison. `not` is the `NOT` directly before it.
     fn comparison(&mut self, not: Option<Span>) -> Parse<Expr> {
         let left = self.sum()?;
+        if self.kind() == Tok::Word(Word::In) {
+            let error = self.error_here(|_| "`IN` belongs to a range, and is no test".into());
+            let hint = "write `card.deck == me.hand`, or join several `==` with `OR`";
+            return Err(self.fail(error.hint(hint)));
+        }
         let start = not.unwrap_or(left.span);
         let kind = match self.comparison_sign() {
             Some(comparison) => {
@@ -215,13 +220,19 @@ impl Parser<'_> {
 
     pub(super) fn text_as_value(&mut self) -> Failed {
         let error = self.error_here(|_| "text in quotes is not a value".into());
-        self.fail(error.hint("declare words with `NAMES Colour { Red Blue }`, and use them bare"))
+        let error = error.hint("declare words with `NAMES Colour { Red Blue }`, and use them bare");
+        let is_sentence = self.slice(self.token().span).contains(' ');
+        let caption = "to be shown, text follows `SAY`, or a name: `CARD Imp \"Draw a card\"`";
+        self.fail(if is_sentence { error.hint(caption) } else { error })
     }
 
     /// A `Path` that is read. `what` says what it should stand for.
     pub(super) fn element(&mut self, what: &str) -> Parse<Expr> {
         self.could_be(Word::QUERIES);
         self.could_name(&[Names::Values]);
+        if let Some(error) = self.seat_as_value() {
+            return Err(self.fail(error));
+        }
         let starts_path = match self.kind() {
             Tok::Name => !(self.at_fresh_line() && self.at_assignment()),
             Tok::Word(word) => {

@@ -9,6 +9,7 @@ mod declaration;
 mod expected;
 mod expression;
 mod game;
+mod habits;
 mod range;
 mod recovery;
 mod text;
@@ -164,7 +165,9 @@ impl<'a> Parser<'a> {
         match self.kind() {
             Tok::Word(word) => words.contains(&word).then_some(word),
             Tok::Name if self.reading == Reading::Forgiving && !self.is_used_as_name() => {
-                Word::resembling(self.slice(self.token().span), words)
+                let written = self.slice(self.token().span);
+                // `REMOVE` is no slip for `MOVE`.
+                Word::resembling(written, words).filter(|_| habits::action_hint(written).is_none())
             }
             _ => None,
         }

@@ -1,5 +1,7 @@
 //! Ranges, and the queries over them.
 
+use ruleplay_core::Diagnostic;
+
 use super::{Names, Parse, Parser};
 use crate::ast::{Expr, ExprKind, Kind, KindWord, Query, Range, Source, SourceKind};
 use crate::lexer::Tok;
@@ -10,7 +12,7 @@ impl Parser<'_> {
         Ok(Box::new(Range {
             kind: self.range_kind()?,
             alias: self.after_word(Word::As, |parser| parser.name("a name for the member"))?,
-            source: self.after_word(Word::In, Self::source)?,
+            source: self.optional_source()?,
             filter: self.after_word(Word::Where, Self::condition)?,
         }))
     }
@@ -29,6 +31,12 @@ impl Parser<'_> {
             Tok::Word(word) if self.words_used_as_names.contains(&word) => {
                 KindWord::Named(word.text().to_owned())
             }
+            Tok::Name if self.ahead(1).kind == Tok::Dot => {
+                let error =
+                    self.error_here(|_| "a range starts with the kind of its members".into());
+                let hint = "for the cards of a deck, write `CARD IN me.hand`";
+                return Err(self.fail(error.hint(hint)));
+            }
             Tok::Name => KindWord::Named(self.name_text(self.token())),
             other => {
                 let error = self.missing_error("a kind (such as `FIELD` or `CARD`)");
@@ -39,7 +47,16 @@ impl Parser<'_> {
         Ok(Kind { word, span: self.bump() })
     }
 
-    pub(super) fn source(&mut self) -> Parse<Source> {
+    pub(super) fn optional_source(&mut self) -> Parse<Option<Source>> {
+        if self.kind() != Tok::Word(Word::From) {
+            return self.after_word(Word::In, Self::source);
+        }
+        let error = Diagnostic::error(self.bump(), "`FROM` belongs to `DEAL`");
+        self.report.push(error.hint("write `IN`"));
+        self.source().map(Some)
+    }
+
+    fn source(&mut self) -> Parse<Source> {
         let start = self.token().span;
         self.could_be(Word::SOURCES);
         let kind = match self.eat_function(Word::SOURCES) {

@@ -65,6 +65,7 @@ impl Parser<'_> {
                 return Err(self.computed_initial());
             }
             Tok::Text => return Err(self.text_as_value()),
+            _ if let Some(error) = self.seat_as_value() => return Err(self.fail(error)),
             _ if self.at_assignment() => return Err(self.missing("a number or a name")),
             _ => {}
         }

@@ -253,3 +253,42 @@ fn one_run_reports_every_error() {
     assert!(!parsed.skipped_names.contains("null"));
     assert_eq!((parsed.game.declarations.len(), parsed.game.rules.actions.len()), (1, 3));
 }
+
+#[test]
+fn habits_of_rule_books() {
+    let actions = draw_each(
+        in_rules,
+        &[
+            "DRAW 2",
+            "TIE",
+            "DISCARD c",
+            "PASS",
+            "PLACE Pawn",
+            "REMOVE pawn",
+            "PRINT \"hello\"",
+            "WHILE x < 3 { BREAK }",
+            "me.next WINS",
+            "DEAL 6 FROM stock TO EVERYONE",
+            "SELECT CARD AS c FROM me.hand",
+            "SELECT CARD IN me.hand AS c",
+            "SELECT 2 CARD AS c",
+            "IF me == PLAYER 1 { WIN }",
+            "FOR PLAYER 2 { WIN }",
+            "x = COUNT(me.hand)",
+            "IF card IN me.hand { WIN }",
+        ],
+    );
+    let declarations = draw_each(
+        declaring,
+        &[
+            "dealer = PLAYER 1",
+            "CARD Fire Imp { cost = 1 }",
+            "CARD Imp { text = \"Draw a card\" }",
+            "NAMES Rank { A 2 }",
+            "BOARD Main 8 BY 8",
+            "PIECE Pawn",
+            "HIDDEN DECK crib",
+        ],
+    );
+    insta::assert_snapshot!(actions + &declarations);
+}

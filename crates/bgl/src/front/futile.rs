@@ -92,7 +92,11 @@ impl Finder<'_> {
             }
             Op::Variable(variable) => {
                 let name = self.program.variables[*variable].name.as_ref()?;
-                let advice = format!("declare it before `RULES`, as in `{name} = 0`");
+                let is_attribute = self.program.attributes.iter().any(|it| it.name == *name);
+                let advice = match is_attribute {
+                    true => format!("it is an attribute: say whose, as in `me.{name}`"),
+                    false => format!("declare it before `RULES`, as in `{name} = 0`"),
+                };
                 (value.ty.kinds == Kinds::MISSING).then_some(advice)
             }
             _ => None,

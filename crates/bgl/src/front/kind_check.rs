@@ -143,6 +143,9 @@ fn advice(cause: Cause, found: Kinds) -> Option<&'static str> {
         }
         (Cause::TokenDestination, Kinds::DECK) => "tokens stand on fields, and cards lie in decks",
         (Cause::TokenDestination, Kinds::TOKEN) => "add `.field` for the field that it stands on",
+        (Cause::Direction, Kinds::NUMBER) => {
+            "`[ ]` steps from a field, as in `f[north]`; a deck has only its `top`"
+        }
         (Cause::MovedToken, Kinds::CARD) => "write `MOVE CARD`",
         (Cause::MovedCard, Kinds::TOKEN) => "write `MOVE TOKEN`",
         (Cause::MovedCard, Kinds::DECK) => "add `.top` for its top card, or use `DEAL`",

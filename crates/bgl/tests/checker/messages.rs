@@ -221,3 +221,46 @@ fn a_syntax_error_has_no_echo_in_the_checker() {
     let messages: Vec<_> = diagnostics(text).into_iter().map(|it| it.message).collect();
     insta::assert_debug_snapshot!(messages);
 }
+
+#[test]
+fn habits_of_rule_books() {
+    let drawn = one_each(
+        acting,
+        &[
+            "pot = ABS(pot)",
+            "pot = RANDOM(1, 6)",
+            "pot = distance(f, Home)",
+            "opponent.score += 1",
+            "IF me == p1 WIN",
+            "IF stock == EMPTY WIN",
+            "SPAWN Pawn TO b3",
+            "IF card.suit == Beast WIN",
+            "f = f[East]",
+            "score += 1",
+            "IF me.hand.count == 0 WIN",
+            "IF card.kind == 1 WIN",
+            "IF card == King WIN",
+            "card = stock[1]",
+            "FOR EACH c IN me.hand { }",
+            "SELECT FIELD AS to WHERE to.token == null",
+            "SELECT CARD AS c IN me.hand WHERE c.suit == Clubs",
+            "FOR EACH PLAYER { me.score += 1 }",
+            "FOR EACH PLAYER { SELECT FIELD AS f }",
+        ],
+    );
+    insta::assert_snapshot!(drawn);
+    for sound in [
+        "SELECT FIELD AS f WHERE this != f",
+        "FOR EACH PLAYER { pot += 1 }",
+        "FOR EACH PLAYER WHERE this != me { me.score += 1 }",
+        "FOR EACH PLAYER AS p { me.score += p.score }",
+    ] {
+        assert_eq!(diagnostics(&acting(sound)), [], "{sound}");
+    }
+}
+
+#[test]
+fn a_secret_that_leaks_by_way_of_an_if() {
+    let leak = "SHUFFLE stock IF stock.top.suit == Clubs { x = 1 } SELECT FIELD AS f pot = x";
+    insta::assert_snapshot!(one_each(acting, &[leak]));
+}

@@ -78,6 +78,7 @@ fn stale_warning(span: Span, name: Option<&str>) -> Diagnostic {
         "bots would play as if they knew it; work it out where it is needed, or keep a choice in \
          a `SECRET` or a `PROTECTED` deck",
     )
+    .hint("an `IF` round it that tests something unseen counts too")
 }
 
 /// The blocks that play can enter with a `REVEAL` just behind it.

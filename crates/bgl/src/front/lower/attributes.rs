@@ -3,7 +3,7 @@
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, closest};
 
-use super::Lowerer;
+use super::{Lowerer, habits};
 use crate::front::grouped;
 use crate::ir::{Attribute, AttributeId, Builtin, Column, ColumnId, Instruction, Program};
 use crate::kinds::Type;
@@ -62,7 +62,9 @@ impl<'a> Lowerer<'a> {
             let known = self.uses.attributes.iter().copied();
             let near = closest(text, known.chain(Builtin::all_named().map(|(name, ..)| name)));
             let message = format!("nothing is ever given `{text}`, so it is always missing");
-            Diagnostic::warning(name.span, message).suggest(near)
+            let mut warning = Diagnostic::warning(name.span, message).suggest(near);
+            warning.hints.extend(habits::attribute_hint(text).map(str::to_owned));
+            warning
         });
     }
 

@@ -75,6 +75,7 @@ impl<'a> Lowerer<'a> {
             }
         };
         let ranges = self.offered(select, arm.span);
+        self.warn_of_early_use(&select.target, &ranges[0], arm.span);
         self.store_result(&select.target, |me, into| {
             me.program.variables[into].lifetime = Lifetime::AcrossDecisions;
             let chosen = me.new_block();
@@ -94,6 +95,25 @@ impl<'a> Lowerer<'a> {
             }
             me.enter(chosen);
         });
+    }
+
+    /// A `WHERE` that reads the result in place of `this` offers everything or nothing.
+    fn warn_of_early_use(&mut self, target: &ast::Target, range: &Range, span: Span) {
+        let (Some(filter), Some(result)) = (&range.filter, self.plain_variable(target)) else {
+            return;
+        };
+        let (mut reads_result, mut reads_candidate) = (false, false);
+        filter.walk(&mut |expr| {
+            reads_result |= matches!(expr.op, Op::Variable(it) if it == result);
+            reads_candidate |= matches!(expr.op, Op::Local(it) if it == range.candidate);
+        });
+        if reads_result && !reads_candidate {
+            let name = &target.name.text;
+            let message =
+                format!("`{name}` is not chosen yet, so this `WHERE` reads its old value");
+            let hint = format!("write `this` for the candidate, in place of `{name}`");
+            self.report.add(Diagnostic::warning(span, message).hint(hint));
+        }
     }
 
     fn offered(&mut self, select: &'a ast::Select, span: Span) -> Vec<Range> {

@@ -6,6 +6,7 @@ mod attributes;
 mod control;
 mod decision;
 mod expr;
+mod habits;
 mod initial;
 mod inline;
 mod names;
@@ -129,6 +130,7 @@ struct Place {
 /// Counts of what was written so far. They tell what a variable has to outlast.
 #[derive(Clone, Copy, Default)]
 struct Events {
+    mentions_of_me: usize,
     decisions: usize,
     token_moves: usize,
 }

@@ -3,12 +3,13 @@
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Span, closest};
 
-use super::Lowerer;
+use super::{Lowerer, habits};
 use crate::fault::Cause;
 use crate::front::symbols::Symbol;
 use crate::ir::{Exit, Expr, Instruction, Lifetime, Op, Program, VariableId};
 use crate::kinds::Type;
 use crate::value::{Class, DIRECTIONS, Value};
+use crate::world::Shape;
 
 const BUILTIN_NAMES: [&str; 5] = ["currentPlayer", "me", "playerCount", "null", "this"];
 
@@ -75,13 +76,16 @@ impl<'a> Lowerer<'a> {
         let constant = |value| Some(Expr::constant(&self.world, value));
         let text = name.text.as_str();
         match (text, DIRECTIONS.iter().position(|&direction| direction == text)) {
-            ("currentPlayer" | "me", _) => Some(Lowerer::me()),
+            ("currentPlayer" | "me", _) => {
+                self.events.mentions_of_me += 1;
+                Some(Lowerer::me())
+            }
             ("playerCount", _) => Some(Expr::number(self.world.players as i32)),
             ("null", _) => constant(Value::NULL),
             (_, Some(direction)) => constant(Value::direction(direction)),
             ("this", _) if self.scope.this.is_some() => self.scope.this.clone(),
             _ => {
-                self.refuse_unknown(name);
+                self.refuse_unknown(name, arguments.is_some());
                 // What stands in the brackets of `count(Pawn)` is no argument.
                 if meant_word(text).is_none() {
                     arguments.into_iter().flatten().for_each(|argument| drop(self.value(argument)));
@@ -96,7 +100,7 @@ impl<'a> Lowerer<'a> {
         self.report.excuses(&name.text) || self.report.mentions(name.span)
     }
 
-    fn refuse_unknown(&mut self, name: &ast::Name) {
+    fn refuse_unknown(&mut self, name: &ast::Name, has_arguments: bool) {
         let text = name.text.as_str();
         let error = |message: String| Diagnostic::error(name.span, message);
         let error = if text == "this"
@@ -124,23 +128,40 @@ impl<'a> Lowerer<'a> {
                 .hint(format!("run it with `DO {text}`"))
         } else if self.symbols.token_kinds.get(text).or(self.symbols.card_kinds.get(text)).is_some()
         {
-            error(format!("`{text}` is a kind of piece, not one piece")).hint(format!(
+            let thing = if self.symbols.token_kinds.get(text).is_some() { "piece" } else { "card" };
+            error(format!("`{text}` is a kind of {thing}, not one {thing}")).hint(format!(
                 "find one with `FIRST({text} WHERE ...)`, or test one with `ANY({text} WHERE this == x)`"
             ))
         } else {
-            let locals = self.scope.locals.iter().map(|&(local, _)| local);
-            let known = locals.chain(self.symbols.values.names()).chain(BUILTIN_NAMES);
-            let error = error(format!("nothing is called `{text}`"));
-            match closest(text, known.chain(DIRECTIONS)).or(meant_word(text)) {
-                _ if self.uses.attributes.contains(text) => error.hint(format!(
-                    "it is an attribute: say whose, as in `me.{text}` or `this.{text}`"
-                )),
-                None if matches!(text, "true" | "false") => error.hint("use the numbers 1 and 0"),
-                None => error.hint(format!("declare it before `RULES`, as in `{text} = 0`")),
-                near => error.suggest(near),
-            }
+            error(format!("nothing is called `{text}`")).hint(self.advice_on(text, has_arguments))
         };
         self.report.add(error);
+    }
+
+    /// What an unknown name was likely meant to be.
+    fn advice_on(&self, name: &str, has_arguments: bool) -> String {
+        let is_capitalised = name.starts_with(char::is_uppercase);
+        let locals = self.scope.locals.iter().map(|&(local, _)| local);
+        let known = locals.chain(self.symbols.values.names()).chain(BUILTIN_NAMES);
+        // `East` is a slip for `east`, but `Beast` is not.
+        let directions =
+            DIRECTIONS.into_iter().filter(|it| !is_capitalised || it.eq_ignore_ascii_case(name));
+        let grid = self.world.boards.iter().find(|it| matches!(it.shape, Shape::Grid { .. }));
+        if self.uses.attributes.contains(name) {
+            format!("it is an attribute: say whose, as in `me.{name}` or `this.{name}`")
+        } else if let Some(near) = closest(name, known.chain(directions)).or(meant_word(name)) {
+            format!("did you mean `{near}`?")
+        } else if let Some(hint) = habits::name_hint(name) {
+            hint
+        } else if let Some((grid, (column, row))) = grid.zip(habits::square(name)) {
+            format!("in the rules, that field is `{}[{column}, {row}]`", grid.name)
+        } else if has_arguments {
+            format!("declare it before `RULES`, as in `DEFINE {name}(x) = ...`")
+        } else if is_capitalised {
+            format!("to use it as a word, list it before `RULES`, as in `NAMES Kind {{ {name} }}`")
+        } else {
+            format!("declare it before `RULES`, as in `{name} = 0`")
+        }
     }
 
     pub(super) fn me() -> Expr {

@@ -106,6 +106,9 @@ impl<'a> Lowerer<'a> {
             (Some(Symbol::Deck(_)), _) => {
                 error.hint(format!("for its cards write `CARD IN {name}`"))
             }
+            (_, None) if name.starts_with(char::is_lowercase) => {
+                error.hint(format!("the kind comes first, and then a name, as in `CARD AS {name}`"))
+            }
             (_, None) => error.hint(format!(
                 "write `{}`, or the name of a board, a token, a card or a `NAMES` list",
                 words.join("`, `")
