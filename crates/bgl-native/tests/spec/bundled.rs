@@ -5,7 +5,7 @@ use ruleplay_core::{Game, Status};
 
 use crate::table::{Table, checked, repository, warnings};
 
-fn text(name: &str) -> String {
+pub fn text(name: &str) -> String {
     std::fs::read_to_string(repository().join(format!("games/{name}.bgl"))).unwrap()
 }
 
