@@ -7,6 +7,7 @@ mod format_war;
 mod hostile;
 mod keke;
 mod list;
+mod new;
 mod perft;
 mod play_by_lines;
 #[cfg(unix)]
@@ -24,6 +25,7 @@ mod sweep;
 #[cfg(unix)]
 mod terminal;
 mod tournament;
+mod tutorial;
 mod usage;
 
 use std::fs;

@@ -2,7 +2,7 @@
 
 #[allow(dead_code)]
 #[path = "../../../server/src/tests/client.rs"]
-mod client;
+pub mod client;
 
 use std::io::{BufRead, BufReader};
 use std::net::{SocketAddr, TcpListener};
@@ -23,14 +23,14 @@ const TABLES: usize = 4;
 const TALLY: &str = "GAME Tally PLAYERS 1 { sum = 0  die = 0 }
 RULES { SELECT NUMBER AS n IN 1 TO 9  me.sum = (me.sum * 10 + n) % 1000003  ROLL 1 TO 1000 AS me.die  END TURN }";
 
-struct Running {
+pub struct Running {
     child: Child,
-    address: SocketAddr,
+    pub address: SocketAddr,
 }
 
 impl Running {
-    fn start(desk: &Desk) -> Running {
-        let mut command = desk.command("serve tally.bgl --port 0 --json");
+    pub fn start(desk: &Desk, file: &str) -> Running {
+        let mut command = desk.command(&format!("serve {file} --port 0 --json"));
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -90,7 +90,7 @@ impl Player {
 #[test]
 fn a_server_that_is_killed_in_mid_play_loses_no_acknowledged_move() {
     let desk = Desk::new().with("tally.bgl", TALLY);
-    let mut server = Running::start(&desk);
+    let mut server = Running::start(&desk, "tally.bgl");
     assert!(server.address.ip().is_loopback());
     let sit_down = |number| {
         let mut client = Client::connect(server.address);
@@ -114,7 +114,7 @@ fn a_server_that_is_killed_in_mid_play_loses_no_acknowledged_move() {
             assert!(is_reached);
             least_moves += moves;
         });
-        server = Running::start(&desk);
+        server = Running::start(&desk, "tally.bgl");
     }
     players.iter_mut().for_each(|player| drop(player.rejoin(server.address)));
     let moves = players.iter().map(|player| player.scenes.len() - 1).sum::<usize>();
