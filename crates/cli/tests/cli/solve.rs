@@ -142,3 +142,14 @@ fn a_value_and_a_lack_of_one_are_told_in_words() {
         .exits(0)
         .prints("a higher `--time` takes it deeper");
 }
+
+#[test]
+fn rules_can_be_asked_of_a_win_under_the_keke_rules() {
+    let level = json!({ "id": 1, "ascii": "_________\n_B12.F13_\n_b.f...._\n_________" });
+    let desk = Desk::new().with("a.json", json!({ "levels": [level] }).to_string());
+    let solve = |options: &str| desk.run(&format!("solve a.json {options}"));
+    solve("--require 'flag is win' --json").exits(0).has(json!({ "length": 2, "optimal": true }));
+    solve("--forbid 'flag is win' --json").exits(0).has(json!({ "status": "unsolvable" }));
+    solve("--require 'rock is win'").exits(0).prints("No search was needed");
+    solve("--require 'flag win'").exits(1).says("`flag win` is no rule");
+}
