@@ -6,8 +6,9 @@ use ruleplay_core::{Diagnostic, Source, closest};
 use ruleplay_format_war::{Deck, Edition, Settings, read_author_files, read_deck};
 
 use crate::input::ends_in;
+use crate::paste::inside_fence;
 use crate::text::{tidy, unreadable};
-use crate::{Messages, read_text};
+use crate::{Messages, Syntax, as_meant, read_text};
 
 /// The name and text of each file in `games/format-war/`.
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/decks.rs"));
@@ -92,16 +93,14 @@ impl DeckText {
 
     pub fn read(&self, settings: &Settings, messages: &mut Messages) -> Option<Entrant> {
         let (deck, first_file, text) = match self {
-            DeckText::File(source) => {
+            DeckText::File(written) => {
+                let source = &as_meant(written, Syntax::Deck, messages)?;
                 let reading = read_deck(source, settings);
                 messages.add_about(source, reading.diagnostics);
-                (reading.deck?, source, source.text().to_owned())
+                (reading.deck?, written, source.text().to_owned())
             }
             DeckText::Pair { rules, buffer } => {
-                let reading = read_author_files(rules, buffer, settings);
-                messages.add_about(rules, reading.about_rules);
-                messages.add_about(buffer, reading.about_buffer);
-                let deck = reading.deck?;
+                let deck = read_pair(rules, buffer, settings, messages)?;
                 let text = deck.to_string();
                 (deck, rules, text)
             }
@@ -110,6 +109,31 @@ impl DeckText {
         let deck = if deck.name().is_some() { deck } else { deck.named(&stem) };
         Some(Entrant { deck, origin: self.origin(), text })
     }
+}
+
+fn read_pair(
+    rules: &Source,
+    buffer: &Source,
+    settings: &Settings,
+    messages: &mut Messages,
+) -> Option<Deck> {
+    let buffer = &as_meant(buffer, Syntax::Deck, messages)?;
+    let rules = &Source::new(rules.name(), tidy(rules.text()));
+    let mut reading = read_author_files(rules, buffer, settings);
+    // Any line can be a rule, so a fence is one only in a file that makes no sense otherwise.
+    if reading.about_rules.iter().any(Diagnostic::is_error)
+        && let Some((inside, start)) = inside_fence(rules, messages)
+    {
+        reading = read_author_files(&inside, buffer, settings);
+        for Diagnostic { span, related, .. } in &mut reading.about_rules {
+            for span in span.iter_mut().chain(related.iter_mut().map(|label| &mut label.span)) {
+                (span.start, span.end) = (span.start + start, span.end + start);
+            }
+        }
+    }
+    messages.add_about(rules, reading.about_rules);
+    messages.add_about(buffer, reading.about_buffer);
+    reading.deck
 }
 
 /// Reads every deck, so that all their errors are told at once. A folder stands for the `.fw` files

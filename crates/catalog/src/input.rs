@@ -7,7 +7,8 @@ use ruleplay_core::{Diagnostic, Source};
 
 use crate::text::{similar_file, tidy, unreadable};
 use crate::{
-    DeckText, Messages, Opened, Options, Record, baba, bgl, bundled, keke, read_text, war,
+    DeckText, Messages, Opened, Options, Record, Syntax, as_meant, baba, bgl, bundled, keke,
+    read_text, war,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,14 @@ pub(crate) fn ends_in(path: &Path, ending: &str) -> bool {
 impl Format {
     pub fn of(path: &Path) -> Option<Format> {
         EXTENSIONS.iter().find(|(ending, _)| ends_in(path, ending)).map(|&(_, format)| format)
+    }
+
+    pub fn syntax(self) -> Syntax {
+        match self {
+            Format::Bgl => Syntax::Bgl,
+            Format::Baba => Syntax::Grid,
+            Format::Keke | Format::FormatWar => Syntax::Json,
+        }
     }
 
     pub fn as_str(self) -> &'static str {
@@ -60,9 +69,13 @@ impl Input {
 
     /// `format` is what the file's name says.
     pub fn of_file(format: Format, source: Source, messages: &mut Messages) -> Option<Input> {
-        if format == Format::FormatWar && Set::is_meant_by(source.text()) {
+        if format != Format::FormatWar {
+            return Some(Input::Text(format, source));
+        }
+        let source = as_meant(&source, Syntax::Json, messages)?;
+        if Set::is_meant_by(source.text()) {
             return Some(Input::Text(Format::Keke, source));
-        } else if format == Format::FormatWar && Record::is_meant_by(source.text()) {
+        } else if Record::is_meant_by(source.text()) {
             return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
         }
         Some(Input::Text(format, source))
@@ -73,9 +86,14 @@ impl Input {
         match self {
             Input::Text(Format::Keke, source) => keke::open(source, options, messages),
             _ if options.level.is_some() => messages.accept(Err(no_levels())),
-            Input::Text(Format::Bgl, source) => bgl::open(source, options, messages),
-            Input::Text(Format::Baba, source) => baba::open(source, options, messages),
-            Input::Text(Format::FormatWar, source) => war::open_position(source, options, messages),
+            Input::Text(format, source) => {
+                let source = &as_meant(source, format.syntax(), messages)?;
+                match format {
+                    Format::Bgl => bgl::open(source, options, messages),
+                    Format::Baba => baba::open(source, options, messages),
+                    _ => war::open_position(source, options, messages),
+                }
+            }
             Input::Duel(decks) => war::open_duel(decks, options, messages),
             Input::Record(record) => record.open_at_end(options, messages),
         }

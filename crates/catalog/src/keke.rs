@@ -6,9 +6,10 @@ use ruleplay_baba::keke::{Entry, Level, Set};
 use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, Source, Status};
 
 use crate::baba::refuse_choices;
-use crate::{AnyGame, Messages, Opened, Options};
+use crate::{AnyGame, Messages, Opened, Options, Syntax, as_meant};
 
 pub fn read_set(source: &Source, messages: &mut Messages) -> Option<Set> {
+    let source = &as_meant(source, Syntax::Json, messages)?;
     about(source, Set::read(source), messages)
 }
 

@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 
 use crate::text::tidy;
 use crate::{
-    AnyGame, DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, with_game,
-    write_text,
+    AnyGame, DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, Syntax, as_meant,
+    with_game, write_text,
 };
 
 const FORMAT: &str = "ruleplay-record";
@@ -96,6 +96,7 @@ impl Record {
     }
 
     pub fn read(source: &Source, messages: &mut Messages) -> Option<Record> {
+        let source = &as_meant(source, Syntax::Json, messages)?;
         Record::parse(source).map_err(|error| messages.add_about(source, [error])).ok()
     }
 

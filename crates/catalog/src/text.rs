@@ -43,11 +43,14 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(path, &error))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
-        let (name, limit) = (path.display(), MAX_FILE_BYTES >> 20);
-        let message = format!("`{name}` is too large: a file may have up to {limit} MiB");
-        return Err(Diagnostic::error(None, message));
+        return Err(too_large(&path.display().to_string()));
     }
     Ok(bytes)
+}
+
+pub(crate) fn too_large(name: &str) -> Diagnostic {
+    let limit = MAX_FILE_BYTES >> 20;
+    Diagnostic::error(None, format!("`{name}` is too large: a file may have up to {limit} MiB"))
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
@@ -81,7 +84,7 @@ fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Option<String> {
     if let Some((_, kind)) = NOT_PLAIN_TEXT.iter().find(|(start, _)| bytes.starts_with(start)) {
         return messages.accept(Err(refusal(&format!("is {kind}"))));
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let (encoding, mark) = encoding_of(bytes);
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     let line_of = |wanted: fn(char) -> bool| {
         1 + tidy(&text[..text.find(wanted).unwrap_or(0)]).matches('\n').count()
@@ -105,6 +108,11 @@ fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Option<String> {
         messages.add(Diagnostic::warning(None, guess).hint(hint));
     }
     Some(text.into_owned())
+}
+
+/// The encoding, and the length of its byte order mark.
+pub(crate) fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0))
 }
 
 /// The encoding of a file with no byte order mark.

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use ruleplay_catalog::{DeckText, Entrant, Messages, check_writable, read_text, write_text};
+use ruleplay_catalog::{
+    DeckText, Entrant, Messages, Syntax, as_meant, check_writable, read_text, write_text,
+};
 use ruleplay_core::{Diagnostic, Severity, Source};
 use ruleplay_format_war::Settings;
 use ruleplay_lab::contest::Hill;
 use ruleplay_search::seats::Bot;
 
+use crate::diagnostics;
 use crate::failure::Failure;
 
 pub const ENGINE: &str = "format-war";
@@ -22,7 +25,9 @@ pub struct HillFile {
 impl HillFile {
     /// The hill at `path`, or `fresh` if there is no such file.
     pub fn open(path: &Path, fresh: Hill) -> Result<HillFile, Failure> {
-        let found = contents(path)?;
+        let mut messages = Messages::default();
+        let found = contents(path, &mut messages)?;
+        diagnostics::tell_all(messages.iter());
         let mut file = HillFile { path: path.to_owned(), hill: fresh, found };
         if let Some(text) = &file.found {
             file.hill = Hill::from_json(text).map_err(|error| file.unusable(&error.to_string()))?;
@@ -78,7 +83,7 @@ impl HillFile {
 
     /// Writes the hill, unless that would undo what another run has written meanwhile.
     pub fn save(&self) -> Result<(), Failure> {
-        if contents(&self.path)? != self.found {
+        if contents(&self.path, &mut Messages::default())? != self.found {
             let message =
                 format!("`{}` changed during the games, so it was left alone", self.path.display());
             return Err(Diagnostic::error(None, message).hint("run the challenge again").into());
@@ -92,11 +97,11 @@ impl HillFile {
 }
 
 /// An empty file, such as one just made to be named here, holds no hill yet.
-fn contents(path: &Path) -> Result<Option<String>, Failure> {
+fn contents(path: &Path, messages: &mut Messages) -> Result<Option<String>, Failure> {
     if !path.exists() {
         return Ok(None);
     }
-    let mut messages = Messages::default();
-    let source = read_text(path, &mut messages).ok_or(Failure::Refused(messages))?;
-    Ok(Some(source.text().to_owned()).filter(|text| !text.is_empty()))
+    let source = read_text(path, messages).and_then(|it| as_meant(&it, Syntax::Json, messages));
+    let source = source.ok_or_else(|| Failure::Refused(std::mem::take(messages)))?;
+    Ok(Some(source.text().to_owned()).filter(|text| !text.trim().is_empty()))
 }

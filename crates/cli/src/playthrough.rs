@@ -1,7 +1,7 @@
 //! A game that is played from a line of moves and then by bots, and the report of where it stands.
 
 use console::style;
-use ruleplay_catalog::Record;
+use ruleplay_catalog::{Record, moves_as_meant};
 use ruleplay_core::{Diagnostic, Game, IllegalMove, Move, Outcome, Status};
 use ruleplay_lab::DEFAULT_CAP;
 use ruleplay_search::seats::{self as bots, Bot, Lineup};
@@ -47,7 +47,8 @@ impl MovesArgs {
             None => args.seed_if(true, "the seats' play has chance")?,
         };
         let earlier = past.iter().flat_map(|past| &past.moves).map(String::as_str);
-        let names: Vec<_> = earlier.chain(game.split_moves(&self.moves)).collect();
+        let moves = moves_as_meant(&self.moves);
+        let names: Vec<_> = earlier.chain(game.split_moves(&moves)).collect();
         let mut playthrough = Playthrough::start(game, &lineup, seed);
         playthrough.play(&names, trace.as_mut())?;
         if !self.seats.is_empty() && playthrough.error.is_none() {

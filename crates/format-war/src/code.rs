@@ -154,10 +154,15 @@ impl Flaw {
         }
     }
 
+    /// Word processors make these of `-` and `--`.
+    pub fn is_dash(self) -> bool {
+        matches!(self.symbol, '\u{2010}'..='\u{2015}' | '\u{2212}')
+    }
+
     pub fn hint(self) -> &'static str {
         match (self.kind, self.symbol) {
             (FlawKind::NoInstruction, '[' | ']' | '(' | ')') => "a scope is written `{` ... `}`",
-            (FlawKind::NoInstruction, '\u{2010}'..='\u{2015}' | '\u{2212}') => {
+            (FlawKind::NoInstruction, _) if self.is_dash() => {
                 "it only looks like `-`; type a plain hyphen"
             }
             (FlawKind::NoInstruction, symbol) if symbol.is_whitespace() => {

@@ -312,16 +312,12 @@ pub(crate) fn flaw_error(flaw: Flaw, code: Span) -> Diagnostic {
     }
 }
 
-/// The lines of a text without their ends, whichever system wrote them.
+/// The lines of a text, without their ends.
 pub(crate) fn lines(source: &Source) -> impl Iterator<Item = Span> {
-    let text = source.text();
-    let mut start = text.len() - text.trim_start_matches('\u{feff}').len();
-    std::iter::from_fn(move || {
-        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
-        let line = Span::new(start..start + length);
-        start += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
-        Some(line)
+    source.text().split_terminator('\n').scan(0, |start, line| {
+        let span = Span::new(*start..*start + line.len());
+        *start += line.len() + 1;
+        Some(span)
     })
 }
 

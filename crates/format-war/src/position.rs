@@ -58,9 +58,8 @@ impl Duel {
         source: &Source,
         changes: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Duel, Diagnostic> {
-        let text = source.text().trim_start_matches('\u{feff}');
         let written: Written =
-            serde_json::from_str(text).map_err(|error| json_error(source, text, &error))?;
+            serde_json::from_str(source.text()).map_err(|error| json_error(source, &error))?;
         let mut settings = Settings::default();
         for (name, value) in &written.settings.0 {
             settings.set(name, &as_typed(value))?;
@@ -229,8 +228,8 @@ impl Loader<'_> {
 }
 
 /// `text` is the end of the source's text, and what was parsed.
-fn json_error(source: &Source, text: &str, error: &serde_json::Error) -> Diagnostic {
-    let (span, message) = source.json_error(source.text().len() - text.len(), error);
+fn json_error(source: &Source, error: &serde_json::Error) -> Diagnostic {
+    let (span, message) = source.json_error(0, error);
     let message = message
         .replace("expected u8", "expected a whole number from 0 to 255")
         .replace("expected u32", "expected a whole number, 0 or more")

@@ -100,6 +100,10 @@ fn read_board(ascii: &str) -> Result<State, Diagnostic> {
                     return Err(error(format!("{} is `{symbol}`, but the outer ring must be all `_`", at())));
                 }
                 '.' | ' ' => Ok(None),
+                _ if symbol.is_whitespace() => {
+                    let message = format!("{} is U+{:04X}, which only looks like a space", at(), u32::from(symbol));
+                    return Err(error(message).hint("an empty cell is `.`"));
+                }
                 _ => Ok(Some(Word::of_symbol(symbol).ok_or_else(|| {
                     error(format!("{} is `{symbol}`, which stands for nothing", at()))
                         .hint("things are `bsfoalrwkgv`, their nouns the same in capitals, and other words the digits")

@@ -37,7 +37,7 @@ impl Row<'_> {
     }
 
     fn symbols(&self) -> impl Iterator<Item = (char, Span)> {
-        let symbols = self.text.char_indices().filter(|&(_, c)| !is_space(c));
+        let symbols = self.text.char_indices().filter(|&(_, c)| !c.is_whitespace());
         symbols.map(|(at, c)| (c, Span::new(self.start + at..self.start + at + c.len_utf8())))
     }
 }
@@ -67,20 +67,14 @@ pub(super) fn read(text: &str, found: &mut Vec<Diagnostic>) -> Option<Grid> {
     Some(Grid { width, cells: cells.collect() })
 }
 
-/// Text that was copied from a page can hold spaces of no width.
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
-}
-
 fn rows(text: &str) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
     let (mut line_start, mut follows_blank_line) = (0, false);
-    for line in text.split_inclusive(['\n', '\r']) {
-        let start = line_start + line.len() - line.trim_start_matches(is_space).len();
-        let completes_crlf = line == "\n" && text[..line_start].ends_with('\r');
+    for line in text.split_inclusive('\n') {
+        let start = line_start + line.len() - line.trim_start().len();
         line_start += line.len();
-        match line.trim_matches(is_space) {
-            "" => follows_blank_line |= !completes_crlf,
+        match line.trim() {
+            "" => follows_blank_line = true,
             comment if comment.starts_with('#') => {}
             text => {
                 rows.push(Row { text, start, follows_blank_line });

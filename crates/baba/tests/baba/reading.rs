@@ -23,8 +23,7 @@ fn spacing_comments_and_line_ends_change_nothing() {
     for text in [
         "biyB\nfinF",
         "b i y B\nf i n F\n",
-        "\u{feff}# A level\r\n\r\n  b\ti\ty\tB \r\n  # its goal\r\nfi\u{a0}nF\r\n\r\n",
-        "biyB\rfinF\r",
+        "# A level\r\n\r\n  b\ti\ty\tB \r\n  # its goal\r\nfi\u{a0}nF\r\n\r\n",
     ] {
         assert_eq!(findings(text), [""; 0], "{text:?}");
         let level = level(text);

@@ -3,6 +3,7 @@ mod corpus;
 mod counts;
 mod finding;
 mod laws;
+mod pasting;
 mod reading;
 mod sheets;
 

@@ -215,7 +215,8 @@ fn solve_for_two<G: Game>(
     let (mut session, mut played) = (Session::new(game, 0), Vec::new());
     // A game that does not fit is refused for that, whatever the moves.
     let moves = args.moves.as_deref().filter(|_| duel::fits(game.facts()).is_ok());
-    for name in game.split_moves(moves.unwrap_or_default()) {
+    let moves = ruleplay_catalog::moves_as_meant(moves.unwrap_or_default());
+    for name in game.split_moves(&moves) {
         let mv = game.parse_move(session.state(), name).map_err(|illegal| {
             Diagnostic::error(None, format!("move {}: {}", played.len() + 1, illegal.message))
                 .suggest(illegal.suggestion.as_deref())

@@ -1,7 +1,7 @@
 //! Play without a full screen: positions are printed, and moves are read line by line.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use ruleplay_core::{Diagnostic, closest};
@@ -15,7 +15,6 @@ use crate::{diagnostics, words};
 
 const COMMANDS: [&str; 5] = ["/hint", "/back", "/restart", "/quit", "/help"];
 const HELP: &str = "Type a move and Enter, or /hint, /back, /restart or /quit.";
-const LONGEST_LINE: u64 = 1 << 20;
 
 /// Until the game ends, the input does, or someone quits.
 pub fn by_lines(sitting: &mut Sitting, output: Output) -> Result<(), Diagnostic> {
@@ -197,18 +196,7 @@ impl Lines<'_> {
 fn read_lines() -> Receiver<io::Result<String>> {
     let (sender, receiver) = mpsc::sync_channel(0);
     std::thread::spawn(move || {
-        loop {
-            let mut bytes = Vec::new();
-            let line = match io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes) {
-                Ok(0) => break,
-                Ok(length) if length as u64 == LONGEST_LINE => {
-                    Err(io::Error::other("the line has over 1 MiB"))
-                }
-                Ok(_) => {
-                    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
-                }
-                Err(error) => Err(error),
-            };
+        for line in ruleplay_catalog::read_lines(io::stdin().lock()) {
             if sender.send(line).is_err() {
                 break;
             }

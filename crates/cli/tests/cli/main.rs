@@ -17,6 +17,7 @@ mod records;
 mod render;
 mod report;
 mod run;
+mod saved_and_pasted;
 mod serve;
 #[cfg(unix)]
 mod signals;

@@ -6,7 +6,7 @@ use ruleplay_format_war::{Deck, Duel, read_author_files};
 use crate::support::{listed, settings};
 
 const RULES: &str = "++ up two\n\n{+\n<>\n!\n?\n";
-const BUFFER: &str = "1 2\n3\t4\r\n0 0 0 40\n";
+const BUFFER: &str = "1 2\n3\t4\n0 0 0 40\n";
 
 fn read(rules: &str, buffer: &str, set: &str) -> (Option<Deck>, String) {
     let (rules, buffer) = (Source::new("r.bf", rules), Source::new("b.txt", buffer));
@@ -19,7 +19,7 @@ fn read(rules: &str, buffer: &str, set: &str) -> (Option<Deck>, String) {
 fn six_lines_are_the_rules_for_32_to_223() {
     let expected = "edition: beginner\nbuffer: 1 2 3 4 0 0 0 40\n\n\
         32-63: ++\n64-95:\n96-127: {+\n128-159: <>\n160-191: !\n192-223: ?\n";
-    for rules in [RULES, RULES.trim_end(), &format!("{RULES}\n \n"), &RULES.replace('\n', "\r\n")] {
+    for rules in [RULES, RULES.trim_end(), &format!("{RULES}\n \n")] {
         let (deck, said) = read(rules, BUFFER, "");
         assert_eq!((deck.unwrap().to_string().as_str(), said.as_str()), (expected, ""));
     }

@@ -46,7 +46,7 @@ fn a_wrong_value_is_named_by_its_path() {
 
 #[test]
 fn a_fault_in_the_json_is_placed() {
-    let source = Source::new("p.json", "\u{feff}{\"edition\": \"standard\",\n \"turn\": -1}");
+    let source = Source::new("p.json", "{\"edition\": \"standard\",\n \"turn\": -1}");
     let error = Duel::from_position(&source, []).unwrap_err();
     let expected = "2:11 Error: this is not a valid position: invalid value: integer `-1`, \
         expected a whole number, 0 or more\n";

@@ -74,7 +74,6 @@ impl Hill {
     pub const MAX_SIZE: usize = 200;
 
     pub fn from_json(text: &str) -> Result<Hill, HillError> {
-        let text = text.trim_start_matches('\u{feff}');
         let file: serde_json::Value = serde_json::from_str(text).map_err(HillError::NotJson)?;
         let damaged = |why: &str| Err(HillError::Damaged(why.to_owned()));
         match file["version"].as_u64() {

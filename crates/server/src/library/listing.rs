@@ -173,7 +173,8 @@ impl Listing {
                 (self.title, self.summary, self.about) = (title, summary, about);
                 self.engine = Format::Bgl.as_str();
             }
-            AnyGame::Baba(_) => {
+            AnyGame::Baba(level) => {
+                let text = level.source().map_or(text, Source::text);
                 let (summary, more) = opening_comment(text, "#");
                 self.about = format!("{summary} {more}\n\n{HOW_TO_PLAY_BABA}").trim().to_owned();
                 (self.engine, self.summary) = (Format::Baba.as_str(), summary);
