@@ -10,6 +10,9 @@ use crate::ast::{Comparison, Operator};
 use crate::report::{Report, excerpt};
 use crate::word::Word;
 
+/// The most words, numbers and signs in a text. Each takes up to 300 bytes in the passes that follow.
+const MAX_TOKENS: usize = 2_000_000;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub kind: Tok,
@@ -120,6 +123,7 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     fn run(&mut self) {
+        let mut in_texts = 0;
         while let Some(raw) = self.lexer.next() {
             self.faulty = false;
             let kind = match raw {
@@ -134,7 +138,15 @@ impl Scanner<'_> {
                 }
                 Ok(kind) => kind,
             };
+            if kind == Tok::Text && self.lexer.slice().contains('{') {
+                // A message's `{me.score}` is parsed too.
+                in_texts += 2 * self.lexer.slice().matches(['{', '.']).count();
+            }
             if kind != Tok::Blank {
+                if self.tokens.len() + in_texts >= MAX_TOKENS {
+                    self.report.too_long = Some(Span::new(self.lexer.span()));
+                    break;
+                }
                 self.push(kind, Span::new(self.lexer.span()));
             }
         }

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use ruleplay_core::{Diagnostic, Severity, printable};
+use ruleplay_core::{Diagnostic, Severity, Span, printable};
 
 /// After this many syntax errors the rest are only counted. Warnings have the same cap.
 pub const MAX_ERRORS: usize = 50;
 
 #[derive(Default)]
 pub struct Report {
+    /// The first token past the limit, at which the lexer stopped.
+    pub too_long: Option<Span>,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
     warnings: usize,

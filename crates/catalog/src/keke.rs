@@ -13,8 +13,17 @@ pub fn read_set(source: &Source, messages: &mut Messages) -> Option<Set> {
     about(source, Set::read(source), messages)
 }
 
-pub fn read_level(entry: &Entry, source: &Source, messages: &mut Messages) -> Option<Level> {
-    about(source, Level::new(entry), messages)
+/// Tells the errors of all the levels at once.
+pub fn read_levels(
+    entries: &[Entry],
+    source: &Source,
+    messages: &mut Messages,
+) -> Option<Vec<Level>> {
+    let mut errors = Vec::new();
+    let levels = entries.iter().filter_map(|it| Level::new(it).map_err(|it| errors.push(it)).ok());
+    let levels: Vec<_> = levels.collect();
+    messages.add_about(source, errors);
+    (levels.len() == entries.len()).then_some(levels)
 }
 
 pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) -> Option<Opened> {
@@ -23,7 +32,7 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     let set = read_set(source, messages)?;
     let entry = about(source, set.find(options.level.as_deref()), messages)?;
     Some(Opened {
-        game: AnyGame::Keke(read_level(entry, source, messages)?),
+        game: AnyGame::Keke(about(source, Level::new(entry), messages)?),
         player_range: 1..=1,
         settings: Vec::new(),
         engine: None,
@@ -39,13 +48,13 @@ pub(crate) fn check(source: &Source, options: &Options, messages: &mut Messages)
         Some(id) => std::slice::from_ref(about(source, set.find(Some(id)), messages)?),
         None => &set.entries,
     };
-    let mut ids = std::collections::HashSet::new();
+    let (mut ids, mut found) = (std::collections::HashSet::new(), Vec::new());
     for entry in entries {
         let id = entry.id_text();
         let mut warnings = Vec::from_iter(
             (!ids.insert(id.clone())).then(|| "an earlier level has this id".to_owned()),
         );
-        if let Some(level) = read_level(entry, source, messages) {
+        if let Ok(level) = Level::new(entry).map_err(|error| found.push(error)) {
             let obstacle = level.rules_out(&Goal::any(SeatResult::Win));
             warnings.extend(obstacle.map(|obstacle| format!("no moves can win: {obstacle}")));
             if !entry.solution.is_empty() && stored_length(entry, &level).is_none() {
@@ -53,15 +62,16 @@ pub(crate) fn check(source: &Source, options: &Options, messages: &mut Messages)
             }
         }
         let warning = |text| Diagnostic::warning(None, format!("level `{id}`: {text}"));
-        messages.add_about(source, warnings.into_iter().map(warning));
+        found.extend(warnings.into_iter().map(warning));
     }
+    messages.add_about(source, found);
     Some(())
 }
 
 /// The moves after which a level's stored solution has won, if it does.
 pub fn stored_length(entry: &Entry, level: &Level) -> Option<usize> {
     let mut session = Session::new(level, 0);
-    let last = entry.solution.iter().position(|name| {
+    let last = entry.solution.split_inclusive(|_| true).position(|name| {
         session.play(level.parse_move(session.state(), name).expect("every action is legal"));
         session.status() == Status::Over
     });

@@ -36,6 +36,7 @@ impl Messages {
         self.0.push(Message { diagnostic, source: None });
     }
 
+    /// Each call keeps a copy of the text, so all that is said of one is best added at once.
     pub fn add_about(
         &mut self,
         source: &Source,

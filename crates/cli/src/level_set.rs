@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ruleplay_baba::keke::{Entry, Level};
 use ruleplay_catalog::Messages;
-use ruleplay_catalog::keke::{read_level, stored_length};
+use ruleplay_catalog::keke::{read_levels, stored_length};
 use ruleplay_core::{Goal, Source, printable};
 use ruleplay_lab::Watcher;
 use ruleplay_search::puzzle::{Limits, Verdict};
@@ -40,11 +40,8 @@ struct Row<'a> {
 
 pub fn solve(job: &Job, output: Output) -> Result<(), Failure> {
     let mut messages = Messages::default();
-    let levels: Vec<_> =
-        job.entries.iter().map(|it| read_level(it, job.source, &mut messages)).collect();
-    let Some(levels) = levels.into_iter().collect::<Option<Vec<_>>>() else {
-        return Err(Failure::Refused(messages));
-    };
+    let levels = read_levels(job.entries, job.source, &mut messages);
+    let levels = levels.ok_or(Failure::Refused(messages))?;
     let (goal, started) = ((job.goal)(&levels[0])?, Instant::now());
     let attempts = attempt_all(&levels, &goal, job.limits, job.stops_at_first)?;
     let rows = job.entries.iter().zip(&levels).zip(attempts);

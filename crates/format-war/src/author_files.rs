@@ -73,12 +73,12 @@ fn read_line(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Code {
     let (code, mut flaws) = Code::read(source.slice(line), settings.index);
-    flaws.retain(|flaw| flaw.kind != FlawKind::NoInstruction || flaw.is_dash());
+    flaws.retain(|flaw| flaw.kind != FlawKind::NoInstruction);
     flaws.sort_by_key(|flaw| flaw.kind as u8);
     flaws.dedup_by_key(|flaw| flaw.kind);
     diagnostics.extend(flaws.into_iter().map(|flaw| {
         let error = flaw_error(flaw, line);
-        if flaw.kind == FlawKind::NeedsIndex || flaw.is_dash() {
+        if matches!(flaw.kind, FlawKind::NeedsIndex | FlawKind::Dash) {
             let message = format!("{}, so it is ignored", error.message);
             Diagnostic::warning(error.span, message).hint(flaw.hint())
         } else {

@@ -5,6 +5,9 @@ use std::fmt;
 /// The most instructions that one rule may have, as written.
 pub(crate) const MAX_INSTRUCTIONS: usize = 4096;
 
+/// After so many in one rule, only a new kind of flaw is noted.
+const MOST_FLAWS: usize = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     Add,
@@ -67,6 +70,8 @@ pub(crate) struct Flaw {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FlawKind {
     NoInstruction,
+    /// Word processors make these of `-` and `--`.
+    Dash,
     NeedsIndex,
     Unmatched,
     TooLong,
@@ -77,8 +82,16 @@ impl Code {
     pub(crate) fn read(text: &str, index: bool) -> (Code, Vec<Flaw>) {
         let (mut ops, mut flaws, mut open) = (Vec::new(), Vec::new(), 0);
         for (at, symbol) in text.char_indices().filter(|&(_, c)| c != ' ' && c != '\t') {
-            let mut flaw = |kind| flaws.push(Flaw { at, symbol, kind });
+            let mut flaw = |kind| {
+                // A stray word is one mistake, not one for each letter.
+                let is_new = flaws.last().is_none_or(|last: &Flaw| last.kind != kind);
+                let has_room = flaws.len() < MOST_FLAWS || flaws.iter().all(|it| it.kind != kind);
+                flaws.extend((is_new && has_room).then_some(Flaw { at, symbol, kind }));
+            };
             match Op::from_symbol(symbol) {
+                None if matches!(symbol, '\u{2010}'..='\u{2015}' | '\u{2212}') => {
+                    flaw(FlawKind::Dash)
+                }
                 None => flaw(FlawKind::NoInstruction),
                 Some(op) if op.needs_index() && !index => flaw(FlawKind::NeedsIndex),
                 Some(Op::Close) if open == 0 => flaw(FlawKind::Unmatched),
@@ -143,7 +156,7 @@ impl Flaw {
             FlawKind::NoInstruction if symbol.is_ascii_graphic() => {
                 format!("`{symbol}` is not an instruction")
             }
-            FlawKind::NoInstruction => {
+            FlawKind::NoInstruction | FlawKind::Dash => {
                 format!("the character U+{:04X} is not an instruction", u32::from(symbol))
             }
             FlawKind::NeedsIndex => {
@@ -154,17 +167,10 @@ impl Flaw {
         }
     }
 
-    /// Word processors make these of `-` and `--`.
-    pub fn is_dash(self) -> bool {
-        matches!(self.symbol, '\u{2010}'..='\u{2015}' | '\u{2212}')
-    }
-
     pub fn hint(self) -> &'static str {
         match (self.kind, self.symbol) {
             (FlawKind::NoInstruction, '[' | ']' | '(' | ')') => "a scope is written `{` ... `}`",
-            (FlawKind::NoInstruction, _) if self.is_dash() => {
-                "it only looks like `-`; type a plain hyphen"
-            }
+            (FlawKind::Dash, _) => "it only looks like `-`; type a plain hyphen",
             (FlawKind::NoInstruction, symbol) if symbol.is_whitespace() => {
                 "it only looks like a space; type a plain one"
             }

@@ -12,6 +12,8 @@ use crate::{Code, Deck, Edition, Opening, Settings};
 
 /// A file that is no deck at all would give an error for every line.
 const MAX_ERRORS: usize = 50;
+/// Comments and empty lines aside. A legal deck has up to 35.
+const MAX_LINES: usize = 5_000;
 const NAMED_KEYS: [&str; 5] = ["name", "author", "edition", "buffer", "wild"];
 
 /// What came of reading a deck.
@@ -63,7 +65,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn deck(&mut self) -> Option<(Deck, Places)> {
-        let entries = self.entries();
+        let entries = self.entries()?;
         let codes: Vec<_> = entries.rules.iter().map(|rule| self.code(rule.value)).collect();
         let (edition, edition_span) = self.edition(&entries)?;
         let values = self.rule_values(edition, &entries.rules);
@@ -89,14 +91,21 @@ impl Reader<'_> {
         Some((deck, places))
     }
 
-    fn entries(&mut self) -> Entries {
-        let mut entries = Entries::default();
+    fn entries(&mut self) -> Option<Entries> {
+        let (mut entries, mut count) = (Entries::default(), 0);
         for line in lines(self.source) {
             let content = self.source.slice(line).split('#').next().unwrap_or_default();
             let line = trimmed(self.source, line.start as usize, content.len());
             let (start, text) = (line.start as usize, self.source.slice(line));
             if text.is_empty() {
                 continue;
+            }
+            count += 1;
+            if count > MAX_LINES {
+                let message =
+                    "this is too long for a deck: it has over 5,000 lines besides comments";
+                self.diagnostics = vec![Diagnostic::error(line, message)];
+                return None;
             }
             let Some(colon) = text.find(':') else {
                 entries.some_unread = true;
@@ -108,7 +117,7 @@ impl Reader<'_> {
             let value = trimmed(self.source, start + colon + 1, text.len() - colon - 1);
             self.sort_entry(Entry { key, value }, &mut entries);
         }
-        entries
+        Some(entries)
     }
 
     fn sort_entry(&mut self, entry: Entry, entries: &mut Entries) {
@@ -155,9 +164,7 @@ impl Reader<'_> {
     }
 
     fn code(&mut self, span: Span) -> Option<Code> {
-        let (code, mut flaws) = Code::read(self.source.slice(span), self.settings.index);
-        // A stray word is one mistake, not one for each letter.
-        flaws.dedup_by_key(|flaw| flaw.kind);
+        let (code, flaws) = Code::read(self.source.slice(span), self.settings.index);
         self.diagnostics.extend(flaws.iter().map(|&flaw| flaw_error(flaw, span)));
         flaws.is_empty().then_some(code)
     }

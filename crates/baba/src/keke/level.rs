@@ -76,23 +76,20 @@ impl Level {
 
 fn read_board(ascii: &str) -> Result<State, Diagnostic> {
     let error = |message: String| Diagnostic::error(None, message);
-    let rows: Vec<Vec<char>> =
-        ascii.trim_matches(['\r', '\n']).lines().map(|row| row.chars().collect()).collect();
-    let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
+    let rows = || ascii.trim_matches(['\r', '\n']).lines().map(str::chars);
+    let (width, height) = (rows().next().map_or(0, Iterator::count), rows().count());
     if width.max(height) > MAX_SIDE || width.min(height) < 3 {
         return Err(error(format!(
             "it is {width} by {height}, and a side may be from 3 to {MAX_SIDE}"
         )));
     }
     let mut cells = Vec::new();
-    for (y, row) in (1..).zip(&rows) {
-        if row.len() != width {
-            return Err(error(format!(
-                "row {y} has {} cells, but the first has {width}",
-                row.len()
-            )));
+    for (y, row) in (1..).zip(rows()) {
+        let length = row.clone().count();
+        if length != width {
+            return Err(error(format!("row {y} has {length} cells, but the first has {width}")));
         }
-        for (x, &symbol) in (1..).zip(row) {
+        for (x, symbol) in (1..).zip(row) {
             let at = || format!("row {y}, column {x}");
             cells.push(match symbol {
                 '_' => Err(()),

@@ -16,8 +16,8 @@ pub struct Entry {
     pub name: Option<String>,
     pub author: Option<String>,
     pub ascii: String,
-    /// The names of the stored moves, if there are any. Only `check` looks at them.
-    pub solution: Vec<String>,
+    /// The stored moves, a letter each, if there are any. Only `check` looks at them.
+    pub solution: String,
 }
 
 impl Set {
@@ -91,7 +91,7 @@ impl Entry {
             name: text("name").unwrap_or_default(),
             author: text("author").unwrap_or_default(),
             ascii: text("ascii")?.ok_or("it needs an `ascii`, which is the rows of its board")?,
-            solution: solution.map(String::from).collect(),
+            solution: solution.collect(),
         })
     }
 

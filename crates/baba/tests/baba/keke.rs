@@ -241,7 +241,7 @@ fn each_bundled_level_stores_a_shortest_win() {
             "{}",
             entry.id
         );
-        assert!(play(&level, &entry.solution.concat()).0);
+        assert!(play(&level, &entry.solution).0);
     }
 }
 

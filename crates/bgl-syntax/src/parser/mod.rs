@@ -70,6 +70,14 @@ struct Item {
 pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
     let mut report = Report::default();
     let mut tokens = lexer::tokens(text, reading, &mut report);
+    let refused = |error| {
+        let (skipped_names, items) = Default::default();
+        Parsed { game: game::empty(), diagnostics: vec![error], skipped_names, reading, items }
+    };
+    if let Some(span) = report.too_long {
+        let message = "the text is too long: it may have up to 2,000,000 words, numbers and signs";
+        return refused(Diagnostic::error(span, message));
+    }
     if reading == Reading::Forgiving {
         tokens = braces::mend(tokens, &mut report);
     }
@@ -79,9 +87,7 @@ pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
         let message = format!("this is nested more than {MAX_NESTING} levels deep");
         let error = Diagnostic::error(span, message)
             .hint("give the inner parts names of their own, with `DEFINE` or `ACTION`");
-        let (skipped_names, items) = Default::default();
-        let diagnostics = vec![error];
-        return Parsed { game: game::empty(), diagnostics, skipped_names, reading, items };
+        return refused(error);
     }
     let Parser { report, skipped_names, items, .. } = parser;
     Parsed { game, diagnostics: report.finish(), skipped_names, reading, items }

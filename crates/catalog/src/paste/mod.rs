@@ -12,8 +12,10 @@ use crate::text::{tidy, too_large};
 use crate::{MAX_FILE_BYTES, Messages};
 use pieces::{Piece, is_curly, pieces};
 
-/// A parsed value takes up to 300 bytes of memory, though it may take only two in the file.
+/// A value may take two bytes in the file, and a hundred or more in memory.
 pub const MAX_JSON_VALUES: usize = 2_000_000;
+/// Those of the values that are lists or objects, which take several times as much.
+const MAX_JSON_BRACKETS: usize = 200_000;
 
 /// Word processors break lines with these, where a text editor may show no break.
 const SOFT_BREAKS: [char; 4] = ['\u{b}', '\u{85}', '\u{2028}', '\u{2029}'];
@@ -79,7 +81,7 @@ fn mend(
     mended: &mut String,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
-    let (mut values, mut soft_break) = (0, None);
+    let (mut values, mut brackets, mut soft_break) = (0, 0, None);
     for (piece, range) in pieces(text, from, syntax) {
         let (written, span) = (&text[range.clone()], Span::new(range.clone()));
         let is_in_quotes = syntax == Syntax::Bgl && matches!(piece, Piece::Text | Piece::CurlyText);
@@ -88,10 +90,12 @@ fn mend(
             soft_break = soft_break.or_else(|| first().map(|(at, it)| (range.start + at, it)));
         }
         match piece {
-            Piece::Sign(',' | '[' | '{') if syntax == Syntax::Json => {
+            Piece::Sign(sign @ (',' | '[' | '{')) if syntax == Syntax::Json => {
                 values += 1;
-                if values > MAX_JSON_VALUES {
-                    let message = "there are too many values: JSON may have up to 2,000,000";
+                brackets += usize::from(sign != ',');
+                if values > MAX_JSON_VALUES || brackets > MAX_JSON_BRACKETS {
+                    let message = "there are too many values: JSON may have up to 2,000,000, of \
+                                   which 200,000 may be lists or objects";
                     return Err(Diagnostic::error(span, message));
                 }
                 mended.push_str(written);
