@@ -18,10 +18,10 @@ pub fn write_with<T>(
 ) -> Result<T, Diagnostic> {
     let write = || {
         let (draft, target) = draft_of(path)?;
-        let mut buffered = BufWriter::new(draft);
+        // Errors of the draft itself would cite its name, which means nothing to the user.
+        let mut buffered = BufWriter::new(draft.as_file());
         let made = fill(&mut buffered)?;
-        let draft = buffered.into_inner().map_err(|failed| failed.into_error())?;
-        draft.as_file().sync_all()?;
+        buffered.into_inner().map_err(|failed| failed.into_error())?.sync_all()?;
         draft.persist(target).map(|_| made).map_err(|failed| failed.error)
     };
     write().map_err(|error| unwritable(path, &error))

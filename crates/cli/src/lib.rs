@@ -75,8 +75,12 @@ enum Command {
 /// Runs a command line, the program's name first, and returns its exit status. It may handle
 /// signals and end the process, so call it once, as the whole of a `main`.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::parse_from(arguments);
+    output::survive_file_size_limit();
     output::respect_no_color();
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(answer) => return output::usage(&answer),
+    };
     let output = Output { json: cli.json };
     let done = match &cli.command {
         Command::List => list::execute(output),

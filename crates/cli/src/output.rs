@@ -2,6 +2,7 @@
 //! the reader has gone.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::Once;
 
 use ruleplay_core::{Diagnostic, printable};
 use serde_json::Value;
@@ -30,10 +31,21 @@ impl Output {
 /// Writes to standard output. A reader that has seen enough and left is no error.
 pub fn print(text: &str) -> Result<(), Failure> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Prints the help, the version or a mistake of usage, and returns the exit status.
+pub fn usage(answer: &clap::Error) -> u8 {
+    let printed = answer.print().and_then(|()| io::stdout().flush());
+    if answer.use_stderr() { 2 } else { u8::from(written(printed).is_err()) }
+}
+
+fn written(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            static TOLD: Once = Once::new();
             let message = format!("cannot write the result: {error}");
-            diagnostics::tell(&Diagnostic::error(None, message), None);
+            TOLD.call_once(|| diagnostics::tell(&Diagnostic::error(None, message), None));
             Err(Failure::Reported)
         }
         _ => Ok(()),
@@ -43,6 +55,13 @@ pub fn print(text: &str) -> Result<(), Failure> {
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub fn say(line: &str) {
     writeln!(io::stderr(), "{line}").ok();
+}
+
+/// Makes a write past a limit on the size of files fail as one to a full disk does. Its signal would
+/// end the program, and leave a draft behind.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).ok();
 }
 
 /// `NO_COLOR` outranks every other setting.

@@ -3,9 +3,13 @@
 mod architecture;
 mod baba;
 mod check;
+#[cfg(target_os = "linux")]
+mod failing_writes;
 mod format_war;
 mod hostile;
 mod keke;
+#[cfg(target_os = "linux")]
+mod limits;
 mod list;
 mod new;
 mod perft;
@@ -74,6 +78,19 @@ impl Desk {
 
     fn run(&self, line: &str) -> Ran {
         self.run_with_input(line, "")
+    }
+
+    /// Runs the program from a shell that has first done `setup`, such as setting a limit.
+    #[cfg(target_os = "linux")]
+    fn run_after(&self, setup: &str, line: &str) -> Ran {
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args([
+            "-ec",
+            &format!("{setup}; exec \"$0\" {line}"),
+            env!("CARGO_BIN_EXE_ruleplay"),
+        ]);
+        shell.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        Ran::of(shell.write_stdin("").timeout(PATIENCE).output().unwrap())
     }
 
     fn run_with_input(&self, line: &str, input: &str) -> Ran {
