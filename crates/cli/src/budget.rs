@@ -24,13 +24,16 @@ pub struct BudgetArgs {
 
 impl BudgetArgs {
     pub fn limits(&self, threads: usize) -> Limits {
-        let free = free_memory();
+        let capped = ruleplay_lab::memory_under_cap(threads);
+        let free = free_memory().into_iter().chain(capped).min();
         let default = free.map_or(USUAL_MEMORY / 4, |free| USUAL_MEMORY.min(free / 2));
         let memory = self.memory.unwrap_or(default);
         if let Some(free) = free.filter(|&free| free < memory) {
             let (memory, free) = (bytes(memory), bytes(free));
             diagnostics::warn(format!("`--memory` allows {memory}, but only {free} is free"));
         }
+        // A system may find more memory than is free, but never more than a cap allows.
+        let memory = memory.min(capped.unwrap_or(memory));
         Limits { threads, memory: memory.try_into().unwrap_or(usize::MAX), time: self.time }
     }
 }

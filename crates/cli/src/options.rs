@@ -54,7 +54,8 @@ pub struct JobArgs {
 
 impl JobArgs {
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(ruleplay_lab::all_cores, |threads| threads as usize)
+        let asked = self.threads.map(|threads| ruleplay_lab::threads_under_cap(threads as usize));
+        asked.unwrap_or_else(ruleplay_lab::all_cores)
     }
 
     /// The seed that was given, or a fresh one that is short enough to type.

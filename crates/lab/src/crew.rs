@@ -36,7 +36,7 @@ impl Watcher for Unwatched {}
 
 /// The number of threads that can run at once.
 pub fn all_cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    crate::threads_under_cap(thread::available_parallelism().map_or(1, NonZero::get))
 }
 
 /// Runs `work` on each of `threads` threads and returns what they return. Meanwhile `watch` gets

@@ -56,6 +56,7 @@ impl Server {
         // Many systems allow 1,024 open files unless asked for more.
         rlimit::increase_nofile_limit(2 * settings.limits.connections as u64).ok();
         let mut runtime = runtime::Builder::new_multi_thread();
+        runtime.worker_threads(ruleplay_lab::all_cores());
         let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
         let mut server = Server { runtime: None, hall, bound: listener.local_addr()? };
         let site = Site {
