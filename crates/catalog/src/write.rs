@@ -30,8 +30,8 @@ pub fn write_with<T>(
 /// Never replaces a file, not even one that appears meanwhile.
 pub fn write_new(path: &Path, text: &str) -> Result<(), Diagnostic> {
     let write = || {
-        let (mut draft, target) = draft_of(path)?;
-        draft.write_all(text.as_bytes())?;
+        let (draft, target) = draft_of(path)?;
+        draft.as_file().write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist_noclobber(target).map(drop).map_err(|failed| failed.error)
     };

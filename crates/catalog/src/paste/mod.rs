@@ -32,6 +32,8 @@ pub enum Syntax {
     Grid,
     /// A `.fw` file, or the buffer of a deck.
     Deck,
+    /// CSV. Every cell is a string, so only a fence is taken off.
+    Sheet,
 }
 
 /// The text as its author meant it.
@@ -81,6 +83,10 @@ fn mend(
     mended: &mut String,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
+    if syntax == Syntax::Sheet {
+        mended.push_str(&text[from..]);
+        return Ok(());
+    }
     let (mut values, mut brackets, mut soft_break) = (0, 0, None);
     for (piece, range) in pieces(text, from, syntax) {
         let (written, span) = (&text[range.clone()], Span::new(range.clone()));

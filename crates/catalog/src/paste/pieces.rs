@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Syntax, is_odd_space};
+use super::{INVISIBLE, Syntax, is_odd_space};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
@@ -42,6 +42,7 @@ pub fn pieces(
             (Syntax::Bgl, '"') => {
                 (Piece::Text, next(rest, |c| c == '"').map_or(rest.len(), |it| it.1))
             }
+            (Syntax::Sheet, '"') => (Piece::Text, rest[1..].find('"').map_or(1, |end| end + 2)),
             (Syntax::Json, '"') => json_text(rest),
             (Syntax::Bgl | Syntax::Json, _) if is_curly(first) => curly_text(rest, first),
             (Syntax::Deck, ':') => {
@@ -99,7 +100,7 @@ fn curly_text(rest: &str, opener: char) -> (Piece, usize) {
 
 /// The start and length of the value after this colon, if it is free text.
 fn name_or_author(text: &str, colon: usize) -> Option<(usize, usize)> {
-    let is_space = |c| c == '\t' || is_odd_space(c);
+    let is_space = |c| c == '\t' || is_odd_space(c) || INVISIBLE.contains(&c);
     let key = text[..colon].trim_end_matches(is_space);
     if !key.ends_with("name") && !key.ends_with("author") {
         return None;

@@ -52,6 +52,13 @@ fn a_full_disk_leaves_every_file_whole_and_no_draft_behind() {
 }
 
 #[test]
+fn a_full_disk_leaves_no_new_file_half_written() {
+    let desk = Desk::new();
+    let ran = desk.run_after(FULL_DISK, "new a.bgl").exits(1).says("cannot write `a.bgl`");
+    assert!(files(&desk).is_empty() && !ran.stderr.contains(".tmp"), "{ran:#?}");
+}
+
+#[test]
 fn a_path_that_cannot_be_written_is_named() {
     let desk = Desk::new().with("file", "old");
     for (command, name) in writers().into_iter().chain([("serve --port 0 --db".to_owned(), "a.db")])

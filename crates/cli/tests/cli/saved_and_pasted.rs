@@ -22,7 +22,7 @@ struct Sample {
 const RULES: &str = "+ café\n{+} >\n<\n!\n?\n-\n";
 const BUFFER: &str = "40 0 0 0\n0 0 0 1\n";
 
-const SAMPLES: [Sample; 10] = [
+const SAMPLES: [Sample; 11] = [
     Sample {
         file: "a.bgl",
         text: r#"// Café: "a comment
@@ -93,6 +93,12 @@ RULES { SPAWN Man TO home SAY "a␣b" SAY "" /* " */ x = 1
   "members": [{ "name": "Café␣Noir", "age": 3, "text": "edition:␣standard\n9:␣>\n" }] }
 "#,
         command: "tournament miser --hill FILE --threads 1 --json",
+        weak_spot: None,
+    },
+    Sample {
+        file: "cards.csv",
+        text: "Name,Copies,Cost,Text\nFire imp,3,2,Deal one to a café\nOld wall,1,10,Block it\n",
+        command: "new --cards FILE",
         weak_spot: None,
     },
     Sample {
