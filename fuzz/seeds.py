@@ -47,6 +47,24 @@ def format_war() -> Iterator[str]:
     yield from ("\0" + json.dumps(case["position"]) for case in cases("format-war")[::5])
 
 
+def cards() -> Iterator[str]:
+    rows = [
+        ["Name", "Count", "Cost", "Suit", "Flying", "Text", "Notes"],
+        ["Fire Imp", "3", "2", "red", "yes", '"Say ""hi"", then\n{draw}"', "too good?"],
+        ["", "", "", "", "", "", ""],
+        ["Ace of Cups", "x2", "-1", "Blue", "no", "é", ""],
+        ["7", "1", "1.000", "red", "", "", ""],
+        ["Total", "6", "", "", "", "", ""],
+    ]
+    for separator in ",;\t":
+        for width in range(1, len(rows[0]) + 1):
+            sheet = "".join(separator.join(row[:width]) + "\n" for row in rows)
+            yield from [sheet, f"My cards\n\n{sheet}", f"sep={separator}\n{sheet}"]
+    # Words that BGL keeps for itself, and that a designer may use all the same.
+    for word in sorted(set(re.findall(r"[A-Za-z]{2,}", next(texts("games/love-letter.bgl"))))):
+        yield f"Name,Copies,{word},Kind\n{word},1,2,a\nb,2,3,{word}\n"
+
+
 def files() -> Iterator[str]:
     yield from texts("crates/cli/tests/records/1-*.json", "crates/lab/tests/fixtures/hill-*.json")
     yield "random,greedy,search:3,mcts:1000,mcts:250ms,mcts:2s"
@@ -56,6 +74,7 @@ SEEDS: dict[str, Callable[[], Iterator[str]]] = {
     "baba": baba,
     "bgl_native": bgl,
     "bgl_text": bgl,
+    "cards": cards,
     "files": files,
     "format_war": format_war,
 }

@@ -33,10 +33,14 @@ pub fn open(input: &Input, options: &Options, engine: Engine) -> Option<Opened> 
 
 /// All that a caller can learn of a state.
 pub fn facts<G: Game>(game: &G, state: &G::State) -> impl PartialEq + Debug + use<G> {
+    let ending = (game.status(state), game.site(state), game.explain(state), game.outcome(state));
+    (ending, game.named_moves(state), game.describe(state), key(game, state))
+}
+
+fn key<G: Game>(game: &G, state: &G::State) -> Vec<u8> {
     let mut key = Vec::new();
     game.key(state, &mut key);
-    let ending = (game.status(state), game.site(state), game.explain(state), game.outcome(state));
-    (ending, game.named_moves(state), game.describe(state), key)
+    key
 }
 
 /// Two engines play one game alike: move by move, and as a playout.
@@ -100,10 +104,10 @@ pub fn recorded(input: &Input, opened: &Opened, seed: u64, moves: Vec<String>) {
         for name in &record.moves {
             session.play(game.parse_move(session.state(), name).unwrap());
         }
-        game.describe(session.state())
+        key(game, session.state())
     });
     let again = open(&Input::Record(read), &Options::default(), Engine::Interpreter).unwrap();
     with_game!(&again.game, game => {
-        assert_eq!(game.describe(&game.start(&mut Rng::chance(0))), end);
+        assert_eq!(key(game, &game.start(&mut Rng::chance(0))), end);
     });
 }

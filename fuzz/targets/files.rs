@@ -25,7 +25,7 @@ fuzz_target!(|bytes: &[u8]| {
     let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read(&wide).unwrap().text(), text, "as Windows saves it");
 
-    for syntax in [Syntax::Bgl, Syntax::Json, Syntax::Grid, Syntax::Deck] {
+    for syntax in [Syntax::Bgl, Syntax::Json, Syntax::Grid, Syntax::Deck, Syntax::Sheet] {
         pasted(&source, syntax);
     }
     seats(text);
