@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use ruleplay_core::{Diagnostic, Span};
 
-pub use format::format;
+pub use format::{format, line_end};
 pub use lexeme::{Lexeme, LexemeKind, is_name};
 pub use parser::{Expected, MAX_NESTING, Names, expected_after};
 pub use report::MAX_ERRORS;

@@ -181,7 +181,10 @@ struct Layout<'a> {
 impl Layout<'_> {
     fn place(&mut self, column: &Column) {
         let cells = || column.cells.iter().copied();
-        if cells().len() > 1 && cells().any(|at| self.written_gap(at) > self.blanks[at].min(1)) {
+        let is_padded = |at| self.written_gap(at) > self.blanks[at].min(1);
+        // The first things in braces need no column but that of the braces.
+        let follows_brace = |at: usize| self.pieces[at - 1].kind == Tok::OpenBrace;
+        if cells().len() > 1 && cells().any(is_padded) && !cells().all(follows_brace) {
             self.line_up(&column.cells);
         }
         cells().for_each(|at| self.starts[at] = self.end_before(at) + self.blanks[at]);

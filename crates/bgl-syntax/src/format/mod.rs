@@ -17,6 +17,9 @@ use piece::{Piece, lines_of};
 /// Moving one column can make or break another, which the next pass settles.
 const MOST_PASSES: usize = 20;
 
+/// Each takes up to 300 bytes of memory.
+const MOST_PIECES: usize = 1_000_000;
+
 /// The text laid out tidily, or its syntax errors. Formatting the result changes nothing.
 ///
 /// A byte order mark stays, and every line gets the end that the first one has.
@@ -26,17 +29,23 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         parsed.diagnostics.retain(Diagnostic::is_error);
         return Err(parsed.diagnostics);
     }
-    let original = piece::cut(text, &parsed);
-    drop(parsed);
+    let lexemes = parsed.lexemes(text);
+    if let Some(surplus) = lexemes.get(MOST_PIECES) {
+        let message = "at most 1,000,000 words, numbers, signs and comments can be formatted";
+        return Err(vec![Diagnostic::error(surplus.span, message)]);
+    }
+    let original = piece::cut(text, &lexemes, &parsed.items);
+    drop((parsed, lexemes));
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let line_end = line_end(&original);
+    let first_break = original.iter().find(|piece| piece.gap.contains(['\r', '\n']));
+    let line_end = line_end(first_break.map_or("", |piece| piece.gap));
     let mut formatted = lay_out(&original, mark, line_end);
     if formatted == text {
         return Ok(formatted);
     }
     for _ in 0..MOST_PASSES {
         let parsed = parse(&formatted);
-        let pieces = piece::cut(&formatted, &parsed);
+        let pieces = piece::cut(&formatted, &parsed.lexemes(&formatted), &parsed.items);
         let is_same = pieces.len() == original.len()
             && pieces.iter().zip(&original).all(|(new, old)| new.says_the_same_as(old));
         if parsed.has_errors() || !is_same {
@@ -52,9 +61,9 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     Err(vec![error.hint("this is a fault in Ruleplay, not in the game")])
 }
 
-fn line_end(pieces: &[Piece]) -> &'static str {
-    let first = pieces.iter().find_map(|it| it.gap.find(['\r', '\n']).map(|at| &it.gap[at..]));
-    match first {
+/// How the first line of a text ends.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text[at..]) {
         Some(end) if end.starts_with("\r\n") => "\r\n",
         Some(end) if end.starts_with('\r') => "\r",
         _ => "\n",

@@ -1,8 +1,9 @@
 //! The tokens and comments of a text, each with the place where the author put it.
 
+use ruleplay_core::Span;
 use unicode_width::UnicodeWidthStr;
 
-use crate::Parsed;
+use crate::Lexeme;
 use crate::lexer::Tok;
 
 const TAB_WIDTH: usize = 4;
@@ -50,11 +51,10 @@ impl Piece<'_> {
     }
 }
 
-pub fn cut<'a>(text: &'a str, parsed: &Parsed) -> Vec<Piece<'a>> {
-    let lexemes = parsed.lexemes(text);
+pub fn cut<'a>(text: &'a str, lexemes: &[Lexeme], items: &[Span]) -> Vec<Piece<'a>> {
     let mut pieces = Vec::with_capacity(lexemes.len());
     let (mut end, mut column, mut is_left_alone) = (0, 0, false);
-    for lexeme in &lexemes {
+    for lexeme in lexemes {
         let (gap, written) = (&text[end..lexeme.span.start as usize], &text[lexeme.span.range()]);
         let breaks = lines_of(gap).count() - 1;
         let start = column_after(column, gap);
@@ -77,7 +77,7 @@ pub fn cut<'a>(text: &'a str, parsed: &Parsed) -> Vec<Piece<'a>> {
         }
     }
     let piece_at = |offset| lexemes.partition_point(|lexeme| lexeme.span.start < offset);
-    for item in &parsed.items {
+    for item in items {
         if let Some(first) = pieces.get_mut(piece_at(item.start)) {
             first.item_end = Some(piece_at(item.end));
         }

@@ -162,6 +162,7 @@ CARD Café    \"é\"     { cost =  3 }",
 
 #[test]
 fn wide_gaps_that_line_nothing_up_are_closed() {
+    declarations_give("CARD A{   x=1}\nCARD Bcd{ x=2}", "CARD A { x = 1 }\nCARD Bcd { x = 2 }");
     declarations_give("a   =   1\nb   =   2\nTOKEN     T", "a = 1\nb = 2\nTOKEN T");
 }
 
@@ -207,7 +208,13 @@ fn an_older_game_keeps_its_names() {
 }
 
 #[test]
-fn only_syntax_errors_are_refused() {
+fn the_size_is_limited() {
+    let errors = format(&declaring(&"/**/".repeat(1_000_000))).unwrap_err();
+    assert!(errors[0].message.starts_with("at most 1,000,000 words"));
+}
+
+#[test]
+fn syntax_errors_are_refused_and_other_errors_are_not() {
     let errors = format(&declaring("DEFINE a = 1 + 2 * 3\nb = 1;")).unwrap_err();
     let messages: Vec<_> = errors.iter().map(|error| error.message.as_str()).collect();
     assert_eq!(messages, ["BGL needs no `;` after an action"]);
