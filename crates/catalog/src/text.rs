@@ -37,7 +37,7 @@ pub(crate) fn tidy(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -79,7 +79,7 @@ pub(crate) fn similar_file(path: &Path) -> Option<String> {
     Some(path.with_file_name(found).display().to_string())
 }
 
-fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Option<String> {
+pub(crate) fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Option<String> {
     let refusal = |why: &str| Diagnostic::error(None, format!("`{name}` {why}")).hint(SAVE_AS_TEXT);
     if let Some((_, kind)) = NOT_PLAIN_TEXT.iter().find(|(start, _)| bytes.starts_with(start)) {
         return messages.accept(Err(refusal(&format!("is {kind}"))));

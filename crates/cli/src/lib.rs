@@ -28,9 +28,12 @@ mod words;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{check, evolve, list, perft, playtest, render, run, serve, solve, tournament};
+use commands::{
+    check, completions, evolve, fmt, list, lsp, perft, playtest, render, run, serve, solve,
+    tournament,
+};
 use output::Output;
 
 /// Check, play and playtest games whose rules are text.
@@ -52,6 +55,8 @@ enum Command {
     New(commands::new::Args),
     /// Find the errors in files, and warn of likely mistakes
     Check(check::Args),
+    /// Tidy the layout of BGL files
+    Fmt(fmt::Args),
     /// Play the given moves; show the position, the result and the legal moves
     Run(run::Args),
     /// Play in the terminal, against bots or other people
@@ -70,6 +75,10 @@ enum Command {
     Tournament(tournament::Args),
     /// Breed a Format War deck that beats the given ones
     Evolve(evolve::Args),
+    /// Serve an editor with errors, completion and help, by the Language Server Protocol
+    Lsp(lsp::Args),
+    /// Print a script that lets a shell complete these commands
+    Completions(completions::Args),
 }
 
 /// Runs a command line, the program's name first, and returns its exit status. It may handle
@@ -86,6 +95,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::List => list::execute(output),
         Command::New(args) => commands::new::execute(args, output),
         Command::Check(args) => check::execute(args, output),
+        Command::Fmt(args) => fmt::execute(args, output),
         Command::Run(args) => run::execute(args, output),
         Command::Play(args) => commands::play::execute(args, output),
         Command::Render(args) => render::execute(args, output),
@@ -95,6 +105,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(args) => solve::execute(args, output),
         Command::Tournament(args) => tournament::execute(args, output),
         Command::Evolve(args) => evolve::execute(args, output),
+        Command::Lsp(args) => lsp::execute(args),
+        Command::Completions(args) => completions::execute(args, Cli::command(), output),
     };
     match done {
         Ok(()) => 0,

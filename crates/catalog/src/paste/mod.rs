@@ -10,6 +10,7 @@ use ruleplay_core::{Diagnostic, Source, Span};
 
 use crate::text::{tidy, too_large};
 use crate::{MAX_FILE_BYTES, Messages};
+pub(crate) use fence::block as fenced_block;
 use pieces::{Piece, is_curly, pieces};
 
 /// A value may take two bytes in the file, and a hundred or more in memory.

@@ -1,8 +1,11 @@
 //! One module a command, each with its `Args` and its `execute`.
 
 pub mod check;
+pub mod completions;
 pub mod evolve;
+pub mod fmt;
 pub mod list;
+pub mod lsp;
 pub mod new;
 pub mod perft;
 pub mod play;

@@ -3,14 +3,17 @@
 mod architecture;
 mod baba;
 mod check;
+mod completions;
 #[cfg(target_os = "linux")]
 mod failing_writes;
+mod fmt;
 mod format_war;
 mod hostile;
 mod keke;
 #[cfg(target_os = "linux")]
 mod limits;
 mod list;
+mod lsp;
 mod new;
 mod perft;
 mod play_by_lines;

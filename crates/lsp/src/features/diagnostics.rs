@@ -1,0 +1,56 @@
+//! The errors and warnings of `ruleplay check`.
+
+use gen_lsp_types::{
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Range,
+};
+use ruleplay_catalog::{DeckText, Engine, Format, Input, Message, Messages, Options};
+use ruleplay_core::{Label, Severity, Span};
+
+use crate::document::{Document, Language};
+
+pub fn of(document: &Document) -> Vec<Diagnostic> {
+    check(document).iter().map(|message| shown(document, message)).collect()
+}
+
+pub fn check(document: &Document) -> Messages {
+    let (name, mut messages) = (&document.uri.0, Messages::default());
+    let mut open = |format, engine| {
+        let options = Options { engine, ..Options::default() };
+        Input::new(format, name, &document.text).open(&options, &mut messages);
+    };
+    match document.language {
+        // Native code would add only time.
+        Language::Bgl => open(Format::Bgl, Some(Engine::Interpreter)),
+        Language::Baba => open(Format::Baba, None),
+        Language::Deck => {
+            DeckText::new(name, &document.text).read(&Default::default(), &mut messages);
+        }
+    }
+    messages
+}
+
+pub fn shown(document: &Document, Message { diagnostic, source }: &Message) -> Diagnostic {
+    let range = |span: Option<Span>| match source.as_ref().zip(span) {
+        Some((source, span)) => document.range_in(source, span),
+        None => Range::default(),
+    };
+    let related = |label: &Label| DiagnosticRelatedInformation {
+        location: Location { uri: document.uri.clone(), range: range(Some(label.span)) },
+        message: label.message.clone(),
+    };
+    let related: Vec<_> = diagnostic.related.iter().map(related).collect();
+    let hints = diagnostic.hints.iter();
+    let message = hints.fold(diagnostic.message.clone(), |text, hint| text + "\nhelp: " + hint);
+    Diagnostic {
+        range: range(diagnostic.span),
+        severity: Some(match diagnostic.severity {
+            Severity::Error => DiagnosticSeverity::Error,
+            Severity::Warning => DiagnosticSeverity::Warning,
+            Severity::Note => DiagnosticSeverity::Information,
+        }),
+        source: Some("ruleplay".to_owned()),
+        message: gen_lsp_types::Message::String(message),
+        related_information: (!related.is_empty()).then_some(related),
+        ..Diagnostic::default()
+    }
+}

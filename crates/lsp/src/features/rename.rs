@@ -1,0 +1,113 @@
+//! Gives one thing a new name, unless the game would then mean something else.
+
+use std::collections::HashMap;
+
+use gen_lsp_types::{
+    Position, Range, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
+};
+use ruleplay_bgl_syntax::{is_name, reserved_words};
+
+use super::edit_of;
+use crate::analysis::{Analysis, Mention, Role, Space, Thing};
+use crate::document::Document;
+use crate::help;
+use crate::server::Refusal;
+
+pub fn prepare(
+    document: &Document,
+    params: TextDocumentPositionParams,
+) -> Result<Option<Range>, Refusal> {
+    Ok(renamed_at(document, params.position)?.map(|mention| document.range(mention.span)))
+}
+
+pub fn rename(document: &Document, params: RenameParams) -> Result<WorkspaceEdit, Refusal> {
+    let (analysis, written) = (document.analysis(), params.new_name.trim());
+    let mention = renamed_at(document, params.text_document_position_params.position)?;
+    let mention = mention.ok_or_else(|| Refusal::because("there is no name here"))?;
+    if written != &analysis.text[mention.span.range()] {
+        check_spelling(written)?;
+        check_is_free(document, mention, written.trim_start_matches('^'))?;
+        check_meanings_stay(analysis, mention, written)?;
+    }
+    let edit = |it: Mention| TextEdit { range: document.range(it.span), new_text: written.into() };
+    Ok(edit_of(document, analysis.alike(mention).map(edit).collect()))
+}
+
+fn renamed_at(document: &Document, position: Position) -> Result<Option<Mention>, Refusal> {
+    let (analysis, offset) = (document.analysis(), document.offset(position));
+    let Some(mention) = analysis.mention_at(offset) else {
+        let refusal = |(word, _)| Err(Refusal::because(format!("`{word}` is a word of BGL")));
+        return analysis.word_at(offset).map_or(Ok(None), refusal);
+    };
+    let name = analysis.name(mention.span);
+    let is_own = !analysis.origins(mention).is_empty();
+    match help::for_built_in(mention.space, name) {
+        Some(_) if !is_own => Err(Refusal::because(format!("`{name}` is built in"))),
+        Some(_) if mention.space == Space::Attribute => Err(Refusal::because(format!(
+            "`{name}` is also built in, and only play shows which one each mention means"
+        ))),
+        _ => Ok(Some(mention)),
+    }
+}
+
+fn check_spelling(written: &str) -> Result<(), Refusal> {
+    if !is_name(written.strip_prefix('^').unwrap_or(written)) {
+        let why = "a name starts with a letter or `_`, and goes on with letters, digits and `_`";
+        return Err(Refusal::because(why));
+    }
+    if reserved_words().any(|word| word == written) {
+        let why = format!("`{written}` is a word of BGL: choose another name, or `^{written}`");
+        return Err(Refusal::because(why));
+    }
+    Ok(())
+}
+
+fn check_is_free(document: &Document, mention: Mention, name: &str) -> Result<(), Refusal> {
+    let analysis = document.analysis();
+    if name == analysis.name(mention.span) {
+        return Ok(());
+    }
+    if help::for_built_in(mention.space, name).is_some() {
+        return Err(Refusal::because(format!("`{name}` is built in")));
+    }
+    // A range names any of these in the same way.
+    let is_kind = |it: Mention| {
+        matches!(it.makes(), Some(Thing::Board | Thing::Token | Thing::Card | Thing::List))
+    };
+    let renames_kind = analysis.alike(mention).any(is_kind);
+    let scope = |space| analysis.scopes.iter().find(|it| Space::Local(it.declared) == space);
+    let own_scope = scope(mention.space).map(|scope| scope.within);
+    let is_rival = |other: &&Mention| {
+        other.space == mention.space
+            || (renames_kind && is_kind(**other))
+            || (own_scope.is_some() && scope(other.space).map(|scope| scope.within) == own_scope)
+    };
+    let namesakes = analysis.mentions.iter().filter(|other| analysis.name(other.span) == name);
+    match namesakes.filter(is_rival).min_by_key(|other| other.role == Role::Reads) {
+        Some(rival) => {
+            let line = document.range(rival.span).start.line + 1;
+            Err(Refusal::because(format!("`{name}` is taken, on line {line}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Tries it out: a local name can hide another.
+fn check_meanings_stay(analysis: &Analysis, mention: Mention, new: &str) -> Result<(), Refusal> {
+    let (mut text, mut end) = (String::new(), 0);
+    for Mention { span, .. } in analysis.alike(mention) {
+        text.extend([&analysis.text[end..span.start as usize], new]);
+        end = span.end as usize;
+    }
+    if meanings(&Analysis::of(text + &analysis.text[end..])) != meanings(analysis) {
+        return Err(Refusal::because(format!("`{new}` already means something else there")));
+    }
+    Ok(())
+}
+
+/// For each mention, the first that means the same.
+fn meanings(analysis: &Analysis) -> Vec<usize> {
+    let mut firsts = HashMap::new();
+    let mentions = analysis.mentions.iter().enumerate();
+    mentions.map(|(at, &mention)| *firsts.entry(analysis.identity(mention)).or_insert(at)).collect()
+}
