@@ -33,6 +33,11 @@ impl Parser<'_> {
 
     /// Reads one action into `actions`. Of a wrong one, its blocks are kept.
     pub(super) fn statement(&mut self, actions: &mut Vec<Action>) {
+        self.actions += 1;
+        if self.actions > super::MOST_ACTIONS {
+            self.too_many_actions = self.too_many_actions.or(Some(self.token().span));
+            actions.clear();
+        }
         match self.item(Self::action, Self::skip_to_action) {
             Some(action) => actions.extend(action),
             None => self.orphaned_blocks(actions),

@@ -30,6 +30,10 @@ pub use expected::{Expected, Names, expected_after};
 /// How deep blocks, brackets, `NOT`s and minus signs may lie within each other.
 pub const MAX_NESTING: u32 = 200;
 
+/// Each action is one of the 250,000 parts that rules may have. The checker counts those, but a tree
+/// of many more would fill memory first.
+const MOST_ACTIONS: usize = 250_000;
+
 /// An error was reported, and the rule gave up.
 struct Failed;
 
@@ -47,6 +51,9 @@ struct Parser<'a> {
     confused_until: u32,
     depth: u32,
     too_deep: Option<Span>,
+    /// How many were read. Past [`MOST_ACTIONS`], they are not kept.
+    actions: usize,
+    too_many_actions: Option<Span>,
     item: Item,
     items: Vec<Span>,
     /// Misplaced declarations are gathered too, so that their names are known.
@@ -89,6 +96,9 @@ pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
             .hint("give the inner parts names of their own, with `DEFINE` or `ACTION`");
         return refused(error);
     }
+    if let Some(span) = parser.too_many_actions {
+        return refused(Diagnostic::error(span, "here the rules have more than 250,000 parts"));
+    }
     let Parser { report, skipped_names, items, .. } = parser;
     Parsed { game, diagnostics: report.finish(), skipped_names, reading, items }
 }
@@ -105,6 +115,8 @@ impl<'a> Parser<'a> {
             confused_until: 0,
             depth: 0,
             too_deep: None,
+            actions: 0,
+            too_many_actions: None,
             item: Item::default(),
             items: Vec::new(),
             declarations: Vec::new(),

@@ -47,6 +47,7 @@ fn rules_past_a_limit_are_refused() {
             "steps",
         ),
         (game(&format!("GRID G 256 BY 256 WHERE 0 < 1{}", " + this.row".repeat(400)), ""), "steps"),
+        (game("", &"WIN ".repeat(1_100_000)), "250,000 parts"),
         (game("", &"x=1 ".repeat(700_000)), "2,000,000 words"),
         (game("", &format!("SAY \"{}\"", "{x}".repeat(1_000_000))), "2,000,000 words"),
     ];
