@@ -34,8 +34,8 @@ def baba() -> Iterator[str]:
     for case in cases("baba-simple")[:60]:
         yield "\n".join(case["level"]) + f"\0{case['moves']}\0b i y"
     for case in cases("keke-quirks"):
-        level = {"id": case["id"], "ascii": case["ascii"], "solution": case["moves"]}
-        yield json.dumps({"levels": [level]}) + f"\0{case['moves']}\0baba is you"
+        entry = {"id": case["id"], "ascii": case["ascii"], "solution": case["moves"]}
+        yield json.dumps({"levels": [entry]}) + f"\0{case['moves']}\0baba is you"
 
 
 def format_war() -> Iterator[str]:
