@@ -9,6 +9,7 @@ import limit
 import peer
 import program
 import search
+import stepping
 from games import Game, games_of, only_games_of
 from timing import Method
 
@@ -91,6 +92,18 @@ def match(chosen: list[str], method: Method) -> Rows:
         yield [game.name, *counts, f"{(result.wins + result.draws / 2) / games:.0%}", *times]
 
 
+def python(chosen: list[str], method: Method) -> Rows:
+    """Random steps a second from Python, on one thread, beside OpenSpiel's package"""
+    yield ["Game", "Steps", "Ruleplay", "OpenSpiel", "Ratio"]
+    for game in only_games_of("python", chosen):
+        ours, theirs = stepping.our_moves(game), stepping.their_moves(game)
+        jobs = [ours, theirs, stepping.our_batches(game), stepping.their_batches(game)]
+        rates = method.race(jobs, "decisions")
+        yield [game.name, "one by one", *compared(rates[:2])]
+        yield [game.name, "batched", *compared(rates[2:])]
+        yield [game.name, "batch / one", *compared([rates[2], rates[1]])]
+
+
 def tournament(chosen: list[str], method: Method) -> Rows:
     """Games a second of a Format War tournament on one thread, the fast engine beside the plain"""
     yield ["Decks", "Fast", "Plain", "Ratio"]
@@ -133,6 +146,7 @@ SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "engines": engines,
     "simulations": simulations,
     "match": match,
+    "python": python,
     "tournament": tournament,
     "compile": compile_time,
     "memory": memory,

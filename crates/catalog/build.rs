@@ -20,11 +20,14 @@ fn level_name(stem: &str, pack: &str, namesake: &str) -> String {
 fn list(folder: &str, ending: &str, output: &str, name: fn(&str) -> String) -> io::Result<()> {
     let variable = |name| PathBuf::from(env::var_os(name).expect("Cargo sets it"));
     // A relative path lets the folder of the project move without a stale list.
-    let folder = format!("../../{folder}");
+    let shared = format!("../../{folder}");
+    // A package has copies, made through the links beside this file. Git on Windows has no links.
+    let is_packaged = variable("CARGO_MANIFEST_DIR").join("Cargo.toml.orig").exists();
+    let folder = if is_packaged { folder } else { &shared };
     println!("cargo::rerun-if-changed={folder}");
 
     let mut stems = Vec::new();
-    for entry in fs::read_dir(variable("CARGO_MANIFEST_DIR").join(&folder))? {
+    for entry in fs::read_dir(variable("CARGO_MANIFEST_DIR").join(folder))? {
         let file = entry?.file_name().to_string_lossy().into_owned();
         let stem = file.strip_suffix(ending).filter(|stem| !stem.starts_with('.'));
         stems.extend(stem.map(str::to_owned));

@@ -9,6 +9,7 @@ mod baba;
 mod bgl;
 mod bundled;
 mod decks;
+mod field;
 mod formatting;
 mod game;
 mod input;
@@ -27,6 +28,7 @@ mod write;
 
 pub use bundled::{Bundled, bundled};
 pub use decks::{DeckText, Entrant, bundled_decks, common_edition, read_decks};
+pub use field::Field;
 pub use formatting::format_bgl;
 pub use game::{AnyGame, Engine, Opened, Options};
 pub use input::{Format, Input, check, find, find_duel};

@@ -85,6 +85,14 @@ impl Record {
         }
     }
 
+    /// What its game is opened from, with the options in force.
+    pub fn origin(&self) -> (&Input, Options) {
+        let typed = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let settings = self.options.iter().map(|(name, value)| (name.clone(), typed(value)));
+        let (players, settings) = (Some(self.players), settings.collect());
+        (&self.input, Options { players, settings, ..Options::default() })
+    }
+
     /// Whether a JSON text is meant as a record, though it may be damaged.
     pub(crate) fn is_meant_by(text: &str) -> bool {
         match serde_json::from_str::<Value>(text) {
@@ -179,14 +187,7 @@ impl Record {
     /// The game at its start, once every move is found to be legal. `asked` may choose the engine,
     /// and may repeat what the record says of the players and options.
     pub fn open(&self, asked: &Options, messages: &mut Messages) -> Option<Opened> {
-        let typed = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let own = self.options.iter().map(|(name, value)| (name.clone(), typed(value)));
-        let options = Options {
-            players: Some(self.players),
-            settings: own.collect(),
-            level: None,
-            engine: asked.engine,
-        };
+        let options = Options { engine: asked.engine, ..self.origin().1 };
         let clash = asked.settings.iter().find(|setting| !options.settings.contains(setting));
         let clash = clash.map(|(name, value)| format!("--set {name}={value}"));
         let players = asked.players.filter(|&players| players != self.players);

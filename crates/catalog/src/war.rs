@@ -66,6 +66,12 @@ pub fn settings(options: &Options) -> Result<Settings, Diagnostic> {
     }
 }
 
+/// In a contest the swap is off unless it is asked for, since it hides the better deck.
+pub fn contest_settings(mut options: Options) -> Result<Settings, Diagnostic> {
+    options.settings.insert(0, ("swap".to_owned(), "false".to_owned()));
+    settings(&options)
+}
+
 pub fn engine(options: &Options) -> ruleplay_format_war::Engine {
     match options.engine {
         None | Some(Engine::Native) => ruleplay_format_war::Engine::Fast,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Diagnostic, Game, Goal, Rng};
 use ruleplay_lab::Example;
-use ruleplay_search::puzzle::{self, Limits, Progress, Stop, Verdict};
+use ruleplay_search::puzzle::{self, Limits, Progress, Verdict};
 use serde_json::{Map, Value, json};
 
 pub struct Attempt {
@@ -40,19 +40,13 @@ impl Attempt {
     }
 
     pub fn status(&self) -> &'static str {
-        match self.found.verdict {
-            Verdict::Solved(_) => "solved",
-            Verdict::Exhausted | Verdict::RuledOut(_) => "unsolvable",
-            Verdict::Unknown(_) => "unknown",
-        }
+        self.found.verdict.status()
     }
 
     pub fn to_json(&self) -> Map<String, Value> {
         let (progress, is_optimal) = (self.found.progress, self.found.is_optimal);
         let stopped = match self.found.verdict {
-            Verdict::Unknown(Stop::Time) => Some("time"),
-            Verdict::Unknown(Stop::Memory) => Some("memory"),
-            Verdict::Unknown(Stop::Interrupted) => Some("interrupted"),
+            Verdict::Unknown(stop) => Some(stop.as_str()),
             _ => None,
         };
         let is_open = stopped.is_some() || (self.solution.is_some() && !is_optimal);

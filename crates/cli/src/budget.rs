@@ -24,10 +24,8 @@ pub struct BudgetArgs {
 
 impl BudgetArgs {
     pub fn limits(&self, threads: usize) -> Limits {
-        let capped = ruleplay_lab::memory_under_cap(threads);
-        let free = free_memory().into_iter().chain(capped).min();
-        let default = free.map_or(USUAL_MEMORY / 4, |free| USUAL_MEMORY.min(free / 2));
-        let memory = self.memory.unwrap_or(default);
+        let free = free_for(threads);
+        let memory = self.memory.unwrap_or_else(|| usual_share(free));
         if let Some(free) = free.filter(|&free| free < memory) {
             let (memory, free) = (bytes(memory), bytes(free));
             diagnostics::warn(format!("`--memory` allows {memory}, but only {free} is free"));
@@ -36,6 +34,19 @@ impl BudgetArgs {
         let memory = memory.min(capped.unwrap_or(memory));
         Limits { threads, memory: memory.try_into().unwrap_or(usize::MAX), time: self.time }
     }
+}
+
+/// The bytes that a search may take unless it is told.
+pub fn usual_memory(threads: usize) -> u64 {
+    usual_share(free_for(threads))
+}
+
+fn free_for(threads: usize) -> Option<u64> {
+    free_memory().into_iter().chain(ruleplay_lab::memory_under_cap(threads)).min()
+}
+
+fn usual_share(free: Option<u64>) -> u64 {
+    free.map_or(USUAL_MEMORY / 4, |free| USUAL_MEMORY.min(free / 2))
 }
 
 /// Within the limit of this process's container or service, if it has one.

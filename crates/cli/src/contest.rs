@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use console::style;
 use ruleplay_catalog::{Entrant, Messages, war};
 use ruleplay_core::{Diagnostic, printable};
-use ruleplay_format_war::{Duel, Edition, Engine, Settings};
+use ruleplay_format_war::Settings;
 use ruleplay_lab::contest::{Contest, MAX_CONTEST_GAMES, Standing};
 use ruleplay_search::seats::{Bot, Lineup};
 use serde_json::{Map, Value, json};
@@ -40,20 +40,14 @@ impl ContestArgs {
         Ok(self.asked_seats()?.unwrap_or([DEFAULT_SEAT; 2]))
     }
 
-    /// The swap is off unless it is asked for.
     pub fn settings(&self) -> Result<Settings, Diagnostic> {
-        let mut options = self.rules.options();
-        options.settings.insert(0, ("swap".to_owned(), "false".to_owned()));
-        war::settings(&options)
+        war::contest_settings(self.rules.options())
     }
 }
 
 /// Decks of one edition, and how they are to meet.
 pub struct Field {
-    pub entrants: Vec<Entrant>,
-    pub edition: Edition,
-    pub settings: Settings,
-    pub engine: Engine,
+    pub decks: ruleplay_catalog::Field,
     pub seats: [Bot; 2],
 }
 
@@ -67,19 +61,15 @@ impl Field {
         args: &ContestArgs,
     ) -> Result<Field, Failure> {
         let mut messages = Messages::default();
-        let read = ruleplay_catalog::read_decks(paths, &settings, &mut messages).and_then(|read| {
-            let entrants: Vec<_> = present.into_iter().chain(read).collect();
-            Some((ruleplay_catalog::common_edition(&entrants, &settings, &mut messages)?, entrants))
-        });
-        let Some((edition, entrants)) = read else { return Err(Failure::Refused(messages)) };
-        tell_warnings(&messages, "ruleplay check");
         let engine = war::engine(&args.rules.options());
-        Ok(Field { entrants, edition, settings, engine, seats })
-    }
-
-    pub fn duel(&self, seats: [usize; 2]) -> Duel {
-        let duel = Duel::between(seats.map(|each| &self.entrants[each].deck), &self.settings);
-        duel.expect("the decks are of one edition, which the settings fit").with_engine(self.engine)
+        let decks =
+            ruleplay_catalog::read_decks(paths, &settings, &mut messages).and_then(|read| {
+                let entrants = present.into_iter().chain(read).collect();
+                ruleplay_catalog::Field::new(entrants, settings, engine, &mut messages)
+            });
+        let Some(decks) = decks else { return Err(Failure::Refused(messages)) };
+        tell_warnings(&messages, "ruleplay check");
+        Ok(Field { decks, seats })
     }
 
     /// A contest of so many rounds, if that is not too many for so many pairs.
@@ -98,32 +88,8 @@ impl Field {
                 Diagnostic::error(None, message).hint("give fewer decks, or fewer `--games`")
             );
         }
-        let lineup = Lineup::new(&self.duel([0, 0]), &self.seats)?;
-        Ok(Contest { rounds: rounds as usize, seed, lineup, threads })
-    }
-
-    /// Every deck against every other, and how many pairs that makes.
-    pub fn pairs(&self) -> u64 {
-        let count = self.entrants.len() as u64;
-        count * (count - 1) / 2
-    }
-
-    /// A name for each deck that no other has.
-    pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for entrant in &self.entrants {
-            let is_namesake =
-                |other: &Entrant| other.name() == entrant.name() && other.origin != entrant.origin;
-            let name = if self.entrants.iter().any(is_namesake) {
-                &entrant.origin
-            } else {
-                entrant.name()
-            };
-            let mut numbered =
-                std::iter::once(name.to_owned()).chain((2..).map(|n| format!("{name} ({n})")));
-            names.extend(numbered.find(|name| !names.contains(name)));
-        }
-        names
+        let lineup = Lineup::new(&self.decks.duel([0, 0]), &self.seats)?;
+        Ok(Contest { first_round: 0, rounds: rounds as usize, seed, lineup, threads })
     }
 
     pub fn seats_as_text(&self) -> String {
@@ -135,21 +101,21 @@ impl Field {
 
     /// What a reader must know of the rules to read the scores.
     pub fn conditions(&self) -> String {
-        let mut lines = vec![if self.settings.swaps() {
+        let mut lines = vec![if self.decks.settings.swaps() {
             "The swap is on: each player has half of each deck, which hides the better one."
                 .to_owned()
         } else {
             "The swap is off, since it hides the better deck; `--set swap=true` turns it on."
                 .to_owned()
         }];
-        if !self.settings.vary(self.edition) && !self.seats.contains(&Bot::Random) {
+        if !self.decks.settings.vary(self.decks.edition) && !self.seats.contains(&Bot::Random) {
             lines.push(
                 "Each game starts from the same bytes, and only the bots' tie-breaks differ;\n\
                  `--set opening=wild` varies them."
                     .to_owned(),
             );
         }
-        let changes = self.settings.changes().into_iter().filter(|(name, _)| name != "swap");
+        let changes = self.decks.settings.changes().into_iter().filter(|(name, _)| name != "swap");
         let changes: Vec<_> = changes.map(|(name, value)| format!("{name}={value}")).collect();
         if !changes.is_empty() {
             lines.push(format!("Settings: {}", changes.join(" ")));
@@ -160,11 +126,11 @@ impl Field {
     /// The keys that both commands have.
     pub fn to_json(&self, contest: &Contest) -> Map<String, Value> {
         object(json!({
-            "edition": self.edition.as_str(),
+            "edition": self.decks.edition.as_str(),
             "seed": contest.seed,
             "seats": self.seats.map(|seat| seat.to_string()),
-            "swap": self.settings.swaps(),
-            "options": Map::from_iter(self.settings.in_force(self.edition)),
+            "swap": self.decks.settings.swaps(),
+            "options": Map::from_iter(self.decks.settings.in_force(self.decks.edition)),
             "threads": contest.threads,
         }))
     }

@@ -56,6 +56,11 @@ pub fn for_result(heading: &str, diagnostic: &Diagnostic, source: Option<&Source
     canvas.draw(heading, diagnostic, source)
 }
 
+/// Draws a diagnostic as plain text, for whatever is no terminal.
+pub fn draw_plainly(diagnostic: &Diagnostic, source: Option<&Source>) -> String {
+    Canvas { columns: None, colours: false }.draw(severity_name(diagnostic), diagnostic, source)
+}
+
 struct Canvas {
     /// The columns of the terminal. Without one, sentences stay whole for those who search them.
     columns: Option<usize>,

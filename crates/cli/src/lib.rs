@@ -30,10 +30,12 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use budget::usual_memory;
 use commands::{
     check, completions, evolve, fmt, list, lsp, perft, playtest, render, run, serve, solve,
     tournament,
 };
+pub use diagnostics::draw_plainly;
 use output::Output;
 
 /// Check, play and playtest games whose rules are text.

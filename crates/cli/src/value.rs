@@ -83,10 +83,7 @@ impl<G: Game> Report<'_, G> {
         let progress = self.found.progress;
         let (value, stopped) = match self.found.verdict {
             Verdict::Solved { value, .. } => (Some(value.as_str()), None),
-            Verdict::Unknown(Stop::Time) => (None, Some("time")),
-            Verdict::Unknown(Stop::Memory) => (None, Some("memory")),
-            Verdict::Unknown(Stop::Depth) => (None, Some("depth")),
-            Verdict::Unknown(Stop::Interrupted) => (None, Some("interrupted")),
+            Verdict::Unknown(stop) => (None, Some(stop.as_str())),
         };
         json!({
             "status": if value.is_some() { "solved" } else { "unknown" },

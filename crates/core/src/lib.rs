@@ -4,6 +4,7 @@
 
 mod aids;
 mod diagnostic;
+mod encoding;
 mod game;
 mod goal;
 mod outcome;
@@ -17,6 +18,7 @@ mod suggest;
 
 pub use aids::{Bearing, Evaluator, Guide, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Label, Severity};
+pub use encoding::{Encode, Feature, Section, Spaces};
 pub use game::{
     Facts, Game, IllegalMove, Move, NamedMove, Site, SlowMotion, Status, play_randomly, random_move,
 };

@@ -94,6 +94,11 @@ impl<G: Game, R: Deref<Target = G>> Session<R> {
         self.game.apply_watched(&mut self.state, &mut self.knowledge, mv, &mut self.chance);
     }
 
+    /// Draws all later chance from another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        self.chance = Rng::chance(seed);
+    }
+
     pub fn view(&self, viewer: Viewer) -> G::View {
         self.game.view(&self.state, &self.knowledge, viewer)
     }

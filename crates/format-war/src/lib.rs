@@ -14,6 +14,7 @@ mod deck;
 mod deck_file;
 mod display;
 mod duel;
+mod encoding;
 mod evaluate;
 mod fast;
 mod library;

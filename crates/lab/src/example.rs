@@ -14,7 +14,8 @@ pub struct Example {
 }
 
 impl Example {
-    /// The first `length` decisions of the game that a lineup plays from `seed`.
+    /// The first `length` decisions of the game that a lineup plays from `seed`. A bot that thinks
+    /// by the clock, or is halted, may play another game, and even a shorter one.
     pub(crate) fn of_played_game<G: Game>(
         game: &G,
         lineup: &Lineup,
@@ -23,28 +24,25 @@ impl Example {
     ) -> Example {
         let mut table = Table::new(game, lineup, seed);
         Example::replay(game, seed, length as usize, |_| {
-            let mv = table.choose().expect("the game lasted so long before");
-            table.apply(mv);
-            mv
+            table.choose().inspect(|&mv| table.apply(mv))
         })
     }
 
     /// The game that these legal moves make.
     pub fn of_moves<G: Game>(game: &G, seed: u64, moves: &[Move]) -> Example {
-        Example::replay(game, seed, moves.len(), |played| moves[played])
+        Example::replay(game, seed, moves.len(), |played| Some(moves[played]))
     }
 
     fn replay<G: Game>(
         game: &G,
         seed: u64,
         length: usize,
-        mut choose: impl FnMut(usize) -> Move,
+        mut choose: impl FnMut(usize) -> Option<Move>,
     ) -> Example {
         let mut chance = Rng::chance(seed);
         let mut state = game.start(&mut chance);
         let mut moves = Vec::new();
-        for played in 0..length {
-            let mv = choose(played);
+        for mv in (0..length).map_while(&mut choose) {
             let named = game.named_moves(&state).into_iter().find(|named| named.mv == mv);
             moves.push(named.expect("every legal move has a name").name);
             game.apply(&mut state, mv, &mut chance);

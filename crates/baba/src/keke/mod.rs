@@ -6,6 +6,7 @@
 
 mod bearing;
 mod destroy;
+mod encoding;
 mod game;
 mod key;
 mod level;

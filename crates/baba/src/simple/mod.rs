@@ -1,6 +1,7 @@
 //! The `simple` rules: a cell holds at most one thing, so everything blocks.
 
 mod cell;
+mod encoding;
 mod game;
 mod grid;
 mod level;

@@ -17,7 +17,7 @@ use ruleplay_core::{
 };
 
 pub(crate) use self::key::first_copies;
-pub(crate) use self::moves::named as named_moves;
+pub(crate) use self::moves::{TIMEOUT, label_name, named as named_moves, nth_name};
 pub(crate) use self::parts::Choices;
 use self::standings::Standings;
 use crate::Rules;

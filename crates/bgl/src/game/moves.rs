@@ -11,7 +11,7 @@ use crate::state::{Memory, Phase, Scratch};
 use crate::value::{Class, Value};
 use crate::{Rules, bits};
 
-const TIMEOUT: &str = "timeout";
+pub(crate) const TIMEOUT: &str = "timeout";
 
 /// In range order.
 pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
@@ -26,7 +26,7 @@ pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
             if bits::contains(memory.plane(offers.members), bit) {
                 let name = name();
                 let count = uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-                let name = if *count > 1 { format!("{name}~{count}") } else { name };
+                let name = nth_name(name, *count);
                 moves.push(NamedMove { mv: Move(offers.first_move + bit as u32), name });
             }
         };
@@ -93,7 +93,12 @@ pub(super) fn parse(legal: &[NamedMove], name: &str) -> Result<Move, IllegalMove
     })
 }
 
-fn label_name(text: &str) -> String {
+/// The name of the `nth` move, from 1, that one decision calls so.
+pub(crate) fn nth_name(name: String, nth: usize) -> String {
+    if nth > 1 { format!("{name}~{nth}") } else { name }
+}
+
+pub(crate) fn label_name(text: &str) -> String {
     let mut name = String::new();
     for character in text.chars() {
         if character.is_alphanumeric() {

@@ -2,6 +2,7 @@
 //!
 //! A watched game runs in the interpreter, whose [`Onlooker`] feeds the [`Knowledge`].
 
+mod encoding;
 mod events;
 mod guess;
 mod identities;
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 use ruleplay_bgl_syntax::ast::Visibility;
 use ruleplay_core::{Move, Rng, Seat, SeatSet, Traffic, Viewer};
 
+pub use encoding::Codebook;
 pub(crate) use guess::Guesser;
 pub use shown::Shown;
 pub use view::{CardView, DeckView, Entry, FieldView, Latest, Offered, Target, TokenView, View};

@@ -1,5 +1,5 @@
 //! The property that makes a bot fair: two legal histories that show a seat the same events give
-//! it the same view, the same guesses and the same move.
+//! it the same view and observation, the same guesses and the same move.
 //!
 //! A twin of a random game is found by search. Its decks start in another order, which the first
 //! shuffle could as well have made, or its dice come from another seed; and the other seats make
@@ -8,10 +8,12 @@
 use std::sync::Arc;
 
 use ruleplay_bgl_syntax::ast::Visibility;
-use ruleplay_core::{Game, Move, Rng, Seat, Source, Status, Viewer, random_move};
+use ruleplay_core::{
+    Encode, Game, Move, Rng, Seat, Section, Source, Spaces, Status, Viewer, random_move,
+};
 use ruleplay_search::seats::{Bot, Budget, Thinker};
 
-use super::Knowledge;
+use super::{Codebook, Knowledge};
 use crate::state::State;
 use crate::{BglGame, Settings, compile};
 
@@ -28,6 +30,7 @@ struct History {
 
 struct Trial<'a> {
     game: &'a BglGame,
+    encoding: &'a (Spaces, Codebook),
     seat: Seat,
     rng: Rng,
 }
@@ -49,11 +52,12 @@ fn what_a_seat_has_not_seen_changes_neither_its_view_nor_its_move() {
         games_with_secrets += 1;
         let more = fewest.rules().player_range().nth(1).map(|players| open(Some(players)));
         for game in [fewest].into_iter().chain(more) {
-            let mut compared = 0;
+            let (mut compared, encoding) = (0, &game.codebook());
             for seed in 0..MOST_TWINS {
                 let seat = seed as usize % game.facts().players;
                 println!("{} for {}, seed {seed}", path.display(), game.facts().players);
-                compared += Trial { game: &game, seat, rng: Rng::stream(seed, 9) }.run(seed);
+                compared +=
+                    Trial { game: &game, encoding, seat, rng: Rng::stream(seed, 9) }.run(seed);
                 if compared >= COMPARISONS && seed >= 3 {
                     break;
                 }
@@ -76,6 +80,7 @@ impl Trial<'_> {
             let [first, second] =
                 [&real, &twin].map(|it| game.view(&it.state, &it.knowledge, viewer));
             assert_eq!(first, second);
+            assert_eq!(self.observation(&real), self.observation(&twin));
             if mover == self.seat && key(game, &real.state) != key(game, &twin.state) {
                 assert_eq!(self.guess(&real, seed), self.guess(&twin, seed));
                 // A search is slow in the interpreter, and the guesses are all that it is given.
@@ -165,6 +170,14 @@ impl Trial<'_> {
         });
         assert_eq!(seen, guessed);
         (key(game, &guess), guess.memory.all_cards(game.rules()).collect())
+    }
+
+    fn observation(&self, history: &History) -> Vec<f32> {
+        let (spaces, book) = self.encoding;
+        let mut numbers = vec![0.0; spaces.sections.iter().map(Section::size).sum()];
+        let position = (&history.state, Some(&history.knowledge));
+        self.game.observe(book, position, self.seat, &mut numbers);
+        numbers
     }
 
     fn bots_move(&self, history: &History, seed: u64) -> String {

@@ -27,6 +27,14 @@ impl Pools {
         }
     }
 
+    /// The cards that the seat can tell from all others.
+    pub fn singles(&self) -> Vec<usize> {
+        let mut cards: Vec<_> = self.labels.iter().zip(0..).collect();
+        cards.sort_unstable();
+        let pools = cards.chunk_by(|a, b| a.0 == b.0);
+        pools.filter(|pool| pool.len() == 1).map(|pool| pool[0].1).collect()
+    }
+
     pub fn single_out(&mut self, card: usize) {
         self.labels[card] = self.unused;
         self.unused += 1;

@@ -1,6 +1,7 @@
 mod bots;
 mod corpus;
 mod counts;
+mod environments;
 mod finding;
 mod laws;
 mod pasting;

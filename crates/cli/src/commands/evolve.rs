@@ -52,7 +52,7 @@ pub struct Args {
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let (settings, seats) = (args.contest.settings()?, args.contest.seats()?);
     let field = Field::read(Vec::new(), &args.decks, settings, seats, &args.contest)?;
-    let rivals: Vec<_> = field.entrants.iter().map(|entrant| entrant.deck.clone()).collect();
+    let rivals: Vec<_> = field.decks.entrants.iter().map(|entrant| entrant.deck.clone()).collect();
     if rivals.len() > MAX_RIVALS {
         let message = format!("a deck may be bred against up to {MAX_RIVALS} others");
         return Err(Diagnostic::error(None, message).into());
@@ -62,7 +62,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let test = field.contest(args.games.div_ceil(2 * count), count, job.seed()?, job.threads())?;
     let plan =
         Breeding { generations: args.generations, population: args.population as usize, test };
-    let breeder = Breeder::new(field.edition, &field.settings, field.engine)?;
+    let breeder = Breeder::new(field.decks.edition, &field.decks.settings, field.decks.engine)?;
 
     let template = "{bar:20} {pos} of {len} generations, {eta} to go; Ctrl-C keeps the best so far";
     let (mut progress, started) = (Progress::start(plan.generations, template), Instant::now());
@@ -91,7 +91,7 @@ fn destination(args: &Args, field: &Field) -> Result<PathBuf, Diagnostic> {
         path.canonicalize()
             .is_ok_and(|path| Path::new(origin).canonicalize().is_ok_and(|it| it == path))
     };
-    let refusal = if field.entrants.iter().any(|entrant| is_it(&entrant.origin)) {
+    let refusal = if field.decks.entrants.iter().any(|entrant| is_it(&entrant.origin)) {
         "it is one of the decks to beat"
     } else if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("fw")) {
         "the name of a deck's file must end in .fw"
@@ -102,9 +102,9 @@ fn destination(args: &Args, field: &Field) -> Result<PathBuf, Diagnostic> {
 }
 
 fn rank_rivals(field: &Field, test: &Contest) -> Vec<usize> {
-    let (count, rounds) = (field.entrants.len(), test.rounds.min(MOST_ROUNDS_AMONG_RIVALS));
+    let (count, rounds) = (field.decks.entrants.len(), test.rounds.min(MOST_ROUNDS_AMONG_RIVALS));
     let contest = Contest { rounds, ..test.clone() };
-    let meetings = tournament(count, |seats| field.duel(seats), &contest, &mut Unwatched);
+    let meetings = tournament(count, |seats| field.decks.duel(seats), &contest, &mut Unwatched);
     meetings.ranking(&Vec::from_iter(0..count)).iter().map(|standing| standing.entrant).collect()
 }
 
@@ -120,7 +120,7 @@ struct Report {
 
 impl Report {
     fn against(&self, rivals: &[usize]) -> Standing {
-        self.evolved.test.standing(self.field.entrants.len(), rivals)
+        self.evolved.test.standing(self.field.decks.entrants.len(), rivals)
     }
 
     fn was_stopped(&self) -> bool {
@@ -129,8 +129,8 @@ impl Report {
 
     fn file(&self) -> String {
         let record = self.against(&self.strongest_first).record;
-        let names: Vec<_> = self.field.names().iter().map(|name| shown(name)).collect();
-        let changes = self.field.settings.changes();
+        let names: Vec<_> = self.field.decks.names().iter().map(|name| shown(name)).collect();
+        let changes = self.field.decks.settings.changes();
         let changes: String =
             changes.iter().map(|(name, value)| format!(", {name}={value}")).collect();
         let comment = format!(
@@ -150,9 +150,9 @@ impl Report {
     }
 
     fn to_json(&self, written: bool) -> Value {
-        let names = self.field.names();
+        let names = self.field.decks.names();
         let rival = |&rival: &usize| {
-            let origin = &self.field.entrants[rival].origin;
+            let origin = &self.field.decks.entrants[rival].origin;
             let mut entry = object(json!({ "name": names[rival], "file": origin }));
             entry.extend(standing_as_json(&self.against(&[rival])));
             entry
@@ -176,7 +176,7 @@ impl Report {
     fn to_text(&self, written: bool) -> String {
         let heading = format!(
             "{}: bred against {}, {}, seed {}",
-            style(format!("Format War, {}", self.field.edition)).bold(),
+            style(format!("Format War, {}", self.field.decks.edition)).bold(),
             counted(self.strongest_first.len() as u64, "deck"),
             self.field.seats_as_text(),
             self.plan.test.seed,
@@ -209,7 +209,7 @@ impl Report {
         let mut columns = vec![("Against", Left)];
         columns.extend(STANDING_COLUMNS.map(|heading| (heading, Right)));
         columns.push(("", Left));
-        let (mut table, names) = (Table::new(&columns), self.field.names());
+        let (mut table, names) = (Table::new(&columns), self.field.decks.names());
         let several = self.strongest_first.len() > 1;
         if several {
             let cells = standing_as_cells(&self.against(&self.strongest_first));

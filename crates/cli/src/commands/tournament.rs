@@ -24,7 +24,7 @@ use crate::words::{counted, number, percent, time};
 
 const DEFAULT_GAMES: u64 = 200;
 const DEFAULT_HILL_SIZE: u64 = 10;
-const MAX_DECKS: usize = 1000;
+const MAX_DECKS: usize = ruleplay_catalog::Field::MAX_DECKS;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,8 +71,8 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 fn rank(args: &Args) -> Result<Report, Failure> {
     let (settings, seats) = (args.contest.settings()?, args.contest.seats()?);
     let field = Field::read(Vec::new(), &args.decks, settings, seats, &args.contest)?;
-    if field.entrants.len() < 2 {
-        let edition = field.edition.as_str();
+    if field.decks.entrants.len() < 2 {
+        let edition = field.decks.edition.as_str();
         let hint = format!("add another, or `{edition}` for the bundled ones");
         return Err(Diagnostic::error(None, "a tournament needs two decks or more")
             .hint(hint)
@@ -80,8 +80,8 @@ fn rank(args: &Args) -> Result<Report, Failure> {
     }
     let played =
         play(&field, args.games().unwrap_or(DEFAULT_GAMES), args.contest.job.seed()?, args)?;
-    let ranking = played.meetings.ranking(&Vec::from_iter(0..field.entrants.len()));
-    let all_names = field.names();
+    let ranking = played.meetings.ranking(&Vec::from_iter(0..field.decks.entrants.len()));
+    let all_names = field.decks.names();
     let names = ranking.iter().map(|standing| all_names[standing.entrant].clone()).collect();
     Ok(Report { field, played, ranking, names, hill: None })
 }
@@ -98,12 +98,12 @@ fn challenge(args: &Args, path: &Path) -> Result<Report, Failure> {
     let mut field =
         Field::read(file.members(&settings)?, &args.decks, settings, seats, &args.contest)?;
     drop_repeats(&mut field, &file.hill);
-    let is_entry = field.entrants.len() > members && !args.dry_run;
+    let is_entry = field.decks.entrants.len() > members && !args.dry_run;
     if is_entry {
         file.check_writable()?;
     }
     let played = play(&field, file.hill.games, file.hill.seed, args)?;
-    let challengers = field.entrants[members..].iter().map(|entrant| Member {
+    let challengers = field.decks.entrants[members..].iter().map(|entrant| Member {
         name: entrant.name().to_owned(),
         age: 0,
         text: entrant.text.clone(),
@@ -165,13 +165,14 @@ fn open_hill(args: &Args, path: &Path) -> Result<HillFile, Failure> {
 
 /// Leaves out each challenger that is a copy of a member, or of an earlier challenger.
 fn drop_repeats(field: &mut Field, hill: &Hill) {
-    for challenger in field.entrants.split_off(hill.members.len()) {
-        match field.entrants.iter().position(|other| other.deck.plays_like(&challenger.deck)) {
-            None => field.entrants.push(challenger),
+    for challenger in field.decks.entrants.split_off(hill.members.len()) {
+        match field.decks.entrants.iter().position(|other| other.deck.plays_like(&challenger.deck))
+        {
+            None => field.decks.entrants.push(challenger),
             Some(twin) => {
                 let twin = match hill.members.get(twin) {
                     Some(member) => format!("on the hill already, as {}", member.name),
-                    None => format!("the same deck as `{}`", field.entrants[twin].origin),
+                    None => format!("the same deck as `{}`", field.decks.entrants[twin].origin),
                 };
                 diagnostics::note(format!("`{}` is {twin}", challenger.origin));
             }
@@ -192,17 +193,21 @@ impl Played {
 }
 
 fn play(field: &Field, games_a_pair: u64, seed: u64, args: &Args) -> Result<Played, Diagnostic> {
-    if field.entrants.len() > MAX_DECKS {
+    if field.decks.entrants.len() > MAX_DECKS {
         let message = format!("a tournament may have up to {} decks", number(MAX_DECKS as u64));
         return Err(Diagnostic::error(None, message));
     }
     let contest =
-        field.contest(games_a_pair / 2, field.pairs(), seed, args.contest.job.threads())?;
+        field.contest(games_a_pair / 2, field.decks.pairs(), seed, args.contest.job.threads())?;
     let template = "{bar:20} {human_pos} of {human_len} games, {eta} to go; Ctrl-C stops";
     let (mut progress, started) =
-        (Progress::start(games_a_pair * field.pairs(), template), Instant::now());
-    let meetings =
-        tournament(field.entrants.len(), |seats| field.duel(seats), &contest, &mut progress);
+        (Progress::start(games_a_pair * field.decks.pairs(), template), Instant::now());
+    let meetings = tournament(
+        field.decks.entrants.len(),
+        |seats| field.decks.duel(seats),
+        &contest,
+        &mut progress,
+    );
     Ok(Played { contest, meetings, time: started.elapsed() })
 }
 
@@ -225,10 +230,7 @@ struct HillNews {
 impl Report {
     /// The score of one row of the ranking against each, if they have met.
     fn scores(&self, row: &Standing) -> impl Iterator<Item = Option<f64>> {
-        self.ranking.iter().map(|column| {
-            let record = self.played.meetings.standing(row.entrant, &[column.entrant]).record;
-            (record.games() > 0).then(|| record.score())
-        })
+        self.ranking.iter().map(|column| self.played.meetings.score(row.entrant, column.entrant))
     }
 
     fn age(&self, rank: usize) -> Option<u64> {
@@ -242,8 +244,10 @@ impl Report {
             row.extend(standing_as_json(standing));
             match self.age(rank) {
                 Some(age) => row.insert("age".to_owned(), age.into()),
-                None => row
-                    .insert("file".to_owned(), json!(self.field.entrants[standing.entrant].origin)),
+                None => row.insert(
+                    "file".to_owned(),
+                    json!(self.field.decks.entrants[standing.entrant].origin),
+                ),
             };
             row
         };
@@ -262,7 +266,7 @@ impl Report {
 
     fn to_text(&self) -> String {
         let Played { contest, meetings, time: taken } = &self.played;
-        let title = style(format!("Format War, {}", self.field.edition)).bold();
+        let title = style(format!("Format War, {}", self.field.decks.edition)).bold();
         let heading = format!(
             "{title}: {}, {} a pair, {}, seed {}",
             counted(self.ranking.len() as u64, "deck"),

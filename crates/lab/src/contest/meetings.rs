@@ -17,6 +17,8 @@ const BATCH: usize = 8;
 /// How two entrants meet.
 #[derive(Clone, Debug)]
 pub struct Contest {
+    /// The index of the first round. Contests that follow on from each other add up to one.
+    pub first_round: u64,
     /// Each is two games.
     pub rounds: usize,
     pub seed: u64,
@@ -43,8 +45,32 @@ pub fn tournament<G: Game>(
     contest: &Contest,
     watcher: &mut dyn Watcher,
 ) -> Meetings {
+    meet(&all_pairs(entrants), duel, contest, watcher)
+}
+
+fn all_pairs(entrants: usize) -> Vec<[usize; 2]> {
     let later = |first| (first + 1..entrants).map(move |second| [first, second]);
-    meet(&(0..entrants).flat_map(later).collect::<Vec<_>>(), duel, contest, watcher)
+    (0..entrants).flat_map(later).collect()
+}
+
+impl Meetings {
+    const RESULTS: [SeatResult; 3] = [SeatResult::Win, SeatResult::Draw, SeatResult::Loss];
+
+    /// A byte for each pair, round after round, so that the parts of a contest join end to end.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let round = |round| self.pairs.iter().map(move |(_, rounds)| rounds[round]);
+        let rounds = (0..self.rounds).flat_map(round);
+        rounds.map(|[first, second]: Round| 3 * first as u8 + second as u8).collect()
+    }
+
+    /// The inverse of [`Meetings::to_bytes`], for a [`tournament`] of two entrants or more.
+    pub fn from_bytes(entrants: usize, bytes: &[u8]) -> Meetings {
+        let pairs = all_pairs(entrants);
+        let round = |&byte: &u8| [byte / 3, byte].map(|it| Meetings::RESULTS[usize::from(it % 3)]);
+        let rounds = |at| bytes.chunks_exact(pairs.len()).map(|all| round(&all[at])).collect();
+        let results = pairs.iter().enumerate().map(|(at, &pair)| (pair, rounds(at)));
+        Meetings { rounds: bytes.len() / pairs.len(), pairs: results.collect() }
+    }
 }
 
 /// The watcher's progress counts games.
@@ -74,7 +100,7 @@ pub(super) fn meet<G: Game>(
                 if stopped.load(Relaxed) {
                     break;
                 }
-                let seed = game_seed(contest.seed, round as u64);
+                let seed = game_seed(contest.seed, contest.first_round + round as u64);
                 *result =
                     Some([0, 1].map(|seat| play(&duels[seat], &mut tables[seat], seed, seat)));
                 games.fetch_add(2, Relaxed);

@@ -73,6 +73,12 @@ impl Meetings {
         Standing { entrant, record, interval: interval(record, &points_by_round) }
     }
 
+    /// The score of `entrant` against `rival`, if they have met.
+    pub fn score(&self, entrant: usize, rival: usize) -> Option<f64> {
+        let record = self.standing(entrant, &[rival]).record;
+        (record.games() > 0).then(|| record.score())
+    }
+
     /// The rounds of two entrants, and whether they are told from the side of `entrant`.
     fn rounds_between(&self, entrant: usize, rival: usize) -> Option<(&[[SeatResult; 2]], bool)> {
         let pair = [entrant.min(rival), entrant.max(rival)];

@@ -48,6 +48,8 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub const PROBE_GAMES: u64 = PROBE_GAMES;
+
     /// A plan for random seats on all cores. A caller who names a number of games is taken to want
     /// them all.
     pub fn new(games: Option<u64>, seed: u64) -> Plan {
@@ -56,14 +58,9 @@ impl Plan {
 
     /// [`Plan::new`], for any seats.
     pub fn with_lineup(games: Option<u64>, seed: u64, lineup: Lineup) -> Plan {
-        let usual = match lineup.bots() {
-            [] => DEFAULT_GAMES,
-            bots if bots.iter().any(|bot| matches!(bot, Bot::Mcts(_))) => DEFAULT_GAMES_WITH_MCTS,
-            _ => DEFAULT_GAMES_WITH_BOTS,
-        };
         Plan {
             first: 0,
-            games: games.unwrap_or(usual),
+            games: games.unwrap_or_else(|| Plan::usual_games(lineup.bots())),
             seed,
             cap: DEFAULT_CAP,
             threads: all_cores(),
@@ -71,6 +68,15 @@ impl Plan {
             lineup,
             rotate: false,
         }
+    }
+
+    pub fn usual_games(bots: &[Bot]) -> u64 {
+        let games = bots.iter().map(|bot| match bot {
+            Bot::Random => DEFAULT_GAMES,
+            Bot::Greedy | Bot::Search(_) => DEFAULT_GAMES_WITH_BOTS,
+            Bot::Mcts(_) => DEFAULT_GAMES_WITH_MCTS,
+        });
+        games.min().unwrap_or(DEFAULT_GAMES)
     }
 
     /// Game `i` has number `i` of these, counting round.

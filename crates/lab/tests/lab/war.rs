@@ -38,5 +38,5 @@ pub fn without_swap(decks: [&Deck; 2]) -> Duel {
 
 pub fn contest(rounds: usize, bot: Bot, threads: usize) -> Contest {
     let lineup = Lineup::new(&without_swap([&walker(1); 2]), &[bot; 2]).unwrap();
-    Contest { rounds, seed: 7, lineup, threads }
+    Contest { first_round: 0, rounds, seed: 7, lineup, threads }
 }

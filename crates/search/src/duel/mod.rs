@@ -48,6 +48,17 @@ pub enum Stop {
     Interrupted,
 }
 
+impl Stop {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Stop::Time => "time",
+            Stop::Memory => "memory",
+            Stop::Depth => "depth",
+            Stop::Interrupted => "interrupted",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
     /// How many decisions ahead the last finished pass looked.

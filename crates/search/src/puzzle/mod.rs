@@ -59,12 +59,33 @@ pub enum Verdict {
     Unknown(Stop),
 }
 
+impl Verdict {
+    /// A documented code.
+    pub fn status(&self) -> &'static str {
+        match self {
+            Verdict::Solved(_) => "solved",
+            Verdict::Exhausted | Verdict::RuledOut(_) => "unsolvable",
+            Verdict::Unknown(_) => "unknown",
+        }
+    }
+}
+
 /// What ended a search early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Time,
     Memory,
     Interrupted,
+}
+
+impl Stop {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Stop::Time => "time",
+            Stop::Memory => "memory",
+            Stop::Interrupted => "interrupted",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,6 +9,8 @@
 
 use ruleplay_core::{Evaluator, Game, MAX_SCORE, Move, Rng, Seat, SeatResult, Status};
 
+use super::Halt;
+
 const OWN_ACTIONS: u8 = 2;
 
 /// A point of evaluation outweighs all the actions of a line, which break ties for the shorter.
@@ -54,7 +56,13 @@ impl<State: Clone> AlphaBeta<State> {
     }
 
     /// The best move for `seat`, who must decide at the root. Of equal ones, any at random.
-    pub fn best_move<G>(&mut self, game: &G, seat: Seat, depth: u8, rng: &mut Rng) -> Move
+    pub fn best_move<G>(
+        &mut self,
+        game: &G,
+        seat: Seat,
+        (depth, halt): (u8, &Halt),
+        rng: &mut Rng,
+    ) -> Move
     where
         G: Game<State = State>,
     {
@@ -69,7 +77,7 @@ impl<State: Clone> AlphaBeta<State> {
         deeper.iter_mut().for_each(|frame| frame.killer = None);
         let actions = depth.min(OWN_ACTIONS);
         let horizon = Horizon { turns: depth, actions, in_first_turn: true, delay: 0 };
-        let mut search = Search { game, seat, rng };
+        let mut search = Search { game, seat, rng, halt };
         for &mv in &root.moves {
             let value = search.try_move(&root.state, seat, mv, deeper, horizon, (best.0, i32::MAX));
             if value > best.0 {
@@ -84,6 +92,7 @@ struct Search<'a, G> {
     game: &'a G,
     seat: Seat,
     rng: &'a mut Rng,
+    halt: &'a Halt,
 }
 
 impl<G: Game> Search<'_, G> {
@@ -119,7 +128,7 @@ impl<G: Game> Search<'_, G> {
                 Horizon { turns: horizon.turns - 1, actions: 1, in_first_turn: false, ..horizon };
         }
         match game.status(next) {
-            Status::Playing(_) if horizon.turns == 0 => {
+            Status::Playing(_) if horizon.turns == 0 || self.halt.is_raised() => {
                 evaluator(game).score(next, self.seat) * POINT - horizon.delay
             }
             Status::Playing(mover) => self.best_reply(mover, frames, horizon, window),

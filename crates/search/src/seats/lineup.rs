@@ -2,13 +2,14 @@
 
 use ruleplay_core::{Diagnostic, Game, Seat};
 
-use super::Bot;
+use super::{Bot, Halt};
 
 /// A bot for each seat of a game that offers what they need.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Lineup {
     /// By seat. Empty if all are random, which fits any game.
     bots: Vec<Bot>,
+    pub(super) halt: Halt,
 }
 
 impl Lineup {
@@ -19,7 +20,7 @@ impl Lineup {
             return Ok(Lineup::default());
         }
         match bots.iter().find(|bot| bot.needs_evaluation() && game.evaluator().is_none()) {
-            None => Ok(Lineup { bots: bots.to_vec() }),
+            None => Ok(Lineup { bots: bots.to_vec(), halt: Halt::default() }),
             Some(bot) => {
                 let message = format!(
                     "the seat `{bot}` cannot play {}: it needs an evaluation of unfinished \
@@ -30,6 +31,11 @@ impl Lineup {
                     .hint("`mcts:1000` and `random` play every game"))
             }
         }
+    }
+
+    #[must_use]
+    pub fn halted_by(self, halt: Halt) -> Lineup {
+        Lineup { halt, ..self }
     }
 
     pub fn is_all_random(&self) -> bool {
@@ -50,6 +56,6 @@ impl Lineup {
     pub fn rotated(&self, seats: usize) -> Lineup {
         let mut bots = self.bots.clone();
         bots.rotate_right(seats % self.bots.len().max(1));
-        Lineup { bots }
+        Lineup { bots, halt: self.halt.clone() }
     }
 }

@@ -5,12 +5,14 @@
 
 mod alpha_beta;
 mod bot;
+mod halt;
 mod lineup;
 mod mcts;
 mod table;
 mod thinker;
 
 pub use bot::{Bot, Budget, MAX_DEPTH};
+pub use halt::Halt;
 pub use lineup::Lineup;
 pub use mcts::Effort;
 pub use table::{Table, thoughts};

@@ -47,7 +47,7 @@ impl<'a, G: Game> Table<'a, G> {
             choices: Rng::choices(seed),
             thoughts: Vec::new(),
             scratch: Vec::new(),
-            thinker: Thinker::default(),
+            thinker: Thinker::halted_by(lineup.halt.clone()),
         };
         table.seed_bots(seed);
         table

@@ -2,24 +2,29 @@
 
 use ruleplay_core::{Game, Move, Rng, Status, random_move};
 
-use super::Bot;
 use super::alpha_beta::AlphaBeta;
 use super::mcts::{Effort, Mcts};
+use super::{Bot, Halt};
 
 /// The room that bots think in. A move depends on nothing that was asked before it.
 pub struct Thinker<G: Game> {
     alpha_beta: AlphaBeta<G::State>,
     mcts: Option<Mcts<G::State>>,
     moves: Vec<Move>,
+    halt: Halt,
 }
 
 impl<G: Game> Default for Thinker<G> {
     fn default() -> Thinker<G> {
-        Thinker { alpha_beta: AlphaBeta::default(), mcts: None, moves: Vec::new() }
+        Thinker::halted_by(Halt::default())
     }
 }
 
 impl<G: Game> Thinker<G> {
+    pub fn halted_by(halt: Halt) -> Thinker<G> {
+        Thinker { alpha_beta: AlphaBeta::default(), mcts: None, moves: Vec::new(), halt }
+    }
+
     /// The move of a bot that fits the game, or `None` if the game has ended.
     pub fn choose(
         &mut self,
@@ -36,13 +41,13 @@ impl<G: Game> Thinker<G> {
             Bot::Mcts(budget) => {
                 let mcts = self.mcts.get_or_insert_with(|| Mcts::new(state.clone()));
                 let mut guess = guesser(game, state, knowledge, seat);
-                let place = mcts.search(game, seat, &mut guess, budget, rng);
+                let place = mcts.search(game, seat, &mut guess, (budget, &self.halt), rng);
                 game.seen_moves(state, &mut self.moves);
                 return Some(self.moves[place]);
             }
         };
         guesser(game, state, knowledge, seat)(rng, self.alpha_beta.root(state, depth));
-        Some(self.alpha_beta.best_move(game, seat, depth, rng))
+        Some(self.alpha_beta.best_move(game, seat, (depth, &self.halt), rng))
     }
 
     pub fn effort(&self) -> Effort {

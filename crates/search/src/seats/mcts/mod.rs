@@ -16,7 +16,7 @@ use std::time::Instant;
 use foldhash::quality::FixedState;
 use ruleplay_core::{Game, Move, Results, Rng, Seat, Status};
 
-use super::Budget;
+use super::{Budget, Halt};
 use tree::{EdgeId, NodeId, Tree};
 
 /// A playout that lasts this many decisions counts as even.
@@ -70,7 +70,7 @@ impl<State> Mcts<State> {
         game: &G,
         seat: Seat,
         guess: &mut impl FnMut(&mut Rng, &mut State),
-        budget: Budget,
+        (budget, halt): (Budget, &Halt),
         rng: &mut Rng,
     ) -> usize {
         let started = Instant::now();
@@ -91,7 +91,7 @@ impl<State> Mcts<State> {
                     iteration % ITERATIONS_PER_LOOK_AT_CLOCK == 0 && started.elapsed() >= time
                 }
             };
-            if is_spent || self.tree.is_solved(Tree::ROOT) {
+            if is_spent || halt.is_raised() || self.tree.is_solved(Tree::ROOT) {
                 break;
             }
             guess(rng, &mut self.state);

@@ -1,0 +1,59 @@
+//! A level as numbers: a plane for each kind of thing and word, and the rules in force.
+
+use ruleplay_core::{Encode, Event, Feature, Seat, Section, Spaces};
+
+use super::game::ACTIONS;
+use super::level::Level;
+use super::state::{BORDER, Piece, State};
+use super::symbol::{KINDS, Word};
+use crate::Direction;
+
+/// The planes of the things come first.
+const FIRST_WORD: usize = KINDS;
+const FIRST_FACING: usize = FIRST_WORD + Word::COUNT;
+const BORDERS: usize = FIRST_FACING + Direction::ALL.len();
+
+impl Encode for Level {
+    type Codebook = ();
+
+    fn codebook(&self) -> (Spaces, ()) {
+        let (cells, width) = (usize::from(self.start.head.cells), self.start.head.width.into());
+        let words = || (0..Word::COUNT as u8).map(|word| Word(word).name().to_owned());
+        let counted = (words().take(KINDS))
+            .chain(words().map(|word| format!("word {word}")))
+            .chain(Direction::ALL.map(|to| format!("facing {}", to.word())));
+        let planes = counted.map(|name| Feature::up_to(name, self.start.pieces.len().max(1)));
+        let planes = planes.chain([Feature::flag("border")]).collect();
+        let subjects = words().take(KINDS).map(Feature::flag).collect();
+        let sections = vec![
+            Section::new("board", planes, [cells / width, width].map(Section::numbered).into()),
+            Section::new("rules", subjects, vec![words().collect()]),
+        ];
+        let actions = ACTIONS.map(|(_, name)| name.to_owned()).into();
+        (Spaces { actions, spare_actions: 0, sections }, ())
+    }
+
+    fn observe(
+        &self,
+        (): &(),
+        (state, _): (&State, Option<&Vec<Event>>),
+        _seat: Seat,
+        numbers: &mut [f32],
+    ) {
+        let cells = usize::from(state.head.cells);
+        let (board, rules) = numbers.split_at_mut((BORDERS + 1) * cells);
+        for (_, piece) in state.on_board() {
+            let first = if piece.has(Piece::IS_WORD) { FIRST_WORD } else { 0 };
+            board[(first + piece.word().index()) * cells + piece.cell()] += 1.0;
+            if let Some(to) = piece.facing() {
+                board[(FIRST_FACING + to as usize) * cells + piece.cell()] += 1.0;
+            }
+        }
+        for (cell, number) in board[BORDERS * cells..].iter_mut().enumerate() {
+            *number = (state.slot(cell) == BORDER).into();
+        }
+        for rule in state.rules() {
+            rules[rule.subject().index() * Word::COUNT + rule.complement().index()] = 1.0;
+        }
+    }
+}

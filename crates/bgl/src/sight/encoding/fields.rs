@@ -1,0 +1,129 @@
+//! A board, or the named fields, as planes: its tokens by owner and kind, and its attributes.
+
+use std::ops::Range;
+
+use ruleplay_core::{Feature, Section};
+
+use super::attributes::Columns;
+use super::coding::Codes;
+use super::{Block, Observer};
+use crate::ir::{Access, Builtin, Instruction};
+use crate::kinds::Kinds;
+use crate::layout::header;
+use crate::value::{Class, Value};
+use crate::world::{Place, Shape, World};
+use crate::{Rules, bits};
+
+pub(super) struct Fields {
+    block: Block,
+    /// By field: its place in the block, if it is one of these.
+    places: Vec<Option<u32>>,
+    /// As indices into `null` and then the players. Plane `owner * kinds + kind` counts tokens.
+    owners: Range<usize>,
+    /// The first of the planes that tell whose token is on top, in rules that count stacks.
+    tops: Option<usize>,
+    /// By owner. Empty if tokens have nothing to show.
+    of_tokens: Vec<Columns>,
+    of_fields: Columns,
+}
+
+impl Fields {
+    pub fn all(rules: &Rules, codes: &Codes, sections: &mut Vec<Section>) -> Vec<Fields> {
+        let world = &rules.world;
+        let boards = world.boards.iter().map(|board| {
+            let axes = match board.shape {
+                Shape::Grid { width, height, .. } => {
+                    vec![
+                        Section::numbered(height),
+                        (1..=width).map(World::column_letters).collect(),
+                    ]
+                }
+                Shape::Track { length, .. } => vec![Section::numbered(length)],
+            };
+            let name = match world.boards.len() {
+                1 => "board".to_owned(),
+                _ => format!("board.{}", board.name),
+            };
+            (name, board.fields().collect(), axes)
+        });
+        let is_named = |&field: &usize| matches!(world.fields[field].place, Place::Named(_));
+        let named: Vec<_> = (0..world.fields.len()).filter(is_named).collect();
+        let names = named.iter().map(|&field| world.field_name(field)).collect();
+        let groups = boards.chain([("fields".to_owned(), named, vec![names])]);
+        let groups = groups.filter(|(_, fields, _)| !fields.is_empty());
+        groups.map(|group| Fields::new(rules, codes, group, sections)).collect()
+    }
+
+    fn new(
+        rules: &Rules,
+        codes: &Codes,
+        (name, fields, axes): (String, Vec<usize>, Vec<Vec<String>>),
+        sections: &mut Vec<Section>,
+    ) -> Fields {
+        let (world, mut features) = (&rules.world, Vec::new());
+        let owners = usize::from(!may_disown(rules))..world.players + 1;
+        let owner_names = || {
+            let name = |owner: usize| owner.checked_sub(1).map(|seat| world.player_name(seat));
+            owners.clone().map(move |owner| name(owner).unwrap_or_else(|| "null".to_owned()))
+        };
+        for owner in owner_names() {
+            let kinds = world.token_kinds.iter();
+            features
+                .extend(kinds.map(|it| Feature::up_to(format!("{owner} {}", it.name), it.limit)));
+        }
+        let tops = rules.layout.tokens.heights.map(|_| features.len());
+        let top_names = owner_names().filter(|_| tops.is_some());
+        features.extend(top_names.map(|owner| Feature::flag(format!("{owner} on top"))));
+        let of_owner = |owner| {
+            let tokens = (Class::Token, &*format!("{owner} "), world.token_limit());
+            Some(Columns::new(rules, codes, tokens, &mut features)).filter(|it| !it.is_empty())
+        };
+        let of_tokens = owner_names().filter_map(of_owner).collect();
+        let of_fields = Columns::new(rules, codes, (Class::Field, "", 1), &mut features);
+
+        let mut places = vec![None; world.fields.len()];
+        (0..).zip(fields).for_each(|(place, field)| places[field] = Some(place));
+        let block = Block::of(sections, &name, features, axes);
+        Fields { block, places, owners, tops, of_tokens, of_fields }
+    }
+
+    #[inline]
+    pub fn write(&self, observer: Observer, numbers: &mut [f32]) {
+        let Observer { rules, memory, .. } = observer;
+        let (world, tokens) = (&rules.world, &rules.layout.tokens);
+        let (kinds, owners) = (memory.cells::<u8>(tokens.kinds), memory.cells::<u8>(tokens.owners));
+        let mut add_token = |slot: usize, field: usize| {
+            let Some(place) = self.places[field].map(|place| place as usize) else { return };
+            let owner = usize::from(owners[slot]) - Value::NULL.0 as usize - self.owners.start;
+            let plane = owner * world.token_kinds.len() + usize::from(kinds[slot]) - 1;
+            numbers[self.block.at(plane, place)] += 1.0;
+            if let Some(tops) = self.tops.filter(|_| slot == field) {
+                numbers[self.block.at(tops + owner, place)] = 1.0;
+            }
+            if let Some(columns) = self.of_tokens.get(owner) {
+                columns.add(observer, slot, (self.block, place), numbers);
+            }
+        };
+        let tops = bits::members(memory.plane(tokens.occupied)).map(|field| (field, field));
+        let buried = (world.fields.len()..).take(memory.count(header::BURIED, 0));
+        let buried = buried.map(|slot| (slot, memory.field_of(rules, slot)));
+        tops.chain(buried).for_each(|(slot, field)| add_token(slot, field));
+
+        if !self.of_fields.is_empty() {
+            for field in world.real_fields.iter() {
+                if let Some(place) = self.places[field] {
+                    self.of_fields.add(observer, field, (self.block, place as usize), numbers);
+                }
+            }
+        }
+    }
+}
+
+/// Whether the rules can leave a token without an owner.
+fn may_disown(rules: &Rules) -> bool {
+    let (program, owner) = (&rules.program, Some(Access::Builtin(Builtin::TokenOwner)));
+    program.blocks.iter().flat_map(|block| &block.instructions).any(|instruction| {
+        matches!(instruction, Instruction::Store { attribute, value, .. }
+            if program.access(*attribute, Class::Token) == owner && value.ty.may_be(Kinds::NULL))
+    })
+}

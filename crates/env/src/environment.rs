@@ -1,0 +1,103 @@
+//! A game with its actions and the layout of its observations.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ruleplay_core::{Encode, Feature, Move, Seat, Section, Spaces, Status};
+
+/// The most numbers in an observation. Only rules that link thousands of fields come near it.
+pub const MAX_OBSERVATION: usize = 1 << 24;
+
+pub struct Environment<G: Encode> {
+    game: Arc<G>,
+    book: G::Codebook,
+    spaces: Spaces,
+    actions: HashMap<String, u32>,
+    size: usize,
+}
+
+impl<G: Encode> Environment<G> {
+    pub fn new(game: G) -> Environment<G> {
+        let (mut spaces, book) = game.codebook();
+        let (players, mut sections) = (game.facts().players, Vec::new());
+        if players > 1 {
+            let seats = || Section::seats(players).into_iter().map(Feature::flag).collect();
+            sections.extend(["seat", "to_move"].map(|it| Section::new(it, seats(), Vec::new())));
+        }
+        spaces.sections.splice(0..0, sections);
+        let size = spaces.sections.iter().map(Section::size).sum();
+        let actions = spaces.actions.iter().cloned().zip(0..).collect();
+        Environment { game: Arc::new(game), book, spaces, actions, size }
+    }
+
+    pub fn game(&self) -> &Arc<G> {
+        &self.game
+    }
+
+    pub fn spaces(&self) -> &Spaces {
+        &self.spaces
+    }
+
+    /// At least one, so that even a game without decisions has a space.
+    pub fn action_count(&self) -> usize {
+        (self.spaces.actions.len() + self.spaces.spare_actions).max(1)
+    }
+
+    pub fn observation_size(&self) -> usize {
+        self.size
+    }
+
+    #[inline]
+    pub fn action_named(&self, name: &str) -> Option<u32> {
+        self.actions.get(name).copied()
+    }
+
+    /// Replaces `legal` with the legal moves, by rising action.
+    #[inline]
+    pub(crate) fn list(&self, state: &G::State, moves: &mut Vec<Move>, legal: &mut Vec<Legal>) {
+        self.game.legal_moves(state, moves);
+        legal.clear();
+        let quick = |&mv: &Move| Some((self.game.action_of(&self.book, state, mv)?, mv));
+        legal.extend(moves.iter().map_while(quick));
+        let is_in_order = |legal: &[Legal]| legal.is_sorted_by(|a, b| a.0 < b.0);
+        if legal.len() < moves.len() || !is_in_order(legal) {
+            legal.sort_unstable();
+            if legal.len() < moves.len() || !is_in_order(legal) {
+                self.list_by_name(state, legal);
+            }
+        }
+    }
+
+    /// The definition of an action: the place of its move's name, or else the next spare one.
+    #[cold]
+    fn list_by_name(&self, state: &G::State, legal: &mut Vec<Legal>) {
+        let mut spare = self.spaces.actions.len() as u32..self.action_count() as u32;
+        legal.clear();
+        for named in self.game.named_moves(state) {
+            let action = self.action_named(&named.name).or_else(|| spare.next());
+            legal.push((action.expect("there is a spare action for each other name"), named.mv));
+        }
+        legal.sort_unstable();
+    }
+
+    #[inline]
+    pub(crate) fn observe(
+        &self,
+        position: (&G::State, Option<&G::Knowledge>),
+        seat: Seat,
+        mut numbers: &mut [f32],
+    ) {
+        let players = self.game.facts().players;
+        if players > 1 {
+            numbers[seat] = 1.0;
+            if let Status::Playing(mover) = self.game.status(position.0) {
+                numbers[players + mover] = 1.0;
+            }
+            numbers = &mut numbers[2 * players..];
+        }
+        self.game.observe(&self.book, position, seat, numbers);
+    }
+}
+
+/// A legal move, after its action.
+pub(crate) type Legal = (u32, Move);

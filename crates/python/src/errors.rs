@@ -1,0 +1,49 @@
+//! Diagnostics as the exceptions of `ruleplay._errors`.
+
+use pyo3::exceptions::PyOSError;
+use pyo3::{PyErr, import_exception};
+use ruleplay_catalog::{Message, Messages};
+use ruleplay_core::{Diagnostic, Severity};
+
+import_exception!(ruleplay._errors, Error);
+import_exception!(ruleplay._errors, Fault);
+import_exception!(ruleplay._errors, IllegalMove);
+import_exception!(ruleplay._errors, LoadError);
+
+/// More would bury the first.
+const MOST_DRAWN: usize = 20;
+
+/// Each with the lines that it points at.
+pub fn drawn(messages: &Messages, severity: Severity) -> Vec<String> {
+    let draw = |it: &Message| ruleplay_cli::draw_plainly(&it.diagnostic, it.source.as_deref());
+    messages.of(severity).take(MOST_DRAWN).map(draw).collect()
+}
+
+pub fn load_error(messages: &Messages) -> PyErr {
+    let first = messages.of(Severity::Error).next();
+    let place = first.and_then(|first| first.source.as_deref().zip(first.diagnostic.span));
+    LoadError::new_err((
+        drawn(messages, Severity::Error).join("\n\n"),
+        place.map(|(source, _)| source.name().to_owned()),
+        place.map(|(source, span)| source.line(span.start)),
+        place.map(|(source, span)| source.column(span.start)),
+    ))
+}
+
+/// The message and its hints, on one line.
+fn line(diagnostic: Diagnostic) -> String {
+    Message { diagnostic, source: None }.to_string()
+}
+
+pub fn refusal(diagnostic: Diagnostic) -> PyErr {
+    Error::new_err(line(diagnostic))
+}
+
+pub fn unwritten(diagnostic: Diagnostic) -> PyErr {
+    PyOSError::new_err(line(diagnostic))
+}
+
+pub fn illegal(illegal: ruleplay_core::IllegalMove) -> PyErr {
+    let error = Diagnostic::error(None, illegal.message).suggest(illegal.suggestion.as_deref());
+    IllegalMove::new_err(line(error))
+}

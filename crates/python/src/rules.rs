@@ -1,0 +1,199 @@
+//! A game that is open, with all that is needed to open it again elsewhere.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use ruleplay_catalog::{Engine, Format, Input, Messages, Opened, Options, Record, with_game};
+use ruleplay_core::{Diagnostic, Facts, Game, Section, Severity, Source};
+use ruleplay_env::{Environment, Episode};
+use serde_json::{Map, json};
+
+use crate::bots;
+use crate::engines::{for_each_engine, with};
+use crate::errors::{drawn, load_error};
+use crate::playtest::{self, Order};
+use crate::state::State;
+
+type Shared<G> = Arc<Environment<G>>;
+for_each_engine!(AnyRules of Shared);
+
+/// The players, then each keyword with its value as text.
+type Asked = (Option<usize>, Vec<(String, String)>);
+
+#[pyclass(frozen, module = "ruleplay._native")]
+pub struct Rules {
+    pub any: AnyRules,
+    /// Its moves, if it has any, lead to where every game starts.
+    pub record: Record,
+    /// Whether it starts where a record ends, which for one without moves is after its deal.
+    pub is_continued: bool,
+    /// By action, so that listing moves makes no strings.
+    pub names: Vec<Py<PyString>>,
+    engine: Option<Engine>,
+    #[pyo3(get)]
+    player_range: (usize, usize),
+    #[pyo3(get)]
+    options: String,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[pymethods]
+impl Rules {
+    /// `second` is the other deck of a duel.
+    #[staticmethod]
+    fn load(py: Python, first: PathBuf, second: Option<PathBuf>, asked: Asked) -> PyResult<Rules> {
+        Rules::open(py, |messages| {
+            let input = match &second {
+                None => ruleplay_catalog::find(&first, messages),
+                Some(second) => ruleplay_catalog::find_duel([&first, second], messages),
+            }?;
+            Some((input.open(&options(&input, asked, Options::default()), messages)?, input))
+        })
+    }
+
+    /// `name` is that of a file, whose ending tells what the text is.
+    #[staticmethod]
+    fn from_text(py: Python, name: String, text: String, asked: Asked) -> PyResult<Rules> {
+        Rules::open(py, |messages| {
+            let unknown = format!("`{name}` must end in .bgl, .baba or .json, to tell what it is");
+            let format = Format::of(name.as_ref()).ok_or_else(|| Diagnostic::error(None, unknown));
+            let Input::Text(format, source) = Input::new(messages.accept(format)?, name, &text)
+            else {
+                unreachable!("a text is a text")
+            };
+            let input = Input::of_file(format, source, messages)?;
+            Some((input.open(&options(&input, asked, Options::default()), messages)?, input))
+        })
+    }
+
+    /// The game of a record at its start, then the record's seed and moves.
+    #[staticmethod]
+    fn load_record(py: Python, path: PathBuf) -> PyResult<(Rules, u64, Vec<String>)> {
+        let mut played = None;
+        let rules = Rules::open(py, |messages| {
+            let record = Record::read(&ruleplay_catalog::read_text(&path, messages)?, messages)?;
+            let opened = record.open(&Options::default(), messages)?;
+            Some((opened, played.insert(record).origin().0.clone()))
+        })?;
+        let record = played.expect("the record was read");
+        Ok((rules, record.seed, record.moves))
+    }
+
+    /// What [`Rules::unpack`] takes. The record holds the text, so no file is needed.
+    fn pack(&self) -> (String, bool, bool) {
+        (self.record.to_json(), self.is_continued, self.engine == Some(Engine::Interpreter))
+    }
+
+    #[staticmethod]
+    fn unpack(py: Python, record: &str, is_continued: bool, interprets: bool) -> PyResult<Rules> {
+        Rules::open(py, |messages| {
+            let record = Record::read(&Source::new("the pickle", record), messages)?;
+            let engine = interprets.then_some(Engine::Interpreter);
+            open_again(&record, is_continued, engine, Asked::default(), messages)
+        })
+    }
+
+    /// The same text, with some choices changed.
+    fn variant(&self, py: Python, asked: Asked) -> PyResult<Rules> {
+        let engine = self.engine.filter(|&engine| engine == Engine::Interpreter);
+        Rules::open(py, |messages| {
+            open_again(&self.record, self.is_continued, engine, asked, messages)
+        })
+    }
+
+    /// The name, the players, and whether it has chance and secrets.
+    #[getter]
+    fn facts(&self) -> (&str, usize, bool, bool) {
+        let facts: &Facts = with!(AnyRules, &self.any, it => it.game().facts());
+        (&facts.name, facts.players, facts.chance, facts.hidden_information)
+    }
+
+    /// The names of the actions that have one, and the number of all.
+    #[getter]
+    fn actions(&self) -> (&[Py<PyString>], usize) {
+        (&self.names, with!(AnyRules, &self.any, it => it.action_count()))
+    }
+
+    #[getter]
+    fn sections(&self) -> String {
+        let section = |Section { name, features, places }: &Section| {
+            let features: Vec<_> = features.iter().map(|it| (&it.name, it.low, it.high)).collect();
+            json!([name, features, places])
+        };
+        let sections = with!(AnyRules, &self.any, it => &it.spaces().sections);
+        json!(sections.iter().map(section).collect::<Vec<_>>()).to_string()
+    }
+
+    fn start(this: Py<Self>, seed: u64) -> State {
+        let any = with!(AnyRules, &this.get().any, it => Episode::new(Arc::clone(it), seed).into());
+        State { any, rules: this }
+    }
+
+    /// Raises unless each of these bots can play this game.
+    fn admit(&self, names: Vec<String>) -> PyResult<()> {
+        names.iter().try_for_each(|name| {
+            with!(AnyRules, &self.any, it => bots::admit(&**it.game(), name)).map(drop)
+        })
+    }
+
+    fn playtest(&self, py: Python, order: Order) -> PyResult<String> {
+        with!(AnyRules, &self.any, it => playtest::run(py, &**it.game(), order))
+    }
+}
+
+impl Rules {
+    fn open(
+        py: Python,
+        open: impl FnOnce(&mut Messages) -> Option<(Opened, Input)> + Send,
+    ) -> PyResult<Rules> {
+        let mut rules = py.detach(|| {
+            let mut messages = Messages::default();
+            let (opened, input) = open(&mut messages).ok_or_else(|| load_error(&messages))?;
+            PyResult::Ok(Rules {
+                record: Record::new(&input, &opened),
+                is_continued: matches!(input, Input::Record(_)),
+                names: Vec::new(),
+                engine: opened.engine,
+                player_range: opened.player_range.into_inner(),
+                options: json!(Map::from_iter(opened.settings)).to_string(),
+                warnings: drawn(&messages, Severity::Warning),
+                any: with_game!(opened.game, game => Arc::new(Environment::new(game)).into()),
+            })
+        })?;
+        let names = with!(AnyRules, &rules.any, it => &it.spaces().actions);
+        rules.names = names.iter().map(|name| PyString::new(py, name).unbind()).collect();
+        Ok(rules)
+    }
+}
+
+fn open_again(
+    record: &Record,
+    is_continued: bool,
+    engine: Option<Engine>,
+    asked: Asked,
+    messages: &mut Messages,
+) -> Option<(Opened, Input)> {
+    let (input, before) = match record.origin() {
+        _ if is_continued => (Input::Record(Box::new(record.clone())), Options::default()),
+        (input, before) => (input.clone(), before),
+    };
+    let options = options(&input, asked, Options { engine, ..before });
+    Some((input.open(&options, messages)?, input))
+}
+
+/// `level` and `engine` are ours only where they can be, so a game may have options of those names.
+fn options(input: &Input, (players, keywords): Asked, mut options: Options) -> Options {
+    options.players = players.or(options.players);
+    for (name, value) in keywords {
+        let engine = Engine::ALL.into_iter().find(|engine| engine.as_str() == value);
+        match (&*name, input) {
+            ("level", Input::Text(Format::Keke, _)) => options.level = Some(value),
+            ("engine", _) if engine.is_some() => options.engine = engine,
+            _ => options.settings.push((name, value)),
+        }
+    }
+    options
+}

@@ -1,0 +1,273 @@
+//! One game in progress.
+
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyString};
+use ruleplay_core::{Diagnostic, Encode, Game, Seat, Status, Viewer, printable};
+use ruleplay_env::{Episode, Step};
+use serde_json::json;
+
+use crate::bots::Bots;
+use crate::buffer::{Buffer, filled, observation_size};
+use crate::engines::{for_each_engine, with};
+use crate::errors::{Error, Fault, IllegalMove, illegal, refusal, unwritten};
+use crate::pictures;
+use crate::rules::Rules;
+use crate::solve::{self, Question};
+
+for_each_engine!(
+    #[derive(Clone)]
+    AnyEpisode of Episode
+);
+
+#[pyclass(module = "ruleplay._native")]
+pub struct State {
+    pub any: AnyEpisode,
+    pub rules: Py<Rules>,
+}
+
+/// A seat that the game has, or else whether it is the referee and not a spectator.
+#[derive(FromPyObject)]
+pub struct Who(Option<Seat>, bool);
+
+impl From<Who> for Viewer {
+    fn from(who: Who) -> Viewer {
+        match who {
+            Who(Some(seat), _) => Viewer::Seat(seat),
+            Who(None, true) => Viewer::Referee,
+            Who(None, false) => Viewer::Spectator,
+        }
+    }
+}
+
+/// A move's name, or the seed of later chance.
+#[derive(IntoPyObject)]
+enum Told {
+    Move(String),
+    Seed(u64),
+}
+
+#[pymethods]
+impl State {
+    fn copy(&self, py: Python) -> State {
+        State { any: self.any.clone(), rules: self.rules.clone_ref(py) }
+    }
+
+    /// A copy for a viewer. The replay that this takes is done here, so that the next is short.
+    fn watched_copy(&mut self, py: Python) -> State {
+        with!(AnyEpisode, &mut self.any, it => _ = it.watched());
+        self.copy(py)
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        with!(AnyEpisode, &mut self.any, it => it.reseed(seed));
+    }
+
+    #[getter]
+    fn seed(&self) -> u64 {
+        with!(AnyEpisode, &self.any, it => it.seed())
+    }
+
+    #[getter]
+    fn to_move(&self) -> Option<Seat> {
+        match with!(AnyEpisode, &self.any, it => it.status()) {
+            Status::Playing(seat) => Some(seat),
+            _ => None,
+        }
+    }
+
+    #[getter]
+    fn status(&self) -> &'static str {
+        match with!(AnyEpisode, &self.any, it => it.status()) {
+            Status::Playing(_) => "playing",
+            Status::Over => "over",
+            Status::Stuck => "stuck",
+            Status::Fault => "fault",
+        }
+    }
+
+    fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, with!(AnyEpisode, &self.any, it => it.legal()).iter().map(|legal| legal.0))
+    }
+
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let (names, legal) =
+            (&self.rules.get().names, with!(AnyEpisode, &self.any, it => it.legal()));
+        if legal.last().is_some_and(|last| last.0 as usize >= names.len()) {
+            return PyList::new(py, with!(AnyEpisode, &self.any, it => it.legal_names()));
+        }
+        PyList::new(py, legal.iter().map(|legal| &names[legal.0 as usize]))
+    }
+
+    /// `mv` is a name or an action.
+    fn apply(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
+        if let Ok(name) = mv.cast::<PyString>() {
+            let name = name.to_str()?;
+            return with!(AnyEpisode, &mut self.any, it => it.play_named(name)).map_err(illegal);
+        }
+        let action = match mv.extract::<u32>() {
+            Err(error) if error.is_instance_of::<PyTypeError>(mv.py()) => {
+                let kind = mv.get_type().name()?;
+                return Err(PyTypeError::new_err(format!("a move is a str or an int, not {kind}")));
+            }
+            action => action.ok(),
+        };
+        let played = with!(AnyEpisode, &mut self.any, it => {
+            action.and_then(|action| it.move_of(action)).map(|mv| it.play(mv))
+        });
+        played.ok_or_else(|| {
+            let name = action.and_then(|action| self.rules.get().names.get(action as usize));
+            let name = name.map(|name| format!(" (`{name}`)")).unwrap_or_default();
+            let why = if self.to_move().is_some() { "here" } else { "once the game has ended" };
+            IllegalMove::new_err(format!("action {mv}{name} is not legal {why}"))
+        })
+    }
+
+    fn split(&self, line: &str) -> Vec<String> {
+        let names = with!(AnyEpisode, &self.any, it => it.game().split_moves(line));
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    fn history(&self) -> Vec<Told> {
+        let told = |step| match step {
+            Step::Play(name) => Told::Move(name),
+            Step::Reseed(seed) => Told::Seed(seed),
+        };
+        with!(AnyEpisode, &self.any, it => it.named_history()).into_iter().map(told).collect()
+    }
+
+    fn rewards(&self) -> Vec<f32> {
+        with!(AnyEpisode, &self.any, it => it.rewards().collect())
+    }
+
+    /// As JSON: the results, places and scores, if the game has them, and its site and message.
+    fn ending(&self) -> String {
+        with!(AnyEpisode, &self.any, it => {
+            let (game, state) = (it.game(), it.state());
+            let (outcome, site) = (game.outcome(state), game.site(state));
+            let results = outcome.as_ref().map(|outcome| {
+                Vec::from_iter((0..outcome.places.len()).map(|it| outcome.results.of(it).as_str()))
+            });
+            json!({
+                "results": results,
+                "places": outcome.as_ref().map(|outcome| &outcome.places),
+                "scores": outcome.as_ref().map(|outcome| &outcome.scores),
+                "reason": site.reason,
+                "line": site.line,
+                "message": game.explain(state).map(|it| it.message),
+            })
+        })
+        .to_string()
+    }
+
+    /// Raises `Fault` if the rules have faulted.
+    fn check(&self) -> PyResult<()> {
+        with!(AnyEpisode, &self.any, it => match it.status() {
+            Status::Fault => Err(fault(it)),
+            _ => Ok(()),
+        })
+    }
+
+    fn position(&self) -> String {
+        with!(AnyEpisode, &self.any, it => it.game().position(it.state())).to_string()
+    }
+
+    fn describe(&self) -> String {
+        printable(&with!(AnyEpisode, &self.any, it => it.game().describe(it.state()))).into_owned()
+    }
+
+    fn observe<'py>(&mut self, py: Python<'py>, seat: Seat) -> PyResult<Buffer<'py>> {
+        with!(AnyEpisode, &mut self.any, it => {
+            let size = observation_size(it.environment())?;
+            let observe = |numbers: &mut [f32]| {
+                it.observe(seat, numbers);
+                Ok(())
+            };
+            Ok(filled(py, size, observe)?.0)
+        })
+    }
+
+    fn mask<'py>(&self, py: Python<'py>) -> PyResult<Buffer<'py>> {
+        let (count, legal) =
+            with!(AnyEpisode, &self.any, it => (it.environment().action_count(), it.legal()));
+        let mark = |mask: &mut [u8]| {
+            legal.iter().for_each(|legal| mask[legal.0 as usize] = 1);
+            Ok(())
+        };
+        Ok(filled(py, count, mark)?.0)
+    }
+
+    fn scene(&mut self, who: Who) -> String {
+        json!(with!(AnyEpisode, &mut self.any, it => it.watched().scene(who.into()))).to_string()
+    }
+
+    fn text(&mut self, who: Who) -> String {
+        pictures::text(&with!(AnyEpisode, &mut self.any, it => it.watched().scene(who.into())))
+    }
+
+    fn svg(&mut self, who: Who) -> String {
+        with!(AnyEpisode, &mut self.any, it => pictures::Still::of(it, who.into())).svg()
+    }
+
+    fn png<'py>(&mut self, py: Python<'py>, who: Who) -> PyResult<Bound<'py, PyBytes>> {
+        let still = with!(AnyEpisode, &mut self.any, it => pictures::Still::of(it, who.into()));
+        Ok(PyBytes::new(py, &py.detach(|| still.png())?))
+    }
+
+    fn pixels<'py>(&mut self, py: Python<'py>, who: Who, side: usize) -> PyResult<Buffer<'py>> {
+        let still = with!(AnyEpisode, &mut self.any, it => pictures::Still::of(it, who.into()));
+        Ok(filled(py, side * side, |rgb| Ok(py.detach(|| still.paint(side, rgb))?))?.0)
+    }
+
+    fn gif<'py>(&self, py: Python<'py>, who: Who) -> PyResult<Bound<'py, PyBytes>> {
+        let moves = self.moves("drawn from its start")?;
+        let gif = with!(AnyEpisode, &self.any, it => pictures::gif(py, it, &moves, who.into()))?;
+        Ok(PyBytes::new(py, &gif))
+    }
+
+    fn save(&self, path: PathBuf) -> PyResult<()> {
+        let rules = self.rules.get();
+        let mut record = rules.record.clone();
+        if !rules.is_continued {
+            record.seed = self.seed();
+        } else if with!(AnyEpisode, &self.any, it => it.game().facts().chance) {
+            let why = "this game starts where a record ends, with other chance, so no record fits";
+            return Err(refusal(Diagnostic::error(None, why).hint("go on with `load_record`")));
+        }
+        record.moves.extend(self.moves("saved as a record")?);
+        record.save(&path).map_err(unwritten)
+    }
+
+    /// The action that a bot takes.
+    fn think(&mut self, py: Python, bots: &mut Bots, name: &str) -> PyResult<u32> {
+        with!(AnyEpisode, &mut self.any, it => bots.choose(py, it, name))
+    }
+
+    fn solve(&self, py: Python, question: Question) -> PyResult<String> {
+        with!(AnyEpisode, &self.any, it => solve::run(py, it, question))
+    }
+}
+
+impl State {
+    /// The moves, if they and the seed make the whole game.
+    fn moves(&self, purpose: &str) -> PyResult<Vec<String>> {
+        let name = |told| match told {
+            Told::Move(name) => Ok(name),
+            Told::Seed(_) => {
+                Err(Error::new_err(format!("a copy with a new seed cannot be {purpose}")))
+            }
+        };
+        self.history().into_iter().map(name).collect()
+    }
+}
+
+/// Says where a game faulted, and how to repeat it.
+pub fn fault<G: Encode>(episode: &Episode<G>) -> PyErr {
+    let (game, steps) = (episode.game(), episode.named_history().into_iter());
+    let moves = steps.filter_map(Step::into_move);
+    let cause = game.explain(episode.state());
+    let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, game.source()));
+    Fault::new_err((cause.unwrap_or_default(), episode.seed(), moves.collect::<Vec<_>>()))
+}

@@ -1,0 +1,68 @@
+"""Check, play, solve and playtest games whose rules are text.
+
+>>> game = load("tic-tac-toe")
+>>> state = game.start()
+>>> state.apply_moves("a1 b1 a2 b2 a3")
+>>> state.results
+['win', 'loss']
+
+Seats are numbered from 0. `ruleplay.pettingzoo`, `ruleplay.gymnasium` and `ruleplay.ray` each need
+the extra of that name, and arrays need the extra `numpy`.
+"""
+
+import importlib
+from types import ModuleType
+
+from ._batch import Batch, Step
+from ._errors import Error, Fault, IllegalMove, LoadError, RulesWarning
+from ._game import Game, bundled, from_text, load, load_record
+from ._layout import Layout, Section
+from ._native import VERSION as __version__
+from ._pictures import Animation, Picture
+from ._playtest import playtest, sweep
+from ._results import Playtest, Problem
+from ._seats import Bot, Seat, play
+from ._solve import Solution, solve
+from ._state import State, View
+from ._tournament import Standing, Tournament, tournament
+
+__all__ = [
+    "Animation",
+    "Batch",
+    "Bot",
+    "Error",
+    "Fault",
+    "Game",
+    "IllegalMove",
+    "Layout",
+    "LoadError",
+    "Picture",
+    "Playtest",
+    "Problem",
+    "RulesWarning",
+    "Seat",
+    "Section",
+    "Solution",
+    "Standing",
+    "State",
+    "Step",
+    "Tournament",
+    "View",
+    "__version__",
+    "bundled",
+    "from_text",
+    "load",
+    "load_record",
+    "play",
+    "playtest",
+    "solve",
+    "sweep",
+    "tournament",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # These are slow to import, and may not be installed.
+    if name in ("gymnasium", "pettingzoo", "ray"):
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

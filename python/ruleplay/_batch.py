@@ -1,0 +1,94 @@
+"""Thousands of games that step in one call."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._arguments import OptionValue, checked_cap, needing, seed_or_fresh, whole
+from ._arrays import wrap
+from ._game import Game, Source, as_game
+from ._state import State
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import ArrayLike, NDArray
+
+MAX_SIZE = 2**20
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """Fresh arrays, with a row for each game. Where one has just ended, the first three are of the
+    game that took its place."""
+
+    observations: NDArray[numpy.float32]
+    """What the seat that is to move sees, in the order of `Game.layout`."""
+    action_masks: NDArray[numpy.bool_]
+    to_move: NDArray[numpy.int64]
+    rewards: NDArray[numpy.float32]
+    """By game and seat: 1 for a win and -1 for a loss that this step brought, else 0."""
+    terminated: NDArray[numpy.bool_]
+    truncated: NDArray[numpy.bool_]
+    """Whether the game was cut short at the cap."""
+
+
+class Batch:
+    """`size` games at once. One that ends, or lasts for `cap` decisions, starts afresh at once.
+
+    The other keywords are those of `load`. It needs the extra `numpy`.
+    """
+
+    def __init__(
+        self,
+        game: Game | Source,
+        size: int,
+        *,
+        seed: int | None = None,
+        cap: int = _native.DEFAULT_CAP,
+        **options: OptionValue,
+    ) -> None:
+        self.game = as_game(game, **options)
+        self.size = whole("size", size, 1, MAX_SIZE)
+        self.seed = seed_or_fresh(seed)
+        self._cap = checked_cap(cap)
+        self._native = _native.Batch(self.game._rules, self.size, self.seed, self._cap)
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Starts all games afresh: the same as before, unless there is a new `seed`."""
+        self.seed = self.seed if seed is None else seed_or_fresh(seed)
+        self._native = _native.Batch(self.game._rules, self.size, self.seed, self._cap)
+        rewards = bytearray(4 * self.size * self.game.players)
+        return self._shown(rewards, bytearray(self.size), bytearray(self.size))
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Takes an action for each game. If one is illegal, no game moves."""
+        with needing("numpy"):
+            import numpy
+        array = numpy.asarray(actions)
+        if array.shape != (self.size,) or array.dtype.kind not in "iu":
+            raise ValueError(
+                f"the actions must be {self.size} whole numbers, not {array.dtype} {array.shape}"
+            )
+        return self._shown(*self._native.step(numpy.require(array, numpy.int64, ["C", "A"])))
+
+    def sample(self) -> NDArray[numpy.int64]:
+        """A random legal action for each game, drawn from the batch's seed."""
+        return wrap(self._native.sample(), "int64", self.size)
+
+    def state(self, index: int) -> State:
+        """A copy of one of the games, to look at or to hand to a bot."""
+        return State(self.game, self._native.state(whole("index", index, 0, self.size - 1)))
+
+    def _shown(self, rewards: bytearray, terminated: bytearray, truncated: bytearray) -> Step:
+        observations, masks, movers = self._native.show()
+        size, game = self.size, self.game
+        return Step(
+            wrap(observations, "float32", size, len(observations) // (4 * size)),
+            wrap(masks, "bool", size, len(masks) // size),
+            wrap(movers, "int64", size),
+            wrap(rewards, "float32", size, game.players),
+            wrap(terminated, "bool", size),
+            wrap(truncated, "bool", size),
+        )

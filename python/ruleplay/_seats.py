@@ -1,0 +1,92 @@
+"""Who plays: the built-in bots, and Python functions."""
+
+from collections.abc import Callable, Sequence
+
+from . import _native
+from ._arguments import checked_cap, seed_or_fresh
+from ._errors import Error, IllegalMove
+from ._game import Game, Source, as_game
+from ._state import Move, State, View
+
+Seat = str | Callable[[View], Move]
+"""A built-in bot's name, or a function from a view to a move."""
+
+
+class Bot:
+    """A built-in bot as a function from a view to a move's name. It sees only what the seat does.
+
+    The names are `random`, `mcts:1000`, `mcts:250ms`, and for Format War `greedy` and `search:2`.
+    """
+
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        self.name = _native.bot_name(name)
+        self._seed = seed_or_fresh(seed)
+        self._generators = _native.Bots(self._seed)
+
+    def __call__(self, view: View) -> str:
+        if not isinstance(view, View):
+            raise TypeError("a bot takes a view, such as `state.view(state.to_move)`")
+        if view.to_move is not None and view.seat != view.to_move:
+            raise Error(f"seat {view.to_move} is to move, and this is not its view")
+        action = view._native.copy().think(self._generators, self.name)
+        return view.legal_moves()[view.legal_actions().index(action)]
+
+    def __reduce__(self) -> tuple[type["Bot"], tuple[str, int]]:
+        return Bot, (self.name, self._seed)
+
+    def __repr__(self) -> str:
+        return f"Bot({self.name!r})"
+
+
+def play(
+    game: Game | Source,
+    seats: Seat | Sequence[Seat] = "random",
+    *,
+    seed: int | None = None,
+    cap: int = _native.DEFAULT_CAP,
+) -> State:
+    """Plays one game to its end, or for `cap` decisions. One seat stands for all."""
+    game, seed = as_game(game), seed_or_fresh(seed)
+    return play_out(game.start(seed), filled(seats, game.players), checked_cap(cap))
+
+
+def play_out(state: State, seats: Sequence[Seat], cap: int) -> State:
+    generators = _native.Bots(state.seed)
+    for _ in range(cap):
+        if (mover := state.to_move) is None:
+            break
+        seat = seats[mover]
+        if isinstance(seat, str):
+            state.apply(state._native.think(generators, seat))
+            continue
+        move = seat(state.view(mover))
+        try:
+            state.apply(move)
+        except (IllegalMove, TypeError) as error:
+            error.add_note(
+                f"`{name_of(seat)}` chose it, in seat {mover} with the seed {state.seed}"
+            )
+            raise
+    return state
+
+
+def filled(seats: Seat | Sequence[Seat], players: int) -> tuple[Seat, ...]:
+    """One for each player. A `Bot` goes by its name, so that the game's seed decides its moves."""
+    if isinstance(seats, str):
+        seats = seats.split(",")
+    named = [seats] if callable(seats) else list(seats)
+    if len(named) not in (1, players):
+        raise ValueError(f"there are {len(named)} seats, but the game has {players} players")
+    return tuple(map(_checked, named)) * (players // len(named))
+
+
+def name_of(seat: Seat) -> str:
+    return seat if isinstance(seat, str) else getattr(seat, "__name__", type(seat).__name__)
+
+
+def _checked(seat: Seat) -> Seat:
+    if isinstance(seat, str | Bot):
+        return _native.bot_name(seat) if isinstance(seat, str) else seat.name
+    if not callable(seat):
+        raise TypeError(f"a seat is a bot's name or a function, not {seat!r}")
+    return seat

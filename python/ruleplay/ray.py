@@ -1,0 +1,150 @@
+"""Playtests, sweeps and tournaments as Ray tasks, with the very figures that one process gives.
+
+Each task is a run of consecutive games and carries the text of its rules, so a worker needs this
+package and no file. A task whose worker dies is played again.
+"""
+
+import math
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any, Unpack
+from unittest import mock
+
+from . import _native
+from ._arguments import MAX_THREADS, OptionValue, needing, whole
+from ._errors import Error
+from ._game import Game, Source, StrPath, as_game
+from ._playtest import Options, Plan, Setting, sweep_plans
+from ._results import Playtest, joined
+from ._tournament import GAMES_A_PAIR, SEATS, Rounds, Tournament
+
+with needing("ray"):
+    import ray
+
+__all__ = ["playtest", "start", "sweep", "tournament"]
+
+# Several each, so that workers finish together and a lost task is a small part of the whole.
+TASKS_A_CORE = 8
+# A cluster that grows with demand may have no cores yet.
+FEWEST_TASKS = 16
+RETRIES = 10
+
+_joined_address: str | None = None
+
+
+def start(address: str | None = None, *, workers: int | None = None) -> None:
+    """Joins the cluster at `address`, or else starts a local Ray with `workers` cores or all.
+
+    The other functions call this. A Ray that this process has already is used as it is, and any
+    lasts until `ray.shutdown()` or the end of the program.
+    """
+    global _joined_address
+    if address is not None and workers is not None:
+        raise ValueError("`workers` is for a local Ray, and a cluster has its own")
+    if ray.is_initialized():
+        if address not in (None, "auto", _joined_address, ray.get_runtime_context().gcs_address):
+            raise Error(f"cannot join `{address}` before `ray.shutdown()`: a Ray is running here")
+    elif address is not None:
+        with mock.patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"):
+            ray.init(address=address)
+        _joined_address = address
+    else:
+        _start_locally(None if workers is None else whole("workers", workers, 1, MAX_THREADS))
+        _joined_address = None
+
+
+def playtest(
+    game: Game | Source,
+    games: int | None = None,
+    *,
+    address: str | None = None,
+    **options: Unpack[Options],
+) -> Playtest:
+    """`ruleplay.playtest`, on Ray. A seat that is a function is sent along."""
+    return _play([Plan.of(as_game(game), games, options)], address)[0]
+
+
+def sweep(
+    game: Game | Source,
+    axes: Mapping[str, Iterable[OptionValue]],
+    games: int | None = None,
+    *,
+    address: str | None = None,
+    **options: Unpack[Options],
+) -> list[tuple[Setting, Playtest]]:
+    """`ruleplay.sweep`, on Ray. Each playtest's `seconds` count from the start of the sweep."""
+    plans = sweep_plans(game, axes, games, options)
+    tests = _play([plan for _, plan in plans], address)
+    return [(setting, test) for (setting, _), test in zip(plans, tests, strict=True)]
+
+
+def tournament(
+    decks: StrPath | Iterable[StrPath],
+    games: int = GAMES_A_PAIR,
+    *,
+    seats: str | Sequence[str] = SEATS,
+    seed: int | None = None,
+    address: str | None = None,
+    **settings: OptionValue,
+) -> Tournament:
+    """`ruleplay.tournament`, on Ray."""
+    decks_read, rounds = Rounds.of(decks, games, seats, seed, settings)
+    with _submitted(rounds.split(_task_count(address))) as tasks:
+        return rounds.ranked(decks_read, ray.get(tasks))
+
+
+def _start_locally(workers: int | None) -> None:
+    """On loopback alone, and with no process that speaks to any other host."""
+    with ExitStack() as stack:
+        # Its processes inherit these. The second is Ray's switch for a node on loopback.
+        quiet = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+        stack.enter_context(mock.patch.dict(os.environ, quiet))
+        stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+        # With the dashboard and usage reports both off, Ray still starts the dashboard's process,
+        # which asks the cloud providers' metadata addresses where it is. No option leaves that out.
+        stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
+        ray.init(address="local", num_cpus=workers, include_dashboard=False)
+
+
+def _task_count(address: str | None) -> int:
+    start(address)
+    return max(FEWEST_TASKS, TASKS_A_CORE * int(ray.cluster_resources().get("CPU", 0)))
+
+
+def _play(plans: list[Plan], address: str | None) -> list[Playtest]:
+    parts = math.ceil(_task_count(address) / max(len(plans), 1))
+    started, tests = time.perf_counter(), []
+    with ExitStack() as stack:
+        groups = [stack.enter_context(_submitted(plan.split(parts))) for plan in plans]
+        for tasks in groups:
+            test = joined(map(ray.get, tasks))
+            tests.append(replace(test, seconds=time.perf_counter() - started))
+            if test.stopped:
+                _cancel(tasks)
+    return tests
+
+
+@contextmanager
+def _submitted(parts: Sequence[Plan | Rounds]) -> Iterator[list[Any]]:
+    """After an error or Ctrl-C, the tasks that are left must not go on using the cluster."""
+    tasks = [_run.remote(_native.VERSION, replace(part, threads=1)) for part in parts]
+    try:
+        yield tasks
+    except BaseException:
+        _cancel(tasks)
+        raise
+
+
+def _cancel(tasks: list[Any]) -> None:
+    for task in tasks:
+        ray.cancel(task)
+
+
+@ray.remote(num_cpus=1, max_retries=RETRIES)
+def _run(version: str, part: Plan | Rounds) -> Playtest | bytes:
+    if version != _native.VERSION:
+        raise Error(f"a worker has ruleplay {_native.VERSION}, but the job comes from {version}")
+    return part.run()

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+import ruleplay
+
+
+@pytest.mark.parametrize(
+    "name", ["connect-four", "love-letter", "liars-dice", "keke", "format-war"]
+)
+def test_each_row_is_the_game_that_a_state_plays(name):
+    batch = ruleplay.Batch(name, 6, seed=1, cap=40)
+    step, ended = batch.reset(), 0
+    for _ in range(100):
+        states, actions = [batch.state(row) for row in range(batch.size)], batch.sample()
+        for row, state in enumerate(states):
+            view = state.view(state.to_move)
+            assert step.to_move[row] == state.to_move
+            assert np.array_equal(step.observations[row], view.observation)
+            assert np.array_equal(step.action_masks[row], view.action_mask)
+            state.apply(actions[row])
+        step = batch.step(actions)
+        assert step.rewards.tolist() == [state.rewards for state in states]
+        assert step.terminated.tolist() == [state.is_over for state in states]
+        assert step.truncated.tolist() == [not it.is_over and len(it.moves) == 40 for it in states]
+        for row in np.flatnonzero(step.terminated | step.truncated):
+            assert batch.state(row).moves == [] and batch.state(row).seed != states[row].seed
+            ended += 1
+    assert ended >= batch.size
+
+
+def test_a_seed_repeats_and_arrays_are_not_reused():
+    batch = ruleplay.Batch("pig", 50, seed=4, players=3)
+    runs = [[batch.reset()] + [batch.step(batch.sample()) for _ in range(9)] for _ in range(2)]
+    first, second = ([step.observations for step in run] for run in runs)
+    assert np.array_equal(first, second) and not np.array_equal(first[1], first[2])
+    assert batch.game.layout.split(first[0])["players"].shape == (50, 1, 3)
+
+
+def test_one_illegal_action_moves_no_game():
+    batch = ruleplay.Batch("connect-four", 3)
+    with pytest.raises(ruleplay.IllegalMove, match="action 41 is not legal in game 2"):
+        batch.step([0, 1, 41])
+    for actions in ([0, 1], [0.0, 1.0, 2.0], [[0, 1, 2]]):
+        with pytest.raises(ValueError, match="must be 3 whole numbers"):
+            batch.step(actions)
+    batch.step(np.arange(6, dtype=np.uint8)[::2])
+    assert [batch.state(row).moves for row in range(3)] == [["a1"], ["c1"], ["e1"]]
+
+
+def test_a_fault_raises_with_the_way_to_repeat_it(troubled):
+    batch = ruleplay.Batch(troubled, 500, seed=1)
+    with pytest.raises(ruleplay.Fault) as raised:
+        batch.step(batch.sample())
+    state = troubled.start(raised.value.seed)
+    state.apply_moves(raised.value.moves)
+    assert state.status == "fault"
+
+
+def test_a_game_without_decisions_ends_at_each_step():
+    game = ruleplay.from_text(
+        "GAME Luck PLAYERS 1 RULES { ROLL 0 TO 1 AS x IF x == 1 { WIN } LOSE }"
+    )
+    batch = ruleplay.Batch(game, 40, seed=1)
+    step = batch.step(batch.sample())
+    assert step.terminated.all() and set(step.rewards.flat) == {-1, 1}
