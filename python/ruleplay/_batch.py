@@ -59,8 +59,7 @@ class Batch:
         """Starts all games afresh: the same as before, unless there is a new `seed`."""
         self.seed = self.seed if seed is None else seed_or_fresh(seed)
         self._native = _native.Batch(self.game._rules, self.size, self.seed, self._cap)
-        rewards = bytearray(4 * self.size * self.game.players)
-        return self._shown(rewards, bytearray(self.size), bytearray(self.size))
+        return self._step(None)
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes an action for each game. If one is illegal, no game moves."""
@@ -71,7 +70,7 @@ class Batch:
             raise ValueError(
                 f"the actions must be {self.size} whole numbers, not {array.dtype} {array.shape}"
             )
-        return self._shown(*self._native.step(numpy.require(array, numpy.int64, ["C", "A"])))
+        return self._step(numpy.require(array, numpy.int64, ["C", "A"]))
 
     def sample(self) -> NDArray[numpy.int64]:
         """A random legal action for each game, drawn from the batch's seed."""
@@ -81,8 +80,9 @@ class Batch:
         """A copy of one of the games, to look at or to hand to a bot."""
         return State(self.game, self._native.state(whole("index", index, 0, self.size - 1)))
 
-    def _shown(self, rewards: bytearray, terminated: bytearray, truncated: bytearray) -> Step:
-        observations, masks, movers = self._native.show()
+    def _step(self, actions: NDArray[numpy.int64] | None) -> Step:
+        shown, (rewards, terminated, truncated) = self._native.step(actions)
+        observations, masks, movers = shown
         size, game = self.size, self.game
         return Step(
             wrap(observations, "float32", size, len(observations) // (4 * size)),

@@ -62,7 +62,12 @@ impl<G: Encode> Batch<G> {
     }
 
     /// Takes an action for each slot. A game that ended before its first decision takes any.
-    pub fn step(&mut self, actions: &[i64], endings: Endings) -> Result<(), Refusal<G>> {
+    pub fn step(
+        &mut self,
+        actions: &[i64],
+        endings: Endings,
+        mut sights: Sights,
+    ) -> Result<(), Refusal<G>> {
         self.moves.clear();
         for (slot, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
             let mv = action.try_into().ok().and_then(|action| episode.move_of(action));
@@ -74,30 +79,38 @@ impl<G: Encode> Batch<G> {
         let (size, mut fault) = (self.episodes.len(), None);
         for (slot, episode) in self.episodes.iter_mut().enumerate() {
             self.moves[slot].into_iter().for_each(|mv| episode.play(mv));
-            match episode.status() {
-                Status::Playing(_) if episode.history().len() < self.cap => continue,
-                Status::Playing(_) => endings.truncated[slot] = 1,
-                Status::Fault => drop(fault.get_or_insert_with(|| Box::new(episode.clone()))),
-                Status::Over | Status::Stuck => {
-                    let rewards = &mut endings.rewards[slot * episode.game().facts().players..];
-                    rewards.iter_mut().zip(episode.rewards()).for_each(|(to, from)| *to = from);
-                    endings.terminated[slot] = 1;
+            let is_playing = matches!(episode.status(), Status::Playing(_));
+            if !is_playing || episode.history().len() >= self.cap {
+                if episode.status() == Status::Fault {
+                    fault.get_or_insert_with(|| Box::new(episode.clone()));
                 }
+                let rewards = &mut endings.rewards[slot * episode.game().facts().players..];
+                rewards.iter_mut().zip(episode.rewards()).for_each(|(to, from)| *to = from);
+                endings.terminated[slot] = (!is_playing).into();
+                endings.truncated[slot] = is_playing.into();
+                self.indices[slot] += size as u64;
+                episode.restart(game_seed(self.seed, self.indices[slot]));
             }
-            self.indices[slot] += size as u64;
-            episode.restart(game_seed(self.seed, self.indices[slot]));
+            // Now, while its state is in the cache.
+            sights.show(slot, episode);
         }
         fault.map_or(Ok(()), |episode| Err(Refusal::Fault(episode)))
     }
 
-    pub fn show(&mut self, Sights { observations, masks, movers }: Sights) {
-        for (slot, episode) in self.episodes.iter_mut().enumerate() {
-            let environment = episode.environment();
-            let (size, actions) = (environment.observation_size(), environment.action_count());
-            let mover = if let Status::Playing(seat) = episode.status() { seat } else { 0 };
-            movers[slot] = mover as i64;
-            episode.legal().iter().for_each(|it| masks[slot * actions + it.0 as usize] = 1);
-            episode.observe(mover, &mut observations[slot * size..][..size]);
-        }
+    pub fn show(&mut self, mut sights: Sights) {
+        self.episodes.iter_mut().enumerate().for_each(|(slot, it)| sights.show(slot, it));
+    }
+}
+
+impl Sights<'_> {
+    #[inline]
+    fn show<G: Encode>(&mut self, slot: usize, episode: &mut Episode<G>) {
+        let environment = episode.environment();
+        let (size, actions) = (environment.observation_size(), environment.action_count());
+        let mover = if let Status::Playing(seat) = episode.status() { seat } else { 0 };
+        self.movers[slot] = mover as i64;
+        let mask = &mut self.masks[slot * actions..][..actions];
+        episode.legal().iter().for_each(|legal| mask[legal.0 as usize] = 1);
+        episode.observe(mover, &mut self.observations[slot * size..][..size]);
     }
 }

@@ -57,12 +57,17 @@ impl<G: Encode> Environment<G> {
     pub(crate) fn list(&self, state: &G::State, moves: &mut Vec<Move>, legal: &mut Vec<Legal>) {
         self.game.legal_moves(state, moves);
         legal.clear();
-        let quick = |&mv: &Move| Some((self.game.action_of(&self.book, state, mv)?, mv));
-        legal.extend(moves.iter().map_while(quick));
-        let is_in_order = |legal: &[Legal]| legal.is_sorted_by(|a, b| a.0 < b.0);
-        if legal.len() < moves.len() || !is_in_order(legal) {
+        let (mut is_rising, mut least) = (true, 0);
+        for &mv in &*moves {
+            let Some(action) = self.game.action_of(&self.book, state, mv) else {
+                return self.list_by_name(state, legal);
+            };
+            (is_rising, least) = (is_rising & (action >= least), action + 1);
+            legal.push((action, mv));
+        }
+        if !is_rising {
             legal.sort_unstable();
-            if legal.len() < moves.len() || !is_in_order(legal) {
+            if !legal.is_sorted_by(|a, b| a.0 < b.0) {
                 self.list_by_name(state, legal);
             }
         }
@@ -84,13 +89,13 @@ impl<G: Encode> Environment<G> {
     pub(crate) fn observe(
         &self,
         position: (&G::State, Option<&G::Knowledge>),
-        seat: Seat,
+        (seat, status): (Seat, Status),
         mut numbers: &mut [f32],
     ) {
         let players = self.game.facts().players;
         if players > 1 {
             numbers[seat] = 1.0;
-            if let Status::Playing(mover) = self.game.status(position.0) {
+            if let Status::Playing(mover) = status {
                 numbers[players + mover] = 1.0;
             }
             numbers = &mut numbers[2 * players..];

@@ -12,6 +12,7 @@ pub struct Episode<G: Encode> {
     environment: Arc<Environment<G>>,
     seed: u64,
     state: G::State,
+    status: Status,
     chance: Rng,
     history: Vec<Step<Move>>,
     legal: Vec<Legal>,
@@ -42,11 +43,13 @@ impl<G: Encode> Episode<G> {
     pub fn new(environment: Arc<Environment<G>>, seed: u64) -> Episode<G> {
         let mut chance = Rng::chance(seed);
         let state = environment.game().start(&mut chance);
+        let status = environment.game().status(&state);
         let (history, legal, scratch, unlisted, watched) = Default::default();
         let mut episode = Episode {
             environment,
             seed,
             state,
+            status,
             chance,
             history,
             legal,
@@ -68,6 +71,7 @@ impl<G: Encode> Episode<G> {
 
     #[inline]
     fn list(&mut self) {
+        self.status = self.game().status(&self.state);
         self.environment.list(&self.state, &mut self.scratch, &mut self.legal);
     }
 
@@ -91,7 +95,7 @@ impl<G: Encode> Episode<G> {
 
     #[inline]
     pub fn status(&self) -> Status {
-        self.game().status(&self.state)
+        self.status
     }
 
     pub fn history(&self) -> &[Step<Move>] {
@@ -211,7 +215,8 @@ impl<G: Encode> Episode<G> {
             self.watched();
         }
         let watched = self.watched.as_ref().filter(|_| has_secrets);
-        self.environment.observe((&self.state, watched.map(|it| it.0.knowledge())), seat, numbers);
+        let position = (&self.state, watched.map(|it| it.0.knowledge()));
+        self.environment.observe(position, (seat, self.status), numbers);
     }
 
     /// By seat: 1 for a win and -1 for a loss. It is 0 for a draw, and until there is a result.
@@ -232,6 +237,7 @@ impl<G: Encode> Clone for Episode<G> {
             environment: Arc::clone(&self.environment),
             seed: self.seed,
             state: self.state.clone(),
+            status: self.status,
             chance: self.chance.clone(),
             history: self.history.clone(),
             legal: self.legal.clone(),

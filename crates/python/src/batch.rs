@@ -1,7 +1,6 @@
 //! Many games that step together, into fresh arrays.
 
-use std::sync::Arc;
-
+use bytemuck::Pod;
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use ruleplay_core::Encode;
@@ -35,15 +34,15 @@ impl Batch {
         Ok(Batch { any, rules })
     }
 
-    /// The observations, the masks and the movers.
-    fn show<'py>(&mut self, py: Python<'py>) -> PyResult<Three<'py>> {
-        with!(AnyBatch, &mut self.any, it => show(py, it))
-    }
-
-    /// The rewards, and which games ended and were cut short. There is an action for each slot.
-    fn step<'py>(&mut self, py: Python<'py>, actions: PyBuffer<i64>) -> PyResult<Three<'py>> {
-        let actions = actions.to_vec(py)?;
-        with!(AnyBatch, &mut self.any, it => step(py, it, &actions))
+    /// Takes an action for each slot, or with none only looks. It gives the observations, the masks
+    /// and the movers; then the rewards, and which games ended and were cut short.
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        actions: Option<PyBuffer<i64>>,
+    ) -> PyResult<(Three<'py>, Three<'py>)> {
+        let actions = actions.map(|actions| actions.to_vec(py)).transpose()?;
+        with!(AnyBatch, &mut self.any, it => step(py, it, actions.as_deref()))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Buffer<'py>> {
@@ -63,40 +62,42 @@ impl Batch {
     }
 }
 
-fn show<'py, G: Encode>(py: Python<'py>, games: &mut Games<G>) -> PyResult<Three<'py>> {
-    let (size, environment) = (games.episodes().len(), games.episodes()[0].environment());
-    let environment = Arc::clone(environment);
-    let (observations, (masks, (movers, ()))) =
-        filled(py, size * environment.observation_size(), |observations| {
-            filled(py, size * environment.action_count(), |masks| {
-                filled(py, size, |movers| {
-                    py.detach(|| games.show(Sights { observations, masks, movers }));
-                    Ok(())
-                })
-            })
-        })?;
-    Ok((observations, masks, movers))
-}
-
 fn step<'py, G: Encode>(
     py: Python<'py>,
     games: &mut Games<G>,
-    actions: &[i64],
-) -> PyResult<Three<'py>> {
-    let (size, players) = (actions.len(), games.episodes()[0].game().facts().players);
-    let refuse = |refusal| match refusal {
-        Refusal::Fault(episode) => fault(&episode),
-        Refusal::Illegal { slot, action } => IllegalMove::new_err(format!(
-            "action {action} is not legal in game {slot} of the batch"
-        )),
-    };
-    let (rewards, (terminated, (truncated, ()))) = filled(py, size * players, |rewards| {
-        filled(py, size, |terminated| {
-            filled(py, size, |truncated| {
-                py.detach(|| games.step(actions, Endings { rewards, terminated, truncated }))
-                    .map_err(refuse)
+    actions: Option<&[i64]>,
+) -> PyResult<(Three<'py>, Three<'py>)> {
+    let (size, environment) = (games.episodes().len(), games.episodes()[0].environment());
+    let shown = [environment.observation_size(), environment.action_count(), 1];
+    let ended = [environment.game().facts().players, 1, 1];
+    let (shown, (ended, ())) = three(py, size, shown, |observations, masks, movers| {
+        three(py, size, ended, |rewards, terminated, truncated| {
+            let sights = Sights { observations, masks, movers };
+            let endings = Endings { rewards, terminated, truncated };
+            let Some(actions) = actions else {
+                py.detach(|| games.show(sights));
+                return Ok(());
+            };
+            py.detach(|| games.step(actions, endings, sights)).map_err(|refusal| match refusal {
+                Refusal::Fault(episode) => fault(&episode),
+                Refusal::Illegal { slot, action } => IllegalMove::new_err(format!(
+                    "action {action} is not legal in game {slot} of the batch"
+                )),
             })
         })
     })?;
-    Ok((rewards, terminated, truncated))
+    Ok((shown, ended))
+}
+
+/// [`filled`], for three arrays of so many rows, each with its own width.
+fn three<'py, A: Pod, B: Pod, C: Pod, R>(
+    py: Python<'py>,
+    rows: usize,
+    widths: [usize; 3],
+    fill: impl FnOnce(&mut [A], &mut [B], &mut [C]) -> PyResult<R>,
+) -> PyResult<(Three<'py>, R)> {
+    let [a, b, c] = widths.map(|width| rows * width);
+    let (a, (b, (c, result))) =
+        filled(py, a, |a| filled(py, b, |b| filled(py, c, |c| fill(a, b, c))))?;
+    Ok(((a, b, c), result))
 }

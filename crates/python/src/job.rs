@@ -6,12 +6,10 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use ruleplay_lab::Watcher;
+use ruleplay_search::STACK_BYTES;
 use ruleplay_search::seats::Halt;
 
 const TICK: Duration = Duration::from_millis(25);
-
-/// An engine may recurse as deep as the rules nest, and a Python thread's stack can be small.
-const STACK_BYTES: usize = 32 << 20;
 
 /// Follows a job for the sake of its [`Halt`] alone.
 pub struct Until<'a>(pub &'a Halt);

@@ -68,7 +68,6 @@ impl Decisions {
         Decisions { declared, latest, questions, question_of }
     }
 
-    #[inline]
     pub fn write(&self, observer: Observer, numbers: &mut [f32]) {
         let Observer { rules, memory, codes, knowledge, seat } = observer;
         let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());

@@ -90,31 +90,54 @@ impl Fields {
     #[inline]
     pub fn write(&self, observer: Observer, numbers: &mut [f32]) {
         let Observer { rules, memory, .. } = observer;
-        let (world, tokens) = (&rules.world, &rules.layout.tokens);
-        let (kinds, owners) = (memory.cells::<u8>(tokens.kinds), memory.cells::<u8>(tokens.owners));
-        let mut add_token = |slot: usize, field: usize| {
-            let Some(place) = self.places[field].map(|place| place as usize) else { return };
-            let owner = usize::from(owners[slot]) - Value::NULL.0 as usize - self.owners.start;
-            let plane = owner * world.token_kinds.len() + usize::from(kinds[slot]) - 1;
-            numbers[self.block.at(plane, place)] += 1.0;
-            if let Some(tops) = self.tops.filter(|_| slot == field) {
-                numbers[self.block.at(tops + owner, place)] = 1.0;
-            }
-            if let Some(columns) = self.of_tokens.get(owner) {
-                columns.add(observer, slot, (self.block, place), numbers);
-            }
-        };
-        let tops = bits::members(memory.plane(tokens.occupied)).map(|field| (field, field));
-        let buried = (world.fields.len()..).take(memory.count(header::BURIED, 0));
-        let buried = buried.map(|slot| (slot, memory.field_of(rules, slot)));
-        tops.chain(buried).for_each(|(slot, field)| add_token(slot, field));
-
+        if self.tops.is_none() && self.of_tokens.is_empty() && memory.count(header::BURIED, 0) == 0
+        {
+            self.write_single_tokens(observer, numbers);
+        } else {
+            memory.each_token(rules, |slot| self.add_token(observer, slot, numbers));
+        }
         if !self.of_fields.is_empty() {
-            for field in world.real_fields.iter() {
+            for field in rules.world.real_fields.iter() {
                 if let Some(place) = self.places[field] {
                     self.of_fields.add(observer, field, (self.block, place as usize), numbers);
                 }
             }
+        }
+    }
+
+    /// The usual case, straight from the bit sets.
+    #[inline]
+    fn write_single_tokens(&self, Observer { rules, memory, .. }: Observer, numbers: &mut [f32]) {
+        let (tokens, mut start) = (&rules.layout.tokens, self.block.start);
+        for owner in self.owners.clone() {
+            for kind in 0..rules.world.token_kinds.len() {
+                let [owned, of_kind] = [tokens.by_owner.nth(owner), tokens.by_kind.nth(kind)];
+                let words = memory.plane(owned).iter().zip(memory.plane(of_kind));
+                for ((owned, of_kind), places) in words.zip(self.places.chunks(64)) {
+                    for bit in bits::of_word(owned & of_kind) {
+                        if let Some(place) = places[bit] {
+                            numbers[start + place as usize] = 1.0;
+                        }
+                    }
+                }
+                start += self.block.stride;
+            }
+        }
+    }
+
+    fn add_token(&self, observer: Observer, slot: usize, numbers: &mut [f32]) {
+        let Observer { rules, memory, .. } = observer;
+        let field = memory.field_of(rules, slot);
+        let Some(place) = self.places[field].map(|place| place as usize) else { return };
+        let owner = memory.get(rules.layout.tokens.owners, slot).since(Value::NULL);
+        let owner = owner - self.owners.start;
+        let plane = owner * rules.world.token_kinds.len() + memory.kind_of_token(rules, slot);
+        numbers[self.block.at(plane, place)] += 1.0;
+        if let Some(tops) = self.tops.filter(|_| slot == field) {
+            numbers[self.block.at(tops + owner, place)] = 1.0;
+        }
+        if let Some(columns) = self.of_tokens.get(owner) {
+            columns.add(observer, slot, (self.block, place), numbers);
         }
     }
 }

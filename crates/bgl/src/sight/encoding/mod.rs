@@ -116,7 +116,9 @@ impl Encode for BglGame {
         }
         book.boards.iter().for_each(|board| board.write(observer, numbers));
         book.players.write_each(observer, 0..rules.world.players, numbers);
-        book.cards.write(observer, numbers);
+        if !rules.world.decks.is_empty() {
+            book.cards.write(observer, numbers);
+        }
         book.decisions.write(observer, numbers);
     }
 }
