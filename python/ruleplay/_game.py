@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _native
 from ._arguments import OptionValue, as_typed, seed_or_fresh, warn_caller, whole
+from ._errors import LoadError
 from ._layout import Layout
 from ._state import State
 
@@ -91,6 +92,10 @@ def load(name_or_path: Source, players: int | None = None, **options: OptionValu
     as `--set` does; `level=` also chooses from a set of levels, and `engine="interpreter"` turns
     native code off. It raises `LoadError`, and warns with `RulesWarning`.
     """
+    if isinstance(name_or_path, str) and "\n" in name_or_path:
+        raise LoadError("`load` takes a name or a path; for the text of rules, use `from_text`")
+    if isinstance(name_or_path, tuple | list) and len(name_or_path) != 2:
+        raise LoadError(f"a duel takes two decks, not {len(name_or_path)}")
     first, second = name_or_path if isinstance(name_or_path, tuple | list) else (name_or_path, None)
     return _announced(_native.Rules.load(first, second, _asked(players, options)))
 

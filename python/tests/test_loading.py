@@ -68,6 +68,8 @@ def test_an_error_has_the_compilers_message_and_place(tmp_path):
         (["pig"], {"players": 9}, "9"),
         (["pig"], {"gaol": 3}, "did you mean `goal`"),
         (["pig"], {"goal": 2.5}, "an option is a whole number"),
+        ([RACE], {}, "use `from_text`"),
+        ([["ladder"] * 3], {}, "two decks, not 3"),
         (["ladder"], {}, "a duel takes two"),
     ],
 )

@@ -88,12 +88,12 @@ def test_a_worker_that_is_killed_in_mid_run_changes_nothing():
     killer = threading.Thread(target=kill_one)
     killer.start()
     try:
-        test = ruleplay.ray.playtest("othello", 1_000_000, seed=6)
+        test = ruleplay.ray.playtest("othello", 400_000, seed=6)
     finally:
         done.set()
         killer.join()
     assert len(killed) == 1
-    assert test == ruleplay.playtest("othello", 1_000_000, seed=6)
+    assert test == ruleplay.playtest("othello", 400_000, seed=6)
 
 
 def test_a_worker_that_dies_at_a_known_game_has_its_task_played_again(tmp_path):

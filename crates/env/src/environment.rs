@@ -14,20 +14,24 @@ pub struct Environment<G: Encode> {
     spaces: Spaces,
     actions: HashMap<String, u32>,
     size: usize,
+    /// How many each of the sections `seat` and `to_move` has.
+    seat_flags: usize,
 }
 
 impl<G: Encode> Environment<G> {
     pub fn new(game: G) -> Environment<G> {
         let (mut spaces, book) = game.codebook();
         let (players, mut sections) = (game.facts().players, Vec::new());
-        if players > 1 {
+        // A lone player needs none, but learners cannot take an observation with no numbers.
+        let seat_flags = if players > 1 || spaces.sections.is_empty() { players } else { 0 };
+        if seat_flags > 0 {
             let seats = || Section::seats(players).into_iter().map(Feature::flag).collect();
             sections.extend(["seat", "to_move"].map(|it| Section::new(it, seats(), Vec::new())));
         }
         spaces.sections.splice(0..0, sections);
         let size = spaces.sections.iter().map(Section::size).sum();
         let actions = spaces.actions.iter().cloned().zip(0..).collect();
-        Environment { game: Arc::new(game), book, spaces, actions, size }
+        Environment { game: Arc::new(game), book, spaces, actions, size, seat_flags }
     }
 
     pub fn game(&self) -> &Arc<G> {
@@ -92,13 +96,12 @@ impl<G: Encode> Environment<G> {
         (seat, status): (Seat, Status),
         mut numbers: &mut [f32],
     ) {
-        let players = self.game.facts().players;
-        if players > 1 {
+        if self.seat_flags > 0 {
             numbers[seat] = 1.0;
             if let Status::Playing(mover) = status {
-                numbers[players + mover] = 1.0;
+                numbers[self.seat_flags + mover] = 1.0;
             }
-            numbers = &mut numbers[2 * players..];
+            numbers = &mut numbers[2 * self.seat_flags..];
         }
         self.game.observe(&self.book, position, seat, numbers);
     }

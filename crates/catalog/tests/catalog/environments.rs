@@ -57,7 +57,7 @@ fn transcript<G: Encode>(game: G, decisions: usize) -> Vec<(Vec<u32>, Vec<f32>)>
         section.features.iter().flat_map(|it| std::iter::repeat_n(it, section.stride()))
     });
     let bounds: Vec<_> = bounds.collect();
-    assert_eq!(bounds.len(), environment.observation_size());
+    assert!(!bounds.is_empty() && bounds.len() == environment.observation_size());
 
     let (mut shown, mut choices) = (Vec::new(), Rng::choices(0));
     for seed in 0..5 {

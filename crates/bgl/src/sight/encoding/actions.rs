@@ -127,9 +127,8 @@ impl Actions {
             Route::ByName => None,
             Route::Token(action) => (memory.count(header::BURIED, 0) == 0).then_some(action),
             Route::Card(card, action) => {
-                let mover = memory.variable(rules, Program::ME).since(Value::FIRST_PLAYER);
                 let audience = rules.audience_of_deck(memory.deck_of(rules, card));
-                audience.includes(Viewer::Seat(mover)).then_some(action)
+                audience.includes(Viewer::Seat(memory.mover(rules))).then_some(action)
             }
             Route::Number(ref offers, least, ref actions) => {
                 actions.get(memory.offered(offers, mv).since(least)).copied()

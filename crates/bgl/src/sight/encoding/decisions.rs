@@ -15,7 +15,6 @@ use crate::sight::Shown;
 use crate::sight::events::Topic;
 use crate::sight::secrets::Secret;
 use crate::state::Phase;
-use crate::value::Value;
 use crate::{Rules, bits};
 
 pub(super) struct Decisions {
@@ -93,7 +92,7 @@ impl Decisions {
             put(self.latest.0, coding, value.unwrap_or(Shown::Missing));
         }
 
-        let is_mover = || memory.variable(rules, Program::ME).since(Value::FIRST_PLAYER) == seat;
+        let is_mover = || memory.mover(rules) == seat;
         let Some(block) = pending.filter(|_| knowledge.is_none() || is_mover()) else { return };
         for (question, offers) in self.question_of[block].iter().zip(&rules.layout.offers[block]) {
             if let Some(question) = question
