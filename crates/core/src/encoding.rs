@@ -9,11 +9,19 @@ pub trait Encode: Game {
 
     fn codebook(&self) -> (Spaces, Self::Codebook);
 
-    /// The index in [`Spaces::actions`] of a legal move's name, if that is quick to tell. It may
-    /// give several moves the same, whose names differ only in a `~2`.
-    #[inline]
-    fn action_of(&self, _book: &Self::Codebook, _state: &Self::State, mv: Move) -> Option<u32> {
-        Some(mv.0)
+    /// Adds each legal move to `legal`, after the index of its name in [`Spaces::actions`], and
+    /// returns whether that was quick to tell of all. Moves whose names differ only in a `~2` may
+    /// get the same index. By default a move's number is that index.
+    fn add_actions(
+        &self,
+        _book: &Self::Codebook,
+        state: &Self::State,
+        legal: &mut Vec<(u32, Move)>,
+    ) -> bool {
+        let mut moves = Vec::with_capacity(self.facts().move_bound as usize);
+        self.legal_moves(state, &mut moves);
+        legal.extend(moves.into_iter().map(|mv| (mv.0, mv)));
+        true
     }
 
     /// Writes what `seat` sees over zeros, section after section. Two games that showed `seat` the

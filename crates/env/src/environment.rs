@@ -58,20 +58,14 @@ impl<G: Encode> Environment<G> {
 
     /// Replaces `legal` with the legal moves, by rising action.
     #[inline]
-    pub(crate) fn list(&self, state: &G::State, moves: &mut Vec<Move>, legal: &mut Vec<Legal>) {
-        self.game.legal_moves(state, moves);
+    pub(crate) fn list(&self, state: &G::State, legal: &mut Vec<Legal>) {
+        let is_rising = |legal: &[Legal]| legal.is_sorted_by(|a, b| a.0 < b.0);
         legal.clear();
-        let (mut is_rising, mut least) = (true, 0);
-        for &mv in &*moves {
-            let Some(action) = self.game.action_of(&self.book, state, mv) else {
-                return self.list_by_name(state, legal);
-            };
-            (is_rising, least) = (is_rising & (action >= least), action + 1);
-            legal.push((action, mv));
-        }
-        if !is_rising {
+        if !self.game.add_actions(&self.book, state, legal) {
+            self.list_by_name(state, legal);
+        } else if !is_rising(legal) {
             legal.sort_unstable();
-            if !legal.is_sorted_by(|a, b| a.0 < b.0) {
+            if !is_rising(legal) {
                 self.list_by_name(state, legal);
             }
         }

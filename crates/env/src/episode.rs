@@ -16,7 +16,6 @@ pub struct Episode<G: Encode> {
     chance: Rng,
     history: Vec<Step<Move>>,
     legal: Vec<Legal>,
-    scratch: Vec<Move>,
     /// The names of moves that the game took though it did not list them, such as a time-out.
     unlisted: BTreeMap<Move, String>,
     /// With how much of the history it has seen.
@@ -44,19 +43,9 @@ impl<G: Encode> Episode<G> {
         let mut chance = Rng::chance(seed);
         let state = environment.game().start(&mut chance);
         let status = environment.game().status(&state);
-        let (history, legal, scratch, unlisted, watched) = Default::default();
-        let mut episode = Episode {
-            environment,
-            seed,
-            state,
-            status,
-            chance,
-            history,
-            legal,
-            scratch,
-            unlisted,
-            watched,
-        };
+        let (history, legal, unlisted, watched) = Default::default();
+        let mut episode =
+            Episode { environment, seed, state, status, chance, history, legal, unlisted, watched };
         episode.list();
         episode
     }
@@ -72,7 +61,7 @@ impl<G: Encode> Episode<G> {
     #[inline]
     fn list(&mut self) {
         self.status = self.game().status(&self.state);
-        self.environment.list(&self.state, &mut self.scratch, &mut self.legal);
+        self.environment.list(&self.state, &mut self.legal);
     }
 
     pub fn environment(&self) -> &Arc<Environment<G>> {
@@ -241,7 +230,6 @@ impl<G: Encode> Clone for Episode<G> {
             chance: self.chance.clone(),
             history: self.history.clone(),
             legal: self.legal.clone(),
-            scratch: Vec::new(),
             unlisted: self.unlisted.clone(),
             watched: self.watched.clone(),
         }

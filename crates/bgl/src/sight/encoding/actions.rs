@@ -12,9 +12,9 @@ use crate::game::{TIMEOUT, label_name, nth_name};
 use crate::ir::{Access, Domain, Expr, Offer, Op, Program, Range, Source};
 use crate::kinds::Kinds;
 use crate::layout::{Offers, header};
-use crate::state::Memory;
+use crate::state::{Memory, Phase};
 use crate::value::{Class, DIRECTIONS, Value};
-use crate::{Rules, limits};
+use crate::{Rules, bits, limits};
 
 /// Any card can lie anywhere in any deck, so with more such places than this they go unnamed.
 const MOST_BLIND_NAMES: usize = 4_096;
@@ -120,9 +120,34 @@ impl Actions {
         (names.list, spare, Actions(routes))
     }
 
+    /// Stops at the first move whose action only its name can tell.
     #[inline]
-    pub fn of(&self, rules: &Rules, memory: &Memory, mv: Move) -> Option<u32> {
-        match self.0[mv.0 as usize] {
+    pub fn add_all(&self, rules: &Rules, memory: &Memory, legal: &mut Vec<(u32, Move)>) -> bool {
+        if memory.phase() != Phase::Deciding {
+            return true;
+        }
+        for arm in &rules.layout.offers[memory.block()] {
+            for (first, &word) in (arm.first_move..).step_by(64).zip(memory.plane(arm.members)) {
+                for bit in bits::of_word(word) {
+                    let mv = Move(first + bit as u32);
+                    match self.0[mv.0 as usize] {
+                        Route::Always(action) => legal.push((action, mv)),
+                        ref route => match route.follow(rules, memory, mv) {
+                            Some(action) => legal.push((action, mv)),
+                            None => return false,
+                        },
+                    }
+                }
+            }
+        }
+        true
+    }
+}
+
+impl Route {
+    #[inline(never)]
+    fn follow(&self, rules: &Rules, memory: &Memory, mv: Move) -> Option<u32> {
+        match *self {
             Route::Always(action) => Some(action),
             Route::ByName => None,
             Route::Token(action) => (memory.count(header::BURIED, 0) == 0).then_some(action),

@@ -37,7 +37,7 @@ impl Columns {
     }
 
     /// Adds those of element `index` at a place of a block.
-    #[inline]
+    #[inline(never)]
     pub fn add(
         &self,
         observer: Observer,

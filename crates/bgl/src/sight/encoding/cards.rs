@@ -38,7 +38,7 @@ impl Cards {
         Cards { sizes, known, tops, of_decks, of_cards, by_face }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn write(&self, observer: Observer, numbers: &mut [f32]) {
         let Observer { rules, memory, codes, knowledge, seat } = observer;
         for deck in 0..codes.decks.len() {

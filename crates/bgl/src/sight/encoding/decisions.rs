@@ -23,11 +23,12 @@ pub(super) struct Decisions {
     questions: Block,
     /// By block, then by arm: its feature among the questions.
     question_of: Vec<Vec<Option<usize>>>,
+    is_empty: bool,
 }
 
 impl Decisions {
     pub fn new(rules: &Rules, codes: &Codes, sections: &mut Vec<Section>) -> Decisions {
-        let blocks = decision_blocks(rules);
+        let (blocks, earlier_sections) = (decision_blocks(rules), sections.len());
         let mut section = |name, variables: Vec<VariableId>| {
             let mut features = Vec::new();
             let coding = |id: VariableId| {
@@ -64,9 +65,16 @@ impl Decisions {
             }
         }
         let questions = Block::of(sections, "question", features, Vec::new());
-        Decisions { declared, latest, questions, question_of }
+        let is_empty = sections.len() == earlier_sections;
+        Decisions { declared, latest, questions, question_of, is_empty }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
+    #[inline(never)]
     pub fn write(&self, observer: Observer, numbers: &mut [f32]) {
         let Observer { rules, memory, codes, knowledge, seat } = observer;
         let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());

@@ -10,6 +10,7 @@ use super::{Block, Observer};
 use crate::ir::{Access, Builtin, Instruction};
 use crate::kinds::Kinds;
 use crate::layout::header;
+use crate::state::Memory;
 use crate::value::{Class, Value};
 use crate::world::{Place, Shape, World};
 use crate::{Rules, bits};
@@ -25,6 +26,15 @@ pub(super) struct Fields {
     /// By owner. Empty if tokens have nothing to show.
     of_tokens: Vec<Columns>,
     of_fields: Columns,
+    words: Vec<TokenWord>,
+}
+
+/// The top tokens of one owner and kind on 64 fields: two words of the state, and where they go.
+struct TokenWord {
+    owned: usize,
+    of_kind: usize,
+    first_field: usize,
+    plane: usize,
 }
 
 impl Fields {
@@ -82,9 +92,21 @@ impl Fields {
         let of_fields = Columns::new(rules, codes, (Class::Field, "", 1), &mut features);
 
         let mut places = vec![None; world.fields.len()];
-        (0..).zip(fields).for_each(|(place, field)| places[field] = Some(place));
+        (0..).zip(&fields).for_each(|(place, &field)| places[field] = Some(place));
         let block = Block::of(sections, &name, features, axes);
-        Fields { block, places, owners, tops, of_tokens, of_fields }
+        let (tokens, kinds, mut words) =
+            (&rules.layout.tokens, world.token_kinds.len(), Vec::new());
+        for plane in 0..owners.len() * kinds {
+            let owned = tokens.by_owner.nth(owners.start + plane / kinds).offset / 8;
+            let of_kind = tokens.by_kind.nth(plane % kinds).offset / 8;
+            words.extend((fields[0] / 64..=fields[fields.len() - 1] / 64).map(|word| TokenWord {
+                owned: owned + word,
+                of_kind: of_kind + word,
+                first_field: 64 * word,
+                plane: block.at(plane, 0),
+            }));
+        }
+        Fields { block, places, owners, tops, of_tokens, of_fields, words }
     }
 
     #[inline]
@@ -92,7 +114,7 @@ impl Fields {
         let Observer { rules, memory, .. } = observer;
         if self.tops.is_none() && self.of_tokens.is_empty() && memory.count(header::BURIED, 0) == 0
         {
-            self.write_single_tokens(observer, numbers);
+            self.write_single_tokens(memory, numbers);
         } else {
             memory.each_token(rules, |slot| self.add_token(observer, slot, numbers));
         }
@@ -107,24 +129,19 @@ impl Fields {
 
     /// The usual case, straight from the bit sets.
     #[inline]
-    fn write_single_tokens(&self, Observer { rules, memory, .. }: Observer, numbers: &mut [f32]) {
-        let (tokens, mut start) = (&rules.layout.tokens, self.block.start);
-        for owner in self.owners.clone() {
-            for kind in 0..rules.world.token_kinds.len() {
-                let [owned, of_kind] = [tokens.by_owner.nth(owner), tokens.by_kind.nth(kind)];
-                let words = memory.plane(owned).iter().zip(memory.plane(of_kind));
-                for ((owned, of_kind), places) in words.zip(self.places.chunks(64)) {
-                    for bit in bits::of_word(owned & of_kind) {
-                        if let Some(place) = places[bit] {
-                            numbers[start + place as usize] = 1.0;
-                        }
-                    }
+    fn write_single_tokens(&self, memory: &Memory, numbers: &mut [f32]) {
+        for &TokenWord { owned, of_kind, first_field, plane } in &self.words {
+            let (words, places) = (&memory.words, &self.places[first_field..]);
+            let plane = &mut numbers[plane..];
+            for bit in bits::of_word(words[owned] & words[of_kind]) {
+                if let Some(place) = places[bit] {
+                    plane[place as usize] = 1.0;
                 }
-                start += self.block.stride;
             }
         }
     }
 
+    #[inline(never)]
     fn add_token(&self, observer: Observer, slot: usize, numbers: &mut [f32]) {
         let Observer { rules, memory, .. } = observer;
         let field = memory.field_of(rules, slot);

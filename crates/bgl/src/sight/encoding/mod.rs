@@ -98,8 +98,8 @@ impl Encode for BglGame {
     }
 
     #[inline]
-    fn action_of(&self, book: &Codebook, state: &State, mv: Move) -> Option<u32> {
-        book.actions.of(self.rules(), &state.memory, mv)
+    fn add_actions(&self, book: &Codebook, state: &State, legal: &mut Vec<(u32, Move)>) -> bool {
+        book.actions.add_all(self.rules(), &state.memory, legal)
     }
 
     fn observe(
@@ -119,7 +119,9 @@ impl Encode for BglGame {
         if !rules.world.decks.is_empty() {
             book.cards.write(observer, numbers);
         }
-        book.decisions.write(observer, numbers);
+        if !book.decisions.is_empty() {
+            book.decisions.write(observer, numbers);
+        }
     }
 }
 
