@@ -31,7 +31,7 @@ impl BudgetArgs {
             diagnostics::warn(format!("`--memory` allows {memory}, but only {free} is free"));
         }
         // A system may find more memory than is free, but never more than a cap allows.
-        let memory = memory.min(capped.unwrap_or(memory));
+        let memory = memory.min(ruleplay_lab::memory_under_cap(threads).unwrap_or(memory));
         Limits { threads, memory: memory.try_into().unwrap_or(usize::MAX), time: self.time }
     }
 }

@@ -29,9 +29,10 @@ pub struct Question {
 type Answer = (Value, Option<Vec<Move>>);
 
 pub fn run<G: Encode>(py: Python, episode: &Episode<G>, question: Question) -> PyResult<String> {
-    let usual_memory = || ruleplay_cli::usual_memory().try_into().unwrap_or(usize::MAX);
+    let threads = question.threads.unwrap_or_else(all_cores);
+    let usual_memory = || ruleplay_cli::usual_memory(threads).try_into().unwrap_or(usize::MAX);
     let limits = Limits {
-        threads: question.threads.unwrap_or_else(all_cores),
+        threads,
         memory: question.memory.unwrap_or_else(usual_memory),
         time: question.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
     };

@@ -126,7 +126,8 @@ impl State {
     }
 
     fn split(&self, line: &str) -> Vec<String> {
-        let names = with!(AnyEpisode, &self.any, it => it.game().split_moves(line));
+        let line = ruleplay_catalog::moves_as_meant(line);
+        let names = with!(AnyEpisode, &self.any, it => it.game().split_moves(&line));
         names.into_iter().map(str::to_owned).collect()
     }
 

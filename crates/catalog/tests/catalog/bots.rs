@@ -83,8 +83,10 @@ fn opening(game: &impl Game) -> String {
 #[test]
 fn proofs_are_backed_up_the_tree() {
     with_game!(&named("tic-tac-toe"), game => for seed in 0..10 {
-        // The budget would take minutes, but the search ends with its proof.
-        assert_eq!(choice(game, "a1", "mcts:100000000", seed), "b2");
+        // It is the one reply that draws.
+        assert_eq!(choice(game, "a1", "mcts:100000", seed), "b2");
+        // The budget would take minutes, but the search ends with the proof of a win.
+        assert!(["a2", "a3"].contains(&&*choice(game, "a1 b1 b2 c3", "mcts:100000000", seed)));
         assert_eq!(choice(game, "a1 b1 a2 b2", "mcts:5", seed), "a3");
     });
     // Random play makes the trap look best: nine replies of ten lose.
