@@ -35,7 +35,7 @@ class Step:
 
 
 class Batch:
-    """`size` games at once. One that ends, or lasts for `cap` decisions, starts afresh at once.
+    """Many games at once. One that ends, or lasts for `cap` decisions, starts afresh at once.
 
     The other keywords are those of `load`. It needs the extra `numpy`.
     """
@@ -43,14 +43,15 @@ class Batch:
     def __init__(
         self,
         game: Game | Source,
-        size: int,
+        games: int,
         *,
         seed: int | None = None,
         cap: int = _native.DEFAULT_CAP,
         **options: OptionValue,
     ) -> None:
         self.game = as_game(game, **options)
-        self.size = whole("size", size, 1, MAX_SIZE)
+        self.size = whole("games", games, 1, MAX_SIZE)
+        """How many games there are."""
         self.seed = seed_or_fresh(seed)
         self._cap = checked_cap(cap)
         self._native = _native.Batch(self.game._rules, self.size, self.seed, self._cap)

@@ -63,3 +63,8 @@ def test_a_game_without_decisions_ends_at_each_step():
     batch = ruleplay.Batch(game, 40, seed=1)
     step = batch.step(batch.sample())
     assert step.terminated.all() and set(step.rewards.flat) == {-1, 1}
+
+
+def test_a_batch_that_cannot_fit_is_refused():
+    with pytest.raises(MemoryError, match="1000000 games need"):
+        ruleplay.Batch("hex", 1_000_000, size=100)

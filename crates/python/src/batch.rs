@@ -1,10 +1,13 @@
 //! Many games that step together, into fresh arrays.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 use pyo3::buffer::PyBuffer;
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use ruleplay_core::Encode;
-use ruleplay_env::{Batch as Games, Endings, Refusal, Sights};
+use ruleplay_core::{Encode, Game};
+use ruleplay_env::{Batch as Games, Endings, Episode, Refusal, Sights};
 
 use crate::buffer::{Buffer, filled, observation_size};
 use crate::engines::{for_each_engine, with};
@@ -28,7 +31,14 @@ impl Batch {
     #[new]
     fn new(py: Python, rules: Py<Rules>, size: usize, seed: u64, cap: usize) -> PyResult<Batch> {
         let any = with!(AnyRules, &rules.get().any, it => {
-            observation_size(it)?;
+            let state = it.game().state_bytes(Episode::new(Arc::clone(it), seed).state());
+            let bytes = size.saturating_mul(state + size_of::<f32>() * observation_size(it)?);
+            let allowed = ruleplay_cli::usual_memory(1);
+            if bytes as u64 > allowed {
+                let [bytes, allowed] = [bytes as u64, allowed].map(|it| it.div_ceil(1_000_000));
+                let message = format!("{size} games need {bytes} MB, and may have {allowed} MB");
+                return Err(PyMemoryError::new_err(message));
+            }
             py.detach(|| Games::new(it, size, seed, cap).into())
         });
         Ok(Batch { any, rules })
