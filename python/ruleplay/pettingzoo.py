@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _native
 from ._arguments import OptionValue, needing
+from ._errors import Error
 from ._game import Game, Source, as_game
 from ._state import State, mask_of, observation_of
 
@@ -82,9 +83,11 @@ class Env(AECEnv[str, Any, int | None]):
         self._settle(self._episodes.state.is_over, False)
 
     def step(self, action: int | None) -> None:
-        if self._episodes.state.is_over or any(self.truncations.values()):
-            if self.agents:
-                self._was_dead_step(action)
+        is_over = self._episodes.state.is_over
+        if not self.agents:
+            raise Error("every agent is done; `reset` starts another game")
+        if is_over or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
         elif action is None:
             raise ValueError(f"{self.agent_selection} is to move, so its action cannot be None")
         else:

@@ -48,7 +48,7 @@ def start(address: str | None = None, *, workers: int | None = None) -> None:
         if address not in (None, "auto", _joined_address, ray.get_runtime_context().gcs_address):
             raise Error(f"cannot join `{address}` before `ray.shutdown()`: a Ray is running here")
     elif address is not None:
-        with mock.patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"):
+        with _switched_off("RAY_USAGE_STATS_ENABLED"):
             ray.init(address=address)
         _joined_address = address
     else:
@@ -100,13 +100,24 @@ def _start_locally(workers: int | None) -> None:
     """On loopback alone, and with no process that speaks to any other host."""
     with ExitStack() as stack:
         # Its processes inherit these. The second is Ray's switch for a node on loopback.
-        quiet = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-        stack.enter_context(mock.patch.dict(os.environ, quiet))
+        stack.enter_context(_switched_off("RAY_USAGE_STATS_ENABLED"))
+        stack.enter_context(_switched_off("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"))
         stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
         # With the dashboard and usage reports both off, Ray still starts the dashboard's process,
         # which asks the cloud providers' metadata addresses where it is. No option leaves that out.
         stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
         ray.init(address="local", num_cpus=workers, include_dashboard=False)
+
+
+@contextmanager
+def _switched_off(variable: str) -> Iterator[None]:
+    """Only this variable is put back, since Ray sets others for itself as it starts."""
+    before, os.environ[variable] = os.environ.get(variable), "0"
+    try:
+        yield
+    finally:
+        del os.environ[variable]
+        os.environ.update({} if before is None else {variable: before})
 
 
 def _task_count(address: str | None) -> int:

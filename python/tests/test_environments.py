@@ -68,6 +68,10 @@ def test_the_cap_truncates_and_mistakes_raise(troubled):
     env.step(0)
     env.step(1)
     assert env.last()[1:4] == (0, False, True)
+    env.step(None)
+    env.step(None)
+    with pytest.raises(ruleplay.Error, match="every agent is done"):
+        env.step(2)
 
     problem = ruleplay.playtest(troubled, 200, seed=1).problems[0]
     env = ruleplay.pettingzoo.env(troubled)
