@@ -57,7 +57,8 @@ def fuzz(name: str, seconds: int) -> int:
         time, found = fuzz_once(name, folder, max(1, round(seconds - spent)))
         spent += time
         findings += found
-        if not found or spent >= seconds:
+        # The limit of the system can strike early, so only the measured time ends a run.
+        if spent >= seconds:
             break
     print(f"{name}: {findings} findings in {spent:.0f} s of CPU time; see {folder}", flush=True)
     return findings
