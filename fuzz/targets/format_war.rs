@@ -19,10 +19,7 @@ fuzz_target!(|input: &str| {
     } else {
         let deck = match buffer {
             "" => DeckText::new("deck.fw", text),
-            _ => DeckText::Pair {
-                rules: Source::new("a.bf", text),
-                buffer: Source::new("a.txt", buffer),
-            },
+            _ => DeckText::Pair { rules: as_read("a.bf", text), buffer: as_read("a.txt", buffer) },
         };
         let Ok(settings) = war::settings(&options) else { return };
         reads_back(&deck, &settings);
@@ -39,6 +36,12 @@ fuzz_target!(|input: &str| {
     loads_back(fast, seed);
     laws::recorded(&input, &opened, seed, laws::walk(fast, seed, 4));
 });
+
+/// The program makes a pair only of texts that its reader has tidied.
+fn as_read(name: &str, text: &str) -> Source {
+    let DeckText::File(source) = DeckText::new(name, text) else { panic!("one text is one file") };
+    source
+}
 
 /// A deck that is written out is the same deck.
 fn reads_back(text: &DeckText, settings: &Settings) {
