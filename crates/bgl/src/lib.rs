@@ -19,10 +19,12 @@ mod rules;
 mod scene;
 mod script;
 pub mod sight;
+mod stack;
 mod start;
 pub mod state;
 pub mod value;
 pub mod world;
 
 pub use game::{BglGame, Engine};
-pub use rules::{Compiled, Rules, Settings, compile, with_large_stack};
+pub use rules::{Compiled, Rules, Settings, compile};
+pub use stack::with_large_stack;

@@ -14,7 +14,7 @@ use crate::scene::{self, Looks, Map};
 use crate::script::Script;
 use crate::state::{Memory, State};
 use crate::world::World;
-use crate::{game, limits, start};
+use crate::{game, limits, start, with_large_stack};
 
 /// What is chosen before play.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,16 +70,6 @@ pub fn compile(source: Source, settings: &Settings) -> Compiled {
         diagnostics.extend(report.finish());
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         Compiled { rules: rules.map(Arc::new), diagnostics }
-    })
-}
-
-/// The passes recurse as deep as [`limits::DEPTH`] lets rules nest, which is more than the
-/// caller's stack can be trusted to hold.
-pub fn with_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
-        let finished = thread.expect("the system gives no thread to compile on").join();
-        finished.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 

@@ -155,3 +155,13 @@ fn a_search_gives_up_before_it_reaches_the_cap() {
         .says("is free")
         .has(json!({ "status": "unknown", "stopped": "memory" }));
 }
+
+#[test]
+fn the_deepest_rules_play_under_a_cap_that_refuses_the_largest_stack() {
+    let sum = format!("x = x{}", " + x".repeat(790));
+    let rules = game("", &format!("{}{sum} WIN{}", "IF x == 0 { ".repeat(190), " }".repeat(190)));
+    let desk = Desk::new().with("a.bgl", rules);
+    desk.run_after("ulimit -v 200000", "playtest a.bgl --games 10 --json")
+        .exits(0)
+        .has(json!({ "wins": [10, 0], "engine": "native" }));
+}
