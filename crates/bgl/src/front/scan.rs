@@ -8,6 +8,9 @@ use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration, Offer};
 pub(super) struct Uses<'a> {
     /// Each variable that is assigned, in the order of the text, with repeats.
     pub assigned: Vec<&'a ast::Name>,
+    /// The left side of each `=`, `+=` and the like, in the order of the text.
+    pub updated: Vec<&'a ast::Target>,
+    pub declared_attributes: BTreeSet<&'a str>,
     /// The attributes that are declared or assigned, on any kind of element.
     pub attributes: BTreeSet<&'a str>,
     /// Whether `FOR p` or `FOR EVERYONE` can make someone current out of turn.
@@ -19,7 +22,8 @@ impl<'a> Uses<'a> {
     pub fn of(game: &'a ast::Game) -> Uses<'a> {
         let mut uses = Uses::default();
         uses.declared(&game.players.variables);
-        uses.attributes.extend(game.players.decks.iter().map(|deck| deck.name.text.as_str()));
+        let decks = game.players.decks.iter();
+        uses.declared_attributes.extend(decks.map(|deck| deck.name.text.as_str()));
         game.players.setups.iter().for_each(|setup| uses.block(&setup.block));
         for declaration in &game.declarations {
             match declaration {
@@ -37,12 +41,14 @@ impl<'a> Uses<'a> {
             }
         }
         uses.block(&game.rules);
+        uses.attributes.extend(&uses.declared_attributes);
+        uses.updated.sort_by_key(|target| target.name.span);
         uses.assigned.sort_by_key(|name| name.span);
         uses
     }
 
     fn declared(&mut self, variables: &'a [ast::Variable]) {
-        self.attributes.extend(variables.iter().map(|variable| variable.name.text.as_str()));
+        self.declared_attributes.extend(variables.iter().map(|it| it.name.text.as_str()));
         self.has_secret_variables |= variables.iter().any(|variable| variable.secret);
     }
 
@@ -59,9 +65,13 @@ impl<'a> Uses<'a> {
 
     fn action(&mut self, action: &'a ActionKind) {
         match action {
-            ActionKind::Assign { target, .. }
-            | ActionKind::Roll { target, .. }
-            | ActionKind::Spawn { target: Some(target), .. } => self.target(target),
+            ActionKind::Assign { target, .. } => {
+                self.updated.push(target);
+                self.target(target);
+            }
+            ActionKind::Roll { target, .. } | ActionKind::Spawn { target: Some(target), .. } => {
+                self.target(target)
+            }
             ActionKind::Decide { arms, when_none, otherwise } => {
                 for arm in arms {
                     if let Offer::Select(select) = &arm.offer {

@@ -82,6 +82,26 @@ fn names() {
 }
 
 #[test]
+fn a_slip_on_the_left_of_an_assignment() {
+    let drawn = one_each(
+        acting,
+        &[
+            "Pot = 5",
+            "pto += 1",
+            "me.scroe = 5  me.next.scroe = 6",
+            "me.Score += 1",
+            "score = 5",
+            "pawn.feild = Home",
+            "winner = me  winer = me.next  IF winner == me WIN",
+        ],
+    );
+    insta::assert_snapshot!(drawn);
+    for sound in ["spare = 5", "me.spare = 5", "pots = 1  pot = pots", "pots = 1  SAY \"{pots}\""] {
+        assert_eq!(diagnostics(&acting(sound)).len(), 0, "{sound}");
+    }
+}
+
+#[test]
 fn kinds() {
     let drawn = one_each(
         acting,

@@ -12,6 +12,7 @@ mod inline;
 mod names;
 mod passages;
 mod range;
+mod slips;
 mod turn;
 
 use std::collections::{HashMap, HashSet};
@@ -46,7 +47,7 @@ pub(super) fn lower<'a>(
         world,
         symbols,
         uses,
-
+        reads: slips::Reads::default(),
         report,
         program: Program::default(),
         script: Script::default(),
@@ -77,7 +78,7 @@ struct Lowerer<'a> {
     world: World,
     symbols: Symbols<'a>,
     uses: &'a Uses<'a>,
-
+    reads: slips::Reads<'a>,
     report: &'a mut Report,
     program: Program,
     script: Script,
@@ -155,6 +156,7 @@ impl<'a> Lowerer<'a> {
         self.rules = self.new_block();
         self.setup_and_rules(game);
         self.check_unused(game);
+        self.warn_of_slips();
         self.finish_attribute_types();
         self.finish_distances();
     }

@@ -21,6 +21,11 @@ fn meant_word(name: &str) -> Option<&'static str> {
 }
 
 impl<'a> Lowerer<'a> {
+    pub(super) fn read_name(&mut self, name: &'a ast::Name) -> Option<Expr> {
+        self.reads.values.insert(&name.text);
+        self.name(name, None)
+    }
+
     /// A name, with its arguments if it has brackets.
     pub(super) fn name(
         &mut self,
