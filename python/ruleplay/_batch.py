@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._arguments import OptionValue, checked_cap, needing, seed_or_fresh, whole
+from ._arguments import OptionValue, checked_cap, needing, seed_or_fresh, threads_or_all, whole
 from ._arrays import wrap
 from ._game import Game, Source, as_game
 from ._state import State
@@ -37,6 +37,7 @@ class Step:
 class Batch:
     """Many games at once. One that ends, or lasts for `cap` decisions, starts afresh at once.
 
+    `threads` share each step, with the same results; `None` is one for each core.
     The other keywords are those of `load`. It needs the extra `numpy`.
     """
 
@@ -47,19 +48,20 @@ class Batch:
         *,
         seed: int | None = None,
         cap: int = _native.DEFAULT_CAP,
+        threads: int | None = 1,
         **options: OptionValue,
     ) -> None:
         self.game = as_game(game, **options)
         self.size = whole("games", games, 1, MAX_SIZE)
         """How many games there are."""
         self.seed = seed_or_fresh(seed)
-        self._cap = checked_cap(cap)
-        self._native = _native.Batch(self.game._rules, self.size, self.seed, self._cap)
+        self._cap, self._threads = checked_cap(cap), threads_or_all(threads)
+        self._native = self._start()
 
     def reset(self, seed: int | None = None) -> Step:
         """Starts all games afresh: the same as before, unless there is a new `seed`."""
         self.seed = self.seed if seed is None else seed_or_fresh(seed)
-        self._native = _native.Batch(self.game._rules, self.size, self.seed, self._cap)
+        self._native = self._start()
         return self._step(None)
 
     def step(self, actions: ArrayLike) -> Step:
@@ -80,6 +82,9 @@ class Batch:
     def state(self, index: int) -> State:
         """A copy of one of the games, to look at or to hand to a bot."""
         return State(self.game, self._native.state(whole("index", index, 0, self.size - 1)))
+
+    def _start(self) -> _native.Batch:
+        return _native.Batch(self.game._rules, self.size, self.seed, self._cap, self._threads)
 
     def _step(self, actions: NDArray[numpy.int64] | None) -> Step:
         shown, (rewards, terminated, truncated) = self._native.step(actions)

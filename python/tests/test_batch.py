@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -36,6 +38,20 @@ def test_a_seed_repeats_and_arrays_are_not_reused():
     assert batch.game.layout.split(first[0])["players"].shape == (50, 1, 3)
 
 
+@pytest.mark.parametrize("name", ["connect-four", "love-letter", "keke", "format-war"])
+@pytest.mark.parametrize("games", [1, 5, 101])
+def test_threads_change_no_number(name, games):
+    def steps(threads):
+        batch = ruleplay.Batch(name, games, seed=2, cap=20, threads=threads)
+        made = [batch.reset()] + [batch.step(batch.sample()) for _ in range(45)]
+        return [dataclasses.asdict(step) for step in made]
+
+    alone = steps(1)
+    assert any((step["terminated"] | step["truncated"]).any() for step in alone)
+    for threads in (3, None):
+        np.testing.assert_equal(steps(threads), alone)
+
+
 def test_one_illegal_action_moves_no_game():
     batch = ruleplay.Batch("connect-four", 3)
     with pytest.raises(ruleplay.IllegalMove, match="action 41 is not legal in game 2"):
@@ -54,6 +70,16 @@ def test_a_fault_raises_with_the_way_to_repeat_it(troubled):
     state = troubled.start(raised.value.seed)
     state.apply_moves(raised.value.moves)
     assert state.status == "fault"
+
+
+def test_the_fault_that_is_raised_does_not_depend_on_threads(troubled):
+    def first_fault(threads):
+        batch = ruleplay.Batch(troubled, 500, seed=1, threads=threads)
+        with pytest.raises(ruleplay.Fault) as raised:
+            batch.step(batch.sample())
+        return raised.value.seed
+
+    assert first_fault(4) == first_fault(1)
 
 
 def test_a_game_without_decisions_ends_at_each_step():

@@ -8,109 +8,155 @@ use crate::{Environment, Episode};
 
 /// Game `n` of slot `s` is game `n * size + s` of the seed's run, whatever the other slots do.
 pub struct Batch<G: Encode> {
-    episodes: Vec<Episode<G>>,
-    /// By slot: the index of its game in the run.
-    indices: Vec<u64>,
-    seed: u64,
-    cap: usize,
+    slots: Vec<Slot<G>>,
+    run: Run,
     choices: Rng,
-    moves: Vec<Option<Move>>,
 }
 
-/// What each slot's mover is shown. The rows come filled with zeros.
-pub struct Sights<'a> {
+struct Slot<G: Encode> {
+    episode: Episode<G>,
+    /// Of its game in the run.
+    index: u64,
+    /// What its next step plays.
+    chosen: Option<Move>,
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    seed: u64,
+    size: u64,
+    cap: usize,
+}
+
+/// What a step tells, with a row for each slot. The rows come filled with zeros.
+pub struct Rows<'a> {
+    /// These three are of the seat that is to move.
     pub observations: &'a mut [f32],
     pub masks: &'a mut [u8],
     pub movers: &'a mut [i64],
-}
-
-/// How each slot's game ended, if it did. The rows come filled with zeros.
-pub struct Endings<'a> {
-    /// By slot, then by seat.
+    /// These three are of a game that the step ended. Rewards are by seat.
     pub rewards: &'a mut [f32],
     pub terminated: &'a mut [u8],
     pub truncated: &'a mut [u8],
 }
 
-pub enum Refusal<G: Encode> {
-    /// No slot has moved.
-    Illegal { slot: usize, action: i64 },
-    /// Every slot has moved, and this game's has started another.
-    Fault(Box<Episode<G>>),
+/// Consecutive slots with their rows: work that one thread can do apart from the rest.
+pub struct Share<'a, G: Encode> {
+    slots: &'a mut [Slot<G>],
+    rows: Rows<'a>,
+    run: Run,
+}
+
+pub struct IllegalAction {
+    pub slot: usize,
+    pub action: i64,
 }
 
 impl<G: Encode> Batch<G> {
-    /// A game that is still going after `cap` decisions is cut short.
+    /// `size` is at least 1. A game that is still going after `cap` decisions is cut short.
     pub fn new(environment: &Arc<Environment<G>>, size: usize, seed: u64, cap: usize) -> Batch<G> {
-        let indices: Vec<_> = (0..size as u64).collect();
-        let start = |&index: &u64| Episode::new(Arc::clone(environment), game_seed(seed, index));
-        let episodes = indices.iter().map(start).collect();
-        Batch { episodes, indices, seed, cap, choices: Rng::choices(seed), moves: Vec::new() }
+        let run = Run { seed, size: size as u64, cap };
+        let start = |index| {
+            let episode = Episode::new(Arc::clone(environment), game_seed(seed, index));
+            Slot { episode, index, chosen: None }
+        };
+        Batch { slots: (0..run.size).map(start).collect(), run, choices: Rng::choices(seed) }
     }
 
-    pub fn episodes(&self) -> &[Episode<G>] {
-        &self.episodes
+    pub fn size(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn episode(&self, slot: usize) -> &Episode<G> {
+        &self.slots[slot].episode
     }
 
     /// A legal action for each slot, each with the same chance.
     pub fn sample(&mut self, actions: &mut [i64]) {
-        for (episode, action) in self.episodes.iter().zip(actions) {
-            let legal = episode.legal();
+        for (slot, action) in self.slots.iter().zip(actions) {
+            let legal = slot.episode.legal();
             let place = self.choices.below(legal.len().max(1) as u32);
             *action = legal.get(place as usize).map_or(0, |legal| legal.0.into());
         }
     }
 
-    /// Takes an action for each slot. A game that ended before its first decision takes any.
-    pub fn step(
-        &mut self,
-        actions: &[i64],
-        endings: Endings,
-        mut sights: Sights,
-    ) -> Result<(), Refusal<G>> {
-        self.moves.clear();
-        for (slot, (episode, &action)) in self.episodes.iter().zip(actions).enumerate() {
-            let mv = action.try_into().ok().and_then(|action| episode.move_of(action));
-            if mv.is_none() && !episode.legal().is_empty() {
-                return Err(Refusal::Illegal { slot, action });
+    /// Notes each slot's action for [`Share::step`]. A game that ended before its first decision
+    /// takes any.
+    pub fn choose(&mut self, actions: &[i64]) -> Result<(), IllegalAction> {
+        for (at, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
+            slot.chosen = action.try_into().ok().and_then(|action| slot.episode.move_of(action));
+            if slot.chosen.is_none() && !slot.episode.legal().is_empty() {
+                return Err(IllegalAction { slot: at, action });
             }
-            self.moves.push(mv);
         }
-        let (size, mut fault) = (self.episodes.len(), None);
-        for (slot, episode) in self.episodes.iter_mut().enumerate() {
-            self.moves[slot].into_iter().for_each(|mv| episode.play(mv));
-            let is_playing = matches!(episode.status(), Status::Playing(_));
-            if !is_playing || episode.history().len() >= self.cap {
-                if episode.status() == Status::Fault {
-                    fault.get_or_insert_with(|| Box::new(episode.clone()));
-                }
-                let rewards = &mut endings.rewards[slot * episode.game().facts().players..];
-                rewards.iter_mut().zip(episode.rewards()).for_each(|(to, from)| *to = from);
-                endings.terminated[slot] = (!is_playing).into();
-                endings.truncated[slot] = is_playing.into();
-                self.indices[slot] += size as u64;
-                episode.restart(game_seed(self.seed, self.indices[slot]));
-            }
-            // Now, while its state is in the cache.
-            sights.show(slot, episode);
-        }
-        fault.map_or(Ok(()), |episode| Err(Refusal::Fault(episode)))
+        Ok(())
     }
 
-    pub fn show(&mut self, mut sights: Sights) {
-        self.episodes.iter_mut().enumerate().for_each(|(slot, it)| sights.show(slot, it));
+    /// All slots, in order, in at most `count` shares.
+    pub fn shares<'a>(&'a mut self, mut rows: Rows<'a>, count: usize) -> Vec<Share<'a, G>> {
+        let (run, length) = (self.run, self.slots.len().div_ceil(count));
+        let share = |slots: &'a mut [Slot<G>]| Share { rows: rows.take(slots.len()), slots, run };
+        self.slots.chunks_mut(length).map(share).collect()
     }
 }
 
-impl Sights<'_> {
+impl<G: Encode> Share<'_, G> {
+    /// Plays what was chosen, and returns the first game that faulted. Its slot starts another.
+    pub fn step(mut self) -> Option<Box<Episode<G>>> {
+        let mut fault = None;
+        for (row, Slot { episode, index, chosen }) in self.slots.iter_mut().enumerate() {
+            chosen.take().into_iter().for_each(|mv| episode.play(mv));
+            let is_playing = matches!(episode.status(), Status::Playing(_));
+            if !is_playing || episode.history().len() >= self.run.cap {
+                if episode.status() == Status::Fault {
+                    fault.get_or_insert_with(|| Box::new(episode.clone()));
+                }
+                let rewards = &mut self.rows.rewards[row * episode.game().facts().players..];
+                rewards.iter_mut().zip(episode.rewards()).for_each(|(to, from)| *to = from);
+                self.rows.terminated[row] = (!is_playing).into();
+                self.rows.truncated[row] = is_playing.into();
+                *index += self.run.size;
+                episode.restart(game_seed(self.run.seed, *index));
+            }
+            // Now, while its state is in the cache.
+            self.rows.show(row, episode);
+        }
+        fault
+    }
+
+    /// Fills the rows, and plays nothing.
+    pub fn show(mut self) {
+        for (row, slot) in self.slots.iter_mut().enumerate() {
+            self.rows.show(row, &mut slot.episode);
+        }
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Cuts off the first `count` rows.
+    fn take(&mut self, count: usize) -> Rows<'a> {
+        fn first<'a, T>(all: &mut &'a mut [T], (count, of): (usize, usize)) -> &'a mut [T] {
+            all.split_off_mut(..all.len() / of * count).expect("there are so many rows")
+        }
+        let rows = (count, self.movers.len());
+        Rows {
+            observations: first(&mut self.observations, rows),
+            masks: first(&mut self.masks, rows),
+            movers: first(&mut self.movers, rows),
+            rewards: first(&mut self.rewards, rows),
+            terminated: first(&mut self.terminated, rows),
+            truncated: first(&mut self.truncated, rows),
+        }
+    }
+
     #[inline]
-    fn show<G: Encode>(&mut self, slot: usize, episode: &mut Episode<G>) {
+    fn show<G: Encode>(&mut self, row: usize, episode: &mut Episode<G>) {
         let environment = episode.environment();
         let (size, actions) = (environment.observation_size(), environment.action_count());
         let mover = if let Status::Playing(seat) = episode.status() { seat } else { 0 };
-        self.movers[slot] = mover as i64;
-        let mask = &mut self.masks[slot * actions..][..actions];
+        self.movers[row] = mover as i64;
+        let mask = &mut self.masks[row * actions..][..actions];
         episode.legal().iter().for_each(|legal| mask[legal.0 as usize] = 1);
-        episode.observe(mover, &mut self.observations[slot * size..][..size]);
+        episode.observe(mover, &mut self.observations[row * size..][..size]);
     }
 }

@@ -6,6 +6,6 @@ mod batch;
 mod environment;
 mod episode;
 
-pub use batch::{Batch, Endings, Refusal, Sights};
+pub use batch::{Batch, IllegalAction, Rows, Share};
 pub use environment::{Environment, MAX_OBSERVATION};
 pub use episode::{Episode, Step};

@@ -1,6 +1,7 @@
 //! Worker threads, and the calling thread that watches them.
 
 use std::num::NonZero;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
@@ -74,4 +75,24 @@ pub(crate) fn run<T: Send, M: Send>(
         }
         results
     })
+}
+
+/// What `work` makes of each item, in their order. A single thread is the caller's own.
+pub fn spread<I: Send, T: Send>(
+    threads: usize,
+    items: Vec<I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    let threads = threads.min(items.len());
+    if threads <= 1 {
+        return items.into_iter().map(work).collect();
+    }
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let next = || queue.lock().ok()?.next();
+    let worker = |_: Sender<()>| -> Vec<_> {
+        std::iter::from_fn(next).map(|(at, item)| (at, work(item))).collect()
+    };
+    let mut done: Vec<_> = run(threads, worker, drop).into_iter().flatten().collect();
+    done.sort_unstable_by_key(|&(at, _)| at);
+    done.into_iter().map(|(_, result)| result).collect()
 }

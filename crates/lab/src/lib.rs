@@ -15,7 +15,7 @@ mod share;
 mod sweep;
 pub mod words;
 
-pub use crew::{Unwatched, Watcher, all_cores};
+pub use crew::{Unwatched, Watcher, all_cores, spread};
 pub use example::Example;
 pub use lengths::Lengths;
 pub use memory_cap::{memory_under_cap, threads_under_cap};

@@ -7,7 +7,8 @@ use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use ruleplay_core::{Encode, Game};
-use ruleplay_env::{Batch as Games, Endings, Episode, Refusal, Sights};
+use ruleplay_env::{Batch as Games, Episode, IllegalAction, Rows, Share};
+use ruleplay_lab::{all_cores, spread, threads_under_cap};
 
 use crate::buffer::{Buffer, filled, observation_size};
 use crate::engines::{for_each_engine, with};
@@ -17,23 +18,35 @@ use crate::state::{State, fault};
 
 for_each_engine!(AnyBatch of Games);
 
+/// More than one, so that a thread which falls behind holds up little.
+const SHARES_A_THREAD: usize = 4;
+
 type Three<'py> = (Buffer<'py>, Buffer<'py>, Buffer<'py>);
 
 #[pyclass(module = "ruleplay._native")]
 pub struct Batch {
     any: AnyBatch,
     rules: Py<Rules>,
+    threads: usize,
 }
 
 #[pymethods]
 impl Batch {
     /// `size` is at least 1.
     #[new]
-    fn new(py: Python, rules: Py<Rules>, size: usize, seed: u64, cap: usize) -> PyResult<Batch> {
+    fn new(
+        py: Python,
+        rules: Py<Rules>,
+        size: usize,
+        seed: u64,
+        cap: usize,
+        threads: Option<usize>,
+    ) -> PyResult<Batch> {
+        let threads = threads.map_or_else(all_cores, threads_under_cap);
         let any = with!(AnyRules, &rules.get().any, it => {
             let state = it.game().state_bytes(Episode::new(Arc::clone(it), seed).state());
             let bytes = size.saturating_mul(state + size_of::<f32>() * observation_size(it)?);
-            let allowed = ruleplay_cli::usual_memory(1);
+            let allowed = ruleplay_cli::usual_memory(threads);
             if bytes as u64 > allowed {
                 let [bytes, allowed] = [bytes as u64, allowed].map(|it| it.div_ceil(1_000_000));
                 let message = format!("{size} games need {bytes} MB, and may have {allowed} MB");
@@ -41,7 +54,7 @@ impl Batch {
             }
             py.detach(|| Games::new(it, size, seed, cap).into())
         });
-        Ok(Batch { any, rules })
+        Ok(Batch { any, rules, threads })
     }
 
     /// Takes an action for each slot, or with none only looks. It gives the observations, the masks
@@ -52,12 +65,12 @@ impl Batch {
         actions: Option<PyBuffer<i64>>,
     ) -> PyResult<(Three<'py>, Three<'py>)> {
         let actions = actions.map(|actions| actions.to_vec(py)).transpose()?;
-        with!(AnyBatch, &mut self.any, it => step(py, it, actions.as_deref()))
+        with!(AnyBatch, &mut self.any, it => step(py, it, actions.as_deref(), self.threads))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Buffer<'py>> {
         with!(AnyBatch, &mut self.any, it => {
-            let size = it.episodes().len();
+            let size = it.size();
             let sample = |actions: &mut [i64]| {
                 it.sample(actions);
                 Ok(())
@@ -67,7 +80,7 @@ impl Batch {
     }
 
     fn state(&self, py: Python, slot: usize) -> State {
-        let any = with!(AnyBatch, &self.any, it => it.episodes()[slot].clone().into());
+        let any = with!(AnyBatch, &self.any, it => it.episode(slot).clone().into());
         State { any, rules: self.rules.clone_ref(py) }
     }
 }
@@ -76,24 +89,25 @@ fn step<'py, G: Encode>(
     py: Python<'py>,
     games: &mut Games<G>,
     actions: Option<&[i64]>,
+    threads: usize,
 ) -> PyResult<(Three<'py>, Three<'py>)> {
-    let (size, environment) = (games.episodes().len(), games.episodes()[0].environment());
+    if let Some(Err(IllegalAction { slot, action })) = actions.map(|it| games.choose(it)) {
+        let message = format!("action {action} is not legal in game {slot} of the batch");
+        return Err(IllegalMove::new_err(message));
+    }
+    let (size, environment) = (games.size(), games.episode(0).environment());
     let shown = [environment.observation_size(), environment.action_count(), 1];
     let ended = [environment.game().facts().players, 1, 1];
     let (shown, (ended, ())) = three(py, size, shown, |observations, masks, movers| {
         three(py, size, ended, |rewards, terminated, truncated| {
-            let sights = Sights { observations, masks, movers };
-            let endings = Endings { rewards, terminated, truncated };
-            let Some(actions) = actions else {
-                py.detach(|| games.show(sights));
+            let rows = Rows { observations, masks, movers, rewards, terminated, truncated };
+            let shares = games.shares(rows, threads * SHARES_A_THREAD);
+            if actions.is_none() {
+                py.detach(|| spread(threads, shares, Share::show));
                 return Ok(());
-            };
-            py.detach(|| games.step(actions, endings, sights)).map_err(|refusal| match refusal {
-                Refusal::Fault(episode) => fault(&episode),
-                Refusal::Illegal { slot, action } => IllegalMove::new_err(format!(
-                    "action {action} is not legal in game {slot} of the batch"
-                )),
-            })
+            }
+            let faults = py.detach(|| spread(threads, shares, Share::step));
+            faults.into_iter().flatten().next().map_or(Ok(()), |episode| Err(fault(&episode)))
         })
     })?;
     Ok((shown, ended))
