@@ -1,12 +1,11 @@
-"""How CPU time and peak memory grow with the size of a job: `python3 bench/growth.py PROGRAM`."""
+"""Jobs of a usual size and of ten times that, to show how their cost grows."""
 
-import os
-import subprocess
-import sys
-import tempfile
+import time
 from pathlib import Path
 
-REPEATS = 3
+import program
+from timing import Job, Work
+
 PLAYTEST = "--games 1000 --threads 1 --seed 1"
 
 
@@ -31,47 +30,37 @@ def deck(cards: int) -> str:
         SELECT CARD AS c IN me.hand me.score += c.v MOVE CARD c TO out }}"""
 
 
-def jobs(times: int) -> dict[str, str]:
-    """Writes the files of this size, and returns the command of each job."""
-    Path("rules.bgl").write_text(rules(20 * times))
-    Path("deck.bgl").write_text(deck(52 * times))
-    Path("moves.bgl").write_text("GAME Moves PLAYERS 2 RULES { SELECT NUMBER AS n IN 1 TO 3 }")
+def commands(folder: Path, times: int) -> dict[str, list[str]]:
+    """Writes the files of this size, and returns the arguments of each job, in the order to run."""
+    (folder / "rules.bgl").write_text(rules(20 * times))
+    (folder / "deck.bgl").write_text(deck(52 * times))
+    (folder / "moves.bgl").write_text("GAME M PLAYERS 2 RULES { SELECT NUMBER AS n IN 1 TO 3 }")
     board, moves = f"hex --set size={round(11 * times**0.5)}", "1,2," * 100 * times
-    return {
-        "rules: check": "check rules.bgl",
-        "rules: playtest": f"playtest rules.bgl {PLAYTEST}",
+    lines = {
+        "rules: check": "check ./rules.bgl",
+        "rules: playtest": f"playtest ./rules.bgl {PLAYTEST}",
         "board: check": f"check {board}",
         "board: playtest": f"playtest {board} {PLAYTEST}",
-        "deck: check": "check deck.bgl",
-        "deck: playtest": f"playtest deck.bgl {PLAYTEST}",
-        "deck: watched game": "run deck.bgl --seats random --seed 1",
-        "moves: run": f"run moves.bgl --moves {moves} --save record.json",
-        "record: run": "run record.json",
-        "record: render": "render record.json -o last.svg",
+        "deck: check": "check ./deck.bgl",
+        "deck: playtest": f"playtest ./deck.bgl {PLAYTEST}",
+        "deck: watched game": "run ./deck.bgl --seats random --seed 1",
+        "moves: run": f"run ./moves.bgl --moves {moves} --save ./record.json",
+        "record: run": "run ./record.json",
+        "record: render": "render ./record.json -o ./last.svg",
+    }
+    return {
+        name: [str(folder / word) if word.startswith("./") else word for word in line.split()]
+        for name, line in lines.items()
     }
 
 
-def cost(command: list[str]) -> tuple[float, int]:
-    """Seconds of CPU time, and kilobytes."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)[:200]}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+def whole_runs(arguments: list[str]) -> Job:
+    """From the program's start to its end."""
 
+    def job(runs: int) -> Work:
+        started = time.perf_counter()
+        for _ in range(runs):
+            program.run(program.command(*arguments))
+        return Work(time.perf_counter() - started, runs, decisions=0)
 
-def main() -> None:
-    program = str(Path(sys.argv[1]).resolve())
-    rows: dict[str, list[str]] = {}
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        for times in [1, 10]:
-            for name, command in jobs(times).items():
-                seconds, memory = min(cost([program, *command.split()]) for _ in range(REPEATS))
-                rows.setdefault(name, []).append(f"{seconds * 1000:.0f} ms, {memory >> 10} MB")
-    for name, cells in rows.items():
-        print(f"| {name} | {' | '.join(cells)} |")
-
-
-if __name__ == "__main__":
-    main()
+    return job

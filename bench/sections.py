@@ -2,9 +2,12 @@
 
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
+import growth
 import limit
 import peer
 import program
@@ -104,6 +107,16 @@ def python(chosen: list[str], method: Method) -> Rows:
         yield [game.name, "batch / one", *compared([rates[2], rates[1]])]
 
 
+def batches(chosen: list[str], method: Method) -> Rows:
+    """Steps a second of a batch in Python, on two threads and on one"""
+    yield ["Game", "Observation", "Two threads", "One thread", "Ratio"]
+    games = games_of("batches", chosen)
+    jobs = [stepping.our_batches(game, threads) for game in games for threads in (2, 1)]
+    rates = method.race(jobs, "decisions")
+    for game, two, one in zip(games, rates[::2], rates[1::2], strict=True):
+        yield [game.name, f"{stepping.load(game).layout.size:,}", *compared([two, one])]
+
+
 def tournament(chosen: list[str], method: Method) -> Rows:
     """Games a second of a Format War tournament on one thread, the fast engine beside the plain"""
     yield ["Decks", "Fast", "Plain", "Ratio"]
@@ -138,6 +151,21 @@ def memory(chosen: list[str], method: Method) -> Rows:
         yield [game.name, *sizes, f"{large / small:.2f}"]
 
 
+def ten_times(chosen: list[str], method: Method) -> Rows:
+    """Time and peak memory of whole commands, at a usual size and at ten times that"""
+    yield ["Job", "Milliseconds", "At ten times", "Ratio", "KiB", "At ten times", "Ratio"]
+    if chosen:
+        return
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        usual, larger = growth.commands(Path(small), 1), growth.commands(Path(large), 10)
+        for name in usual:
+            pair = usual[name], larger[name]
+            quick, slow = method.race([growth.whole_runs(it) for it in pair], "playouts")
+            less, more = (program.peak_kib(*it) for it in pair)
+            times = [f"{1e3 / quick:.1f}", f"{1e3 / slow:.1f}", f"{quick / slow:.1f}"]
+            yield [name, *times, f"{less:,}", f"{more:,}", f"{more / less:.1f}"]
+
+
 SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "openspiel": openspiel,
     "limit": share_of_limit,
@@ -147,7 +175,9 @@ SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "simulations": simulations,
     "match": match,
     "python": python,
+    "batches": batches,
     "tournament": tournament,
     "compile": compile_time,
     "memory": memory,
+    "growth": ten_times,
 }

@@ -61,9 +61,9 @@ def their_moves(game: Game) -> Job:
     return timed(play)
 
 
-def our_batches(game: Game) -> Job:
+def our_batches(game: Game, threads: int = 1) -> Job:
     """The games go on from round to round, so they are soon at all stages."""
-    batch = ruleplay.Batch(load(game), BATCH, seed=1)
+    batch = ruleplay.Batch(load(game), BATCH, seed=1, threads=threads)
 
     def play(calls: int) -> int:
         for _ in range(calls):
