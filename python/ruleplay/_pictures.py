@@ -1,11 +1,21 @@
-"""Pictures that show in a notebook, and save to files."""
+"""What shows in a notebook: tables, and pictures that also save to files."""
 
 import base64
 import functools
 import os
 from pathlib import Path
+from typing import Protocol
 
 from . import _native
+
+
+class _Printer(Protocol):
+    def text(self, text: str, /) -> None: ...
+
+
+def as_printed(self: object, printer: _Printer, _is_cycle: bool) -> None:
+    """For `_repr_pretty_`. In a base class, a dataclass's own `repr` would come first."""
+    printer.text(str(self))
 
 
 class Picture:

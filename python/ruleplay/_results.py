@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from . import _native
+from ._pictures import as_printed
 
 Kind = Literal["fault", "stuck", "capped"]
 
@@ -90,6 +91,8 @@ class Playtest:
 
     def _troubled(self, kind: Kind) -> int:
         return sum(problem.games for problem in self.problems if problem.kind == kind)
+
+    _repr_pretty_ = as_printed
 
     def __str__(self) -> str:
         by_bot = self.wins_by_bot if len(self.wins_by_bot) > 1 else {}

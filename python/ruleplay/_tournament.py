@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from . import _native
 from ._arguments import OptionValue, as_typed, seed_or_fresh, threads_or_all, warn_caller, whole
 from ._game import StrPath
+from ._pictures import as_printed
 from ._playtest import shares
 from ._seats import filled
 
@@ -37,6 +38,8 @@ class Tournament:
     games_per_pair: int
     ranking: list[Standing]
     """The best first."""
+
+    _repr_pretty_ = as_printed
 
     def __str__(self) -> str:
         rows = enumerate(self.ranking, 1)

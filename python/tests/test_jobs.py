@@ -3,6 +3,7 @@
 import dataclasses
 
 import pytest
+from IPython.lib.pretty import pretty
 
 import ruleplay
 
@@ -158,3 +159,17 @@ def test_no_answer_rests_on_a_fault():
     with pytest.raises(ruleplay.Fault) as raised:
         ruleplay.solve(game)
     assert raised.value.moves == ["0"]
+
+
+def test_a_notebook_shows_results_as_tables():
+    def shown(result):
+        return [line.split() for line in pretty(result).splitlines()]
+
+    game = ruleplay.from_text('GAME First PLAYERS 2 RULES { CHOOSE { "Go" { WIN } } }')
+    assert shown(ruleplay.playtest(game, 2000, seed=1))[1:] == [
+        ["Seat", "0", "wins", "2,000", "100.00%"],
+        ["Seat", "1", "wins", "0", "0.00%"],
+        ["Draws", "0", "0.00%"],
+    ]
+    contest = ruleplay.tournament("standard", 2, seats="random", seed=1)
+    assert [row[2] for row in shown(contest)] == [it.name for it in contest.ranking]
