@@ -332,6 +332,10 @@ impl Parser<'_> {
             Tok::Word(Word::Where | Word::In | Word::As) => {
                 error.hint("the order is `SELECT`, the kind, `AS`, `IN`, `WHERE`")
             }
+            Tok::Operator(_) => error.hint(
+                "arithmetic is for numbers: the field 3 further along a track is \
+                 `Path[f.number + 3]`",
+            ),
             Tok::Text => error.hint("to show it, write `SAY` before it; to offer it, use `CHOOSE`"),
             Tok::CloseParen | Tok::CloseSquare => {
                 self.error_here(|sign| format!("this `{sign}` has nothing to close"))

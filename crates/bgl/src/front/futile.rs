@@ -110,8 +110,15 @@ impl Finder<'_> {
         }
         let span = spans[0].to(spans[1]);
         let may_be_equal = (sides[0].ty.kinds - Kinds::MISSING).meets(sides[1].ty.kinds);
-        self.judge(span, !may_be_equal, |me| {
+        let lists = sides[0].ty.names.zip(sides[1].ty.names);
+        let mixes_lists = lists.is_some_and(|(one, other)| one != other);
+        self.judge(span, !may_be_equal || mixes_lists, |me| {
             let [first, second] = spans.map(|span| quote(me.source, span));
+            if may_be_equal {
+                let message = format!("{first} and {second} are of different `NAMES` lists");
+                let hint = "they are equal when they have the same place in their lists";
+                return Diagnostic::warning(span, message).hint(hint);
+            }
             let (left_is, right_is) = (left.describe(), right.describe());
             let message =
                 format!("{first} is {left_is} and {second} is {right_is}, so they are never equal");

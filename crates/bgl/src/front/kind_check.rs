@@ -154,6 +154,9 @@ fn advice(cause: Cause, found: Kinds) -> Option<&'static str> {
         }
         (Cause::DestroyedToken, Kinds::CARD) => "cards are never destroyed: move it to a deck",
         (Cause::Computed | Cause::Ordered, Kinds::PLAYER) => "add `.number` for the player's seat",
+        (Cause::Computed | Cause::Ordered | Cause::Updated, Kinds::FIELD) => {
+            "count with its `.row`, `.column` or, on a track, `.number`, as in `Path[f.number + 3]`"
+        }
         (Cause::Computed | Cause::Ordered | Cause::Count, Kinds::DECK) => {
             "add `.cardCount` for the number of its cards"
         }

@@ -102,6 +102,32 @@ fn a_slip_on_the_left_of_an_assignment() {
 }
 
 #[test]
+fn slips_that_would_quietly_give_another_game() {
+    let drawn = one_each(
+        |actions| acting(actions).replace("\nRULES", "\nNAMES Mood { Glad Sad }\nRULES"),
+        &[
+            "HIGHEST me.score WINS",
+            "LOWEST this.score, me.hand.cardCount WINS",
+            "WINNERS WHERE me.score > 3",
+            "END TURN  me.score += 1  pot = 0",
+            "IF pot > 3 { END GAME  WIN }",
+            "IF card.suit == Glad { WIN }",
+        ],
+    );
+    insta::assert_snapshot!(drawn);
+    for sound in [
+        "HIGHEST this.score - me.score WINS",
+        "HIGHEST COUNT(Pawn AS p WHERE p.owner == this AND p.owner != me) WINS",
+        "WINNERS WHERE pot > 3",
+        "IF pot > 3 END TURN  pot += 1",
+        "END GAME  END TURN",
+        "IF card.suit == Clubs OR card.suit == pot { WIN }",
+    ] {
+        assert_eq!(diagnostics(&acting(sound)).len(), 0, "{sound}");
+    }
+}
+
+#[test]
 fn kinds() {
     let drawn = one_each(
         acting,
@@ -266,6 +292,12 @@ fn habits_of_rule_books() {
             "SELECT CARD AS c IN me.hand WHERE c.suit == Clubs",
             "FOR EACH PLAYER { me.score += 1 }",
             "FOR EACH PLAYER { SELECT FIELD AS f }",
+            "SELECT FIELD AS to IN Board",
+            "pot = COUNT(Pawn WHERE owner == me)",
+            "IF f.left == Home WIN",
+            "IF f.x == 1 WIN",
+            "MOVE TOKEN pawn TO pawn.field + 3",
+            "pawn.field += 3",
         ],
     );
     insta::assert_snapshot!(drawn);

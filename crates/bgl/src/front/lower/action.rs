@@ -14,6 +14,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn block_of_kind(&mut self, block: &'a ast::Block, kind: PassageKind) {
+        self.warn_of_action_after_the_end(block);
         self.within(block.span, kind, |me| block.actions.iter().for_each(|it| me.action(it)));
     }
 

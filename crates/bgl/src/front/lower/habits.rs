@@ -28,6 +28,10 @@ pub(super) fn square(name: &str) -> Option<(u8, u8)> {
 pub(super) fn attribute_hint(name: &str) -> Option<&'static str> {
     Some(match name {
         "count" | "size" | "length" | "cards" => "a deck has `cardCount`, and a field `tokenCount`",
+        "up" | "down" | "left" | "right" | "above" | "below" => {
+            "on a grid, the neighbours are `north`, `south`, `west` and `east`"
+        }
+        "x" | "y" | "col" => "a grid's field has `column` and `row`, both from 1",
         "kind" | "type" | "name" => {
             "to tell kinds apart, give each an attribute, or test `ANY(King WHERE this == x)`"
         }

@@ -6,7 +6,7 @@ use ruleplay_core::{Diagnostic, Span, closest};
 use super::{Lowerer, habits};
 use crate::fault::Cause;
 use crate::front::symbols::Symbol;
-use crate::ir::{Exit, Expr, Instruction, Lifetime, Op, Program, VariableId};
+use crate::ir::{Builtin, Exit, Expr, Instruction, Lifetime, Op, Program, VariableId};
 use crate::kinds::Type;
 use crate::value::{Class, DIRECTIONS, Value};
 use crate::world::Shape;
@@ -156,6 +156,8 @@ impl<'a> Lowerer<'a> {
             format!("it is an attribute: say whose, as in `me.{name}` or `this.{name}`")
         } else if let Some(near) = closest(name, known.chain(directions)).or(meant_word(name)) {
             format!("did you mean `{near}`?")
+        } else if Builtin::all_named().any(|(builtin, ..)| builtin == name) {
+            format!("it is an attribute: say whose, as in `this.{name}`")
         } else if let Some(hint) = habits::name_hint(name) {
             hint
         } else if let Some((grid, (column, row))) = grid.zip(habits::square(name)) {

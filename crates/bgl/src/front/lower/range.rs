@@ -117,6 +117,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    fn board_named_by(&self, source: &'a ast::Source) -> Option<&'a str> {
+        let SourceKind::Element(ast::Expr { kind: ast::ExprKind::Name(name), .. }) = &source.kind
+        else {
+            return None;
+        };
+        matches!(self.symbols.values.get(&name.text), Some(Symbol::Board(_))).then_some(&name.text)
+    }
+
     fn source(
         &mut self,
         domain: Domain,
@@ -162,7 +170,12 @@ impl<'a> Lowerer<'a> {
                     }
                     _ => "this kind takes no `IN`: narrow it with `WHERE`",
                 };
-                self.report.error(source.map_or(kind.span, |source| source.span), message);
+                let mut error = Diagnostic::error(source.map_or(kind.span, |it| it.span), message);
+                let board = source.and_then(|source| self.board_named_by(source));
+                error.hints.extend(board.map(|name| {
+                    format!("for that board's fields, write `{name}` as the kind, with no `IN`")
+                }));
+                self.report.add(error);
                 return None;
             }
         })

@@ -1,6 +1,6 @@
 //! Whose turn it is, who is still in, and how the game ends.
 
-use ruleplay_bgl_syntax::ast;
+use ruleplay_bgl_syntax::ast::{self, ActionKind};
 use ruleplay_core::{Diagnostic, PassageKind, Span};
 
 use super::Lowerer;
@@ -43,6 +43,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn setup(&mut self, block: &'a ast::Block, seat: usize, this: Option<Expr>) {
+        self.warn_of_action_after_the_end(block);
         let end = self.new_block();
         self.hand_turn_to(self.seat(seat));
         (self.place.setup_end, self.scope.this) = (Some(end), this);
@@ -56,6 +57,24 @@ impl<'a> Lowerer<'a> {
         (self.place.setup_end, self.scope.this) = (None, None);
         self.jump(end);
         self.enter(end);
+    }
+
+    pub(super) fn warn_of_action_after_the_end(&mut self, block: &ast::Block) {
+        let ended = |action: &ast::Action| match action.kind {
+            ActionKind::EndTurn | ActionKind::NextTurn(_) => Some("turn"),
+            ActionKind::EndGame | ActionKind::Rank { .. } | ActionKind::Winners(_) => Some("game"),
+            _ => None,
+        };
+        let mut pairs = block.actions.windows(2);
+        let Some((what, next)) = pairs.find_map(|it| Some((ended(&it[0])?, &it[1]))) else {
+            return;
+        };
+        // A closing `END TURN` is a harmless habit.
+        if !matches!(next.kind, ActionKind::EndTurn) {
+            let message = format!("this never runs, since the action before it ends the {what}");
+            let warning = Diagnostic::warning(next.span, message);
+            self.report.add(warning.hint("change their order, or put that action in an `IF`"));
+        }
     }
 
     pub(super) fn end_turn(&mut self) {
@@ -140,7 +159,7 @@ impl<'a> Lowerer<'a> {
         self.note_for_each_player(span, |me| {
             keys.iter()
                 .zip(written)
-                .map(|(&key, it)| (key, me.required(it, Cause::Score)))
+                .map(|(&key, it)| (key, me.of_each(it.span, |me| me.required(it, Cause::Score))))
                 .collect()
         });
         self.end(Ending::Rank { highest, keys }, span);
@@ -149,9 +168,26 @@ impl<'a> Lowerer<'a> {
     pub(super) fn name_winners(&mut self, condition: &'a ast::Expr, span: Span) {
         let wins = self.ranking(0);
         self.note_for_each_player(span, |me| {
-            vec![(wins, me.condition(condition).choose(Expr::number(1), Expr::number(0)))]
+            let holds = me.of_each(condition.span, |me| me.condition(condition));
+            vec![(wins, holds.choose(Expr::number(1), Expr::number(0)))]
         });
         self.end(Ending::Winners(wins), span);
+    }
+
+    /// What should tell the players apart. With `me` for `this`, all would quietly fare alike.
+    fn of_each(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let mentions_before = self.events.mentions_of_me;
+        let value = lower(self);
+        let is_player = |part: &Expr| self.scope.this.as_ref().is_some_and(|it| it.op == part.op);
+        if self.events.mentions_of_me > mentions_before
+            && self.world.players > 1
+            && !value.contains(&is_player)
+            && !self.report.mentions_part_of(span)
+        {
+            let warning = Diagnostic::warning(span, "this is the same for every player");
+            self.report.add(warning.hint("`me` is whoever has the turn; each player is `this`"));
+        }
+        value
     }
 
     /// Stores values that depend on `this` in each remaining player, for the result to read.
