@@ -126,7 +126,10 @@ pub fn find_duel(decks: [&Path; 2], messages: &mut Messages) -> Option<Input> {
     if is_game(decks[0]) {
         let [game, extra] = decks.map(Path::display);
         let message = format!("`{game}` is a whole game, so `{extra}` is one too many");
-        let hint = "only Format War decks come in twos; moves go in quotes after `--moves`";
+        let hint = match decks[1].to_string_lossy().contains('=') {
+            true => "to set an option, write `--set` before it",
+            false => "only Format War decks come in twos; moves go in quotes after `--moves`",
+        };
         return messages.accept(Err(Diagnostic::error(None, message).hint(hint)));
     }
     let [first, second] = decks.map(|deck| DeckText::find(deck, messages));

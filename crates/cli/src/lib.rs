@@ -23,6 +23,7 @@ mod summary;
 mod sweep;
 mod table;
 mod trace;
+mod unquoted;
 mod value;
 mod words;
 
@@ -88,6 +89,15 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     output::survive_file_size_limit();
     output::respect_no_color();
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let status = execute(&arguments);
+    if status != 0 {
+        unquoted::point_out(&arguments);
+    }
+    status
+}
+
+fn execute(arguments: &[OsString]) -> u8 {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(answer) => return output::usage(&answer),

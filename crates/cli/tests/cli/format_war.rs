@@ -120,6 +120,7 @@ fn what_makes_no_duel_is_explained() {
         ("run hiker.fw snipre.fw", "did you mean `sniper.fw`?"),
         ("run miser stiarcase", "did you mean `staircase`?"),
         ("run pig miser", "`pig` is a whole game"),
+        ("run pig goal=50", "write `--set` before it"),
         ("run miser position.json", "`position.json` is not a Format War deck"),
         ("run format-war --players 3", "for 2 players, not 3"),
         ("run format-war --set elastik=true", "did you mean `elastic`?"),

@@ -246,3 +246,14 @@ fn moves_on_the_command_line_may_be_pasted_too() {
         run("up up left").json()
     );
 }
+
+#[test]
+fn a_path_typed_without_its_quotes_is_pointed_out() {
+    let rules = "GAME G PLAYERS 1 RULES { WIN }";
+    let desk = Desk::new().with("My Game.bgl", rules).with("My New Game.bgl", rules);
+    for command in ["check", "fmt", "run", "solve", "serve"] {
+        desk.run(&format!("{command} My Game.bgl")).exits(1).says("needs quotes: \"My Game.bgl\"");
+    }
+    desk.run("playtest My New Game.bgl --games 5").exits(2).says("quotes: \"My New Game.bgl\"");
+    assert!(!desk.run("run My Other.bgl").exits(1).stderr.contains("quotes"));
+}
