@@ -332,6 +332,9 @@ impl Parser<'_> {
             Tok::Word(Word::Where | Word::In | Word::As) => {
                 error.hint("the order is `SELECT`, the kind, `AS`, `IN`, `WHERE`")
             }
+            Tok::Operator(_) if self.previous().kind == Tok::Text => {
+                error.hint("a value stands in the text, in braces: `SAY \"Score: {me.score}\"`")
+            }
             Tok::Operator(_) => error.hint(
                 "arithmetic is for numbers: the field 3 further along a track is \
                  `Path[f.number + 3]`",

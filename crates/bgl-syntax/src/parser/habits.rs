@@ -16,6 +16,7 @@ pub(super) fn action_hint(word: &str) -> Option<&'static str> {
         "PASS" | "SKIP" => "write `END TURN`; to let a player pass, offer it in a `CHOOSE`",
         "PLACE" | "PUT" => "write `SPAWN Pawn TO field` for a new token, or else `MOVE`",
         "REMOVE" | "CAPTURE" => "write `DESTROY token`, or `MOVE CARD card TO deck`",
+        "PLAY" => "write `MOVE CARD card TO pile`, and `RESOLVE card` to run its `ACTION`",
         "PRINT" => "write `SAY \"a message\"`",
         "BREAK" | "CONTINUE" | "RETURN" => {
             "only `END TURN` leaves a block early: put the rest in an `IF`, or add to the \

@@ -10,6 +10,8 @@ pub(super) struct Uses<'a> {
     pub assigned: Vec<&'a ast::Name>,
     /// The left side of each `=`, `+=` and the like, in the order of the text.
     pub updated: Vec<&'a ast::Target>,
+    /// The attributes of the players, and of each kind of token, card and field.
+    pub declarations: Vec<&'a [ast::Variable]>,
     pub declared_attributes: BTreeSet<&'a str>,
     /// The attributes that are declared or assigned, on any kind of element.
     pub attributes: BTreeSet<&'a str>,
@@ -48,6 +50,7 @@ impl<'a> Uses<'a> {
     }
 
     fn declared(&mut self, variables: &'a [ast::Variable]) {
+        self.declarations.push(variables);
         self.declared_attributes.extend(variables.iter().map(|it| it.name.text.as_str()));
         self.has_secret_variables |= variables.iter().any(|variable| variable.secret);
     }

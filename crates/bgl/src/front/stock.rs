@@ -104,6 +104,9 @@ fn add_deck(
             let error =
                 Diagnostic::error(name.span, format!("no `CARD` is called `{}`", name.text));
             report.add(match symbols.card_kinds.closest(&name.text) {
+                _ if is_times_sign(&name.text) => {
+                    error.hint("the number of copies comes first, with no `x`: `5 Guard`")
+                }
                 None => error.hint(format!("declare it with `CARD {}`", name.text)),
                 near => error.suggest(near),
             });
@@ -145,4 +148,9 @@ pub(super) fn limit_tokens(world: &mut World, symbols: &Symbols, report: &mut Re
         world.token_kinds[kind].limit = limit;
     }
     world.number_elements();
+}
+
+/// As in `5x Guard` or `Guard x5`.
+fn is_times_sign(name: &str) -> bool {
+    name.strip_prefix(['x', 'X']).is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()))
 }

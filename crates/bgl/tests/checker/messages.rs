@@ -102,6 +102,25 @@ fn a_slip_on_the_left_of_an_assignment() {
 }
 
 #[test]
+fn a_slip_among_the_cards() {
+    let reading_suits = |declarations: &str| {
+        declaring(declarations).replace("RULES {", "RULES { pot = stock.top.suit")
+    };
+    let drawn = one_each(
+        reading_suits,
+        &[
+            "CARD Joker { siut = Clubs }",
+            "PUBLIC DECK pile { 4x King }",
+            "PUBLIC DECK pile { King x4 }",
+        ],
+    );
+    insta::assert_snapshot!(drawn);
+    for sound in ["CARD Joker { suits = 2  suit = Clubs }", "CARD Joker { laugh = 1 }"] {
+        assert_eq!(diagnostics(&reading_suits(sound)), [], "{sound}");
+    }
+}
+
+#[test]
 fn slips_that_would_quietly_give_another_game() {
     let drawn = one_each(
         |actions| acting(actions).replace("\nRULES", "\nNAMES Mood { Glad Sad }\nRULES"),
@@ -298,6 +317,8 @@ fn habits_of_rule_books() {
             "IF f.x == 1 WIN",
             "MOVE TOKEN pawn TO pawn.field + 3",
             "pawn.field += 3",
+            "SAY \"Score: \" + me.score",
+            "PLAY card",
         ],
     );
     insta::assert_snapshot!(drawn);

@@ -1,4 +1,4 @@
-//! Warns of a misspelt name on the left of `=`, where it would quietly make a new variable.
+//! Warns of a misspelt name on the left of `=`, where it quietly makes a new variable or attribute.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -28,8 +28,27 @@ impl Lowerer<'_> {
         let mut seen = HashSet::new();
         let unread = self.uses.updated.iter().filter(|target| self.is_unread(target));
         let distinct = unread.filter(|it| seen.insert((it.element.is_some(), &it.name.text)));
-        let warnings: Vec<_> = distinct.take(MOST_LOOKED_AT).flat_map(|it| self.slip(it)).collect();
+        let assigned = distinct.take(MOST_LOOKED_AT).flat_map(|it| self.slip(it));
+        let warnings: Vec<_> = assigned.chain(self.slips_in_declarations()).collect();
         warnings.into_iter().for_each(|warning| self.report.add(warning));
+    }
+
+    /// Such as one card's `cots`, where the rules read `cost` and that card has none.
+    fn slips_in_declarations(&self) -> impl Iterator<Item = Diagnostic> {
+        let all =
+            self.uses.declarations.iter().flat_map(|&all| all.iter().map(move |it| (it, all)));
+        let mut seen = HashSet::new();
+        let unread = all.filter(move |(it, _)| {
+            !self.reads.attributes.contains(it.name.text.as_str()) && seen.insert(&it.name.text)
+        });
+        unread.take(MOST_LOOKED_AT).filter_map(|(ast::Variable { name, .. }, siblings)| {
+            let read = self.reads.attributes.intersection(&self.uses.declared_attributes);
+            let near = closest(&name.text, read.copied())?;
+            let is_slip = siblings.iter().all(|it| it.name.text != near);
+            let message = format!("nothing reads `{}`, and `{near}` is not given here", name.text);
+            let warning = Diagnostic::warning(name.span, message).suggest(Some(near));
+            (is_slip && !self.report.excuses(&name.text)).then_some(warning)
+        })
     }
 
     fn is_unread(&self, target: &ast::Target) -> bool {
