@@ -188,6 +188,9 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
+        // It gets the chance to end by itself, since a killed program reports no coverage.
+        self.input = None;
+        while self.output.recv_timeout(PATIENCE).is_ok() {}
         self.server.kill().ok();
         self.server.wait().ok();
     }
