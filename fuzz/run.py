@@ -3,8 +3,6 @@
 
 import argparse
 import os
-import resource
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -38,16 +36,11 @@ def prepare(name: str) -> Path:
 
 def fuzz_once(name: str, folder: Path, seconds: int) -> tuple[float, bool]:
     """Fuzzes until the time is up or something is found. Returns the time, and which it was."""
-
-    def limit() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 5))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
     with (folder / "log").open("ab") as log:
-        command = [str(TARGET / "debug" / name), *OPTIONS, "corpus"]
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, preexec_fn=limit)
+        command = [str(TARGET / "debug" / name), *OPTIONS, f"-max_total_time={seconds}", "corpus"]
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
-    return usage.ru_utime + usage.ru_stime, os.waitstatus_to_exitcode(status) != -signal.SIGXCPU
+    return usage.ru_utime + usage.ru_stime, status != 0
 
 
 def fuzz(name: str, seconds: int) -> int:
@@ -57,7 +50,7 @@ def fuzz(name: str, seconds: int) -> int:
         time, found = fuzz_once(name, folder, max(1, round(seconds - spent)))
         spent += time
         findings += found
-        # The limit of the system can strike early, so only the measured time ends a run.
+        # libFuzzer goes by the clock, which runs ahead of the CPU time on a busy machine.
         if spent >= seconds:
             break
     print(f"{name}: {findings} findings in {spent:.0f} s of CPU time; see {folder}", flush=True)
