@@ -1,5 +1,6 @@
 //! A client of the protocol, over a real socket.
 
+use std::io::{self, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
@@ -9,8 +10,34 @@ use tungstenite::{Message, WebSocket};
 /// Far beyond what any test needs: it only keeps a hang from lasting for ever.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// A read with a timeout fails at any signal, as when another test's child process ends, and
+/// the library would take that for the end of the connection.
+#[derive(Debug)]
+pub struct Uninterrupted(TcpStream);
+
+impl Read for Uninterrupted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Write for Uninterrupted {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub struct Client {
-    pub socket: WebSocket<TcpStream>,
+    pub socket: WebSocket<Uninterrupted>,
     /// Every message so far, as it was sent.
     pub heard: Vec<String>,
     /// The latest message of each of these types.
@@ -24,7 +51,7 @@ impl Client {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
         let url = format!("ws://{address}/api/v1/socket");
-        let (socket, _) = tungstenite::client(url, stream).unwrap();
+        let (socket, _) = tungstenite::client(url, Uninterrupted(stream)).unwrap();
         Client { socket, heard: Vec::new(), table: Value::Null, lobby: Value::Null }
     }
 
