@@ -26,7 +26,7 @@ class IllegalMove(Error, ValueError):
 class Fault(Error):
     """The rules did something impossible, after `moves` in the game with this `seed`."""
 
-    def __init__(self, message: str, seed: int, moves: list[str]) -> None:
+    def __init__(self, message: str, seed: int | str, moves: list[str]) -> None:
         super().__init__(message, seed, moves)
         self.seed, self.moves = seed, moves
 

@@ -51,8 +51,13 @@ class Game:
         """What each number of an observation means."""
         return Layout(self._rules.sections)
 
-    def start(self, seed: int | None = None) -> State:
-        """Sets up a game. Its rolls and shuffles come from `seed`, or from a fresh one."""
+    def start(self, seed: int | str | None = None) -> State:
+        """Sets up a game. Its rolls and shuffles come from `seed`, or from a fresh one.
+
+        A text is a key of 64 hexadecimal digits, as `State.seed` gives it for a table's record.
+        """
+        if isinstance(seed, str):
+            return State(self, self._rules.start(seed))
         if seed is None and not self.has_chance:
             return State(self, self._rules.start(0))
         return State(self, self._rules.start(seed_or_fresh(seed)))

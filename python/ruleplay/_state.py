@@ -85,8 +85,8 @@ class State:
         return View(self.game, self._native.watched_copy(), seat)
 
     @property
-    def seed(self) -> int:
-        """What the game started from."""
+    def seed(self) -> int | str:
+        """What the game started from: a number, or the key of a game that people played."""
         return self._native.seed
 
     @property
@@ -238,7 +238,7 @@ def mask_of(state: _native.State, seat: int | None) -> NDArray[numpy.int8]:
 
 
 # Pickles name this function, so it must stay here.
-def _unpickle_state(game: Game, seed: int, history: list[str | int]) -> State:
+def _unpickle_state(game: Game, seed: int | str, history: list[str | int]) -> State:
     state = game.start(seed)
     for step in history:
         if isinstance(step, str):

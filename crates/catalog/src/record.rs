@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use ruleplay_core::{Diagnostic, Game, Rng, Severity, Source, Status};
+use ruleplay_core::{Diagnostic, Game, Seed, Severity, Source, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -14,7 +14,7 @@ use crate::{
 };
 
 const FORMAT: &str = "ruleplay-record";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -23,7 +23,7 @@ pub struct Record {
     players: usize,
     /// All that can be set, so that a later release's defaults change nothing.
     options: Map<String, Value>,
-    pub seed: u64,
+    pub seed: Seed,
     pub moves: Vec<String>,
     /// Who played, as `--seats` names them. Empty if that is not known.
     pub seats: Vec<String>,
@@ -52,7 +52,7 @@ struct StoredSource {
     text: String,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Kind {
     Rules,
@@ -79,7 +79,7 @@ impl Record {
             input,
             players: with_game!(&opened.game, game => game.facts().players),
             options: opened.settings.iter().cloned().collect(),
-            seed: 0,
+            seed: Seed::default(),
             moves: Vec::new(),
             seats: Vec::new(),
         }
@@ -91,6 +91,19 @@ impl Record {
         let settings = self.options.iter().map(|(name, value)| (name.clone(), typed(value)));
         let (players, settings) = (Some(self.players), settings.collect());
         (&self.input, Options { players, settings, ..Options::default() })
+    }
+
+    /// Whether this is the game of `earlier`, as far as that went and perhaps further. The names of
+    /// files and who played do not count, nor does the seed unless the game `has_chance`.
+    pub fn continues(&self, earlier: &Record, has_chance: bool) -> bool {
+        let texts = |record: &Record| {
+            let (engine, sources) = record.sources();
+            (engine, Vec::from_iter(sources.into_iter().map(|it| (it.kind, it.text))))
+        };
+        (self.players, &self.options) == (earlier.players, &earlier.options)
+            && (!has_chance || self.seed == earlier.seed)
+            && self.moves.starts_with(&earlier.moves)
+            && texts(self) == texts(earlier)
     }
 
     /// Whether a JSON text is meant as a record, though it may be damaged.
@@ -115,7 +128,7 @@ impl Record {
             return Err(refusal(format!("is not a record: its `format` is not \"{FORMAT}\"")));
         }
         match file["version"].as_u64() {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(version) if version > VERSION => {
                 let why = format!("is a record of version {version}, from a newer Ruleplay");
                 let remedy = format!("this release reads up to version {VERSION}; update Ruleplay");
@@ -125,10 +138,12 @@ impl Record {
         }
         let stored: Stored =
             serde_json::from_str(source.text()).map_err(|it| damage(source, &it))?;
-        let is_decimal = stored.seed.bytes().all(|digit| digit.is_ascii_digit());
-        let seed = stored.seed.parse().ok().filter(|_| is_decimal).ok_or_else(|| {
-            refusal(format!("has the `seed` \"{}\"", stored.seed))
-                .hint(format!("a seed is the digits of a whole number up to {}", u64::MAX))
+        let has_sign = stored.seed.starts_with('+');
+        let seed = stored.seed.parse().ok().filter(|_| !has_sign).ok_or_else(|| {
+            let most = u64::MAX;
+            refusal(format!("has the `seed` \"{}\"", stored.seed)).hint(format!(
+                "a seed is the digits of a whole number up to {most}, or 64 hexadecimal digits"
+            ))
         })?;
         let input = input_of(&stored.engine, stored.sources).map_err(refusal)?;
         if ![0, stored.players].contains(&stored.seats.len()) {
@@ -139,7 +154,7 @@ impl Record {
         Ok(Record { input, players, options, seed, moves, seats })
     }
 
-    pub fn to_json(&self) -> String {
+    fn sources(&self) -> (Format, Vec<StoredSource>) {
         let stored = |kind, source: &Source| {
             // Folders would tell of the machine, and mean nothing on another.
             let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
@@ -151,7 +166,7 @@ impl Record {
                 vec![stored(Kind::DeckRules, rules), stored(Kind::DeckBuffer, buffer)]
             }
         };
-        let (engine, sources) = match &self.input {
+        match &self.input {
             Input::Text(Format::Bgl, source) => (Format::Bgl, vec![stored(Kind::Rules, source)]),
             Input::Text(format @ (Format::Baba | Format::Keke), source) => {
                 (*format, vec![stored(Kind::Level, source)])
@@ -159,7 +174,11 @@ impl Record {
             Input::Text(war, source) => (*war, vec![stored(Kind::Position, source)]),
             Input::Duel(decks) => (Format::FormatWar, decks.iter().flat_map(of_deck).collect()),
             Input::Record(_) => unreachable!("a record holds no record"),
-        };
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        let (engine, sources) = self.sources();
         let stored = Stored {
             format: FORMAT.to_owned(),
             version: VERSION,
@@ -219,7 +238,7 @@ impl Record {
     }
 
     fn replay<G: Game>(&self, game: &G) -> Result<(G::State, G::Knowledge), Diagnostic> {
-        let mut chance = Rng::chance(self.seed);
+        let mut chance = self.seed.chance();
         let (mut state, mut knowledge) = game.start_watched(&mut chance);
         for (name, number) in self.moves.iter().zip(1..) {
             let mv = match game.status(&state) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ruleplay_catalog::{Engine, Input, Messages, Opened, Options, Record, with_game};
-use ruleplay_core::{Diagnostic, Facts, Game, Severity, printable};
+use ruleplay_core::{Diagnostic, Facts, Game, Seed, Severity, printable};
 
 use crate::diagnostics;
 use crate::failure::Failure;
@@ -46,7 +46,7 @@ impl RulesArgs {
 pub struct JobArgs {
     /// Makes all chance repeatable [default: a fresh one, which is printed]
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    pub seed: Option<Seed>,
     /// The most threads to use; results do not depend on it [default: all cores]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_THREADS))]
     threads: Option<u64>,
@@ -60,11 +60,23 @@ impl JobArgs {
 
     /// The seed that was given, or a fresh one that is short enough to type.
     pub fn seed(&self) -> Result<u64, Diagnostic> {
-        self.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok).map_err(|error| {
-            Diagnostic::error(None, format!("cannot draw a fresh seed: {error}"))
-                .hint("give one with `--seed`")
-        })
+        match self.seed {
+            Some(seed) => number_of(seed),
+            None => getrandom::u32().map(u64::from).map_err(|error| {
+                Diagnostic::error(None, format!("cannot draw a fresh seed: {error}"))
+                    .hint("give one with `--seed`")
+            }),
+        }
     }
+}
+
+/// For a command that plays many games.
+pub fn number_of(seed: Seed) -> Result<u64, Diagnostic> {
+    let Seed::Number(number) = seed else {
+        let error = Diagnostic::error(None, "this command takes a number for `--seed`, not a key");
+        return Err(error.hint("a key repeats one game, in `run`, `play` or `render`"));
+    };
+    Ok(number)
 }
 
 /// A game, and how to play it.
@@ -170,7 +182,7 @@ impl GameArgs {
         &self.game
     }
 
-    pub fn given_seed(&self) -> Option<u64> {
+    pub fn given_seed(&self) -> Option<Seed> {
         self.job.seed
     }
 
@@ -183,18 +195,18 @@ impl GameArgs {
     }
 
     /// The seed of a command whose only chance is the game's own, if one was given or is needed.
-    pub fn seed_of_game(&self, facts: &Facts) -> Result<Option<u64>, Diagnostic> {
+    pub fn seed_of_game(&self, facts: &Facts) -> Result<Option<Seed>, Diagnostic> {
         self.seed_if(facts.chance, "this game has chance")
     }
 
     /// The seed that was given, or else a fresh one if it is `needed`, which is told with `why`.
-    pub fn seed_if(&self, needed: bool, why: &str) -> Result<Option<u64>, Diagnostic> {
+    pub fn seed_if(&self, needed: bool, why: &str) -> Result<Option<Seed>, Diagnostic> {
         if self.job.seed.is_some() || !needed {
             return Ok(self.job.seed);
         }
         let seed = self.seed()?;
         diagnostics::note(format!("{why}; `--seed {seed}` repeats it"));
-        Ok(Some(seed))
+        Ok(Some(seed.into()))
     }
 
     /// The command that plays these moves of this game again.

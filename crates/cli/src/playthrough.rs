@@ -2,7 +2,7 @@
 
 use console::style;
 use ruleplay_catalog::{Record, moves_as_meant};
-use ruleplay_core::{Diagnostic, Game, IllegalMove, Move, Outcome, Status};
+use ruleplay_core::{Diagnostic, Game, IllegalMove, Move, Outcome, Seed, Status};
 use ruleplay_lab::DEFAULT_CAP;
 use ruleplay_search::seats::{self as bots, Bot, Lineup};
 use serde_json::{Value, json};
@@ -62,7 +62,7 @@ impl MovesArgs {
 /// A game, played as far as the moves allow.
 pub struct Playthrough<'a, G: Game> {
     game: &'a G,
-    seed: Option<u64>,
+    seed: Option<Seed>,
     table: bots::Table<'a, G>,
     /// The names of the moves played.
     pub played: Vec<String>,
@@ -73,8 +73,8 @@ pub struct Playthrough<'a, G: Game> {
 }
 
 impl<'a, G: Game> Playthrough<'a, G> {
-    pub fn start(game: &'a G, lineup: &'a Lineup, seed: Option<u64>) -> Self {
-        let table = bots::Table::new(game, lineup, seed.unwrap_or(0));
+    pub fn start(game: &'a G, lineup: &'a Lineup, seed: Option<Seed>) -> Self {
+        let table = bots::Table::new(game, lineup, seed.unwrap_or_default());
         Playthrough { game, seed, table, played: Vec::new(), listed: Vec::new(), error: None }
     }
 
@@ -160,7 +160,7 @@ impl<'a, G: Game> Playthrough<'a, G> {
 
     /// `start` with the seed and the moves of this game.
     pub fn record(&self, mut start: Record) -> Record {
-        (start.seed, start.moves) = (self.seed.unwrap_or(0), self.listed.clone());
+        (start.seed, start.moves) = (self.seed.unwrap_or_default(), self.listed.clone());
         start
     }
 

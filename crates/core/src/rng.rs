@@ -1,13 +1,21 @@
 //! The generator behind all chance. Its output is a stored format: a seed must repeat its game in
 //! every later release.
 
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng as _;
+use std::fmt;
 
-/// PCG32 on one fixed stream. It is a bare word so that compiled games can step it in place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(transparent)]
-pub struct Rng(u64);
+use rand_chacha::ChaCha20Rng;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng as _, SeedableRng};
+
+/// PCG32 on one fixed stream, or ChaCha20 for a [`Seed::Key`](crate::Seed::Key).
+#[derive(Clone, PartialEq, Eq)]
+#[repr(C)]
+pub struct Rng {
+    /// PCG32's state. It is the first word, so that compiled games can step it in place.
+    state: u64,
+    /// If there is one, it makes every draw.
+    cipher: Option<Box<ChaCha20Rng>>,
+}
 
 impl Rng {
     /// One step is `state * MULTIPLIER + INCREMENT`.
@@ -29,30 +37,37 @@ impl Rng {
     /// One of a seed's independent streams. Numbers 0 and 1 are taken, above.
     #[inline]
     pub fn stream(seed: u64, number: u64) -> Rng {
-        Rng(split_mix(seed, number))
+        Rng { state: split_mix(seed, number), cipher: None }
+    }
+
+    pub(crate) fn keyed(key: [u8; 32], stream: u64) -> Rng {
+        let mut cipher = ChaCha20Rng::from_seed(key);
+        cipher.set_stream(stream);
+        Rng { state: 0, cipher: Some(Box::new(cipher)) }
+    }
+
+    /// Whether it draws from a cipher, which compiled games cannot step.
+    #[inline]
+    pub fn is_keyed(&self) -> bool {
+        self.cipher.is_some()
+    }
+
+    /// A fast generator, seeded with the next two draws.
+    pub fn fork(&mut self) -> Rng {
+        Rng::chance(u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32)
     }
 
     #[inline]
     pub fn next_u32(&mut self) -> u32 {
-        let mut pcg = Pcg32::from_state(self.0, Rng::INCREMENT >> 1);
-        let drawn = pcg.next_u32();
-        self.0 = pcg.state();
-        drawn
+        self.below(0)
     }
 
-    /// A number in `0..bound`, each with exactly the same chance (Lemire's method).
-    /// A `bound` of 0 stands for 2³².
+    /// A number in `0..bound`, each with exactly the same chance. A `bound` of 0 stands for 2³².
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
-        if bound == 0 {
-            return self.next_u32();
-        }
-        loop {
-            let product = u64::from(self.next_u32()) * u64::from(bound);
-            let low = product as u32;
-            if low >= bound || low >= bound.wrapping_neg() % bound {
-                return (product >> 32) as u32;
-            }
+        match &mut self.cipher {
+            None => lemire(bound, || step(&mut self.state)),
+            Some(cipher) => below_keyed(cipher, bound),
         }
     }
 
@@ -63,11 +78,56 @@ impl Rng {
         low.wrapping_add(self.below(span as u32) as i32)
     }
 
-    /// Fisher-Yates, from the last item down.
+    /// From the last item down.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last as u32 + 1) as usize);
+        match &mut self.cipher {
+            None => fisher_yates(items, |bound| lemire(bound, || step(&mut self.state))),
+            Some(cipher) => fisher_yates(items, |bound| below_keyed(cipher, bound)),
         }
+    }
+}
+
+impl fmt::Debug for Rng {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.cipher {
+            None => write!(f, "Rng({})", self.state),
+            Some(_) => f.write_str("Rng(keyed)"),
+        }
+    }
+}
+
+#[inline]
+fn step(state: &mut u64) -> u32 {
+    let mut pcg = Pcg32::from_state(*state, Rng::INCREMENT >> 1);
+    let drawn = pcg.next_u32();
+    *state = pcg.state();
+    drawn
+}
+
+#[cold]
+#[inline(never)]
+fn below_keyed(cipher: &mut ChaCha20Rng, bound: u32) -> u32 {
+    lemire(bound, || cipher.next_u32())
+}
+
+#[inline]
+fn lemire(bound: u32, mut draw: impl FnMut() -> u32) -> u32 {
+    if bound == 0 {
+        return draw();
+    }
+    loop {
+        let product = u64::from(draw()) * u64::from(bound);
+        let low = product as u32;
+        if low >= bound || low >= bound.wrapping_neg() % bound {
+            return (product >> 32) as u32;
+        }
+    }
+}
+
+#[inline]
+fn fisher_yates<T>(items: &mut [T], mut below: impl FnMut(u32) -> u32) {
+    for last in (1..items.len()).rev() {
+        items.swap(last, below(last as u32 + 1) as usize);
     }
 }
 

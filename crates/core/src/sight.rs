@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde::Serialize;
 
-use crate::{Game, Move, Rng, Seat, Status};
+use crate::{Game, Move, Rng, Seed, Seat, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Viewer {
@@ -66,8 +66,8 @@ pub struct Session<R: Deref<Target: Game>> {
 
 impl<G: Game, R: Deref<Target = G>> Session<R> {
     /// The start of the game with this seed.
-    pub fn new(game: R, seed: u64) -> Session<R> {
-        let mut chance = Rng::chance(seed);
+    pub fn new(game: R, seed: impl Into<Seed>) -> Session<R> {
+        let mut chance = seed.into().chance();
         let (state, knowledge) = game.start_watched(&mut chance);
         Session { game, state, knowledge, chance }
     }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ruleplay_core::{Encode, IllegalMove, Move, Rng, Seat, SeatResult, Session, Status};
+use ruleplay_core::{Encode, IllegalMove, Move, Rng, Seat, SeatResult, Seed, Session, Status};
 
 use crate::Environment;
 use crate::environment::Legal;
 
 pub struct Episode<G: Encode> {
     environment: Arc<Environment<G>>,
-    seed: u64,
+    seed: Seed,
     state: G::State,
     status: Status,
     chance: Rng,
@@ -39,8 +39,9 @@ impl<M> Step<M> {
 }
 
 impl<G: Encode> Episode<G> {
-    pub fn new(environment: Arc<Environment<G>>, seed: u64) -> Episode<G> {
-        let mut chance = Rng::chance(seed);
+    pub fn new(environment: Arc<Environment<G>>, seed: impl Into<Seed>) -> Episode<G> {
+        let seed = seed.into();
+        let mut chance = seed.chance();
         let state = environment.game().start(&mut chance);
         let status = environment.game().status(&state);
         let (history, legal, unlisted, watched) = Default::default();
@@ -52,7 +53,7 @@ impl<G: Encode> Episode<G> {
 
     #[inline]
     pub fn restart(&mut self, seed: u64) {
-        (self.seed, self.chance, self.watched) = (seed, Rng::chance(seed), None);
+        (self.seed, self.chance, self.watched) = (seed.into(), Rng::chance(seed), None);
         self.environment.game().restart(&mut self.state, &mut self.chance);
         self.history.clear();
         self.list();
@@ -73,7 +74,7 @@ impl<G: Encode> Episode<G> {
         self.environment.game()
     }
 
-    pub fn seed(&self) -> u64 {
+    pub fn seed(&self) -> Seed {
         self.seed
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use ruleplay_core::Viewer;
+use ruleplay_core::{Seed, Viewer};
 use ruleplay_core::scene::Scene;
 use ruleplay_draw::{Animation, Artist, Frame};
 use ruleplay_search::referee::Referee;
@@ -36,7 +36,7 @@ impl Default for Manner {
 pub struct Film<'a> {
     /// Has the game, in any position.
     pub referee: &'a mut dyn Referee,
-    pub seed: u64,
+    pub seed: Seed,
     pub moves: &'a [String],
     pub manner: Manner,
 }

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use ruleplay_core::{Encode, Game, Rng, Seat, Status, random_move};
+use ruleplay_core::{Encode, Game, Rng, Seat, Seed, Status, random_move};
 use ruleplay_env::Episode;
 use ruleplay_search::seats::{Bot, Lineup, Thinker, thoughts};
 
 use crate::errors::{Error, refusal};
 use crate::job;
+use crate::seed::PySeed;
 
 /// The generators of the seats of one game, which draw as they do in a playtest.
 #[pyclass(module = "ruleplay._native")]
 pub struct Bots {
-    seed: u64,
+    seed: Seed,
     choices: Rng,
     thoughts: HashMap<Seat, Rng>,
 }
@@ -22,8 +23,9 @@ pub struct Bots {
 #[pymethods]
 impl Bots {
     #[new]
-    fn new(seed: u64) -> Bots {
-        Bots { seed, choices: Rng::choices(seed), thoughts: HashMap::new() }
+    fn new(seed: PySeed) -> PyResult<Bots> {
+        let seed = seed.read()?;
+        Ok(Bots { seed, choices: seed.choices(), thoughts: HashMap::new() })
     }
 }
 

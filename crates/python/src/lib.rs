@@ -13,6 +13,7 @@ mod job;
 mod pictures;
 mod playtest;
 mod rules;
+mod seed;
 mod solve;
 mod state;
 

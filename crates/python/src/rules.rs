@@ -14,6 +14,7 @@ use crate::bots;
 use crate::engines::{for_each_engine, with};
 use crate::errors::{drawn, load_error};
 use crate::playtest::{self, Order};
+use crate::seed::PySeed;
 use crate::state::State;
 
 type Shared<G> = Arc<Environment<G>>;
@@ -71,7 +72,7 @@ impl Rules {
 
     /// The game of a record at its start, then the record's seed and moves.
     #[staticmethod]
-    fn load_record(py: Python, path: PathBuf) -> PyResult<(Rules, u64, Vec<String>)> {
+    fn load_record(py: Python, path: PathBuf) -> PyResult<(Rules, PySeed, Vec<String>)> {
         let mut played = None;
         let rules = Rules::open(py, |messages| {
             let record = Record::read(&ruleplay_catalog::read_text(&path, messages)?, messages)?;
@@ -79,7 +80,7 @@ impl Rules {
             Some((opened, played.insert(record).origin().0.clone()))
         })?;
         let record = played.expect("the record was read");
-        Ok((rules, record.seed, record.moves))
+        Ok((rules, record.seed.into(), record.moves))
     }
 
     /// What [`Rules::unpack`] takes. The record holds the text, so no file is needed.
@@ -127,9 +128,10 @@ impl Rules {
         json!(sections.iter().map(section).collect::<Vec<_>>()).to_string()
     }
 
-    fn start(this: Py<Self>, seed: u64) -> State {
+    fn start(this: Py<Self>, seed: PySeed) -> PyResult<State> {
+        let seed = seed.read()?;
         let any = with!(AnyRules, &this.get().any, it => Episode::new(Arc::clone(it), seed).into());
-        State { any, rules: this }
+        Ok(State { any, rules: this })
     }
 
     /// Raises unless each of these bots can play this game.

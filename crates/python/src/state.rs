@@ -15,6 +15,7 @@ use crate::engines::{for_each_engine, with};
 use crate::errors::{Error, Fault, IllegalMove, illegal, refusal, unwritten};
 use crate::pictures;
 use crate::rules::Rules;
+use crate::seed::PySeed;
 use crate::solve::{self, Question};
 
 for_each_engine!(
@@ -66,8 +67,8 @@ impl State {
     }
 
     #[getter]
-    fn seed(&self) -> u64 {
-        with!(AnyEpisode, &self.any, it => it.seed())
+    fn seed(&self) -> PySeed {
+        with!(AnyEpisode, &self.any, it => it.seed()).into()
     }
 
     #[getter]
@@ -232,7 +233,7 @@ impl State {
         let rules = self.rules.get();
         let mut record = rules.record.clone();
         if !rules.is_continued {
-            record.seed = self.seed();
+            record.seed = with!(AnyEpisode, &self.any, it => it.seed());
         } else if with!(AnyEpisode, &self.any, it => it.game().facts().chance) {
             let why = "this game starts where a record ends, with other chance, so no record fits";
             return Err(refusal(Diagnostic::error(None, why).hint("go on with `load_record`")));
@@ -270,5 +271,5 @@ pub fn fault<G: Encode>(episode: &Episode<G>) -> PyErr {
     let moves = steps.filter_map(Step::into_move);
     let cause = game.explain(episode.state());
     let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, game.source()));
-    Fault::new_err((cause.unwrap_or_default(), episode.seed(), moves.collect::<Vec<_>>()))
+    Fault::new_err((cause.unwrap_or_default(), PySeed::from(episode.seed()), moves.collect::<Vec<_>>()))
 }

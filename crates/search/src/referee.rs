@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Outcome, Rng, SeatResult, Session,
+    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Outcome, Rng, SeatResult, Seed, Session,
     Source, Status, Viewer,
 };
 
@@ -17,7 +17,7 @@ use crate::seats::{Bot, Budget, Lineup, Thinker};
 pub trait Referee: Send + Sync {
     fn facts(&self) -> &Facts;
     fn status(&self) -> Status;
-    fn restart(&mut self, seed: u64);
+    fn restart(&mut self, seed: Seed);
     fn copy(&self) -> Box<dyn Referee>;
     fn legal(&self) -> Vec<String>;
     fn split(&self, line: &str) -> Vec<String>;
@@ -49,7 +49,7 @@ pub enum Solution {
     Beyond(u64),
 }
 
-pub fn referee_of<G: Game + 'static>(game: Arc<G>, seed: u64) -> Box<dyn Referee> {
+pub fn referee_of<G: Game + 'static>(game: Arc<G>, seed: impl Into<Seed>) -> Box<dyn Referee> {
     Box::new(Watched { session: Session::new(Arc::clone(&game), seed), game })
 }
 
@@ -74,7 +74,7 @@ impl<G: Game + 'static> Referee for Watched<G> {
         self.session.status()
     }
 
-    fn restart(&mut self, seed: u64) {
+    fn restart(&mut self, seed: Seed) {
         self.session = Session::new(Arc::clone(&self.game), seed);
     }
 

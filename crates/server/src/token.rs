@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use ruleplay_core::Rng;
+use ruleplay_core::{Rng, Seed};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use subtle::ConstantTimeEq;
 
@@ -25,13 +25,13 @@ impl Token {
     }
 }
 
-pub fn fresh_seed() -> u64 {
-    getrandom::u64().expect("the system gives random bytes")
+pub fn fresh_seed() -> Seed {
+    ruleplay_catalog::fresh_key().expect("the system gives random bytes")
 }
 
 /// For a bot. It is not from the game's seed, so that the bot's moves tell nothing of that.
 pub fn fresh_generator() -> Rng {
-    Rng::choices(fresh_seed())
+    fresh_seed().choices()
 }
 
 /// How long a comparison takes must not tell how near a guess was.

@@ -21,12 +21,13 @@ pub(crate) use self::moves::{TIMEOUT, label_name, named as named_moves, nth_name
 pub(crate) use self::parts::Choices;
 use self::standings::Standings;
 use crate::Rules;
-use crate::interpret::Interpreter;
+use crate::interpret::{Executor, Interpreter};
 use crate::ir::{BlockId, Ending, Exit};
 use crate::sight::{Guesser, Knowledge, View};
 use crate::state::{Phase, State};
 
-/// What runs the rules. Engines agree move for move, and go on from each other's states.
+/// What runs the rules. Engines agree move for move, and go on from each other's states. None is
+/// given a generator that [is keyed](Rng::is_keyed).
 pub trait Engine: Send + Sync {
     /// Runs to the next decision or the end. `from` is where the starting state stands, or where
     /// an arm or the time-out of the pending decision leads.
@@ -69,6 +70,20 @@ impl BglGame {
         &self.rules
     }
 
+    /// Only the interpreter can draw from a keyed generator.
+    #[inline]
+    fn run(&self, state: &mut State, from: BlockId, chance: &mut Rng) {
+        #[cold]
+        #[inline(never)]
+        fn interpret(rules: &Rules, state: &mut State, from: BlockId, chance: &mut Rng) {
+            Executor::new(rules, state, chance, u64::MAX).run(from);
+        }
+        match chance.is_keyed() {
+            true => interpret(&self.rules, state, from, chance),
+            false => self.engine.run(state, from, chance),
+        }
+    }
+
     #[inline]
     fn standings<'a>(&'a self, state: &'a State) -> Option<Standings<'a>> {
         let (rules, memory) = (&*self.rules, &state.memory);
@@ -99,7 +114,7 @@ impl Game for BglGame {
         let start = self.beginning.as_ref().map_or_else(|| self.rules.start(), |it| &it.0);
         state.clone_from(start);
         if start.memory.phase() == Phase::Running {
-            self.engine.run(state, start.memory.block(), chance);
+            self.run(state, start.memory.block(), chance);
         }
     }
 
@@ -126,7 +141,7 @@ impl Game for BglGame {
         let block = state.memory.block();
         let decision = self.rules.decision(block);
         let arm = state.memory.choose(&self.rules, block, mv);
-        self.engine.run(state, arm.map_or(decision.timeout, |arm| decision.arms[arm].then), chance);
+        self.run(state, arm.map_or(decision.timeout, |arm| decision.arms[arm].then), chance);
     }
 
     #[inline]
@@ -146,7 +161,8 @@ impl Game for BglGame {
         if state.memory.phase() != Phase::Deciding {
             return 0;
         }
-        let played = self.engine.playout(state, chance, choices, cap);
+        let is_keyed = chance.is_keyed() || choices.is_keyed();
+        let played = if is_keyed { None } else { self.engine.playout(state, chance, choices, cap) };
         played.unwrap_or_else(|| play_randomly(self, state, chance, choices, cap, scratch))
     }
 

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::diagnostics;
 use crate::examples::Examples;
 use crate::failure::Failure;
-use crate::options::{GameArgs, count};
+use crate::options::{GameArgs, count, number_of};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::table::{Right, Table};
@@ -30,7 +30,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 }
 
 fn count_sequences(game: &impl Game, args: &Args, output: Output) -> Result<(), Failure> {
-    let seed = args.game.seed_of_game(game.facts())?;
+    let seed = args.game.seed_of_game(game.facts())?.map(number_of).transpose()?;
     let examples = Examples { game, args: &args.game };
     let template = "{spinner} {pos} of {len} depths counted in {elapsed}; Ctrl-C shows them";
     let mut progress = Progress::start(args.depth, template).on_fault(|it| examples.announce(it));

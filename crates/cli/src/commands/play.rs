@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ruleplay_catalog::{AnyGame, Record, with_game};
+use ruleplay_catalog::{AnyGame, Record, fresh_key, with_game};
 use ruleplay_core::{Diagnostic, Game, Status, printable};
 use ruleplay_search::referee::{Referee, referee_of};
 use ruleplay_search::seats::Lineup;
@@ -49,7 +49,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     }
     let is_resumed = found.record().is_some();
     if !is_resumed {
-        record.seed = args.game.seed()?;
+        record.seed = args.game.given_seed().map_or_else(fresh_key, Ok)?;
     }
     with_game!(opened.game, game => play(&Arc::new(game), record, is_resumed, args, output))
 }

@@ -154,7 +154,7 @@ fn open_hill(args: &Args, path: &Path) -> Result<HillFile, Failure> {
         let own = if own.is_empty() { "the default settings".to_owned() } else { own.join(" ") };
         return Err(file.mismatch("--set", &own).into());
     }
-    if args.contest.job.seed.is_some_and(|seed| seed != hill.seed) {
+    if args.contest.job.seed.is_some_and(|seed| seed != hill.seed.into()) {
         diagnostics::warn(format!(
             "`--seed` has no effect: this hill keeps its own, {}",
             hill.seed

@@ -38,7 +38,7 @@ pub fn on_screen(sitting: &mut Sitting, pace: Duration) -> Result<(), Diagnostic
 /// Whether the game's moves are arrow keys. Its start tells, even if it is over by now.
 fn is_steered(sitting: &Sitting) -> bool {
     let mut start = sitting.referee().copy();
-    start.restart(0);
+    start.restart(0.into());
     start.scene(Viewer::Referee).buttons.iter().any(|button| button.arrow.is_some())
 }
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use ruleplay_catalog::Record;
+use ruleplay_catalog::{Record, fresh_key};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Status, Viewer, game_seed,
+    Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Seed, Status, Viewer, game_seed,
 };
 use ruleplay_search::STACK_BYTES;
 use ruleplay_search::referee::Referee;
@@ -182,7 +182,7 @@ impl Sitting {
         }
         self.record.moves.clear();
         if !self.terms.keeps_seed {
-            self.record.seed = game_seed(self.record.seed, 0) >> 21;
+            self.record.seed = fresh_key().expect("the system gave a key before");
         }
         self.replay();
     }
@@ -210,7 +210,11 @@ impl Sitting {
         job: impl FnOnce(&dyn Referee, &mut Rng) -> T + Send + 'static,
     ) -> Receiver<T> {
         let (referee, (sender, receiver)) = (self.referee.copy(), mpsc::channel());
-        let mut rng = thoughts(game_seed(self.record.seed, self.record.moves.len() as u64), 0);
+        let played = self.record.moves.len();
+        let mut rng = match self.record.seed {
+            Seed::Number(seed) => thoughts(game_seed(seed, played as u64), 0),
+            key => thoughts(key, played),
+        };
         // Nobody may be waiting any more.
         let work = move || drop(sender.send(job(&*referee, &mut rng)));
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);

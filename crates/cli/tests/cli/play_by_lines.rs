@@ -99,10 +99,10 @@ fn a_restart_deals_afresh_and_keeps_the_old_game_until_a_move() {
     };
     let (end, saved) = play("left.json", "roll\n/restart\n");
     assert_eq!((&end["moves"], &saved["moves"]), (&json!(""), &json!(["roll"])));
-    assert_ne!(saved["seed"], end["seed"].to_string());
+    assert_ne!(saved["seed"], end["seed"]);
     let (end, saved) = play("back.json", "roll\n/restart\n/back\n");
     assert_eq!((&end["moves"], &saved["moves"]), (&json!("roll"), &json!(["roll"])));
-    assert_eq!(saved["seed"], end["seed"].to_string());
+    assert_eq!(saved["seed"], end["seed"]);
     assert_eq!(play("new.json", "roll roll\n/restart\nroll\n").1["moves"], json!(["roll"]));
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use ruleplay_core::Seed;
 use serde_json::{Value, json};
 
 use crate::{Desk, ruleplay};
@@ -45,6 +46,44 @@ fn a_record_of_each_kind_of_game_stands_alone() {
         let played = desk.run(&line).exits(0).json();
         let elsewhere = Desk::new().with("copy.json", desk.read("game.json"));
         assert_eq!(elsewhere.run("run copy.json --json").exits(0).json(), played, "{game}");
+    }
+}
+
+#[test]
+fn a_game_that_people_play_has_a_key_and_goes_on_from_its_record() {
+    for game in ["hearts", "pig", "format-war --set draw=true"] {
+        let desk = Desk::new();
+        let start = |file: &str| {
+            let ran = desk.run_with_input(&format!("play {game} --seats human --save {file}"), "");
+            let key = desk.read_json(file)["seed"].as_str().unwrap().to_owned();
+            assert!(key.len() == 64 && key.bytes().all(|it| it.is_ascii_hexdigit()), "{key}");
+            assert!(!format!("{}{}", ran.stdout, ran.stderr).contains(&key));
+            key
+        };
+        let key = start("game.json");
+        assert_ne!(start("other.json"), key);
+        let end = desk.run("play game.json --seats mcts:2 --json").exits(0).json();
+        assert_eq!((&end["status"], &end["seed"]), (&json!("over"), &json!(key)));
+        for engine in ["native", "interpreter"] {
+            assert_eq!(desk.run(&format!("run game.json --engine {engine} --json")).json(), end);
+        }
+        let line = format!("run {game} --seed {key} --moves {} --json", end["moves"]);
+        assert_eq!(desk.run(&line).exits(0).json(), end);
+        desk.run("render game.json -o end.svg --json").exits(0).has(json!({ "status": "over" }));
+        desk.run(&format!("playtest {game} --seed {key}")).exits(1).says("not a key");
+    }
+}
+
+/// The rolls are the check values of `docs/randomness.md`.
+#[test]
+fn a_key_rolls_as_documented_on_both_engines() {
+    let rules = "GAME G PLAYERS 1 rolls = 0 SETUP { REPEAT 2 { ROLL 1 TO 6 AS die } }
+        RULES { CHOOSE { \"Go\" { ROLL 1 TO 6 AS die  rolls = (rolls * 10) + die } }
+                IF rolls > 100000 { HIGHEST rolls WINS } }";
+    let (desk, key) = (Desk::new().with("g.bgl", rules), Seed::Key(std::array::from_fn(|it| it as u8)));
+    for engine in ["native", "interpreter"] {
+        desk.run(&format!("run g.bgl --seats random --seed {key} --engine {engine} --json"))
+            .has(json!({ "scores": [323_524] }));
     }
 }
 
@@ -102,7 +141,7 @@ fn a_record_that_is_wrong_says_how() {
     let desk = Desk::new();
     desk.run("run tic-tac-toe --moves 'a1 b1 a2 b2 a3' --save good.json").exits(0);
     let faults = [
-        ("version", json!(2), "version 2, from a newer Ruleplay"),
+        ("version", json!(3), "version 3, from a newer Ruleplay"),
         ("version", json!("1"), "no `version` that is a whole number"),
         ("format", json!("other"), "a record needs"),
         ("engine", json!("chess"), "the engine \"chess\", which this release does not have"),

@@ -1,6 +1,6 @@
 //! Plays whole games between bots.
 
-use ruleplay_core::{Game, Move, Rng, Seat, Status};
+use ruleplay_core::{Game, Move, Rng, Seat, Seed, Status};
 
 use super::{Bot, Effort, Lineup, Thinker};
 
@@ -9,8 +9,8 @@ const FIRST_BOT_STREAM: u64 = 2;
 
 /// The generator of the bot in this seat, unless that is `random`.
 #[inline]
-pub fn thoughts(seed: u64, seat: Seat) -> Rng {
-    Rng::stream(seed, FIRST_BOT_STREAM + seat as u64)
+pub fn thoughts(seed: impl Into<Seed>, seat: Seat) -> Rng {
+    seed.into().stream(FIRST_BOT_STREAM + seat as u64)
 }
 
 /// Plays games on one thread. A game depends on its seed alone, not on those played before it.
@@ -34,8 +34,9 @@ pub struct Table<'a, G: Game> {
 impl<'a, G: Game> Table<'a, G> {
     /// A table at the start of the game with this seed. `lineup` must have been made for `game`, or
     /// for one that offers the same.
-    pub fn new(game: &'a G, lineup: &'a Lineup, seed: u64) -> Table<'a, G> {
-        let mut chance = Rng::chance(seed);
+    pub fn new(game: &'a G, lineup: &'a Lineup, seed: impl Into<Seed>) -> Table<'a, G> {
+        let seed = seed.into();
+        let mut chance = seed.chance();
         let (state, knowledge) = game.start_watched(&mut chance);
         let mut table = Table {
             game,
@@ -44,7 +45,7 @@ impl<'a, G: Game> Table<'a, G> {
             knowledge,
             is_watched: game.facts().hidden_information && !lineup.is_all_random(),
             chance,
-            choices: Rng::choices(seed),
+            choices: seed.choices(),
             thoughts: Vec::new(),
             scratch: Vec::new(),
             thinker: Thinker::halted_by(lineup.halt.clone()),
@@ -73,7 +74,7 @@ impl<'a, G: Game> Table<'a, G> {
         } else {
             self.game.restart(&mut self.state, &mut self.chance);
         }
-        self.seed_bots(seed);
+        self.seed_bots(seed.into());
     }
 
     #[inline(never)]
@@ -82,7 +83,7 @@ impl<'a, G: Game> Table<'a, G> {
     }
 
     #[inline]
-    fn seed_bots(&mut self, seed: u64) {
+    fn seed_bots(&mut self, seed: Seed) {
         if !self.lineup.is_all_random() {
             self.thoughts.clear();
             self.thoughts.extend((0..self.game.facts().players).map(|seat| thoughts(seed, seat)));

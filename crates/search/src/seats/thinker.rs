@@ -34,6 +34,14 @@ impl<G: Game> Thinker<G> {
         rng: &mut Rng,
     ) -> Option<Move> {
         let Status::Playing(seat) = game.status(state) else { return None };
+        // A search plays out with its generator, and native code takes no keyed one.
+        let mut forked;
+        let rng = if rng.is_keyed() && bot != Bot::Random {
+            forked = rng.fork();
+            &mut forked
+        } else {
+            rng
+        };
         let depth = match bot {
             Bot::Random => return Some(random_move(game, state, rng, &mut self.moves)),
             Bot::Greedy => 1,

@@ -11,7 +11,7 @@ const MOST_MOVES: usize = 24;
 /// The referee's scene, some way into a random game. A puzzle is shown as it starts.
 pub fn preview(mut rules: Box<dyn Referee>) -> Scene {
     let most_moves = if rules.facts().players == 1 { 0 } else { MOST_MOVES };
-    rules.restart(SEED);
+    rules.restart(SEED.into());
     let (mut line, mut choices) = (vec![rules], Rng::choices(SEED));
     let goes_on = |play: &dyn Referee| matches!(play.status(), Status::Playing(_));
     while line.len() <= most_moves && goes_on(&*line[line.len() - 1]) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use ruleplay_catalog::{AnyGame, Messages, Options, Record, with_game};
-use ruleplay_core::{Source, Status};
+use ruleplay_core::{Seed, Source, Status};
 use ruleplay_search::referee::{Referee, referee_of};
 use serde_json::{Map, Value};
 
@@ -31,7 +31,7 @@ impl Rulebook {
     /// Calls `visit` with the number of moves played and the game, at the start and after each.
     pub fn replay(
         &self,
-        seed: u64,
+        seed: Seed,
         moves: &[String],
         mut visit: impl FnMut(usize, &dyn Referee),
     ) -> Result<Box<dyn Referee>, Refusal> {

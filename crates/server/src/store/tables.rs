@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ruleplay_core::Seat;
+use ruleplay_core::{Seat, Seed};
 use ruleplay_search::seats::Bot;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
@@ -20,7 +20,7 @@ pub struct Saved {
     /// A [`Rulebook::text`](crate::games::Rulebook::text).
     pub rulebook: Arc<str>,
     pub origin: Origin,
-    pub seed: u64,
+    pub seed: Seed,
     pub clock_seconds: Option<u32>,
     pub seats: Vec<Occupant>,
     pub moves: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Saved {
 }
 
 impl Saved {
-    /// Before the first move, with a fresh seed and no clock.
+    /// Before the first move, with a fresh key and no clock.
     pub fn new(rulebook: Arc<str>, origin: Origin, seats: Vec<Occupant>) -> Saved {
         Saved {
             row: 0,

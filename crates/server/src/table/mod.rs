@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use ruleplay_catalog::Record;
 use ruleplay_core::scene::Scene;
-use ruleplay_core::{Seat, Status, Viewer};
+use ruleplay_core::{Seat, Seed, Status, Viewer};
 use ruleplay_search::referee::Referee;
 use tokio::time::Instant;
 
@@ -45,7 +45,7 @@ struct Moment {
 }
 
 impl Moment {
-    fn after(book: &Rulebook, seed: u64, moves: &[String]) -> Result<Moment, Refusal> {
+    fn after(book: &Rulebook, seed: Seed, moves: &[String]) -> Result<Moment, Refusal> {
         let mut before = None;
         let play = book.replay(seed, moves, |played, play| {
             if played + 1 == moves.len() {

@@ -142,7 +142,7 @@ impl Subject<'_> {
             (Record::new(&input, &opened), opened.settings.into_iter().collect());
         let _book = services.shelf.put(Rulebook { blank, text: Arc::clone(&text), options, rules });
         let seats = vec![Occupant::Nobody; players];
-        let table = Saved { seed, ..Saved::new(text, origin, seats) };
+        let table = Saved { seed: seed.into(), ..Saved::new(text, origin, seats) };
         let keys = json!({ "table": table.address, "invitation": table.invitation });
         services.store.insert(table, None, i64::MAX).unwrap();
 

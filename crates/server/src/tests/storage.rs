@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use ruleplay_core::Seed;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -30,6 +31,26 @@ fn after_a_restart_everyone_has_their_seat_their_secrets_and_their_rules() {
     for (before, keys) in tables {
         assert_eq!(look_again(&venue, &keys), before);
     }
+}
+
+#[test]
+fn each_table_has_a_key_of_its_own_which_no_message_holds() {
+    let venue = Venue::with(&[("race.bgl", RACE)], |_| {});
+    let keys = venue.create(json!({ "setup": { "game": "race.bgl" } }));
+    let (mut player, mut keys) = venue.seated(&keys, &[0, 1]);
+    let mut seeds = Vec::new();
+    for _ in 0..2 {
+        player.play("leap walk leap");
+        let record = venue.download(&keys, "record.json").body;
+        let seed = serde_json::from_str::<Value>(&record).unwrap()["seed"].clone();
+        let seed = seed.as_str().unwrap().to_owned();
+        assert!(matches!(seed.parse(), Ok(Seed::Key(_))), "{seed}");
+        assert!(player.heard.iter().all(|message| !message.contains(&seed)));
+        seeds.push(seed);
+        keys["table"] = player.ok(json!({ "type": "rematch" }))["table"].clone();
+        player.join(&keys);
+    }
+    assert_ne!(seeds[0], seeds[1]);
 }
 
 fn look_again(venue: &Venue, keys: &Value) -> Value {
