@@ -15,7 +15,8 @@ use serde_json::{Map, Value, json};
 use crate::attempt::Attempt;
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::progress::{Progress, is_interrupted};
+use crate::progress::Progress;
+use crate::signals::is_interrupted;
 use crate::table::{Left, Right, Table};
 use crate::words::{counted, number, shorten, time};
 

@@ -19,6 +19,7 @@ mod playthrough;
 mod progress;
 mod saving;
 mod seats;
+mod signals;
 mod summary;
 mod sweep;
 mod table;

@@ -1,26 +1,14 @@
 //! What a person sees and can do during a long job: a progress bar, early news of faults, Ctrl-C.
 
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ruleplay_lab::{Example, Watcher};
 
-use crate::diagnostics;
+use crate::signals;
 
 /// A job that is over sooner shows no bar.
 const QUIET_START: Duration = Duration::from_millis(200);
-
-/// What shells report for a program that Ctrl-C ended.
-const KILLED_BY_CTRL_C: i32 = 130;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Whether Ctrl-C was pressed since a [`Progress`] first started.
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
 
 /// Follows one job. It draws on a terminal only.
 pub struct Progress<'a> {
@@ -30,20 +18,9 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    /// From now on Ctrl-C asks the job to stop, and a second one ends the program.
-    /// `template` is in indicatif's notation.
+    /// From now on Ctrl-C asks the job to stop. `template` is in indicatif's notation.
     pub fn start(total: u64, template: &str) -> Progress<'a> {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            let handler = || {
-                if INTERRUPTED.swap(true, Relaxed) {
-                    std::process::exit(KILLED_BY_CTRL_C);
-                }
-            };
-            if let Err(error) = ctrlc::set_handler(handler) {
-                diagnostics::warn(format!("Ctrl-C will end the program with no result: {error}"));
-            }
-        });
+        signals::catch();
         let style = ProgressStyle::with_template(template).expect("the template is a constant");
         let bar = ProgressBar::new(total).with_style(style);
         Progress { bar, started: Instant::now(), on_fault: Box::new(|_| {}) }
@@ -81,7 +58,7 @@ impl Watcher for Progress<'_> {
     }
 
     fn wants_to_stop(&mut self) -> bool {
-        is_interrupted()
+        signals::is_interrupted()
     }
 }
 

@@ -18,7 +18,7 @@ pub mod words;
 pub use crew::{Unwatched, Watcher, all_cores, spread};
 pub use example::Example;
 pub use lengths::Lengths;
-pub use memory_cap::{memory_under_cap, threads_under_cap};
+pub use memory_cap::{address_space_cap, memory_under_cap, threads_under_cap};
 pub use perft::{MAX_DEPTH, Perft, perft};
 pub use playtest::{
     BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, Plan, Playtest, Problem, Stop, Trouble,

@@ -11,7 +11,7 @@ use ruleplay_core::{
 };
 
 use crate::puzzle::{self, Limits, Verdict};
-use crate::seats::{Bot, Budget, Lineup, Thinker};
+use crate::seats::{Bot, Budget, Halt, Lineup, Thinker};
 
 /// It shows a person views alone, and a bot guesses alone.
 pub trait Referee: Send + Sync {
@@ -36,7 +36,7 @@ pub trait Referee: Send + Sync {
     fn usual_bot(&self) -> Bot;
     fn admit(&self, bot: Bot) -> Result<(), Diagnostic>;
     /// The move of a bot that was admitted, in a game that is being played.
-    fn think(&self, bot: Bot, rng: &mut Rng) -> String;
+    fn think(&self, bot: Bot, rng: &mut Rng, halt: Halt) -> String;
     /// What a search for a win from here finds, if the game is a puzzle.
     fn solve(&self, limits: Limits, is_wanted: &dyn Fn() -> bool) -> Option<Solution>;
 }
@@ -136,9 +136,9 @@ impl<G: Game + 'static> Referee for Watched<G> {
         Lineup::new(&*self.game, &vec![bot; self.facts().players]).map(drop)
     }
 
-    fn think(&self, bot: Bot, rng: &mut Rng) -> String {
+    fn think(&self, bot: Bot, rng: &mut Rng, halt: Halt) -> String {
         let position = (self.session.state(), self.session.knowledge());
-        let mv = Thinker::default().choose(&*self.game, position, bot, rng);
+        let mv = Thinker::halted_by(halt).choose(&*self.game, position, bot, rng);
         mv.and_then(|mv| self.name_of(mv)).expect("a game that is being played has a move")
     }
 

@@ -1,6 +1,8 @@
 //! Heavy work, on threads that give way to people's moves.
 
-use std::sync::Arc;
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -8,18 +10,37 @@ use ruleplay_lab::Watcher;
 use ruleplay_search::STACK_BYTES;
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::protocol::{Code, Refusal};
+use crate::protocol::Refusal;
 
-/// Runs up to a number of jobs at a time. The others wait their turn.
-pub struct Lane(Arc<Semaphore>);
+type Job = Box<dyn FnOnce() + Send>;
+
+/// Runs a job on each of its threads. The others wait their turn.
+///
+/// The threads are started once and end with the lane, so no job is ever refused one.
+pub struct Lane {
+    idle: Arc<Semaphore>,
+    jobs: mpsc::Sender<Job>,
+}
 
 impl Lane {
-    pub fn new(width: usize) -> Lane {
-        Lane(Arc::new(Semaphore::new(width)))
+    /// With as many of `width` threads as the system grants. It fails if that is none.
+    pub fn new(width: usize) -> io::Result<Lane> {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let queue = Arc::new(Mutex::new(queue));
+        let start = || {
+            let queue = Arc::clone(&queue);
+            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+                give_way();
+                std::iter::from_fn(|| queue.lock().ok()?.recv().ok()).for_each(|job| job());
+            })
+        };
+        start()?;
+        let width = 1 + (1..width).map_while(|_| start().ok()).count();
+        Ok(Lane { idle: Arc::new(Semaphore::new(width)), jobs })
     }
 
     pub fn is_full(&self) -> bool {
-        self.0.available_permits() == 0
+        self.idle.available_permits() == 0
     }
 
     /// A job that has begun runs to its end, whether or not anyone still waits for it.
@@ -27,18 +48,15 @@ impl Lane {
         &self,
         job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let permit = Arc::clone(&self.0).acquire_owned().await.expect("a lane is never closed");
+        let permit = Arc::clone(&self.idle).acquire_owned().await.expect("a lane is never closed");
         let (done, result) = oneshot::channel();
         let work = move || {
-            give_way();
-            let result = job();
+            let result = panic::catch_unwind(AssertUnwindSafe(job));
             drop(permit);
             done.send(result).ok();
         };
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map_err(|error| {
-            Code::Busy.because(format!("the system would not start a thread: {error}"))
-        })?;
-        result.await.unwrap_or_else(|_| Err(Refusal::of_panic()))
+        self.jobs.send(Box::new(work)).expect("its threads last as long as the lane");
+        result.await.ok().and_then(Result::ok).unwrap_or_else(|| Err(Refusal::of_panic()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! All the tables of a server: it makes new ones, and keeps in memory those that are in use.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,9 +11,10 @@ use tokio::sync::watch::Receiver;
 
 use crate::Limits;
 use crate::background::{Lane, blocking};
+use crate::budget::Budget;
 use crate::games::{Shelf, choose_bot};
 use crate::library::{Library, Prepared};
-use crate::limits::{BOTS_THINKING, CHORES, CLOCK_SECONDS, LINGER, OPENINGS};
+use crate::limits::{CLOCK_SECONDS, LINGER};
 use crate::protocol::{Code, Refusal, Setup};
 use crate::reports::Reports;
 use crate::room::Room;
@@ -23,6 +25,7 @@ use crate::token::Token;
 /// What every table and connection shares.
 pub struct Services {
     pub limits: Limits,
+    pub budget: Budget,
     pub store: Arc<Store>,
     pub library: Receiver<Arc<Library>>,
     pub shelf: Shelf,
@@ -33,10 +36,23 @@ pub struct Services {
 }
 
 impl Services {
-    pub fn new(limits: Limits, store: Store, library: Receiver<Arc<Library>>) -> Services {
-        let [bots, openings, chores] = [BOTS_THINKING, OPENINGS, CHORES].map(Lane::new);
-        let (store, shelf, reports) = (Arc::new(store), Shelf::default(), Reports::default());
-        Services { limits, store, library, shelf, reports, bots, openings, chores }
+    pub fn new(
+        limits: Limits,
+        budget: Budget,
+        store: Store,
+        library: Receiver<Arc<Library>>,
+    ) -> io::Result<Services> {
+        Ok(Services {
+            limits,
+            budget,
+            store: Arc::new(store),
+            library,
+            shelf: Shelf::default(),
+            reports: Reports::new()?,
+            bots: Lane::new(budget.bots)?,
+            openings: Lane::new(budget.openings)?,
+            chores: Lane::new(budget.chores)?,
+        })
     }
 
     pub fn library(&self) -> Arc<Library> {

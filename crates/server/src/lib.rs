@@ -7,6 +7,7 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod background;
+mod budget;
 mod connection;
 mod errand;
 mod games;

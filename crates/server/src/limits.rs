@@ -13,8 +13,10 @@ pub struct Limits {
     pub moves_per_table: usize,
     /// A connection with more than this still to receive is dropped.
     pub backlog_bytes: usize,
-    /// A bot that has not answered by then plays a random move.
+    /// From when its move is due, until a bot plays the best that it has found.
     pub bot_patience: Duration,
+    /// What a bot may think for, however long it has waited for a thread.
+    pub bot_grace: Duration,
     /// The least that a bot's move takes, so that people can follow it.
     pub bot_pause: Duration,
     /// A connection that answers no ping for this long has gone.
@@ -35,6 +37,7 @@ impl Default for Limits {
             moves_per_table: 20_000,
             backlog_bytes: 4 << 20,
             bot_patience: Duration::from_secs(10),
+            bot_grace: Duration::from_secs(1),
             bot_pause: Duration::from_millis(450),
             silence: Duration::from_secs(60),
             hint_time: Duration::from_secs(15),
@@ -61,13 +64,6 @@ pub const LOGGED_EVENTS_PER_MOVE: usize = 200;
 pub const BOT_TIME: Duration = Duration::from_secs(5);
 pub const BOT_ITERATIONS: u32 = 10_000;
 pub const BOT_DEPTH: u8 = 4;
-pub const BOTS_THINKING: usize = 16;
-/// Games that are being compiled or previewed.
-pub const OPENINGS: usize = 8;
-/// Hints and GIFs that are being made.
-pub const CHORES: usize = 2;
-pub const HINT_THREADS: usize = 2;
-pub const HINT_MEMORY: usize = 500_000_000;
 pub const REPORT_GAMES: u64 = 100_000;
 pub const REPORTS_KEPT: usize = 16;
 

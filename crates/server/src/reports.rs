@@ -1,6 +1,7 @@
 //! Runs playtest reports, one at a time, and keeps the latest for their readers.
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -27,13 +28,11 @@ pub struct Reports {
     pages: Mutex<VecDeque<(Token, String)>>,
 }
 
-impl Default for Reports {
-    fn default() -> Reports {
-        Reports { lane: Lane::new(1), pages: Mutex::default() }
-    }
-}
-
 impl Reports {
+    pub fn new() -> io::Result<Reports> {
+        Ok(Reports { lane: Lane::new(1)?, pages: Mutex::default() })
+    }
+
     pub fn find(&self, name: Token) -> Option<String> {
         self.pages().iter().find(|(kept, _)| *kept == name).map(|(_, page)| page.clone())
     }
@@ -52,20 +51,20 @@ impl Reports {
 
 pub async fn run(services: Arc<Services>, setup: Setup, errand: Errand) -> Answer {
     let (reports, library) = (&services.reports, services.library());
-    let time = services.limits.report_time;
+    let limits = (services.limits.report_time, services.budget.report_threads);
     if reports.lane.is_full() {
         errand.tell_progress("waiting for another report", None);
     }
     let job = move || {
         let prepared = library.prepare(setup, None)?;
-        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, errand, time)))
+        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, errand, limits)))
     };
     let name = reports.keep(reports.lane.run(job).await?);
     Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
 }
 
-fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand, time: Duration) -> String {
-    let plan = Plan { games: REPORT_GAMES, ..Plan::new(None, SEED) };
+fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand, (time, threads): (Duration, usize)) -> String {
+    let plan = Plan { games: REPORT_GAMES, threads, ..Plan::new(None, SEED) };
     let follower =
         || Follower { errand: &errand, limit: TimeLimit::new(time), due: Some(Instant::now()) };
     let test = playtest(game, &plan, &mut follower());

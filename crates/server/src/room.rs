@@ -2,13 +2,14 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use ruleplay_search::seats::Bot;
+use ruleplay_search::referee::Referee;
+use ruleplay_search::seats::{Bot, Halt};
 use tokio::sync::{Mutex, watch};
-use tokio::time::{sleep, sleep_until, timeout};
+use tokio::time::{sleep, sleep_until};
 
+use crate::Limits;
 use crate::background::blocking;
 use crate::hall::Services;
 use crate::protocol::{Code, Refusal};
@@ -85,11 +86,11 @@ impl Room {
 
     /// Follows the agenda until the room is closed.
     async fn conduct(self: Arc<Self>) {
-        let (mut agendas, is_thinking) = (self.agenda.subscribe(), Arc::default());
+        let mut agendas = self.agenda.subscribe();
         loop {
             let Some(agenda) = *agendas.borrow_and_update() else { return };
             let carry_out = async {
-                self.carry_out(agenda, &is_thinking).await.ok();
+                self.carry_out(agenda).await.ok();
                 sleep(RETRY_AFTER).await;
             };
             tokio::select! {
@@ -102,7 +103,6 @@ impl Room {
     async fn carry_out(
         self: &Arc<Self>,
         agenda: Agenda,
-        is_thinking: &Arc<AtomicBool>,
     ) -> Result<(), Refusal> {
         match agenda {
             Agenda::Nothing => std::future::pending().await,
@@ -112,25 +112,25 @@ impl Room {
             }
             Agenda::Think { position, bot } => {
                 let pause = sleep(self.services.limits.bot_pause);
-                let (thought, ()) = tokio::join!(self.think(bot, is_thinking), pause);
-                self.with(move |table| table.play_for_bot(position, thought)).await
+                let (thought, ()) = tokio::join!(self.think(bot), pause);
+                let name = thought?;
+                self.with(move |table| table.advance(position, &name)).await
             }
         }
     }
 
-    /// A search cannot be stopped, so while one is overdue this table starts no other.
-    async fn think(self: &Arc<Self>, bot: Bot, is_thinking: &Arc<AtomicBool>) -> Option<String> {
-        if bot == Bot::Random || is_thinking.load(Ordering::Relaxed) {
-            return None;
+    async fn think(self: &Arc<Self>, bot: Bot) -> Result<String, Refusal> {
+        let Limits { bot_patience, bot_grace, .. } = self.services.limits;
+        let due = Instant::now() + bot_patience;
+        let think = move |play: Box<dyn Referee>| {
+            let halt = Halt::at(due.max(Instant::now() + bot_grace));
+            Ok(play.think(bot, &mut fresh_generator(), halt))
+        };
+        // It has nothing to think about, and so does not queue behind those that have.
+        if bot == Bot::Random {
+            return self.with(move |table| think(table.copy_of_play())).await;
         }
-        let play = self.with(|table| Ok(table.copy_of_play())).await.ok()?;
-        let is_thinking = Arc::clone(is_thinking);
-        let thought = self.services.bots.run(move || {
-            is_thinking.store(true, Ordering::Relaxed);
-            let name = play.think(bot, &mut fresh_generator());
-            is_thinking.store(false, Ordering::Relaxed);
-            Ok(name)
-        });
-        timeout(self.services.limits.bot_patience, thought).await.ok()?.ok()
+        let play = self.with(|table| Ok(table.copy_of_play())).await?;
+        self.services.bots.run(move || think(play)).await
     }
 }

@@ -11,6 +11,7 @@ use ruleplay_search::STACK_BYTES;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::Semaphore;
 
+use crate::budget::Budget;
 use crate::hall::{Hall, Services};
 use crate::http::{self, Hosts, Site};
 use crate::store::Store;
@@ -43,20 +44,24 @@ impl Server {
             messages.add(error);
             messages
         };
+        let budget = Budget::of_this_process();
         let library = library::watch(&settings.paths)?;
         let cannot_listen = |error| refused(cannot_listen(settings, &error));
         let listener = TcpListener::bind((settings.host.as_str(), settings.port));
         let listener = listener.map_err(cannot_listen)?;
         let store = Store::open(&settings.database).map_err(refused)?;
-        let hall = Arc::new(Hall::new(Services::new(settings.limits, store, library)));
-        Server::run(settings, listener, hall).map_err(cannot_listen)
+        let services = Services::new(settings.limits, budget, store, library).map_err(|error| {
+            refused(Diagnostic::error(None, format!("cannot start the server's threads: {error}")))
+        })?;
+        Server::run(settings, listener, Arc::new(Hall::new(services))).map_err(cannot_listen)
     }
 
     fn run(settings: &Settings, listener: TcpListener, hall: Arc<Hall>) -> io::Result<Server> {
         // Many systems allow 1,024 open files unless asked for more.
         rlimit::increase_nofile_limit(2 * settings.limits.connections as u64).ok();
         let mut runtime = runtime::Builder::new_multi_thread();
-        runtime.worker_threads(ruleplay_lab::all_cores());
+        let budget = hall.services.budget;
+        runtime.worker_threads(budget.network).max_blocking_threads(budget.tables);
         let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
         let mut server = Server { runtime: None, hall, bound: listener.local_addr()? };
         let site = Site {

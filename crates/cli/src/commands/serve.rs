@@ -1,7 +1,8 @@
 //! `ruleplay serve`
 
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use console::style;
 use ruleplay_core::printable;
@@ -10,6 +11,7 @@ use serde_json::json;
 
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::signals;
 use crate::words::shorten;
 
 #[derive(clap::Args)]
@@ -47,14 +49,13 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         database: args.db.clone(),
         limits: Limits::default(),
     };
-    let (stop, stopped) = mpsc::channel();
-    let on_ctrl_c = stop.clone();
-    // Without a handler Ctrl-C ends the program outright, which loses nothing either.
-    ctrlc::set_handler(move || on_ctrl_c.send(()).unwrap_or_default()).ok();
+    signals::catch();
     let server = Server::start(&settings).map_err(Failure::Refused)?;
     let json = || json!({ "address": server.address(), "shared_address": server.shared_address() });
     output.result(json, || greeting(&server, args))?;
-    stopped.recv().ok();
+    while !signals::is_interrupted() {
+        thread::sleep(Duration::from_millis(50));
+    }
     Ok(())
 }
 

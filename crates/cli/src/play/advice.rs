@@ -5,6 +5,7 @@ use std::time::Duration;
 use ruleplay_core::Rng;
 use ruleplay_search::puzzle::Limits;
 use ruleplay_search::referee::{Referee, Solution};
+use ruleplay_search::seats::Halt;
 
 use crate::words::counted;
 
@@ -38,7 +39,7 @@ pub fn advise(referee: &dyn Referee, rng: &mut Rng) -> Advice {
             (None, format!("No hint: a win takes more than {} from here.", counted(depth, "move")))
         }
         None => {
-            let name = referee.think(referee.usual_bot(), rng);
+            let name = referee.think(referee.usual_bot(), rng, Halt::default());
             let text = format!("Hint: try {name}.");
             (Some(name), text)
         }

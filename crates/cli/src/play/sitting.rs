@@ -11,7 +11,7 @@ use ruleplay_core::{
 };
 use ruleplay_search::STACK_BYTES;
 use ruleplay_search::referee::Referee;
-use ruleplay_search::seats::{Bot, thoughts};
+use ruleplay_search::seats::{Bot, Halt, thoughts};
 
 use super::Occupant;
 use super::advice::{Advice, advise};
@@ -196,7 +196,7 @@ impl Sitting {
 
     /// The bot's move, from a thread of its own.
     pub fn ask_bot(&self, bot: Bot) -> Receiver<String> {
-        self.in_background(move |referee, rng| referee.think(bot, rng))
+        self.in_background(move |referee, rng| referee.think(bot, rng, Halt::default()))
     }
 
     pub fn ask_advice(&self) -> Receiver<Advice> {

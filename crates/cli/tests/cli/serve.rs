@@ -6,7 +6,7 @@ pub mod client;
 
 use std::io::{BufRead, BufReader};
 use std::net::{SocketAddr, TcpListener};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
@@ -30,7 +30,10 @@ pub struct Running {
 
 impl Running {
     pub fn start(desk: &Desk, file: &str) -> Running {
-        let mut command = desk.command(&format!("serve {file} --port 0 --json"));
+        Running::of(desk.command(&format!("serve {file} --port 0 --json")))
+    }
+
+    fn of(mut command: Command) -> Running {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -120,6 +123,35 @@ fn a_server_that_is_killed_in_mid_play_loses_no_acknowledged_move() {
     let moves = players.iter().map(|player| player.scenes.len() - 1).sum::<usize>();
     println!("{moves} moves outlived {KILLS} kills");
     assert!(moves >= least_moves);
+}
+
+/// Only the first of its 100 moves wins, so a bot that played at random would be found out.
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_cap_on_address_space_no_table_is_refused_and_every_bot_thinks() {
+    let rules = "GAME Needle PLAYERS 2
+        RULES { SELECT NUMBER AS n IN 1 TO 100  IF n == 1 { WIN } ELSE { LOSE } }";
+    let (desk, mut shell) = (Desk::new().with("needle.bgl", rules), Command::new("sh"));
+    let line = "ulimit -v 1000000; exec \"$0\" serve needle.bgl --port 0 --json";
+    shell.args(["-ec", line, env!("CARGO_BIN_EXE_ruleplay")]).current_dir(desk.0.path());
+    let (server, all_here) = (Running::of(shell), std::sync::Barrier::new(8));
+    let visit = |mut client: Client| {
+        all_here.wait();
+        for game in ["hearts", "needle.bgl", "needle.bgl"] {
+            let seats = if game == "hearts" { vec!["person"; 4] } else { vec!["mcts:500"; 2] };
+            let keys = client.ok(json!({ "type": "create", "setup": { "game": game }, "seats": seats }));
+            client.join(&keys);
+            if game != "hearts" {
+                client.until(|it| it.table["status"] == "over");
+                assert_eq!(client.table["results"], json!(["win", "loss"]));
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for client in [(); 8].map(|()| Client::connect(server.address)) {
+            scope.spawn(|| visit(client));
+        }
+    });
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Ctrl-C.
+//! Ctrl-C and SIGTERM.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
@@ -13,17 +13,21 @@ const RULES: &str = "GAME A PLAYERS 1 RULES {
   SELECT NUMBER AS n IN 0 TO 9  x = 1 / n  IF n == 1 { WIN }
 }";
 
-fn press_ctrl_c(child: &Child) {
-    let signal = format!("kill -INT {}", child.id());
+fn send(signal: &str, child: &Child) {
+    let signal = format!("kill -{signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
 }
 
 fn interrupt(desk: &Desk, line: &str) -> Ran {
+    stop_by("INT", desk, line)
+}
+
+fn stop_by(signal: &str, desk: &Desk, line: &str) -> Ran {
     let mut command = desk.command(line);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut messages, mut stderr) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     messages.read_line(&mut stderr).unwrap();
-    press_ctrl_c(&child);
+    send(signal, &child);
     messages.read_to_string(&mut stderr).unwrap();
     Ran { stderr, ..Ran::of(child.wait_with_output().unwrap()) }
 }
@@ -35,6 +39,14 @@ fn a_playtest_prints_the_games_so_far() {
     let so_far = ran.has(json!({ "stopped": "interrupted" })).says("interrupted after").json();
     desk.run(&format!("playtest a.bgl --games {} --seed 1 --json", so_far["games"]))
         .has(json!({ "wins": so_far["wins"], "problems": so_far["problems"] }));
+}
+
+#[test]
+fn sigterm_stops_a_job_as_ctrl_c_does() {
+    let desk = Desk::new().with("a.bgl", RULES);
+    for line in ["playtest a.bgl --games 2,000,000,000 --json", "perft a.bgl --depth 12 --json"] {
+        stop_by("TERM", &desk, line).has(json!({ "stopped": "interrupted" }));
+    }
 }
 
 #[test]
@@ -57,12 +69,16 @@ fn solve_prints_the_depth_so_far() {
 
 #[test]
 fn a_server_says_where_it_is_and_stops_with_its_tables_in_one_file() {
+    ["INT", "TERM"].into_iter().for_each(start_a_server_and_stop_it);
+}
+
+fn start_a_server_and_stop_it(signal: &str) {
     let desk = Desk::new().with("a.bgl", RULES);
     let mut child = desk.command("serve a.bgl --port 0").stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     let greeting: Vec<_> = lines.take_while(|line| !line.contains("Ctrl-C")).collect();
     let had_log = desk.has_file("ruleplay.db-wal");
-    press_ctrl_c(&child);
+    send(signal, &child);
     assert!(child.wait().unwrap().success());
     assert!(greeting[0].starts_with("Open     http://127.0.0.1:"), "{greeting:?}");
     assert!(greeting[2].contains("a.bgl, and the bundled ones"), "{greeting:?}");

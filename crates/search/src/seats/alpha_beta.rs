@@ -66,6 +66,28 @@ impl<State: Clone> AlphaBeta<State> {
     where
         G: Game<State = State>,
     {
+        if halt.deadline().is_none() {
+            return self.search(game, seat, (depth, halt), rng);
+        }
+        // Iterative deepening: a search that was halted has compared unlike values.
+        let mut best = self.search(game, seat, (1, halt), rng);
+        for depth in 2..=depth {
+            let found = self.search(game, seat, (depth, halt), rng);
+            if halt.is_due() {
+                break;
+            }
+            best = found;
+        }
+        best
+    }
+
+    fn search<G: Game<State = State>>(
+        &mut self,
+        game: &G,
+        seat: Seat,
+        (depth, halt): (u8, &Halt),
+        rng: &mut Rng,
+    ) -> Move {
         let (root, deeper) = self.frames.split_first_mut().expect("a searching bot has frames");
         evaluator(game).distinct_moves(&root.state, &mut root.moves);
         let mut best = (-i32::MAX, root.moves[0]);
@@ -128,7 +150,7 @@ impl<G: Game> Search<'_, G> {
                 Horizon { turns: horizon.turns - 1, actions: 1, in_first_turn: false, ..horizon };
         }
         match game.status(next) {
-            Status::Playing(_) if horizon.turns == 0 || self.halt.is_raised() => {
+            Status::Playing(_) if horizon.turns == 0 || self.halt.is_due() => {
                 evaluator(game).score(next, self.seat) * POINT - horizon.delay
             }
             Status::Playing(mover) => self.best_reply(mover, frames, horizon, window),

@@ -2,19 +2,37 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
-/// Once it is raised, a bot that holds a clone moves at once, and so badly. It is for games that
-/// are about to be thrown away.
+/// Once it is raised or its deadline has come, a bot that holds a clone plays the best move that it
+/// has found.
 #[derive(Clone, Debug, Default)]
-pub struct Halt(Arc<AtomicBool>);
+pub struct Halt {
+    is_raised: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
 
 impl Halt {
+    /// A bot plans its search to fit a deadline, so that a seed no longer repeats its moves.
+    pub fn at(deadline: Instant) -> Halt {
+        Halt { deadline: Some(deadline), ..Halt::default() }
+    }
+
     pub fn raise(&self) {
-        self.0.store(true, Relaxed);
+        self.is_raised.store(true, Relaxed);
     }
 
     #[inline]
     pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
+        self.is_raised.load(Relaxed)
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    #[inline]
+    pub(super) fn is_due(&self) -> bool {
+        self.is_raised() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

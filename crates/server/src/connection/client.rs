@@ -12,7 +12,6 @@ use crate::errand::Errand;
 use crate::games::{preview, referee};
 use crate::hall::{Hall, Services, Ticket};
 use crate::library::Prepared;
-use crate::limits::{HINT_MEMORY, HINT_THREADS};
 use crate::outbox::Outbox;
 use crate::protocol::{Answer, Code, Refusal, Request, Setup};
 use crate::reports;
@@ -185,7 +184,7 @@ async fn find_hint(services: &Services, (room, me): (Ticket, VisitorId), errand:
     };
     let (puzzle, position, played, known) = room.with(asked).await?;
     let time = Some(services.limits.hint_time);
-    let limits = Limits { threads: HINT_THREADS, memory: HINT_MEMORY, time };
+    let limits = Limits { threads: services.budget.hint_threads, memory: services.budget.hint_memory, time };
     let search = move || Ok(puzzle.solve(limits, &|| errand.is_wanted()));
     let found = match known {
         Some(line) => Some(Solution::Found(line)),

@@ -3,7 +3,7 @@
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{Rng, Status, Viewer};
 use ruleplay_search::referee::Referee;
-use ruleplay_search::seats::Bot;
+use ruleplay_search::seats::{Bot, Halt};
 
 const SEED: u64 = 0x7069_6374_7572_6573;
 const MOST_MOVES: usize = 24;
@@ -16,7 +16,7 @@ pub fn preview(mut rules: Box<dyn Referee>) -> Scene {
     let goes_on = |play: &dyn Referee| matches!(play.status(), Status::Playing(_));
     while line.len() <= most_moves && goes_on(&*line[line.len() - 1]) {
         let mut play = line[line.len() - 1].copy();
-        play.play(&play.think(Bot::Random, &mut choices));
+        play.play(&play.think(Bot::Random, &mut choices, Halt::default()));
         line.push(play);
     }
     line[(line.len() - 1) * 2 / 3].scene(Viewer::Referee)

@@ -10,7 +10,6 @@ use tokio::time::Instant;
 use super::{Moment, Table, VisitorId};
 use crate::protocol::{Code, Refusal};
 use crate::store::Occupant;
-use crate::token::fresh_generator;
 
 /// The move that an engine takes, but never lists, for a seat that has run out of time.
 const TIMEOUT: &str = "timeout";
@@ -44,7 +43,7 @@ impl Table {
     }
 
     /// Plays a move that is legal in `position`, on behalf of whoever is to move.
-    fn advance(&mut self, position: u64, name: &str) -> Result<(), Refusal> {
+    pub fn advance(&mut self, position: u64, name: &str) -> Result<(), Refusal> {
         self.check_position(position)?;
         if self.is_used_up() {
             let most = self.limits.moves_per_table;
@@ -58,13 +57,6 @@ impl Table {
         self.deadline = None;
         self.tell_everyone();
         Ok(())
-    }
-
-    /// Plays a bot's move, or a random one if it has found none.
-    pub fn play_for_bot(&mut self, position: u64, thought: Option<String>) -> Result<(), Refusal> {
-        self.check_position(position)?;
-        let random = || self.now.play.think(Bot::Random, &mut fresh_generator());
-        self.advance(position, &thought.unwrap_or_else(random))
     }
 
     /// The rules say what a time-out does. If they cannot, it loses the game.

@@ -1,10 +1,11 @@
 //! Bots at a table.
 
+use std::fs;
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::Venue;
+use super::{Venue, fixture};
 
 #[test]
 fn a_bot_answers_a_person_and_punishes_a_blunder() {
@@ -33,7 +34,9 @@ fn bots_alone_finish_a_game_with_secrets() {
 
 #[test]
 fn a_slow_bot_holds_up_nobody_and_is_made_to_move() {
-    let venue = Venue::with(&[], |limits| limits.bot_patience = Duration::from_millis(50));
+    let venue = Venue::with(&[], |limits| {
+        (limits.bot_patience, limits.bot_grace) = (Duration::from_millis(50), Duration::ZERO);
+    });
     let keys = venue.create(json!({ "setup": { "game": "hex" }, "seats": ["mcts:2s", "mcts:2s"] }));
     let mut spectator = venue.spectator(&keys);
     let ([mut first, _], _) = venue.pair("tic-tac-toe");
@@ -41,6 +44,20 @@ fn a_slow_bot_holds_up_nobody_and_is_made_to_move() {
     // With two seconds for each move, the connection's patience would run out first.
     spectator.until(|it| it.table["status"] == "over");
     assert!(spectator.table["moves_played"].as_u64() > Some(20));
+}
+
+/// One move in 901 wins at once, and a playout of any other outlasts the bot's time.
+#[test]
+fn a_late_bot_plays_the_best_move_that_it_has_found() {
+    let rules = fs::read_to_string(fixture("slow-bot.bgl")).unwrap();
+    let venue = Venue::with(&[("slow.bgl", &rules)], |_| {});
+    let keys = ["mcts:10000", "mcts:30"].map(|bot| {
+        venue.create(json!({ "setup": { "game": "slow.bgl" }, "seats": [bot, "random"] }))
+    });
+    for mut spectator in keys.each_ref().map(|keys| venue.spectator(keys)) {
+        spectator.until(|it| it.table["moves_played"] != 0);
+        assert_eq!(spectator.table["results"], json!(["win", "loss"]));
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@
 //! - With secrets, a node is an information set: the mover's own last edge, and what they now see.
 //!   Its edges are the moves as that seat sees them, so nobody's plan rests on another's secret.
 
+mod timer;
 mod tree;
 
 use std::hash::BuildHasher;
@@ -17,6 +18,7 @@ use foldhash::quality::FixedState;
 use ruleplay_core::{Game, Move, Results, Rng, Seat, Status};
 
 use super::{Budget, Halt};
+use timer::Timer;
 use tree::{EdgeId, NodeId, Tree};
 
 /// A playout that lasts this many decisions counts as even.
@@ -26,7 +28,6 @@ const FUTILE_PLAYOUTS: u32 = 8;
 const NEAR_HORIZON: u32 = 50;
 /// A run of forced moves would otherwise make each iteration longer than the one before.
 const DEEPEST: usize = 256;
-const ITERATIONS_PER_LOOK_AT_CLOCK: u32 = 8;
 
 /// The memory of a search, which later ones use again.
 pub(super) struct Mcts<State> {
@@ -39,6 +40,8 @@ pub(super) struct Mcts<State> {
     key: Vec<u8>,
     /// Of this search, or `None` once one has come to an end.
     endless_playouts: Option<u32>,
+    /// Of this search, if it has a deadline.
+    timer: Option<Timer>,
     pub effort: Effort,
 }
 
@@ -60,6 +63,7 @@ impl<State> Mcts<State> {
             moves: Vec::new(),
             key: Vec::new(),
             endless_playouts: None,
+            timer: None,
             effort: Effort::default(),
         }
     }
@@ -83,14 +87,15 @@ impl<State> Mcts<State> {
         self.endless_playouts = Some(0);
         let root_moves = self.moves.clone();
         self.add_node(game, seat);
-        for iteration in 1..=Budget::MOST_ITERATIONS {
-            self.iterate(game, seat, rng);
-            let is_spent = match budget {
-                Budget::Iterations(iterations) => iteration >= iterations,
-                Budget::Time(time) => {
-                    iteration % ITERATIONS_PER_LOOK_AT_CLOCK == 0 && started.elapsed() >= time
-                }
-            };
+        let (mut wanted, own_deadline) = match budget {
+            Budget::Iterations(iterations) => (iterations, None),
+            Budget::Time(time) => (Budget::MOST_ITERATIONS, Some(started + time)),
+        };
+        let deadline = own_deadline.into_iter().chain(halt.deadline()).min();
+        self.timer = deadline.map(|it| Timer::new(it, root_moves.len() as u32, wanted));
+        loop {
+            wanted -= u32::from(self.iterate(game, seat, rng));
+            let is_spent = wanted == 0 || self.timer.as_ref().is_some_and(Timer::is_up);
             if is_spent || halt.is_raised() || self.tree.is_solved(Tree::ROOT) {
                 break;
             }
@@ -111,15 +116,23 @@ impl<State> Mcts<State> {
         }
     }
 
+    /// Returns whether it counts against the budget: one that the timer cut short does not.
     #[inline]
-    fn iterate<G: Game<State = State>>(&mut self, game: &G, seat: Seat, rng: &mut Rng) {
+    fn iterate<G: Game<State = State>>(&mut self, game: &G, seat: Seat, rng: &mut Rng) -> bool {
         let players = game.facts().players;
-        let (results, beyond) =
-            self.descend(game, seat, rng).unwrap_or_else(|| self.play_out(game, rng));
+        self.timer.iter_mut().for_each(Timer::begin_iteration);
+        let (results, beyond, is_whole) = match self.descend(game, seat, rng) {
+            Some((results, beyond)) => {
+                self.timer.iter_mut().for_each(Timer::look);
+                (results, beyond, true)
+            }
+            None => self.play_out(game, rng),
+        };
         let decisions = self.path.len() as u32 + beyond;
         self.tree.credit(&self.path, &Payoff::after(results, decisions, players));
         self.effort.iterations += 1;
         self.effort.decisions += u64::from(decisions);
+        is_whole
     }
 
     /// Goes down to the tree's edge. Where that ends the game, it returns the results and the
@@ -184,21 +197,36 @@ impl<State> Mcts<State> {
         }
     }
 
+    /// Returns the results, the decisions made, and whether it was let run to its end.
     #[inline]
     fn play_out<G: Game<State = State>>(
         &mut self,
         game: &G,
         rng: &mut Rng,
-    ) -> (Option<Results>, u32) {
+    ) -> (Option<Results>, u32, bool) {
         let is_futile = self.endless_playouts.is_some_and(|count| count >= FUTILE_PLAYOUTS);
         let horizon = if is_futile { NEAR_HORIZON } else { HORIZON };
         let mut choices = Rng::choices(rng.next_u32().into());
-        let played = game.playout(&mut self.state, rng, &mut choices, horizon, &mut self.moves);
+        let Mcts { state, moves, .. } = self;
+        let mut played = 0;
+        match &mut self.timer {
+            None => played = game.playout(state, rng, &mut choices, horizon, moves),
+            Some(timer) => {
+                timer.spend(self.path.len() as u32);
+                while played < horizon && matches!(game.status(state), Status::Playing(_)) {
+                    let Some(cap) = timer.allowance() else { return (None, played, false) };
+                    let more =
+                        game.playout(state, rng, &mut choices, cap.min(horizon - played), moves);
+                    timer.spend(more);
+                    played += more;
+                }
+            }
+        }
         if !is_futile {
             let endless = self.endless_playouts.filter(|_| played == horizon);
             self.endless_playouts = endless.map(|count| count + 1);
         }
-        (game.results(&self.state), played)
+        (game.results(&self.state), played, true)
     }
 }
 
