@@ -240,9 +240,23 @@ def mask_of(state: _native.State, seat: int | None) -> NDArray[numpy.int8]:
 # Pickles name this function, so it must stay here.
 def _unpickle_state(game: Game, seed: int | str, history: list[str | int]) -> State:
     state = game.start(seed)
-    for step in history:
-        if isinstance(step, str):
-            state.apply(step)
-        else:
-            state._native.reseed(step)
+    rest = _replay(state, history)
+    # Where a number wrapped round when the pickle was made, its rules must say so now.
+    if state.status == "fault" and (rules := game._rules.migrated_for(seed, history)):
+        state = type(game)(rules).start(seed)
+        rest = _replay(state, history)
+    state.apply_moves(rest)
     return state
+
+
+def _replay(state: State, history: list[str | int]) -> list[str]:
+    """Returns the moves that a fault left unplayed."""
+    rest = []
+    for step in history:
+        if isinstance(step, int):
+            state._native.reseed(step)
+        elif state.status == "fault":
+            rest.append(step)
+        else:
+            state.apply(step)
+    return rest

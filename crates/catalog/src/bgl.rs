@@ -25,7 +25,7 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     })
 }
 
-fn settings(options: &Options) -> Result<Settings, Diagnostic> {
+pub(crate) fn settings(options: &Options) -> Result<Settings, Diagnostic> {
     let mut settings = Settings { players: options.players, options: Vec::new() };
     for (name, value) in &options.settings {
         let number = value.parse().map_err(|_| {

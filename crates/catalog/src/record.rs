@@ -7,6 +7,7 @@ use ruleplay_core::{Diagnostic, Game, Seed, Severity, Source, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::migrate::{Leg, Migration, keep_meaning};
 use crate::text::tidy;
 use crate::{
     AnyGame, DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, Syntax, as_meant,
@@ -27,6 +28,8 @@ pub struct Record {
     pub moves: Vec<String>,
     /// Who played, as `--seats` names them. Empty if that is not known.
     pub seats: Vec<String>,
+    /// Of BGL rules that were read from a record of version 1.
+    migration: Option<Migration>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,6 +85,7 @@ impl Record {
             seed: Seed::default(),
             moves: Vec::new(),
             seats: Vec::new(),
+            migration: None,
         }
     }
 
@@ -150,8 +154,30 @@ impl Record {
             let (seats, players) = (stored.seats.len(), stored.players);
             return Err(refusal(format!("names {seats} `seats`, but its `players` is {players}")));
         }
-        let Stored { players, options, moves, seats, .. } = stored;
-        Ok(Record { input, players, options, seed, moves, seats })
+        let Stored { version, players, options, moves, seats, .. } = stored;
+        let mut record = Record { input, players, options, seed, moves, seats, migration: None };
+        if let (1, Input::Text(Format::Bgl, rules)) = (version, &mut record.input) {
+            (*rules, record.migration) = (keep_meaning(rules), Some(Migration::default()));
+            record = record.migrated_for(&[(seed, &record.moves)]);
+        }
+        Ok(record)
+    }
+
+    /// Whether its rules were stored by a release whose language differed. They are written as
+    /// today's, so this is false of what is saved and read again.
+    pub fn is_migrated(&self) -> bool {
+        self.migration.is_some()
+    }
+
+    /// The same record, with migrated rules that also fit a game whose moves were stored apart.
+    pub fn migrated_for(&self, legs: &[Leg]) -> Record {
+        let mut record = self.clone();
+        if let (Some(migration), Input::Text(_, rules), Ok(settings)) =
+            (&mut record.migration, &mut record.input, crate::bgl::settings(&self.origin().1))
+        {
+            *rules = migration.keep_wrapping(rules, &settings, legs);
+        }
+        record
     }
 
     fn sources(&self) -> (Format, Vec<StoredSource>) {

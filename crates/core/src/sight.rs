@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde::Serialize;
 
-use crate::{Game, Move, Rng, Seed, Seat, Status};
+use crate::{Game, Move, Rng, Seat, Seed, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Viewer {
@@ -95,8 +95,8 @@ impl<G: Game, R: Deref<Target = G>> Session<R> {
     }
 
     /// Draws all later chance from another seed.
-    pub fn reseed(&mut self, seed: u64) {
-        self.chance = Rng::chance(seed);
+    pub fn reseed(&mut self, seed: impl Into<Seed>) {
+        self.chance = seed.into().chance();
     }
 
     pub fn view(&self, viewer: Viewer) -> G::View {

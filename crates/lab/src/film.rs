@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use ruleplay_core::{Seed, Viewer};
 use ruleplay_core::scene::Scene;
+use ruleplay_core::{Seed, Viewer};
 use ruleplay_draw::{Animation, Artist, Frame};
 use ruleplay_search::referee::Referee;
 

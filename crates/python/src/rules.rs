@@ -15,7 +15,7 @@ use crate::engines::{for_each_engine, with};
 use crate::errors::{drawn, load_error};
 use crate::playtest::{self, Order};
 use crate::seed::PySeed;
-use crate::state::State;
+use crate::state::{State, Told};
 
 type Shared<G> = Arc<Environment<G>>;
 for_each_engine!(AnyRules of Shared);
@@ -90,11 +90,41 @@ impl Rules {
 
     #[staticmethod]
     fn unpack(py: Python, record: &str, is_continued: bool, interprets: bool) -> PyResult<Rules> {
-        Rules::open(py, |messages| {
-            let record = Record::read(&Source::new("the pickle", record), messages)?;
+        let mut read = None;
+        let rules = Rules::open(py, |messages| {
+            let record = read.insert(Record::read(&Source::new("the pickle", record), messages)?);
             let engine = interprets.then_some(Engine::Interpreter);
-            open_again(&record, is_continued, engine, Asked::default(), messages)
-        })
+            open_again(record, is_continued, engine, Asked::default(), messages)
+        })?;
+        // This one knows whether it was migrated.
+        Ok(Rules { record: read.expect("the record was read"), ..rules })
+    }
+
+    /// If these rules were migrated: the same, made to fit a state that was pickled with them.
+    fn migrated_for(
+        &self,
+        py: Python,
+        seed: PySeed,
+        history: Vec<Told>,
+    ) -> PyResult<Option<Rules>> {
+        if !self.record.is_migrated() {
+            return Ok(None);
+        }
+        let past = self.is_continued.then(|| (self.record.seed, self.record.moves.clone()));
+        let (mut legs, mut leg) = (Vec::from_iter(past), (seed.read()?, Vec::new()));
+        for step in history {
+            match step {
+                Told::Move(name) => leg.1.push(name),
+                Told::Seed(seed) => legs.push(std::mem::replace(&mut leg, (seed.into(), vec![]))),
+            }
+        }
+        let legs = Vec::from_iter(legs.iter().chain([&leg]).map(|it| (it.0, &it.1[..])));
+        let engine = self.engine.filter(|&engine| engine == Engine::Interpreter);
+        let rules = Rules::open(py, |messages| {
+            let record = self.record.migrated_for(&legs);
+            open_again(&record, self.is_continued, engine, Asked::default(), messages)
+        });
+        rules.map(Some)
     }
 
     /// The same text, with some choices changed.

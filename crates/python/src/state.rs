@@ -44,8 +44,8 @@ impl From<Who> for Viewer {
 }
 
 /// A move's name, or the seed of later chance.
-#[derive(IntoPyObject)]
-enum Told {
+#[derive(FromPyObject, IntoPyObject)]
+pub enum Told {
     Move(String),
     Seed(u64),
 }
@@ -271,5 +271,9 @@ pub fn fault<G: Encode>(episode: &Episode<G>) -> PyErr {
     let moves = steps.filter_map(Step::into_move);
     let cause = game.explain(episode.state());
     let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, game.source()));
-    Fault::new_err((cause.unwrap_or_default(), PySeed::from(episode.seed()), moves.collect::<Vec<_>>()))
+    Fault::new_err((
+        cause.unwrap_or_default(),
+        PySeed::from(episode.seed()),
+        moves.collect::<Vec<_>>(),
+    ))
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Outcome, Rng, SeatResult, Seed, Session,
-    Source, Status, Viewer,
+    Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Outcome, Rng, SeatResult, Seed,
+    Session, Source, Status, Viewer,
 };
 
 use crate::puzzle::{self, Limits, Verdict};

@@ -61,8 +61,18 @@ impl Services {
 
     pub fn load(&self, row: i64) -> Result<Table, Refusal> {
         let saved = self.store.load(row)?;
-        let book = self.shelf.open(&saved.rulebook)?;
-        Table::new(saved, book, Arc::clone(&self.store), self.limits)
+        let mut book = self.shelf.open(&saved.rulebook)?;
+        let is_migrated = book.blank.is_migrated();
+        if is_migrated {
+            let blank = book.blank.migrated_for(&[(saved.seed, &saved.moves)]);
+            book = self.shelf.open(&blank.to_json())?;
+        }
+        let table = Table::new(saved, Arc::clone(&book), Arc::clone(&self.store), self.limits)?;
+        // Only now that its moves are known to fit, and before another is played.
+        if is_migrated {
+            self.store.set_migrated_rulebook(row, Arc::clone(&book.text))?;
+        }
+        Ok(table)
     }
 
     /// Stores a new table, and returns its address and its invitation.

@@ -63,7 +63,12 @@ pub async fn run(services: Arc<Services>, setup: Setup, errand: Errand) -> Answe
     Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
 }
 
-fn page<G: Game>(game: &G, prepared: &Prepared, errand: Errand, (time, threads): (Duration, usize)) -> String {
+fn page<G: Game>(
+    game: &G,
+    prepared: &Prepared,
+    errand: Errand,
+    (time, threads): (Duration, usize),
+) -> String {
     let plan = Plan { games: REPORT_GAMES, threads, ..Plan::new(None, SEED) };
     let follower =
         || Follower { errand: &errand, limit: TimeLimit::new(time), due: Some(Instant::now()) };

@@ -100,10 +100,7 @@ impl Room {
         }
     }
 
-    async fn carry_out(
-        self: &Arc<Self>,
-        agenda: Agenda,
-    ) -> Result<(), Refusal> {
+    async fn carry_out(self: &Arc<Self>, agenda: Agenda) -> Result<(), Refusal> {
         match agenda {
             Agenda::Nothing => std::future::pending().await,
             Agenda::TimeOut { position, at } => {

@@ -80,7 +80,8 @@ fn a_key_rolls_as_documented_on_both_engines() {
     let rules = "GAME G PLAYERS 1 rolls = 0 SETUP { REPEAT 2 { ROLL 1 TO 6 AS die } }
         RULES { CHOOSE { \"Go\" { ROLL 1 TO 6 AS die  rolls = (rolls * 10) + die } }
                 IF rolls > 100000 { HIGHEST rolls WINS } }";
-    let (desk, key) = (Desk::new().with("g.bgl", rules), Seed::Key(std::array::from_fn(|it| it as u8)));
+    let (desk, key) =
+        (Desk::new().with("g.bgl", rules), Seed::Key(std::array::from_fn(|it| it as u8)));
     for engine in ["native", "interpreter"] {
         desk.run(&format!("run g.bgl --seats random --seed {key} --engine {engine} --json"))
             .has(json!({ "scores": [323_524] }));

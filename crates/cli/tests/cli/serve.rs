@@ -139,7 +139,8 @@ fn under_a_cap_on_address_space_no_table_is_refused_and_every_bot_thinks() {
         all_here.wait();
         for game in ["hearts", "needle.bgl", "needle.bgl"] {
             let seats = if game == "hearts" { vec!["person"; 4] } else { vec!["mcts:500"; 2] };
-            let keys = client.ok(json!({ "type": "create", "setup": { "game": game }, "seats": seats }));
+            let keys =
+                client.ok(json!({ "type": "create", "setup": { "game": game }, "seats": seats }));
             client.join(&keys);
             if game != "hearts" {
                 client.until(|it| it.table["status"] == "over");

@@ -184,7 +184,8 @@ async fn find_hint(services: &Services, (room, me): (Ticket, VisitorId), errand:
     };
     let (puzzle, position, played, known) = room.with(asked).await?;
     let time = Some(services.limits.hint_time);
-    let limits = Limits { threads: services.budget.hint_threads, memory: services.budget.hint_memory, time };
+    let limits =
+        Limits { threads: services.budget.hint_threads, memory: services.budget.hint_memory, time };
     let search = move || Ok(puzzle.solve(limits, &|| errand.is_wanted()));
     let found = match known {
         Some(line) => Some(Solution::Found(line)),

@@ -87,6 +87,15 @@ impl Store {
         saved.ok_or_else(|| Code::Storage.because("this table is damaged in the database"))
     }
 
+    pub fn set_migrated_rulebook(&self, row: i64, rulebook: Arc<str>) -> Result<(), Refusal> {
+        self.call(move |db| {
+            add_rulebook(db, &rulebook)?;
+            let update = "UPDATE tables SET migrated_from = rulebook,
+                rulebook = (SELECT id FROM rulebooks WHERE record = ?) WHERE id = ?";
+            db.execute(update, params![&*rulebook, row]).map(drop)
+        })
+    }
+
     pub fn set_seat(&self, row: i64, seat: Seat, occupant: Occupant) -> Result<(), Refusal> {
         self.call(move |db| set_seat(db, row, seat, &occupant))
     }
@@ -110,7 +119,7 @@ impl Store {
 }
 
 fn insert(db: &Connection, table: &Saved) -> rusqlite::Result<()> {
-    db.execute("INSERT OR IGNORE INTO rulebooks (record) VALUES (?)", [&*table.rulebook])?;
+    add_rulebook(db, &table.rulebook)?;
     db.execute(
         "INSERT INTO tables (address, invitation, rulebook, origin, seed, clock_seconds)
          SELECT ?, ?, id, ?, ?, ? FROM rulebooks WHERE record = ?",
@@ -126,6 +135,10 @@ fn insert(db: &Connection, table: &Saved) -> rusqlite::Result<()> {
     let row = db.last_insert_rowid();
     table.seats.iter().zip(0..).try_for_each(|(it, seat)| set_seat(db, row, seat, it))?;
     table.moves.iter().zip(1..).try_for_each(|(name, number)| add_move(db, row, number, name))
+}
+
+fn add_rulebook(db: &Connection, record: &str) -> rusqlite::Result<()> {
+    db.execute("INSERT OR IGNORE INTO rulebooks (record) VALUES (?)", [record]).map(drop)
 }
 
 fn set_seat(db: &Connection, row: i64, seat: Seat, occupant: &Occupant) -> rusqlite::Result<()> {
