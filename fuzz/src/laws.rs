@@ -92,7 +92,7 @@ pub fn walk<G: Game>(game: &G, seed: u64, cap: usize) -> Vec<String> {
 /// A record of these moves reads back as it was written, and leads to the same position.
 pub fn recorded(input: &Input, opened: &Opened, seed: u64, moves: Vec<String>) {
     let mut record = Record::new(input, opened);
-    (record.seed, record.moves) = (seed, moves);
+    (record.seed, record.moves) = (seed.into(), moves);
     let json = record.to_json();
     let source = Source::new("record.json", &*json);
     let read = explained(|messages| Input::of_file(Format::FormatWar, source, messages));
