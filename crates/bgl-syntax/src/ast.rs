@@ -371,7 +371,7 @@ pub enum ExprKind {
         steps: Vec<Step>,
     },
     Negate(Box<Expr>),
-    /// Left to right, with at least one operator.
+    /// One or more operators that bind alike, worked out from left to right.
     Arithmetic {
         first: Box<Expr>,
         rest: Vec<(Operator, Expr)>,

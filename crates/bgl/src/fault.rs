@@ -18,10 +18,16 @@ impl Fault {
         Fault { cause, span, value }
     }
 
+    /// The total of a `SUM` or of dice. Only the whole must fit, so the order does not matter.
+    pub fn total(total: i64, span: Span) -> Result<i32, Fault> {
+        i32::try_from(total).map_err(|_| Fault::new(Cause::TotalOverflow, span, Value::MISSING))
+    }
+
     /// The documented code.
     pub fn reason(&self) -> &'static str {
         match self.cause {
             Cause::DivisionByZero => "division_by_zero",
+            Cause::Overflow | Cause::TotalOverflow => "overflow",
             Cause::TooManyNumbers => "range_limit",
             Cause::TokenLimit => "token_limit",
             Cause::EmptyRoll => "empty_roll",
@@ -33,6 +39,9 @@ impl Fault {
         }
     }
 }
+
+/// What a message about an overflow ends with.
+pub(crate) const RANGE_OF_NUMBERS: &str = "numbers go from -2,147,483,648 to 2,147,483,647";
 
 macro_rules! causes {
     ($($name:ident $(=> $accepts:expr, $need:literal)?;)*) => {
@@ -90,4 +99,6 @@ causes! {
     EmptyRoll;
     EndlessLoop;
     TurnInsideFor;
+    Overflow;
+    TotalOverflow;
 }

@@ -60,7 +60,7 @@ pub(crate) fn infer_from_state(
         entries[start] = variables.iter().map(|ty| ty.kinds).collect();
         entries
     });
-    let mut inference = Inference::new(world, program);
+    let mut inference = Inference { keeps_steady_bounds: true, ..Inference::new(world, program) };
     inference.each_stored(|ty| *ty = with_destroyed(*ty));
     if !inference.settle(|inference| inference.blocks(&order, flow.as_deref_mut())) {
         (inference.program.variables, inference.program.columns) = known;
@@ -87,8 +87,9 @@ pub(crate) fn retype(world: &World, program: &Program, expr: &mut Expr) {
                 .into()
         }
         Op::Require { value, cause, .. } => value.ty.only(cause.accepts()),
-        Op::Arithmetic { operator, sides, .. } => {
-            Type::computed(*operator, sides[0].ty, sides[1].ty)
+        Op::Arithmetic { operator, sides, is_checked, .. } => {
+            let fit = if *is_checked { Type::clamped } else { Type::wrapping };
+            Type::computed(*operator, [sides[0].ty, sides[1].ty], fit)
         }
         Op::If { then, otherwise, .. } => then.ty.join(otherwise.ty),
         Op::Line { .. } => Type::numbers(0, world.fields.len() as i32),
@@ -96,11 +97,12 @@ pub(crate) fn retype(world: &World, program: &Program, expr: &mut Expr) {
             let (count, value) = (range.capacity(world) as i64, value.as_ref().map(|it| it.ty));
             match (query, value.unwrap_or_default()) {
                 (Query::Any, _) => Kinds::TRUTH.into(),
-                (Query::Count, _) => Type::wrapping(0, count),
+                (Query::Count, _) => Type::clamped(0, count),
                 (Query::First, _) => range.member_type(world).join(Kinds::NULL),
                 (Query::Min | Query::Max, value) => value.join(Kinds::MISSING),
-                (Query::Sum, Type { low, high, .. }) => {
-                    Type::wrapping(i64::from(low.min(0)) * count, i64::from(high.max(0)) * count)
+                (Query::Sum | Query::UncheckedSum, Type { low, high, .. }) => {
+                    let fit = if *query == Query::Sum { Type::clamped } else { Type::wrapping };
+                    fit(i64::from(low.min(0)) * count, i64::from(high.max(0)) * count)
                 }
             }
         }
@@ -131,6 +133,8 @@ struct Inference<'a> {
     /// The kinds of each variable at this point of the program. Empty if flow is not followed.
     here: Vec<Kinds>,
     widens: bool,
+    /// Whether a counter that only rises keeps its lower bound, which spares checks.
+    keeps_steady_bounds: bool,
     changed: bool,
     hid_a_builtin: bool,
 }
@@ -144,6 +148,7 @@ impl<'a> Inference<'a> {
             locals,
             here,
             widens: false,
+            keeps_steady_bounds: false,
             changed: false,
             hid_a_builtin: false,
         }
@@ -261,7 +266,7 @@ impl<'a> Inference<'a> {
             Instruction::Spawn { into: Some(into), .. } => self.set(*into, Kinds::TOKEN.into()),
             Instruction::Roll { dice, low, high, into, .. } => {
                 let times = |bound: i32| i64::from(bound) * i64::from(*dice);
-                self.set(*into, Type::wrapping(times(low.ty.low), times(high.ty.high)));
+                self.set(*into, Type::clamped(times(low.ty.low), times(high.ty.high)));
             }
             Instruction::Store { of, attribute, value, .. } => {
                 of.ty.kinds.classes().for_each(|class| self.store(class, *attribute, value.ty));
@@ -302,7 +307,16 @@ impl<'a> Inference<'a> {
         let new = with_destroyed(old.join(stored));
         self.changed |= new != old;
         let bounds_move = old.may_be(Kinds::NUMBER) && (new.low, new.high) != (old.low, old.high);
-        if self.widens && bounds_move && new.names.is_none() { new.kinds.into() } else { new }
+        if !(self.widens && bounds_move && new.names.is_none()) {
+            return new;
+        }
+        let keep =
+            |old, new, widest| if self.keeps_steady_bounds && old == new { new } else { widest };
+        Type {
+            low: keep(old.low, new.low, i32::MIN),
+            high: keep(old.high, new.high, i32::MAX),
+            ..new
+        }
     }
 
     /// Returns the type of its members.
@@ -310,9 +324,7 @@ impl<'a> Inference<'a> {
         if let Source::Ray { test, .. } | Source::Group { test, .. } = &range.source {
             self.locals[test.field] = Kinds::FIELD.into();
         }
-        let filter = range.filter.take();
-        range.each_expr_mut(&mut |expr| self.expr(expr));
-        range.filter = filter;
+        range.source.each_expr_mut(&mut |expr| self.expr(expr));
         self.locals[range.candidate] = range.member_type(self.world);
         range.filter.iter_mut().for_each(|filter| self.expr(filter));
         range.member_type(self.world)

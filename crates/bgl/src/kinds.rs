@@ -107,7 +107,13 @@ impl Type {
         Type { kinds: Kinds::NUMBER, low, high: high.max(low), names: None }
     }
 
-    /// Any number if a bound is out of reach, since arithmetic then wraps.
+    /// The numbers between two bounds. A result beyond the range of numbers is a fault, not a value.
+    pub fn clamped(low: i64, high: i64) -> Type {
+        let [low, high] = [low, high].map(|it| it.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+        Type::numbers(low, high)
+    }
+
+    /// For what is not checked: any number, if a bound is out of range.
     pub fn wrapping(low: i64, high: i64) -> Type {
         match (i32::try_from(low), i32::try_from(high)) {
             (Ok(low), Ok(high)) => Type::numbers(low, high),
@@ -154,29 +160,37 @@ impl Type {
         if kinds.meets(Kinds::NUMBER) { Type { kinds, ..self } } else { kinds.into() }
     }
 
-    /// The type of `left operator right`.
-    pub fn computed(operator: Operator, left: Type, right: Type) -> Type {
-        let missing = (left.kinds | right.kinds) & Kinds::MISSING;
+    /// The type of `left operator right`, where `fit` is [`Type::clamped`] or [`Type::wrapping`].
+    pub fn computed(operator: Operator, sides: [Type; 2], fit: fn(i64, i64) -> Type) -> Type {
+        let missing = (sides[0].kinds | sides[1].kinds) & Kinds::MISSING;
+        let numbers = Type::exact_bounds(operator, sides).map(|(low, high)| fit(low, high));
+        numbers.unwrap_or_default().join(missing)
+    }
+
+    pub fn may_overflow(operator: Operator, sides: [Type; 2]) -> bool {
+        let passes = |(low, high)| i32::try_from(low).is_err() || i32::try_from(high).is_err();
+        Type::exact_bounds(operator, sides).is_some_and(passes)
+            && (operator != Operator::Divide || sides[1].may_be_number(-1))
+    }
+
+    /// Bounds on `left operator right` if numbers had no limit, unless a side is never a number.
+    pub fn exact_bounds(operator: Operator, [left, right]: [Type; 2]) -> Option<(i64, i64)> {
         if !left.may_be(Kinds::NUMBER) || !right.may_be(Kinds::NUMBER) {
-            return missing.into();
+            return None;
         }
         let [a, b, c, d] = [left.low, left.high, right.low, right.high].map(i64::from);
-        let hull = |corners: [i64; 4]| {
-            let (low, high) = (corners.into_iter().min(), corners.into_iter().max());
-            Type::wrapping(low.unwrap_or(0), high.unwrap_or(0))
-        };
-        let numbers = match operator {
-            Operator::Add => Type::wrapping(a + c, b + d),
-            Operator::Subtract => Type::wrapping(a - d, b - c),
+        let hull = |corners: [i64; 4]| corners.into_iter().min().zip(corners.into_iter().max());
+        match operator {
+            Operator::Add => Some((a + c, b + d)),
+            Operator::Subtract => Some((a - d, b - c)),
             Operator::Multiply => hull([a * c, a * d, b * c, b * d]),
             Operator::Divide if c > 0 => hull([a / c, a / d, b / c, b / d]),
             Operator::Divide => hull([a, -a, b, -b]),
             Operator::Remainder => {
                 let largest = (c.abs().max(d.abs()) - 1).max(0);
-                Type::wrapping(a.clamp(-largest, 0), b.clamp(0, largest))
+                Some((a.clamp(-largest, 0), b.clamp(0, largest)))
             }
-        };
-        numbers.join(missing)
+        }
     }
 }
 
@@ -190,7 +204,7 @@ impl From<Kinds> for Type {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::value::{Value, compute};
+    use crate::value::{BadOperand, Value, compute};
 
     #[test]
     fn computed_bounds_hold_every_result() {
@@ -203,9 +217,13 @@ mod tests {
         let type_of = |range: &[i32]| Type::numbers(range[0], range[range.len() - 1]);
         for operator in [Add, Subtract, Multiply, Divide, Remainder] {
             for (left, right) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (a, b))) {
-                let bounds = Type::computed(operator, type_of(left), type_of(right));
+                let sides = [type_of(left), type_of(right)];
+                let bounds = Type::computed(operator, sides, Type::clamped);
                 for (&a, &b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
                     let result = compute(operator, [a, b].map(Value::number));
+                    if result == Err(BadOperand::Overflow) {
+                        assert!(Type::may_overflow(operator, sides), "{a} {operator:?} {b}");
+                    }
                     let number = result.ok().and_then(Value::as_number);
                     assert!(number.is_none_or(|n| bounds.may_be_number(n)), "{a} {operator:?} {b}");
                 }

@@ -70,20 +70,23 @@ pub enum BadOperand {
     /// The left (0) or right (1) one is no number.
     NoNumber(usize),
     ZeroDivisor,
+    Overflow,
 }
 
 pub fn compute(operator: Operator, operands: [Value; 2]) -> Result<Value, BadOperand> {
     let Some((left, right)) = numbers(operands)? else { return Ok(Value::MISSING) };
-    Ok(Value::number(match operator {
-        Operator::Add => left.wrapping_add(right),
-        Operator::Subtract => left.wrapping_sub(right),
-        Operator::Multiply => left.wrapping_mul(right),
+    let result = match operator {
+        Operator::Add => left.checked_add(right),
+        Operator::Subtract => left.checked_sub(right),
+        Operator::Multiply => left.checked_mul(right),
         Operator::Divide | Operator::Remainder if right == 0 => {
             return Err(BadOperand::ZeroDivisor);
         }
-        Operator::Divide => left.wrapping_div(right),
-        Operator::Remainder => left.wrapping_rem(right),
-    }))
+        Operator::Divide => left.checked_div(right),
+        // The least number by -1 leaves 0, though the quotient is out of range.
+        Operator::Remainder => Some(left.wrapping_rem(right)),
+    };
+    result.map(Value::number).ok_or(BadOperand::Overflow)
 }
 
 pub fn compare(comparison: Comparison, operands: [Value; 2]) -> Result<bool, BadOperand> {

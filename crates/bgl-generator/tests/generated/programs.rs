@@ -38,6 +38,7 @@ fn programs_check_and_mostly_play_on() {
         "missing_value",
         "wrong_kind",
         "division_by_zero",
+        "overflow",
     ] {
         assert!(reasons.contains_key(reason), "{reasons:?}");
     }

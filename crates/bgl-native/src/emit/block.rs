@@ -21,10 +21,27 @@ impl Emitter<'_> {
         self.current = id;
         self.builder.switch_to_block(self.blocks[&id]);
         self.add_work(block.work);
-        for instruction in &block.instructions {
+        for (at, instruction) in block.instructions.iter().enumerate() {
+            self.precheck(at);
             self.scoped(|me| me.instruction(instruction));
         }
+        self.precheck(block.instructions.len());
         self.scoped(|me| me.exit(&block.exit));
+    }
+
+    fn precheck(&mut self, instruction: usize) {
+        let Some(precheck) = self.prechecks.get(&(self.current, instruction)) else { return };
+        let is_needed = self.scoped(|me| me.truth(&precheck.is_needed));
+        let find_fault = |me: &mut Self| {
+            for operand in &precheck.operands {
+                if operand.is_condition() {
+                    me.truth(operand);
+                } else {
+                    me.value(operand);
+                }
+            }
+        };
+        self.either(is_needed, find_fault, |_| {});
     }
 
     pub fn add_work(&mut self, work: u32) {

@@ -70,13 +70,17 @@ impl Emitter<'_> {
         let faces = self.builder.ins().isub(high, low);
         let faces = self.resize(faces, I64);
         let (faces, address) = (self.plus(faces, 1), self.load_from_call(offset_of!(Call, chance)));
-        let (state, zero) = (self.load_foreign(address), self.int(0));
+        let may_overflow = [bounds[0].ty.low, bounds[1].ty.high]
+            .into_iter()
+            .any(|bound| i32::try_from(i64::from(bound) * i64::from(dice)).is_err());
+        let zero = if may_overflow { self.word(0) } else { self.int(0) };
+        let state = self.load_foreign(address);
         let (generator, sum) = (self.new_variable(state), self.new_variable(zero));
         let throw = |me: &mut Self| {
             let face = me.below(generator, faces);
             let face = me.resize(face, I32);
             let face = me.builder.ins().iadd(low, face);
-            me.update(sum, |me, sum| me.builder.ins().iadd(sum, face));
+            me.accumulate(sum, face);
         };
         if dice == 1 {
             throw(self);
@@ -86,6 +90,7 @@ impl Emitter<'_> {
         }
         let state = self.builder.use_var(generator);
         self.store_foreign(address, 0, state);
-        self.builder.use_var(sum)
+        let sum = self.builder.use_var(sum);
+        if may_overflow { self.checked_total(sum, span) } else { sum }
     }
 }

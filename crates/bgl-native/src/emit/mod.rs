@@ -29,7 +29,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use ruleplay_bgl::Rules;
 use ruleplay_bgl::ir::{BlockId, Exit, LocalId, SetId};
 use ruleplay_bgl::layout::header;
-use ruleplay_bgl::optimise::{Known, Optimised, Sets};
+use ruleplay_bgl::optimise::{Known, Optimised, Prechecks, Sets};
 use ruleplay_bgl::state::Phase;
 
 use self::value::Val;
@@ -65,6 +65,7 @@ pub(crate) fn function(
         rules: optimised.known.rules,
         known: &optimised.known,
         sets: &optimised.sets,
+        prechecks: &optimised.prechecks,
         instructions,
         memory,
         call,
@@ -99,6 +100,7 @@ struct Emitter<'a> {
     rules: &'a Rules,
     known: &'a Known<'a>,
     sets: &'a Sets,
+    prechecks: &'a Prechecks,
     instructions: Instructions,
 
     /// The address of the state's memory, and of the [`Call`].

@@ -1,7 +1,7 @@
 //! `COUNT`, `ANY`, `FIRST`, `SUM`, `MIN` and `MAX`.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I32;
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::ir::{Domain, Expr, Query, Range, Source};
 use ruleplay_bgl::layout::header;
@@ -99,8 +99,8 @@ impl Emitter<'_> {
             return Val::Number(self.resize(count, I32));
         }
         match (query, value) {
-            (Query::Sum, Some(value)) => {
-                Val::Number(self.over(range, |me, range| me.sum(range, value)))
+            (Query::Sum | Query::UncheckedSum, Some(value)) => {
+                Val::Number(self.over(range, |me, range| me.sum(range, value, I32)))
             }
             (_, Some(value)) => {
                 Val::Boxed(self.over(range, |me, range| me.extreme(query, range, value)))
@@ -161,12 +161,17 @@ impl Emitter<'_> {
         }
     }
 
-    fn sum(&mut self, range: &Range, value: &Expr) -> ir::Value {
-        let zero = self.int(0);
+    pub fn checked_sum(&mut self, range: &Range, value: &Expr) -> Val {
+        let total = self.over(range, |me, range| me.sum(range, value, I64));
+        Val::Number(self.checked_total(total, range.span))
+    }
+
+    fn sum(&mut self, range: &Range, value: &Expr, width: ir::Type) -> ir::Value {
+        let zero = self.builder.ins().iconst(width, 0);
         let sum = self.new_variable(zero);
         self.each_member(range, &mut |me, _| {
             let term = me.number_value(value);
-            me.update(sum, |me, sum| me.builder.ins().iadd(sum, term));
+            me.accumulate(sum, term);
         });
         self.builder.use_var(sum)
     }

@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::fault::Cause;
 use ruleplay_bgl::ir::{Expr, Lifetime, LocalId, Op, VariableId};
 use ruleplay_bgl::kinds::{Kinds, Type};
+use ruleplay_bgl::optimise::may_overflow;
 use ruleplay_bgl::value::{Class, Value};
 use ruleplay_core::Span;
 
@@ -225,7 +226,9 @@ impl Emitter<'_> {
                 self.require(checked, value.ty, *cause, *span);
                 checked
             }
-            Op::Arithmetic { operator, sides, spans } => self.arithmetic(*operator, sides, *spans),
+            Op::Arithmetic { operator, sides, spans, .. } => {
+                self.arithmetic(*operator, sides, *spans, may_overflow(expr))
+            }
             Op::If { condition, then, otherwise } => {
                 let is_cheap = self.is_cheap(then) && self.is_cheap(otherwise);
                 let chosen = self.choose(condition, is_cheap, |me, holds| {
@@ -233,6 +236,9 @@ impl Emitter<'_> {
                     vec![me.bits_as(value, expr.ty)]
                 });
                 Emitter::val_as(chosen[0], expr.ty)
+            }
+            Op::Query { range, value: Some(value), .. } if may_overflow(expr) => {
+                self.checked_sum(range, value)
             }
             Op::Query { query, range, value } => self.query(*query, range, value.as_deref()),
             Op::Line { through, test } => self.line(through, test),

@@ -1,7 +1,7 @@
 //! Small programs whose answers come from an independent implementation.
 
 use ruleplay_bgl::Settings;
-use ruleplay_core::Status;
+use ruleplay_core::{Game, Status};
 use serde_json::{Value, json};
 
 use crate::table::{Table, repository};
@@ -15,7 +15,10 @@ fn every_case_holds() {
         let table = Table::of(case["source"].as_str().unwrap(), &Settings::default());
         let found = match case["expect"]["counts"].as_array() {
             Some(counts) => json!({ "counts": table.perft(counts.len()) }),
-            None if table.status() == Status::Fault => json!({ "fault": true }),
+            None if table.status() == Status::Fault => match case["expect"]["fault"] {
+                Value::String(_) => json!({ "fault": table.ask(Game::site).reason }),
+                _ => json!({ "fault": true }),
+            },
             None => json!({ "results": table.results().split(' ').collect::<Vec<_>>() }),
         };
         assert_eq!(found, case["expect"], "{}", case["name"]);

@@ -77,6 +77,7 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
             let optimised = optimise(&rules);
             let words = rules.world.fields.len().div_ceil(64).min(3);
             found.extend(optimised.applied.iter().map(|&pass| (pass, words)));
+            found.extend(optimised.prechecks.values().map(|_| ("precheck", words)));
             let mut census =
                 Census { sets: &optimised.sets, seen: BTreeSet::new(), found: &mut found };
             for block in optimised.order.iter().map(|&block| &optimised.blocks[block]) {
@@ -114,6 +115,7 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
         "below",
         "above",
         "flood",
+        "precheck",
         "tally",
         "first on a ray",
         "by the candidate's value",

@@ -2,6 +2,7 @@
 
 mod actions;
 mod agreement;
+mod arithmetic;
 mod bundled;
 mod cases;
 mod coverage;

@@ -65,7 +65,12 @@ fn highest_and_lowest_order_the_remaining_players() {
         &[1, 3, 2, 4],
         "win loss loss loss",
     );
-    ends("2", "LOWEST 2147483647 + this.number - 1 WINS", &[2, 1], "loss win");
+    ends(
+        "2",
+        "LOWEST (IF this.number == 1 THEN 2147483647 ELSE -2147483648) WINS",
+        &[2, 1],
+        "loss win",
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Values and conditions.
 
-use ruleplay_core::{Diagnostic, Span};
+use ruleplay_core::Span;
 
 use super::{Failed, Names, Parse, Parser};
 use crate::Reading;
@@ -124,45 +124,32 @@ impl Parser<'_> {
     }
 
     pub(super) fn sum(&mut self) -> Parse<Expr> {
-        let first = self.term()?;
+        self.chain(&[Operator::Add, Operator::Subtract], Self::product)
+    }
+
+    fn product(&mut self) -> Parse<Expr> {
+        self.chain(&[Operator::Multiply, Operator::Divide, Operator::Remainder], Self::term)
+    }
+
+    /// Operators that bind alike make one flat node, so a long chain needs no deep recursion.
+    fn chain(
+        &mut self,
+        operators: &[Operator],
+        operand: fn(&mut Self) -> Parse<Expr>,
+    ) -> Parse<Expr> {
+        let first = operand(self)?;
         let mut rest = Vec::new();
-        while let Tok::Operator(operator) = self.kind() {
+        while let Tok::Operator(operator) = self.kind()
+            && operators.contains(&operator)
+        {
             self.bump();
-            rest.push((operator, self.term()?));
+            rest.push((operator, operand(self)?));
         }
         if rest.is_empty() {
             return Ok(first);
         }
-        self.warn_of_precedence(&first, &rest);
         let span = self.since(first.span);
         Ok(Expr { kind: ExprKind::Arithmetic { first: Box::new(first), rest }, span })
-    }
-
-    /// Warns where school arithmetic would give another result than left to right does.
-    fn warn_of_precedence(&mut self, first: &Expr, rest: &[(Operator, Expr)]) {
-        let adds = |operator| matches!(operator, Operator::Add | Operator::Subtract);
-        let Some(sum_at) = rest.iter().position(|&(operator, _)| adds(operator)) else { return };
-        let matters = |(operator, operand): &(Operator, Expr)| {
-            !adds(*operator)
-                && (*operator == Operator::Remainder || operand.kind != ExprKind::Int(1))
-        };
-        let Some(at) = (sum_at..rest.len()).find(|&at| matters(&rest[at])) else { return };
-        let (shared, last) = (rest[at - 1].1.span, rest[at].1.span);
-        let span = first.span.to(last);
-        let text = |start, end| self.slice(Span { start, end });
-        let hint = if span.range().len() > 60 || self.slice(span).contains('\n') {
-            "add brackets to say which you mean: `(a + b) * c` or `a + (b * c)`".to_owned()
-        } else {
-            format!(
-                "write `({}){}` if you mean that, or else `{}({})`",
-                text(span.start, shared.end),
-                text(shared.end, span.end),
-                text(span.start, shared.start),
-                text(shared.start, span.end),
-            )
-        };
-        let message = "this is worked out from left to right, so the sum comes first";
-        self.report.push(Diagnostic::warning(span, message).hint(hint));
     }
 
     fn term(&mut self) -> Parse<Expr> {

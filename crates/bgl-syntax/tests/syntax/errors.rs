@@ -75,7 +75,6 @@ fn signs_and_quotes() {
             "SAY \"{a + b}\"",
             "SAY \"{me\"",
             "SAY \"a\\qb\"",
-            "x = a + b * c",
         ],
     );
     insta::assert_snapshot!(drawn);

@@ -215,7 +215,7 @@ fn the_size_is_limited() {
 
 #[test]
 fn syntax_errors_are_refused_and_other_errors_are_not() {
-    let errors = format(&declaring("DEFINE a = 1 + 2 * 3\nb = 1;")).unwrap_err();
+    let errors = format(&declaring("CARD A \"\\q\"\nb = 1;")).unwrap_err();
     let messages: Vec<_> = errors.iter().map(|error| error.message.as_str()).collect();
     assert_eq!(messages, ["BGL needs no `;` after an action"]);
     assert!(format("").is_err());

@@ -54,7 +54,9 @@ fn expressions_group_as_the_grammar_says() {
         ("NOT (a === b)", "[not [a Equal b]]"),
         ("NOT NOT a < b", "[not [a !Less b]]"),
         ("NOT a AND b", "[and [not a] b]"),
-        ("a * b - -3 - - c", "[a Multiply b Subtract -3 Subtract [- c]]"),
+        ("a * b - -3 - - c", "[[a Multiply b] Subtract -3 Subtract [- c]]"),
+        ("a + b * c % d - e / f", "[a Add [b Multiply c Remainder d] Subtract [e Divide f]]"),
+        ("(a + b) * c", "[[a Add b] Multiply c]"),
         ("a -1", "[a Subtract 1]"),
         ("-2147483648 <= 2147483647", "[-2147483648 LessOrEqual 2147483647]"),
         ("f(1, g(x)).a[1, 2].b", "[[f 1 [g x]] +3]"),
@@ -154,14 +156,4 @@ fn names_that_look_like_words_are_names() {
     let text = "IF not(a) AND count(where) == any  select = and  FOR everyone { }  \
                 SELECT as AS in  MOVE TOKEN token TO to  DEAL all FROM from TO is";
     assert_eq!(actions(text).len(), 5);
-}
-
-#[test]
-fn precedence_draws_a_warning_only_where_it_would_matter() {
-    let warnings = |sum: &str| parse(&in_rules(&format!("x = {sum}"))).diagnostics.len();
-    assert_eq!(["a + b * c", "a * b - c / d", "a + b % 1", "a + b * c * d"].map(warnings), [1; 4]);
-    assert_eq!(
-        ["a * b + c", "a + (b * c)", "(a + b) * c", "a + b * 1", "-a * b"].map(warnings),
-        [0; 5]
-    );
 }

@@ -2,6 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Span};
 
+use crate::fault::RANGE_OF_NUMBERS;
 use crate::ir::{Expr, LocalId, Op, Program};
 use crate::value::{BadOperand, Value, compare, compute};
 
@@ -54,6 +55,10 @@ impl GridFilter<'_> {
                 spans[1],
                 format!("this divides by zero at column {}, row {}", at.0, at.1),
             ),
+            BadOperand::Overflow => Diagnostic::error(
+                spans[0].to(spans[1]),
+                format!("this overflows at column {}, row {}: {RANGE_OF_NUMBERS}", at.0, at.1),
+            ),
         };
         let truth = |holds: bool| Value(holds.into());
         Ok(match &expr.op {
@@ -71,7 +76,7 @@ impl GridFilter<'_> {
                     at.0
                 })
             }
-            Op::Arithmetic { operator, sides, spans } => {
+            Op::Arithmetic { operator, sides, spans, .. } => {
                 let sides = [evaluate(&sides[0])?, evaluate(&sides[1])?];
                 compute(*operator, sides).map_err(|bad| refuse(bad, spans))?
             }

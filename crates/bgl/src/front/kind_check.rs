@@ -3,11 +3,11 @@
 use ruleplay_core::{Diagnostic, Severity, Source, Span};
 
 use super::{Report, grouped};
-use crate::fault::Cause;
+use crate::fault::{Cause, RANGE_OF_NUMBERS};
 use crate::ir::{
     Access, Exit, Expr, Instruction, Offer, Op, Operator, Program, Range, Source as Members,
 };
-use crate::kinds::Kinds;
+use crate::kinds::{Kinds, Type};
 use crate::limits;
 use crate::value::{Class, Value, orders};
 
@@ -73,11 +73,17 @@ impl Checker<'_> {
     fn expr(&mut self, expr: &Expr) {
         match &expr.op {
             Op::Require { value, cause, span } => self.operand(value, *cause, *span),
-            Op::Arithmetic { operator, sides, spans } => {
+            Op::Arithmetic { operator, sides, spans, .. } => {
                 (0..2).for_each(|side| self.operand(&sides[side], Cause::Computed, spans[side]));
                 let divides = matches!(operator, Operator::Divide | Operator::Remainder);
                 if divides && sides[1].as_constant() == Some(Value::number(0)) {
                     self.warn_of_fault(spans[1], "this divides by zero".to_owned());
+                }
+                let bounds = Type::exact_bounds(*operator, [sides[0].ty, sides[1].ty]);
+                if bounds.is_some_and(|(low, high)| low > i32::MAX.into() || high < i32::MIN.into())
+                {
+                    let message = format!("this overflows: {RANGE_OF_NUMBERS}");
+                    self.warn_of_fault(spans[0].to(spans[1]), message);
                 }
             }
             Op::Query { range, .. } => self.range(range),

@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Severity};
 
-use crate::fault::{Cause, Fault};
+use crate::fault::{Cause, Fault, RANGE_OF_NUMBERS};
 use crate::front::{grouped, quote};
 use crate::ir::{Ending, Exit};
 use crate::state::Memory;
@@ -32,6 +32,11 @@ impl Rules {
         let subject = quote(&self.source, fault.span);
         match fault.cause {
             Cause::DivisionByZero => error(format!("division by zero: {subject} is 0")),
+            Cause::Overflow | Cause::TotalOverflow => {
+                let subject = if fault.cause == Cause::Overflow { &subject } else { "this total" };
+                error(format!("overflow: {subject} is out of range, as {RANGE_OF_NUMBERS}"))
+                    .hint("count in larger units, or set a limit on what keeps growing")
+            }
             Cause::TooManyNumbers => error(format!("this range has more than {} numbers", grouped(limits::NUMBERS))),
             Cause::EmptyRoll => error("this roll has no numbers: its lower bound is above its upper".to_owned()),
             Cause::TokenLimit => {

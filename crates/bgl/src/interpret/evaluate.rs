@@ -105,7 +105,7 @@ impl<'a> Evaluator<'a> {
                 let value = self.value(value)?;
                 self.require(value, *cause, *span)?
             }
-            Op::Arithmetic { operator, sides, spans } => {
+            Op::Arithmetic { operator, sides, spans, .. } => {
                 let sides = [self.value(&sides[0])?, self.value(&sides[1])?];
                 compute(*operator, sides)
                     .map_err(|bad| refuse(bad, Cause::Computed, sides, spans))?
@@ -177,23 +177,28 @@ impl<'a> Evaluator<'a> {
     fn query(&mut self, query: Query, range: &Range, value: Option<&Expr>) -> Result<Value, Stop> {
         let mut result = match query {
             Query::Any => Value(0),
-            Query::Count | Query::Sum => Value::number(0),
+            Query::Count | Query::Sum | Query::UncheckedSum => Value::number(0),
             Query::First => Value::NULL,
             Query::Min | Query::Max => Value::MISSING,
         };
+        let mut total = 0;
         self.members(range, &mut |me, member| {
             let number = value.map_or(Ok(1), |value| me.number(value))?;
+            total += i64::from(number);
             result = match (query, result.as_number()) {
                 (Query::Any, _) => Value(1),
                 (Query::First, _) => member,
                 (_, None) => Value::number(number),
                 (Query::Min, Some(least)) => Value::number(least.min(number)),
                 (Query::Max, Some(most)) => Value::number(most.max(number)),
-                (Query::Count | Query::Sum, Some(sum)) => Value::number(sum.wrapping_add(number)),
+                _ => Value::number(total as i32),
             };
             let is_done = matches!(query, Query::Any | Query::First);
             Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
+        if query == Query::Sum {
+            Fault::total(total, range.span)?;
+        }
         Ok(result)
     }
 
@@ -283,5 +288,6 @@ fn refuse(bad: BadOperand, cause: Cause, sides: [Value; 2], spans: &[Span; 2]) -
     match bad {
         BadOperand::NoNumber(side) => Fault::new(cause, spans[side], sides[side]),
         BadOperand::ZeroDivisor => Fault::new(Cause::DivisionByZero, spans[1], Value::MISSING),
+        BadOperand::Overflow => Fault::new(Cause::Overflow, spans[0].to(spans[1]), Value::MISSING),
     }
 }

@@ -248,7 +248,7 @@ impl<'a, W: Witness> Executor<'a, W> {
             self.add_work(dice - 1);
             self.check_work(span)?;
         }
-        Ok((0..dice).fold(0, |sum: i32, _| sum.wrapping_add(self.chance.between(low, high))))
+        Fault::total((0..dice).map(|_| i64::from(self.chance.between(low, high))).sum(), span)
     }
 
     /// Puts the members' low halves, which are whole ids or numbers, into `scratch.ids`.

@@ -54,6 +54,8 @@ pub enum Op {
         operator: Operator,
         sides: Box<[Expr; 2]>,
         spans: [Span; 2],
+        /// False where the compiler knows that no overflow can count. Native code may then wrap.
+        is_checked: bool,
     },
     Compare {
         comparison: Comparison,
@@ -88,6 +90,8 @@ pub enum Query {
     Any,
     First,
     Sum,
+    /// Only the optimiser makes these, where no overflow can count.
+    UncheckedSum,
     Min,
     Max,
 }
@@ -158,8 +162,8 @@ impl Expr {
 
     /// Arithmetic that the compiler makes up, which cannot fault.
     pub fn compute(self, operator: Operator, other: Expr) -> Expr {
-        Op::Arithmetic { operator, sides: Box::new([self, other]), spans: Default::default() }
-            .into()
+        let (sides, spans) = (Box::new([self, other]), Default::default());
+        Op::Arithmetic { operator, sides, spans, is_checked: false }.into()
     }
 
     pub fn choose(self, then: Expr, otherwise: Expr) -> Expr {
@@ -182,6 +186,11 @@ impl Expr {
     /// Whether it goes through members or fields, and so costs more than its size says.
     pub fn is_loop(&self) -> bool {
         matches!(self.op, Op::Query { .. } | Op::Line { .. })
+    }
+
+    /// The parts of an `AND`, or else the condition itself.
+    pub fn conjuncts(&self) -> &[Expr] {
+        if let Op::And(parts) = &self.op { parts } else { std::slice::from_ref(self) }
     }
 
     pub fn as_constant(&self) -> Option<Value> {

@@ -264,7 +264,7 @@ impl Instruction {
         instruction_exprs!(self, visit, each_expr);
     }
 
-    pub fn each_expr_mut(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
+    pub fn each_expr_mut<'a>(&'a mut self, visit: &mut dyn FnMut(&'a mut Expr)) {
         instruction_exprs!(self, visit, each_expr_mut);
     }
 

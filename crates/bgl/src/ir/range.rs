@@ -72,7 +72,7 @@ pub struct Test {
 }
 
 macro_rules! exprs {
-    ($source:expr, $filter:expr, $visit:ident) => {
+    ($source:expr, $visit:ident) => {
         match $source {
             Source::All | Source::Buried | Source::Set { .. } => {}
             Source::In(only) | Source::Around(only) => $visit(only),
@@ -87,10 +87,17 @@ macro_rules! exprs {
                 $visit(condition);
             }
         }
-        if let Some(filter) = $filter {
-            $visit(filter);
-        }
     };
+}
+
+impl Source {
+    pub fn each_expr<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        exprs!(self, visit);
+    }
+
+    pub fn each_expr_mut<'a>(&'a mut self, visit: &mut dyn FnMut(&'a mut Expr)) {
+        exprs!(self, visit);
+    }
 }
 
 impl Range {
@@ -100,11 +107,13 @@ impl Range {
 
     /// The source's expressions, then the filter.
     pub fn each_expr<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
-        exprs!(&self.source, &self.filter, visit);
+        self.source.each_expr(visit);
+        self.filter.iter().for_each(visit);
     }
 
-    pub fn each_expr_mut(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
-        exprs!(&mut self.source, &mut self.filter, visit);
+    pub fn each_expr_mut<'a>(&'a mut self, visit: &mut dyn FnMut(&'a mut Expr)) {
+        self.source.each_expr_mut(visit);
+        self.filter.iter_mut().for_each(visit);
     }
 
     pub fn member_type(&self, world: &World) -> Type {

@@ -1,7 +1,7 @@
 //! Which expressions can fault. Only the others may be skipped, repeated or put in another order.
 
-use crate::ir::{Expr, Op, Operator, Range, Source};
-use crate::kinds::Kinds;
+use crate::ir::{Expr, Op, Operator, Query, Range, Source};
+use crate::kinds::{Kinds, Type};
 use crate::limits;
 use crate::value::orders;
 
@@ -10,6 +10,7 @@ pub fn can_fault(expr: &Expr) -> bool {
         let are_numbers =
             |sides: &[Expr; 2]| sides.iter().all(|it| it.ty.is(Kinds::NUMBER | Kinds::MISSING));
         match &expr.op {
+            _ if may_overflow(expr) => true,
             Op::Require { value, cause, .. } => !value.ty.is(cause.accepts()),
             Op::Arithmetic { operator, sides, .. } => {
                 let divides = matches!(operator, Operator::Divide | Operator::Remainder);
@@ -22,6 +23,17 @@ pub fn can_fault(expr: &Expr) -> bool {
     })
 }
 
+/// Whether this very operation needs a check.
+pub fn may_overflow(expr: &Expr) -> bool {
+    match &expr.op {
+        Op::Arithmetic { operator, sides, is_checked: true, .. } => {
+            Type::may_overflow(*operator, [sides[0].ty, sides[1].ty])
+        }
+        Op::Query { query: Query::Sum, .. } => expr.ty.low == i32::MIN || expr.ty.high == i32::MAX,
+        _ => false,
+    }
+}
+
 fn may_be_too_long(range: &Range) -> bool {
     let Source::Numbers(low, high) = &range.source else { return false };
     i64::from(high.ty.high) - i64::from(low.ty.low) >= limits::NUMBERS as i64
@@ -30,9 +42,6 @@ fn may_be_too_long(range: &Range) -> bool {
 /// Whether listing the members can fault, before any filter.
 pub(super) fn source_can_fault(range: &Range) -> bool {
     let mut faults = may_be_too_long(range);
-    range.each_expr(&mut |expr| {
-        faults |= !range.filter.as_ref().is_some_and(|filter| std::ptr::eq(filter, expr))
-            && can_fault(expr);
-    });
+    range.source.each_expr(&mut |expr| faults |= can_fault(expr));
     faults
 }

@@ -129,7 +129,7 @@ fn simplify(known: &Known, expr: &mut Expr) -> Option<Expr> {
             let is_empty = range.filter == Some(Expr::truth(false)) || range.capacity(world) == 0;
             (is_empty && !source_can_fault(range)).then(|| match query {
                 Query::Any => Expr::truth(false),
-                Query::Count | Query::Sum => Expr::number(0),
+                Query::Count | Query::Sum | Query::UncheckedSum => Expr::number(0),
                 Query::First => known.constant(Value::NULL),
                 Query::Min | Query::Max => known.constant(Value::MISSING),
             })

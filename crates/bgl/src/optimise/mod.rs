@@ -2,15 +2,16 @@
 //! result can go on from any state of the interpreter; only expressions change.
 //!
 //! No pass knows any game. In order: `settle` narrows types to what can follow from the starting
-//! state, `fold` works out what is then known, `equate` carries an equality on to the tests after
-//! it, `unroll` writes out queries over a few members, and `lift` turns conditions into
-//! operations on whole bit sets.
+//! state, `fold` works out what is then known, `precheck` takes overflow checks out of loops,
+//! `equate` carries an equality on to the tests after it, `unroll` writes out queries over a few
+//! members, and `lift` turns conditions into operations on whole bit sets.
 
 mod equate;
 mod faults;
 mod fold;
 mod known;
 mod lift;
+mod precheck;
 #[cfg(test)]
 mod print;
 mod relation;
@@ -22,9 +23,10 @@ mod unroll;
 
 use std::collections::BTreeSet;
 
-pub use faults::can_fault;
+pub use faults::{can_fault, may_overflow};
 pub use known::Known;
 pub use lift::LARGEST_SET;
+pub use precheck::{Precheck, Prechecks};
 pub use relation::Relation;
 use ruleplay_core::Diagnostic;
 pub use sets::{Manner, Set, Sets};
@@ -41,6 +43,7 @@ pub struct Optimised<'a> {
     /// The blocks that play can reach, each before its successors but in loops.
     pub order: Vec<BlockId>,
     pub sets: Sets,
+    pub prechecks: Prechecks,
     /// The conditions that still run member by member, and why.
     pub notes: Vec<Diagnostic>,
     /// The passes that took effect, of those that leave no operation of their own to tell by.
@@ -55,6 +58,9 @@ pub fn optimise(rules: &Rules) -> Optimised<'_> {
         optimised = Optimised::settled(rules, optimised.into_program());
     }
     optimised.each_block(fold::block);
+    for &id in &optimised.order {
+        precheck::block(&optimised.known, id, &mut optimised.blocks[id], &mut optimised.prechecks);
+    }
     optimised.each_block(equate::block);
     optimised.each_block(unroll::block);
     lift::program(&mut optimised);

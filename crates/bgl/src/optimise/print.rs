@@ -36,7 +36,7 @@ impl Printer<'_> {
         lines.chain(branch.map(|condition| format!("if {}", self.expr(condition)))).collect()
     }
 
-    fn expr(&self, expr: &Expr) -> String {
+    pub fn expr(&self, expr: &Expr) -> String {
         let (rules, text) = (self.rules, |expr| self.expr(expr));
         let joined = |parts: &[Expr], by: &str| {
             format!("({})", parts.iter().map(|it| self.expr(it)).collect::<Vec<_>>().join(by))

@@ -27,6 +27,7 @@ impl<'a> Optimised<'a> {
             blocks,
             order,
             sets: Sets::default(),
+            prechecks: Default::default(),
             notes: Vec::new(),
             applied: Default::default(),
         }

@@ -54,6 +54,14 @@ impl Case {
         self.show(&optimise(&self.rules))
     }
 
+    /// When each is needed.
+    pub fn prechecks(&self) -> String {
+        let optimised = optimise(&self.rules);
+        let printer = Printer { rules: &self.rules, sets: &optimised.sets };
+        let tests = optimised.prechecks.values().map(|it| printer.expr(&it.is_needed));
+        tests.collect::<Vec<_>>().join("; ")
+    }
+
     fn after(&self, passes: &[fn(&super::Known, &mut crate::ir::Block)]) -> String {
         let mut optimised = Optimised::settled(&self.rules, self.rules.program.clone());
         passes.iter().for_each(|&pass| optimised.each_block(pass));

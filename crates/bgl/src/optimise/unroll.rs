@@ -1,6 +1,7 @@
 //! Writes a query over a few fixed members out member by member. Each copy then has a constant
 //! for its direction, number or player, so that a step becomes a shift.
 
+use super::faults::may_overflow;
 use super::fold::{junction, substituted};
 use super::known::Known;
 use crate::ir::{Block, Domain, Expr, Op, Operator, Query, Range, Source};
@@ -29,11 +30,10 @@ fn unroll(known: &Known, expr: &mut Expr, room: &mut usize) {
 }
 
 fn written_out(known: &Known, expr: &Expr, room: &mut usize) -> Option<Expr> {
-    let Op::Query { query: query @ (Query::Any | Query::Count | Query::Sum), range, value } =
-        &expr.op
-    else {
+    let Op::Query { query, range, value } = &expr.op else { return None };
+    if matches!(query, Query::First | Query::Min | Query::Max) || may_overflow(expr) {
         return None;
-    };
+    }
     // A plain count of the players is one instruction already.
     range.filter.as_ref().or(value.as_deref())?;
     let members = fixed_members(known, range)?;

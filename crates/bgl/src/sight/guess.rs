@@ -256,7 +256,7 @@ impl<'a> Guesser<'a> {
         for (slot, origin) in self.room.iter().map(|&at| &self.secrets[at]) {
             let value = match origin {
                 &Origin::Roll { dice, low, high } => Value::number(
-                    (0..dice).fold(0, |sum: i32, _| sum.wrapping_add(rng.between(low, high))),
+                    (0..dice).fold(0, |sum: i32, _| sum.saturating_add(rng.between(low, high))),
                 ),
                 Origin::Values(all) => self.translate(all[rng.below(all.len() as u32) as usize]),
                 Origin::Tokens(_) => unreachable!("their numbers were looked up"),

@@ -3,7 +3,7 @@ use serde_json::json;
 use crate::Desk;
 
 const GOOD: &str = "GAME Good PLAYERS 2\nRULES { WIN }\n";
-const DOUBTFUL: &str = "GAME Doubtful PLAYERS 2\nx = 1\nRULES { x = x + 2 * 3  WIN }\n";
+const DOUBTFUL: &str = "GAME Doubtful PLAYERS 2\nx = 1\nRULES { SAY \"\\q\"  WIN }\n";
 const BAD: &str = "GAME Bad PLAYERS 2\nscore = 0\nRULES {\n  score = scroe + 1\n  x = nothing\n}\n";
 
 fn desk() -> Desk {
@@ -48,7 +48,7 @@ fn other_commands_refuse_a_file_with_errors() {
 
 #[test]
 fn warnings_do_not_bury_a_result() {
-    let rules = format!("GAME W PLAYERS 2 x = 1 RULES {{\n{}WIN }}", "x = x + 2 * 3\n".repeat(5));
+    let rules = format!("GAME W PLAYERS 2 x = 1 RULES {{\n{}WIN }}", "SAY \"\\q\"\n".repeat(5));
     let ran = Desk::new().with("w.bgl", rules).run("run w.bgl").exits(0);
     assert_eq!(ran.stderr.matches("warning:").count(), 3);
     ran.says("`ruleplay check w.bgl` shows 2 more warnings");

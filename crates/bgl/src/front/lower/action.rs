@@ -134,7 +134,8 @@ impl<'a> Lowerer<'a> {
         // The sum is missing if a side is, and the message should name that side.
         let sides =
             Box::new([old.require(Cause::Updated, old_span), self.required(value, Cause::Updated)]);
-        let new = Op::Arithmetic { operator, sides, spans: [old_span, value.span] }.into();
+        let spans = [old_span, value.span];
+        let new = Op::Arithmetic { operator, sides, spans, is_checked: true }.into();
         self.store(target, new, value.span);
     }
 

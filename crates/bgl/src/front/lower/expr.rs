@@ -71,7 +71,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Call { name, arguments } => self.name(name, Some(arguments))?,
             ExprKind::Path { root, steps } => self.path(root, steps)?,
             ExprKind::Negate(inner) => {
-                self.arithmetic(Expr::number(0), inner.span, Operator::Subtract, inner)
+                self.arithmetic(Expr::number(0), expr.span, Operator::Subtract, inner)
             }
             ExprKind::Arithmetic { first, rest } => {
                 let (mut result, mut span) = (self.value(first), first.span);
@@ -109,7 +109,7 @@ impl<'a> Lowerer<'a> {
         right: &'a ast::Expr,
     ) -> Expr {
         let sides = Box::new([left, self.value(right)]);
-        Op::Arithmetic { operator, sides, spans: [left_span, right.span] }.into()
+        Op::Arithmetic { operator, sides, spans: [left_span, right.span], is_checked: true }.into()
     }
 
     fn path(&mut self, root: &'a ast::Expr, steps: &'a [Step]) -> Option<Expr> {

@@ -1,7 +1,7 @@
 //! A test that does not lift as a whole may still settle most candidates: with its hard parts
 //! taken as true it rules some out, and with them taken as false it lets some in.
 
-use super::{Lifter, Order, Universe, conjuncts};
+use super::{Lifter, Order, Universe};
 use crate::ir::{Expr, Op, Query, Range, SetId};
 use crate::optimise::Set;
 use crate::optimise::faults::can_fault;
@@ -19,7 +19,7 @@ impl Lifter<'_, '_> {
         if rest.op == Op::Truth(true) {
             return (members, None);
         }
-        for part in conjuncts(rest).iter().take_while(|part| !can_fault(part)) {
+        for part in rest.conjuncts().iter().take_while(|part| !can_fault(part)) {
             let possible = self.bound(part, universe, true);
             members = self.sets.and(members, possible);
         }

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::{Lifted, Lifter, Obstacle, Universe, conjuncts};
+use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::ir::{Domain, Expr, Op, Query, Range, SetId, Source};
 use crate::optimise::fold::junction;
 use crate::optimise::{Manner, Relation};
@@ -170,7 +170,7 @@ pub(super) fn source_uses(range: &Range, universe: &Universe) -> bool {
 /// The same question in a shape that may lift: one `ANY` for each side of an `OR`, or two nested
 /// ones turned inside out, so that the one which starts from the candidate comes first.
 fn rearranged(range: &Range, universe: &Universe) -> Option<Expr> {
-    let parts = conjuncts(range.filter.as_ref()?);
+    let parts = range.filter.as_ref()?.conjuncts();
     let is_mixed = |part: &Expr| part.uses(universe.local) && part.uses(range.candidate);
     let at = parts.iter().position(|part| {
         is_mixed(part) && part.contains(&|it| matches!(it.op, Op::Query { .. }))

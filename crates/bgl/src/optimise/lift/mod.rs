@@ -40,7 +40,7 @@ const FUEL: u64 = 40_000_000;
 type Lifted<T = SetId> = Result<T, Obstacle>;
 
 pub(super) fn program(optimised: &mut Optimised) {
-    let Optimised { known, blocks, order, sets, notes, applied } = optimised;
+    let Optimised { known, blocks, order, sets, prechecks, notes, applied } = optimised;
     let (fuel, spare_local) = (FUEL, known.program.locals);
     let mut lifter = Lifter {
         known,
@@ -72,7 +72,8 @@ pub(super) fn program(optimised: &mut Optimised) {
             other => other.each_expr_mut(&mut |expr| lifter.scalar(expr)),
         }
     }
-    *notes = lifter.notes.finish();
+    *notes = std::mem::take(&mut lifter.notes).finish();
+    prechecks.values_mut().for_each(|precheck| lifter.scalar(&mut precheck.is_needed));
 }
 
 struct Lifter<'a, 'r> {
@@ -203,7 +204,7 @@ impl Lifter<'_, '_> {
         let mut rest = Vec::new();
         // A later test may not take away a member on which an earlier one would have faulted.
         let mut follows_fault = false;
-        for part in range.filter.iter().flat_map(conjuncts) {
+        for part in range.filter.iter().flat_map(Expr::conjuncts) {
             let lifted = match (follows_fault, can_fault(part)) {
                 (false, false) => self
                     .attempt(part, universe)
@@ -295,10 +296,6 @@ fn has_tops_apart(range: &Range) -> bool {
     is_over_tokens(range)
         && range.source == Source::All
         && range.filter.iter().all(|filter| !can_fault(filter) && !filter.contains(&asks_of_tokens))
-}
-
-fn conjuncts(condition: &Expr) -> &[Expr] {
-    if let Op::And(parts) = &condition.op { parts } else { std::slice::from_ref(condition) }
 }
 
 /// Whether a summed value can fault only by being missing, which is the same fault for any member.

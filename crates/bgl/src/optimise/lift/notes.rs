@@ -24,8 +24,8 @@ impl Obstacle {
     fn because(self) -> &'static str {
         match self {
             Obstacle::CanFault => {
-                "it could fault, as by dividing by zero or by using a value of the wrong kind, so \
-                 the order of the members counts"
+                "it could fault, as by dividing by zero, by overflow or by using a value of the \
+                 wrong kind, so the order of the members counts"
             }
             Obstacle::FollowsFault => "it comes after a test that could fault; put it first",
             Obstacle::Order => "the order of cards and of a ray's fields counts here",

@@ -197,7 +197,7 @@ impl Lifter<'_, '_> {
     }
 }
 
-/// Whether it is never missing or negative. A sum that could wrap round is neither.
+/// Whether it is never missing or negative. An unchecked sum that could wrap is neither.
 fn is_natural(number: &Expr) -> bool {
     number.ty.kinds == Kinds::NUMBER && number.ty.low >= 0
 }

@@ -6,7 +6,7 @@ use crate::Desk;
 
 #[test]
 fn they_are_those_of_check_in_their_places() {
-    let text = game("größe = 0\ngröße = 1", "SAY \"🎲é\"  x = grösse  y = 1 + 2 * 3");
+    let text = game("größe = 0\ngröße = 1", "SAY \"🎲é\"  x = grösse  größe = 1 / 0");
     let checked = Desk::new().with("a.bgl", &text).run("check a.bgl --json").json();
     let checked = checked["files"][0]["diagnostics"].as_array().unwrap();
     let pasted = format!("```bgl\n{}```", text.replace("\"🎲é\" ", "“🎲é”\u{a0}"));
@@ -18,7 +18,7 @@ fn they_are_those_of_check_in_their_places() {
             editor.open(text);
             let found = editor.diagnostics();
             let places: Vec<_> = found.iter().map(|it| editor.slice(&it["range"])).collect();
-            assert_eq!(places, ["größe", "grösse", "1 + 2 * 3"]);
+            assert_eq!(places, ["größe", "grösse", "0"]);
             assert_eq!(found.iter().map(|it| &it["severity"]).collect::<Vec<_>>(), [1, 1, 2]);
             assert_eq!(found.len(), checked.len());
             for (found, checked) in found.iter().zip(checked) {
