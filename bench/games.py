@@ -17,7 +17,7 @@ class Game:
     game: str = ""
     corpus: str = ""
     set: dict[str, int] = field(default_factory=dict)
-    openspiel: str = ""
+    openspiel: list[str] = field(default_factory=list)
     unit: str = "playouts"
     sections: list[str] = field(default_factory=lambda: ["openspiel"])
 
@@ -52,6 +52,11 @@ def games_of(section: str, chosen: list[str]) -> list[Game]:
         else:
             available.append(game)
     return available
+
+
+def every_game(bundled: list[str]) -> list[Game]:
+    """The table's games, and those of `bundled` that it lacks."""
+    return games_of("", list(dict.fromkeys([*(game.name for game in all_games()), *bundled])))
 
 
 def only_games_of(section: str, chosen: list[str]) -> list[Game]:

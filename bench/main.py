@@ -7,7 +7,7 @@ from pathlib import Path
 
 import program
 from games import all_games
-from sections import SECTIONS, Rows
+from sections import SECTIONS, Rows, beside_build
 from timing import Method
 
 
@@ -27,6 +27,11 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--rounds", type=int, default=5, help="rounds of each job (default: 5)")
     parser.add_argument("--seconds", type=float, default=0.3, help="in a round (default: 0.3)")
+    parser.add_argument(
+        "--against",
+        metavar="PROGRAM",
+        help="instead of the sections, race every BGL game against this other build of Ruleplay",
+    )
     arguments = parser.parse_intermixed_args()
     if arguments.rounds < 1 or arguments.seconds <= 0:
         parser.error("--rounds and --seconds must be above 0")
@@ -66,6 +71,10 @@ def main() -> None:
     games = [name for name in arguments.names if name not in SECTIONS]
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}.")
     print(f"A rate is the best of {method.rounds} interleaved rounds of {method.seconds} s.")
+    if arguments.against:
+        print(f"\n## {beside_build.__doc__}\n")
+        print_table(beside_build(arguments.against, games, method))
+        return
     for name in sections:
         print(f"\n## {SECTIONS[name].__doc__}\n")
         print_table(SECTIONS[name](games, method))

@@ -7,13 +7,22 @@ import time
 import pyspiel
 
 from games import Game
-from timing import Job, Work
+from timing import Job, Method, Work
 
 LENGTH_SAMPLE = 2_000
+HEAT = Method(rounds=3, seconds=0.1)
 
 
-def playouts(game: Game) -> Job:
-    theirs = pyspiel.load_game(game.openspiel)
+def fastest(game: Game) -> pyspiel.Game:
+    """Of OpenSpiel's versions of a game, the one with the most random playouts a second."""
+    versions = [pyspiel.load_game(name) for name in game.openspiel]
+    if len(versions) == 1:
+        return versions[0]
+    rates = HEAT.race([playouts(game, version) for version in versions], game.unit)
+    return versions[rates.index(max(rates))]
+
+
+def playouts(game: Game, theirs: pyspiel.Game) -> Job:
     if theirs.new_initial_state().is_chance_node():
         raise SystemExit(f"{game.name}: OpenSpiel's search crashes on a game that opens by chance")
     length = mean_decisions(theirs) if game.unit == "decisions" else math.nan

@@ -27,6 +27,10 @@ def ruleplay(*arguments: str) -> dict[str, Any]:
     return result
 
 
+def bundled_games() -> list[str]:
+    return [it["name"] for it in ruleplay("list")["games"] if it["format"] == "bgl"]
+
+
 def playtest_arguments(game: Game, games: int, threads: int, engine: str = "native") -> list[str]:
     options = [f"--games={games}", "--seed=1", f"--threads={threads}", f"--engine={engine}"]
     return ["playtest", *game.arguments(), *options]
@@ -39,6 +43,16 @@ def playouts(game: Game, threads: int = 1, engine: str = "native") -> Job:
         result = ruleplay(*playtest_arguments(game, games, threads, engine))
         if result["engine"] != engine:
             sys.exit(f"{game.name} ran on the engine {result['engine']}, not {engine}")
+        return Work(result["seconds"], games, games * result["mean_decisions"])
+
+    return job
+
+
+def playouts_of_build(build: str, game: Game) -> Job:
+    """As `playouts`, by the program at this path."""
+
+    def job(games: int) -> Work:
+        result = json.loads(run([build, *playtest_arguments(game, games, 1), "--json"]).stdout)
         return Work(result["seconds"], games, games * result["mean_decisions"])
 
     return job

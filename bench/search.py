@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import pyspiel
 
+import peer
 from games import Game
 from timing import Job, Work
 
@@ -59,7 +60,7 @@ def our_searches(think: Thinker) -> Job:
 
 
 def their_searches(game: Game) -> Job:
-    theirs = pyspiel.load_game(game.openspiel)
+    theirs = peer.fastest(game)
     bot, state = their_bot(theirs, SIMULATIONS, 1), theirs.new_initial_state()
 
     def job(searches: int) -> Work:
@@ -71,7 +72,7 @@ def their_searches(game: Game) -> Job:
 
 
 def our_name(game: Game, state: pyspiel.State, action: int) -> str:
-    if game.openspiel == "connect_four":
+    if game.name == "connect-four":
         return f"{'abcdefg'[action]}{state.history().count(action) + 1}"
     return str(state.action_to_string(action))
 
@@ -92,7 +93,7 @@ def match(game: Game, think: Thinker, games: int, their_rate: float) -> Match:
 
     Theirs is processor time and ours is by the wall clock, so a busy machine cannot favour us.
     """
-    theirs, result = pyspiel.load_game(game.openspiel), Match()
+    theirs, result = peer.fastest(game), Match()
     for number in range(games):
         bot = their_bot(theirs, round(their_rate * SECONDS_A_MOVE), number)
         state, our_seat, allowed = theirs.new_initial_state(), number % 2, SECONDS_A_MOVE

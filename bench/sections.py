@@ -13,13 +13,14 @@ import peer
 import program
 import search
 import stepping
-from games import Game, games_of, only_games_of
+from games import Game, every_game, games_of, only_games_of
 from timing import Method
 
 Rows = Iterator[list[str]]
 
 SIDES = (11, 15, 19, 27, 35)
 MATCH_GAMES_A_ROUND = 8
+SAMPLE_GAMES = 200
 
 
 def compared(rates: list[float]) -> list[str]:
@@ -29,13 +30,24 @@ def compared(rates: list[float]) -> list[str]:
 
 def openspiel(chosen: list[str], method: Method) -> Rows:
     """Random play a second on one thread, beside OpenSpiel's C++"""
-    yield ["Game", "Unit", "Ruleplay", "OpenSpiel", "Ratio"]
+    yield ["Game", "Unit", "Ruleplay", "OpenSpiel", "Ratio", "Its version"]
     for game in games_of("openspiel", chosen):
         if not game.openspiel:
             print(f"skipped {game.name}: games.toml names no game of OpenSpiel", file=sys.stderr)
             continue
-        rates = method.race([program.playouts(game), peer.playouts(game)], game.unit)
-        yield [game.name, game.unit, *compared(rates)]
+        theirs = peer.fastest(game)
+        rates = method.race([program.playouts(game), peer.playouts(game, theirs)], game.unit)
+        yield [game.name, game.unit, *compared(rates), theirs.get_type().short_name]
+
+
+def beside_build(older: str, chosen: list[str], method: Method) -> Rows:
+    """Playouts a second on one thread, beside another build that plays the same seeded games"""
+    yield ["Game", "This build", "The other", "Ratio", "Decisions"]
+    for game in games_of("", chosen) if chosen else every_game(program.bundled_games()):
+        jobs = [program.playouts(game), program.playouts_of_build(older, game)]
+        ours, theirs = (job(SAMPLE_GAMES).decisions for job in jobs)
+        agreement = "the same" if ours == theirs else "DIFFERENT"
+        yield [game.name, *compared(method.race_alike(jobs)), agreement]
 
 
 def share_of_limit(chosen: list[str], method: Method) -> Rows:
@@ -130,9 +142,7 @@ def tournament(chosen: list[str], method: Method) -> Rows:
 def compile_time(chosen: list[str], method: Method) -> Rows:
     """Milliseconds from text to native code, in a fresh process"""
     yield ["Game", "Median", "Slowest"]
-    bundled = [
-        Game(it["name"]) for it in program.ruleplay("list")["games"] if it["format"] == "bgl"
-    ]
+    bundled = [Game(name) for name in program.bundled_games()]
     for game in games_of("compile", chosen) if chosen else bundled:
         check = ["check", *game.arguments(), "--engine=native"]
         files = [program.ruleplay(*check)["files"][0] for _ in range(method.rounds)]

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-import pyspiel
 
+import peer
 import ruleplay
 from games import Game
 from timing import Job, Work
@@ -46,7 +46,7 @@ def our_moves(game: Game) -> Job:
 
 
 def their_moves(game: Game) -> Job:
-    theirs, draw = pyspiel.load_game(game.openspiel), random.Random(1).random
+    theirs, draw = peer.fastest(game), random.Random(1).random
 
     def play(games: int) -> int:
         steps = 0
@@ -75,7 +75,7 @@ def our_batches(game: Game, threads: int = 1) -> Job:
 
 def their_batches(game: Game) -> Job:
     """The same arrays, by a plain loop over its states."""
-    theirs, draw = pyspiel.load_game(game.openspiel), random.Random(1).random
+    theirs, draw = peer.fastest(game), random.Random(1).random
     states = [theirs.new_initial_state() for _ in range(BATCH)]
 
     def play(calls: int) -> int:
