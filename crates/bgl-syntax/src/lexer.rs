@@ -221,10 +221,24 @@ impl Scanner<'_> {
         self.lexer.source()[gap_start..self.lexer.span().start].contains(['\n', '\r'])
     }
 
+    /// `meant` as it must stand in place of the current sign: `a&&b` is not `aANDb`.
+    fn set_apart(&self, meant: &str) -> String {
+        if !meant.starts_with(char::is_uppercase) {
+            return meant.to_owned();
+        }
+        let before = &self.lexer.source()[..self.lexer.span().start];
+        let is_joined = |c: char| !c.is_whitespace() && c != '(';
+        let before = if before.ends_with(is_joined) { " " } else { "" };
+        let after = if self.lexer.remainder().starts_with(char::is_whitespace) { "" } else { " " };
+        format!("{before}{meant}{after}")
+    }
+
     fn foreign(&mut self) -> Tok {
         let sign = self.lexer.slice();
         if let Some((meant, kind)) = meaning(sign) {
-            self.error(format!("`{sign}` is not a sign of BGL"), format!("write `{meant}`"));
+            let message = format!("`{sign}` is not a sign of BGL");
+            let error = Diagnostic::error(Span::new(self.lexer.span()), message);
+            self.report.push(error.write(&self.set_apart(meant)));
             self.faulty = false;
             return kind;
         }

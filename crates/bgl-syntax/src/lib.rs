@@ -9,6 +9,7 @@ mod lexeme;
 mod lexer;
 mod parser;
 mod report;
+mod visit;
 mod word;
 
 use std::collections::BTreeSet;

@@ -125,8 +125,10 @@ fn read_pair(
         && let Some((inside, start)) = inside_fence(rules, messages)
     {
         reading = read_author_files(&inside, buffer, settings);
-        for Diagnostic { span, related, .. } in &mut reading.about_rules {
-            for span in span.iter_mut().chain(related.iter_mut().map(|label| &mut label.span)) {
+        for Diagnostic { span, related, fixes, .. } in &mut reading.about_rules {
+            let edits = fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
+            let labels = related.iter_mut().map(|label| &mut label.span);
+            for span in span.iter_mut().chain(labels).chain(edits) {
                 (span.start, span.end) = (span.start + start, span.end + start);
             }
         }

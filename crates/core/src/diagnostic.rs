@@ -13,6 +13,8 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// What to do about it.
     pub hints: Vec<String>,
+    /// Ways to mend it that an editor can carry out, the likeliest first.
+    pub fixes: Vec<Fix>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +30,43 @@ pub struct Label {
     pub message: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// For a menu: a capital at the start, no full stop.
+    pub title: String,
+    /// They do not overlap.
+    pub edits: Vec<Edit>,
+}
+
+/// Puts `text` in place of `span`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn new(span: Span, text: impl Into<String>) -> Edit {
+        Edit { span, text: text.into() }
+    }
+
+    pub fn insert(at: u32, text: impl Into<String>) -> Edit {
+        Edit::new(Span { start: at, end: at }, text)
+    }
+}
+
+/// `text` after edits that do not overlap. Those that insert at one place keep their order.
+pub fn edited(text: &str, edits: &[Edit]) -> String {
+    let mut edits: Vec<_> = edits.iter().collect();
+    edits.sort_by_key(|edit| edit.span);
+    let (mut result, mut done) = (String::new(), 0);
+    for Edit { span, text: new } in edits {
+        result.extend([&text[done..span.start as usize], new]);
+        done = span.end as usize;
+    }
+    result + &text[done..]
+}
+
 impl Diagnostic {
     pub fn new(
         severity: Severity,
@@ -35,7 +74,8 @@ impl Diagnostic {
         message: impl Into<String>,
     ) -> Diagnostic {
         let (message, span) = (message.into(), span.into());
-        Diagnostic { severity, message, span, related: Vec::new(), hints: Vec::new() }
+        let (related, hints, fixes) = Default::default();
+        Diagnostic { severity, message, span, related, hints, fixes }
     }
 
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
@@ -52,11 +92,38 @@ impl Diagnostic {
         self
     }
 
-    /// Adds "did you mean ...?" if there is a candidate.
+    #[must_use]
+    pub fn fix(
+        mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Diagnostic {
+        self.fixes.push(Fix { title: title.into(), edits: edits.into_iter().collect() });
+        self
+    }
+
+    /// Adds the fix that writes `text` in the marked place.
+    #[must_use]
+    pub fn change_to(self, text: &str) -> Diagnostic {
+        match self.span {
+            Some(span) => self.fix(format!("Change to {}", text.trim()), [Edit::new(span, text)]),
+            None => self,
+        }
+    }
+
+    /// Adds "write ...", and the fix that does so.
+    #[must_use]
+    pub fn write(self, text: &str) -> Diagnostic {
+        self.hint(format!("write `{}`", text.trim())).change_to(text)
+    }
+
+    /// Adds "did you mean ...?" and its fix, if there is a candidate.
     #[must_use]
     pub fn suggest(self, candidate: Option<&str>) -> Diagnostic {
         match candidate {
-            Some(candidate) => self.hint(format!("did you mean `{candidate}`?")),
+            Some(candidate) => {
+                self.hint(format!("did you mean `{candidate}`?")).change_to(candidate)
+            }
             None => self,
         }
     }

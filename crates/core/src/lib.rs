@@ -18,7 +18,7 @@ mod species;
 mod suggest;
 
 pub use aids::{Bearing, Evaluator, Guide, MAX_SCORE};
-pub use diagnostic::{Diagnostic, Label, Severity};
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, edited};
 pub use encoding::{Encode, Feature, Section, Spaces};
 pub use game::{
     Facts, Game, IllegalMove, Move, NamedMove, Site, SlowMotion, Status, play_randomly, random_move,

@@ -1,5 +1,7 @@
 //! Loops, cards, tokens, dice and turns.
 
+mod own_choices;
+
 use std::collections::BTreeMap;
 
 use ruleplay_core::Status;

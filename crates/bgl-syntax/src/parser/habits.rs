@@ -65,8 +65,7 @@ impl Parser<'_> {
         is_second.then(|| {
             let (first, second) = (self.previous().span, self.token().span);
             let joined = [first, second].map(|span| self.slice(span)).concat();
-            Diagnostic::error(first.to(second), "a name has no spaces")
-                .hint(format!("write `{joined}`"))
+            Diagnostic::error(first.to(second), "a name has no spaces").write(&joined)
         })
     }
 }

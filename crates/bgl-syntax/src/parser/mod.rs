@@ -207,7 +207,7 @@ impl<'a> Parser<'a> {
             let written = self.slice(span);
             self.report.push(if written.eq_ignore_ascii_case(meant) {
                 Diagnostic::error(span, format!("`{written}` must be written in capital letters"))
-                    .hint(format!("write `{meant}`"))
+                    .write(meant)
             } else {
                 Diagnostic::error(span, format!("`{written}` is not a word of BGL"))
                     .suggest(Some(meant))

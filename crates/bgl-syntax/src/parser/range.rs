@@ -52,7 +52,7 @@ impl Parser<'_> {
             return self.after_word(Word::In, Self::source);
         }
         let error = Diagnostic::error(self.bump(), "`FROM` belongs to `DEAL`");
-        self.report.push(error.hint("write `IN`"));
+        self.report.push(error.write("IN"));
         self.source().map(Some)
     }
 

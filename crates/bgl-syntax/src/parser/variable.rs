@@ -41,7 +41,7 @@ impl Parser<'_> {
             return self.expect(Tok::Equals, "`=`");
         }
         let error = self.error_here(|sign| format!("`{sign}` compares, and does not give a value"));
-        self.report.push(error.hint("write `=`"));
+        self.report.push(error.write("="));
         self.doubt_line();
         self.bump();
         Ok(())

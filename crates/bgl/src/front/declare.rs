@@ -202,7 +202,9 @@ fn check_look(look: &ast::Look, report: &mut Report) {
         let error = Diagnostic::error(color.span, format!("\"{}\" is not a colour", color.value));
         report.add(match closest(&color.value, names()) {
             None => error.hint("write a CSS name such as \"tomato\", or \"#rrggbb\""),
-            near => error.suggest(near),
+            Some(near) => {
+                error.hint(format!("did you mean `{near}`?")).change_to(&format!("\"{near}\""))
+            }
         });
     }
 }

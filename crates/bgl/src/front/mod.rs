@@ -2,13 +2,16 @@
 
 mod cost;
 mod declare;
+mod flow;
 mod futile;
 mod holes;
 mod kind_check;
 mod leaks;
+mod lint;
 mod lower;
 mod report;
 mod scan;
+mod shadow;
 mod stock;
 mod symbols;
 
@@ -17,6 +20,7 @@ use ruleplay_core::{Source, Span};
 
 pub(crate) use kind_check::quote;
 pub(crate) use report::{Report, grouped};
+pub use shadow::{own_names, share_choices};
 
 use crate::Settings;
 use crate::infer::infer_from_text;
@@ -61,12 +65,15 @@ pub(crate) fn check(
     report.excuse(&parsed.skipped_names);
     let uses = scan::Uses::of(&parsed.game);
     let (world, symbols) = declare::declare(&parsed.game, settings, report);
-    let mut checked = lower::lower(parsed, &uses, world, symbols, report);
+    let flow = flow::Flow::of(&parsed.game);
+    let scopes = shadow::Scopes::of(&flow);
+    let (mut checked, shadows) = lower::lower(parsed, &uses, &scopes, world, symbols, report);
     if !report.has_given_up() {
         infer_from_text(&checked.world, &mut checked.program, &mut checked.initial_values);
         kind_check::check(source, &checked.program, report);
         if !report.has_errors() && !parsed.has_errors() {
             futile::check(source, &checked.program, report);
+            lint::check(source, &flow, &scopes, &checked, &shadows, report);
             if checked.has_secrets {
                 leaks::check(&checked, report);
             }

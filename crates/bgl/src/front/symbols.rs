@@ -37,6 +37,11 @@ impl<'a, T: Copy> Table<'a, T> {
         self.0.entry(&name.text).or_insert((meaning, name.span)).0 = meaning;
     }
 
+    /// Changes the meaning of a name that has one.
+    pub fn rebind(&mut self, name: &str, meaning: T) {
+        self.0.get_mut(name).into_iter().for_each(|entry| entry.0 = meaning);
+    }
+
     pub fn get(&self, name: &str) -> Option<T> {
         self.0.get(name).map(|&(meaning, _)| meaning)
     }

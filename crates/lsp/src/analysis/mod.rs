@@ -24,6 +24,8 @@ pub struct Analysis {
     /// In the order of the text.
     pub mentions: Vec<Mention>,
     pub scopes: Vec<Scope>,
+    /// The bodies of actions, each with a name that its callers do not share.
+    own_names: HashSet<(Span, String)>,
 }
 
 /// One place where a name is written.
@@ -118,12 +120,14 @@ impl Analysis {
         let lexemes = parsed.lexemes(&text).into_iter();
         let (comments, code) = lexemes.partition(|it| it.kind == LexemeKind::Comment);
         let (mentions, scopes) = walk::names(&parsed.game);
+        let own_names = ruleplay_bgl::own_names(&parsed.game);
         let mut items = parsed.items;
         items.retain(|item| item.start < item.end);
         items.sort_by_key(|item| (item.start, Reverse(item.end)));
         let mut parts = items.clone();
         parts.dedup_by(|item, part| item.start < part.end);
-        let mut analysis = Analysis { text, code, comments, items, parts, mentions, scopes };
+        let mut analysis =
+            Analysis { text, code, comments, items, parts, mentions, scopes, own_names };
         recover::add_skipped_names(&mut analysis);
         analysis.mentions.sort_by_key(|mention| mention.span);
         analysis.bind_locals();
@@ -216,14 +220,23 @@ impl Analysis {
     }
 
     /// Its declarations. A working variable has none: it gets the last assignment up to `mention`,
-    /// or else the first.
+    /// or else the first, leaving out those that another action keeps to itself.
     pub fn origins(&self, mention: Mention) -> Vec<Mention> {
-        let (declared, assigned): (Vec<_>, Vec<_>) = self
+        let (declared, mut assigned): (Vec<_>, Vec<_>) = self
             .alike(mention)
             .filter(|other| other.makes().is_some())
             .partition(|other| other.role != Role::Assigns);
         if !declared.is_empty() || self.identity(mention) == (Space::Value, "currentPlayer") {
             return declared;
+        }
+        let is_own = |name: &str| self.identity(mention) == (Space::Value, name);
+        let bodies = self.own_names.iter().filter(|(_, name)| is_own(name));
+        let parts = bodies.filter_map(|&(body, _)| self.part_around(body));
+        let mut others: HashSet<_> = parts.map(Some).collect();
+        others.remove(&self.part_around(mention.span));
+        let is_shared = |other: &Mention| !others.contains(&self.part_around(other.span));
+        if assigned.iter().any(is_shared) {
+            assigned.retain(is_shared);
         }
         let last = assigned.iter().rfind(|other| other.span <= mention.span);
         last.or(assigned.first()).into_iter().copied().collect()

@@ -1,14 +1,15 @@
-//! Quick fixes, from the hints that say what to write.
+//! Quick fixes: those that the diagnostics carry.
 
 use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Range, TextEdit};
 use ruleplay_catalog::Message;
+use ruleplay_core::Edit;
 
 use super::{diagnostics, edit_of};
 use crate::document::Document;
 use crate::server::Refusal;
 
 /// Each is tried out, which costs a compilation.
-const MOST_FIXES: usize = 5;
+const MOST_FIXES: usize = 8;
 
 pub fn offer(document: &Document, params: CodeActionParams) -> Result<Vec<CodeAction>, Refusal> {
     let is_wanted = |kinds: Vec<_>| kinds.contains(&CodeActionKind::QuickFix);
@@ -16,51 +17,53 @@ pub fn offer(document: &Document, params: CodeActionParams) -> Result<Vec<CodeAc
         return Ok(Vec::new());
     }
     let messages = diagnostics::check(document);
-    let fixes = messages.iter().filter_map(|message| {
-        let diagnostic = diagnostics::shown(document, message);
-        let new_text = replacement(message).filter(|_| touch(diagnostic.range, params.range))?;
-        Some((TextEdit { range: diagnostic.range, new_text }, diagnostic))
-    });
-    let fixes = fixes.take(MOST_FIXES).filter(|(edit, _)| mends(document, edit));
-    let action = |(edit, diagnostic): (TextEdit, _)| CodeAction {
-        title: format!("Change to {}", edit.new_text),
-        kind: Some(CodeActionKind::QuickFix),
-        diagnostics: Some(vec![diagnostic]),
-        is_preferred: Some(true),
-        edit: Some(edit_of(document, vec![edit])),
-        ..CodeAction::default()
+    let actions = messages.iter().flat_map(|message| actions(document, message, params.range));
+    let sound = actions.take(MOST_FIXES).filter(|(_, edits)| mends(document, edits));
+    let with_edit = |(action, edits)| CodeAction { edit: Some(edit_of(document, edits)), ..action };
+    Ok(sound.map(with_edit).collect())
+}
+
+/// The fixes of a message that touches `range`, each with its edits in the order of the text.
+fn actions(
+    document: &Document,
+    message: &Message,
+    range: Range,
+) -> Vec<(CodeAction, Vec<TextEdit>)> {
+    let shown = diagnostics::shown(document, message);
+    let Some(source) = message.source.as_ref().filter(|_| touch(shown.range, range)) else {
+        return Vec::new();
     };
-    Ok(fixes.map(action).collect())
+    let text_edit = |Edit { span, text }: &Edit| TextEdit {
+        range: document.range_in(source, *span),
+        new_text: text.replace('\n', document.line_end),
+    };
+    let fixes = message.diagnostic.fixes.iter().enumerate().map(|(rank, fix)| {
+        let action = CodeAction {
+            title: fix.title.clone(),
+            kind: Some(CodeActionKind::QuickFix),
+            diagnostics: Some(vec![shown.clone()]),
+            is_preferred: Some(rank == 0),
+            ..CodeAction::default()
+        };
+        let mut edits: Vec<_> = fix.edits.iter().map(text_edit).collect();
+        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        (action, edits)
+    });
+    fixes.collect()
 }
 
-fn replacement(Message { diagnostic, source }: &Message) -> Option<String> {
-    let written = source.as_ref()?.slice(diagnostic.span?);
-    let meant = diagnostic.hints.iter().find_map(|hint| {
-        let guess = hint.strip_prefix("did you mean `").and_then(|it| it.strip_suffix("`?"));
-        let order =
-            || hint.strip_prefix("write `")?.strip_suffix('`').filter(|it| !it.contains(' '));
-        guess.or_else(order)
-    })?;
-    Some(match written.chars().next() {
-        Some('"') => format!("\"{meant}\""),
-        // `a&&b` must not become `aANDb`.
-        Some(sign) if sign.is_ascii_punctuation() && meant.starts_with(char::is_uppercase) => {
-            let (text, span) = (source.as_ref()?.text(), diagnostic.span?.range());
-            let is_joined = |c: char| !c.is_whitespace() && c != '(';
-            let before = if text[..span.start].ends_with(is_joined) { " " } else { "" };
-            let after = if text[span.end..].starts_with(char::is_whitespace) { "" } else { " " };
-            format!("{before}{meant}{after}")
-        }
-        _ => meant.to_owned(),
-    })
-}
-
-/// Whether no error is left where the edit starts. A hint may be about more than its place.
-fn mends(document: &Document, edit: &TextEdit) -> bool {
-    let edited = document.edited(Some(edit.range), &edit.new_text);
+/// Whether no error is left where the edits start. A guess at a word may not fit its place.
+fn mends(document: &Document, edits: &[TextEdit]) -> bool {
+    let edit = |it: &TextEdit| {
+        let [start, end] = [it.range.start, it.range.end].map(|at| document.written_offset(at));
+        Edit::new(ruleplay_core::Span::new(start..end), &*it.new_text)
+    };
+    let text = ruleplay_core::edited(&document.text, &edits.iter().map(edit).collect::<Vec<_>>());
+    let edited = document.edited(None, &text);
     let messages = diagnostics::check(&edited);
-    let mut errors = messages.iter().filter(|message| message.diagnostic.is_error());
-    errors.all(|error| diagnostics::shown(&edited, error).range.start != edit.range.start)
+    let errors = messages.iter().filter(|message| message.diagnostic.is_error());
+    let mut starts = errors.map(|error| diagnostics::shown(&edited, error).range.start);
+    edits.first().is_some_and(|first| starts.all(|start| start != first.range.start))
 }
 
 fn touch(a: Range, b: Range) -> bool {

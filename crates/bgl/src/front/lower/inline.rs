@@ -122,7 +122,7 @@ impl<'a> Lowerer<'a> {
         self.inlined.insert(used.body);
         self.inlining.push(used);
         let outer = std::mem::replace(&mut self.scope, scope);
-        let result = body(self);
+        let result = self.shadowing(used.body, body);
         self.scope = outer;
         self.inlining.pop();
         Some(result)

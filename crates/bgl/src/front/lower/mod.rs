@@ -12,6 +12,7 @@ mod inline;
 mod names;
 mod passages;
 mod range;
+mod shadows;
 mod slips;
 mod turn;
 
@@ -23,6 +24,7 @@ use ruleplay_core::{Diagnostic, Span};
 
 use super::report::{Report, grouped};
 use super::scan::Uses;
+use super::shadow::{Scopes, live};
 use super::symbols::Symbols;
 use super::{Checked, InitialValue, stock};
 use crate::ir::{
@@ -34,19 +36,23 @@ use crate::limits;
 use crate::script::Script;
 use crate::value::DIRECTIONS;
 use crate::world::World;
+pub(super) use shadows::Shadows;
 
 pub(super) fn lower<'a>(
     parsed: &'a Parsed,
     uses: &'a Uses<'a>,
+    scopes: &'a Scopes<'a>,
     world: World,
     symbols: Symbols<'a>,
     report: &'a mut Report,
-) -> Checked {
+) -> (Checked, Shadows) {
     let game = &parsed.game;
     let mut lowerer = Lowerer {
         world,
         symbols,
         uses,
+        scopes,
+        shadows: Shadows::default(),
         reads: slips::Reads::default(),
         report,
         program: Program::default(),
@@ -68,16 +74,25 @@ pub(super) fn lower<'a>(
     if !lowerer.report.has_given_up() {
         lowerer.game(game);
     }
-    let Lowerer { world, program, script, initial_values, symbols, .. } = lowerer;
+    if let Some(call) = scopes.too_large {
+        let message = "here the actions share too many names with those that run them";
+        lowerer.report.give_up(Diagnostic::error(call, message));
+    }
+    lowerer.shadows.turn_start = lowerer.rules;
+    let Lowerer { world, mut program, script, initial_values, symbols, mut shadows, .. } = lowerer;
+    live::coalesce(&mut program, &mut shadows.all);
     let has_secrets = uses.has_secret_variables
         || world.decks.iter().any(|deck| deck.visibility != Visibility::Public);
-    Checked { world, program, script, initial_values, options: symbols.options, has_secrets }
+    let options = symbols.options;
+    (Checked { world, program, script, initial_values, options, has_secrets }, shadows)
 }
 
 struct Lowerer<'a> {
     world: World,
     symbols: Symbols<'a>,
     uses: &'a Uses<'a>,
+    scopes: &'a Scopes<'a>,
+    shadows: Shadows,
     reads: slips::Reads<'a>,
     report: &'a mut Report,
     program: Program,

@@ -138,13 +138,13 @@ impl<'a> Lowerer<'a> {
                 "find one with `FIRST({text} WHERE ...)`, or test one with `ANY({text} WHERE this == x)`"
             ))
         } else {
-            error(format!("nothing is called `{text}`")).hint(self.advice_on(text, has_arguments))
+            self.advise(error(format!("nothing is called `{text}`")), text, has_arguments)
         };
         self.report.add(error);
     }
 
-    /// What an unknown name was likely meant to be.
-    fn advice_on(&self, name: &str, has_arguments: bool) -> String {
+    /// Adds what an unknown name was likely meant to be.
+    fn advise(&self, error: Diagnostic, name: &str, has_arguments: bool) -> Diagnostic {
         let is_capitalised = name.starts_with(char::is_uppercase);
         let locals = self.scope.locals.iter().map(|&(local, _)| local);
         let known = locals.chain(self.symbols.values.names()).chain(BUILTIN_NAMES);
@@ -152,10 +152,10 @@ impl<'a> Lowerer<'a> {
         let directions =
             DIRECTIONS.into_iter().filter(|it| !is_capitalised || it.eq_ignore_ascii_case(name));
         let grid = self.world.boards.iter().find(|it| matches!(it.shape, Shape::Grid { .. }));
-        if self.uses.attributes.contains(name) {
+        let hint = if self.uses.attributes.contains(name) {
             format!("it is an attribute: say whose, as in `me.{name}` or `this.{name}`")
         } else if let Some(near) = closest(name, known.chain(directions)).or(meant_word(name)) {
-            format!("did you mean `{near}`?")
+            return error.suggest(Some(near));
         } else if Builtin::all_named().any(|(builtin, ..)| builtin == name) {
             format!("it is an attribute: say whose, as in `this.{name}`")
         } else if let Some(hint) = habits::name_hint(name) {
@@ -168,7 +168,8 @@ impl<'a> Lowerer<'a> {
             format!("to use it as a word, list it before `RULES`, as in `NAMES Kind {{ {name} }}`")
         } else {
             format!("declare it before `RULES`, as in `{name} = 0`")
-        }
+        };
+        error.hint(hint)
     }
 
     pub(super) fn me() -> Expr {

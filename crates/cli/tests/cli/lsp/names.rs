@@ -64,6 +64,11 @@ fn a_definition_is_the_declaration_or_else_the_assignment_before() {
         game("", "x = 1  SELECT FIELD AS «x»  y = x‸  x = 2"),
         game("DEFINE d = ‸x", "«x» = 1  x = 2"),
         game("CARD A { «v» = 1 }\nCARD B { «v» = 2 }", "c.v = c.‸v"),
+        game(
+            "ACTION a { ROLL 1 TO 6 AS x  y = x }\nACTION b { y = ‸x }",
+            "ROLL 1 TO 6 AS «x»  DO a  DO b",
+        ),
+        game("ACTION a { ROLL 1 TO 6 AS «x»  y = ‸x }", "ROLL 1 TO 6 AS x  DO a  y = x"),
         game("", "x = ‸me"),
         game("", "‸WIN"),
     ] {
