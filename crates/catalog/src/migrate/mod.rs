@@ -8,7 +8,7 @@ mod text;
 mod tree;
 mod wrapping;
 
-use ruleplay_bgl::Settings;
+use ruleplay_bgl::{Settings, share_choices};
 use ruleplay_core::{Seed, Source};
 
 use crate::{Messages, Syntax, as_meant};
@@ -30,7 +30,7 @@ pub(crate) struct Migration {
 
 /// The changes that do not depend on play. A text with errors is left for the compiler to refuse.
 pub(crate) fn keep_meaning(source: &Source) -> Source {
-    rewritten(source, |text| brackets::left_to_right(&text))
+    rewritten(source, |text| share_choices(&brackets::left_to_right(&text)))
 }
 
 impl Migration {

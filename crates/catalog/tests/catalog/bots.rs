@@ -1,13 +1,14 @@
 //! The bots and the exact solver, on bundled games and on small ones with a point.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use ruleplay_catalog::{AnyGame, Engine, Format, Input, Messages, Options, bundled, with_game};
 use ruleplay_core::{Game, Rng, SeatResult, Session, Status, random_move};
 use ruleplay_lab::{Plan, Unwatched, playtest};
 use ruleplay_search::duel::{self, Stop, Verdict};
 use ruleplay_search::puzzle::Limits;
-use ruleplay_search::seats::{Bot, Lineup, Table, Thinker};
+use ruleplay_search::seats::{Bot, Halt, Lineup, Table, Thinker};
 
 use crate::{open, said};
 
@@ -38,6 +39,31 @@ fn choice(game: &impl Game, moves: &str, bot: &str, seed: u64) -> String {
     let (position, rng) = ((session.state(), session.knowledge()), &mut Rng::choices(seed));
     let mv = Thinker::default().choose(game, position, bot.parse().unwrap(), rng);
     game.named_moves(session.state()).into_iter().find(|it| Some(it.mv) == mv).unwrap().name
+}
+
+/// A playout would make 400 million passes of the loop, and a look at every move 100,000.
+#[test]
+fn a_bot_finds_a_win_though_one_playout_would_outlast_its_time() {
+    let rules = "GAME Slow PLAYERS 2 x = 0  turns = 0 RULES {
+        SELECT NUMBER AS n IN 1 TO 50
+        IF turns == 0 AND n == 37 { WIN }
+        REPEAT (IF turns == 0 THEN 2000 ELSE 200000) { ROLL 1 TO 6 AS die  x = die }
+        turns += 1
+        END TURN }";
+    with_game!(&written(rules), game => assert_eq!(choice(game, "", "mcts:2s", 1), "37"));
+}
+
+#[test]
+fn a_search_that_is_out_of_time_plays_the_move_of_the_deepest_that_it_finished() {
+    with_game!(&named("format-war"), game => for seed in 0..10 {
+        let session = Session::new(game, seed);
+        let choose = |bot, halt| {
+            let position = (session.state(), session.knowledge());
+            Thinker::halted_by(halt).choose(game, position, bot, &mut Rng::choices(seed))
+        };
+        let late = choose(Bot::Search(12), Halt::at(Instant::now()));
+        assert_eq!(late, choose(Bot::Greedy, Halt::default()));
+    });
 }
 
 #[test]

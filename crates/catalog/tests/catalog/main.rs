@@ -4,6 +4,7 @@ mod counts;
 mod environments;
 mod finding;
 mod laws;
+mod migration;
 mod pasting;
 mod reading;
 mod sheets;

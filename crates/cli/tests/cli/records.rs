@@ -19,6 +19,10 @@ fn the_records_of_earlier_releases_replay_to_the_same_end() {
         for engine in ["native", "interpreter"] {
             desk.run(&format!("run {name} --engine {engine} --json")).exits(0).has(end.clone());
         }
+        // Saved again, it is of today's version, and is not migrated a second time.
+        desk.run(&format!("run {name} --save {name}")).exits(0);
+        assert_eq!(desk.read_json(name)["version"], 2);
+        desk.run(&format!("run {name} --json")).exits(0).has(end.clone());
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::fs;
 
-use ruleplay_core::Seed;
+use ruleplay_catalog::{Input, Messages, Options, Record};
+use ruleplay_core::{Seed, Source};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use super::{RACE, Venue, each, fixture};
+use super::{Client, RACE, Venue, each, fixture};
+use crate::games::referee;
 
 #[test]
 fn after_a_restart_everyone_has_their_seat_their_secrets_and_their_rules() {
@@ -61,26 +63,89 @@ fn look_again(venue: &Venue, keys: &Value) -> Value {
 
 /// Never change the fixtures to make this pass. A new version of the schema adds a pair of its own.
 #[test]
-fn a_database_of_version_1_opens_and_its_games_go_on() {
-    let mut venue = Venue::closed(&[]);
-    fs::copy(fixture("version-1.db"), &venue.settings.database).unwrap();
-    venue.restart();
-    let tables: Vec<Value> =
-        serde_json::from_slice(&fs::read(fixture("version-1.json")).unwrap()).unwrap();
-    assert!(tables.len() >= 5);
-    for stored in tables {
-        let (mut client, _) = venue.seated(&stored["keys"], &[]);
-        assert_eq!(each(&client.table["seats"], "name"), stored["names"]);
-        for (key, value) in stored["table"].as_object().unwrap() {
-            assert_eq!(client.table[key], *value, "`{key}` of {}", stored["table"]);
+fn the_databases_of_earlier_releases_open_and_their_games_go_on() {
+    for name in ["version-1", "version-1-rules", "version-2"] {
+        let (venue, tables) = venue_of(name);
+        assert!(tables.len() >= 5);
+        for stored in tables {
+            let mut client = come_back(&venue, &stored);
+            match client.table["legal"][0].as_str().map(str::to_owned) {
+                Some(name) => client.play(&name),
+                None if client.table["status"] == "waiting" => client.sit(1),
+                None => assert_eq!(venue.download(&stored["keys"], "record.json").status, 200),
+            }
+            assert_ne!(client.catch_up()["status"], "fault", "{}", stored["table"]);
         }
-        match client.table["legal"][0].as_str().map(str::to_owned) {
-            Some(name) => client.play(&name),
-            None if client.table["status"] == "waiting" => client.sit(1),
-            None => assert_eq!(venue.download(&stored["keys"], "record.json").status, 200),
-        }
+        venue.pair("hex");
     }
-    venue.pair("hex");
+}
+
+fn venue_of(name: &str) -> (Venue, Vec<Value>) {
+    let mut venue = Venue::closed(&[]);
+    fs::copy(fixture(&format!("{name}.db")), &venue.settings.database).unwrap();
+    venue.restart();
+    (venue, serde_json::from_slice(&fs::read(fixture(&format!("{name}.json"))).unwrap()).unwrap())
+}
+
+fn come_back(venue: &Venue, stored: &Value) -> Client {
+    let (client, _) = venue.seated(&stored["keys"], &[]);
+    assert_eq!(each(&client.table["seats"], "name"), stored["names"]);
+    for (key, value) in stored["table"].as_object().unwrap() {
+        assert_eq!(client.table[key], *value, "`{key}` of {}", stored["table"]);
+    }
+    client
+}
+
+/// The scores in the record that a finished table gives out.
+fn scores(venue: &Venue, keys: &Value) -> Value {
+    let (text, mut messages) = (venue.download(keys, "record.json").body, Messages::default());
+    let record = Record::read(&Source::new("record.json", text), &mut messages).unwrap();
+    assert!(!record.is_migrated());
+    let opened = Input::Record(Box::new(record)).open(&Options::default(), &mut messages);
+    json!(referee(opened.unwrap().game).outcome().unwrap().scores)
+}
+
+#[test]
+fn migrated_tables_keep_their_scores_over_restarts_and_their_rules_in_a_rematch() {
+    let (mut venue, tables) = venue_of("version-1-rules");
+    let finished = || tables.iter().filter(|stored| stored["table"]["status"] == "over");
+    for _ in 0..2 {
+        for stored in finished() {
+            come_back(&venue, stored);
+            assert_eq!(scores(&venue, &stored["keys"]), stored["scores"], "{}", stored["table"]);
+        }
+        venue.restart();
+    }
+    let stored = finished().find(|stored| stored["table"]["game"] == "rare.bgl").unwrap();
+    let (mut client, mut keys) = (come_back(&venue, stored), stored["keys"].clone());
+    keys["table"] = client.ok(json!({ "type": "rematch" }))["table"].clone();
+    client.join(&keys);
+    client.play("1 2 3 4 5");
+    assert_eq!(scores(&venue, &keys), stored["scores"]);
+}
+
+#[test]
+fn a_table_that_cannot_be_migrated_is_left_as_it_was() {
+    let (mut venue, tables) = venue_of("version-1-rules");
+    let mut alter = |sql: &str| {
+        venue.server = None;
+        let database = Connection::open(&venue.settings.database).unwrap();
+        database.execute_batch(sql).unwrap();
+        let count = "SELECT count(migrated_from) FROM tables";
+        let migrated: i64 = database.query_row(count, [], |row| row.get(0)).unwrap();
+        drop(database);
+        venue.restart();
+        let join = json!({ "type": "join", "table": tables[2]["keys"]["table"] });
+        (migrated, venue.client().ask(join).unwrap()["type"] == "ok")
+    };
+    assert_eq!(alter("INSERT INTO moves VALUES (3, 99, 'zz')"), (0, false));
+    let full =
+        "DELETE FROM moves WHERE name = 'zz'; CREATE TRIGGER full_disk BEFORE UPDATE ON tables
+                BEGIN SELECT RAISE(FAIL, 'the disk is full'); END";
+    assert_eq!(alter(full), (0, false));
+    assert_eq!(alter("DROP TRIGGER full_disk"), (0, true));
+    assert_eq!(alter(""), (1, true));
+    come_back(&venue, &tables[2]);
 }
 
 #[test]
