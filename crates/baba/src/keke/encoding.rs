@@ -17,7 +17,6 @@ impl Encode for Level {
     type Codebook = ();
 
     fn codebook(&self) -> (Spaces, ()) {
-        let (cells, width) = (usize::from(self.start.head.cells), self.start.head.width.into());
         let words = || (0..Word::COUNT as u8).map(|word| Word(word).name().to_owned());
         let counted = (words().take(KINDS))
             .chain(words().map(|word| format!("word {word}")))
@@ -26,7 +25,7 @@ impl Encode for Level {
         let planes = planes.chain([Feature::flag("border")]).collect();
         let subjects = words().take(KINDS).map(Feature::flag).collect();
         let sections = vec![
-            Section::new("board", planes, [cells / width, width].map(Section::numbered).into()),
+            Section::new("board", planes, self.start.written_size().map(Section::numbered).into()),
             Section::new("rules", subjects, vec![words().collect()]),
         ];
         let actions = ACTIONS.map(|(_, name)| name.to_owned()).into();
@@ -40,16 +39,19 @@ impl Encode for Level {
         _seat: Seat,
         numbers: &mut [f32],
     ) {
-        let cells = usize::from(state.head.cells);
+        let [rows, columns] = state.written_size();
+        let cells = rows * columns;
         let (board, rules) = numbers.split_at_mut((BORDERS + 1) * cells);
         for (_, piece) in state.on_board() {
             let first = if piece.has(Piece::IS_WORD) { FIRST_WORD } else { 0 };
-            board[(first + piece.word().index()) * cells + piece.cell()] += 1.0;
+            let [row, column] = state.written_place(piece.cell());
+            let place = row * columns + column;
+            board[(first + piece.word().index()) * cells + place] += 1.0;
             if let Some(to) = piece.facing() {
-                board[(FIRST_FACING + to as usize) * cells + piece.cell()] += 1.0;
+                board[(FIRST_FACING + to as usize) * cells + place] += 1.0;
             }
         }
-        for (cell, number) in board[BORDERS * cells..].iter_mut().enumerate() {
+        for (cell, number) in state.written_cells().zip(&mut board[BORDERS * cells..]) {
             *number = (state.slot(cell) == BORDER).into();
         }
         for rule in state.rules() {

@@ -93,9 +93,6 @@ fn read_board(ascii: &str) -> Result<State, Diagnostic> {
             let at = || format!("row {y}, column {x}");
             cells.push(match symbol {
                 '_' => Err(()),
-                _ if [1, width].contains(&x) || [1, height].contains(&y) => {
-                    return Err(error(format!("{} is `{symbol}`, but the outer ring must be all `_`", at())));
-                }
                 '.' | ' ' => Ok(None),
                 _ if symbol.is_whitespace() => {
                     let message = format!("{} is U+{:04X}, which only looks like a space", at(), u32::from(symbol));
@@ -108,5 +105,17 @@ fn read_board(ascii: &str) -> Result<State, Diagnostic> {
             });
         }
     }
-    Ok(State::new(width, &cells))
+    let mut ring = (0..cells.len())
+        .filter(|cell| [0, width - 1].contains(&(cell % width)) || [0, height - 1].contains(&(cell / width)));
+    if ring.all(|cell| cells[cell].is_err()) {
+        return Ok(State::new(width, &cells));
+    }
+    // The edge is a border too. With one laid round the board, no step needs a check of bounds.
+    let mut framed = vec![Err(()); (width + 2) * (height + 2)];
+    for (to, row) in framed.chunks_mut(width + 2).skip(1).zip(cells.chunks(width)) {
+        to[1..=width].copy_from_slice(row);
+    }
+    let mut state = State::new(width + 2, &framed);
+    state.head.margin = 1;
+    Ok(state)
 }

@@ -42,7 +42,10 @@ pub(super) fn scene(title: &str, view: &View) -> Scene {
 
 fn board(state: &State) -> Board {
     let (cells, width) = (usize::from(state.head.cells), usize::from(state.head.width));
-    let place = |cell: usize| format!("row {}, column {}", cell / width + 1, cell % width + 1);
+    let place = |cell: usize| {
+        let [row, column] = state.written_place(cell);
+        format!("row {}, column {}", row + 1, column + 1)
+    };
     let (mut board, mut spots) =
         (Board { ground: Ground::Floor, ..Board::default() }, vec![0; cells]);
     for cell in (width..cells - width).filter(|cell| (1..width - 1).contains(&(cell % width))) {

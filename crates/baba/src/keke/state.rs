@@ -86,6 +86,8 @@ pub struct State {
 pub(super) struct Head {
     pub width: u16,
     pub cells: u16,
+    /// The rings of border that were added to the level as it is written: 0 or 1.
+    pub margin: u8,
     pub words: u16,
     pub roster_length: u16,
     pub rule_count: u16,
@@ -131,6 +133,7 @@ impl State {
         let head = Head {
             width: width as u16,
             cells: cells.len() as u16,
+            margin: 0,
             words: words as u16,
             roster_length: (pieces.len() - words) as u16,
             rule_count: 0,
@@ -330,13 +333,34 @@ impl State {
         self.pieces.iter().copied().enumerate().filter(|(_, piece)| piece.has(Piece::ON_BOARD))
     }
 
+    /// The rows and columns of the level as it is written.
+    pub(super) fn written_size(&self) -> [usize; 2] {
+        let Head { cells, width, margin, .. } = self.head;
+        [cells / width, width].map(|side| usize::from(side) - 2 * usize::from(margin))
+    }
+
+    /// The row and column, from 0, of a cell that is written.
+    #[inline]
+    pub(super) fn written_place(&self, cell: usize) -> [usize; 2] {
+        let width = usize::from(self.head.width);
+        [cell / width, cell % width].map(|at| at - usize::from(self.head.margin))
+    }
+
+    /// In reading order.
+    pub(super) fn written_cells(&self) -> impl Iterator<Item = usize> {
+        let ([rows, columns], margin) = (self.written_size(), usize::from(self.head.margin));
+        let firsts = (margin..margin + rows).map(move |row| row * (columns + 2 * margin) + margin);
+        firsts.flat_map(move |first| first..first + columns)
+    }
+
     /// The rows, with the symbols of several pieces in one cell sorted and in square brackets.
     pub(super) fn rows(&self) -> Vec<Vec<String>> {
         let mut symbols = vec![Vec::new(); self.head.cells.into()];
         for (_, piece) in self.on_board() {
             symbols[piece.cell()].push(piece.word().symbol(!piece.has(Piece::IS_WORD)));
         }
-        let cells = symbols.into_iter().enumerate().map(|(cell, mut symbols)| {
+        let cells = self.written_cells().map(|cell| {
+            let mut symbols = std::mem::take(&mut symbols[cell]);
             symbols.sort_unstable();
             match symbols[..] {
                 [] => if self.slot(cell) == BORDER { "_" } else { "." }.to_owned(),
@@ -344,7 +368,7 @@ impl State {
                 _ => format!("[{}]", String::from_iter(symbols)),
             }
         });
-        cells.collect::<Vec<_>>().chunks(self.head.width.into()).map(<[_]>::to_vec).collect()
+        cells.collect::<Vec<_>>().chunks(self.written_size()[1]).map(<[_]>::to_vec).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ruleplay_baba::keke::{Level, Set, State};
-use ruleplay_core::{Game, Goal, Move, Rng, SeatResult, Source, Status};
+use ruleplay_core::{Encode, Game, Goal, Move, Rng, SeatResult, Source, Status, Viewer};
 use ruleplay_search::puzzle::{self, Limits, Report, Stop, Verdict};
 use serde_json::{Value, json};
 
@@ -108,8 +108,26 @@ fn random_level(rng: &mut Rng) -> String {
     format!("{edge}\n{}{edge}", rows.collect::<String>())
 }
 
+/// A random level with no border, or with gaps in it.
+fn open_level(rng: &mut Rng) -> String {
+    let closed = random_level(rng);
+    if rng.below(2) == 0 {
+        return closed.replace('_', "").trim().to_owned();
+    }
+    closed.chars().map(|it| if it == '_' && rng.below(3) == 0 { '.' } else { it }).collect()
+}
+
 #[test]
 fn the_engine_agrees_with_the_plain_one_also_from_its_keys_alone() {
+    agree_on(random_level);
+}
+
+#[test]
+fn the_engines_agree_where_the_edge_is_the_border() {
+    agree_on(open_level);
+}
+
+fn agree_on(random_level: fn(&mut Rng) -> String) {
     let (mut overlaps, mut losses) = (0, 0);
     for seed in 0..2_000 {
         let mut rng = Rng::choices(seed);
@@ -164,8 +182,8 @@ fn won_by(level: &Level, found: &Report) -> Option<usize> {
 #[test]
 fn a_win_that_is_called_shortest_is_so() {
     let mut compared = 0;
-    for seed in 0..300 {
-        let ascii = random_level(&mut Rng::choices(seed));
+    for seed in 0..400 {
+        let ascii = if seed < 300 { random_level } else { open_level }(&mut Rng::choices(seed));
         let Some(shortest) = shortest_by_plain_search(&ascii, 4) else { continue };
         let level = read(&ascii).unwrap();
         let found = puzzle::solve(&level, &Goal::any(SeatResult::Win), LIMITS, |_| true).unwrap();
@@ -246,6 +264,30 @@ fn each_bundled_level_stores_a_shortest_win() {
 }
 
 #[test]
+fn nothing_passes_the_edge_or_is_read_round_it() {
+    let level = read("b.B12\n....F\n13..f").unwrap();
+    assert_eq!(play(&level, "ulrrrr"), (false, 6, ".bB12/....F/13..f".into()));
+    assert_eq!(level.rules_in_force(&start(&level)).unwrap(), ["baba is you"]);
+}
+
+#[test]
+fn an_open_level_is_shown_and_observed_as_it_is_written() {
+    let level = read("B12_\n...b\n____").unwrap();
+    let state = start(&level);
+    let board = level.scene(&level.view(&state, &Vec::new(), Viewer::Spectator)).boards.remove(0);
+    let baba = board.pieces.last().unwrap();
+    assert_eq!((board.spots.len(), baba.spot), (12, 7));
+    assert_eq!(baba.handle.label, "A baba, row 2, column 4");
+
+    let (spaces, ()) = level.codebook();
+    let planes = spaces.sections[0].features.len();
+    let mut numbers = vec![0.0; planes * 12 + 11 * 21];
+    level.observe(&(), (&state, None), 0, &mut numbers);
+    let set = |plane: usize| Vec::from_iter((0..12).filter(|at| numbers[plane * 12 + at] == 1.0));
+    assert_eq!([set(0), set(planes - 1)], [vec![7], vec![3, 8, 9, 10, 11]]);
+}
+
+#[test]
 fn moves_are_spelt_in_many_ways() {
     let level = read(ROOMY).unwrap();
     assert_eq!(play(&level, "rrsdSul"), play(&level, "right, → wait V WAIT ^ <"));
@@ -259,10 +301,6 @@ fn a_bad_board_is_refused_with_its_place() {
     for (ascii, message) in [
         ("____\n_.x_\n____", "level `7`: row 2, column 3 is `x`, which stands for nothing"),
         ("____\n_..\n____", "level `7`: row 2 has 3 cells, but the first has 4"),
-        (
-            "____\n_.b.\n____",
-            "level `7`: row 2, column 4 is `.`, but the outer ring must be all `_`",
-        ),
         ("__\n__", "level `7`: it is 2 by 2, and a side may be from 3 to 128"),
     ] {
         assert_eq!(read(ascii).unwrap_err(), message);

@@ -108,9 +108,15 @@ impl Plain {
         self.won = !self.pairs(&self.group("2"), &self.group("3"), true).is_empty();
     }
 
+    /// `None` beyond the edge.
+    fn neighbour(&self, cell: usize, step: isize) -> Option<usize> {
+        let to = cell.checked_add_signed(step).filter(|&to| to < self.slots.len())?;
+        (step.abs() > 1 || to / self.width == cell / self.width).then_some(to)
+    }
+
     fn try_move(&mut self, a: usize, step: isize, moved: &mut Vec<usize>) -> bool {
         let from = self.pieces[a].cell;
-        let to = from.wrapping_add_signed(step);
+        let Some(to) = self.neighbour(from, step) else { return false };
         if moved.contains(&a) || !self.pieces[a].mobile || self.border[to] {
             return false;
         }
@@ -137,12 +143,12 @@ impl Plain {
     fn read_rules(&mut self) {
         self.rules.clear();
         for is in self.words.clone().into_iter().filter(|&word| self.pieces[word].symbol == '1') {
-            for step in [1, self.width] {
-                let word = |cell: usize| {
-                    self.slots[cell].filter(|&it| self.is_word(it)).map(|it| self.pieces[it].symbol)
+            for step in [1, self.width as isize] {
+                let word = |step: isize| {
+                    let slot = self.slots[self.neighbour(self.pieces[is].cell, step)?];
+                    slot.filter(|&it| self.is_word(it)).map(|it| self.pieces[it].symbol)
                 };
-                let cell = self.pieces[is].cell;
-                if let Some(rule) = word(cell - step).zip(word(cell + step))
+                if let Some(rule) = word(-step).zip(word(step))
                     && !self.rules.contains(&rule)
                 {
                     self.rules.push(rule);

@@ -88,3 +88,13 @@ fn the_record_of_a_level_stands_alone() {
         .run("run won.json --json")
         .has(json!({ "results": ["win"] }));
 }
+
+#[test]
+fn a_level_with_a_gap_in_its_border_is_checked_solved_and_drawn() {
+    let desk = Desk::new().with("a.json", include_str!("../claims/open-border.json"));
+    desk.run("check a.json").exits(0).prints("a.json: ok\n");
+    desk.run("solve a.json -o a.gif --json").exits(0).has(json!({ "moves": "rrrr" }));
+    desk.run("run a.json --moves lll --json")
+        .exits(0)
+        .has(json!({ "position": "_______/_B12.._/b....f_/_F13.._/_______" }));
+}
