@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 MAX_SIZE = 2**20
+# The index of a game that no run reaches. Its seed is that of the run after this one.
+NEXT_RUN = 2**63
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,12 +57,21 @@ class Batch:
         self.size = whole("games", games, 1, MAX_SIZE)
         """How many games there are."""
         self.seed = seed_or_fresh(seed)
+        """That of the games since the last `reset`."""
         self._cap, self._threads = checked_cap(cap), threads_or_all(threads)
         self._native = self._start()
+        self._is_dealt = False
 
     def reset(self, seed: int | None = None) -> Step:
-        """Starts all games afresh: the same as before, unless there is a new `seed`."""
-        self.seed = self.seed if seed is None else seed_or_fresh(seed)
+        """Starts all games afresh.
+
+        With no `seed` they are new ones, which follow from the last seed that was given. Only a
+        batch that has not been reset or stepped yet starts with the games of its own seed.
+        """
+        if seed is not None:
+            self.seed = seed_or_fresh(seed)
+        elif self._is_dealt:
+            self.seed = _native.game_seed(self.seed, NEXT_RUN)
         self._native = self._start()
         return self._step(None)
 
@@ -87,6 +98,7 @@ class Batch:
         return _native.Batch(self.game._rules, self.size, self.seed, self._cap, self._threads)
 
     def _step(self, actions: NDArray[numpy.int64] | None) -> Step:
+        self._is_dealt = True
         shown, (rewards, terminated, truncated) = self._native.step(actions)
         observations, masks, movers = shown
         size, game = self.size, self.game

@@ -30,9 +30,22 @@ def test_each_row_is_the_game_that_a_state_plays(name):
     assert ended >= batch.size
 
 
+def test_a_reset_with_no_seed_deals_new_games_that_follow_from_the_last_seed():
+    def deals(batch, *seeds):
+        return [batch.reset(seed).observations.tobytes() for seed in seeds]
+
+    batch = ruleplay.Batch("hearts", 3, seed=1)
+    first = deals(batch, None, None, None)
+    assert len(set(first)) == 3 and deals(batch, 1, None, None) == first
+    assert deals(ruleplay.Batch("hearts", 3, seed=batch.seed), None) == first[2:]
+    stepped = ruleplay.Batch("hearts", 3, seed=1)
+    stepped.step(stepped.sample())
+    assert deals(stepped, None) == first[1:2]
+
+
 def test_a_seed_repeats_and_arrays_are_not_reused():
     batch = ruleplay.Batch("pig", 50, seed=4, players=3)
-    runs = [[batch.reset()] + [batch.step(batch.sample()) for _ in range(9)] for _ in range(2)]
+    runs = [[batch.reset(4)] + [batch.step(batch.sample()) for _ in range(9)] for _ in range(2)]
     first, second = ([step.observations for step in run] for run in runs)
     assert np.array_equal(first, second) and not np.array_equal(first[1], first[2])
     assert batch.game.layout.split(first[0])["players"].shape == (50, 1, 3)
