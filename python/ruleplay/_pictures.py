@@ -32,10 +32,13 @@ class Picture:
     def png(self) -> bytes:
         return self._state.png(self._who)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a `.svg` or a `.png`."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes a `.svg` or a `.png`.
+
+        Any file there but Ruleplay's own picture raises `FileExistsError`, unless `force` is set.
+        """
         is_svg = _ending(path, ".svg", ".png") == ".svg"
-        _native.write_file(path, self.svg.encode() if is_svg else self.png)
+        _native.write_file(path, self.svg.encode() if is_svg else self.png, force)
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -50,10 +53,10 @@ class Animation:
     def __init__(self, gif: bytes) -> None:
         self.gif = gif
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a `.gif`."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes a `.gif`. It replaces what `Picture.save` does."""
         _ending(path, ".gif")
-        _native.write_file(path, self.gif)
+        _native.write_file(path, self.gif, force)
 
     def _repr_html_(self) -> str:
         # Notebooks have no hook for a GIF.

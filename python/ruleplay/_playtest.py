@@ -142,13 +142,18 @@ class Plan:
             test = self._figures(json.loads(self.game._rules.playtest(self)))
         else:
             test = joined(map(self._play, range(self.first_game, self.first_game + self.games)))
-        return replace(test, seconds=time.perf_counter() - started)
+        return replace(self.with_idle_seats(test), seconds=time.perf_counter() - started)
+
+    def with_idle_seats(self, test: Playtest) -> Playtest:
+        """`test` has all the games of this plan."""
+        idle = [Problem(**it) for it in json.loads(self.game._rules.idle(self, test))]
+        return replace(test, problems=test.problems + idle)
 
     def _play(self, index: int) -> Playtest:
         players = self.game.players
         places = [(seat - index * self.rotate) % players for seat in range(players)]
         state = self.game.start(_native.game_seed(self.seed, index))
-        play_out(state, [self.seats[place] for place in places], self.cap)
+        movers = play_out(state, [self.seats[place] for place in places], self.cap)
         ending, moves = state._ending(), state.moves
         results = ending["results"] if state.status == "over" else []
         winners = [seat for seat, result in enumerate(results) if result == "win"]
@@ -160,6 +165,8 @@ class Plan:
             {
                 "wins": [int(seat in winners) for seat in range(players)],
                 "wins_by_bot": {name: int(name in winning_names) for name in self.names},
+                "shared_by_bots": int(len(winning_names) > 1),
+                "movers": movers,
                 "decided": int(bool(winners)),
                 "draws": int(not winners and "draw" in results),
                 "lost": int(set(results) == {"loss"}),
@@ -171,7 +178,8 @@ class Plan:
     def _figures(self, sums: dict[str, Any]) -> Playtest:
         sums["lengths"] = dict(sums["lengths"])
         sums["problems"] = [Problem(**problem) for problem in sums["problems"]]
-        return Playtest(seed=self.seed, seats=self.names, **sums)
+        sums["movers"] = frozenset(sums["movers"])
+        return Playtest(seed=self.seed, seats=self.names, sharing=self.game._rules.sharing, **sums)
 
 
 def shares(total: int, parts: int, least_first: int = 1) -> list[tuple[int, int]]:

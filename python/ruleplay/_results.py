@@ -8,12 +8,15 @@ from typing import Literal, get_args
 from . import _native
 from ._pictures import as_printed
 
-Kind = Literal["fault", "stuck", "capped"]
+Kind = Literal["fault", "stuck", "capped", "idle"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
-    """All the games that went wrong in one way at one place."""
+    """All the games that went wrong in one way at one place, or a seat that never got a decision.
+
+    Every game shows such an `idle` seat, so its example is the first, with no moves.
+    """
 
     kind: Kind
     games: int
@@ -23,6 +26,8 @@ class Problem:
     seed: int
     """With `moves`, it repeats the shortest of them."""
     moves: list[str] = field(repr=False)
+    seat: int | None = None
+    """The one that was idle."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +51,12 @@ class Playtest:
     """How many games had each number of decisions."""
     problems: list[Problem]
     """The worst kind first, and within a kind the commonest."""
+    shared_by_bots: int = 0
+    """The games that seats of several names won together."""
+    movers: frozenset[int] = field(default=frozenset(), repr=False)
+    """The seats that made any decision."""
+    sharing: Literal["never", "maybe", "always"] = field(default="never", repr=False)
+    """Whether the rules let several seats win one game, or give all the same result."""
     stopped: Literal["endless_loops"] | None = None
     """Why fewer than the usual number were played."""
     seconds: float = field(default=0.0, compare=False)
@@ -65,6 +76,19 @@ class Playtest:
     @property
     def faults(self) -> int:
         return self._troubled("fault")
+
+    @property
+    def is_co_operative(self) -> bool:
+        """Whether the seats are one team: by the rules, or in every game that was won or lost."""
+        won_alike = self.decided + self.lost > 0 and set(self.wins) == {self.decided}
+        return self.sharing == "always" or (self.sharing == "maybe" and won_alike)
+
+    @property
+    def compares_bots(self) -> bool:
+        """Whether `wins_by_bot` tells of each name: most of its wins were not shared."""
+        wins, shared = self.wins_by_bot.values(), self.shared_by_bots
+        are_apart = shared == 0 or min(wins) > 2 * shared
+        return len(wins) > 1 and are_apart and not self.is_co_operative
 
     @property
     def win_shares(self) -> list[float]:
@@ -95,36 +119,46 @@ class Playtest:
     _repr_pretty_ = as_printed
 
     def __str__(self) -> str:
-        by_bot = self.wins_by_bot if len(self.wins_by_bot) > 1 else {}
+        by_bot = self.wins_by_bot if self.compares_bots else {}
+        by_seat = [(f"Seat {seat} wins", won) for seat, won in enumerate(self.wins)]
+        idle = [it for it in self.problems if it.kind == "idle"]
+        troubles = [it for it in self.problems if it.kind != "idle"]
         rows = [
             *((f"{name} wins", won) for name, won in by_bot.items()),
-            *((f"Seat {seat} wins", won) for seat, won in enumerate(self.wins)),
+            *([("All win", self.decided)] if self.is_co_operative else by_seat),
             ("Draws", self.draws),
             *([("All lose", self.lost)] if self.lost else []),
-            *((f"{it.kind.capitalize()}{_at(it.line)}", it.games) for it in self.problems),
+            *((f"{it.kind.capitalize()}{_at(it.line)}", it.games) for it in troubles),
         ]
         games, width = self.games, max(len(name) for name, _ in rows)
         return "\n".join(
             [
                 f"{games:,} games, mean {self.mean_decisions:.1f} decisions, seed {self.seed}",
                 *(f"{name:{width}}  {n:>11,}  {n / max(games, 1):7.2%}" for name, n in rows),
+                *(f"Seat {it.seat} never got a decision" for it in idle),
             ]
         )
 
 
 def joined(parts: Iterable[Playtest]) -> Playtest:
-    """The one playtest that these make up. They come in the order of their games."""
+    """The one playtest that these make up. They come in the order of their games.
+
+    A seat that is idle in a part need not be so in the whole, so such problems are left out.
+    """
     wins: Counter[int] = Counter()
     by_bot: Counter[str] = Counter()
     lengths: Counter[int] = Counter()
     problems: dict[tuple[int, int, str], Problem] = {}
-    decided = draws = lost = 0
+    movers: set[int] = set()
+    decided = draws = lost = shared_by_bots = 0
     for part in parts:
         wins.update(dict(enumerate(part.wins)))
         by_bot.update(part.wins_by_bot)
         lengths.update(part.lengths)
         decided, draws, lost = decided + part.decided, draws + part.draws, lost + part.lost
-        for new in part.problems:
+        shared_by_bots += part.shared_by_bots
+        movers |= part.movers
+        for new in (problem for problem in part.problems if problem.kind != "idle"):
             place = (get_args(Kind).index(new.kind), new.line or 0, new.reason)
             old = problems.get(place, replace(new, games=0))
             shortest = min(old, new, key=lambda problem: len(problem.moves))
@@ -139,6 +173,8 @@ def joined(parts: Iterable[Playtest]) -> Playtest:
         decided=decided,
         draws=draws,
         lost=lost,
+        shared_by_bots=shared_by_bots,
+        movers=frozenset(movers),
         lengths=dict(sorted(lengths.items())),
         problems=[problems[place] for place in order],
     )

@@ -47,14 +47,18 @@ def play(
 ) -> State:
     """Plays one game to its end, or for `cap` decisions. One seat stands for all."""
     game, seed = as_game(game), seed_or_fresh(seed)
-    return play_out(game.start(seed), filled(seats, game.players), checked_cap(cap))
+    state = game.start(seed)
+    play_out(state, filled(seats, game.players), checked_cap(cap))
+    return state
 
 
-def play_out(state: State, seats: Sequence[Seat], cap: int) -> State:
-    generators = _native.Bots(state.seed)
+def play_out(state: State, seats: Sequence[Seat], cap: int) -> set[int]:
+    """Returns the seats that made any decision."""
+    generators, movers = _native.Bots(state.seed), set()
     for _ in range(cap):
         if (mover := state.to_move) is None:
             break
+        movers.add(mover)
         seat = seats[mover]
         if isinstance(seat, str):
             state.apply(state._native.think(generators, seat))
@@ -67,7 +71,7 @@ def play_out(state: State, seats: Sequence[Seat], cap: int) -> State:
                 f"`{name_of(seat)}` chose it, in seat {mover} with the seed {state.seed}"
             )
             raise
-    return state
+    return movers
 
 
 def filled(seats: Seat | Sequence[Seat], players: int) -> tuple[Seat, ...]:

@@ -14,14 +14,16 @@ from ._state import Result, State
 class Solution:
     status: Literal["solved", "unsolvable", "unknown"]
     moves: list[str] | None
-    """A puzzle's solution, or one best move in a game for two."""
+    """A puzzle's or a team's solution, or one best move in a duel."""
     value: Result | None
-    """In a game for two, the mover's result under best play."""
+    """In a duel or a co-operative game, the mover's result under best play."""
     optimal: bool
     """Whether it is solved, and nothing shorter or better exists."""
     states: int
     stopped: Literal["time", "memory", "depth"] | None
     """Why the answer is unknown."""
+    together: bool = False
+    """Whether the answer is about a win that all of several players share."""
 
 
 def solve(
@@ -34,7 +36,7 @@ def solve(
     require: str | Iterable[str] = (),
     forbid: str | Iterable[str] = (),
 ) -> Solution:
-    """The shortest win of a puzzle, or the exact value of a game for two, from any position.
+    """The shortest win of a puzzle or a team, or the exact value of a duel, from any position.
 
     `time` is in seconds and `memory` in bytes. `require` and `forbid` are Baba rules, such as
     "rock is win", that must and must not stand at the end. If the search meets a fault in the

@@ -138,9 +138,13 @@ class State:
         """The game so far, with every card face up."""
         return Animation(self._native.gif(REFEREE))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a record, for `load_record` and for every command."""
-        self._native.save(path)
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes a record, for `load_record` and for every command.
+
+        Any file there but a record that this one continues raises `FileExistsError`, unless `force`
+        is set.
+        """
+        self._native.save(path, force)
 
     def _ending(self) -> dict[str, Any]:
         return dict(json.loads(self._native.ending()))

@@ -7,6 +7,7 @@ package and no file. A task whose worker dies is played again.
 import math
 import os
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -31,6 +32,8 @@ TASKS_A_CORE = 8
 # A cluster that grows with demand may have no cores yet.
 FEWEST_TASKS = 16
 RETRIES = 10
+# Ray's own word for a Ray of this process.
+LOCAL = "local"
 
 _joined_address: str | None = None
 
@@ -38,22 +41,29 @@ _joined_address: str | None = None
 def start(address: str | None = None, *, workers: int | None = None) -> None:
     """Joins the cluster at `address`, or else starts a local Ray with `workers` cores or all.
 
+    The address is by default that in `RAY_ADDRESS`, as in a submitted job; `"local"` stands for
+    none.
+
     The other functions call this. A Ray that this process has already is used as it is, and any
     lasts until `ray.shutdown()` or the end of the program.
     """
     global _joined_address
-    if address is not None and workers is not None:
+    if address not in (None, LOCAL) and workers is not None:
         raise ValueError("`workers` is for a local Ray, and a cluster has its own")
     if ray.is_initialized():
         if address not in (None, "auto", _joined_address, ray.get_runtime_context().gcs_address):
             raise Error(f"cannot join `{address}` before `ray.shutdown()`: a Ray is running here")
-    elif address is not None:
+        return
+    address = address or os.environ.get("RAY_ADDRESS") or LOCAL
+    if address != LOCAL:
+        if workers is not None:
+            message = f"`workers` has no effect on the cluster in RAY_ADDRESS, `{address}`"
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
         with _switched_off("RAY_USAGE_STATS_ENABLED"):
             ray.init(address=address)
-        _joined_address = address
     else:
         _start_locally(None if workers is None else whole("workers", workers, 1, MAX_THREADS))
-        _joined_address = None
+    _joined_address = address
 
 
 def playtest(
@@ -106,7 +116,7 @@ def _start_locally(workers: int | None) -> None:
         # With the dashboard and usage reports both off, Ray still starts the dashboard's process,
         # which asks the cloud providers' metadata addresses where it is. No option leaves that out.
         stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
-        ray.init(address="local", num_cpus=workers, include_dashboard=False)
+        ray.init(address=LOCAL, num_cpus=workers, include_dashboard=False)
 
 
 @contextmanager
@@ -130,8 +140,8 @@ def _play(plans: list[Plan], address: str | None) -> list[Playtest]:
     started, tests = time.perf_counter(), []
     with ExitStack() as stack:
         groups = [stack.enter_context(_submitted(plan.split(parts))) for plan in plans]
-        for tasks in groups:
-            test = joined(map(ray.get, tasks))
+        for plan, tasks in zip(plans, groups, strict=True):
+            test = plan.with_idle_seats(joined(map(ray.get, tasks)))
             tests.append(replace(test, seconds=time.perf_counter() - started))
             if test.stopped:
                 _cancel(tasks)

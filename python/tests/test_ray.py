@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 
 import psutil
 import pytest
@@ -17,7 +18,7 @@ import ruleplay
 
 @pytest.fixture(scope="module", autouse=True)
 def cluster():
-    ruleplay.ray.start(workers=2)
+    ruleplay.ray.start("local", workers=2)
     yield
     ray.shutdown()
 
@@ -113,6 +114,29 @@ def test_a_worker_that_dies_at_a_known_game_has_its_task_played_again(tmp_path):
 def test_an_error_in_a_task_is_raised_as_it_is():
     with pytest.raises(ruleplay.IllegalMove, match="`z9` is not a legal move"):
         ruleplay.ray.playtest("tic-tac-toe", 100, seats=lambda view: "z9")
+
+
+def test_a_seat_is_idle_or_not_as_in_one_process(root):
+    rare = """GAME A PLAYERS 2
+        RULES { CHOOSE { "a" { } }  ROLL 1 TO 900 AS d  IF d > 1 { WIN }  END TURN }"""
+    with warnings.catch_warnings(action="ignore", category=ruleplay.RulesWarning):
+        slip = ruleplay.load(root / "crates/cli/tests/claims/no-end-turn.bgl")
+        for game, games, idle in [(slip, 120, [1]), (ruleplay.from_text(rare), 4_000, [])]:
+            test = ruleplay.ray.playtest(game, games, seed=1)
+            assert test == ruleplay.playtest(game, games, seed=1)
+            assert [problem.seat for problem in test.problems] == idle
+
+
+def test_a_submitted_job_joins_the_ray_that_its_environment_names():
+    address = ray.get_runtime_context().gcs_address
+    script = (
+        "import ray, ruleplay; ruleplay.ray.playtest('pig', 9);"
+        "print(ray.get_runtime_context().gcs_address)"
+    )
+    environment = os.environ | {"RAY_ADDRESS": address, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    line = [sys.executable, "-c", script]
+    done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=120)
+    assert done.stdout.splitlines()[-1:] == [address], done
 
 
 def test_another_program_joins_by_address():

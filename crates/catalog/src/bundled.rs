@@ -1,8 +1,10 @@
 //! The games that are built into the program.
 
+use std::path::Path;
+
 use ruleplay_core::closest;
 
-use crate::{Format, Input, decks};
+use crate::{Format, Input, decks, namesake};
 
 /// The name and text of each file in `games/`.
 const BGL_GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bgl_games.rs"));
@@ -30,6 +32,10 @@ const DUEL: Bundled = Bundled {
 };
 
 impl Bundled {
+    pub fn is_named_by(&self, typed: &Path) -> bool {
+        namesake::names(typed, self.name)
+    }
+
     pub fn input(&self) -> Input {
         if self.format != Format::FormatWar {
             return Input::new(self.format, self.name, self.text);

@@ -6,6 +6,7 @@ use ruleplay_core::{Diagnostic, Source, closest};
 use ruleplay_format_war::{Deck, Edition, Settings, read_author_files, read_deck};
 
 use crate::input::ends_in;
+use crate::namesake::{names, refuse_namesake};
 use crate::paste::inside_fence;
 use crate::text::{tidy, unreadable};
 use crate::{Messages, Syntax, as_meant, read_text};
@@ -60,6 +61,7 @@ impl DeckText {
 
     /// The bundled deck of this name, or else the file or pair of files at this path.
     pub fn find(path: &Path, messages: &mut Messages) -> Option<DeckText> {
+        messages.accept(refuse_namesake(path))?;
         if let Some(found) = bundled(path) {
             return Some(found);
         }
@@ -147,12 +149,7 @@ pub fn read_decks(
 ) -> Option<Vec<Entrant>> {
     let mut entrants = Vec::new();
     for path in paths {
-        let Some(paths) = messages.accept(expand(path)) else {
-            entrants.push(None);
-            continue;
-        };
-        for path in paths {
-            let text = DeckText::find(&path, messages);
+        for text in expand(path, messages).unwrap_or_else(|| vec![None]) {
             entrants.push(text.and_then(|text| text.read(settings, messages)));
         }
     }
@@ -192,22 +189,34 @@ fn bundled_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(crate) fn bundled(path: &Path) -> Option<DeckText> {
-    let &(name, text) = BUNDLED.iter().find(|&&(name, _)| path.as_os_str() == name)?;
+    let &(name, text) = BUNDLED.iter().find(|&&(name, _)| names(path, name))?;
     Some(DeckText::new(name, text))
 }
 
-fn expand(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let of_edition = |each: &Entrant| path.as_os_str() == each.deck.edition().as_str();
-    if [Edition::Standard, Edition::Beginner].iter().any(|it| path.as_os_str() == it.as_str()) {
-        return Ok(bundled_decks()
-            .into_iter()
-            .filter(of_edition)
-            .map(|it| it.origin.into())
-            .collect());
+pub(crate) fn bundled_text(name: &str) -> Option<&'static str> {
+    BUNDLED.iter().find(|&&(own, _)| own == name).map(|&(_, text)| text)
+}
+
+pub(crate) fn edition_named(path: &Path) -> Option<Edition> {
+    [Edition::Standard, Edition::Beginner].into_iter().find(|it| names(path, it.as_str()))
+}
+
+/// The decks that `path` stands for, with `None` for each that cannot be found.
+fn expand(path: &Path, messages: &mut Messages) -> Option<Vec<Option<DeckText>>> {
+    messages.accept(refuse_namesake(path))?;
+    if let Some(edition) = edition_named(path) {
+        let decks = bundled_decks().into_iter().filter(|each| each.deck.edition() == edition);
+        return Some(decks.map(|each| bundled(each.origin.as_ref())).collect());
     }
-    if !path.is_dir() || bundled(path).is_some() {
-        return Ok(vec![path.to_owned()]);
-    }
+    let paths = match path.is_dir() && bundled(path).is_none() {
+        true => messages.accept(files_in(path))?,
+        false => vec![path.to_owned()],
+    };
+    Some(paths.iter().map(|path| DeckText::find(path, messages)).collect())
+}
+
+/// The `.fw` files of a folder, which must have some.
+pub(crate) fn files_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let entries = path.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(|error| {
         Diagnostic::error(None, format!("cannot read the folder `{}`: {error}", path.display()))

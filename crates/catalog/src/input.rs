@@ -5,6 +5,7 @@ use std::path::Path;
 use ruleplay_baba::keke::Set;
 use ruleplay_core::{Diagnostic, Source};
 
+use crate::namesake::refuse_namesake;
 use crate::text::{similar_file, tidy, unreadable};
 use crate::{
     DeckText, Messages, Opened, Options, Record, Syntax, as_meant, baba, bgl, bundled, keke,
@@ -106,7 +107,8 @@ pub(crate) fn no_levels() -> Diagnostic {
 
 /// The bundled game of this name, or else the file at this path.
 pub fn find(game: &Path, messages: &mut Messages) -> Option<Input> {
-    if let Some(found) = bundled().into_iter().find(|each| game.as_os_str() == each.name) {
+    messages.accept(refuse_namesake(game))?;
+    if let Some(found) = bundled().into_iter().find(|each| each.is_named_by(game)) {
         return Some(found.input());
     }
     if DeckText::is_named_by(game) {
@@ -120,8 +122,9 @@ pub fn find(game: &Path, messages: &mut Messages) -> Option<Input> {
 
 /// The duel of two Format War decks.
 pub fn find_duel(decks: [&Path; 2], messages: &mut Messages) -> Option<Input> {
+    messages.accept(refuse_namesake(decks[0]))?;
     let is_game = |path: &Path| {
-        Format::of(path).is_some() || bundled().iter().any(|each| path.as_os_str() == each.name)
+        Format::of(path).is_some() || bundled().iter().any(|each| each.is_named_by(path))
     };
     if is_game(decks[0]) {
         let [game, extra] = decks.map(Path::display);

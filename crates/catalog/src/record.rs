@@ -1,8 +1,6 @@
 //! A saved game: one JSON file that stands alone. `docs/records.md` gives the format, which every
 //! later release must read.
 
-use std::path::Path;
-
 use ruleplay_core::{Diagnostic, Game, Seed, Severity, Source, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -10,8 +8,8 @@ use serde_json::{Map, Value};
 use crate::migrate::{Leg, Migration, keep_meaning};
 use crate::text::tidy;
 use crate::{
-    AnyGame, DeckText, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options, Syntax, as_meant,
-    with_game, write_text,
+    AnyGame, DeckText, Destination, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options,
+    Syntax, as_meant, with_game,
 };
 
 const FORMAT: &str = "ruleplay-record";
@@ -219,14 +217,14 @@ impl Record {
         serde_json::to_string_pretty(&stored).expect("its keys are strings") + "\n"
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
+    pub fn save(&self, file: &Destination) -> Result<(), Diagnostic> {
         let text = self.to_json();
         if text.len() as u64 > MAX_FILE_BYTES {
-            let (name, limit) = (path.display(), MAX_FILE_BYTES >> 20);
+            let (name, limit) = (file.path().display(), MAX_FILE_BYTES >> 20);
             let message = format!("cannot write `{name}`: a record may have up to {limit} MiB");
             return Err(Diagnostic::error(None, message));
         }
-        write_text(path, &text)
+        file.write(text.as_bytes())
     }
 
     /// The game at its start, once every move is found to be legal. `asked` may choose the engine,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Diagnostic, Game, Goal, Rng};
+use ruleplay_core::{Diagnostic, Game, Goal, Move, Rng};
 use ruleplay_lab::Example;
 use ruleplay_search::puzzle::{self, Limits, Progress, Verdict};
 use serde_json::{Map, Value, json};
@@ -30,13 +30,26 @@ impl Attempt {
         let found = solve(game, start, goal, limits, watch).map_err(|error| {
             Diagnostic::error(None, format!("cannot solve `{}`: {error}", game.facts().name))
         })?;
-        let elapsed = started.elapsed();
+        Ok(Attempt::after(game, &[], found, started.elapsed(), limits))
+    }
+
+    /// What a search found from the position after `played`.
+    pub fn after<G: Game>(
+        game: &G,
+        played: &[Move],
+        found: puzzle::Report,
+        elapsed: Duration,
+        limits: Limits,
+    ) -> Attempt {
         let solution = match &found.verdict {
-            Verdict::Solved(moves) => Some(Example::of_moves(game, 0, moves).moves),
+            Verdict::Solved(moves) => {
+                let mut line = Example::of_moves(game, 0, &[played, moves].concat());
+                Some(line.moves.split_off(played.len()))
+            }
             _ => None,
         };
         let moves = solution.as_ref().map(|names| game.join_moves(names));
-        Ok(Attempt { found, solution, moves, elapsed, limits })
+        Attempt { found, solution, moves, elapsed, limits }
     }
 
     pub fn status(&self) -> &'static str {

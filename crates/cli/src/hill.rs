@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ruleplay_catalog::{
-    DeckText, Entrant, Messages, Syntax, as_meant, check_writable, read_text, write_text,
+    DeckText, Destination, Entrant, Messages, Replace, Syntax, Unwritten, as_meant, read_text,
 };
 use ruleplay_core::{Diagnostic, Severity, Source};
 use ruleplay_format_war::Settings;
@@ -78,17 +78,24 @@ impl HillFile {
     }
 
     pub fn check_writable(&self) -> Result<(), Diagnostic> {
-        check_writable(&self.path)
+        self.claim().map(drop)
+    }
+
+    /// A file that holds no hill was refused when it was opened.
+    fn claim(&self) -> Result<Destination, Diagnostic> {
+        Destination::claim(&self.path, Replace::Found)
+            .map_err(|(Unwritten::Occupied(error) | Unwritten::Failed(error))| error)
     }
 
     /// Writes the hill, unless that would undo what another run has written meanwhile.
     pub fn save(&self) -> Result<(), Failure> {
+        let file = self.claim()?;
         if contents(&self.path, &mut Messages::default())? != self.found {
             let message =
                 format!("`{}` changed during the games, so it was left alone", self.path.display());
             return Err(Diagnostic::error(None, message).hint("run the challenge again").into());
         }
-        Ok(write_text(&self.path, &self.hill.to_json())?)
+        Ok(file.write(self.hill.to_json().as_bytes())?)
     }
 
     fn unusable(&self, cause: &str) -> Diagnostic {

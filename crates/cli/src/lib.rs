@@ -9,6 +9,7 @@ mod diagnostics;
 mod examples;
 mod excerpt;
 mod failure;
+mod grouping;
 mod hill;
 mod level_set;
 mod options;

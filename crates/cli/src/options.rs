@@ -9,6 +9,7 @@ use ruleplay_core::{Diagnostic, Facts, Game, Seed, Severity, printable};
 
 use crate::diagnostics;
 use crate::failure::Failure;
+use crate::grouping::ungrouped;
 use crate::words::{counted, number, quoted};
 
 const MAX_THREADS: u64 = 1024;
@@ -258,20 +259,16 @@ pub fn tell_warnings(messages: &Messages, check: &str) {
 /// Reads a whole number within `range`. Its digits may be grouped, as the program prints them.
 pub fn count(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| {
-        let mut groups = text.split([',', '_']).skip(1);
-        let parsed = text.replace([',', '_'], "").parse().ok();
-        parsed.filter(|n| range.contains(n) && groups.all(|group| group.len() == 3)).ok_or_else(
-            || {
-                let (least, most) = (number(*range.start()), number(*range.end()));
-                format!("it must be a whole number from {least} to {most}")
-            },
-        )
+        ungrouped(text).parse().ok().filter(|n| range.contains(n)).ok_or_else(|| {
+            let (least, most) = (number(*range.start()), number(*range.end()));
+            format!("it must be a whole number from {least} to {most}")
+        })
     }
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
-        Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
+        Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), ungrouped(value))),
         _ => Err("write a name, `=` and a value, as in `--set width=8`"),
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ruleplay_catalog::{Record, write_with};
+use ruleplay_catalog::{Destination, Record, Replace};
 use ruleplay_core::{Diagnostic, printable};
 use ruleplay_draw::{Artist, Frame};
 pub use ruleplay_lab::film::Manner;
@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::progress::Progress;
+use crate::saving::ForceArgs;
 use crate::words::{counted, shorten};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,19 @@ enum Format {
 /// A file whose ending says what kind of picture it is.
 #[derive(Clone)]
 pub struct PictureFile {
-    pub path: PathBuf,
+    path: PathBuf,
+    format: Format,
+}
+
+impl PictureFile {
+    pub fn claim(&self, force: &ForceArgs) -> Result<Claimed, Diagnostic> {
+        Ok(Claimed { destination: force.claim(&self.path, Replace::OwnWork)?, format: self.format })
+    }
+}
+
+/// A [`PictureFile`] that may be written.
+pub struct Claimed {
+    destination: Destination,
     format: Format,
 }
 
@@ -59,14 +72,14 @@ impl Written {
 
 /// `referee` has the record's game, in any position.
 pub fn write(
-    file: &PictureFile,
+    file: &Claimed,
     referee: &mut dyn Referee,
     record: &Record,
     manner: Manner,
 ) -> Result<Written, Diagnostic> {
     let mut film = Film { referee, seed: record.seed, moves: &record.moves, manner };
     let mut artist = Artist::default();
-    let (size, frames) = write_with(&file.path, |output| match file.format {
+    let (size, frames) = file.destination.write_with(|output| match file.format {
         Format::Gif => animate(&mut film, &mut artist, output),
         format => Ok((still(&mut film, &mut artist, format, output)?, 1)),
     })?;
@@ -79,7 +92,7 @@ pub fn write(
         let remedy = "an .svg leaves such text to the fonts of whatever shows it";
         diagnostics::tell(&Diagnostic::warning(None, message).hint(remedy), None);
     }
-    Ok(Written { name: file.path.display().to_string(), size, frames })
+    Ok(Written { name: file.destination.path().display().to_string(), size, frames })
 }
 
 fn still(

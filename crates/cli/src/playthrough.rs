@@ -29,13 +29,15 @@ pub struct MovesArgs {
 
 impl MovesArgs {
     /// Plays the moves of `past`, then these, then lets the seats play, and hands the game to
-    /// `finish`. After that it says what went wrong.
-    pub fn play<G: Game>(
+    /// `finish`. After that it says what went wrong. `prepare` sees the game as the moves alone
+    /// leave it, before anything is shown.
+    pub fn play<G: Game, T>(
         &self,
         (game, past): (&G, Option<&Record>),
         args: &GameArgs,
         mut trace: Option<Trace<G>>,
-        finish: impl FnOnce(&Playthrough<G>, Option<Trace<G>>) -> Result<(), Failure>,
+        prepare: impl FnOnce(&Playthrough<G>) -> Result<T, Diagnostic>,
+        finish: impl FnOnce(&Playthrough<G>, Option<Trace<G>>, T) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let lineup = match self.seats.is_empty() {
             true => Lineup::default(),
@@ -50,11 +52,16 @@ impl MovesArgs {
         let moves = moves_as_meant(&self.moves);
         let names: Vec<_> = earlier.chain(game.split_moves(&moves)).collect();
         let mut playthrough = Playthrough::start(game, &lineup, seed);
-        playthrough.play(&names, trace.as_mut())?;
+        playthrough.play(&names, None)?;
+        let prepared = prepare(&playthrough)?;
+        if trace.is_some() {
+            playthrough = Playthrough::start(game, &lineup, seed);
+            playthrough.play(&names, trace.as_mut())?;
+        }
         if !self.seats.is_empty() && playthrough.error.is_none() {
             playthrough.play_out(trace.as_mut())?;
         }
-        finish(&playthrough, trace)?;
+        finish(&playthrough, trace, prepared)?;
         playthrough.conclude(&names)
     }
 }

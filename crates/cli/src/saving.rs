@@ -1,40 +1,44 @@
-//! `--save`: where a record may go.
+//! `--save` and `--force`: where a command may write.
 
 use std::path::{Path, PathBuf};
 
-use ruleplay_catalog::{Messages, Record, check_writable, read_text};
+use ruleplay_catalog::{Destination, Record, Replace};
 use ruleplay_core::Diagnostic;
+
+#[derive(clap::Args)]
+pub struct ForceArgs {
+    /// Replace a file that is in the way of what this writes
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceArgs {
+    /// Finds out before the work whether its result may be written.
+    pub fn claim(&self, path: &Path, replace: Replace) -> Result<Destination, Diagnostic> {
+        let replace = if self.force { Replace::Anything } else { replace };
+        Destination::claim(path, replace).map_err(|refusal| refusal.explained("--force"))
+    }
+}
 
 #[derive(clap::Args)]
 pub struct SaveArgs {
     /// Write the game to a record (.json), which every command takes in place of GAME
     #[arg(long = "save", value_name = "FILE", value_parser = record_path)]
     pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: ForceArgs,
 }
 
 impl SaveArgs {
-    /// Finds out before play whether the record could be written, and that it would replace
-    /// nothing but another record.
-    pub fn check(&self) -> Result<(), Diagnostic> {
-        let Some(path) = &self.path else { return Ok(()) };
-        check_writable(path)?;
-        if path.metadata().is_ok_and(|file| file.len() > 0) && existing(path).is_none() {
-            let message = format!("`{}` holds something other than a record", path.display());
-            let hint = "saving would replace it; choose another name, or delete it first";
-            return Err(Diagnostic::error(None, message).hint(hint));
-        }
-        Ok(())
+    /// For a game that will go on from each of `records`.
+    pub fn claim(
+        &self,
+        records: &[&Record],
+        has_chance: bool,
+    ) -> Result<Option<Destination>, Diagnostic> {
+        let replace = Replace::Record { by: records, has_chance };
+        self.path.as_ref().map(|path| self.force.claim(path, replace)).transpose()
     }
-
-    pub fn save(&self, record: &Record) -> Result<(), Diagnostic> {
-        self.path.as_ref().map_or(Ok(()), |path| record.save(path))
-    }
-}
-
-/// The record that a file holds, if it holds one.
-pub fn existing(path: &Path) -> Option<Record> {
-    let mut unheard = Messages::default();
-    Record::read(&read_text(path, &mut unheard)?, &mut unheard)
 }
 
 /// A file is opened by its ending, so a record with another could never be read again.

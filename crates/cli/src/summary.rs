@@ -2,9 +2,12 @@
 
 use console::style;
 use ruleplay_catalog::{Engine, Opened};
-use ruleplay_core::{Diagnostic, Game, printable};
+use ruleplay_core::{Diagnostic, Game, Seat, Site, game_seed, printable};
 use ruleplay_lab::report::{Finding, Level, Report};
-use ruleplay_lab::{Plan, Playtest, Problem, Stop, SweepRow, Trouble, settings_in_words};
+use ruleplay_lab::{
+    Example, IDLE_HINT, IDLE_REASON, Plan, Playtest, Problem, Stop, SweepRow, Trouble,
+    idle_in_words, settings_in_words,
+};
 use serde_json::{Map, Value, json};
 
 use crate::examples::Examples;
@@ -37,9 +40,11 @@ impl<G: Game> Summary<'_, G> {
             let mut object = Map::new();
             object.insert("kind".to_owned(), problem.trouble.as_str().into());
             object.insert("games".to_owned(), problem.games.into());
+            object.insert("seat".to_owned(), Value::Null);
             object.extend(self.examples.to_json(&problem.example));
             object
         };
+        let idle = test.idle.iter().map(|&seat| self.idle_to_json(seat));
         let intervals: Vec<_> = test.wins.iter().map(|&won| test.share(won).interval()).collect();
         let bots = test.bots.iter().map(|kind| {
             let interval = test.share(kind.wins).interval();
@@ -63,6 +68,8 @@ impl<G: Game> Summary<'_, G> {
             "wins": test.wins,
             "win_intervals": intervals,
             "bots": bots.collect::<Vec<_>>(),
+            "shared_by_bots": test.shared_by_bots,
+            "co_operative": test.is_co_operative(),
             "decided": counts.decided,
             "draws": counts.draws,
             "lost": counts.lost,
@@ -74,10 +81,24 @@ impl<G: Game> Summary<'_, G> {
             "min_decisions": lengths.shortest(),
             "median_decisions": lengths.median(),
             "max_decisions": lengths.longest(),
-            "problems": test.problems.iter().map(problem).collect::<Vec<_>>(),
+            "problems": test.problems.iter().map(problem).chain(idle).collect::<Vec<_>>(),
             "sweep": self.sweep.iter().map(SweepRow::to_json).collect::<Vec<_>>(),
             "report": self.report,
         })
+    }
+
+    /// Every game shows it, so its example is the start of the first.
+    fn idle_to_json(&self, seat: Seat) -> Map<String, Value> {
+        let example = Example {
+            seed: game_seed(self.plan.seed, self.plan.first),
+            moves: Vec::new(),
+            site: Site { line: None, reason: IDLE_REASON },
+            explanation: Some(Diagnostic::warning(None, idle_in_words(&[seat], self.test.games))),
+        };
+        let own =
+            [("kind", json!("idle")), ("games", json!(self.test.games)), ("seat", json!(seat))];
+        let own = own.into_iter().map(|(key, value)| (key.to_owned(), value));
+        own.chain(self.examples.to_json(&example)).collect()
     }
 
     pub fn to_text(&self) -> String {
@@ -99,7 +120,8 @@ impl<G: Game> Summary<'_, G> {
             }
             seats => {
                 let rotated = if self.plan.rotate { ", rotated" } else { "" };
-                seats.join(if seats.len() == 2 { " against " } else { "," }) + rotated
+                let pair = if self.test.compares_bots() { " against " } else { " with " };
+                seats.join(if seats.len() == 2 { pair } else { "," }) + rotated
             }
         };
         let name = style(printable(&self.examples.game.facts().name)).bold();
@@ -109,8 +131,13 @@ impl<G: Game> Summary<'_, G> {
 
     fn shares(&self) -> String {
         let (test, counts) = (&self.test, self.test.counts);
-        let wins = (1..).zip(&test.wins).map(|(seat, &won)| (format!("Player {seat} wins"), won));
-        let kinds = test.bots.iter().filter(|_| test.bots.len() > 1 && self.plan.rotate);
+        let by_seat =
+            (1..).zip(&test.wins).map(|(seat, &won)| (format!("Player {seat} wins"), won));
+        let wins = match test.is_co_operative() {
+            true => vec![("All win".to_owned(), counts.decided)],
+            false => by_seat.collect(),
+        };
+        let kinds = test.bots.iter().filter(|_| test.compares_bots() && self.plan.rotate);
         let wins = kinds.map(|kind| (format!("{} wins", kind.bot), kind.wins)).chain(wins);
         let all_lose = if test.wins.len() == 1 { "Lost" } else { "All lose" };
         let rare = [
@@ -139,13 +166,17 @@ impl<G: Game> Summary<'_, G> {
         let lengths = &test.lengths;
         let [shortest, median, longest] =
             [lengths.shortest(), lengths.median(), lengths.longest()].map(|n| number(n.into()));
+        let cut = if test.counts.capped > 0 { " (the cap)" } else { "" };
         let mut lines = vec![(
             "Length",
             format!(
-                "{:.1} decisions on average; shortest {shortest}, median {median}, longest {longest}",
+                "{:.1} decisions on average; shortest {shortest}, median {median}, longest {longest}{cut}",
                 lengths.mean()
             ),
         )];
+        if test.bots.len() > 1 && !test.compares_bots() {
+            lines.push(("Bots", "not compared, since they share results".to_owned()));
+        }
         let settings = settings_in_words(&self.opened.settings);
         if !settings.is_empty() {
             lines.push(("Options", printable(&settings).into_owned()));
@@ -155,7 +186,10 @@ impl<G: Game> Summary<'_, G> {
         let (threads, engine) =
             (counted(plan.threads as u64, "thread"), engine.unwrap_or_default());
         lines.push(("Time", format!("{} ({rate} a second, {threads}{engine})", time(test.time))));
-        if test.problems.is_empty() {
+        if !test.idle.is_empty() {
+            let idle = style(idle_in_words(&test.idle, test.games)).yellow();
+            lines.extend([("Problems", idle.to_string()), ("", IDLE_HINT.to_owned())]);
+        } else if test.problems.is_empty() {
             lines.push(("Problems", "none: no game was stuck, capped or faulty".to_owned()));
         }
         let line = |(name, text)| format!("{}  {text}\n", style(format!("{name:8}")).dim());

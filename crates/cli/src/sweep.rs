@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use crate::diagnostics;
 use crate::failure::Failure;
+use crate::grouping::{self, ungrouped};
 use crate::options::GameArgs;
 use crate::table::{Left, Right, Table};
-use crate::words::{number, percent};
+use crate::words::{counted, number, percent};
 
 /// The name that stands for `--players`.
 const PLAYERS: &str = "players";
@@ -31,13 +32,13 @@ pub fn axis(text: &str) -> Result<Axis, String> {
     let (name, list) =
         text.split_once('=').filter(|it| !it.0.trim().is_empty()).ok_or_else(malformed)?;
     let mut values = Vec::new();
-    for item in list.split(',').map(str::trim) {
+    for item in grouping::items(list)?.iter().map(|item| item.trim()) {
         match item.split_once("..") {
             None if item.is_empty() => return Err(malformed()),
-            None => values.push(item.to_owned()),
+            None => values.push(ungrouped(item)),
             Some((low, high)) => {
-                let [low, high] =
-                    [low, high].map(|end| end.trim().parse::<i64>().map_err(|_| malformed()));
+                let [low, high] = [low, high]
+                    .map(|end| ungrouped(end.trim()).parse::<i64>().map_err(|_| malformed()));
                 let range = low?..=high?;
                 if range.is_empty() {
                     return Err(format!("`{item}` has no values: the lower must come first"));
@@ -135,10 +136,18 @@ pub fn to_text(rows: &[SweepRow]) -> String {
             "█".repeat((LENGTH_WIDTH * length / longest).round() as usize),
         ]);
     }
-    let games = rows.first().map_or(0, |row| row.test.games);
+    // Endless loops or Ctrl-C may have cut some settings short.
+    let games = rows.iter().map(|row| row.test.games).max().unwrap_or(0);
+    let cut_short = rows.iter().filter(|row| row.test.games < games).map(|row| {
+        format!("With {}, play stopped after {}.", row.label(), counted(row.test.games, "game"))
+    });
+    let notes = cut_short.chain(rows.iter().filter_map(SweepRow::idle_note));
+    let notes: String = notes.map(|note| format!("{}\n", printable(&note))).collect();
+    let each =
+        if rows.iter().all(|row| row.test.games == games) { "Each of" } else { "Each of up to" };
     format!(
-        "\n{}\nEach of {} games. The gap is from the best seat to the worst. In the chart, a digit \
-         is a seat's wins,\n`-` no winner, and `!` stuck, capped or faulty games.\n",
+        "\n{}\n{each} {} games. The gap is from the best seat to the worst. In the chart, a digit \
+         is a seat's wins,\n`-` no winner, and `!` stuck, capped or faulty games.\n{notes}",
         table.draw(),
         number(games)
     )
@@ -146,17 +155,16 @@ pub fn to_text(rows: &[SweepRow]) -> String {
 
 /// `11111111222222----`
 fn shares(row: &SweepRow) -> String {
-    let seats =
-        row.test.wins.iter().zip("1234567890".chars().cycle()).map(|(&won, mark)| (won, mark));
-    let others = [(row.test.counts.draws + row.test.counts.lost, '-'), (row.troubled(), '!')];
-    let parts: Vec<_> = seats.chain(others).collect();
-    let (whole, mut sum, mut chart) =
-        (parts.iter().map(|part| part.0).sum::<u64>().max(1), 0, String::new());
-    for (count, mark) in parts {
-        sum += count;
-        let end = (SHARES_WIDTH * sum as f64 / whole as f64).round() as usize;
+    let test = &row.test;
+    let seats = test.wins_as_parts().zip("1234567890".chars().cycle());
+    let others = [(test.counts.draws + test.counts.lost, '-'), (row.troubled(), '!')];
+    let others = others.map(|(count, mark)| (test.share(count).fraction(), mark));
+    let (mut sum, mut chart) = (0.0, String::new());
+    for (part, mark) in seats.chain(others) {
+        sum += part;
+        let end = (SHARES_WIDTH * sum).round() as usize;
         // A rare problem must still show.
-        let marks = (end - chart.len()).max(usize::from(mark == '!' && count > 0));
+        let marks = (end - chart.len()).max(usize::from(mark == '!' && part > 0.0));
         chart.extend(std::iter::repeat_n(mark, marks));
     }
     chart
@@ -172,6 +180,28 @@ mod tests {
         assert_eq!(axis("shared=true,false").unwrap().values, ["true", "false"]);
         for text in ["goal", "=3", "goal=", "goal=3,", "goal=5..3", "goal=a..b", "goal=1..2..3"] {
             assert!(axis(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_comma_inside_a_number_never_parts_it_unasked() {
+        for (list, values) in [
+            ("1,000", "1000"),
+            ("1,000,000", "1000000"),
+            ("500,1,000,2,050", "500 1000 2050"),
+            ("-1,000,7", "-1000 7"),
+            ("999..1,001", "999 1000 1001"),
+            ("1,000..1,001", "1000 1001"),
+            ("1_500,2_500", "1500 2500"),
+            ("10,50,100,200", "10 50 100 200"),
+            ("0,500", "0 500"),
+            ("1, 500", "1 500"),
+            ("1000,500", "1000 500"),
+        ] {
+            assert_eq!(axis(&format!("goal={list}")).unwrap().values.join(" "), values);
+        }
+        for list in ["1,500", "12,500", "1,000,1,500", "10,100,000", "1,000,500", "1,00", "0,000"] {
+            assert!(axis(&format!("goal={list}")).unwrap_err().contains("one number or two"));
         }
     }
 }

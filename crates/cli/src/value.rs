@@ -1,85 +1,30 @@
-//! `ruleplay solve`, for a game of two players.
+//! What `ruleplay solve` says of a duel: the value of a position for the player to move.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use console::style;
-use ruleplay_core::{Diagnostic, Game, Move, Rng, Seat, SeatResult, Status, printable};
-use ruleplay_lab::{Example, Watcher};
+use ruleplay_core::{Game, Seat, SeatResult, Sharing, printable};
+use ruleplay_lab::Example;
 use ruleplay_search::duel::{self, MAX_DEPTH, Stop, Verdict};
 use ruleplay_search::puzzle::Limits;
 use serde_json::{Value, json};
 
 use crate::examples::Examples;
-use crate::failure::Failure;
-use crate::options::GameArgs;
-use crate::output::Output;
-use crate::progress::Progress;
 use crate::words::{bytes, counted, number, time};
 
-/// Is handed the moves that a search has found, if it has, once its result is printed.
-pub type Keep<'a> = &'a dyn Fn(Option<&[String]>) -> Result<(), Failure>;
-
-/// Solves the position after `played`.
-pub fn solve<G: Game>(
-    game: &G,
-    args: &GameArgs,
-    played: &[Move],
-    limits: Limits,
-    output: Output,
-    keep: Keep,
-) -> Result<(), Failure> {
-    let refusal = |why: &dyn std::fmt::Display| {
-        Diagnostic::error(None, format!("cannot solve `{}`: {why}", game.facts().name))
-    };
-    duel::fits(game.facts()).map_err(|why| {
-        refusal(&why).hint("`playtest --seats mcts:1000` shows how it goes between good players")
-    })?;
-    let mut chance = Rng::chance(0);
-    let mut state = game.start(&mut chance);
-    played.iter().for_each(|&mv| game.apply(&mut state, mv, &mut chance));
-    let Status::Playing(mover) = game.status(&state) else {
-        return Err(refusal(&"the game has already ended").into());
-    };
-
-    let (mut progress, started) = (Progress::start(0, "{spinner} {wide_msg}"), Instant::now());
-    let found = duel::solve(game, &state, limits, |now| {
-        progress.describe(format!(
-            "{} ahead; {}, {} s; Ctrl-C stops",
-            counted(now.depth, "decision"),
-            counted(now.states, "position"),
-            started.elapsed().as_secs(),
-        ));
-        !progress.wants_to_stop()
-    });
-    let elapsed = started.elapsed();
-    drop(progress);
-
-    let line = |moves: &[Move]| Example::of_moves(game, 0, &[played, moves].concat());
-    let to_best = match found.verdict {
-        Verdict::Solved { best, .. } => Some(line(&[best]).moves),
-        Verdict::Unknown(_) => None,
-    };
-    let best = to_best.as_ref().and_then(|moves| moves.last().cloned());
-    let (fault, examples) = (found.fault.as_deref().map(line), Examples { game, args });
-    let report = Report { examples, limits, mover, found, best, fault, elapsed };
-    output.result(|| report.to_json(), || report.to_text())?;
-    keep(to_best.as_deref())?;
-    Failure::unless(report.fault.is_none())
-}
-
-struct Report<'a, G> {
-    examples: Examples<'a, G>,
-    limits: Limits,
-    mover: Seat,
-    found: duel::Report,
+pub struct Report<'a, G> {
+    pub examples: Examples<'a, G>,
+    pub limits: Limits,
+    pub mover: Seat,
+    pub found: duel::Report,
     /// The name of a best move.
-    best: Option<String>,
-    fault: Option<Example>,
-    elapsed: Duration,
+    pub best: Option<String>,
+    pub fault: Option<Example>,
+    pub elapsed: Duration,
 }
 
 impl<G: Game> Report<'_, G> {
-    fn to_json(&self) -> Value {
+    pub fn to_json(&self) -> Value {
         let progress = self.found.progress;
         let (value, stopped) = match self.found.verdict {
             Verdict::Solved { value, .. } => (Some(value.as_str()), None),
@@ -89,6 +34,7 @@ impl<G: Game> Report<'_, G> {
             "status": if value.is_some() { "solved" } else { "unknown" },
             "value": value,
             "to_move": self.mover,
+            "together": false,
             "moves": self.best,
             "length": value.map(|_| 1),
             "optimal": value.is_some(),
@@ -102,13 +48,17 @@ impl<G: Game> Report<'_, G> {
         })
     }
 
-    fn to_text(&self) -> String {
+    pub fn to_text(&self) -> String {
         let (progress, mover) = (self.found.progress, self.mover + 1);
         let (headline, details) = match self.found.verdict {
             Verdict::Solved { value, .. } => {
                 let (end, advice) = match value {
                     SeatResult::Win => ("wins", "A winning move"),
                     SeatResult::Draw => ("draws", "A move that keeps the draw"),
+                    // Some moves might win with the other's help.
+                    SeatResult::Loss if self.examples.game.sharing() != Sharing::Never => {
+                        ("loses if the other plays to win alone", "A move that holds out long")
+                    }
                     SeatResult::Loss => ("loses", "Every move loses; one that holds out long"),
                 };
                 let best = printable(self.best.as_deref().unwrap_or_default());

@@ -25,6 +25,16 @@ pub trait Game: Send + Sync {
     /// What tools need to know to tell whether they fit this game.
     fn facts(&self) -> &Facts;
 
+    /// Whether several players can win one game.
+    fn sharing(&self) -> Sharing {
+        Sharing::Never
+    }
+
+    /// Whether [`Game::start`] gives a position from the middle of a game, such as a record's last.
+    fn starts_midway(&self) -> bool {
+        false
+    }
+
     /// Sets the game up and plays on to the first decision.
     fn start(&self, chance: &mut Rng) -> Self::State;
 
@@ -234,6 +244,17 @@ pub struct Facts {
     pub hidden_information: bool,
     /// Every [`Move`] is below this.
     pub move_bound: u32,
+}
+
+/// What the rules say of shared wins, time-outs aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    /// A game has one winner at most.
+    Never,
+    /// Only play can tell: there may be teams, or some endings that all share.
+    Maybe,
+    /// The game is co-operative: it has several players, who all have the same result.
+    Always,
 }
 
 /// A move. It has meaning only in a position where it is legal.

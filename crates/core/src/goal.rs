@@ -1,8 +1,8 @@
 //! What a solver of puzzles is asked to reach.
 
-use crate::{Game, SeatResult};
+use crate::{Game, Results, SeatResult, Sharing};
 
-/// An ending of a one-player game.
+/// An ending in which every player has the same result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Goal {
     pub result: SeatResult,
@@ -24,7 +24,15 @@ impl Goal {
 
     pub fn is_reached<G: Game + ?Sized>(&self, game: &G, state: &G::State) -> bool {
         let holds = |&condition| game.holds(state, condition);
-        game.results(state).is_some_and(|results| results.of(0) == self.result)
+        let is_met = |results: Results| {
+            let mut fits = (0..game.facts().players).map(|seat| results.of(seat) == self.result);
+            // A team can still win after one of it has run out of time, and so lost.
+            match (self.result, game.sharing()) {
+                (SeatResult::Win, Sharing::Always) => fits.any(|fits| fits),
+                _ => fits.all(|fits| fits),
+            }
+        };
+        game.results(state).is_some_and(is_met)
             && self.required.iter().all(holds)
             && !self.forbidden.iter().any(holds)
     }

@@ -7,6 +7,7 @@ mod diagnostic;
 mod encoding;
 mod game;
 mod goal;
+pub mod mark;
 mod outcome;
 mod parts;
 mod rng;
@@ -21,7 +22,8 @@ pub use aids::{Bearing, Evaluator, Guide, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, edited};
 pub use encoding::{Encode, Feature, Section, Spaces};
 pub use game::{
-    Facts, Game, IllegalMove, Move, NamedMove, Site, SlowMotion, Status, play_randomly, random_move,
+    Facts, Game, IllegalMove, Move, NamedMove, Sharing, Site, SlowMotion, Status, play_randomly,
+    random_move,
 };
 pub use goal::{Condition, Goal};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};

@@ -5,15 +5,19 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use ruleplay_core::mark::Marker;
 
 use crate::Image;
 use crate::palette::{self, Rgb};
+
+/// The label of a comment among a GIF's extensions.
+const COMMENT: u8 = 0xfe;
 
 pub struct Animation<W: Write> {
     /// Until the first image tells the size.
     output: Option<W>,
     /// From then on, with the last image.
-    started: Option<(Encoder<W>, Image)>,
+    started: Option<(Encoder<Summed<W>>, Image)>,
 }
 
 impl<W: Write> Animation<W> {
@@ -29,6 +33,7 @@ impl<W: Write> Animation<W> {
             (Some((encoder, shown)), _) => (encoder, Some(shown)),
             (_, Some(output)) => {
                 let (width, height) = size(&image);
+                let output = Summed { output, marker: Marker::default() };
                 let mut encoder = Encoder::new(output, width, height, &[]).map_err(plain)?;
                 encoder.set_repeat(Repeat::Infinite).map_err(plain)?;
                 (encoder, None)
@@ -43,9 +48,30 @@ impl<W: Write> Animation<W> {
 
     /// Ends the file, and returns its width and height.
     pub fn finish(self) -> io::Result<(u32, u32)> {
-        let (encoder, last) = self.started.ok_or_else(|| io::Error::other("it has no frames"))?;
+        let (mut encoder, last) =
+            self.started.ok_or_else(|| io::Error::other("it has no frames"))?;
+        // A comment of one block. It is written in two steps, since its start is in the checksum.
+        let summed = encoder.get_mut();
+        summed.write_all(&[b'!', COMMENT, Marker::LENGTH as u8])?;
+        summed.write_all(format!("{}\0", summed.marker.mark()).as_bytes())?;
         encoder.into_inner().map_err(plain)?;
         Ok((last.width(), last.height()))
+    }
+}
+
+/// Keeps the checksum of all that is written.
+struct Summed<W> {
+    output: W,
+    marker: Marker,
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.write(bytes).inspect(|&written| self.marker.add(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
     }
 }
 

@@ -4,6 +4,7 @@ use std::io;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
+use ruleplay_core::mark::{Marker, mark_after};
 
 use crate::picture::Svg;
 use crate::theme;
@@ -43,6 +44,16 @@ impl Image {
     }
 
     pub fn png(&self) -> Vec<u8> {
-        self.0.encode_png().expect("any pixels can be encoded in memory")
+        const END_CHUNK: usize = 12;
+        const KEYWORD: &[u8] = b"Comment\0";
+        let mut png = self.0.encode_png().expect("any pixels can be encoded in memory");
+        let end = png.split_off(png.len() - END_CHUNK);
+        png.extend(((KEYWORD.len() + Marker::LENGTH) as u32).to_be_bytes());
+        let chunk = png.len();
+        png.extend([b"tEXt", KEYWORD].concat());
+        png.extend(mark_after(&png).into_bytes());
+        png.extend(crc32fast::hash(&png[chunk..]).to_be_bytes());
+        png.extend(end);
+        png
     }
 }

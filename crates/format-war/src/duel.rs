@@ -152,6 +152,10 @@ impl Game for Duel {
         state
     }
 
+    fn starts_midway(&self) -> bool {
+        matches!(self.origin, Origin::Position(_))
+    }
+
     fn restart(&self, state: &mut State, chance: &mut Rng) {
         match &self.origin {
             Origin::Decks(hands) => self.set_up(hands, state, chance),

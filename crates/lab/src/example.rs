@@ -3,6 +3,9 @@
 use ruleplay_core::{Diagnostic, Game, Move, Rng, Site};
 use ruleplay_search::seats::{Lineup, Table};
 
+/// The one move that a game may take and not list.
+const TIMEOUT: &str = "timeout";
+
 /// All that is needed to repeat a game and to say where it ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Example {
@@ -44,7 +47,7 @@ impl Example {
         let mut moves = Vec::new();
         for mv in (0..length).map_while(&mut choose) {
             let named = game.named_moves(&state).into_iter().find(|named| named.mv == mv);
-            moves.push(named.expect("every legal move has a name").name);
+            moves.push(named.map_or_else(|| TIMEOUT.to_owned(), |named| named.name));
             game.apply(&mut state, mv, &mut chance);
         }
         Example { seed, moves, site: game.site(&state), explanation: game.explain(&state) }

@@ -21,8 +21,8 @@ pub use lengths::Lengths;
 pub use memory_cap::{address_space_cap, memory_under_cap, threads_under_cap};
 pub use perft::{MAX_DEPTH, Perft, perft};
 pub use playtest::{
-    BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, Plan, Playtest, Problem, Stop, Trouble,
-    playtest,
+    BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, IDLE_HINT, IDLE_REASON, MAX_CAP, Plan, Playtest,
+    Problem, Stop, Trouble, idle_in_words, idle_seats, playtest,
 };
 pub use share::Share;
 pub use sweep::{SweepRow, settings_in_words};

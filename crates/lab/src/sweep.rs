@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::Playtest;
+use crate::{Playtest, idle_in_words};
 
 #[derive(Clone, Debug)]
 pub struct SweepRow {
@@ -27,6 +27,12 @@ impl SweepRow {
         self.test.counts.stuck + self.test.counts.capped + self.test.counts.faults
     }
 
+    /// A sentence on the seats that never got a decision, if there are any.
+    pub fn idle_note(&self) -> Option<String> {
+        let words = || idle_in_words(&self.test.idle, self.test.games);
+        (!self.test.idle.is_empty()).then(|| format!("With {}, {}.", self.label(), words()))
+    }
+
     pub fn to_json(&self) -> Value {
         let (test, counts) = (&self.test, self.test.counts);
         let intervals: Vec<_> = test.wins.iter().map(|&won| test.share(won).interval()).collect();
@@ -42,6 +48,7 @@ impl SweepRow {
             "stuck": counts.stuck,
             "capped": counts.capped,
             "faults": counts.faults,
+            "idle_seats": test.idle,
             "mean_decisions": test.lengths.mean(),
         })
     }

@@ -1,8 +1,10 @@
 //! Diagnostics as the exceptions of `ruleplay._errors`.
 
-use pyo3::exceptions::PyOSError;
+use std::path::Path;
+
+use pyo3::exceptions::{PyFileExistsError, PyOSError};
 use pyo3::{PyErr, import_exception};
-use ruleplay_catalog::{Message, Messages};
+use ruleplay_catalog::{Destination, Message, Messages, Replace, Unwritten};
 use ruleplay_core::{Diagnostic, Severity};
 
 import_exception!(ruleplay._errors, Error);
@@ -41,6 +43,14 @@ pub fn refusal(diagnostic: Diagnostic) -> PyErr {
 
 pub fn unwritten(diagnostic: Diagnostic) -> PyErr {
     PyOSError::new_err(line(diagnostic))
+}
+
+pub fn claim(path: &Path, replace: Replace, force: bool) -> Result<Destination, PyErr> {
+    let claimed = Destination::claim(path, if force { Replace::Anything } else { replace });
+    claimed.map_err(|refusal| match refusal {
+        Unwritten::Occupied(_) => PyFileExistsError::new_err(line(refusal.explained("force=True"))),
+        Unwritten::Failed(error) => unwritten(error),
+    })
 }
 
 pub fn illegal(illegal: ruleplay_core::IllegalMove) -> PyErr {

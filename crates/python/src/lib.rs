@@ -26,7 +26,9 @@ mod _native {
 
     use pyo3::prelude::*;
 
-    use crate::errors::unwritten;
+    use ruleplay_catalog::Replace;
+
+    use crate::errors::{claim, unwritten};
 
     #[pymodule_export]
     use crate::{
@@ -60,10 +62,10 @@ mod _native {
         ruleplay_catalog::bundled().iter().map(|game| (game.name, game.summary)).collect()
     }
 
-    /// An existing file stays whole if this fails.
+    /// For a picture. An existing file stays whole if this fails.
     #[pyfunction]
-    fn write_file(path: PathBuf, content: &[u8]) -> PyResult<()> {
-        ruleplay_catalog::write_with(&path, |file| file.write_all(content)).map_err(unwritten)
+    fn write_file(path: PathBuf, content: &[u8], force: bool) -> PyResult<()> {
+        claim(&path, Replace::OwnWork, force)?.write(content).map_err(unwritten)
     }
 
     #[pyfunction]

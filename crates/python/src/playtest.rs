@@ -1,10 +1,15 @@
 //! A playtest between built-in bots, as the whole numbers that Python adds up.
 
+use std::collections::HashSet;
+
 use pyo3::prelude::*;
-use ruleplay_core::Game;
-use ruleplay_lab::{Lengths, Plan, Problem, Share, Stop, all_cores, playtest};
+use ruleplay_core::{Game, Seat, SeatSet, Sharing, game_seed};
+use ruleplay_lab::{
+    IDLE_REASON, Lengths, Plan, Problem, Share, Stop, all_cores, idle_in_words, idle_seats,
+    playtest,
+};
 use ruleplay_search::seats::Lineup;
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use crate::bots::parse_all;
 use crate::errors::refusal;
@@ -48,6 +53,8 @@ pub fn run<G: Game>(py: Python, game: &G, order: Order) -> PyResult<String> {
     let figures = json!({
         "wins": test.wins,
         "wins_by_bot": Map::from_iter(by_bot),
+        "shared_by_bots": test.shared_by_bots,
+        "movers": test.movers.iter().collect::<Vec<_>>(),
         "decided": test.counts.decided,
         "draws": test.counts.draws,
         "lost": test.counts.lost,
@@ -56,6 +63,45 @@ pub fn run<G: Game>(py: Python, game: &G, order: Order) -> PyResult<String> {
         "stopped": (test.stop == Some(Stop::EndlessLoops)).then_some("endless_loops"),
     });
     Ok(figures.to_string())
+}
+
+/// Read from the attributes of a `ruleplay.Playtest`.
+#[derive(FromPyObject)]
+pub struct Figures {
+    games: u64,
+    decided: u64,
+    draws: u64,
+    lost: u64,
+    capped: u64,
+    movers: HashSet<Seat>,
+}
+
+/// A problem for each seat that never got a decision.
+pub fn idle<G: Game>(game: &G, order: &Order, test: &Figures) -> String {
+    let movers = SeatSet(test.movers.iter().map(|&seat| SeatSet::only(seat).0).sum());
+    let ended = test.decided + test.draws + test.lost;
+    let problem = |seat| {
+        json!({
+            "kind": "idle",
+            "games": test.games,
+            "line": null,
+            "reason": IDLE_REASON,
+            "message": idle_in_words(&[seat], test.games),
+            "seed": game_seed(order.seed, order.first_game),
+            "moves": [],
+            "seat": seat,
+        })
+    };
+    let seats = idle_seats(game, movers, ended, (test.capped, order.cap));
+    Value::from_iter(seats.into_iter().map(problem)).to_string()
+}
+
+pub fn sharing(game: &impl Game) -> &'static str {
+    match game.sharing() {
+        Sharing::Never => "never",
+        Sharing::Maybe => "maybe",
+        Sharing::Always => "always",
+    }
 }
 
 /// How many games these seats play unless they are told.

@@ -13,7 +13,7 @@ use serde_json::{Map, json};
 use crate::bots;
 use crate::engines::{for_each_engine, with};
 use crate::errors::{drawn, load_error};
-use crate::playtest::{self, Order};
+use crate::playtest::{self, Figures, Order};
 use crate::seed::PySeed;
 use crate::state::{State, Told};
 
@@ -169,6 +169,15 @@ impl Rules {
         names.iter().try_for_each(|name| {
             with!(AnyRules, &self.any, it => bots::admit(&**it.game(), name)).map(drop)
         })
+    }
+
+    #[getter]
+    fn sharing(&self) -> &'static str {
+        with!(AnyRules, &self.any, it => playtest::sharing(&**it.game()))
+    }
+
+    fn idle(&self, order: Order, test: Figures) -> String {
+        with!(AnyRules, &self.any, it => playtest::idle(&**it.game(), &order, &test))
     }
 
     fn playtest(&self, py: Python, order: Order) -> PyResult<String> {

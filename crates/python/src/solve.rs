@@ -1,11 +1,12 @@
-//! Solves the position of a puzzle, or of a game for two.
+//! Solves the position of a puzzle, of a team, or of a duel.
 
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use ruleplay_core::{Diagnostic, Encode, Game, Goal, Move, SeatResult, Status};
+use ruleplay_core::{Diagnostic, Encode, Game, Goal, Move, SeatResult, Sharing, Status};
 use ruleplay_env::{Episode, Step};
 use ruleplay_lab::all_cores;
+use ruleplay_search::multiplayer::{self, Found};
 use ruleplay_search::puzzle::Limits;
 use ruleplay_search::{duel, puzzle};
 use serde_json::{Value, json};
@@ -38,7 +39,7 @@ pub fn run<G: Encode>(py: Python, episode: &Episode<G>, question: Question) -> P
     };
     let (answer, faulty) = match episode.game().facts().players {
         1 => solve_puzzle(py, episode, &question, limits)?,
-        _ => solve_duel(py, episode, &question, limits)?,
+        _ => solve_for_several(py, episode, &question, limits)?,
     };
     // An answer that rests on faulty rules must not pass for a sound one.
     faulty.map_or_else(|| Ok(answer.to_string()), |line| Err(fault(&after(episode, &line))))
@@ -63,37 +64,50 @@ fn solve_puzzle<G: Encode>(
         puzzle::solve_from(game, episode.state().clone(), &goal, limits, |_| !halt.is_raised())
             .map_err(|why| unfit(game, &why))
     })?;
+    Ok(line_found(episode, found))
+}
+
+fn line_found<G: Encode>(episode: &Episode<G>, found: puzzle::Report) -> Answer {
     let (moves, stopped) = match &found.verdict {
         puzzle::Verdict::Solved(line) => (Some(names(episode, line)), None),
         puzzle::Verdict::Unknown(stop) => (None, Some(stop.as_str())),
         _ => (None, None),
     };
+    let game = episode.game();
+    let is_won = moves.is_some() && game.sharing() == Sharing::Always;
     let answer = json!({
         "status": found.verdict.status(),
         "moves": moves,
-        "value": null,
+        "value": is_won.then_some(SeatResult::Win.as_str()),
+        "together": game.facts().players > 1,
         "optimal": found.is_optimal,
         "states": found.progress.states,
         "stopped": stopped,
     });
-    Ok((answer, found.fault))
+    (answer, found.fault)
 }
 
-fn solve_duel<G: Encode>(
+fn solve_for_several<G: Encode>(
     py: Python,
     episode: &Episode<G>,
     question: &Question,
     limits: Limits,
 ) -> PyResult<Answer> {
     let game = episode.game();
-    duel::fits(game.facts()).map_err(|why| unfit(game, &why))?;
+    multiplayer::fits(game).map_err(|why| unfit(game, &why))?;
     if question.seeks_loss || !question.require.is_empty() || !question.forbid.is_empty() {
         return Err(unfit(game, &"`goal`, `require` and `forbid` are for games of one player"));
     } else if !matches!(episode.status(), Status::Playing(_)) {
         return Err(unfit(game, &"the game has already ended"));
     }
-    let found =
-        job::run(py, |halt| Ok(duel::solve(game, episode.state(), limits, |_| !halt.is_raised())))?;
+    let found = job::run(py, |halt| {
+        multiplayer::solve(game, episode.state(), limits, |_| !halt.is_raised())
+            .map_err(|why| unfit(game, &why))
+    })?;
+    let found = match found {
+        Found::Duel(found) => found,
+        Found::Team(found) => return Ok(line_found(episode, found)),
+    };
     let (solved, stopped) = match found.verdict {
         duel::Verdict::Solved { value, best } => (Some((value, best)), None),
         duel::Verdict::Unknown(stop) => (None, Some(stop.as_str())),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
+use ruleplay_catalog::Replace;
 use ruleplay_core::{Diagnostic, Encode, Game, Seat, Status, Viewer, printable};
 use ruleplay_env::{Episode, Step};
 use serde_json::json;
@@ -12,7 +13,7 @@ use serde_json::json;
 use crate::bots::Bots;
 use crate::buffer::{Buffer, filled, observation_size};
 use crate::engines::{for_each_engine, with};
-use crate::errors::{Error, Fault, IllegalMove, illegal, refusal, unwritten};
+use crate::errors::{Error, Fault, IllegalMove, claim, illegal, refusal, unwritten};
 use crate::pictures;
 use crate::rules::Rules;
 use crate::seed::PySeed;
@@ -229,7 +230,7 @@ impl State {
         Ok(PyBytes::new(py, &gif))
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
+    fn save(&self, path: PathBuf, force: bool) -> PyResult<()> {
         let rules = self.rules.get();
         let mut record = rules.record.clone();
         if !rules.is_continued {
@@ -239,7 +240,9 @@ impl State {
             return Err(refusal(Diagnostic::error(None, why).hint("go on with `load_record`")));
         }
         record.moves.extend(self.moves("saved as a record")?);
-        record.save(&path).map_err(unwritten)
+        let has_chance = with!(AnyEpisode, &self.any, it => it.game().facts().chance);
+        let file = claim(&path, Replace::Record { by: &[&record], has_chance }, force)?;
+        record.save(&file).map_err(unwritten)
     }
 
     /// The action that a bot takes.

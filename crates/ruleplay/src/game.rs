@@ -62,7 +62,8 @@ pub struct Game {
 
 impl Game {
     /// Opens the bundled game of this name, or else the file at this path. The game of a record
-    /// starts after its last move.
+    /// starts after its last move. Where the current folder has a `hearts.bgl`, the name `hearts` is
+    /// refused, and `bundled:hearts` is the bundled game.
     pub fn load(game: impl AsRef<Path>, options: &Options) -> Result<Game, Error> {
         let mut messages = Messages::default();
         match ruleplay_catalog::find(game.as_ref(), &mut messages) {
@@ -119,7 +120,7 @@ impl Game {
     /// of `ruleplay playtest` with the same `--games` and `--seed`.
     pub fn playtest(&self, games: u64, seed: u64) -> Playtest {
         let plan = Plan { threads: self.threads, ..Plan::new(Some(games), seed) };
-        Playtest::of(self.rules.playtest(&plan))
+        Playtest::of(self.rules.playtest(&plan), seed)
     }
 
     /// Counts the sequences of exactly 1, 2, ... `depth` decisions. A game that has ended, by a

@@ -1,3 +1,4 @@
+use ruleplay_core::game_seed;
 use ruleplay_lab::{self as lab, Trouble};
 
 /// The figures of a playtest. Each game is in one of the six counts from `decided` to `faults`.
@@ -22,7 +23,8 @@ pub struct Playtest {
     pub faults: u64,
     /// Over all games, however they ended.
     pub mean_decisions: f64,
-    /// The stuck, capped and faulty games, by place and cause.
+    /// The stuck, capped and faulty games, by place and cause; then each seat that never got a
+    /// decision.
     pub problems: Vec<Problem>,
 }
 
@@ -30,10 +32,12 @@ pub struct Playtest {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// The count that they are in.
+    /// The count that they are in, if any.
     pub kind: ProblemKind,
     /// The line of the rules, from 1.
     pub line: Option<u32>,
+    /// For [`ProblemKind::Idle`], the seat.
+    pub seat: Option<usize>,
     /// How many they are.
     pub games: u64,
     /// The seed of the shortest of them, for [`Game::start`](crate::Game::start).
@@ -42,7 +46,7 @@ pub struct Problem {
     pub moves: Vec<String>,
 }
 
-/// The ways in which a game fails to end properly.
+/// The ways in which games go wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ProblemKind {
@@ -52,10 +56,21 @@ pub enum ProblemKind {
     Stuck,
     /// See [`Playtest::capped`].
     Capped,
+    /// A seat never got a decision. All the games show it, so the example is the first, with no
+    /// moves.
+    Idle,
 }
 
 impl Playtest {
-    pub(crate) fn of(test: lab::Playtest) -> Playtest {
+    pub(crate) fn of(test: lab::Playtest, seed: u64) -> Playtest {
+        let idle = test.idle.iter().map(|&seat| Problem {
+            kind: ProblemKind::Idle,
+            line: None,
+            seat: Some(seat),
+            games: test.games,
+            seed: game_seed(seed, 0),
+            moves: Vec::new(),
+        });
         let lab::Counts { decided, draws, lost, stuck, capped, faults } = test.counts;
         Playtest {
             games: test.games,
@@ -67,7 +82,7 @@ impl Playtest {
             capped,
             faults,
             mean_decisions: test.lengths.mean(),
-            problems: test.problems.into_iter().map(Problem::of).collect(),
+            problems: test.problems.into_iter().map(Problem::of).chain(idle).collect(),
         }
     }
 }
@@ -80,6 +95,6 @@ impl Problem {
             Trouble::Capped => ProblemKind::Capped,
         };
         let lab::Example { seed, moves, .. } = problem.example;
-        Problem { kind, line: problem.site.line, games: problem.games, seed, moves }
+        Problem { kind, line: problem.site.line, seat: None, games: problem.games, seed, moves }
     }
 }

@@ -77,3 +77,12 @@ fn a_record_goes_on_from_its_last_move() {
     assert!(game.start(0).legal_moves().is_empty());
     assert!(!Game::load("baba", &Options::new()).unwrap().start(0).legal_moves().is_empty());
 }
+
+#[test]
+fn a_seat_that_never_decides_is_a_problem() {
+    let game =
+        Game::from_bgl("GAME A PLAYERS 2 RULES { CHOOSE { \"Go\" { WIN } } }", &Options::new());
+    let test = game.unwrap().playtest(100, 1);
+    let found: Vec<_> = test.problems.iter().map(|it| (it.kind, it.seat, it.games)).collect();
+    assert_eq!(found, [(ProblemKind::Idle, Some(1), 100)]);
+}

@@ -3,6 +3,7 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 pub mod duel;
+pub mod multiplayer;
 pub mod puzzle;
 pub mod referee;
 pub mod seats;

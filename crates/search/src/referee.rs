@@ -7,7 +7,7 @@ use std::time::Duration;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, Outcome, Rng, SeatResult, Seed,
-    Session, Source, Status, Viewer,
+    Session, Sharing, Source, Status, Viewer,
 };
 
 use crate::puzzle::{self, Limits, Verdict};
@@ -37,7 +37,7 @@ pub trait Referee: Send + Sync {
     fn admit(&self, bot: Bot) -> Result<(), Diagnostic>;
     /// The move of a bot that was admitted, in a game that is being played.
     fn think(&self, bot: Bot, rng: &mut Rng, halt: Halt) -> String;
-    /// What a search for a win from here finds, if the game is a puzzle.
+    /// What a search for a win from here finds, if the game is a puzzle or co-operative.
     fn solve(&self, limits: Limits, is_wanted: &dyn Fn() -> bool) -> Option<Solution>;
 }
 
@@ -144,7 +144,7 @@ impl<G: Game + 'static> Referee for Watched<G> {
 
     fn solve(&self, limits: Limits, is_wanted: &dyn Fn() -> bool) -> Option<Solution> {
         // The solver sees everything, and a hint must not.
-        if self.facts().hidden_information {
+        if self.facts().hidden_information || self.game.sharing() == Sharing::Maybe {
             return None;
         }
         let (start, goal) = (self.session.state().clone(), Goal::any(SeatResult::Win));
@@ -162,6 +162,8 @@ impl<G: Game + 'static> Referee for Watched<G> {
                 Solution::Found(moves.into_iter().map(name).collect::<Option<_>>()?)
             }
             Verdict::Exhausted | Verdict::RuledOut(_) => Solution::Impossible,
+            // A bot's move is of more use to a team.
+            Verdict::Unknown(_) if self.facts().players > 1 => return None,
             Verdict::Unknown(_) => Solution::Beyond(found.progress.depth),
         })
     }

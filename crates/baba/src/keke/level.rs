@@ -105,8 +105,9 @@ fn read_board(ascii: &str) -> Result<State, Diagnostic> {
             });
         }
     }
-    let mut ring = (0..cells.len())
-        .filter(|cell| [0, width - 1].contains(&(cell % width)) || [0, height - 1].contains(&(cell / width)));
+    let mut ring = (0..cells.len()).filter(|cell| {
+        [0, width - 1].contains(&(cell % width)) || [0, height - 1].contains(&(cell / width))
+    });
     if ring.all(|cell| cells[cell].is_err()) {
         return Ok(State::new(width, &cells));
     }

@@ -6,6 +6,7 @@ mod key;
 mod moves;
 mod parts;
 mod position;
+mod sharing;
 mod standings;
 
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Parts, Results, Rng,
-    Seat, Site, Source, Status, Traffic, Viewer, play_randomly,
+    Seat, Sharing, Site, Source, Status, Traffic, Viewer, play_randomly,
 };
 
 pub(crate) use self::key::first_copies;
@@ -48,13 +49,14 @@ pub trait Engine: Send + Sync {
 pub struct BglGame {
     rules: Arc<Rules>,
     engine: Box<dyn Engine>,
+    sharing: Sharing,
     /// What stands in for the setup, if anything does.
     beginning: Option<Box<(State, Knowledge)>>,
 }
 
 impl BglGame {
     pub fn new(rules: Arc<Rules>, engine: Box<dyn Engine>) -> BglGame {
-        BglGame { rules, engine, beginning: None }
+        BglGame { sharing: sharing::of(&rules), rules, engine, beginning: None }
     }
 
     /// Has every game start from a position that play has reached.
@@ -101,6 +103,14 @@ impl Game for BglGame {
 
     fn facts(&self) -> &Facts {
         &self.rules.facts
+    }
+
+    fn sharing(&self) -> Sharing {
+        self.sharing
+    }
+
+    fn starts_midway(&self) -> bool {
+        self.beginning.is_some()
     }
 
     fn start(&self, chance: &mut Rng) -> State {

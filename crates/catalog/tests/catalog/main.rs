@@ -8,6 +8,7 @@ mod migration;
 mod pasting;
 mod reading;
 mod sheets;
+mod writing;
 
 use std::path::Path;
 

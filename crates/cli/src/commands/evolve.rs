@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use console::style;
-use ruleplay_catalog::{check_writable, write_text};
+use ruleplay_catalog::{Destination, Replace};
 use ruleplay_core::{Diagnostic, printable};
 use ruleplay_format_war::{Breeder, Deck};
 use ruleplay_lab::Unwatched;
@@ -19,6 +19,7 @@ use crate::failure::Failure;
 use crate::options::count;
 use crate::output::Output;
 use crate::progress::Progress;
+use crate::saving::ForceArgs;
 use crate::table::{Left, Right, Table};
 use crate::words::{counted, listed, number, percent, time, wrap};
 
@@ -36,6 +37,8 @@ pub struct Args {
     /// Where to write the new deck [default: evolved.fw, or evolved-2.fw if that exists, and so on]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// How long to breed
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = count(1..=1_000_000))]
     generations: u64,
@@ -57,7 +60,8 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         let message = format!("a deck may be bred against up to {MAX_RIVALS} others");
         return Err(Diagnostic::error(None, message).into());
     }
-    let path = destination(args, &field)?;
+    let file = destination(args, &field)?;
+    let path = file.path().to_owned();
     let (count, job) = (rivals.len() as u64, &args.contest.job);
     let test = field.contest(args.games.div_ceil(2 * count), count, job.seed()?, job.threads())?;
     let plan =
@@ -73,7 +77,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     evolved.genome = evolved.genome.named(&path.file_stem().unwrap_or_default().to_string_lossy());
     let report = Report { field, plan, evolved, strongest_first, path, time: started.elapsed() };
     // The deck is shown even if it cannot be written, so that the work is not lost.
-    let written = write_text(&report.path, &report.file());
+    let written = file.write(report.file().as_bytes());
     output.result(|| report.to_json(written.is_ok()), || report.to_text(written.is_ok()))?;
     if report.was_stopped() {
         let (done, all) = (report.evolved.generations, counted(args.generations, "generation"));
@@ -83,10 +87,14 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     Failure::unless(written.is_ok())
 }
 
-fn destination(args: &Args, field: &Field) -> Result<PathBuf, Diagnostic> {
+fn destination(args: &Args, field: &Field) -> Result<Destination, Diagnostic> {
     let numbered = (2..).map(|number| format!("evolved-{number}.fw"));
     let mut free = std::iter::once("evolved.fw".to_owned()).chain(numbered).map(PathBuf::from);
-    let path = args.output.clone().or_else(|| free.find(|path| !path.exists())).unwrap_or_default();
+    let path = args
+        .output
+        .clone()
+        .or_else(|| free.find(|path| path.symlink_metadata().is_err()))
+        .unwrap_or_default();
     let is_it = |origin: &str| {
         path.canonicalize()
             .is_ok_and(|path| Path::new(origin).canonicalize().is_ok_and(|it| it == path))
@@ -96,7 +104,7 @@ fn destination(args: &Args, field: &Field) -> Result<PathBuf, Diagnostic> {
     } else if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("fw")) {
         "the name of a deck's file must end in .fw"
     } else {
-        return check_writable(&path).map(|()| path);
+        return args.force.claim(&path, Replace::Nothing);
     };
     Err(Diagnostic::error(None, format!("will not write `{}`: {refusal}", path.display())))
 }

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use ruleplay_catalog::{Format, Messages, Saved, format_bgl, write_with};
+use ruleplay_catalog::{Format, Messages, Saved, format_bgl, rewrite};
 use ruleplay_core::{Diagnostic, printable};
 use serde_json::{Value, json};
 use walkdir::{DirEntry, WalkDir};
@@ -139,7 +139,7 @@ fn format(path: &Path, only_check: bool, messages: &mut Messages) -> Option<Form
         1 + pairs.position(|(old, new)| old != new).unwrap_or_else(same_lines)
     });
     if first_change.is_some() && !only_check && !is_piped {
-        messages.accept(write_with(path, |file| file.write_all(&bytes)))?;
+        messages.accept(rewrite(path, &saved.bytes, &bytes))?;
     }
     Some(Formatted { text, bytes, first_change })
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ruleplay_catalog::sheet::{self, Cards, Role};
-use ruleplay_catalog::{Messages, starter, write_new};
+use ruleplay_catalog::{Messages, as_typed_here, starter, write_new};
 use ruleplay_core::{Diagnostic, printable};
 use serde_json::{Value, json};
 
@@ -109,6 +109,7 @@ impl NewFile {
         let file = quoted(&if path.starts_with('-') { format!("./{path}") } else { path });
         let step =
             |command: &str, rest: &str, job| (format!("ruleplay {command} {file}{rest}"), job);
+        let bundled = |name| format!(" {}", as_typed_here(name));
         let check = step("check", "", "find mistakes");
         match self.kind {
             Kind::Game => [
@@ -121,8 +122,8 @@ impl NewFile {
             }
             Kind::Deck => [
                 check,
-                step("tournament", " beginner", "rank it among the bundled decks"),
-                step("play", " ladder", "play it against one of them"),
+                step("tournament", &bundled("beginner"), "rank it among the bundled decks"),
+                step("play", &bundled("ladder"), "play it against one of them"),
             ],
         }
     }

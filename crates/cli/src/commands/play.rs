@@ -1,10 +1,11 @@
 //! `ruleplay play`
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ruleplay_catalog::{AnyGame, Record, fresh_key, with_game};
+use ruleplay_catalog::{
+    AnyGame, Destination, Input, Messages, Record, Replace, find, fresh_key, with_game,
+};
 use ruleplay_core::{Diagnostic, Game, Status, printable};
 use ruleplay_search::referee::{Referee, referee_of};
 use ruleplay_search::seats::Lineup;
@@ -15,7 +16,7 @@ use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::play::{self, Occupant, Sitting, Terms};
 use crate::playthrough::Playthrough;
-use crate::saving::{self, SaveArgs};
+use crate::saving::SaveArgs;
 use crate::words::{counted, quoted};
 use crate::{diagnostics, seats};
 
@@ -68,7 +69,7 @@ fn play<G: Game + 'static>(
     let terms = Terms {
         seats,
         clock: args.clock,
-        file: args.file(is_resumed, referee.status())?,
+        file: args.file(&record, is_resumed, &*referee)?,
         keeps_seed: is_resumed || args.game.given_seed().is_some(),
     };
     let mut sitting = Sitting::new(referee, record, terms);
@@ -140,23 +141,27 @@ impl Args {
 
     /// Where the game is saved. An unfinished record goes on in its own file, and a new game never
     /// takes the place of an old one.
-    fn file(&self, is_resumed: bool, status: Status) -> Result<Option<PathBuf>, Diagnostic> {
-        let own = is_resumed.then(|| self.game.path());
+    fn file(
+        &self,
+        record: &Record,
+        is_resumed: bool,
+        referee: &dyn Referee,
+    ) -> Result<Option<Destination>, Diagnostic> {
+        let replace = Replace::Record { by: &[record], has_chance: referee.facts().chance };
         let Some(path) = &self.save.path else {
-            let own = own.filter(|_| matches!(status, Status::Playing(_)));
-            own.map(ruleplay_catalog::check_writable)
-                .transpose()
-                .map_err(|error| error.hint("`--save` names another file in which to go on"))?;
-            return Ok(own.map(Path::to_owned));
+            let goes_on = is_resumed && matches!(referee.status(), Status::Playing(_));
+            let own = goes_on.then(|| self.save.force.claim(self.game.path(), replace)).transpose();
+            return own
+                .map_err(|error| error.hint("`--save` names another file in which to go on"));
         };
-        self.save.check()?;
-        let is_own = own.is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok());
-        if !is_own && saving::existing(path).is_some_and(|old| !old.moves.is_empty()) {
-            let name = path.to_string_lossy();
-            return Err(Diagnostic::error(None, format!("`{name}` already holds a game"))
-                .hint(format!("`ruleplay play {}` goes on with it", quoted(&name)))
-                .hint("to start another, choose a new name, or delete the file first"));
-        }
-        Ok(Some(path.clone()))
+        self.save.force.claim(path, replace).map(Some).map_err(|error| {
+            match find(path, &mut Messages::default()) {
+                Some(Input::Record(_)) => {
+                    let name = quoted(&path.to_string_lossy());
+                    error.hint(format!("`ruleplay play {name}` goes on with it"))
+                }
+                _ => error,
+            }
+        })
     }
 }

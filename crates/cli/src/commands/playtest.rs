@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ruleplay_catalog::{Opened, check_writable, with_game, write_text};
+use ruleplay_catalog::{Destination, Opened, Replace, with_game};
 use ruleplay_core::{Diagnostic, Game};
 use ruleplay_lab::report::{Brief, EFFORTS, Report};
 use ruleplay_lab::{DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, playtest};
@@ -13,6 +13,7 @@ use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::progress::Progress;
+use crate::saving::ForceArgs;
 use crate::summary::Summary;
 use crate::sweep::{self, Axis, Variant};
 use crate::words::{counted, number};
@@ -42,6 +43,8 @@ pub struct Args {
     /// Study the game further, print the findings, and write a page of charts to this file
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Give the report's studies this many times the work, such as 0.2 or 10
     #[arg(long, value_name = "N", default_value_t = 1.0, requires = "report", value_parser = effort)]
     effort: f64,
@@ -95,12 +98,18 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
                 format!("the report is a page, so `{}` must end in `.html`", path.display());
             return Err(Diagnostic::error(None, message).into());
         }
-        check_writable(path)?;
     }
-    with_game!(&opened.game, game => play(game, &opened, args, output))
+    let page = args.report.as_ref().map(|it| args.force.claim(it, Replace::OwnWork)).transpose()?;
+    with_game!(&opened.game, game => play(game, &opened, page.as_ref(), args, output))
 }
 
-fn play(game: &impl Game, opened: &Opened, args: &Args, output: Output) -> Result<(), Failure> {
+fn play(
+    game: &impl Game,
+    opened: &Opened,
+    page: Option<&Destination>,
+    args: &Args,
+    output: Output,
+) -> Result<(), Failure> {
     let plan = args.plan(game, args.game.seed()?)?;
     let variants = sweep::variants(&args.sweep, &args.game)?;
     let plans =
@@ -131,9 +140,9 @@ fn play(game: &impl Game, opened: &Opened, args: &Args, output: Output) -> Resul
 
     let summary = Summary { opened, plan, test, sweep, report, examples };
     // The page first: it is not to be lost to a closed pipe, nor the figures to a full disk.
-    let page = args.report.as_ref().zip(summary.report.as_ref());
-    let written =
-        page.map(|(path, report)| write_text(path, &report.page(&summary.sweep)).map(|()| path));
+    let written = page.zip(summary.report.as_ref()).map(|(file, report)| {
+        file.write(report.page(&summary.sweep).as_bytes()).map(|()| file.path())
+    });
     output.result(|| summary.to_json(), || summary.to_text())?;
     let (test, plan) = (&summary.test, &summary.plan);
     let played = format!("{} of {}", number(test.games), counted(plan.games, "game"));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ruleplay_catalog::{Record, check_writable, with_game};
+use ruleplay_catalog::{Record, with_game};
 use ruleplay_core::{Diagnostic, Game, Viewer};
 use ruleplay_search::referee::referee_of;
 
@@ -11,7 +11,8 @@ use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
 use crate::pictures::{self, Manner, PictureFile, picture_file};
-use crate::playthrough::MovesArgs;
+use crate::playthrough::{MovesArgs, Playthrough};
+use crate::saving::ForceArgs;
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -19,6 +20,8 @@ pub struct Args {
     /// The picture to write: the last position as .svg or .png, or the whole game as .gif
     #[arg(short, long, value_name = "FILE", value_parser = picture_file)]
     output: PictureFile,
+    #[command(flatten)]
+    force: ForceArgs,
     #[command(flatten)]
     moves: MovesArgs,
     /// Show what this player sees, counting from 1 [default: what a spectator sees]
@@ -43,7 +46,6 @@ pub struct Args {
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let found = args.game.find()?;
     let (opened, start) = args.game.open_at_start(&found)?;
-    check_writable(&args.output.path)?;
     with_game!(opened.game, game => render(&Arc::new(game), found.record(), start, args, output))
 }
 
@@ -55,13 +57,14 @@ fn render<G: Game + 'static>(
     output: Output,
 ) -> Result<(), Failure> {
     let manner = args.manner(game.facts().players)?;
-    args.moves.play((&**game, past), &args.game, None, |played, _| {
-        if let Some(error) = &played.error {
-            return Err(error.clone().into());
-        }
+    let claim = |given: &Playthrough<G>| match &given.error {
+        Some(error) => Err(error.clone()),
+        None => args.output.claim(&args.force),
+    };
+    args.moves.play((&**game, past), &args.game, None, claim, |played, _, file| {
         let record = played.record(start);
         let mut referee = referee_of(Arc::clone(game), record.seed);
-        let written = pictures::write(&args.output, &mut *referee, &record, manner)?;
+        let written = pictures::write(&file, &mut *referee, &record, manner)?;
         let to_json = || {
             let mut object = written.to_json();
             let all = played.to_json(None);

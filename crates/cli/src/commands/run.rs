@@ -6,7 +6,7 @@ use ruleplay_core::Game;
 use crate::failure::Failure;
 use crate::options::GameArgs;
 use crate::output::Output;
-use crate::playthrough::MovesArgs;
+use crate::playthrough::{MovesArgs, Playthrough};
 use crate::saving::SaveArgs;
 use crate::trace::Trace;
 
@@ -25,7 +25,6 @@ pub struct Args {
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let input = args.game.find()?;
-    args.save.check()?;
     if args.game.reseeds(&input) && args.save.path.is_none() {
         // The examples of a playtest of a record go on from its end, each with a seed of its own.
         let opened = args.game.open_input(&input)?;
@@ -42,9 +41,17 @@ fn run<G: Game>(
     output: Output,
 ) -> Result<(), Failure> {
     let trace = args.trace.then(|| Trace::new(game, output));
-    args.moves.play((game, past), &args.game, trace, |played, trace| {
-        if let Some(start) = start.filter(|_| played.error.is_none()) {
-            args.save.save(&played.record(start))?;
+    let claim = |given: &Playthrough<G>| match start.as_ref().filter(|_| given.error.is_none()) {
+        // A record may spell its moves otherwise than they are saved.
+        Some(start) => {
+            let so_far = given.record(start.clone());
+            args.save.claim(&Vec::from_iter(past.into_iter().chain([&so_far])), game.facts().chance)
+        }
+        None => Ok(None),
+    };
+    args.moves.play((game, past), &args.game, trace, claim, |played, trace, file| {
+        if let Some((file, start)) = file.zip(start.clone()) {
+            played.record(start).save(&file)?;
         }
         let steps = trace.map(|trace| trace.finish(played.state())).transpose()?;
         output.result(|| played.to_json(steps), || played.to_text())

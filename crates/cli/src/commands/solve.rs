@@ -7,12 +7,15 @@ use console::style;
 use ruleplay_baba::keke::{Entry, Level};
 use ruleplay_catalog::keke::{read_set, stored_length};
 use ruleplay_catalog::{
-    AnyGame, Engine, Format, Input, Messages, Options, Record, check_writable, with_game,
+    AnyGame, Destination, Engine, Format, Input, Messages, Options, Record, with_game,
 };
-use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, Source, printable};
+use ruleplay_core::{
+    Diagnostic, Game, Goal, Move, Seat, SeatResult, Session, Sharing, Source, Status, printable,
+};
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::duel;
-use ruleplay_search::puzzle::{Stop, Verdict};
+use ruleplay_search::multiplayer::{self, Found};
+use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
 use ruleplay_search::referee::referee_of;
 use serde_json::{Value, json};
 
@@ -24,13 +27,16 @@ use crate::failure::Failure;
 use crate::level_set::{self, Job};
 use crate::options::GameArgs;
 use crate::output::{Output, say};
-use crate::pictures::{self, Manner, PictureFile, picture_file};
+use crate::pictures::{self, Claimed, Manner, PictureFile, picture_file};
 use crate::progress::Progress;
 use crate::saving::SaveArgs;
-use crate::value::Keep;
+use crate::value;
 use crate::words::{bytes, counted, listed, time};
 
 const OVER_AT_ONCE: &str = "The game is over before the first move.";
+
+/// Is handed the moves that a search has found, if it has, once its result is printed.
+type Keep<'a> = &'a dyn Fn(Option<&[String]>) -> Result<(), Failure>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,7 +52,7 @@ pub struct Args {
     /// Under the Keke rules, stop at the first win, and do not shorten it
     #[arg(long)]
     first: bool,
-    /// In a game of two players, solve the position after these moves
+    /// In a game of several players, solve the position after these moves
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
     /// Draw the solution: its end as .svg or .png, or all of it as .gif
@@ -103,10 +109,9 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         only_entry = set.entries.into_iter().next();
     }
     let opened = args.game.open_input(&found)?;
-    args.save.check()?;
-    args.output.as_ref().map(|file| check_writable(&file.path)).transpose()?;
     let start = Record::new(&found.input, &opened);
-    let keep = |solution: Option<&[String]>| keep(start.clone(), solution, args);
+    let files = with_game!(&opened.game, game => Files::claim(game, &start, args))?;
+    let keep = |solution: Option<&[String]>| keep(start.clone(), solution, &files);
     // A set of one level is answered both as a level and as a set.
     let as_set = |attempt: &Attempt| match (&only_entry, &opened.game) {
         (Some(entry), AnyGame::Keke(level)) => {
@@ -136,10 +141,29 @@ fn solve_set(
     level_set::solve(&Job { source, entries, goal, limits, stops_at_first: args.first }, output)
 }
 
+/// Those that were asked for.
+struct Files {
+    record: Option<Destination>,
+    picture: Option<Claimed>,
+}
+
+impl Files {
+    fn claim<G: Game>(game: &G, start: &Record, args: &Args) -> Result<Files, Diagnostic> {
+        let mut given = start.clone();
+        if game.facts().players > 1 && args.save.path.is_some() {
+            given.moves.extend(Example::of_moves(game, 0, &play_given_moves(game, args)?.1).moves);
+        }
+        Ok(Files {
+            record: args.save.claim(&[&given], game.facts().chance)?,
+            picture: args.output.as_ref().map(|file| file.claim(&args.save.force)).transpose()?,
+        })
+    }
+}
+
 /// Writes the record and the picture that were asked for. It comes after the result, which a
 /// failure here must not cost.
-fn keep(mut record: Record, solution: Option<&[String]>, args: &Args) -> Result<(), Failure> {
-    if args.save.path.is_none() && args.output.is_none() {
+fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Result<(), Failure> {
+    if files.record.is_none() && files.picture.is_none() {
         return Ok(());
     }
     let Some(solution) = solution else {
@@ -147,8 +171,8 @@ fn keep(mut record: Record, solution: Option<&[String]>, args: &Args) -> Result<
         return Ok(());
     };
     record.moves.extend_from_slice(solution);
-    let written = args.save.save(&record).and_then(|()| {
-        let Some(file) = &args.output else { return Ok(()) };
+    let written = files.record.iter().try_for_each(|file| record.save(file)).and_then(|()| {
+        let Some(file) = &files.picture else { return Ok(()) };
         // The game that was solved starts at the end of a record, and the picture at its start.
         let interpreted = Options { engine: Some(Engine::Interpreter), ..Options::default() };
         let opened = record.open(&interpreted, &mut Messages::default()).expect("it opened before");
@@ -171,10 +195,11 @@ fn solve<G: Game>(
     as_set: &dyn Fn(&Attempt) -> Option<Value>,
 ) -> Result<(), Failure> {
     if game.facts().players != 1 {
-        return solve_for_two(game, args, output, keep);
+        return solve_for_several(game, args, output, keep);
     }
     if args.moves.is_some() {
-        let message = "`--moves` is for a game of two players; a puzzle is solved from its start";
+        let message =
+            "`--moves` is for a game of several players; a puzzle is solved from its start";
         return Err(Diagnostic::error(None, message).into());
     }
     let goal = args.goal(game)?;
@@ -182,27 +207,31 @@ fn solve<G: Game>(
     let limits = args.budget.limits(args.game.threads());
     let started = Instant::now();
     let attempt = Attempt::at(game, &goal, limits, args.first, |now| {
-        let best = now.best.map(|best| format!("one in {best}, ")).unwrap_or_default();
-        progress.describe(format!(
-            "{best}none in {}; {}, {} of {}, {} s; Ctrl-C stops",
-            counted(now.depth, "move"),
-            counted(now.states, "position"),
-            bytes(now.memory as u64),
-            bytes(limits.memory as u64),
-            started.elapsed().as_secs(),
-        ));
+        progress.describe(puzzle_progress(now, limits, started));
         !progress.wants_to_stop()
     });
     drop(progress);
     let attempt = attempt?;
     let fault = attempt.found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
-    let report = Report { game, args, attempt, fault };
+    let report = Report { game, args, attempt, fault, team: None };
     output.result(|| report.to_json(as_set(&report.attempt)), || report.to_text())?;
     keep(report.attempt.solution.as_deref())?;
     Failure::unless(report.fault.is_none())
 }
 
-fn solve_for_two<G: Game>(
+fn puzzle_progress(now: puzzle::Progress, limits: Limits, started: Instant) -> String {
+    let best = now.best.map(|best| format!("one in {best}, ")).unwrap_or_default();
+    format!(
+        "{best}none in {}; {}, {} of {}, {} s; Ctrl-C stops",
+        counted(now.depth, "move"),
+        counted(now.states, "position"),
+        bytes(now.memory as u64),
+        bytes(limits.memory as u64),
+        started.elapsed().as_secs(),
+    )
+}
+
+fn solve_for_several<G: Game>(
     game: &G,
     args: &Args,
     output: Output,
@@ -212,10 +241,69 @@ fn solve_for_two<G: Game>(
         let message = "`--goal`, `--require` and `--forbid` are for puzzles, which have one player";
         return Err(Diagnostic::error(None, message).into());
     }
+    let refusal = |why: &dyn std::fmt::Display| {
+        Diagnostic::error(None, format!("cannot solve `{}`: {why}", game.facts().name))
+    };
+    let unfit = |why: &dyn std::fmt::Display| {
+        refusal(why).hint("`playtest --seats mcts:1000` shows how it goes between good players")
+    };
+    multiplayer::fits(game).map_err(|why| unfit(&why))?;
+    let (session, played) = play_given_moves(game, args)?;
+    let Status::Playing(mover) = session.status() else {
+        return Err(refusal(&"the game has already ended").into());
+    };
+
+    let limits =
+        args.budget.limits(if game.sharing() == Sharing::Never { 1 } else { args.game.threads() });
+    let (mut progress, started) = (Progress::start(0, "{spinner} {wide_msg}"), Instant::now());
+    let found = multiplayer::solve(game, session.state(), limits, |now| {
+        progress.describe(match now {
+            multiplayer::Progress::Team(now) => puzzle_progress(now, limits, started),
+            multiplayer::Progress::Duel(now) => format!(
+                "{} ahead; {}, {} s; Ctrl-C stops",
+                counted(now.depth, "decision"),
+                counted(now.states, "position"),
+                started.elapsed().as_secs(),
+            ),
+        });
+        !progress.wants_to_stop()
+    });
+    let elapsed = started.elapsed();
+    drop(progress);
+
+    let line = |moves: &[Move]| Example::of_moves(game, 0, &[&played, moves].concat());
+    let (kept, is_sound) = match found.map_err(|why| unfit(&why))? {
+        Found::Duel(found) => {
+            let to_best = match found.verdict {
+                duel::Verdict::Solved { best, .. } => Some(line(&[best]).moves),
+                duel::Verdict::Unknown(_) => None,
+            };
+            let best = to_best.as_ref().and_then(|moves| moves.last().cloned());
+            let (fault, examples) =
+                (found.fault.as_deref().map(line), Examples { game, args: &args.game });
+            let report = value::Report { examples, limits, mover, found, best, fault, elapsed };
+            output.result(|| report.to_json(), || report.to_text())?;
+            (to_best, report.fault.is_none())
+        }
+        Found::Team(found) => {
+            let (fault, before) = (found.fault.as_deref().map(line), line(&[]).moves);
+            let attempt = Attempt::after(game, &played, found, elapsed, limits);
+            let whole = attempt.solution.as_deref().map(|rest| [&before, rest].concat());
+            let report = Report { game, args, attempt, fault, team: Some(Team { mover, before }) };
+            output.result(|| report.to_json(None), || report.to_text())?;
+            (whole, report.fault.is_none())
+        }
+    };
+    keep(kept.as_deref())?;
+    Failure::unless(is_sound)
+}
+
+fn play_given_moves<'a, G: Game>(
+    game: &'a G,
+    args: &Args,
+) -> Result<(Session<&'a G>, Vec<Move>), Diagnostic> {
     let (mut session, mut played) = (Session::new(game, 0), Vec::new());
-    // A game that does not fit is refused for that, whatever the moves.
-    let moves = args.moves.as_deref().filter(|_| duel::fits(game.facts()).is_ok());
-    let moves = ruleplay_catalog::moves_as_meant(moves.unwrap_or_default());
+    let moves = ruleplay_catalog::moves_as_meant(args.moves.as_deref().unwrap_or_default());
     for name in game.split_moves(&moves) {
         let mv = game.parse_move(session.state(), name).map_err(|illegal| {
             Diagnostic::error(None, format!("move {}: {}", played.len() + 1, illegal.message))
@@ -224,7 +312,7 @@ fn solve_for_two<G: Game>(
         session.play(mv);
         played.push(mv);
     }
-    crate::value::solve(game, &args.game, &played, args.budget.limits(1), output, keep)
+    Ok((session, played))
 }
 
 struct Report<'a, G> {
@@ -232,6 +320,14 @@ struct Report<'a, G> {
     args: &'a Args,
     attempt: Attempt,
     fault: Option<Example>,
+    team: Option<Team>,
+}
+
+/// The position that several players were to win together.
+struct Team {
+    mover: Seat,
+    /// The moves that lead to it.
+    before: Vec<String>,
 }
 
 impl<G: Game> Report<'_, G> {
@@ -243,11 +339,19 @@ impl<G: Game> Report<'_, G> {
         let (mut object, fault) = (self.attempt.to_json(), self.fault.as_ref());
         object.insert("fault".to_owned(), json!(fault.map(|it| self.examples().to_json(it))));
         object.extend(levels.map(|levels| ("levels".to_owned(), levels)));
+        if let Some(team) = &self.team {
+            // Where a player may have an ending of their own to play for, the line is no value.
+            let is_won = self.attempt.solution.is_some() && self.game.sharing() == Sharing::Always;
+            let value = json!(is_won.then_some(SeatResult::Win.as_str()));
+            let own = [("together", json!(true)), ("value", value), ("to_move", json!(team.mover))];
+            object.extend(own.map(|(key, value)| (key.to_owned(), value)));
+        }
         object.into()
     }
 
     fn to_text(&self) -> String {
-        let (goal, progress) = (self.args.goal_in_words(), self.attempt.found.progress);
+        let whose = if self.team.is_some() { " for all players together" } else { "" };
+        let (goal, progress) = (self.args.goal_in_words() + whose, self.attempt.found.progress);
         let (headline, details) = match &self.attempt.found.verdict {
             Verdict::Solved(moves) => {
                 let length = counted(moves.len() as u64, "move");
@@ -294,8 +398,16 @@ impl<G: Game> Report<'_, G> {
         if moves.is_empty() {
             return OVER_AT_ONCE.to_owned();
         }
-        let command = self.args.game.repeat_command(None, &moves);
-        format!("  {}\nTo see each step:\n  {command} --trace", printable(&moves))
+        let before = self.team.iter().flat_map(|team| &team.before);
+        let line: Vec<_> = before.chain(self.attempt.solution.iter().flatten()).cloned().collect();
+        let command = self.args.game.repeat_command(None, &self.game.join_moves(&line));
+        let caveat = match self.game.sharing() {
+            Sharing::Maybe => {
+                "Every player must keep to this line; other endings may not be shared.\n"
+            }
+            _ => "",
+        };
+        format!("  {}\n{caveat}To see each step:\n  {command} --trace", printable(&moves))
     }
 
     fn why(&self, stop: Stop) -> String {

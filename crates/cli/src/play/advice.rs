@@ -18,7 +18,7 @@ pub struct Advice {
     pub text: String,
 }
 
-/// In a puzzle the solver's, and else the move of a bot, which knows no more than the mover.
+/// In a puzzle or a co-operative game the solver's, and else the move of a bot, which knows no more than the mover.
 pub fn advise(referee: &dyn Referee, rng: &mut Rng) -> Advice {
     let said = |name: &str| {
         let scene = referee.scene(ruleplay_core::Viewer::Referee);

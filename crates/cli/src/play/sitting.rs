@@ -1,10 +1,10 @@
 //! One game at one terminal: whose view is shown, who must act, the log, the clock and the record.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use ruleplay_catalog::{Record, fresh_key};
+use ruleplay_catalog::{Destination, Record, fresh_key};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Seed, Status, Viewer, game_seed,
@@ -22,7 +22,7 @@ const TIMEOUT: &str = "timeout";
 pub struct Terms {
     pub seats: Vec<Occupant>,
     pub clock: Option<Duration>,
-    pub file: Option<PathBuf>,
+    pub file: Option<Destination>,
     /// Whether a restart has the same rolls and shuffles.
     pub keeps_seed: bool,
 }
@@ -89,7 +89,7 @@ impl Sitting {
     }
 
     pub fn file(&self) -> Option<&Path> {
-        self.terms.file.as_deref()
+        self.terms.file.as_ref().map(Destination::path)
     }
 
     pub fn scene(&self) -> &Scene {
@@ -191,7 +191,7 @@ impl Sitting {
     pub fn save(&self) -> Result<(), Diagnostic> {
         let has_people = self.people().next().is_some();
         let record = self.abandoned.as_ref().filter(|_| has_people).unwrap_or(&self.record);
-        self.file().map_or(Ok(()), |path| record.save(path))
+        self.terms.file.as_ref().map_or(Ok(()), |file| record.save(file))
     }
 
     /// The bot's move, from a thread of its own.

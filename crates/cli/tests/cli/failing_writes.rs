@@ -39,13 +39,13 @@ fn files(desk: &Desk) -> BTreeMap<String, Vec<u8>> {
 
 #[test]
 fn a_full_disk_leaves_every_file_whole_and_no_draft_behind() {
-    let old = ["a.svg", "a.png", "a.gif", "a.html", "a.fw"];
+    let old = ["a.json", "a.svg", "a.png", "a.gif", "a.html", "a.fw"];
     let desk = old.into_iter().fold(Desk::new(), |desk, name| desk.with(name, "old"));
-    desk.run("run baba --save a.json").exits(0);
     desk.run(&format!("tournament miser {QUICK} --hill hill.json")).exits(0);
     let before = files(&desk);
     for (command, file) in writers() {
-        let ran = desk.run_after(FULL_DISK, &format!("{command} {file}")).exits(1);
+        let force = if file == "hill.json" { "" } else { "--force" };
+        let ran = desk.run_after(FULL_DISK, &format!("{command} {file} {force}")).exits(1);
         let ran = ran.says(&format!("cannot write `{file}`: File too large"));
         assert!(files(&desk) == before && !ran.stderr.contains(".tmp"), "{command}: {ran:#?}");
     }
@@ -56,6 +56,17 @@ fn a_full_disk_leaves_no_new_file_half_written() {
     let desk = Desk::new();
     let ran = desk.run_after(FULL_DISK, "new a.bgl").exits(1).says("cannot write `a.bgl`");
     assert!(files(&desk).is_empty() && !ran.stderr.contains(".tmp"), "{ran:#?}");
+}
+
+#[test]
+fn a_disk_that_fills_before_or_during_fmt_leaves_the_text_as_it_was() {
+    // It fits a block of 512 bytes, and grows past that.
+    let text = format!("GAME A PLAYERS 1\nRULES {{\n{}WIN}}\n", "x=1+1\n".repeat(70));
+    for limit in [FULL_DISK, "ulimit -f 1"] {
+        let desk = Desk::new().with("a.bgl", &text);
+        desk.run_after(limit, "fmt a.bgl").exits(1).says("cannot write `a.bgl`: File too large");
+        assert_eq!(files(&desk), [("a.bgl".to_owned(), text.clone().into_bytes())].into());
+    }
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod keke;
 mod limits;
 mod list;
 mod lsp;
+mod namesakes;
 mod new;
 mod perft;
 mod play_by_lines;
@@ -22,14 +23,17 @@ mod play_on_screen;
 mod playtest;
 mod records;
 mod render;
+mod replacing;
 mod report;
 mod run;
 mod saved_and_pasted;
 mod serve;
+mod shares;
 #[cfg(unix)]
 mod signals;
 mod solve;
 mod sweep;
+mod teams;
 #[cfg(unix)]
 mod terminal;
 mod tournament;

@@ -57,3 +57,12 @@ fn runs_that_follow_on_add_up_to_one() {
     let (first, rest) = (wins("--games 100 --threads 1"), wins("--games 151 --first-game 100"));
     assert_eq!(first.iter().zip(rest).map(|(a, b)| a + b).collect::<Vec<_>>(), wins("--games 251"));
 }
+
+#[test]
+fn a_thousand_is_one_setting() {
+    let ran = ruleplay("playtest pig --games 1 --set goal=1,000 --sweep goal=1,000 --json").json();
+    let [row] = &ran["sweep"].as_array().unwrap()[..] else { panic!("{ran}") };
+    assert_eq!([&row["settings"]["goal"], &ran["options"]["goal"]], [1000, 1000]);
+    ruleplay("playtest pig --sweep goal=1,500").exits(2).says("one number or two");
+    ruleplay("playtest pig --seats mcts:1,000").exits(2).says("commas part the seats");
+}

@@ -14,6 +14,7 @@ mod text;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use ruleplay_core::mark::marked_svg;
 use ruleplay_core::scene::{Panel, Scene};
 
 use self::canvas::{Canvas, Point, Purpose, Rect, fill};
@@ -69,7 +70,8 @@ impl Artist {
     /// Each thing in it is a `<g>` with `data-id`, a `<title>`, a `transform` that puts it in its
     /// place, and, if it offers any, `data-moves` with spaces between them.
     pub fn svg(&mut self, frame: Frame) -> Svg {
-        self.document(frame, Purpose::Svg)
+        let svg = self.document(frame, Purpose::Svg);
+        Svg { text: marked_svg(&svg.text), ..svg }
     }
 
     /// With `scale` pixels to each unit of the SVG, as far as [`MAX_SIDE`](crate::MAX_SIDE) allows.

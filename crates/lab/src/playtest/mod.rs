@@ -3,15 +3,17 @@
 //! Game `i` depends on the seed and `i` alone, and all that is counted is whole numbers, so the
 //! figures are the same however the games are shared out among threads.
 
+mod idle;
 mod stage;
 mod tally;
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, SeatSet, Site, game_seed};
+use ruleplay_core::{Game, Seat, SeatSet, Sharing, Site, game_seed};
 use ruleplay_search::seats::{Bot, Lineup};
 
 use crate::{Example, Lengths, Share, Watcher, all_cores};
+pub use idle::{IDLE_HINT, IDLE_REASON, idle_in_words, idle_seats};
 pub use tally::{Counts, Trouble};
 use tally::{Played, Tally};
 
@@ -126,6 +128,13 @@ pub struct Playtest {
     /// By seat, among the decided games.
     pub wins: Vec<u64>,
     pub bots: Vec<BotWins>,
+    /// The games that bots of several kinds won together.
+    pub shared_by_bots: u64,
+    pub sharing: Sharing,
+    /// The seats that made any decision.
+    pub movers: SeatSet,
+    /// The others, if the games are enough to tell.
+    pub idle: Vec<Seat>,
     /// Of all games, however they ended.
     pub lengths: Lengths,
     /// The worst kind first, and within a kind the commonest.
@@ -136,6 +145,29 @@ impl Playtest {
     /// `count` as a part of all the games played.
     pub fn share(&self, count: u64) -> Share {
         Share { count, total: self.games }
+    }
+
+    /// Whether the players are one team: by the rules, or in every game that was won or lost.
+    pub fn is_co_operative(&self) -> bool {
+        let Counts { decided, lost, .. } = self.counts;
+        match self.sharing {
+            Sharing::Never => false,
+            Sharing::Maybe => decided + lost > 0 && self.wins.iter().all(|&won| won == decided),
+            Sharing::Always => true,
+        }
+    }
+
+    /// Whether the wins of each kind of bot tell of that kind: most were not shared with another.
+    pub fn compares_bots(&self) -> bool {
+        let is_own = |kind: &BotWins| kind.wins > 2 * self.shared_by_bots;
+        let are_apart = self.shared_by_bots == 0 || self.bots.iter().all(is_own);
+        self.bots.len() > 1 && are_apart && !self.is_co_operative()
+    }
+
+    /// By seat, for a chart whose parts must add up: its wins, scaled to fill the decided share.
+    pub fn wins_as_parts(&self) -> impl Iterator<Item = f64> {
+        let scale = self.counts.decided as f64 / self.wins.iter().sum::<u64>().max(1) as f64;
+        self.wins.iter().map(move |&won| scale * self.share(won).fraction())
     }
 }
 
@@ -166,6 +198,7 @@ pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Pl
         seats: seats_of(bot, &plan.lineup, players).len(),
         wins: if kinds.len() == 1 { tally.counts.decided } else { wins },
     });
+    let Counts { decided, draws, lost, capped, .. } = tally.counts;
     Playtest {
         games: tally.counts.games(),
         stop,
@@ -173,6 +206,10 @@ pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Pl
         counts: tally.counts,
         wins: tally.wins[..players].to_vec(),
         bots: bots.collect(),
+        shared_by_bots: tally.shared_by_kinds,
+        sharing: game.sharing(),
+        movers: tally.movers,
+        idle: idle_seats(game, tally.movers, decided + draws + lost, (capped, plan.cap)),
         problems: problems(game, plan, &tally),
         lengths: tally.lengths,
     }

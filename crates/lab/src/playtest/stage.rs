@@ -71,6 +71,7 @@ struct Worker<'a, G: Game> {
     seed: u64,
     cap: u32,
     first: u64,
+    everyone: SeatSet,
     /// Each lineup with the seats of each kind of bot. Empty if there is only one kind.
     seatings: Vec<(&'a Lineup, Vec<SeatSet>)>,
     table: Table<'a, G>,
@@ -91,7 +92,8 @@ impl<'a, G: Game> Worker<'a, G> {
         let seats =
             |lineup| (lineup, kinds.iter().map(|&bot| seats_of(bot, lineup, players)).collect());
         let seatings = seatings.iter().filter(|_| kinds.len() > 1).map(seats).collect();
-        Worker { game, seed, cap, first, seatings, table, tally: Tally::new(), first_fault }
+        let (everyone, tally) = (SeatSet::all(players), Tally::new());
+        Worker { game, seed, cap, first, everyone, seatings, table, tally, first_fault }
     }
 
     fn drain(mut self, queue: &Queue) -> Tally {
@@ -117,16 +119,20 @@ impl<'a, G: Game> Worker<'a, G> {
         if let Some(results) =
             self.game.results(state).filter(|_| self.game.status(state) == Status::Over)
         {
+            let mut kinds = 0;
             for (wins, seats) in self.tally.wins_by_kind.iter_mut().zip(&self.seatings[seating].1) {
-                *wins += u64::from(seats.0 & results.winners.0 != 0);
+                let won = u64::from(seats.0 & results.winners.0 != 0);
+                (*wins, kinds) = (*wins + won, kinds + won);
             }
+            self.tally.shared_by_kinds += u64::from(kinds > 1);
         }
     }
 
     #[inline(always)]
     fn play(&mut self, index: u64) {
         self.table.restart(game_seed(self.seed, index));
-        let length = self.table.play_out(self.cap);
+        let noted = if self.tally.movers == self.everyone { 0 } else { self.note_movers() };
+        let length = noted + self.table.play_out(self.cap - noted);
         let (game, state) = (self.game, self.table.state());
         let trouble = match game.status(state) {
             Status::Over => {
@@ -138,6 +144,21 @@ impl<'a, G: Game> Worker<'a, G> {
             Status::Fault => Trouble::Fault,
         };
         self.note(trouble, Played { length, index });
+    }
+
+    /// Plays move by move, which is slower, until every seat has been seen to decide. Returns how
+    /// many moves that took.
+    #[cold]
+    fn note_movers(&mut self) -> u32 {
+        let mut played = 0;
+        while played < self.cap
+            && self.tally.movers != self.everyone
+            && let Status::Playing(seat) = self.game.status(self.table.state())
+        {
+            self.tally.movers.0 |= SeatSet::only(seat).0;
+            played += self.table.play_out(1);
+        }
+        played
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::{MAX_SEATS, Results, Site};
+use ruleplay_core::{MAX_SEATS, Results, SeatSet, Site};
 
 use crate::Lengths;
 
@@ -71,6 +71,8 @@ pub(super) struct Tally {
     pub wins: [u64; MAX_SEATS],
     /// Counted only where there are several kinds of bot.
     pub wins_by_kind: [u64; MAX_SEATS],
+    pub shared_by_kinds: u64,
+    pub movers: SeatSet,
     pub lengths: Lengths,
     pub groups: BTreeMap<(Trouble, Site), Group>,
 }
@@ -81,6 +83,8 @@ impl Tally {
             counts: Counts::default(),
             wins: [0; MAX_SEATS],
             wins_by_kind: [0; MAX_SEATS],
+            shared_by_kinds: 0,
+            movers: SeatSet::default(),
             lengths: Lengths::default(),
             groups: BTreeMap::new(),
         }
@@ -122,6 +126,8 @@ impl Tally {
         self.counts.lost += other.counts.lost;
         self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
         self.wins_by_kind.iter_mut().zip(other.wins_by_kind).for_each(|(wins, more)| *wins += more);
+        self.shared_by_kinds += other.shared_by_kinds;
+        self.movers.0 |= other.movers.0;
         self.lengths.merge(&other.lengths);
         other.groups.iter().for_each(|(&key, &group)| self.add_group(key, group));
     }

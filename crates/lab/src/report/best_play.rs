@@ -1,8 +1,9 @@
 //! A short try at solving the game outright.
 
-use ruleplay_core::{Game, Rng, Seat, SeatResult, Status};
-use ruleplay_search::duel::{self, Verdict};
+use ruleplay_core::{Game, Move, Rng, Seat, SeatResult, Sharing, Status};
+use ruleplay_search::multiplayer::{self, Found, Progress};
 use ruleplay_search::puzzle::Limits;
+use ruleplay_search::{duel, puzzle};
 use serde::Serialize;
 
 use super::rounds::{Crew, Pace, SECOND};
@@ -22,8 +23,16 @@ pub(super) struct BestPlay {
     pub value: &'static str,
     #[serde(rename = "move")]
     pub best: String,
+    /// The moves of the shortest win for all, if the game was solved as a team's puzzle.
+    pub together: Option<usize>,
     #[serde(skip)]
     pub result: SeatResult,
+}
+
+pub(super) enum Solved {
+    Value(BestPlay),
+    /// No moves win a co-operative game.
+    Unwinnable,
 }
 
 pub(super) fn study<G: Game>(
@@ -31,17 +40,37 @@ pub(super) fn study<G: Game>(
     usage: &Usage,
     pace: Pace,
     crew: &mut Crew,
-) -> Option<BestPlay> {
-    duel::fits(game.facts()).ok()?;
+) -> Option<Solved> {
+    multiplayer::fits(game).ok()?;
     let start = game.start(&mut Rng::chance(0));
     let Status::Playing(seat) = game.status(&start) else { return None };
     let position = POSITION + pace.decision * usage.mean_choices().ceil() as u64;
     let (states, limits) =
         (crew.scaled(ALLOWANCE) / position, Limits { threads: 1, memory: MEMORY, time: None });
-    let found = duel::solve(game, &start, limits, |now| {
-        now.states < states && !crew.watcher.wants_to_stop()
+    let found = multiplayer::solve(game, &start, limits, |now| {
+        let (Progress::Duel(duel::Progress { states: spent, .. })
+        | Progress::Team(puzzle::Progress { states: spent, .. })) = now;
+        spent < states && !crew.watcher.wants_to_stop()
     });
-    let Verdict::Solved { value, best } = found.verdict else { return None };
-    let best = Example::of_moves(game, 0, &[best]).moves.remove(0);
-    Some(BestPlay { seat, value: value.as_str(), best, result: value })
+    let value = |result: SeatResult, best: Move, together| {
+        let best = Example::of_moves(game, 0, &[best]).moves.remove(0);
+        Solved::Value(BestPlay { seat, value: result.as_str(), best, together, result })
+    };
+    match found.ok()? {
+        Found::Duel(found) => match found.verdict {
+            // The search takes a fault for a draw, which it is not.
+            duel::Verdict::Solved { value: SeatResult::Draw, .. } if found.fault.is_some() => None,
+            duel::Verdict::Solved { value: result, best } => Some(value(result, best, None)),
+            duel::Verdict::Unknown(_) => None,
+        },
+        Found::Team(found) => match found.verdict {
+            puzzle::Verdict::Solved(line) => {
+                Some(value(SeatResult::Win, line[0], Some(line.len())))
+            }
+            puzzle::Verdict::Exhausted if game.sharing() == Sharing::Always => {
+                Some(Solved::Unwinnable)
+            }
+            _ => None,
+        },
+    }
 }

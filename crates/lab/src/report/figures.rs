@@ -59,6 +59,8 @@ pub(super) struct Ending {
 #[derive(Serialize)]
 pub(super) struct SeatScores {
     pub seat: usize,
+    /// Those in which it had a score.
+    pub games: u64,
     pub mean: f64,
     pub min: i64,
     pub max: i64,
@@ -164,7 +166,8 @@ fn bins(counts: Vec<(i64, u64)>) -> Vec<Bin> {
 fn seat_scores((seat, scores): (usize, &BTreeMap<i64, u64>)) -> Option<SeatScores> {
     let (min, max) = (*scores.first_key_value()?.0, *scores.last_key_value()?.0);
     let sum: f64 = scores.iter().map(|(&score, &games)| score as f64 * games as f64).sum();
-    Some(SeatScores { seat, mean: sum / scores.values().sum::<u64>() as f64, min, max })
+    let games = scores.values().sum();
+    Some(SeatScores { seat, games, mean: sum / games as f64, min, max })
 }
 
 /// A name that was never offered was most likely never meant to be: a deck, or a number's name.

@@ -1,9 +1,10 @@
 //! Skill against luck: how ever stronger bots fare, and how the seats do between good ones.
 
-use ruleplay_core::{Game, Parts, Status, game_seed};
+use ruleplay_core::{Game, Parts, SeatSet, Status, game_seed};
 use ruleplay_search::seats::{Bot, Budget, Lineup, Table};
 use serde::Serialize;
 
+use super::Subject;
 use super::rounds::{Allowance, Crew, Pace, SECOND, STEP, Sum, add_each};
 use super::usage::Usage;
 use crate::{Plan, Share};
@@ -36,16 +37,21 @@ pub(super) struct Ladder {
     pub passages: Vec<u64>,
 }
 
-/// One bot takes each seat in turn, and another has all the rest.
+/// One bot takes each seat in turn, and another has all the rest. A team has one bot in all.
 #[derive(Serialize)]
 pub(super) struct Rung {
     pub bot: String,
-    /// `None` in a game of one player.
+    /// `None` for one player, or for a team, whose wins are those that all of it shares.
     pub against: Option<String>,
     pub wins: Share,
+    /// Those of the wins that were everybody's, among several players.
+    pub shared: Share,
     pub draws: Share,
     /// Stuck, capped or faulty.
     pub unfinished: Share,
+    /// How often each of the other seats won, on average.
+    #[serde(skip)]
+    pub rivals_win: f64,
     #[serde(skip)]
     pub is_against_random: bool,
     #[serde(skip)]
@@ -70,6 +76,7 @@ struct MatchSum {
     /// Those of the bot that takes each seat in turn.
     wins: u64,
     draws: u64,
+    won_by_all: u64,
     wins_by_seat: Vec<u64>,
     decided: u64,
     undecided: u64,
@@ -92,6 +99,7 @@ impl Sum for MatchSum {
         self.cost += other.cost;
         self.wins += other.wins;
         self.draws += other.draws;
+        self.won_by_all += other.won_by_all;
         self.decided += other.decided;
         self.undecided += other.undecided;
         add_each(&mut self.wins_by_seat, &other.wins_by_seat);
@@ -109,7 +117,7 @@ impl Sum for MatchSum {
 
 pub(super) fn study<G: Game>(
     game: &G,
-    parts: &Parts,
+    subject: &Subject,
     plan: &Plan,
     usage: &Usage,
     pace: Pace,
@@ -122,7 +130,7 @@ pub(super) fn study<G: Game>(
     let (players, budget) = (game.facts().players, crew.scaled(MATCH_COST));
     let length = usage.mean_length();
     let unit = length * (pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * pace.decision);
-    let mut matches = Matches { game, parts, plan, pace, budget, unit };
+    let mut matches = Matches { game, parts: &subject.parts, plan, pace, budget, unit };
     // Bots may make a game much longer or shorter than random play does.
     if matches.games_affordable(PILOT, PILOT) >= PILOT_GAMES {
         let allowance = Allowance { cost: 0, games: PILOT_GAMES, step: PILOT_GAMES };
@@ -130,21 +138,28 @@ pub(super) fn study<G: Game>(
         matches.unit = pilot.cost / (pilot.games.max(1) * u64::from(PILOT));
     }
     let affordable = |first, rest| matches.games_affordable(first, rest) >= FEWEST_GAMES;
-    let mut strengths: Vec<_> = STRENGTHS.into_iter().filter(|&it| affordable(it, 0)).collect();
-    let equals = STRENGTHS.into_iter().rfind(|&it| players > 1 && affordable(it, it));
+    let has_rivals = !subject.has_one_side();
+    let company = |strength| if has_rivals || players == 1 { 0 } else { strength };
+    let mut strengths: Vec<_> =
+        STRENGTHS.into_iter().filter(|&it| affordable(it, company(it))).collect();
+    let equals = STRENGTHS.into_iter().rfind(|&it| has_rivals && affordable(it, it));
     strengths.drain(..strengths.len().saturating_sub(RUNGS));
     let steps = strengths.windows(2).map(|pair| (pair[1], pair[0]));
-    let steps = steps.filter(|&(first, rest)| players > 1 && affordable(first, rest));
-    let against_random = [0].iter().chain(&strengths).map(|&strength| (strength, 0));
+    let steps = steps.filter(|&(first, rest)| has_rivals && affordable(first, rest));
+    let against_random =
+        [0].iter().chain(&strengths).map(|&strength| (strength, company(strength)));
     for (first, rest) in against_random.chain(steps).collect::<Vec<_>>() {
         let Some(sum) = matches.play(first, rest, crew, &mut ladder) else { return ladder };
+        let rivals_wins = sum.wins_by_seat.iter().sum::<u64>() - sum.wins;
         ladder.rungs.push(Rung {
             bot: bot(first).to_string(),
-            against: (players > 1).then(|| bot(rest).to_string()),
-            wins: sum.share(sum.wins),
+            against: has_rivals.then(|| bot(rest).to_string()),
+            wins: sum.share(if has_rivals { sum.wins } else { sum.won_by_all }),
+            shared: sum.share(if players > 1 { sum.won_by_all } else { 0 }),
             draws: sum.share(sum.draws),
             unfinished: sum.unfinished(),
-            is_against_random: rest == 0,
+            rivals_win: sum.share(rivals_wins).fraction() / (players - 1).max(1) as f64,
+            is_against_random: rest == company(first),
             iterations: first,
         });
     }
@@ -207,7 +222,10 @@ impl<G: Game> Matches<'_, G> {
 
     fn sum(&self, first: u32, rest: u32, allowance: Allowance, crew: &mut Crew) -> MatchSum {
         let players = self.game.facts().players;
-        crew.watcher.stage(&format!("{} against {}", bot(first), bot(rest)));
+        crew.watcher.stage(&match first == rest {
+            true => format!("{} in every seat", bot(first)),
+            false => format!("{} against {}", bot(first), bot(rest)),
+        });
         let mut bots = vec![bot(rest); players];
         bots[0] = bot(first);
         let lineup = Lineup::new(self.game, &bots).expect("these bots play every game");
@@ -255,6 +273,7 @@ impl<G: Game> Matches<'_, G> {
         if let Some(results) = self.game.results(table.state()).filter(|_| is_over) {
             sum.wins += u64::from(results.winners.contains(seat));
             sum.draws += u64::from(results.drawers.contains(seat));
+            sum.won_by_all += u64::from(results.winners == SeatSet::all(self.game.facts().players));
             results.winners.iter().for_each(|winner| sum.wins_by_seat[winner] += 1);
             let is_decided = !results.winners.is_empty();
             sum.decided += u64::from(is_decided);

@@ -21,7 +21,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{Example, Plan, Playtest, Trouble, Watcher};
-use best_play::BestPlay;
+use best_play::{BestPlay, Solved};
 use figures::Figures;
 pub use findings::{Finding, Level};
 use ladder::Ladder;
@@ -53,6 +53,8 @@ pub struct Report {
     ladder: Ladder,
     leads: Option<Leads>,
     best_play: Option<BestPlay>,
+    #[serde(skip)]
+    is_unwinnable: bool,
     /// Whether Ctrl-C cut the studies short.
     interrupted: bool,
     #[serde(skip)]
@@ -78,6 +80,17 @@ impl Subject {
     /// Whether a seat's wins tell of the seat, and not of the bot in it.
     fn seats_are_alike(&self) -> bool {
         self.rotates || self.test.bots.len() == 1
+    }
+
+    /// Whether nobody plays against anybody.
+    fn has_one_side(&self) -> bool {
+        self.facts.players == 1 || self.test.is_co_operative()
+    }
+
+    /// Whether shared wins are more than the odd tie.
+    fn has_teams(&self) -> bool {
+        let decided = self.test.counts.decided;
+        self.test.wins.iter().sum::<u64>() - decided > decided / 4
     }
 
     /// `random play`, `play between mcts:100 bots`
@@ -124,10 +137,18 @@ impl Report {
         let usage = usage::study(game, &subject.parts, plan, test.games, &mut crew);
         let pace = Pace::of(game.facts(), &usage);
         crew.watcher.stage("seeing who leads");
-        let leads = leads::study(game, plan, &usage, pace, &mut crew);
+        // Where seats win together, no one of them is ahead of the rest.
+        let leads = match subject.has_teams() {
+            true => None,
+            false => leads::study(game, plan, &usage, pace, &mut crew),
+        };
         crew.watcher.stage("looking for a forced win");
-        let best_play = best_play::study(game, &usage, pace, &mut crew);
-        let ladder = ladder::study(game, &subject.parts, plan, &usage, pace, &mut crew);
+        let (best_play, is_unwinnable) = match best_play::study(game, &usage, pace, &mut crew) {
+            Some(Solved::Value(best_play)) => (Some(best_play), false),
+            Some(Solved::Unwinnable) => (None, true),
+            None => (None, false),
+        };
+        let ladder = ladder::study(game, &subject, plan, &usage, pace, &mut crew);
         let interrupted = crew.watcher.wants_to_stop();
 
         let mut figures = Figures::new(&subject, &usage, &ladder);
@@ -139,6 +160,7 @@ impl Report {
             ladder,
             leads,
             best_play,
+            is_unwinnable,
             interrupted,
             subject,
         };

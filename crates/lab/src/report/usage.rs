@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::{Game, Move, Parts, Results, Seat, SeatSet, Site, Status, Traffic, game_seed};
+use ruleplay_core::{Game, Move, Parts, Seat, SeatSet, Site, Status, Traffic, game_seed};
 use ruleplay_search::seats::{Lineup, Table};
 
 use super::rounds::{Allowance, Crew, SECOND, STEP, Sum, add_each};
@@ -32,7 +32,7 @@ pub(super) struct Usage {
     pub forced: u64,
     /// By stage: the decisions, and their legal moves.
     pub stages: [(u64, u64); STAGES],
-    /// How often a seat won, of all seats in games that ended properly.
+    /// How often a seat won, of all seats in all games.
     pub seats: Share,
     pub passages: Vec<u64>,
     pub fields: Vec<u64>,
@@ -48,7 +48,7 @@ pub(super) struct Usage {
     pub kept: BTreeMap<u64, (Seat, Vec<Move>)>,
 }
 
-/// Each share is of seats that won, in games that ended properly.
+/// Each share is of seats that won. A game that is stuck, capped or faulty is won by none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct ChoiceUse {
     pub offered: u64,
@@ -186,15 +186,16 @@ impl<'a, G: Game> Follower<'a, G> {
             *stage = (stage.0 + 1, stage.1 + width);
             usage.forced += u64::from(width == 1);
         }
-        let state = self.table.state();
+        let (state, mut winners) = (self.table.state(), SeatSet::default());
         if let (Status::Over, Some(outcome)) = (self.game.status(state), self.game.outcome(state)) {
             *usage.endings.entry(self.game.site(state)).or_default() += 1;
             usage.scores.resize(outcome.places.len(), BTreeMap::new());
             for (scores, score) in usage.scores.iter_mut().zip(outcome.scores.unwrap_or_default()) {
                 score.into_iter().for_each(|score| *scores.entry(score).or_default() += 1);
             }
-            self.count_results(index, outcome.results, usage, notes);
+            winners = outcome.results.winners;
         }
+        self.count_wins(index, winners, usage, notes);
     }
 
     fn count_choices(&mut self, seat: Seat, mv: Move, usage: &mut Usage, notes: &mut Notes) {
@@ -231,8 +232,8 @@ impl<'a, G: Game> Follower<'a, G> {
         }
     }
 
-    fn count_results(&self, index: u64, results: Results, usage: &mut Usage, notes: Notes) {
-        let (players, winners) = (self.game.facts().players, results.winners);
+    fn count_wins(&self, index: u64, winners: SeatSet, usage: &mut Usage, notes: Notes) {
+        let players = self.game.facts().players;
         let among = |seats: SeatSet| Share {
             count: SeatSet(seats.0 & winners.0).len() as u64,
             total: seats.len() as u64,

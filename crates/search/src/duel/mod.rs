@@ -1,7 +1,7 @@
 //! The exact value of a two-player game with no chance and nothing hidden.
 //!
-//! Two searches with a window of one ask whether the mover can force a win, and whether the other
-//! player can force the mover's loss. If neither can, it is a draw, be it by play without end.
+//! Two searches with a window of one ask of each player whether they can force a win for themselves
+//! alone. If neither can, it is a draw, be it by play without end or by an ending that both share.
 //! Both go deeper pass by pass, so that a quick win is found in a game too large to search whole.
 
 mod search;
@@ -13,7 +13,7 @@ use std::time::Instant;
 use ruleplay_core::{Facts, Game, Move, SeatResult, Status};
 
 use crate::puzzle::Limits;
-use search::{Answer, Question, Search};
+use search::{Answer, Search};
 
 /// No line is followed further than this.
 pub const MAX_DEPTH: u16 = 20_000;
@@ -27,6 +27,8 @@ pub struct Report {
     pub progress: Progress,
     /// The first line of play that ended in a fault. The search takes a fault for a draw.
     pub fault: Option<Vec<Move>>,
+    /// Whether some line ended in a win for both or a loss for both.
+    pub met_shared_ending: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,7 @@ pub struct Progress {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unfit {
-    #[error("it has {0} players, and an exact value needs one or two")]
+    #[error("it has {0} players, and an exact value needs one, two, or a team that wins together")]
     Players(usize),
     #[error("it rolls dice or shuffles, so no play is sure of its result")]
     Chance,
@@ -105,7 +107,8 @@ pub fn solve<G: Game>(
         };
         let mut search = Search::new(game, start, limits.memory, &mut halt);
         let verdict = deepen(game, start, &mut search).unwrap_or_else(Verdict::Unknown);
-        Report { verdict, progress: search.progress(), fault: search.fault }
+        let (progress, met_shared_ending) = (search.progress(), search.met_shared_ending);
+        Report { verdict, progress, fault: search.fault, met_shared_ending }
     };
     let began = Instant::now();
     std::thread::scope(move |scope| {
@@ -126,16 +129,14 @@ fn deepen<G: Game>(game: &G, start: &G::State, search: &mut Search<G>) -> Result
     for pass in 1..=u8::MAX {
         let mut is_cut_short = false;
         if may_win {
-            let question = Question { attacker: mover, mover, target: SeatResult::Win };
-            match search.ask(question, depth, pass)? {
+            match search.ask(mover, depth, pass)? {
                 (Answer::Yes, best) => return Ok(Verdict::Solved { value: SeatResult::Win, best }),
                 (Answer::No, _) => may_win = false,
                 (answer, _) => is_cut_short |= answer == Answer::NotWithinDepth,
             }
         }
         if may_lose {
-            let question = Question { attacker: 1 - mover, mover, target: SeatResult::Loss };
-            let (answer, best) = search.ask(question, depth, pass)?;
+            let (answer, best) = search.ask(1 - mover, depth, pass)?;
             if answer == Answer::Yes {
                 // All moves lose, so the one that held out longest is as good as any.
                 let best = defence.unwrap_or(best);

@@ -1,24 +1,16 @@
-//! Alpha-beta on one question: can the attacker force the game to end in a certain way?
+//! Alpha-beta on one question: can the attacker force a win that the other does not share?
 //!
 //! A line that comes back to a position on it gains the attacker nothing, so it counts as a no.
 //! Such a no holds only if that position turns out a no as well. So it is kept for one pass, and a
 //! pass in which any such position turned out otherwise proves no draw.
 
 use foldhash::HashMap;
-use ruleplay_core::{Game, Move, Rng, Seat, SeatResult, Status};
+use ruleplay_core::{Game, Move, Rng, Seat, SeatSet, Status};
 
 use super::table::{Fingerprint, Note, Table};
 use super::{Progress, Stop};
 
 const STATES_PER_LOOK: u64 = 16_384;
-
-#[derive(Clone, Copy)]
-pub(super) struct Question {
-    pub attacker: Seat,
-    /// The seat whose result is asked about.
-    pub mover: Seat,
-    pub target: SeatResult,
-}
 
 /// The kinds of no come from the surest to the least sure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,12 +33,13 @@ pub(super) struct Search<'a, G: Game> {
     /// By seat and move: the weight of the positions that it has settled.
     history: [Vec<u64>; 2],
     key: Vec<u8>,
-    question: Question,
+    attacker: Seat,
     pass: u8,
     is_repeat_unsound: bool,
     states: u64,
     pub depth: u16,
     pub fault: Option<Vec<Move>>,
+    pub met_shared_ending: bool,
 }
 
 struct Frame<State> {
@@ -74,12 +67,13 @@ impl<'a, G: Game> Search<'a, G> {
             line: HashMap::default(),
             history: [(); 2].map(|()| vec![0; game.facts().move_bound as usize]),
             key: Vec::new(),
-            question: Question { attacker: 0, mover: 0, target: SeatResult::Win },
+            attacker: 0,
             pass: 0,
             is_repeat_unsound: false,
             states: 0,
             depth: 0,
             fault: None,
+            met_shared_ending: false,
         }
     }
 
@@ -93,13 +87,8 @@ impl<'a, G: Game> Search<'a, G> {
     }
 
     /// Also returns the first move of the line that settled it, if one did.
-    pub fn ask(
-        &mut self,
-        question: Question,
-        depth: u16,
-        pass: u8,
-    ) -> Result<(Answer, Move), Stop> {
-        (self.question, self.pass, self.is_repeat_unsound) = (question, pass, false);
+    pub fn ask(&mut self, attacker: Seat, depth: u16, pass: u8) -> Result<(Answer, Move), Stop> {
+        (self.attacker, self.pass, self.is_repeat_unsound) = (attacker, pass, false);
         let answer = match self.position(0, depth)? {
             Answer::NoUnlessByRepeat if !self.is_repeat_unsound => Answer::No,
             answer => answer,
@@ -117,7 +106,7 @@ impl<'a, G: Game> Search<'a, G> {
         let Status::Playing(seat) = self.game.status(&self.frames[ply].state) else {
             unreachable!("moves that end the game are not followed")
         };
-        let attacks = seat == self.question.attacker;
+        let attacks = seat == self.attacker;
         let unmoved = if attacks { Answer::No } else { Answer::Yes };
         if self.ends_at_once(ply, attacks)? {
             return Ok(if attacks { Answer::Yes } else { Answer::No });
@@ -129,7 +118,7 @@ impl<'a, G: Game> Search<'a, G> {
         }
 
         self.game.key(&self.frames[ply].state, &mut self.key);
-        let print = Fingerprint::of(&self.key, self.question.attacker);
+        let print = Fingerprint::of(&self.key, self.attacker);
         if let Some(note) = self.table.find(print).filter(|_| ply > 0)
             && note.holds(self.pass, depth)
         {
@@ -158,7 +147,7 @@ impl<'a, G: Game> Search<'a, G> {
             let state = self.frames[ply].state.clone();
             self.frames.push(Frame { state, moves: Vec::new(), tried: Move(0) });
         }
-        let (game, Question { mover, target, .. }) = (self.game, self.question);
+        let (game, alone) = (self.game, SeatSet::only(self.attacker));
         let (earlier, [frame, next, ..]) = self.frames.split_at_mut(ply) else {
             unreachable!("a frame was just added")
         };
@@ -180,8 +169,10 @@ impl<'a, G: Game> Search<'a, G> {
                 }
                 _ => {}
             }
-            let is_target = game.results(&next.state).is_some_and(|it| it.of(mover) == target);
-            if is_target == attacks {
+            let results = game.results(&next.state);
+            self.met_shared_ending |=
+                results.is_some_and(|it| it.winners.len() != 1 && it.drawers.is_empty());
+            if results.is_some_and(|it| it.winners == alone) == attacks {
                 return Ok(true);
             }
         }
@@ -198,7 +189,7 @@ impl<'a, G: Game> Search<'a, G> {
     ) -> Result<Answer, Stop> {
         let history = &self.history[seat];
         self.frames[ply].moves.sort_by_key(|mv| std::cmp::Reverse(history[mv.0 as usize]));
-        let (attacks, mut worst) = (seat == self.question.attacker, unmoved);
+        let (attacks, mut worst) = (seat == self.attacker, unmoved);
         for at in 0..self.frames[ply].moves.len() {
             let [frame, next, ..] = &mut self.frames[ply..] else {
                 unreachable!("moves were tried")

@@ -1,4 +1,5 @@
-//! The shortest way to a goal in a one-player game without chance, or proof that there is none.
+//! The shortest way to a goal in a game without chance, or proof that there is none. Where there
+//! are several players, it moves for them all, as a team.
 //!
 //! The search is breadth-first and exact: positions are told apart by their whole keys. However
 //! many threads share the work, it stores the states that a plain queue would, in the same order.
@@ -21,7 +22,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Goal, Move, Rng, Status};
+use ruleplay_core::{Game, Goal, Move, Rng, Sharing, Status};
 
 use crate::STACK_BYTES;
 use search::Search;
@@ -102,7 +103,7 @@ pub struct Progress {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SolveError {
-    #[error("it has {0} players, and a puzzle has one")]
+    #[error("it has {0} players, who cannot win together")]
     SeveralPlayers(usize),
     #[error("it rolls dice or shuffles, so no one line of moves is sure to work")]
     Chance,
@@ -158,7 +159,7 @@ fn breadth_first<G: Game>(
     watch: &mut dyn FnMut(Progress) -> bool,
 ) -> Result<Report, SolveError> {
     let began = Instant::now();
-    if game.facts().players != 1 {
+    if game.facts().players != 1 && game.sharing() == Sharing::Never {
         return Err(SolveError::SeveralPlayers(game.facts().players));
     }
     if game.facts().chance {

@@ -77,6 +77,9 @@ impl FromStr for Bot {
                  an hour, as in `mcts:1000`, `mcts:250ms` or `mcts:2s`"
                     .to_owned()
             }),
+            (kind, None) if kind.starts_with(|c: char| c.is_ascii_digit()) => {
+                Err("commas part the seats, so a number has none: `mcts:1000`".to_owned())
+            }
             (kind, _) => {
                 let near = closest(kind, ["random", "greedy", "search", "mcts"]);
                 let guess =

@@ -49,7 +49,7 @@ impl Prepared {
     pub fn arguments(&self) -> Vec<String> {
         let setup = &self.origin.setup;
         let deck = |(deck, number): (&DeckChoice, u8)| match deck {
-            DeckChoice::Id(id) => id.clone(),
+            DeckChoice::Id(id) => ruleplay_catalog::as_typed_here(id),
             DeckChoice::Text(_) => format!("deck-{number}.fw"),
         };
         let mut words = if let Some(decks) = &setup.decks {
@@ -59,7 +59,7 @@ impl Prepared {
         {
             vec![set.name().to_owned(), format!("--level={level}")]
         } else {
-            vec![setup.game.clone()]
+            vec![ruleplay_catalog::as_typed_here(&setup.game)]
         };
         words.extend(setup.players.iter().flat_map(|it| ["--players".to_owned(), it.to_string()]));
         let set = |(name, value)| ["--set".to_owned(), format!("{name}={value}")];

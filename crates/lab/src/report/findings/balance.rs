@@ -3,9 +3,9 @@
 use ruleplay_core::SeatResult;
 
 use super::{Finding, Level};
-use crate::Share;
 use crate::report::Report;
 use crate::words::{counted, number};
+use crate::{Counts, Share};
 
 /// A seat's part of the wins, as a multiple of an equal part, that earns a warning and an alarm.
 const FAVOURED: f64 = 1.1;
@@ -38,7 +38,16 @@ pub(super) fn first_turn(report: &Report) -> Option<Finding> {
 }
 
 pub(super) fn best_play(report: &Report) -> Option<Finding> {
+    if report.is_unwinnable {
+        let text = "The game cannot be won, whatever the players do.";
+        return Some(Finding::new(Level::Alarm, "unwinnable", text.to_owned()));
+    }
     let solved = report.best_play.as_ref()?;
+    if let Some(length) = solved.together {
+        let (moves, best) = (counted(length as u64, "move"), &solved.best);
+        let text = format!("All can win together in {moves}, starting with {best}.");
+        return Some(Finding::new(Level::Note, "team_win", text));
+    }
     let (first, second, best) = (solved.seat + 1, 2 - solved.seat, &solved.best);
     let (level, kind, text) = match solved.result {
         SeatResult::Win => (
@@ -63,6 +72,10 @@ pub(super) fn seats(report: &Report) -> Vec<Finding> {
     let wins: Vec<_> = test.wins.iter().map(|&won| test.share(won)).collect();
     if let [only] = wins[..] {
         let text = format!("In {}, {} of games are won.", subject.play(), only.in_words());
+        return vec![Finding::new(Level::Note, "win_share", text)];
+    } else if test.is_co_operative() {
+        let (play, won) = (subject.play(), wins[0].in_words());
+        let text = format!("In {play}, the players share every result, and win {won} of games.");
         return vec![Finding::new(Level::Note, "win_share", text)];
     }
     let mut findings = Vec::new();
@@ -118,15 +131,15 @@ fn judge(wins: &[Share], decided: u64, play: &str) -> Option<Finding> {
 
 pub(super) fn draws(report: &Report) -> Vec<Finding> {
     let (subject, test) = (&report.subject, &report.subject.test);
-    let played = (test.share(test.counts.draws), subject.play());
-    let bots = report.ladder.self_play.as_ref().map(|it| (it.draws, format!("play by {}", it.bot)));
-    let drawish = [played].into_iter().chain(bots).filter(|(draws, _)| draws.interval().0 > 0.5);
-    let findings = drawish.filter(|_| subject.facts.players > 1).map(|(draws, play)| {
-        Finding::new(
-            Level::Warning,
-            "draws",
-            format!("Nobody wins {} of games in {play}.", draws.in_words()),
-        )
+    let Counts { draws, lost, decided, .. } = test.counts;
+    let played = (test.share(draws + lost), test.games - draws - lost - decided, subject.play());
+    let bots = report.ladder.self_play.as_ref();
+    let bots = bots.map(|it| (it.draws, it.unfinished.count, format!("play by {}", it.bot)));
+    let drawish = [played].into_iter().chain(bots).filter(|(draws, ..)| draws.interval().0 > 0.5);
+    let findings = drawish.filter(|_| !subject.has_one_side()).map(|(draws, unfinished, play)| {
+        let more = if unfinished > 0 { ", besides those that did not end properly" } else { "" };
+        let text = format!("Nobody wins {} of games in {play}{more}.", draws.in_words());
+        Finding::new(Level::Warning, "draws", text)
     });
     findings.collect()
 }

@@ -11,8 +11,8 @@ mod skill;
 use serde::Serialize;
 
 use super::Report;
-use crate::Trouble;
 use crate::words::counted;
+use crate::{Trouble, idle_in_words};
 
 /// The worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -90,12 +90,15 @@ fn problems(report: &Report) -> Vec<Finding> {
             ..Finding::new(Level::Alarm, problem.trouble.as_str(), text)
         });
     }
+    if !test.idle.is_empty() {
+        let text = format!("Not everyone plays: {}.", idle_in_words(&test.idle, test.games));
+        findings.push(Finding::new(Level::Alarm, "idle", text));
+    }
     if let Some(commonest) = test.problems.iter().find(|it| it.trouble == Trouble::Capped) {
         let (capped, cap) =
             (test.share(test.counts.capped), counted(subject.cap.into(), "decision"));
         // Nobody expects random moves to finish a puzzle.
-        let is_puzzle =
-            subject.facts.players == 1 && !subject.facts.chance && test.counts.decided > 0;
+        let is_puzzle = subject.has_one_side() && !subject.facts.chance && test.counts.decided > 0;
         let (level, lead) = match capped.interval().0 {
             _ if is_puzzle => (Level::Note, "Play can wander"),
             0.01.. => (Level::Alarm, "The game may never end"),

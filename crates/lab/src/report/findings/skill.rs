@@ -27,7 +27,15 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
         let finding = Finding::new(Level::Note, "skill_unknown", text.to_owned());
         return (!report.interrupted).then_some(finding).into_iter().collect();
     };
-    let against = if top.against.is_some() { " against random seats" } else { "" };
+    let against = match (&top.against, report.subject.facts.players) {
+        (None, 1) => "",
+        (None, _) => " when it has every seat",
+        // Some of those are on its side.
+        _ if 2 * top.shared.count > top.wins.count || report.subject.has_teams() => {
+            " among random seats"
+        }
+        _ => " against random seats",
+    };
     let usual = rounded_percent(random.wins.fraction(), 0);
     let figures = format!(
         "{} wins {}{against}, where random play wins {usual}",
@@ -36,6 +44,8 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
     );
     let ((low, high), (random_low, random_high)) = (top.wins.interval(), random.wins.interval());
     let has_room = random_high < 1.0 - 2.0 * SLIGHT && random.wins.count > 0;
+    // The games that were given up for their cost might all have been won.
+    let high = high + (top.unfinished.fraction() - random.unfinished.fraction()).max(0.0);
     let mut findings = vec![match () {
         () if has_room && top.iterations >= FAIR_TRIAL && high < random_low + SLIGHT => {
             Finding::new(Level::Warning, "luck", format!("Skill hardly shows: {figures}."))
@@ -52,6 +62,8 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
     if let Some(step) = rungs.iter().rfind(|rung| !rung.is_against_random)
         && let Some(weaker) = &step.against
         && step.wins.interval().0 > random_high.max(1.0 / report.subject.facts.players as f64)
+        && step.wins.interval().0 > step.rivals_win
+        && 2 * step.shared.count < step.wins.count
     {
         let text = format!(
             "Thinking longer still pays: {} wins {} against {weaker}.",
@@ -73,7 +85,8 @@ pub(super) fn leads(report: &Report) -> Option<Finding> {
         }
     };
     let (changes, games) = (leads.mean_changes, counted(leads.games, "game"));
-    let text =
-        format!("The lead changes {changes:.1} times a game. In at least half of {games}, {when}.");
+    let text = format!(
+        "In {games} with a winner, the lead changes {changes:.1} times a game. In at least half of them, {when}."
+    );
     Some(Finding::new(Level::Note, "leads", text))
 }

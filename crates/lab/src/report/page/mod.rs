@@ -7,6 +7,7 @@ mod parts;
 mod sweep;
 
 use askama::Template;
+use ruleplay_core::mark::marked_html;
 use ruleplay_core::printable;
 
 use super::{Finding, Report};
@@ -49,7 +50,7 @@ impl Report {
             sections,
         };
         // Characters that turn the direction of writing would rearrange the page's own text.
-        printable(&page.render().expect("writing to a string cannot fail")).into_owned()
+        marked_html(&printable(&page.render().expect("writing to a string cannot fail")))
     }
 
     fn summary(&self) -> String {

@@ -5,6 +5,7 @@ use crate::report::Report;
 use crate::report::figures::Bin;
 use crate::report::usage::STAGES;
 use crate::words::{counted, number, rounded_percent};
+use crate::{IDLE_HINT, idle_in_words};
 
 pub(super) fn problems(report: &Report) -> Vec<Block> {
     let (subject, mut blocks) = (&report.subject, Vec::new());
@@ -20,6 +21,13 @@ pub(super) fn problems(report: &Report) -> Vec<Block> {
                 format!("{games}, or {}. The shortest has {moves}:", share.in_words()),
                 command.clone(),
             ),
+        ]);
+    }
+    if !subject.test.idle.is_empty() {
+        let idle = idle_in_words(&subject.test.idle, subject.test.games);
+        blocks.extend([
+            Block::Heading(format!("Idle: {idle}")),
+            Block::Text(format!("Hint: {}.", IDLE_HINT.replace('`', ""))),
         ]);
     }
     if let Some(command) = &report.figures.first_turn_command {
@@ -42,9 +50,14 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
                 Bar::of(format!("Seat {} ({})", seat + 1, subject.seats[seat]), test.share(won))
             }
         };
-        if players > 1 { bar.marked(even) } else { Bar::of("Won", test.share(won)) }
+        bar.marked(even)
     };
-    let mut bars: Vec<_> = test.wins.iter().enumerate().map(seat).collect();
+    let mut bars: Vec<_> = match subject.has_one_side() {
+        true => {
+            vec![Bar::of(if players > 1 { "All win" } else { "Won" }, test.share(counts.decided))]
+        }
+        false => test.wins.iter().enumerate().map(seat).collect(),
+    };
     bars.push(Bar::of("Draws", test.share(counts.draws)).toned("plain"));
     let rare = [
         (if players > 1 { "All lose" } else { "Lost" }, counts.lost, "plain"),
@@ -54,19 +67,21 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
     ];
     let rare = rare.into_iter().filter(|&(_, games, _)| games > 0);
     bars.extend(rare.map(|(name, games, tone)| Bar::of(name, test.share(games)).toned(tone)));
-    let dashes = if players > 1 { " The dashed line is an even share." } else { "" };
+    let dashes = if subject.has_one_side() { "" } else { " The dashed line is an even share." };
     let method = format!(
         "Of {}. Brackets and whiskers give 95% intervals.{dashes}",
         counted(test.games, "game")
     );
     let mut blocks = vec![Block::Text(method), Block::Bars(bars)];
 
-    if test.bots.len() > 1 {
+    if test.compares_bots() {
         let bars = test.bots.iter().map(|kind| {
             let label = format!("{} ({})", kind.bot, counted(kind.seats as u64, "seat"));
             Bar::of(label, test.share(kind.wins)).marked((even * kind.seats as f64).min(1.0))
         });
         blocks.extend([Block::Heading("By kind of bot".to_owned()), Block::Bars(bars.collect())]);
+    } else if test.bots.len() > 1 {
+        blocks.push(Block::Text("The bots share results, so they are not compared.".to_owned()));
     }
     if let Some(bots) = &report.ladder.self_play {
         let even = bots.wins.iter().map(|it| it.fraction()).sum::<f64>() / players as f64;
@@ -95,6 +110,7 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
         let rows = figures.scores.iter().map(|it| Row {
             cells: vec![
                 format!("Seat {}", it.seat + 1),
+                number(it.games),
                 format!("{:.1}", it.mean),
                 it.min.to_string(),
                 it.max.to_string(),
@@ -104,7 +120,7 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
         blocks.extend([
             Block::Columns(Columns::histogram("Scores", &figures.score_bins, "score", "player")),
             Block::Table(Table {
-                head: vec!["", "Mean", "Lowest", "Highest"],
+                head: vec!["", "Games with a score", "Mean", "Lowest", "Highest"],
                 rows: rows.collect(),
             }),
         ]);
@@ -120,6 +136,9 @@ pub(super) fn length(report: &Report) -> Vec<Block> {
         "A game lasts {:.1} decisions on average: the shortest {shortest}, the median {median}, the longest {longest}.",
         lengths.mean()
     );
+    if report.subject.test.counts.capped > 0 {
+        text += " A capped game counts as far as it went.";
+    }
     let mut charts =
         vec![Block::Columns(Columns::histogram("Length", &figures.lengths, "decisions", "game"))];
     if figures.forced.total > 0 {
@@ -153,6 +172,7 @@ pub(super) fn skill(report: &Report) -> Vec<Block> {
     let [random, _, ..] = &rungs[..] else { return Vec::new() };
     let method = match random.against {
         Some(_) => "One bot takes each seat in turn.",
+        None if report.subject.facts.players > 1 => "Each bot plays all the seats, as a team.",
         None => "Each bot plays alone.",
     };
     let mut blocks = vec![Block::Text(format!(
@@ -169,7 +189,9 @@ pub(super) fn skill(report: &Report) -> Vec<Block> {
                     rung.wins,
                 );
                 bar.value += &format!(" of {}", number(rung.wins.total));
-                for (share, what) in [(rung.draws, "drawn"), (rung.unfinished, "unfinished")] {
+                let shared = rung.against.as_ref().map(|_| (rung.shared, "won by all"));
+                let others = [(rung.draws, "drawn"), (rung.unfinished, "unfinished")];
+                for (share, what) in shared.into_iter().chain(others) {
                     if share.fraction() >= 0.05 {
                         bar.value += &format!(", {} {what}", rounded_percent(share.fraction(), 0));
                     }

@@ -15,14 +15,14 @@ pub(super) fn blocks(rows: &[SweepRow]) -> Vec<Block> {
     let legend: Vec<_> =
         seats.chain(others.map(|(tone, name)| (tone.to_owned(), name.to_owned()))).collect();
     let stack = |row: &SweepRow| {
-        let (test, mut counts) = (&row.test, row.test.wins.clone());
-        counts.resize(players, 0);
-        counts.extend([test.counts.draws + test.counts.lost, row.troubled()]);
-        // Where several win together, the parts add up to more than the games.
-        let whole = counts.iter().sum::<u64>().max(1) as f64;
-        let parts = counts.iter().zip(&legend).filter(|(count, _)| **count > 0).map(
-            |(&count, (tone, name))| {
-                let (share, length) = (test.share(count), 100.0 * count as f64 / whole);
+        let test = &row.test;
+        let mut counts: Vec<_> = test.wins.iter().copied().zip(test.wins_as_parts()).collect();
+        counts.resize(players, (0, 0.0));
+        let others = [test.counts.draws + test.counts.lost, row.troubled()];
+        counts.extend(others.map(|count| (count, test.share(count).fraction())));
+        let parts = counts.iter().zip(&legend).filter(|((count, _), _)| *count > 0).map(
+            |(&(count, part), (tone, name))| {
+                let (share, length) = (test.share(count), 100.0 * part);
                 let label = if length < 10.0 {
                     String::new()
                 } else {
@@ -57,9 +57,11 @@ pub(super) fn blocks(rows: &[SweepRow]) -> Vec<Block> {
             }),
         }
     });
-    vec![
+    let mut blocks = vec![
         Block::Text("One playtest for each setting. The gap is how many points the best seat is ahead of the worst; a fair game has none.".to_owned()),
         Block::Stacks(Stacks { legend, rows: stacks }),
         Block::Table(Table { head: vec!["", "Games", "Gap", "Draws", "Mean length"], rows: table.collect() }),
-    ]
+    ];
+    blocks.extend(rows.iter().filter_map(SweepRow::idle_note).map(Block::Text));
+    blocks
 }

@@ -1,0 +1,150 @@
+//! Solves a game of several players: as a duel, or as a puzzle for all of them together.
+//!
+//! Where the rules leave it open who shares a win, random games tell which search to try first.
+//! No answer rests on them.
+
+use std::time::Instant;
+
+use ruleplay_core::{Game, Goal, Rng, SeatResult, SeatSet, Sharing, Site};
+
+use crate::duel::{self, Unfit};
+use crate::puzzle::{self, Limits, SolveError, Stop, Verdict};
+
+const SAMPLE_GAMES: usize = 1_000;
+const SAMPLE_DECISIONS: u32 = 200_000;
+const SAMPLE_CAP: u32 = 2_000;
+
+pub enum Found {
+    /// For the player to move.
+    Duel(duel::Report),
+    /// A search for an ending that is the same for every player.
+    Team(puzzle::Report),
+}
+
+#[derive(Clone, Copy)]
+pub enum Progress {
+    Duel(duel::Progress),
+    Team(puzzle::Progress),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Duel(#[from] Unfit),
+    #[error(transparent)]
+    Team(#[from] SolveError),
+}
+
+/// Whether [`solve`] may have an answer.
+pub fn fits<G: Game>(game: &G) -> Result<(), Unfit> {
+    match game.sharing() {
+        Sharing::Never => duel::fits(game.facts()),
+        // Players who agree on their moves beforehand lose nothing by secrets.
+        _ if game.facts().chance => Err(Unfit::Chance),
+        _ => Ok(()),
+    }
+}
+
+/// Solves a position that is being played. `watch` returns whether to go on.
+pub fn solve<G: Game>(
+    game: &G,
+    start: &G::State,
+    limits: Limits,
+    watch: impl FnMut(Progress) -> bool,
+) -> Result<Found, Refusal> {
+    fits(game)?;
+    let mut job = Job { game, start, limits, began: Instant::now(), watch };
+    match game.sharing() {
+        Sharing::Never => Ok(Found::Duel(job.duel())),
+        Sharing::Always => Ok(Found::Team(job.team()?)),
+        Sharing::Maybe => job.either(),
+    }
+}
+
+struct Job<'a, G: Game, W> {
+    game: &'a G,
+    start: &'a G::State,
+    limits: Limits,
+    began: Instant,
+    watch: W,
+}
+
+impl<G: Game, W: FnMut(Progress) -> bool> Job<'_, G, W> {
+    /// A win that one player can force alone comes before one that takes everybody's help, unless
+    /// the game looks co-operative.
+    fn either(&mut self) -> Result<Found, Refusal> {
+        let Sample { has_split, has_joint_win } = Sample::of(self.game, self.start);
+        let mut team = None;
+        if let Err(unfit) = duel::fits(self.game.facts()) {
+            if has_split && !has_joint_win {
+                return Err(unfit.into());
+            }
+            return Ok(Found::Team(self.team()?));
+        } else if !has_split {
+            match self.team()? {
+                found if found.verdict == Verdict::Exhausted => team = Some(found),
+                found => return Ok(Found::Team(found)),
+            }
+        }
+        let duel = self.duel();
+        if !matches!(duel.verdict, duel::Verdict::Solved { value: SeatResult::Draw, .. }) {
+            return Ok(Found::Duel(duel));
+        }
+        let mut team = team.map_or_else(|| self.team(), Ok)?;
+        if team.verdict == Verdict::Exhausted && !duel.met_shared_ending {
+            return Ok(Found::Duel(duel));
+        }
+        team.fault = team.fault.or(duel.fault);
+        Ok(Found::Team(team))
+    }
+
+    fn duel(&mut self) -> duel::Report {
+        duel::solve(self.game, self.start, self.left(), |now| (self.watch)(Progress::Duel(now)))
+    }
+
+    fn team(&mut self) -> Result<puzzle::Report, SolveError> {
+        let (start, goal, limits) = (self.start.clone(), Goal::any(SeatResult::Win), self.left());
+        let mut watch = |now| (self.watch)(Progress::Team(now));
+        let mut found = puzzle::solve_from(self.game, start, &goal, limits, &mut watch)?;
+        // The search asks by the clock, and a limit on positions must not depend on that.
+        if !matches!(found.verdict, Verdict::Unknown(_)) && !watch(found.progress) {
+            (found.verdict, found.is_optimal) = (Verdict::Unknown(Stop::Interrupted), false);
+        }
+        Ok(found)
+    }
+
+    fn left(&self) -> Limits {
+        let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
+        Limits { time, ..self.limits }
+    }
+}
+
+/// How some random games ended.
+#[derive(Default)]
+struct Sample {
+    /// Some players won, and others did not.
+    has_split: bool,
+    has_joint_win: bool,
+}
+
+impl Sample {
+    fn of<G: Game>(game: &G, start: &G::State) -> Sample {
+        let (mut chance, mut choices) = (Rng::chance(0), Rng::choices(0));
+        let (mut state, mut room) = (start.clone(), Vec::new());
+        let (mut sample, mut decisions) = (Sample::default(), 0);
+        for _ in 0..SAMPLE_GAMES {
+            state.clone_from(start);
+            decisions += game.playout(&mut state, &mut chance, &mut choices, SAMPLE_CAP, &mut room);
+            let winners = game.results(&state).unwrap_or_default().winners;
+            let is_joint = winners == SeatSet::all(game.facts().players);
+            sample.has_joint_win |= is_joint;
+            sample.has_split |= !is_joint && !winners.is_empty();
+            // Such a game is slow to play.
+            let has_looped = game.site(&state).reason == Site::ENDLESS_LOOP;
+            if decisions > SAMPLE_DECISIONS || has_looped {
+                break;
+            }
+        }
+        sample
+    }
+}
