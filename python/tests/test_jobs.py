@@ -170,6 +170,7 @@ def test_a_notebook_shows_results_as_tables():
         ["Seat", "0", "wins", "2,000", "100.00%"],
         ["Seat", "1", "wins", "0", "0.00%"],
         ["Draws", "0", "0.00%"],
+        ["Seat", "1", "never", "got", "a", "decision"],
     ]
     contest = ruleplay.tournament("standard", 2, seats="random", seed=1)
     assert [row[2] for row in shown(contest)] == [it.name for it in contest.ranking]

@@ -57,7 +57,7 @@ def test_bots_and_functions_take_the_same_seats():
 
 
 def test_the_usual_number_of_games_and_an_early_stop_are_the_same():
-    loop = ruleplay.from_text('GAME Loop PLAYERS 1 RULES { CHOOSE { "Go" { WHILE 1 == 1 { } } } }')
+    loop = ruleplay.from_text('GAME L PLAYERS 1 RULES { CHOOSE { "Go" { WHILE 1 == 1 {} } } WIN }')
     for game, games in [("tic-tac-toe", 1_000_000), (loop, 200)]:
         test = ruleplay.ray.playtest(game, seed=3)
         assert test == ruleplay.playtest(game, seed=3) and test.games == games
