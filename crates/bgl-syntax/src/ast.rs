@@ -222,7 +222,10 @@ pub enum ActionKind {
         subject: Expr,
         to: Option<Expr>,
     },
-    Say(Vec<SayPart>),
+    Say {
+        parts: Vec<SayPart>,
+        to: Option<Expr>,
+    },
     /// A `CHOOSE`, or a lone `SELECT` as one arm with an empty block.
     Decide {
         arms: Vec<Arm>,

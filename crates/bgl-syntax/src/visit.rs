@@ -55,7 +55,7 @@ impl Action {
                 [low, high].into_iter().chain(&target.element).collect()
             }
             Reveal { subject, to } => [subject].into_iter().chain(to).collect(),
-            Say(parts) => parts.iter().filter_map(SayPart::value).collect(),
+            Say { parts, to } => parts.iter().filter_map(SayPart::value).chain(to).collect(),
             Decide { arms, .. } => arms.iter().flat_map(|arm| arm.offer.expressions()).collect(),
             If { branches, .. } => branches.iter().map(|(condition, _)| condition).collect(),
             While { condition: head, .. }

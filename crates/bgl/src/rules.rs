@@ -12,6 +12,7 @@ use crate::layout::Layout;
 use crate::liveness::Liveness;
 use crate::scene::{self, Looks, Map};
 use crate::script::Script;
+use crate::sight::Flow;
 use crate::state::{Memory, State};
 use crate::world::World;
 use crate::{game, limits, start, with_large_stack};
@@ -52,6 +53,7 @@ pub struct Rules {
     choices: OnceLock<game::Choices>,
     liveness: OnceLock<Liveness>,
     maps: OnceLock<Vec<Map>>,
+    flow: OnceLock<Flow>,
 }
 
 pub fn compile(source: Source, settings: &Settings) -> Compiled {
@@ -121,6 +123,7 @@ impl Rules {
             liveness,
             looks,
             maps: OnceLock::new(),
+            flow: OnceLock::new(),
         };
         let before_setup = start::prepare(&mut rules, &initial_values)?.clone();
         rules.start = Some(start::play_ahead(&rules, before_setup.clone()).clone());
@@ -159,6 +162,10 @@ impl Rules {
 
     pub(crate) fn maps(&self) -> &[Map] {
         self.maps.get_or_init(|| scene::lay_out(self))
+    }
+
+    pub(crate) fn flow(&self) -> &Flow {
+        self.flow.get_or_init(|| Flow::new(self))
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {

@@ -1,7 +1,7 @@
 //! What the text says beyond what play needs: messages, prompts, secrets, and where each part
 //! stands. It lies beside the program, so that no optimising pass has to carry it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ruleplay_core::Passage;
 
@@ -13,6 +13,11 @@ pub(crate) struct Script {
     pub cues: Vec<Vec<(usize, Cue)>>,
     /// By block: the one that ends in the test of the innermost `IF` round it.
     pub guards: Vec<Option<BlockId>>,
+    /// By the block that ends in an `IF`'s test, a card's test of its kind or a decision: where
+    /// the ways from it meet again.
+    pub joins: HashMap<BlockId, BlockId>,
+    /// Where `END TURN` leads: the start of `RULES`, and the end of each setup block.
+    pub turn_starts: BTreeSet<BlockId>,
     pub passages: Vec<Passage>,
     /// By the block that an arm leads to.
     pub prompts: HashMap<BlockId, String>,
@@ -24,12 +29,28 @@ pub(crate) struct Script {
 #[derive(Debug)]
 pub(crate) enum Cue {
     Passage(u32),
-    /// Each `None` is a value. They are the last that were evaluated.
-    Say(Vec<Option<String>>),
+    /// Each `None` is a value. They were just evaluated, and after them the player, if there is one.
+    Say {
+        parts: Vec<Option<String>>,
+        to_one: bool,
+    },
     /// The subject was just evaluated, and after it the player, if there is one.
     Reveal {
         to_one: bool,
     },
+}
+
+impl Cue {
+    /// How many of the instructions before it evaluate its operands.
+    pub fn operands(&self) -> usize {
+        match self {
+            Cue::Passage(_) => 0,
+            Cue::Say { parts, to_one } => {
+                parts.iter().filter(|part| part.is_none()).count() + usize::from(*to_one)
+            }
+            Cue::Reveal { to_one } => 1 + usize::from(*to_one),
+        }
+    }
 }
 
 /// Who is shown a variable or an attribute.
@@ -49,6 +70,13 @@ impl Exposure {
 }
 
 impl Script {
+    /// The cues that come after so many of a block's instructions.
+    pub fn cues_at(&self, block: BlockId, done: usize) -> impl Iterator<Item = &Cue> {
+        let cues = &self.cues[block];
+        let rest = cues[cues.partition_point(|&(at, _)| at < done)..].iter();
+        rest.take_while(move |&&(at, _)| at == done).map(|(_, cue)| cue)
+    }
+
     pub fn variable(&self, variable: VariableId) -> Exposure {
         self.variables.get(&variable).copied().unwrap_or_default()
     }

@@ -75,8 +75,9 @@ fn initialise(
     let (mut waiting, mut fuel) = (HashSet::new(), INITIAL_FUEL);
     while let Some(slot) = wanted.pop() {
         let Some(initial) = unset.get(&slot).map(|&position| &values[position]) else { continue };
+        let is_set = |slot| !unset.contains_key(&slot);
         let mut evaluator = Evaluator::new(rules, &state.memory, &mut state.scratch, fuel);
-        evaluator.unset = Some(&unset);
+        evaluator.may_read = Some(&is_set);
         if let (Initialised::Column { this, .. }, Slot::Column(column, index)) =
             (&initial.target, slot)
         {
@@ -89,7 +90,7 @@ fn initialise(
                 unset.remove(&slot);
                 write(rules, state, slot, value);
             }
-            Err(Stop::Unset(needed)) => {
+            Err(Stop::Unknown(needed)) => {
                 waiting.insert(slot);
                 if waiting.contains(&needed) {
                     return Err(circle_error(initial.span));

@@ -100,7 +100,10 @@ impl Parser<'_> {
                 subject: self.element("what is shown")?,
                 to: self.after_word(Word::To, |parser| parser.element("a player"))?,
             },
-            Word::Say => ActionKind::Say(self.message()?),
+            Word::Say => ActionKind::Say {
+                parts: self.message()?,
+                to: self.after_word(Word::To, |parser| parser.element("a player"))?,
+            },
             Word::Do => {
                 self.could_name(&[Names::Actions]);
                 let name = self.name("the name of an action")?;

@@ -123,7 +123,7 @@ fn spans_cover_an_action_without_its_blocks() {
 #[test]
 fn a_message_has_parts_with_exact_spans() {
     let text = in_rules(r#"SAY "é\"\\\{x} { me . ^score }{n}\n""#);
-    let ActionKind::Say(parts) = &tree(&text).rules.actions[0].kind else { panic!() };
+    let ActionKind::Say { parts, .. } = &tree(&text).rules.actions[0].kind else { panic!() };
     let parts = parts.iter().map(|part| match part {
         SayPart::Text(plain) => plain.clone(),
         SayPart::Value(value) => format!("{} at {}", shape(value), &text[value.span.range()]),

@@ -1,14 +1,13 @@
 //! Works out expressions and ranges.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use ruleplay_core::Span;
 
 use crate::fault::{Cause, Fault};
 use crate::ir::{
-    Access, AttributeId, Builtin, ColumnId, Domain, Expr, LocalId, Op, Query, Range, Source, Test,
-    VariableId,
+    Access, AttributeId, Builtin, ColumnId, Domain, Expr, LocalId, Op, Program, Query, Range,
+    Source, Test, VariableId,
 };
 use crate::state::{Memory, Route, Scratch, Walk};
 use crate::value::{BadOperand, Class, Value, compare, compute};
@@ -20,8 +19,8 @@ pub(crate) struct Evaluator<'a> {
     pub scratch: &'a mut Scratch,
     /// The steps left. Only the compiler, which must not run long, sets a limit.
     pub fuel: u64,
-    /// What may not be read: initial values that are not there yet, or secrets.
-    pub unset: Option<&'a HashMap<Slot, usize>>,
+    /// Asked before each read. It refuses initial values that are not there yet, or secrets.
+    pub may_read: Option<&'a dyn Fn(Slot) -> bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +35,7 @@ pub(crate) enum Slot {
 pub(crate) enum Stop {
     Fault(Fault),
     OutOfFuel,
-    Unset(Slot),
+    Unknown(Slot),
 }
 
 impl From<Fault> for Stop {
@@ -49,7 +48,7 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, Value) -> Result<Cont
 
 impl<'a> Evaluator<'a> {
     pub fn new(rules: &'a Rules, memory: &'a Memory, scratch: &'a mut Scratch, fuel: u64) -> Self {
-        Evaluator { rules, memory, scratch, fuel, unset: None }
+        Evaluator { rules, memory, scratch, fuel, may_read: None }
     }
 
     pub fn bind(&mut self, local: LocalId, value: Value) {
@@ -77,7 +76,7 @@ impl<'a> Evaluator<'a> {
             Op::Truth(holds) => truth(*holds),
             Op::Local(local) => self.scratch.locals[*local],
             Op::Variable(variable) => {
-                self.expect_set(Slot::Variable(*variable))?;
+                self.note_read(Slot::Variable(*variable))?;
                 self.memory.variable(self.rules, *variable)
             }
             Op::Let { local, value, body } => {
@@ -153,21 +152,20 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
-    fn expect_set(&self, slot: Slot) -> Result<(), Stop> {
-        if self.unset.is_some_and(|unset| unset.contains_key(&slot)) {
-            Err(Stop::Unset(slot))
-        } else {
-            Ok(())
-        }
+    fn note_read(&self, slot: Slot) -> Result<(), Stop> {
+        if self.may_read.is_none_or(|may| may(slot)) { Ok(()) } else { Err(Stop::Unknown(slot)) }
     }
 
     fn attribute(&self, of: Value, attribute: AttributeId) -> Result<Value, Stop> {
-        if self.unset.is_some()
+        if self.may_read.is_some()
             && let Some((class, index)) = self.rules.world.classify(of)
         {
             match self.rules.program.access(attribute, class) {
-                Some(Access::Column(column)) => self.expect_set(Slot::Column(column, index))?,
-                Some(Access::Builtin(Builtin::CardKind)) => self.expect_set(Slot::Face(index))?,
+                Some(Access::Column(column)) => self.note_read(Slot::Column(column, index))?,
+                Some(Access::Builtin(Builtin::CardKind)) => self.note_read(Slot::Face(index))?,
+                Some(Access::Builtin(Builtin::Distance)) => {
+                    self.note_read(Slot::Variable(Program::SELECTED_FIELD))?;
+                }
                 _ => {}
             }
         }
@@ -223,10 +221,10 @@ impl<'a> Evaluator<'a> {
 
     fn source(&mut self, range: &Range, walk: &mut Walk) -> Result<(), Stop> {
         let (rules, memory) = (self.rules, self.memory);
-        if self.unset.is_some() && matches!(range.domain, Domain::Cards(Some(_))) {
+        if self.may_read.is_some() && matches!(range.domain, Domain::Cards(Some(_))) {
             self.source(&Range { domain: Domain::Cards(None), ..range.clone() }, walk)?;
             let place = |&id: &u32| Value(id.into()).since(rules.world.first(Class::Card));
-            walk.found.iter().try_for_each(|id| self.expect_set(Slot::Face(place(id))))?;
+            walk.found.iter().try_for_each(|id| self.note_read(Slot::Face(place(id))))?;
         }
         match &range.source {
             Source::All => memory.list(rules, range.domain, None, &mut walk.found),

@@ -83,11 +83,18 @@ impl<'a, W: Witness> Executor<'a, W> {
         }
     }
 
+    pub fn fuel(&self) -> u64 {
+        self.fuel
+    }
+
     fn evaluate<T>(
         &mut self,
         work: impl FnOnce(&mut Evaluator) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let mut evaluator = Evaluator::new(self.rules, self.memory, self.scratch, self.fuel);
+        let (memory, witness) = (&*self.memory, &self.witness);
+        let may_read = |slot| witness.may_read(slot, memory);
+        let mut evaluator = Evaluator::new(self.rules, memory, self.scratch, self.fuel);
+        evaluator.may_read = if witness.follows_reads() { Some(&may_read) } else { None };
         let result = work(&mut evaluator);
         self.fuel = evaluator.fuel;
         result
@@ -126,7 +133,7 @@ impl<'a, W: Witness> Executor<'a, W> {
         }
     }
 
-    fn instruction(&mut self, block: BlockId, instruction: &Instruction) -> Result<(), Stop> {
+    pub fn instruction(&mut self, block: BlockId, instruction: &Instruction) -> Result<(), Stop> {
         let (rules, me) = (self.rules, self.memory.variable(self.rules, Program::ME));
         match instruction {
             Instruction::Set { variable, value } => {
@@ -204,7 +211,10 @@ impl<'a, W: Witness> Executor<'a, W> {
                 self.memory.set(header::WON, 0, Value(winners));
                 self.tell(Deed::Retired { won: *won });
             }
-            Instruction::Gather { into, range } => self.gather(*into, range)?,
+            Instruction::Gather { into, range } => {
+                self.gather(*into, range)?;
+                self.tell(Deed::Gathered(*into));
+            }
             Instruction::CheckWork(span) => self.check_work(*span)?,
         }
         Ok(())
@@ -298,14 +308,17 @@ impl<'a, W: Witness> Executor<'a, W> {
         }
     }
 
-    fn exit(&mut self, block: BlockId, exit: &Exit) -> Result<Option<BlockId>, Stop> {
+    pub fn exit(&mut self, block: BlockId, exit: &Exit) -> Result<Option<BlockId>, Stop> {
         Ok(match exit {
             Exit::Jump(to) => Some(*to),
             Exit::Branch { condition, then, otherwise } => {
-                Some(if self.value(condition)?.0 != 0 { *then } else { *otherwise })
+                let holds = self.value(condition)?.0 != 0;
+                self.tell(Deed::Tested);
+                Some(if holds { *then } else { *otherwise })
             }
             Exit::Next { of, body, done } => Some(self.next_member(*of).map_or(*done, |member| {
                 self.set(self.rules.program.loops[*of].member, member);
+                self.tell(Deed::Passed(*of));
                 *body
             })),
             Exit::Decide(decision) => self.decide(block, decision)?,

@@ -193,6 +193,11 @@ impl Expr {
         if let Op::And(parts) = &self.op { parts } else { std::slice::from_ref(self) }
     }
 
+    /// The value that its `Require`s check.
+    pub fn unchecked(&self) -> &Expr {
+        if let Op::Require { value, .. } = &self.op { value.unchecked() } else { self }
+    }
+
     pub fn as_constant(&self) -> Option<Value> {
         if let Op::Constant(value) = self.op { Some(value) } else { None }
     }

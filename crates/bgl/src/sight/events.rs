@@ -62,6 +62,19 @@ pub(super) struct Outcome {
     pub is_roll: bool,
     /// `Err` is a `CHOOSE` string.
     pub value: Result<Veiled, String>,
+    /// Who is told more than that there was one.
+    pub audience: Audience,
+    pub topic: Topic,
+}
+
+impl Outcome {
+    pub fn to(&self, viewer: Viewer) -> Result<Shown, &str> {
+        match &self.value {
+            _ if !self.audience.includes(viewer) => Ok(Shown::Hidden),
+            Ok(value) => Ok(value.to(viewer)),
+            Err(label) => Err(label),
+        }
+    }
 }
 
 /// Where a roll or a choice was stored.
@@ -78,6 +91,28 @@ impl Knowledge {
         let seen = self.events.iter().filter(|event| event.audience.includes(viewer));
         seen.map(|event| Teller { rules, viewer }.tell(event)).collect()
     }
+
+    pub(super) fn note_latest(&mut self) {
+        let outcomes = self.events.iter().filter_map(|event| match &event.what {
+            Happening::Outcome(outcome) => Some(outcome),
+            _ => None,
+        });
+        for outcome in outcomes {
+            for (viewer, sight) in super::viewers(self.sights.len() - 2).zip(&mut self.sights) {
+                if outcome.to(viewer) != Ok(Shown::Hidden) {
+                    sight.latest.insert(outcome.topic, outcome.clone());
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn message(rules: &Rules, parts: &[Result<Veiled, String>], viewer: Viewer) -> String {
+    let text = |part: &Result<Veiled, String>| match part {
+        Ok(value) => value.to(viewer).text(rules),
+        Err(text) => text.clone(),
+    };
+    parts.iter().map(text).collect()
 }
 
 struct Teller<'a> {
@@ -121,9 +156,7 @@ impl Teller<'_> {
             Happening::Shuffled(deck) => {
                 (EventKind::Shuffle, format!("Shuffled: {}", deck_name(deck)))
             }
-            Happening::Said(parts) => {
-                (EventKind::Message, parts.iter().map(|part| self.part(part)).collect())
-            }
+            Happening::Said(parts) => (EventKind::Message, message(rules, parts, self.viewer)),
             Happening::RevealedCards { deck, place, faces } => {
                 let names: Vec<_> = faces.iter().map(|&face| rules.card_title(face)).collect();
                 let (deck, names) = (deck_name(deck), names.join(", "));
@@ -155,16 +188,12 @@ impl Teller<'_> {
             true => (EventKind::Roll, "rolled"),
             false => (EventKind::Choice, "chose"),
         };
-        let what = match &outcome.value {
+        let what = match outcome.to(self.viewer) {
             Err(label) => format!("\"{label}\""),
-            Ok(value) if value.to(self.viewer) == Shown::Hidden => "in secret".to_owned(),
-            Ok(value) => value.to(self.viewer).text(self.rules),
+            Ok(Shown::Hidden) => "in secret".to_owned(),
+            Ok(value) => value.text(self.rules),
         };
         Event { kind, text: format!("Player {} {verb} {what}", outcome.seat + 1) }
-    }
-
-    fn part(&self, part: &Result<Veiled, String>) -> String {
-        part.as_ref().map_or_else(String::clone, |value| value.to(self.viewer).text(self.rules))
     }
 
     /// Cards that move together are all seen, or none is.

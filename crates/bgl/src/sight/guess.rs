@@ -160,7 +160,7 @@ impl<'a> Guesser<'a> {
     fn find_secrets(&mut self, knowledge: &Knowledge, seat: Seat) {
         let (rules, memory, viewer) = (self.rules, &self.state.memory, Viewer::Seat(seat));
         let table = Table { rules, memory, tokens: &knowledge.tokens };
-        for (&secret, drawn) in &knowledge.secrets.0 {
+        for (&secret, drawn) in &knowledge.secrets.drawn {
             let Some(slot) = table.slot(secret) else { continue };
             let is_own = matches!(slot, Slot::Column(id, index)
                 if rules.confidant(memory, rules.program.columns[id].class, index).includes(viewer));

@@ -89,7 +89,7 @@ impl Veiled {
     }
 
     pub fn secret_of(self, secret_of: Audience) -> Veiled {
-        Veiled { secret_of, ..self }
+        Veiled { secret_of: self.secret_of.meet(secret_of), ..self }
     }
 
     pub fn to(&self, viewer: Viewer) -> Shown {

@@ -3,10 +3,12 @@
 use ruleplay_core::{Outcome, Seat, SeatSet, Status, Viewer};
 
 use super::events::Topic;
+use super::secrets::Table;
 use super::shown::Veiled;
 use super::{Audience, Knowledge, Shown};
 use crate::Rules;
 use crate::game::named_moves;
+use crate::interpret::Slot;
 use crate::ir::{Builtin, Offer};
 use crate::kinds::Type;
 use crate::script::Exposure;
@@ -137,40 +139,32 @@ impl Looker<'_> {
         Veiled::new(self.rules, self.memory, &self.knowledge.tokens, value, names)
     }
 
-    /// `confidant` is who sees it if it is a secret.
-    fn shown(
-        &self,
-        value: Value,
-        ty: Type,
-        exposure: Exposure,
-        confidant: Audience,
-    ) -> Option<Shown> {
-        let audience = match exposure {
+    /// Nothing, if it is not declared.
+    fn shown(&self, slot: Slot, ty: Type) -> Option<Shown> {
+        let Looker { rules, memory, knowledge, viewer } = *self;
+        let table = Table { rules, memory, tokens: &knowledge.tokens };
+        let audience = match table.exposure(slot) {
             Exposure::Working => return None,
             Exposure::Open => Audience::Everyone,
-            Exposure::Secret => confidant,
+            Exposure::Secret => table.confidant(slot),
         };
-        Some(self.veiled(value, ty.names).secret_of(audience).to(self.viewer))
+        let audience = audience.meet(knowledge.followers(rules, memory, slot));
+        Some(self.veiled(table.value(slot), ty.names).secret_of(audience).to(viewer))
     }
 
     fn variables(&self) -> Vec<Entry> {
-        let entries = self.rules.script.variables.iter().filter_map(|(&id, &exposure)| {
+        let entries = self.rules.script.variables.keys().filter_map(|&id| {
             let variable = &self.rules.program.variables[id];
-            let value = self.memory.variable(self.rules, id);
-            let value = self.shown(value, variable.ty, exposure, Audience::only(None))?;
+            let value = self.shown(Slot::Variable(id), variable.ty)?;
             Some(Entry { name: variable.name.clone()?, value, can_change: true })
         });
         entries.collect()
     }
 
     fn attributes(&self, class: Class, index: usize) -> Vec<Entry> {
-        let (rules, memory) = (self.rules, self.memory);
-        let columns = rules.program.columns.iter().enumerate().filter(|(_, it)| it.class == class);
-        let entries = columns.filter_map(|(id, column)| {
-            let (value, exposure) =
-                (memory.column(rules, id, index), rules.exposure(memory, id, index));
-            let value =
-                self.shown(value, column.ty, exposure, rules.confidant(memory, class, index))?;
+        let columns = self.rules.program.columns.iter().enumerate();
+        let entries = columns.filter(|(_, it)| it.class == class).filter_map(|(id, column)| {
+            let value = self.shown(Slot::Column(id, index), column.ty)?;
             Some(Entry { name: column.name.clone()?, value, can_change: column.assigned })
         });
         entries.collect()
@@ -213,13 +207,17 @@ impl Looker<'_> {
                 },
                 seat: outcome.seat,
                 is_roll: outcome.is_roll,
-                value: outcome.value.clone().map(|value| value.to(self.viewer)),
+                value: outcome.to(self.viewer).map_err(str::to_owned),
             });
         latest.collect()
     }
 
     fn offers(&self) -> Vec<Offered> {
         let (rules, memory, block) = (self.rules, self.memory, self.memory.block());
+        let mut depths = vec![0; rules.world.cards.len()];
+        for deck in 0..rules.world.decks.len() {
+            memory.cards_in(rules, deck).enumerate().for_each(|(depth, card)| depths[card] = depth);
+        }
         let offers = named_moves(rules, memory).into_iter().map(|named| {
             let position = memory.arm_of(rules, block, named.mv).expect("the move is legal");
             let arm = &rules.decision(block).arms[position];
@@ -227,7 +225,15 @@ impl Looker<'_> {
                 Offer::Label { text, .. } => Target::Label(text.clone()),
                 Offer::Members { range, .. } => {
                     let member = memory.offered(&rules.layout.offers[block][position], named.mv);
-                    self.target(member, range.member_type(&rules.world).names)
+                    match rules.world.index(Class::Card, member) {
+                        Some(card) => {
+                            Target::Card { deck: memory.deck_of(rules, card), depth: depths[card] }
+                        }
+                        None => {
+                            let names = range.member_type(&rules.world).names;
+                            Target::Value(self.veiled(member, names).to(self.viewer))
+                        }
+                    }
                 }
             };
             Offered {
@@ -237,14 +243,5 @@ impl Looker<'_> {
             }
         });
         offers.collect()
-    }
-
-    fn target(&self, member: Value, names: Option<u32>) -> Target {
-        let Some(card) = self.rules.world.index(Class::Card, member) else {
-            return Target::Value(self.veiled(member, names).to(self.viewer));
-        };
-        let deck = self.memory.deck_of(self.rules, card);
-        let depth = self.memory.depth_of(self.rules, card);
-        Target::Card { deck, depth }
     }
 }

@@ -1,12 +1,6 @@
-use ruleplay_bgl::BglGame;
-use ruleplay_core::{EventKind, Viewer};
+use ruleplay_core::Viewer;
 
-use crate::{FIRST, SECOND, WAIT, cards, game, played};
-
-fn log(game: &BglGame, moves: &str, viewer: Viewer) -> Vec<String> {
-    let events = played(game, moves).events(viewer).into_iter();
-    events.filter(|event| event.kind != EventKind::Turn).map(|event| event.text).collect()
-}
+use crate::{FIRST, SECOND, WAIT, cards, game, log};
 
 #[test]
 fn a_moving_card_is_named_to_whoever_sees_either_deck() {
@@ -74,7 +68,7 @@ fn tokens_time_outs_and_endings_are_told() {
     assert_eq!(log(&game, "", SECOND), ["Player 1's Pawn came to 1"]);
     assert_eq!(
         log(&game, "3", SECOND),
-        ["The Pawn went from 1 to 3", "Player 1 chose 3", "The Pawn left 3"]
+        ["Player 1 chose 3", "The Pawn went from 1 to 3", "The Pawn left 3"]
     );
     assert_eq!(log(&game, "3 go-on", SECOND), ["Player 1 chose \"Go on\"", "Player 1 won"]);
     assert_eq!(log(&game, "timeout", SECOND), ["Player 1 ran out of time", "Player 1 lost"]);

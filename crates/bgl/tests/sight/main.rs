@@ -1,12 +1,14 @@
 //! Who sees what.
 
+mod draws;
 mod events;
 mod guesses;
+mod messages;
 mod views;
 mod warnings;
 
 use ruleplay_bgl::{BglGame, Settings, compile};
-use ruleplay_core::{Game, Session, Source, Viewer};
+use ruleplay_core::{EventKind, Game, Rng, Session, Source, Status, Viewer, random_move};
 
 const FIRST: Viewer = Viewer::Seat(0);
 const SECOND: Viewer = Viewer::Seat(1);
@@ -33,4 +35,20 @@ fn played<'a>(game: &'a BglGame, moves: &str) -> Session<&'a BglGame> {
         session.play(game.parse_move(session.state(), name).unwrap());
     }
     session
+}
+
+fn log(game: &BglGame, moves: &str, viewer: Viewer) -> Vec<String> {
+    let events = played(game, moves).events(viewer).into_iter();
+    events.filter(|event| event.kind != EventKind::Turn).map(|event| event.text).collect()
+}
+
+/// Visits so many random games after each move.
+fn each_move(game: &BglGame, games: u64, mut visit: impl FnMut(&Session<&BglGame>)) {
+    for seed in 0..games {
+        let (mut session, mut choices) = (Session::new(game, seed), Rng::choices(seed));
+        while let Status::Playing(_) = session.status() {
+            session.play(random_move(game, session.state(), &mut choices, &mut Vec::new()));
+            visit(&session);
+        }
+    }
 }

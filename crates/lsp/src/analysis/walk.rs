@@ -150,10 +150,7 @@ impl Walk {
                 self.target(target);
             }
             Reveal { subject, to } => self.values(to.iter().chain([subject])),
-            Say(parts) => self.values(parts.iter().filter_map(|part| match part {
-                SayPart::Value(value) => Some(value),
-                SayPart::Text(_) => None,
-            })),
+            Say { parts, to } => self.values(parts.iter().filter_map(SayPart::value).chain(to)),
             Decide { arms, when_none, otherwise } => {
                 arms.iter().for_each(|arm| self.offer(&arm.offer));
                 self.blocks(arms.iter().map(|arm| &arm.body).chain(when_none).chain(otherwise));

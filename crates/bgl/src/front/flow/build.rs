@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
     fn action(&mut self, action: &'a ast::Action, block: &'a ast::Block) {
         use ActionKind::*;
         let purpose = match action.kind {
-            Say(_) => Purpose::Message,
+            Say { .. } => Purpose::Message,
             If { .. } | While { .. } | Decide { .. } => Purpose::Test,
             _ => Purpose::Action,
         };

@@ -213,7 +213,7 @@ impl Flow<'_> {
             }
             Instruction::MoveCard { card, deck } => {
                 let (moved, reach) = (self.tracer.expr(card), self.tracer.expr(deck).reach);
-                if let Op::Variable(variable) = unwrapped(card).op {
+                if let Op::Variable(variable) = card.unchecked().op {
                     let moved = if reach == Veil::Open { moved.published() } else { moved };
                     self.hold(Holder::Variable(variable), Trace { reach, ..moved });
                 }
@@ -262,7 +262,7 @@ impl Flow<'_> {
                 }
             }
         }
-        if let Op::Variable(variable) = unwrapped(player).op {
+        if let Op::Variable(variable) = player.unchecked().op {
             self.hold(Holder::Variable(variable), Trace { reach: Veil::Own, ..Trace::default() });
         }
     }
@@ -310,8 +310,4 @@ impl Flow<'_> {
             self.tracer.traces.clone_from(&before);
         }
     }
-}
-
-fn unwrapped(expr: &Expr) -> &Expr {
-    if let Op::Require { value, .. } = &expr.op { unwrapped(value) } else { expr }
 }

@@ -74,7 +74,7 @@ impl<'a> Lowerer<'a> {
                 [subject].into_iter().chain(to).for_each(|it| self.emit(Instruction::Evaluate(it)));
                 self.cue(Cue::Reveal { to_one });
             }
-            ActionKind::Say(parts) => {
+            ActionKind::Say { parts, to } => {
                 let parts = parts.iter().map(|part| match part {
                     SayPart::Text(text) => Some(text.clone()),
                     SayPart::Value(value) => {
@@ -83,8 +83,11 @@ impl<'a> Lowerer<'a> {
                         None
                     }
                 });
-                let cue = Cue::Say(parts.collect());
-                self.cue(cue);
+                let parts = parts.collect();
+                let to = to.as_ref().map(|to| self.required(to, Cause::Player));
+                let to_one = to.is_some();
+                to.into_iter().for_each(|to| self.emit(Instruction::Evaluate(to)));
+                self.cue(Cue::Say { parts, to_one });
             }
             ActionKind::Decide { arms, when_none, otherwise } => {
                 self.decide(arms, when_none.as_ref(), otherwise.as_ref(), span);

@@ -16,6 +16,7 @@ impl<'a> Lowerer<'a> {
         let (done, outer) = (self.new_block(), self.place.guard);
         for (condition, body) in branches {
             self.place.guard = Some(self.place.block);
+            self.script.joins.insert(self.place.block, done);
             let (condition, next) = (self.condition(condition), self.new_block());
             self.unless_go(condition, next);
             self.block(body);

@@ -33,6 +33,7 @@ impl<'a> Lowerer<'a> {
             self.enter(playing);
         }
         let (head, done) = (self.continue_in_new_block(), self.new_block());
+        self.script.joins.insert(head, done);
         let mut arms = Vec::new();
         for arm in written {
             self.arm(arm, &mut arms);

@@ -92,7 +92,9 @@ impl<'a> Lowerer<'a> {
 
     fn pass_turn(&mut self, to: Expr) {
         self.hand_turn_to(to);
-        self.jump(self.place.setup_end.unwrap_or(self.rules));
+        let start = self.place.setup_end.unwrap_or(self.rules);
+        self.script.turn_starts.insert(start);
+        self.jump(start);
         self.enter_new_block();
     }
 

@@ -5,11 +5,12 @@ use ruleplay_core::{Feature, Section, Viewer};
 use super::coding::{Codes, Coding, Subject};
 use super::{Block, Observer};
 use crate::Rules;
+use crate::interpret::Slot;
 use crate::ir::{Column, ColumnId};
 use crate::script::Exposure;
 use crate::sight::Shown;
-use crate::sight::secrets::{Secret, Table};
-use crate::value::Class;
+use crate::sight::secrets::Table;
+use crate::value::{Class, Value};
 
 pub(super) struct Columns(Vec<(ColumnId, Coding)>);
 
@@ -49,8 +50,11 @@ impl Columns {
         for &(column, ref coding) in &self.0 {
             let value = match rules.exposure(memory, column, index) {
                 Exposure::Working => continue,
-                Exposure::Secret if !observer.knows_attribute(column, index) => Shown::Hidden,
-                _ => observer.shown(memory.column(rules, column, index)),
+                exposure => observer.held(
+                    Slot::Column(column, index),
+                    memory.column(rules, column, index),
+                    exposure,
+                ),
             };
             if let Some((feature, amount)) = coding.of(codes, value) {
                 numbers[block.at(feature, place)] += amount;
@@ -88,20 +92,18 @@ impl Attributes {
 }
 
 impl Observer<'_> {
-    fn knows_attribute(&self, column: ColumnId, index: usize) -> bool {
+    /// What a declared variable or attribute holds, as far as the seat sees it or was told.
+    #[inline]
+    pub(super) fn held(&self, slot: Slot, value: Value, exposure: Exposure) -> Shown {
         let Observer { rules, memory, knowledge, seat, .. } = *self;
-        let confidant = rules.confidant(memory, rules.program.columns[column].class, index);
-        confidant.includes(Viewer::Seat(seat))
-            || knowledge.is_some_and(|knowledge| {
-                self.was_told(
-                    Table { rules, memory, tokens: &knowledge.tokens }.secret(column, index),
-                )
-            })
-    }
-
-    /// Whether the seat chose what a secret now holds, or had it revealed.
-    pub(super) fn was_told(&self, secret: Secret) -> bool {
-        let drawn = self.knowledge.and_then(|knowledge| knowledge.secrets.0.get(&secret));
-        drawn.is_some_and(|drawn| drawn.known_to.includes(Viewer::Seat(self.seat)))
+        let is_known = knowledge.map_or(exposure == Exposure::Open, |knowledge| {
+            let table = Table { rules, memory, tokens: &knowledge.tokens };
+            let mut audience = knowledge.followers(rules, memory, slot);
+            if exposure == Exposure::Secret {
+                audience = audience.meet(knowledge.secrets.audience(table, slot));
+            }
+            audience.includes(Viewer::Seat(seat))
+        });
+        if is_known { self.shown(value) } else { Shown::Hidden }
     }
 }

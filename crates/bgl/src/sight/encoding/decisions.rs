@@ -9,11 +9,11 @@ use ruleplay_core::{Feature, Section, Viewer};
 
 use super::coding::{Codes, Coding, Subject};
 use super::{Block, Observer, decision_blocks};
+use crate::interpret::Slot;
 use crate::ir::{BlockId, Instruction, Offer, Program, VariableId};
 use crate::script::Exposure;
 use crate::sight::Shown;
 use crate::sight::events::Topic;
-use crate::sight::secrets::Secret;
 use crate::state::Phase;
 use crate::{Rules, bits};
 
@@ -85,9 +85,9 @@ impl Decisions {
         };
         let held = |variable| observer.shown(memory.variable(rules, variable));
         for &(variable, ref coding) in &self.declared.1 {
-            let is_hidden = rules.script.variable(variable) == Exposure::Secret
-                && !observer.was_told(Secret::Variable(variable));
-            put(self.declared.0, coding, if is_hidden { Shown::Hidden } else { held(variable) });
+            let (value, exposure) =
+                (memory.variable(rules, variable), rules.script.variable(variable));
+            put(self.declared.0, coding, observer.held(Slot::Variable(variable), value, exposure));
         }
         for &(variable, ref coding) in &self.latest.1 {
             let viewer = Viewer::Seat(seat);
