@@ -10,12 +10,13 @@ use std::sync::LazyLock;
 
 pub const KINDS: [&str; 7] = ["number", "player", "field", "token", "card", "deck", "direction"];
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
     include_str!("../grammar/values.txt"),
     include_str!("../grammar/ranges.txt"),
     include_str!("../grammar/conditions.txt"),
     include_str!("../grammar/actions.txt"),
     include_str!("../grammar/turns.txt"),
+    include_str!("../grammar/secrets.txt"),
 ];
 
 pub struct Template {

@@ -5,11 +5,15 @@
 //! short cuts. The rules are then drawn from the templates in `grammar/`.
 
 mod grammar;
+mod secrets;
+mod twins;
 mod world;
 mod writer;
 
 use std::fmt::Write;
 
+pub use secrets::program_with_secrets;
+pub use twins::{Step, twins};
 use writer::Writer;
 
 /// A program that checks without errors. Most play dozens of decisions; some fault or get stuck.

@@ -2,6 +2,7 @@
 
 mod laws;
 mod programs;
+mod secrecy;
 
 /// `GENERATED_PROGRAMS` sets how many seeds are tried.
 fn seeds(usual: u64) -> u64 {

@@ -7,10 +7,11 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use ruleplay_bgl::BglGame;
 use ruleplay_bgl::state::State;
+use ruleplay_bgl::{BglGame, Settings, compile};
+use ruleplay_bgl_generator::{Step, program_with_secrets, twins};
 use ruleplay_catalog::{AnyGame, Engine, Record, bundled, with_game};
-use ruleplay_core::{Game, NamedMove, Rng, Session, Status, Viewer, random_move};
+use ruleplay_core::{Game, NamedMove, Rng, Session, Source, Status, Viewer, random_move};
 use serde_json::{Value, json};
 
 use super::Venue;
@@ -61,6 +62,40 @@ fn no_byte_to_a_seat_or_a_spectator_depends_on_what_they_cannot_see() {
         }
     }
     assert!(tested >= 10, "only {tested} games have secrets");
+}
+
+/// `GENERATED_PROGRAMS` sets how many are tried.
+#[test]
+fn nor_does_any_in_generated_games() {
+    let programs = std::env::var("GENERATED_PROGRAMS").map_or(40, |count| count.parse().unwrap());
+    let (mut venue, mut compared) = (Venue::new(), 0);
+    for seed in 0..programs {
+        // Tables stay open for a while, and a server takes only so many.
+        if seed % 500 == 499 {
+            venue = Venue::new();
+        }
+        // The lobby's game only lends the table its title.
+        let subject = Subject { venue: &venue, setup: json!({ "game": "pig" }) };
+        let text = program_with_secrets(seed);
+        let rules = compile(Source::new("game", &text), &Settings::default()).rules.unwrap();
+        let game = BglGame::interpreted(Arc::clone(&rules));
+        let viewer = [Viewer::Seat(0), Viewer::Seat(1), Viewer::Spectator][seed as usize % 3];
+        let mut pairs = twins(&game, viewer, seed);
+        pairs.retain(|[step, _]| step.earlier.as_ref().is_some_and(|(_, name)| name != "timeout"));
+        Rng::choices(seed).shuffle(&mut pairs);
+        let Some(pair) = pairs.pop() else { continue };
+        let [first, second] = pair.map(|Step { earlier, seed, .. }| {
+            let ((earlier, name), mut game) =
+                (earlier.unwrap(), BglGame::interpreted(Arc::clone(&rules)));
+            let Status::Playing(mover) = earlier.status() else { unreachable!("a move was made") };
+            game.begin_at(earlier.state().clone(), earlier.knowledge().clone());
+            subject.heard((AnyGame::Bgl(game), seed), &[(mover, name)], viewer)
+        });
+        assert_eq!(first, second, "{text}for {viewer:?}");
+        compared += 1;
+    }
+    println!("{compared} pairs were compared");
+    assert!(compared > programs * 3 / 4, "only {compared}");
 }
 
 struct Subject<'a> {
