@@ -71,7 +71,7 @@ impl Action {
 }
 
 impl SayPart {
-    fn value(&self) -> Option<&Expr> {
+    pub fn value(&self) -> Option<&Expr> {
         if let SayPart::Value(value) = self { Some(value) } else { None }
     }
 }

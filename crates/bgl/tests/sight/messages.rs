@@ -57,6 +57,11 @@ fn a_message_shows_a_value_to_those_who_could_work_it_out() {
         (r#"REVEAL me TO me.next  SAY "{me.bid}""#, "", ["3", "3", "?"]),
         (r#"REVEAL me  me.bid = 4  SAY "{me.bid}""#, "", ["4", "?", "?"]),
         (r#"REVEAL me  IF code == 0 { me.bid = 4 }  SAY "{me.bid}""#, "", ["3", "?", "?"]),
+        (
+            r#"REVEAL me  SELECT PLAYER AS p  FOR p { me.bid = 4 }  SAY "{me.bid}""#,
+            "p2",
+            ["3", "?", "?"],
+        ),
         (r#"REVEAL me.hand  x = SUM(this.n FOR EACH CARD IN me.hand)  SAY "{x}""#, "", ["9"; 3]),
         (r#"REVEAL stock.top  SHUFFLE stock  SAY "{stock.top.n}""#, "", ["?"; 3]),
         (r#"c = stock.top  DEAL 1 FROM stock TO me.next.hand  SAY "{c.n}""#, "", ["?", "3", "?"]),

@@ -6,6 +6,7 @@ use super::Evidence;
 use crate::Rules;
 use crate::bits::{self, Bits};
 use crate::interpret::{Deed, Slot, Witness};
+use crate::ir::Program;
 use crate::script::{Cue, Exposure};
 use crate::sight::events::{Happening, message};
 use crate::sight::flow::Store;
@@ -39,6 +40,7 @@ impl Unknowns {
                 }
             }
         }
+        unknowns.learn(Store::Variable(Program::ME));
         unknowns
     }
 

@@ -7,7 +7,7 @@ use super::feeds::Feeds;
 use super::nesting::{self, Nesting};
 use super::{Site, Store, each_read, writes};
 use crate::Rules;
-use crate::ir::{Access, BlockId, Builtin, Domain, Exit, Expr, Instruction, Offer, Op, Range};
+use crate::ir::{Access, BlockId, Builtin, Domain, Exit, Expr, Instruction, Offer, Op, Program, Range};
 use crate::kinds::Kinds;
 use crate::sight::Audience;
 use crate::value::Class;
@@ -82,7 +82,7 @@ impl Taint {
 
 /// A declared variable shows no more of a card than the viewer sees anyway.
 fn is_published(rules: &Rules, store: Store) -> bool {
-    !store.may_hold_card(rules) && store.is_public(rules)
+    store != Store::Variable(Program::ME) && !store.may_hold_card(rules) && store.is_public(rules)
 }
 
 struct Graph<'a> {
@@ -116,6 +116,13 @@ impl Graph<'_> {
             if let Instruction::Gather { into, range } = instruction {
                 let by_face = self.taint.picks_by_face(range).then_some(Node::Hidden);
                 self.link(by_face, Node::Value(Store::Loop(*into)));
+            }
+            if let Instruction::Set { variable: Program::ME, value } = instruction {
+                // Everyone sees whose turn it is, but not always whom `FOR p` acts for.
+                if matches!(value.op, Op::Require { .. }) {
+                    self.link_reads(value, Node::Value(Store::Variable(Program::ME)));
+                }
+                continue;
             }
             let is_drawn = self.feeds.sites.contains_key(&Site::Roll(id, at));
             for store in writes(program, instruction) {
