@@ -2,10 +2,11 @@
 
 #![allow(unsafe_code)]
 
-use ruleplay_bgl::Rules;
 use ruleplay_bgl::ir::Domain;
-use ruleplay_bgl::state::{Route, State, Walk};
+use ruleplay_bgl::layout::header;
+use ruleplay_bgl::state::{Route, Scratch, State, Walk};
 use ruleplay_bgl::value::Value;
+use ruleplay_bgl::{Rules, bits};
 use ruleplay_core::Rng;
 
 use crate::Instructions;
@@ -16,6 +17,8 @@ pub(crate) struct Call {
     pub chance: *mut Rng,
     pub choices: *mut Rng,
     pub moves_left: u64,
+    /// What was done since the last decision, on the way from one function to another.
+    pub work: u64,
     /// The ids that the last helper listed.
     pub listed: *const u32,
     rules: *const Rules,
@@ -30,7 +33,8 @@ impl Call {
         choices: &mut Rng,
         moves: u32,
     ) -> Call {
-        Call { chance, choices, moves_left: moves.into(), listed: std::ptr::null(), rules, state }
+        let (moves_left, work) = (moves.into(), state.memory.count(header::WORK, 0) as u64);
+        Call { chance, choices, moves_left, work, listed: std::ptr::null(), rules, state }
     }
 
     fn parts(&mut self) -> (&Rules, &mut State) {
@@ -172,6 +176,48 @@ pub(crate) extern "C" fn choose_nth(call: &mut Call, block: usize, index: usize)
         as u64
 }
 
+/// The address of a list that holds all cards of earlier arms, and all of one more.
+pub(crate) extern "C" fn room_for_cards(call: &mut Call) -> u64 {
+    let (rules, state) = call.parts();
+    state.scratch.offered.resize(2 * rules.world.cards.len(), 0);
+    state.scratch.offered.as_mut_ptr() as u64
+}
+
+/// Takes the cards that come earlier in the list out of a stretch of it, and returns its new end.
+pub(crate) extern "C" fn drop_repeated_cards(call: &mut Call, start: usize, end: usize) -> u64 {
+    let (rules, state) = call.parts();
+    let Scratch { offered, marks, .. } = &mut state.scratch;
+    marks.resize(bits::words_for(rules.world.cards.len()), 0);
+    offered[..start].iter().for_each(|&card| bits::insert(marks, card as usize));
+    let mut kept = start;
+    for at in start..end {
+        offered[kept] = offered[at];
+        kept += usize::from(!bits::contains(marks, offered[at] as usize));
+    }
+    offered[..start].iter().for_each(|&card| bits::remove(marks, card as usize));
+    kept as u64
+}
+
+pub(crate) extern "C" fn nth_listed_card(
+    call: &mut Call,
+    start: usize,
+    count: usize,
+    rank: usize,
+) -> u64 {
+    let cards = &mut call.parts().1.scratch.offered[start..][..count];
+    if count > 8 {
+        return (*cards.select_nth_unstable(rank).1).into();
+    }
+    // In a small hand, counting the lower cards is quicker than sorting, as no branch is taken.
+    let has_rank = |card: u32| cards.iter().filter(|&&other| other < card).count() == rank;
+    cards.iter().map(|&card| u64::from(card) * u64::from(has_rank(card))).sum()
+}
+
+pub(crate) extern "C" fn nth_card_of_deck(call: &mut Call, deck: usize, rank: usize) -> u64 {
+    let (rules, state) = call.parts();
+    state.memory.nth_lowest_card(rules, deck, rank) as u64
+}
+
 /// A function that gives the position of set bit number `rank` of a word.
 pub(crate) fn nth_bit(instructions: Instructions) -> unsafe extern "C" fn(u64, u64) -> u64 {
     #[cfg(target_arch = "x86_64")]
@@ -210,7 +256,7 @@ mod tests {
         let mut rng = Rng::chance(1);
         let random = (0..200).map(|_| u64::from(rng.next_u32()) << 32 | u64::from(rng.next_u32()));
         for word in random.chain([1, 1 << 63, u64::MAX]) {
-            for (rank, position) in ruleplay_bgl::bits::members(&[word]).enumerate() {
+            for (rank, position) in bits::members(&[word]).enumerate() {
                 for instructions in [Instructions::Host, Instructions::Baseline] {
                     // SAFETY: `nth_bit` gives only a function that this processor can run.
                     let found = unsafe { nth_bit(instructions)(word, rank as u64) };

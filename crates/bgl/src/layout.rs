@@ -3,6 +3,8 @@
 //! The first `kept` bytes are the position. After them comes room for what is needed only between
 //! two decisions, which copies leave out.
 
+use std::collections::HashMap;
+
 use crate::bits::words_for;
 use crate::ir::{
     Access, Builtin, Column, Decision, Domain, Exit, Instruction, Lifetime, Offer, Op, Program,
@@ -192,6 +194,19 @@ pub struct Cards {
     /// By deck.
     pub counts: Array,
     pub by_deck: Planes,
+    /// In a game with many cards.
+    pub by_stretch: Option<ByStretch>,
+}
+
+/// How many cards each deck has of each stretch of ids, so that its nth lowest is soon found.
+#[derive(Clone, Copy, Debug)]
+pub struct ByStretch {
+    pub counts: Array,
+    pub per_deck: usize,
+}
+
+impl ByStretch {
+    pub const CARDS: usize = 512;
 }
 
 /// What a loop has yet to visit.
@@ -211,6 +226,8 @@ pub struct Offers {
     /// The move of bit 0. An element's move is its id, in whichever arm it is.
     pub first_move: u32,
     pub first: First,
+    /// The last arm before it that offers the same class of element.
+    pub rival: Option<usize>,
 }
 
 /// The value of bit 0.
@@ -383,6 +400,10 @@ impl Cards {
             below: state.array(Cell::Id16, decks + cards),
             above: state.array(Cell::Id16, decks + cards),
             decks: state.array(Cell::holding(world, Kinds::DECK.into()), cards),
+            by_stretch: world.has_many_cards().then(|| {
+                let per_deck = cards.div_ceil(ByStretch::CARDS);
+                ByStretch { counts: state.array(Cell::Id16, decks * per_deck), per_deck }
+            }),
         }
     }
 }
@@ -431,7 +452,8 @@ fn offers(
     room: &mut Allocator,
     move_bound: &mut u32,
 ) -> Vec<Offers> {
-    let arms = decision.arms.iter().map(|arm| {
+    let mut latest = HashMap::new();
+    let arms = decision.arms.iter().enumerate().map(|(at, arm)| {
         let (first, size) = match &arm.offer {
             Offer::Label { .. } => (First::Fixed(Value::MISSING), 1),
             Offer::Members { range, .. } => match range.domain.ids(world) {
@@ -439,11 +461,13 @@ fn offers(
                 None => (First::Stored(room.array(Cell::Number32, 1)), range.capacity(world)),
             },
         };
-        let first_move = match first {
-            First::Fixed(first) if first >= Value::FIRST_PLAYER => first.0 as u32,
-            _ => std::mem::replace(move_bound, *move_bound + size as u32),
+        let (first_move, rival) = match first {
+            First::Fixed(first) if first >= Value::FIRST_PLAYER => {
+                (first.0 as u32, latest.insert((first, size), at))
+            }
+            _ => (std::mem::replace(move_bound, *move_bound + size as u32), None),
         };
-        Offers { members: room.planes(size, 1), size, first_move, first }
+        Offers { members: room.planes(size, 1), size, first_move, first, rival }
     });
     arms.collect()
 }

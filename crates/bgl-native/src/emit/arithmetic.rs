@@ -76,6 +76,11 @@ impl Emitter<'_> {
                     down => self.test(left, IntCC::SignedLessThan, i64::from(i32::MIN) - down),
                 }
             }
+            // Cranelift takes three instructions to branch on the overflow flag, and two on the sign.
+            (Operator::Add, _) if sides.iter().all(|side| side.ty.low >= 0) => {
+                let sum = self.builder.ins().iadd(left, right);
+                return (sum, self.test(sum, IntCC::SignedLessThan, 0));
+            }
             (Operator::Add, _) => return self.builder.ins().sadd_overflow(left, right),
             (Operator::Subtract, _) => return self.builder.ins().ssub_overflow(left, right),
             (Operator::Multiply, _) => return self.builder.ins().smul_overflow(left, right),

@@ -8,13 +8,15 @@ use ruleplay_bgl::kinds::{Kinds, Type};
 use ruleplay_bgl::layout::{Home, header};
 use ruleplay_bgl::value::{Class, DIRECTIONS, Value};
 
+use super::table::Subject;
 use super::{Emitter, Val};
 
 impl Emitter<'_> {
     pub fn attribute(&mut self, of: Val, ty: Type, attribute: AttributeId) -> Val {
         if self.is_tabled(ty, attribute) {
-            let (values, id) = (self.values_by_id(ty, attribute), self.boxed(of));
-            return self.look_up_value(&values, id, self.rules.world.id_span(ty.kinds).start);
+            let (id, first) = (self.boxed(of), self.rules.world.id_span(ty.kinds).start);
+            let values = |me: &Self| me.values_by_id(ty, attribute);
+            return self.look_up_value(Subject::Attribute(ty.kinds, attribute), values, id, first);
         }
         let mut result = None;
         for (class, access) in self.known.accesses(ty, attribute) {
@@ -53,11 +55,11 @@ impl Emitter<'_> {
     }
 
     /// `index` is that of some element of the class, though perhaps an unused one.
-    fn read(&mut self, access: Access, index: ir::Value) -> Val {
+    pub fn read(&mut self, access: Access, index: ir::Value) -> Val {
         let layout = &self.rules.layout;
         if let Some(table) = self.known.table(access) {
-            let values: Vec<_> = table.iter().copied().map(Some).collect();
-            return self.look_up_value(&values, index, 0);
+            let values = |_: &Self| table.iter().copied().map(Some).collect();
+            return self.look_up_value(Subject::Access(access), values, index, 0);
         }
         let builtin = match access {
             Access::Builtin(builtin) => builtin,
@@ -178,14 +180,16 @@ impl Emitter<'_> {
         }
         // One table for each direction, and one of missing for what is none.
         let ids = self.rules.world.id_span(ty.kinds);
-        let mut values: Vec<_> =
-            ways.flat_map(|attribute| self.values_by_id(ty, attribute)).collect();
-        values.extend(ids.clone().filter(|_| is_direction.is_some()).map(|_| Some(Value::MISSING)));
+        let may_be_none = is_direction.is_some();
+        let values = |me: &Self| {
+            let none = ids.clone().filter(|_| may_be_none).map(|_| Some(Value::MISSING));
+            ways.flat_map(|attribute| me.values_by_id(ty, attribute)).chain(none).collect()
+        };
         let way = self.or_else(is_direction, way, DIRECTIONS.len() as u64);
         let (table, id) =
             (self.builder.ins().imul_imm_u(way, (ids.end - ids.start) as i64), self.boxed(from));
         let index = self.builder.ins().iadd(table, id);
-        self.look_up_value(&values, index, ids.start)
+        self.look_up_value(Subject::Step(ty.kinds, may_be_none), values, index, ids.start)
     }
 
     pub fn board_field(&mut self, board: usize, column: &Expr, row: &Expr) -> Val {
@@ -210,8 +214,8 @@ impl Emitter<'_> {
             };
             let is_safe = self.all(is_within.into_iter().chain(are_present));
             let offset = self.or_else(is_safe, offset, 0);
-            let field =
-                self.look_up_value(&board.fields().map(real).collect::<Vec<_>>(), offset, 0);
+            let values = |_: &Self| board.fields().map(real).collect();
+            let field = self.look_up_value(Subject::Board(board.first), values, offset, 0);
             self.boxed(field)
         };
         let field = self.or_else(is_within, field, Value::NULL.0);

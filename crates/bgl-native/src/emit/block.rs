@@ -19,27 +19,26 @@ use super::{Emitter, Val};
 impl Emitter<'_> {
     pub fn block(&mut self, id: BlockId, block: &Block) {
         self.current = id;
-        self.builder.switch_to_block(self.blocks[&id]);
+        let start = self.target(id);
+        self.builder.switch_to_block(start);
         self.add_work(block.work);
-        for (at, instruction) in block.instructions.iter().enumerate() {
-            self.precheck(at);
-            self.scoped(|me| me.instruction(instruction));
-        }
+        self.all_in_turn(block.instructions.len(), &|me, at| {
+            me.precheck(at);
+            me.scoped(|me| me.instruction(&block.instructions[at]));
+        });
         self.precheck(block.instructions.len());
         self.scoped(|me| me.exit(&block.exit));
     }
 
     fn precheck(&mut self, instruction: usize) {
-        let Some(precheck) = self.prechecks.get(&(self.current, instruction)) else { return };
+        let prechecks = &self.setting.optimised.prechecks;
+        let Some(precheck) = prechecks.get(&(self.current, instruction)) else { return };
         let is_needed = self.scoped(|me| me.truth(&precheck.is_needed));
         let find_fault = |me: &mut Self| {
-            for operand in &precheck.operands {
-                if operand.is_condition() {
-                    me.truth(operand);
-                } else {
-                    me.value(operand);
-                }
-            }
+            me.all_in_turn(precheck.operands.len(), &|me, at| match &precheck.operands[at] {
+                condition if condition.is_condition() => drop(me.truth(condition)),
+                value => drop(me.value(value)),
+            });
         };
         self.either(is_needed, find_fault, |_| {});
     }
@@ -148,15 +147,22 @@ impl Emitter<'_> {
         }
     }
 
+    pub fn go_to(&mut self, block: BlockId) {
+        let target = self.target(block);
+        self.jump(target);
+    }
+
     fn exit(&mut self, exit: &Exit) {
         match exit {
-            Exit::Jump(to) => self.jump(self.blocks[to]),
+            Exit::Jump(to) => self.go_to(*to),
             Exit::Branch { condition, then, otherwise } => {
-                self.branch(condition, self.blocks[then], self.blocks[otherwise])
+                let (then, otherwise) = (self.target(*then), self.target(*otherwise));
+                self.branch(condition, then, otherwise)
             }
             Exit::Next { of, body, done } => {
-                self.next_member(*of, self.blocks[done]);
-                self.jump(self.blocks[body]);
+                let done = self.target(*done);
+                self.next_member(*of, done);
+                self.go_to(*body);
             }
             Exit::Decide(decision) => self.decide(decision),
             Exit::End { .. } => self.stop(Phase::Ended),

@@ -7,6 +7,7 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::ir::Expr;
 use ruleplay_bgl::kinds::Kinds;
+use ruleplay_bgl::layout::ByStretch;
 use ruleplay_bgl::value::Class;
 
 use super::Emitter;
@@ -70,6 +71,23 @@ impl Emitter<'_> {
         self.store(cards.decks, Some(card), deck);
         self.mark(Plane { planes: cards.by_deck, nth: Some(from) }, card, false);
         self.mark(Plane { planes: cards.by_deck, nth: Some(to) }, card, true);
+        if let Some(ByStretch { counts, per_deck }) = cards.by_stretch {
+            let stretch = self.builder.ins().ushr_imm_u(card, i64::from(ByStretch::CARDS.ilog2()));
+            for (deck, change) in [(from, -1), (to, 1)] {
+                let first = self.builder.ins().imul_imm_u(deck, per_deck as i64);
+                let at = self.builder.ins().iadd(first, stretch);
+                self.add_to(counts, Some(at), change);
+            }
+        }
+    }
+
+    /// A deck's index and its number of cards. What is no deck gives 0 for both.
+    pub fn deck_and_count(&mut self, deck: &Expr) -> (ir::Value, ir::Value) {
+        let world = &self.rules.world;
+        let (deck, is_deck) = self.key_position(deck, world.first(Class::Deck), world.decks.len());
+        let deck = self.or_else(is_deck, deck, 0);
+        let count = self.load_count(self.rules.layout.cards.counts, Some(deck));
+        (deck, self.or_else(is_deck, count, 0))
     }
 
     fn join(&mut self, upper: ir::Value, lower: ir::Value) {

@@ -88,18 +88,19 @@ impl Emitter<'_> {
             Op::Not(inner) => self.branch(inner, otherwise, then),
             Op::And(parts) | Op::Or(parts) if !self.are_cheap(&parts[1..]) => {
                 let is_and = matches!(condition.op, Op::And(_));
-                let part = |me: &mut Self, part: &Expr| {
+                let part = |me: &mut Emitter, at: usize, decided: ir::Block| {
                     let next = me.new_block();
                     if is_and {
-                        me.branch(part, next, otherwise)
+                        me.branch(&parts[at], next, decided)
                     } else {
-                        me.branch(part, then, next)
+                        me.branch(&parts[at], decided, next)
                     }
                     me.builder.switch_to_block(next);
                 };
                 // Only the first part is sure to be worked out.
-                part(self, &parts[0]);
-                self.scoped(|me| parts[1..].iter().for_each(|later| part(me, later)));
+                let decided = if is_and { otherwise } else { then };
+                part(self, 0, decided);
+                self.scoped(|me| me.in_turn(1..parts.len(), decided, &part));
                 self.jump(if is_and { then } else { otherwise });
             }
             _ => {

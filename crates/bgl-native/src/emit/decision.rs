@@ -4,35 +4,41 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{Decision, Offer, Range, Source};
-use ruleplay_bgl::layout::{First, Offers, header};
+use ruleplay_bgl::ir::{Arm, Decision, Offer, Range, Source};
+use ruleplay_bgl::layout::{Cell, First, Offers, header};
 use ruleplay_bgl::state::Phase;
+use ruleplay_bgl::value::Value;
 
+use super::offered_cards::{CardForm, OfferedCards, card_range};
 use super::{Emitter, Val, Words};
 use crate::runtime;
 
 /// An arm that is found member by member is loaded into registers if it has no more words.
 const MOST_LOADED_WORDS: usize = 4;
 
-struct Offered {
-    members: Words,
-    /// The value of bit 0.
-    first: Val,
+/// The offers of more arms than this would not stay in registers, but swell the frame.
+const MOST_LOADED_ARMS: usize = 32;
+
+enum Offered {
+    /// With the value of bit 0.
+    Set(Words, Val),
+    Cards(OfferedCards),
 }
 
 impl Emitter<'_> {
     pub fn decide(&mut self, decision: &Decision) {
         let matters = ranges(decision).any(|range| range.unstacked.is_some());
         self.by_stacking(matters, |me| {
-            let offers = &me.rules.layout.offers[me.current];
-            let fits = |(arm, offers): (&ruleplay_bgl::ir::Arm, &Offers)| match &arm.offer {
+            let (offers, cards) = (&me.rules.layout.offers[me.current], me.card_form(decision));
+            let fits = |(arm, offers): (&Arm, &Offers)| match &arm.offer {
+                offer if cards != CardForm::Set && card_range(offer).is_some() => true,
                 Offer::Members { range, .. } if offers.members.words > MOST_LOADED_WORDS => {
                     matches!(me.fitting(range).source, Source::Set { .. })
                 }
                 _ => true,
             };
-            if decision.arms.iter().zip(offers).all(fits) {
-                me.decide_in_registers(decision, offers);
+            if offers.len() <= MOST_LOADED_ARMS && decision.arms.iter().zip(offers).all(fits) {
+                me.decide_in_registers(decision, offers, cards);
             } else {
                 me.decide_in_memory(decision, offers);
             }
@@ -43,22 +49,34 @@ impl Emitter<'_> {
         self.jump(self.leave);
     }
 
-    fn decide_in_registers(&mut self, decision: &Decision, layout: &[Offers]) {
-        let mut arms: Vec<Offered> = Vec::new();
+    fn decide_in_registers(&mut self, decision: &Decision, layout: &[Offers], form: CardForm) {
+        let (mut arms, mut listed): (Vec<Offered>, _) = (Vec::new(), None);
         for (arm, offers) in decision.arms.iter().zip(layout) {
-            let mut offered = self.offered(&arm.offer, offers);
-            let rivals =
-                arms.iter().zip(layout).filter(|(_, earlier)| earlier.overlaps(offers, self.rules));
-            for (earlier, _) in rivals {
-                for (word, &taken) in offered.members.iter_mut().zip(&earlier.members) {
-                    *word = self.builder.ins().band_not(*word, taken);
+            let offered = match (card_range(&arm.offer).map(|it| self.fitting(it)), form) {
+                (Some(range), CardForm::WholeDeck) => Offered::Cards(self.offer_deck(range)),
+                (Some(range), CardForm::List) => {
+                    Offered::Cards(*listed.insert(self.offer_list(range, listed)))
                 }
-            }
+                _ => {
+                    let (mut members, first) = self.offered(&arm.offer, offers);
+                    for (earlier, its_offers) in arms.iter().zip(layout) {
+                        if let Offered::Set(taken, _) = earlier
+                            && its_offers.overlaps(offers, self.rules)
+                        {
+                            for (word, &taken) in members.iter_mut().zip(taken) {
+                                *word = self.builder.ins().band_not(*word, taken);
+                            }
+                        }
+                    }
+                    Offered::Set(members, first)
+                }
+            };
             arms.push(offered);
         }
-        let counts = decision.arms.iter().zip(&arms).map(|(arm, offered)| match arm.offer {
-            Offer::Label { .. } => offered.members[0],
-            Offer::Members { .. } => self.count_bits(&offered.members),
+        let counts = decision.arms.iter().zip(&arms).map(|(arm, offered)| match offered {
+            Offered::Set(holds, _) if matches!(arm.offer, Offer::Label { .. }) => holds[0],
+            Offered::Set(members, _) => self.count_bits(members),
+            Offered::Cards(cards) => cards.count(),
         });
         let counts: Words = counts.collect();
         let total = counts
@@ -67,9 +85,12 @@ impl Emitter<'_> {
             .reduce(|a, b| self.builder.ins().iadd(a, b))
             .expect("there is an arm");
         let mut index = self.draw_move(decision, total, |me| {
-            arms.iter()
-                .zip(layout)
-                .for_each(|(offered, offers)| me.store_plane(offers.members, &offered.members));
+            for (offered, offers) in arms.iter().zip(layout) {
+                match offered {
+                    Offered::Set(members, _) => me.store_plane(offers.members, members),
+                    Offered::Cards(cards) => me.store_cards(*cards, offers.members),
+                }
+            }
         });
         for (at, (arm, offered)) in decision.arms.iter().zip(&arms).enumerate() {
             let later = self.new_block();
@@ -78,10 +99,13 @@ impl Emitter<'_> {
                 self.unless_go(is_here, later);
             }
             if let Offer::Members { into, .. } = arm.offer {
-                let member = self.nth_member(offered, index);
+                let member = match offered {
+                    Offered::Set(members, first) => self.nth_member(members, *first, index),
+                    Offered::Cards(cards) => self.nth_card(*cards, index),
+                };
                 self.set_variable(into, member);
             }
-            self.jump(self.blocks[&arm.then]);
+            self.go_to(arm.then);
             if at + 1 < arms.len() {
                 self.builder.switch_to_block(later);
                 index = self.builder.ins().isub(index, counts[at]);
@@ -90,22 +114,26 @@ impl Emitter<'_> {
     }
 
     fn decide_in_memory(&mut self, decision: &Decision, layout: &[Offers]) {
-        for (arm, offers) in decision.arms.iter().zip(layout) {
-            match &arm.offer {
-                Offer::Members { range, .. } => {
-                    let first = self.first_offered(self.fitting(range), offers);
-                    self.write_members(self.fitting(range), offers.members, first);
-                }
-                label => {
-                    let offered = self.offered(label, offers);
-                    self.store_plane(offers.members, &offered.members);
-                }
+        self.all_in_turn(layout.len(), &|me, at| match &decision.arms[at].offer {
+            Offer::Members { range, .. } => {
+                let first = me.first_offered(me.fitting(range), &layout[at]);
+                me.write_members(me.fitting(range), layout[at].members, first);
             }
-        }
+            label => {
+                let (holds, _) = me.offered(label, &layout[at]);
+                me.store_plane(layout[at].members, &holds);
+            }
+        });
         let total = self.call_helper(runtime::settle_offers as *const (), &[self.current], &[]);
         let index = self.draw_move(decision, total, |_| {});
         let arm = self.call_helper(runtime::choose_nth as *const (), &[self.current], &[index]);
-        let targets: Vec<_> = decision.arms.iter().map(|arm| self.blocks[&arm.then]).collect();
+        if self.setting.is_split {
+            let blocks: Vec<_> = decision.arms.iter().map(|arm| Value(arm.then as u64)).collect();
+            let block = self.look_up(&blocks, Cell::Id32, arm, 0);
+            let block = self.boxed(block);
+            return self.go_on_in(block);
+        }
+        let targets: Vec<_> = decision.arms.iter().map(|arm| self.target(arm.then)).collect();
         self.switch(arm, &targets, targets[0]);
     }
 
@@ -116,7 +144,8 @@ impl Emitter<'_> {
         total: ir::Value,
         store_offers: impl FnOnce(&mut Self),
     ) -> ir::Value {
-        self.unless_go(total, self.blocks[&decision.when_none]);
+        let when_none = self.target(decision.when_none);
+        self.unless_go(total, when_none);
         let moves_left = self.builder.use_var(self.moves_left);
         let waits = self.is_zero(moves_left);
         self.rarely(waits, |me| {
@@ -129,15 +158,13 @@ impl Emitter<'_> {
         self.below(self.choices, total)
     }
 
-    fn offered(&mut self, offer: &Offer, offers: &Offers) -> Offered {
+    /// The members, and the value of bit 0.
+    fn offered(&mut self, offer: &Offer, offers: &Offers) -> (Words, Val) {
         let range = match offer {
             Offer::Members { range, .. } => self.fitting(range),
             Offer::Label { condition, .. } => {
                 let holds = self.truth(condition);
-                return Offered {
-                    members: vec![self.resize(holds, I64)],
-                    first: Val::Boxed(holds),
-                };
+                return (vec![self.resize(holds, I64)], Val::Boxed(holds));
             }
         };
         let first = self.first_offered(range, offers);
@@ -152,7 +179,7 @@ impl Emitter<'_> {
             self.write_members(range, offers.members, first);
             self.load_plane(offers.members.into(), words)
         });
-        Offered { members, first }
+        (members, first)
     }
 
     fn word_of_members(&mut self, range: &Range, first: Val) -> ir::Value {
@@ -182,10 +209,10 @@ impl Emitter<'_> {
         low
     }
 
-    fn nth_member(&mut self, offered: &Offered, index: ir::Value) -> Val {
-        let (mut word, mut rank, mut start) = (offered.members[0], index, self.word(0));
+    fn nth_member(&mut self, members: &[ir::Value], first: Val, index: ir::Value) -> Val {
+        let (mut word, mut rank, mut start) = (members[0], index, self.word(0));
         let mut before = self.builder.ins().popcnt(word);
-        for (at, &later) in offered.members.iter().enumerate().skip(1) {
+        for (at, &later) in members.iter().enumerate().skip(1) {
             let is_later =
                 self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, before);
             let (rank_there, start_there) =
@@ -199,7 +226,7 @@ impl Emitter<'_> {
         let bit =
             self.call_function(runtime::nth_bit(self.instructions) as *const (), &[word, rank]);
         let bit = self.builder.ins().iadd(start, bit);
-        match offered.first {
+        match first {
             Val::Boxed(first) => Val::Boxed(self.builder.ins().iadd(first, bit)),
             Val::Number(first) => {
                 let bit = self.number(Val::Boxed(bit));

@@ -124,8 +124,8 @@ impl Emitter<'_> {
         let player = self.boxed(player);
         let seat = self.index_of(Class::Player, player);
         let offset = self.builder.ins().imul_imm_u(seat, size as i64);
-        let offset = self.plus(offset, self.remembered as i64);
-        self.remembered += size * self.rules.world.players;
+        let offset = self.plus(offset, self.tables.remembered as i64);
+        self.tables.remembered += size * self.rules.world.players;
         let helper = helpers(graph.width, self.instructions).regrow;
         let (sets, graph) = (self.spill_padded(&[&seeds, within], graph.width), self.pin(graph));
         let reached = self.call_helper(helper, &[graph], &[offset, sets]);
@@ -138,9 +138,9 @@ impl Emitter<'_> {
         let (width, first) = (board.width, self.rules.world.first(Class::Field));
         let (field, is_field) = self.key_position(of, first, steps.size);
         let field = self.or_else(is_field, field, u64::MAX);
-        let offset = *self.pieces.entry(within).or_insert_with(|| {
-            self.remembered += board.remembered_words;
-            self.remembered - board.remembered_words
+        let offset = *self.tables.pieces.entry(within).or_insert_with(|| {
+            self.tables.remembered += board.remembered_words;
+            self.tables.remembered - board.remembered_words
         });
         let (board, within) = (self.pin(board), self.spill_padded(&[&words], width));
         let sets = self.call_helper(

@@ -7,22 +7,28 @@ use cranelift_codegen::ir::{
     self, AliasRegionData, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Type,
 };
 use ruleplay_bgl::bits::words_for;
+use ruleplay_bgl::ir::SetId;
 use ruleplay_bgl::layout::{Array, Cell, Planes};
 use ruleplay_bgl::optimise::LARGEST_SET;
 use ruleplay_bgl::value::Value;
 
+use super::table::{LookUp, Subject};
 use super::{Emitter, Pinned, Val, Words};
 
 /// Arrays in different regions are known not to overlap, so a store to one leaves what was loaded
 /// from the others in registers. Each region costs the analysis time, so further arrays share.
 const REGIONS: usize = 48;
 
+/// What the functions of a game share.
 #[derive(Default)]
 pub(super) struct Tables {
     pub pinned: Pinned,
     addresses: HashMap<Vec<u64>, u64>,
-    /// By the offset that an array or a run of planes starts at.
-    regions: HashMap<usize, u32>,
+    pub look_ups: HashMap<Subject, LookUp>,
+    /// The words given out so far to floods that are remembered.
+    pub remembered: usize,
+    /// Where among those words the pieces of the groups within each set lie.
+    pub pieces: HashMap<SetId, usize>,
 }
 
 /// Where a set lies in the state. Its planes tell its region, whichever of them it is.
@@ -41,8 +47,8 @@ impl From<Planes> for Plane {
 
 impl Emitter<'_> {
     pub fn state_flags(&mut self, offset: usize) -> MemFlagsData {
-        let (offset, count) = (self.rules.layout.region_of(offset), self.tables.regions.len());
-        let user_id = *self.tables.regions.entry(offset).or_insert((count % REGIONS) as u32 + 1);
+        let (offset, count) = (self.rules.layout.region_of(offset), self.regions.len());
+        let user_id = *self.regions.entry(offset).or_insert((count % REGIONS) as u32 + 1);
         self.region_flags(user_id)
     }
 
@@ -198,6 +204,12 @@ impl Emitter<'_> {
         self.builder.ins().store(flags, word, address, offset as i32);
     }
 
+    /// Into a list of 32-bit entries.
+    pub fn store_foreign_at(&mut self, start: ir::Value, index: ir::Value, entry: ir::Value) {
+        let (address, entry) = (self.indexed(start, Some(index), 4), self.resize(entry, I32));
+        self.store_foreign(address, 0, entry);
+    }
+
     /// Writes words to this depth's room on the stack, and returns their address.
     pub fn spill(&mut self, words: &[ir::Value]) -> ir::Value {
         while self.slots.len() <= self.depth {
@@ -233,13 +245,23 @@ impl Emitter<'_> {
 
     /// Entry `index - first` of a constant table, which must have it.
     pub fn look_up(&mut self, values: &[Value], cell: Cell, index: ir::Value, first: u64) -> Val {
+        let base = self.table_base(values, cell, first);
+        self.load_entry(base, cell, index)
+    }
+
+    /// Where entry 0 would lie in a constant table that starts with entry `first`.
+    pub fn table_base(&mut self, values: &[Value], cell: Cell, first: u64) -> u64 {
         let bytes: Vec<u8> = values
             .iter()
             .flat_map(|value| value.0.to_le_bytes().into_iter().take(cell.bytes()))
             .collect();
         let word = |chunk: &[u8]| chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
         let start = self.table_address(bytes.chunks(8).map(word).collect());
-        let base = self.word(start.wrapping_sub(first * cell.bytes() as u64));
+        start.wrapping_sub(first * cell.bytes() as u64)
+    }
+
+    pub fn load_entry(&mut self, base: u64, cell: Cell, index: ir::Value) -> Val {
+        let base = self.word(base);
         let (flags, address) = (self.table_flags(), self.indexed(base, Some(index), cell.bytes()));
         self.load_cell(cell, flags, address, 0)
     }

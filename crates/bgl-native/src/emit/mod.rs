@@ -1,4 +1,4 @@
-//! Translates an optimised program into one Cranelift function.
+//! Translates an optimised program into Cranelift functions.
 
 mod arithmetic;
 mod attribute;
@@ -9,8 +9,10 @@ mod chance;
 mod condition;
 mod decision;
 mod flood;
+mod function;
 mod loops;
 mod memory;
+mod offered_cards;
 mod query;
 mod range;
 mod set;
@@ -19,22 +21,22 @@ mod tokens;
 mod value;
 
 use std::any::Any;
-use std::collections::HashMap;
-use std::mem::offset_of;
+use std::collections::{BTreeMap, HashMap};
 
+use cranelift_codegen::ir;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, AbiParam, Function, InstBuilder, Signature, UserFuncName};
-use cranelift_codegen::isa::TargetIsa;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use cranelift_frontend::{FunctionBuilder, Variable};
 use ruleplay_bgl::Rules;
-use ruleplay_bgl::ir::{BlockId, Exit, LocalId, SetId};
+use ruleplay_bgl::ir::{BlockId, LocalId, SetId};
 use ruleplay_bgl::layout::header;
-use ruleplay_bgl::optimise::{Known, Optimised, Prechecks, Sets};
+use ruleplay_bgl::optimise::{Known, Sets};
 use ruleplay_bgl::state::Phase;
 
+use self::function::Setting;
+pub use self::function::Sizes;
+pub(crate) use self::function::{Entrance, Machine, STOPPED, machine};
 use self::value::Val;
 use crate::Instructions;
-use crate::runtime::Call;
 
 /// The tables and arguments whose addresses are in the code.
 pub(crate) type Pinned = Vec<Box<dyn Any + Send + Sync>>;
@@ -42,65 +44,13 @@ pub(crate) type Pinned = Vec<Box<dyn Any + Send + Sync>>;
 /// A set, a word at a time.
 type Words = Vec<ir::Value>;
 
-pub(crate) fn function(
-    optimised: &Optimised,
-    isa: &dyn TargetIsa,
-    instructions: Instructions,
-) -> (Function, Pinned) {
-    let mut signature = Signature::new(isa.default_call_conv());
-    signature.params = vec![AbiParam::new(I64); 3];
-    let mut function = Function::with_name_signature(UserFuncName::default(), signature);
-    let mut context = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(&mut function, &mut context);
-
-    let entry = builder.create_block();
-    builder.append_block_params_for_function_params(entry);
-    builder.switch_to_block(entry);
-    let [memory, call, from] = builder.block_params(entry).try_into().expect("it has three");
-    let [choices, moves_left, work] = [(); 3].map(|()| builder.declare_var(I64));
-    let mut emitter = Emitter {
-        blocks: optimised.order.iter().map(|&block| (block, builder.create_block())).collect(),
-        leave: builder.create_block(),
-        builder,
-        rules: optimised.known.rules,
-        known: &optimised.known,
-        sets: &optimised.sets,
-        prechecks: &optimised.prechecks,
-        instructions,
-        memory,
-        call,
-        choices,
-        moves_left,
-        work,
-        current: 0,
-        registers: HashMap::new(),
-        locals: HashMap::new(),
-        computed: set::Computed::default(),
-        is_stacked: None,
-        depth: 0,
-        tables: memory::Tables::default(),
-        signatures: HashMap::new(),
-        slots: Vec::new(),
-        remembered: 0,
-        pieces: HashMap::new(),
-    };
-    emitter.enter(optimised, from);
-    for &block in &optimised.order {
-        emitter.block(block, &optimised.blocks[block]);
-    }
-    emitter.leave();
-    let Emitter { mut builder, tables, .. } = emitter;
-    builder.seal_all_blocks();
-    builder.finalize(isa.frontend_config());
-    (function, tables.pinned)
-}
-
+/// Writes one function.
 struct Emitter<'a> {
     builder: FunctionBuilder<'a>,
+    setting: Setting<'a>,
     rules: &'a Rules,
     known: &'a Known<'a>,
     sets: &'a Sets,
-    prechecks: &'a Prechecks,
     instructions: Instructions,
 
     /// The address of the state's memory, and of the [`Call`].
@@ -112,12 +62,14 @@ struct Emitter<'a> {
     /// What was done since the last decision.
     work: Variable,
 
-    blocks: HashMap<BlockId, ir::Block>,
+    blocks: BTreeMap<BlockId, ir::Block>,
+    /// Where the function returns when the game stops, and when it goes on in another.
     leave: ir::Block,
+    onward: Option<ir::Block>,
     current: BlockId,
     /// The variables that never have to be in memory.
     registers: HashMap<usize, Variable>,
-    locals: HashMap<LocalId, Val>,
+    locals: BTreeMap<LocalId, Val>,
     computed: set::Computed,
     /// Whether any token is buried, where the code has already branched on that.
     is_stacked: Option<bool>,
@@ -125,47 +77,51 @@ struct Emitter<'a> {
     depth: usize,
 
     tables: memory::Tables,
+    /// By the offset that an array or a run of planes starts at.
+    regions: HashMap<usize, u32>,
     signatures: HashMap<usize, ir::SigRef>,
     /// Room for three sets, by depth.
     slots: Vec<ir::StackSlot>,
-    /// The words given out so far to floods that are remembered.
-    remembered: usize,
-    /// Where among those words the pieces of the groups within each set lie.
-    pieces: HashMap<SetId, usize>,
+    /// The largest frame of a function that this one calls.
+    called_frame: u32,
 }
 
-impl Emitter<'_> {
-    /// Goes to the block that the caller asks for. Only those where a state can stand are entries.
-    fn enter(&mut self, optimised: &Optimised, from: ir::Value) {
-        let choices = self.load_from_call(offset_of!(Call, choices));
-        let choices = self.load_foreign(choices);
-        let moves_left = self.load_from_call(offset_of!(Call, moves_left));
-        let work = self.load_count(header::WORK, None);
-        self.builder.def_var(self.choices, choices);
-        self.builder.def_var(self.moves_left, moves_left);
-        self.builder.def_var(self.work, work);
-
-        let mut entries: Vec<BlockId> = optimised.order.iter().take(1).copied().collect();
-        for &block in &optimised.order {
-            if let Exit::Decide(decision) = &optimised.blocks[block].exit {
-                entries.extend(
-                    decision.arms.iter().map(|arm| arm.then).chain([block, decision.timeout]),
-                );
-            }
+impl<'a> Emitter<'a> {
+    fn new(
+        setting: Setting<'a>,
+        mut builder: FunctionBuilder<'a>,
+        tables: memory::Tables,
+        memory: ir::Value,
+        call: ir::Value,
+    ) -> Emitter<'a> {
+        let [choices, moves_left, work] = [(); 3].map(|()| builder.declare_var(I64));
+        Emitter {
+            leave: builder.create_block(),
+            builder,
+            setting,
+            rules: setting.optimised.known.rules,
+            known: &setting.optimised.known,
+            sets: &setting.optimised.sets,
+            instructions: setting.instructions,
+            memory,
+            call,
+            choices,
+            moves_left,
+            work,
+            blocks: BTreeMap::new(),
+            onward: None,
+            current: 0,
+            registers: HashMap::new(),
+            locals: BTreeMap::new(),
+            computed: set::Computed::default(),
+            is_stacked: None,
+            depth: 0,
+            tables,
+            regions: HashMap::new(),
+            signatures: HashMap::new(),
+            slots: Vec::new(),
+            called_frame: 0,
         }
-        let mut targets = vec![self.leave; optimised.blocks.len()];
-        entries.into_iter().for_each(|entry| targets[entry] = self.blocks[&entry]);
-        self.switch(from, &targets, self.leave);
-    }
-
-    fn leave(&mut self) {
-        self.builder.switch_to_block(self.leave);
-        let (choices, moves_left) =
-            (self.builder.use_var(self.choices), self.builder.use_var(self.moves_left));
-        let address = self.load_from_call(offset_of!(Call, choices));
-        self.store_foreign(address, 0, choices);
-        self.store_foreign(self.call, offset_of!(Call, moves_left), moves_left);
-        self.builder.ins().return_(&[]);
     }
 
     /// Notes why and where the game stops, and returns to the caller.

@@ -139,6 +139,11 @@ impl Emitter<'_> {
     }
 
     fn count(&mut self, range: &Range) -> ir::Value {
+        let world = &self.rules.world;
+        if let Some(deck) = range.whole_deck(world).filter(|_| !world.decks.is_empty()) {
+            let (_, count) = self.deck_and_count(deck);
+            return self.resize(count, I32);
+        }
         if let Some(words) = self.whole_set(range) {
             let count = self.count_bits(&words);
             return self.resize(count, I32);

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::{Domain, Expr, Range, Source, Test};
+use ruleplay_bgl::ir::{Access, Builtin, Domain, Expr, Range, Source, Test};
 use ruleplay_bgl::kinds::Kinds;
 use ruleplay_bgl::layout::{Cell, header};
 use ruleplay_bgl::limits;
@@ -80,8 +80,8 @@ impl<'a> Emitter<'a> {
             }
             Source::Numbers(low, high) => return self.each_number(range, [low, high], visit),
             Source::Buried => return self.each_buried(domain, visit),
-            Source::In(deck) if domain == Domain::Cards(None) => {
-                return self.each_card(deck, visit);
+            Source::In(deck) if domain.class() == Some(Class::Card) => {
+                return self.each_card(domain, deck, visit);
             }
             Source::Ray { from, direction, test }
                 if domain == Domain::Fields(None)
@@ -149,7 +149,7 @@ impl<'a> Emitter<'a> {
         });
     }
 
-    fn each_card(&mut self, deck: &Expr, visit: Visit<'_, 'a>) {
+    fn each_card(&mut self, domain: Domain, deck: &Expr, visit: Visit<'_, 'a>) {
         let (world, value, skip) = (&self.rules.world, self.value(deck), self.new_block());
         let (deck, is_deck) =
             self.position(value, deck.ty, world.first(Class::Deck), world.decks.len());
@@ -160,8 +160,16 @@ impl<'a> Emitter<'a> {
             let node = me.builder.use_var(node);
             let is_card = me.builder.ins().icmp(IntCC::NotEqual, node, deck);
             me.unless_go(is_card, done);
-            let card = me.element(Class::Deck, node);
-            visit(me, Val::Boxed(card));
+            let (card, next) = (me.element(Class::Deck, node), me.new_block());
+            if let Domain::Cards(Some(kind)) = domain {
+                let index = me.index_of(Class::Card, card);
+                let its_kind = me.read(Access::Builtin(Builtin::CardKind), index);
+                let its_kind = me.number(its_kind);
+                let is_of_kind = me.test(its_kind, IntCC::Equal, kind as i64);
+                me.unless_go(is_of_kind, next);
+            }
+            me.scoped(|me| visit(me, Val::Boxed(card)));
+            me.fall_into(next);
         });
         self.fall_into(skip);
     }

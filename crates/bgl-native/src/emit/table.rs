@@ -4,34 +4,72 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::kinds::Type;
+use ruleplay_bgl::ir::{Access, AttributeId};
+use ruleplay_bgl::kinds::{Kinds, Type};
 use ruleplay_bgl::layout::Cell;
 use ruleplay_bgl::value::Value;
 
 use super::{Emitter, Val};
 
 /// `slope * index + offset`, but for at most one index.
-#[derive(Debug, PartialEq)]
-struct Formula {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Formula {
     slope: i64,
     offset: i64,
     is_number: bool,
     exception: Option<(i64, Value)>,
 }
 
+/// What a table is of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    /// By the id of a value of these kinds.
+    Attribute(Kinds, AttributeId),
+    /// By a direction and then such an id, and whether what is no direction has a row too.
+    Step(Kinds, bool),
+    /// By the index of an element.
+    Access(Access),
+    /// By a cell, which may be a hole, of the board that starts with this field.
+    Board(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum LookUp {
+    Formula(Formula),
+    Table { base: u64, cell: Cell },
+}
+
 impl Emitter<'_> {
-    /// Entry `index - first`. Those that are `None` are never asked for.
-    pub fn look_up_value(&mut self, values: &[Option<Value>], index: ir::Value, first: u64) -> Val {
+    /// Entry `index - first` of `values`, which are worked out once for each subject. Those that are
+    /// `None` are never asked for.
+    pub fn look_up_value(
+        &mut self,
+        subject: Subject,
+        values: impl FnOnce(&Self) -> Vec<Option<Value>>,
+        index: ir::Value,
+        first: u64,
+    ) -> Val {
+        let known = self.tables.look_ups.get(&subject).copied();
+        let look_up = known.unwrap_or_else(|| self.plan_look_up(&values(self), first));
+        self.tables.look_ups.insert(subject, look_up);
+        match look_up {
+            LookUp::Formula(formula) => self.work_out(&formula, index),
+            LookUp::Table { base, cell } => self.load_entry(base, cell, index),
+        }
+    }
+
+    fn plan_look_up(&mut self, values: &[Option<Value>], first: u64) -> LookUp {
         let entries: Vec<_> =
             (first as i64..).zip(values).filter_map(|(at, &value)| Some((at, value?))).collect();
         if let Some(formula) = Formula::fitting(&entries) {
-            return self.work_out(&formula, index);
+            return LookUp::Formula(formula);
         }
         let world = &self.rules.world;
         let ty =
             entries.iter().fold(Type::default(), |ty, &(_, value)| ty.join(world.type_of(value)));
         let values: Vec<_> = values.iter().map(|value| value.unwrap_or_default()).collect();
-        self.look_up(&values, Cell::holding(world, ty), index, first)
+        let cell = Cell::holding(world, ty);
+        LookUp::Table { base: self.table_base(&values, cell, first), cell }
     }
 
     fn work_out(&mut self, formula: &Formula, index: ir::Value) -> Val {

@@ -161,10 +161,12 @@ impl Emitter<'_> {
         }
     }
 
-    /// The compiler's own variables stay in registers, unless a helper or a pause needs them.
+    /// The compiler's own variables stay in registers, unless a helper, a pause or another
+    /// function needs them.
     fn register(&mut self, id: VariableId) -> Option<(cranelift_frontend::Variable, Type)> {
         let variable = &self.rules.program.variables[id];
         let is_free = match variable.lifetime {
+            _ if self.setting.is_split => false,
             Lifetime::Brief => true,
             Lifetime::AcrossTokenMoves => !variable.ty.may_be(Kinds::TOKEN),
             Lifetime::AcrossDecisions => false,
@@ -202,6 +204,7 @@ impl Emitter<'_> {
     ) -> T {
         let outer = self.locals.insert(local, value);
         let result = self.scoped(inner);
+        self.locals.remove(&local);
         self.locals.extend(outer.map(|outer| (local, outer)));
         result
     }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use ruleplay_bgl::{BglGame, Settings};
-use ruleplay_bgl_native::{Instructions, compile_with};
+use ruleplay_bgl_native::{Instructions, Sizes, compile_in_parts, compile_with};
 use ruleplay_core::{Game, Rng, Session, Status};
 
 use crate::table::{State, checked, engines, game, repository};
@@ -30,7 +30,7 @@ fn facts(game: &BglGame, state: &State) -> impl PartialEq + Debug + use<> {
 
 /// Plays `games` games of at most `cap` moves in three ways: on each engine move by move, with
 /// native code going on from the interpreter's state; and as native playouts, cut in two.
-fn agree(
+pub fn agree(
     name: &str,
     text: &str,
     settings: &Settings,
@@ -40,9 +40,12 @@ fn agree(
 ) {
     let compiled = checked(text, settings);
     let Some(rules) = compiled.rules else { panic!("{name}: {:#?}", compiled.diagnostics) };
-    let native =
-        compile_with(rules.clone(), instructions).unwrap_or_else(|why| panic!("{name}: {why}"));
-    let reference = BglGame::interpreted(rules);
+    let native = compile_with(rules, instructions).unwrap_or_else(|why| panic!("{name}: {why}"));
+    agree_with_interpreter(name, native, games, cap);
+}
+
+fn agree_with_interpreter(name: &str, native: BglGame, games: u64, cap: u32) {
+    let reference = BglGame::interpreted(native.rules().clone());
     let mut moves = Vec::new();
     for seed in 0..games {
         let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
@@ -136,11 +139,25 @@ fn on_boards_either_side_of_each_size_of_set() {
 }
 
 /// `RULEPLAY_PROGRAMS=1000..9000` tries other seeds, or more.
-#[test]
-fn on_generated_programs() {
+fn seeds() -> std::ops::Range<u64> {
     let seeds = std::env::var("RULEPLAY_PROGRAMS").unwrap_or_else(|_| format!("0..{PROGRAMS}"));
     let (first, end) = seeds.split_once("..").unwrap();
-    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn on_generated_programs_that_are_cut_into_many_functions() {
+    for seed in seeds().step_by(5) {
+        let rules = checked(&ruleplay_bgl_generator::program(seed), &Settings::default()).rules;
+        let sizes = Sizes { whole: 0, part: 20 << (seed % 4) };
+        let native = compile_in_parts(rules.unwrap(), Instructions::Host, Some(sizes)).unwrap();
+        agree_with_interpreter(&format!("program {seed}"), native, 3, 60);
+    }
+}
+
+#[test]
+fn on_generated_programs() {
+    for seed in seeds() {
         let instructions = if seed % 4 == 0 { Instructions::Baseline } else { Instructions::Host };
         let text = ruleplay_bgl_generator::program(seed);
         agree(&format!("program {seed}"), &text, &Settings::default(), instructions, 3, 60);
@@ -148,7 +165,7 @@ fn on_generated_programs() {
 }
 
 /// Each seat guesses at each of a game's first positions, and both engines play on from there.
-fn agree_after_guesses(name: &str, text: &str, guesses: u64) {
+pub fn agree_after_guesses(name: &str, text: &str, guesses: u64) {
     let [reference, native] = engines(text, &Settings::default());
     let (mut session, mut rng, mut moves) =
         (Session::new(&reference, 1), Rng::choices(1), Vec::new());

@@ -97,22 +97,3 @@ fn equal_positions_have_equal_keys() {
     assert_eq!(key("1 2"), key("2 1"));
     assert_ne!(key("1 2"), key("1 3"));
 }
-
-#[test]
-fn a_huge_game_needs_no_large_stack_of_its_caller() {
-    let test =
-        "this.north.owner == me AND this.east.east.owner != me AND this.southwest.token == null";
-    let head = format!(
-        "2 GRID G 45 BY 45 TOKEN A n = 0 ACTION count {{ IF ANY(FIELD WHERE {test}) n += 1 }}"
-    );
-    let rules = format!("SELECT FIELD AS f SPAWN A TO f {} END TURN", "DO count ".repeat(400));
-    let [_, native] = engines(&game(&head, &rules), &Settings::default());
-    let play = move || {
-        let mut state = native.start(&mut Rng::chance(0));
-        let mv = native.parse_move(&state, "e5").unwrap();
-        native.apply(&mut state, mv, &mut Rng::chance(0));
-        native.position(&state)["variables"]["n"].clone()
-    };
-    let thread = std::thread::Builder::new().stack_size(512 << 10).spawn(play);
-    assert_eq!(thread.unwrap().join().unwrap(), 400);
-}

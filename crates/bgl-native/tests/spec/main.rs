@@ -12,6 +12,7 @@ mod declarations;
 mod draughts;
 mod fixed_size;
 mod grammar;
+mod large;
 mod manual;
 mod models;
 mod move_names;

@@ -4,7 +4,7 @@ use ruleplay_core::Diagnostic;
 
 use super::InitialValue;
 use super::report::{Report, grouped};
-use crate::ir::{Exit, Expr, Instruction, Offer, Op, Program, Range, Source};
+use crate::ir::{Comparison, Exit, Expr, Instruction, Offer, Op, Program, Range, Source};
 use crate::limits::{COST_PER_WORK, EXPRESSION_COST, GROUP_EXPRESSION_COST, WORK};
 use crate::world::World;
 
@@ -62,6 +62,9 @@ impl Meter<'_> {
                 let each = self.expr(&test.condition).min(EXPRESSION_COST);
                 self.expr(through) + fields * each
             }
+            Op::Or(ways) if let Some([test, then, otherwise]) = as_branch(ways) => {
+                3 + 2 * self.expr(test) + self.expr(then).max(self.expr(otherwise))
+            }
             _ => {
                 let mut cost = 1;
                 expr.each_operand(&mut |operand| cost += self.expr(operand));
@@ -100,6 +103,22 @@ impl Meter<'_> {
         self.report.add(Diagnostic::error(range.span, message).hint(hint));
         // The queries round this one are not to blame.
         1
+    }
+}
+
+/// The parts of `(a < b AND then) OR (a >= b AND otherwise)`, as `PLAYABLE` searches for a card's
+/// condition. Only one of the two is worked out.
+fn as_branch(ways: &[Expr]) -> Option<[&Expr; 3]> {
+    let [first, second] = ways else { return None };
+    let ([test, then], [other_test, otherwise]) = (first.conjuncts(), second.conjuncts()) else {
+        return None;
+    };
+    match (&test.op, &other_test.op) {
+        (
+            Op::Compare { comparison: Comparison::Less, sides, .. },
+            Op::Compare { comparison: Comparison::GreaterOrEqual, sides: others, .. },
+        ) if sides == others && !test.contains(&Expr::is_loop) => Some([test, then, otherwise]),
+        _ => None,
     }
 }
 

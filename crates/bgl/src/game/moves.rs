@@ -22,7 +22,7 @@ pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
     let mut moves = Vec::new();
     let block = memory.block();
     for (arm, offers) in rules.decision(block).arms.iter().zip(&rules.layout.offers[block]) {
-        let mut add = |bit: usize, name: &dyn Fn() -> String| {
+        let mut add = |bit: usize, name: &mut dyn FnMut() -> String| {
             if bits::contains(memory.plane(offers.members), bit) {
                 let name = name();
                 let count = uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
@@ -31,16 +31,17 @@ pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
             }
         };
         match &arm.offer {
-            Offer::Label { text, .. } => add(0, &|| label_name(text)),
+            Offer::Label { text, .. } => add(0, &mut || label_name(text)),
             Offer::Members { range, .. } => {
                 // The offers say which members are in; only the source can say in what order.
                 let range = crate::ir::Range { filter: None, ..*range.clone() };
                 let (first, mut scratch) = (memory.first_offered(offers), Scratch::default());
+                let mut place = Place::default();
                 let listed = Evaluator::new(rules, memory, &mut scratch, u64::MAX).members(
                     &range,
                     &mut |_, member| {
-                        add(member.since(first), &|| {
-                            member_name(rules, memory, range.domain, member)
+                        add(member.since(first), &mut || {
+                            member_name(rules, memory, range.domain, member, &mut place)
                         });
                         Ok(ControlFlow::Continue(()))
                     },
@@ -110,12 +111,35 @@ pub(crate) fn label_name(text: &str) -> String {
     if name.is_empty() { "-".to_owned() } else { name }
 }
 
-fn member_name(rules: &Rules, memory: &Memory, domain: Domain, member: Value) -> String {
+/// The last card whose place in its deck was found. A range goes on downwards from there.
+#[derive(Default)]
+struct Place(Option<(usize, usize)>);
+
+impl Place {
+    /// How many cards lie above a card.
+    fn go_to(&mut self, rules: &Rules, memory: &Memory, card: usize) -> usize {
+        let depth = match self.0 {
+            Some((last, depth)) if memory.deck_of(rules, last) == memory.deck_of(rules, card) => {
+                depth + 1 + memory.cards_below(rules, last).take_while(|&it| it != card).count()
+            }
+            _ => memory.depth_of(rules, card),
+        };
+        self.0.insert((card, depth)).1
+    }
+}
+
+fn member_name(
+    rules: &Rules,
+    memory: &Memory,
+    domain: Domain,
+    member: Value,
+    place: &mut Place,
+) -> String {
     if let Some(card) = rules.world.index(Class::Card, member) {
         let deck = memory.deck_of(rules, card);
         let chooser = memory.mover(rules);
         if !rules.audience_of_deck(deck).includes(Viewer::Seat(chooser)) {
-            let above = memory.depth_of(rules, card);
+            let above = place.go_to(rules, memory, card);
             return format!("{}:{}", rules.world.deck_name(deck), above + 1);
         }
     }

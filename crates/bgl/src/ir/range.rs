@@ -116,6 +116,16 @@ impl Range {
         self.filter.iter_mut().for_each(visit);
     }
 
+    /// The deck, if the members are all its cards.
+    pub fn whole_deck(&self, world: &World) -> Option<&Expr> {
+        let (Domain::Cards(kind), Source::In(deck), None) =
+            (self.domain, &self.source, &self.filter)
+        else {
+            return None;
+        };
+        (kind.is_none() || world.card_kinds.len() == 1).then_some(deck)
+    }
+
     pub fn member_type(&self, world: &World) -> Type {
         match (self.domain, &self.source) {
             (_, Source::Numbers(low, high))

@@ -3,6 +3,7 @@
 use ruleplay_core::Rng;
 
 use super::Memory;
+use crate::layout::ByStretch;
 use crate::value::Class;
 use crate::{Rules, bits};
 
@@ -16,8 +17,15 @@ impl Memory {
 
     /// From the top down.
     pub fn cards_in(&self, rules: &Rules, deck: usize) -> impl Iterator<Item = usize> {
+        self.below_node(rules, deck)
+    }
+
+    pub(crate) fn cards_below(&self, rules: &Rules, card: usize) -> impl Iterator<Item = usize> {
+        self.below_node(rules, rules.world.decks.len() + card)
+    }
+
+    fn below_node(&self, rules: &Rules, mut node: usize) -> impl Iterator<Item = usize> {
         let (below, decks) = (self.cells::<u16>(rules.layout.cards.below), rules.world.decks.len());
-        let mut node = deck;
         std::iter::from_fn(move || {
             node = below[node].into();
             node.checked_sub(decks)
@@ -36,10 +44,14 @@ impl Memory {
             let (own, mut upper);
             ((own, order), upper) = (order.split_at(self.count(cards.counts, deck)), deck);
             self.plane_mut(cards.by_deck.nth(deck)).fill(0);
+            if let Some(ByStretch { counts, per_deck }) = cards.by_stretch {
+                self.cells_mut::<u16>(counts)[deck * per_deck..][..per_deck].fill(0);
+            }
             for &card in own {
                 self.join(rules, upper, decks + card);
                 self.set(cards.decks, card, rules.world.element(Class::Deck, deck));
                 bits::insert(self.plane_mut(cards.by_deck.nth(deck)), card);
+                self.add_to_stretch(rules, deck, card, 1);
                 upper = decks + card;
             }
             self.join(rules, upper, deck);
@@ -55,12 +67,27 @@ impl Memory {
         self.cards_in(rules, self.deck_of(rules, card)).take_while(|&other| other != card).count()
     }
 
+    /// In a game with many cards: the one in a deck that has `rank` lower ids there.
+    pub fn nth_lowest_card(&self, rules: &Rules, deck: usize, mut rank: usize) -> usize {
+        let cards = &rules.layout.cards;
+        let ByStretch { counts, per_deck } = cards.by_stretch.expect("there are many cards");
+        let mut holds_it = |count: usize| rank.checked_sub(count).map(|left| rank = left).is_none();
+        let counts = &self.cells::<u16>(counts)[deck * per_deck..][..per_deck];
+        let stretch = counts.iter().position(|&count| holds_it(count.into()));
+        let first = stretch.expect("the deck has so many") * ByStretch::CARDS / 64;
+        let words = self.plane(cards.by_deck.nth(deck));
+        let word = (first..words.len()).find(|&at| holds_it(words[at].count_ones() as usize));
+        let word = word.expect("the stretch has so many");
+        word * 64 + bits::of_word(words[word]).nth(rank).expect("the word has so many")
+    }
+
     pub fn move_card(&mut self, rules: &Rules, card: usize, deck: usize) {
         let (cards, node) = (&rules.layout.cards, rules.world.decks.len() + card);
         let from = self.deck_of(rules, card);
         self.join(rules, self.count(cards.above, node), self.count(cards.below, node));
         bits::remove(self.plane_mut(cards.by_deck.nth(from)), card);
         self.add(cards.counts, from, -1);
+        self.add_to_stretch(rules, from, card, -1);
         self.put_on_top(rules, card, deck);
     }
 
@@ -94,6 +121,14 @@ impl Memory {
         self.set(cards.decks, card, rules.world.element(Class::Deck, deck));
         bits::insert(self.plane_mut(cards.by_deck.nth(deck)), card);
         self.add(cards.counts, deck, 1);
+        self.add_to_stretch(rules, deck, card, 1);
+    }
+
+    #[inline]
+    fn add_to_stretch(&mut self, rules: &Rules, deck: usize, card: usize, change: isize) {
+        if let Some(ByStretch { counts, per_deck }) = rules.layout.cards.by_stretch {
+            self.add(counts, deck * per_deck + card / ByStretch::CARDS, change);
+        }
     }
 
     fn join(&mut self, rules: &Rules, upper: usize, lower: usize) {

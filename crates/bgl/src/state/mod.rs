@@ -32,6 +32,9 @@ pub struct Scratch {
     pub(crate) locals: Vec<Value>,
     pub walks: Vec<Walk>,
     pub ids: Vec<u32>,
+    /// The cards that native code offers as a list, and an empty set to mark some of them in.
+    pub offered: Vec<u32>,
+    pub marks: Vec<u64>,
     /// Floods that native code worked out before, each with what it came from.
     pub floods: Vec<u64>,
 }

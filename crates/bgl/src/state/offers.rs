@@ -4,7 +4,7 @@ use ruleplay_core::Move;
 
 use super::Memory;
 use crate::ir::{BlockId, Decision, Exit, Offer};
-use crate::layout::{First, Offers};
+use crate::layout::{First, Offers, Planes};
 use crate::value::Value;
 use crate::{Rules, bits};
 
@@ -25,17 +25,17 @@ impl Memory {
     /// and returns the number of moves.
     pub fn settle_offers(&mut self, rules: &Rules, block: BlockId) -> usize {
         let arms = &rules.layout.offers[block];
-        let mut count = 0;
-        for (position, arm) in arms.iter().enumerate() {
-            for earlier in arms[..position].iter().filter(|earlier| earlier.overlaps(arm, rules)) {
-                for word in 0..arm.members.words {
-                    self.plane_mut(arm.members)[word] &= !self.plane(earlier.members)[word];
-                }
+        // Each arm first takes in those before it, and then, from the last, gives them up again.
+        let rivals = arms.iter().filter_map(|arm| Some((arm.members, arms[arm.rival?].members)));
+        let mut combine = |(later, earlier): (Planes, Planes), operation: fn(u64, u64) -> u64| {
+            for word in 0..later.words {
+                let combined = operation(self.plane(later)[word], self.plane(earlier)[word]);
+                self.plane_mut(later)[word] = combined;
             }
-
-            count += bits::count(self.plane(arm.members));
-        }
-        count
+        };
+        rivals.clone().for_each(|pair| combine(pair, |later, earlier| later | earlier));
+        rivals.rev().for_each(|pair| combine(pair, |later, earlier| later & !earlier));
+        arms.iter().map(|arm| bits::count(self.plane(arm.members))).sum()
     }
 
     /// Arm by arm, ascending within each. Random seats index this order.

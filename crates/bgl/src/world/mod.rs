@@ -111,6 +111,11 @@ impl World {
         self.token_kinds.iter().map(|kind| kind.limit).sum()
     }
 
+    /// Whether a set of cards is so long that a hand is better gone through card by card.
+    pub fn has_many_cards(&self) -> bool {
+        self.cards.len() > 256
+    }
+
     pub fn first(&self, class: Class) -> Value {
         Value(self.starts[class as usize])
     }

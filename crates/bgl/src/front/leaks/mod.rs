@@ -15,6 +15,7 @@ use crate::ir::{
     Access, Block, BlockId, Decision, Exit, Expr, Instruction, Offer, Op, Program, VariableId,
 };
 use crate::kinds::Kinds;
+use crate::liveness::LiveRanges;
 use crate::script::{Cue, Exposure};
 use crate::value::Class;
 use trace::{Holder, Trace, Tracer, Traces, Veil};
@@ -35,6 +36,7 @@ pub(super) fn check(checked: &Checked, report: &mut Report) {
     };
     let mut flow = Flow {
         tracer,
+        live: LiveRanges::new(program),
         entries: HashMap::new(),
         tests: HashMap::new(),
         after_reveal: after_reveal(checked),
@@ -115,6 +117,7 @@ fn hides(instruction: &Instruction) -> bool {
 
 struct Flow<'a> {
     tracer: Tracer<'a>,
+    live: LiveRanges,
     entries: HashMap<BlockId, Traces>,
     /// By the block that ends in it: the condition of an `IF`, and of those round it.
     tests: HashMap<BlockId, Trace>,
@@ -171,6 +174,10 @@ impl Flow<'_> {
     fn enter(&mut self, block: BlockId) {
         let entry = self.entries.entry(block).or_default();
         for (&holder, &trace) in &self.tracer.traces {
+            // Each card's text may have variables of its own, which would be carried everywhere.
+            if matches!(holder, Holder::Variable(it) if !self.live.is_live(it, block)) {
+                continue;
+            }
             let known = entry.entry(holder).or_default();
             self.has_changed |= std::mem::replace(known, known.join(trace)) != *known;
         }

@@ -4,16 +4,15 @@ use ruleplay_bgl_syntax::ast::{self, Declaration};
 use ruleplay_core::{Diagnostic, Span};
 
 use super::{Lowerer, Scope};
-use crate::fault::Cause;
 use crate::front::symbols::{Symbol, Table};
-use crate::ir::{Builtin, Comparison, Expr, Lifetime, Op};
+use crate::ir::{Expr, Lifetime, Op};
 
 /// One use of a declaration.
 #[derive(Clone, Copy)]
 pub(super) struct Use<'a> {
     pub name: &'a ast::Name,
     /// The text that is written out. A card has two.
-    body: Span,
+    pub body: Span,
     pub span: Span,
 }
 
@@ -100,7 +99,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs `body` in a scope of its own, unless that would never end.
-    fn inline<T>(
+    pub(super) fn inline<T>(
         &mut self,
         used: Use<'a>,
         scope: Scope<'a>,
@@ -126,66 +125,6 @@ impl<'a> Lowerer<'a> {
         self.scope = outer;
         self.inlining.pop();
         Some(result)
-    }
-
-    fn kind_test(&mut self, card: &Expr, comparison: Comparison, kind: usize) -> Expr {
-        self.parts += 1;
-        let kind_of_card = card.clone().attribute(self.builtin(Builtin::CardKind));
-        kind_of_card.compare(comparison, Expr::number(kind as i32))
-    }
-
-    /// Anything that is not a card has no kind, and so fails every test.
-    pub(super) fn playable(&mut self, card: &'a ast::Expr, span: Span) -> Expr {
-        let (value, local) = (Box::new(self.value(card)), self.new_local());
-        let card: Expr = Op::Local(local).into();
-        let mut ways = Vec::new();
-        let mut has_none = vec![self.kind_test(&card, Comparison::GreaterOrEqual, 0)];
-        for kind in 0..self.symbols.cards.len() {
-            if let Some(condition) = self.card_condition(kind, &card, span) {
-                ways.push(
-                    Op::And(vec![self.kind_test(&card, Comparison::Equal, kind), condition]).into(),
-                );
-                has_none.push(self.kind_test(&card, Comparison::NotEqual, kind));
-            }
-        }
-        ways.push(Op::And(has_none).into());
-        Op::Let { local, value, body: Box::new(Op::Or(ways).into()) }.into()
-    }
-
-    fn card_condition(&mut self, kind: usize, card: &Expr, span: Span) -> Option<Expr> {
-        let declared = self.symbols.cards[kind];
-        let condition = declared.condition.as_ref()?;
-        let used = Use { name: &declared.name, body: condition.span, span };
-        let scope = Scope { this: Some(card.clone()), ..Scope::default() };
-        self.inline(used, scope, |me| me.condition(condition))
-    }
-
-    pub(super) fn resolve(&mut self, card: &'a ast::Expr, span: Span) {
-        let card = self.required(card, Cause::Resolved);
-        self.with_variable(|me, variable| {
-            me.set(variable, card);
-            let (card, done): (Expr, _) = (Op::Variable(variable).into(), me.new_block());
-            for kind in 0..me.symbols.cards.len() {
-                if me.symbols.cards[kind].action.is_some() && !me.report.has_given_up() {
-                    let (is_kind, other) =
-                        (me.kind_test(&card, Comparison::Equal, kind), me.new_block());
-                    me.unless_go(is_kind, other);
-                    me.card_action(kind, &card, span);
-                    me.jump(done);
-                    me.enter(other);
-                }
-            }
-            me.jump(done);
-            me.enter(done);
-        });
-    }
-
-    fn card_action(&mut self, kind: usize, card: &Expr, span: Span) {
-        let declared = self.symbols.cards[kind];
-        let Some(action) = &declared.action else { return };
-        let used = Use { name: &declared.name, body: action.span, span };
-        let scope = Scope { this: Some(card.clone()), ..Scope::default() };
-        self.inline(used, scope, |me| me.block(action));
     }
 
     /// Writes out what nothing uses, in blocks that nothing reaches, so that it is checked too.

@@ -3,6 +3,7 @@
 
 mod action;
 mod attributes;
+mod cards;
 mod control;
 mod decision;
 mod expr;

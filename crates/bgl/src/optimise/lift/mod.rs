@@ -139,6 +139,9 @@ impl Lifter<'_, '_> {
     }
 
     fn range(&mut self, range: &mut Range, order: Order) {
+        if self.is_quicker_card_by_card(range) {
+            return range.each_expr_mut(&mut |expr| self.scalar(expr));
+        }
         let outer = std::mem::replace(&mut self.assumes_unstacked, false);
         let is_near = matches!(range.source, Source::Around(_) | Source::Ray { .. });
         let lifted = self.with_few_candidates(is_near, |me| me.as_set(range, order));
@@ -157,6 +160,17 @@ impl Lifter<'_, '_> {
                 range.each_expr_mut(&mut |expr| self.scalar(expr));
             }
         }
+    }
+
+    /// Sets of many cards cost more than a hand has members, than a deck's own count, or than
+    /// finding one card's text among those of all.
+    fn is_quicker_card_by_card(&self, range: &Range) -> bool {
+        let world = &self.known.rules.world;
+        let is_hand = matches!(&range.source, Source::In(deck) if deck.as_constant().is_none());
+        let is_long = || range.filter.as_ref().is_some_and(|it| it.size() > world.cards.len());
+        world.has_many_cards()
+            && range.domain.class() == Some(Class::Card)
+            && (is_hand || range.whole_deck(world).is_some() || is_long())
     }
 
     fn with_few_candidates<T>(&mut self, are_few: bool, lift: impl FnOnce(&mut Self) -> T) -> T {
