@@ -15,7 +15,7 @@ TROUBLED = """GAME Troubled
 PLAYERS 2
 RULES {
   CHOOSE { "Left" { ROLL 1 TO 30 AS die }  "Right" { ROLL 4 TO 9 AS die } }
-  IF die == 1 { x = 1 / (die - 1) }
+  IF die == 1 { die = 1 / (die - 1) }
   IF die == 2 { SELECT NUMBER AS n IN 1 TO 3 WHERE this > 5 }
   IF die == 3 { END GAME }
   IF die == 10 { WIN }

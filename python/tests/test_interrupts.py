@@ -32,7 +32,7 @@ except KeyboardInterrupt:
         'ruleplay.tournament("beginner", 10**5, seats="search:12")',
         'ruleplay.solve("hex")',
         'ruleplay.solve(ruleplay.from_text("GAME Far PLAYERS 1 n = 0 RULES { CHOOSE { \\"Go\\" '
-        '{ n += 1 } } IF n == -1 { WIN } }"))',
+        '{ n += 1 } } IF n % 2 == 2 { WIN } }"))',
         'ruleplay.play("keke", lambda view: "s", cap=10**4).animation()',
     ],
 )

@@ -42,7 +42,7 @@ def test_games_with_a_function_are_counted_as_the_others():
     game = ruleplay.from_text("""GAME Forced PLAYERS 3
         RULES {
           CHOOSE { "Go" { ROLL 1 TO 20 AS die } }
-          IF die == 1 { x = 1 / (die - 1) }
+          IF die == 1 { die = 1 / (die - 1) }
           IF die == 2 { SELECT NUMBER AS n IN 1 TO 3 WHERE this > 5 }
           IF die == 3 { END GAME }
           IF die == 4 { WIN }
@@ -85,7 +85,7 @@ def test_a_bot_takes_a_win_and_only_its_own_turn():
 
 
 def test_endless_loops_end_a_playtest_early():
-    game = ruleplay.from_text('GAME Loop PLAYERS 1 RULES { CHOOSE { "Go" { WHILE 1 == 1 { } } } }')
+    game = ruleplay.from_text('GAME L PLAYERS 1 RULES { CHOOSE { "Go" { WHILE 1 == 1 {} } } WIN }')
     test = ruleplay.playtest(game, seed=1)
     assert (test.stopped, test.games, test.faults) == ("endless_loops", 200, 200)
 
@@ -155,7 +155,7 @@ def test_a_game_for_two_has_its_value():
 
 def test_no_answer_rests_on_a_fault():
     game = ruleplay.from_text("""GAME Trap PLAYERS 1
-        RULES { SELECT NUMBER AS n IN 0 TO 1  x = 1 / n  LOSE }""")
+        RULES { SELECT NUMBER AS n IN 0 TO 1  n = 1 / n  LOSE }""")
     with pytest.raises(ruleplay.Fault) as raised:
         ruleplay.solve(game)
     assert raised.value.moves == ["0"]

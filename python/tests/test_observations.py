@@ -90,6 +90,7 @@ def test_the_place_in_the_rules_gives_no_secret_away():
           SELECT NUMBER AS stake IN 1 TO 3
           IF coin == 0 { CHOOSE { "Heads" { IF stake > 1 { WIN } }  "Tails" { LOSE } } }
           ELSE { CHOOSE { "Heads" { LOSE }  "Tails" { WIN } } }
+          END TURN
         }""")
     states = [after(game, "2", seed) for seed in range(10)]
     assert {state.position["variables"]["coin"] for state in states} == {0, 1}

@@ -5,6 +5,7 @@
 pub mod ast;
 mod braces;
 mod format;
+mod layout;
 mod lexeme;
 mod lexer;
 mod parser;
@@ -17,6 +18,7 @@ use std::collections::BTreeSet;
 use ruleplay_core::{Diagnostic, Span};
 
 pub use format::{format, line_end};
+pub use layout::{Misleading, misleading_layout};
 pub use lexeme::{Lexeme, LexemeKind, is_name};
 pub use parser::{Expected, MAX_NESTING, Names, expected_after};
 pub use report::MAX_ERRORS;

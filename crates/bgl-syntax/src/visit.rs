@@ -2,6 +2,7 @@
 
 use crate::ast::{
     Action, ActionKind, Block, Expr, ExprKind, Offer, Query, SayPart, Source, SourceKind, Step,
+    Target,
 };
 
 impl Block {
@@ -34,6 +35,24 @@ impl Action {
             | ForEach { body, .. }
             | ForEveryone(body)
             | ForPlayer { body, .. } => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Where it stores values.
+    pub fn targets(&self) -> Vec<&Target> {
+        use ActionKind::*;
+        match &self.kind {
+            Assign { target, .. } | Roll { target, .. } | Spawn { target: Some(target), .. } => {
+                vec![target]
+            }
+            Decide { arms, .. } => {
+                let targets = arms.iter().filter_map(|arm| match &arm.offer {
+                    Offer::Select(select) => Some(&select.target),
+                    Offer::Label { .. } => None,
+                });
+                targets.collect()
+            }
             _ => Vec::new(),
         }
     }

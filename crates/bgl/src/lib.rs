@@ -25,7 +25,7 @@ pub mod state;
 pub mod value;
 pub mod world;
 
-pub use front::{own_names, share_choices};
+pub use front::{lint, own_names, share_choices};
 pub use game::{BglGame, Engine};
 pub use rules::{Compiled, Rules, Settings, compile};
 pub use stack::with_large_stack;

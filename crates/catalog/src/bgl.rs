@@ -12,7 +12,10 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     let started = Instant::now();
     let settings = messages.accept(settings(options))?;
     let compiled = ruleplay_bgl::compile(source.clone(), &settings);
-    messages.add_about(source, compiled.diagnostics);
+    let mut diagnostics = ruleplay_bgl::lint(&compiled);
+    diagnostics.extend(compiled.diagnostics);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    messages.add_about(source, diagnostics);
     let rules = compiled.rules?;
     let (game, engine) = choose_engine(&rules, options.engine, messages)?;
     let settings = rules.options().iter().map(|(name, value)| (name.clone(), (*value).into()));

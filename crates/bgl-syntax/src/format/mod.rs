@@ -34,7 +34,7 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         let message = "at most 1,000,000 words, numbers, signs and comments can be formatted";
         return Err(vec![Diagnostic::error(surplus.span, message)]);
     }
-    let original = piece::cut(text, &lexemes, &parsed.items);
+    let original = piece::cut(text, &lexemes, &parsed);
     drop((parsed, lexemes));
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let first_break = original.iter().find(|piece| piece.gap.contains(['\r', '\n']));
@@ -45,7 +45,7 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     }
     for _ in 0..MOST_PASSES {
         let parsed = parse(&formatted);
-        let pieces = piece::cut(&formatted, &parsed.lexemes(&formatted), &parsed.items);
+        let pieces = piece::cut(&formatted, &parsed.lexemes(&formatted), &parsed);
         let is_same = pieces.len() == original.len()
             && pieces.iter().zip(&original).all(|(new, old)| new.says_the_same_as(old));
         if parsed.has_errors() || !is_same {

@@ -1,10 +1,9 @@
 //! The tokens and comments of a text, each with the place where the author put it.
 
-use ruleplay_core::Span;
 use unicode_width::UnicodeWidthStr;
 
-use crate::Lexeme;
 use crate::lexer::Tok;
+use crate::{Lexeme, Misleading, Parsed, misleading_layout};
 
 const TAB_WIDTH: usize = 4;
 
@@ -21,7 +20,7 @@ pub struct Piece<'a> {
     pub width: usize,
     /// If it starts a declaration, an action or an entry of a list: the first piece after that.
     pub item_end: Option<usize>,
-    /// It follows `// fmt: off`.
+    /// It follows `// fmt: off`, or its blanks show a slip.
     pub is_left_alone: bool,
 }
 
@@ -51,7 +50,7 @@ impl Piece<'_> {
     }
 }
 
-pub fn cut<'a>(text: &'a str, lexemes: &[Lexeme], items: &[Span]) -> Vec<Piece<'a>> {
+pub fn cut<'a>(text: &'a str, lexemes: &[Lexeme], parsed: &Parsed) -> Vec<Piece<'a>> {
     let mut pieces = Vec::with_capacity(lexemes.len());
     let (mut end, mut column, mut is_left_alone) = (0, 0, false);
     for lexeme in lexemes {
@@ -77,7 +76,11 @@ pub fn cut<'a>(text: &'a str, lexemes: &[Lexeme], items: &[Span]) -> Vec<Piece<'
         }
     }
     let piece_at = |offset| lexemes.partition_point(|lexeme| lexeme.span.start < offset);
-    for item in items {
+    for Misleading { evidence, .. } in misleading_layout(text, parsed) {
+        let kept = &mut pieces[piece_at(evidence.start)..piece_at(evidence.end)];
+        kept.iter_mut().for_each(|piece| piece.is_left_alone = true);
+    }
+    for item in &parsed.items {
         if let Some(first) = pieces.get_mut(piece_at(item.start)) {
             first.item_end = Some(piece_at(item.end));
         }

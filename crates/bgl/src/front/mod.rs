@@ -19,6 +19,7 @@ use ruleplay_bgl_syntax::Parsed;
 use ruleplay_core::{Source, Span};
 
 pub(crate) use kind_check::quote;
+pub use lint::lint;
 pub(crate) use report::{Report, grouped};
 pub use shadow::{own_names, share_choices};
 
@@ -67,13 +68,12 @@ pub(crate) fn check(
     let (world, symbols) = declare::declare(&parsed.game, settings, report);
     let flow = flow::Flow::of(&parsed.game);
     let scopes = shadow::Scopes::of(&flow);
-    let (mut checked, shadows) = lower::lower(parsed, &uses, &scopes, world, symbols, report);
+    let (mut checked, _) = lower::lower(parsed, &uses, &scopes, world, symbols, report);
     if !report.has_given_up() {
         infer_from_text(&checked.world, &mut checked.program, &mut checked.initial_values);
         kind_check::check(source, &checked.program, report);
         if !report.has_errors() && !parsed.has_errors() {
             futile::check(source, &checked.program, report);
-            lint::check(source, &flow, &scopes, &checked, &shadows, report);
             if checked.has_secrets {
                 leaks::check(&checked, report);
             }

@@ -1,5 +1,6 @@
 //! What the checker tells the author of a text.
 
+mod lints;
 mod messages;
 mod sizes;
 

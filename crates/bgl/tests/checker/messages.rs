@@ -82,42 +82,10 @@ fn names() {
 }
 
 #[test]
-fn a_slip_on_the_left_of_an_assignment() {
-    let drawn = one_each(
-        acting,
-        &[
-            "Pot = 5",
-            "pto += 1",
-            "me.scroe = 5  me.next.scroe = 6",
-            "me.Score += 1",
-            "score = 5",
-            "pawn.feild = Home",
-            "winner = me  winer = me.next  IF winner == me WIN",
-        ],
-    );
-    insta::assert_snapshot!(drawn);
-    for sound in ["spare = 5", "me.spare = 5", "pots = 1  pot = pots", "pots = 1  SAY \"{pots}\""] {
-        assert_eq!(diagnostics(&acting(sound)).len(), 0, "{sound}");
-    }
-}
-
-#[test]
 fn a_slip_among_the_cards() {
-    let reading_suits = |declarations: &str| {
-        declaring(declarations).replace("RULES {", "RULES { pot = stock.top.suit")
-    };
-    let drawn = one_each(
-        reading_suits,
-        &[
-            "CARD Joker { siut = Clubs }",
-            "PUBLIC DECK pile { 4x King }",
-            "PUBLIC DECK pile { King x4 }",
-        ],
-    );
+    let drawn =
+        one_each(declaring, &["PUBLIC DECK pile { 4x King }", "PUBLIC DECK pile { King x4 }"]);
     insta::assert_snapshot!(drawn);
-    for sound in ["CARD Joker { suits = 2  suit = Clubs }", "CARD Joker { laugh = 1 }"] {
-        assert_eq!(diagnostics(&reading_suits(sound)), [], "{sound}");
-    }
 }
 
 #[test]
@@ -125,9 +93,6 @@ fn slips_that_would_quietly_give_another_game() {
     let drawn = one_each(
         |actions| acting(actions).replace("\nRULES", "\nNAMES Mood { Glad Sad }\nRULES"),
         &[
-            "HIGHEST me.score WINS",
-            "LOWEST this.score, me.hand.cardCount WINS",
-            "WINNERS WHERE me.score > 3",
             "END TURN  me.score += 1  pot = 0",
             "IF pot > 3 { END GAME  WIN }",
             "IF card.suit == Glad { WIN }",
@@ -135,9 +100,6 @@ fn slips_that_would_quietly_give_another_game() {
     );
     insta::assert_snapshot!(drawn);
     for sound in [
-        "HIGHEST this.score - me.score WINS",
-        "HIGHEST COUNT(Pawn AS p WHERE p.owner == this AND p.owner != me) WINS",
-        "WINNERS WHERE pot > 3",
         "IF pot > 3 END TURN  pot += 1",
         "END GAME  END TURN",
         "IF card.suit == Clubs OR card.suit == pot { WIN }",
@@ -309,8 +271,6 @@ fn habits_of_rule_books() {
             "FOR EACH c IN me.hand { }",
             "SELECT FIELD AS to WHERE to.token == null",
             "SELECT CARD AS c IN me.hand WHERE c.suit == Clubs",
-            "FOR EACH PLAYER { me.score += 1 }",
-            "FOR EACH PLAYER { SELECT FIELD AS f }",
             "SELECT FIELD AS to IN Board",
             "pot = COUNT(Pawn WHERE owner == me)",
             "IF f.left == Home WIN",
@@ -322,14 +282,7 @@ fn habits_of_rule_books() {
         ],
     );
     insta::assert_snapshot!(drawn);
-    for sound in [
-        "SELECT FIELD AS f WHERE this != f",
-        "FOR EACH PLAYER { pot += 1 }",
-        "FOR EACH PLAYER WHERE this != me { me.score += 1 }",
-        "FOR EACH PLAYER AS p { me.score += p.score }",
-    ] {
-        assert_eq!(diagnostics(&acting(sound)), [], "{sound}");
-    }
+    assert_eq!(diagnostics(&acting("SELECT FIELD AS f WHERE this != f")), []);
 }
 
 #[test]

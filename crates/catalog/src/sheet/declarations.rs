@@ -22,7 +22,7 @@ pub(super) fn write(table: &Table, values: &Values, kinds: &[Kind]) -> String {
     for kind in kinds {
         text += &card(&kind.name, &kind.written, &values.faces[kind.row]);
     }
-    let listed = kinds.iter().filter(|kind| kind.copies > 0).map(|kind| match kind.copies {
+    let listed = kinds.iter().map(|kind| match kind.copies {
         1 => kind.name.clone(),
         copies => format!("{copies} {}", kind.name),
     });

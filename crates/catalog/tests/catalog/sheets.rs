@@ -24,6 +24,7 @@ fn read(text: &str) -> (Option<Cards>, String) {
         Some(cards) => {
             let game = starter::card_game("Test", cards);
             let compiled = compile(Source::new("t.bgl", game), &Settings::default());
+            assert_eq!(ruleplay_bgl::lint(&compiled), [], "{text:?}\n{}", cards.declarations);
             assert_eq!(compiled.diagnostics, [], "{text:?}\n{}", cards.declarations);
         }
         None => assert!(messages.iter().any(|it| it.diagnostic.is_error()), "{text:?}"),
@@ -124,7 +125,11 @@ fn copies_go_by_their_usual_names() {
     }
     gives("Name,Number,Qty\nA,7,2\n", "A { number = 7 }\nPRIVATE DECK stock { 2 A }", "");
     gives("#,Name\n1,A\n2,B\n3,C\n4,D\n", "{ A  B  C  D }", "taken to number the cards");
-    gives("Name,Count\nA,0\nB,\n", "stock { B }", "row 3, column `Count`: this is empty, so 1");
+    gives(
+        "Name,Count\nA,0\nB,\n",
+        "stock { 0 A  B }",
+        "row 3, column `Count`: this is empty, so 1",
+    );
     refused("Name,Count,Qty\nA,1,2\n", "both `Count` and `Qty` could be the number of copies");
     refused("Name,Count\nA,-1\n", "row 2, column `Count`: `-1` is below zero");
     refused("Name,Count\nA,two\n", "row 2, column `Count`: `two` is not a number");

@@ -65,7 +65,7 @@ fn a_file_from_windows_has_the_same_places() {
 #[test]
 fn explain_marks_the_conditions_that_run_member_by_member() {
     let slow = "GAME Slow PLAYERS 2 TRACK T 9 { v = 0 }\nRULES {\n  \
-                SELECT FIELD AS f WHERE this.number > 1 AND this.v * 2 < 9\n  f.v += 1\n}\n";
+                SELECT FIELD AS f WHERE this.number > 1 AND this.v * 2 < 9\n  f.v += 1  IF f.v > 3 { WIN }  END TURN\n}\n";
     let desk = Desk::new().with("slow.bgl", slow);
     let ran = desk.run("check --explain slow.bgl breakthrough baba").exits(0);
     assert_eq!(

@@ -203,6 +203,7 @@ impl<'a> Builder<'a> {
         expr.operands().into_iter().for_each(|operand| self.expr(operand, purpose));
         match &expr.kind {
             ExprKind::Name(name) | ExprKind::Call { name, .. } => self.name(name, purpose),
+            ExprKind::Compare { .. } => self.steps.push(Step::Compare(expr.span)),
             ExprKind::Playable(_) => self.call(ANY_CARD_CONDITION, expr.span),
             _ => {}
         }

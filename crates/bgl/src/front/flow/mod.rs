@@ -57,6 +57,8 @@ pub(super) enum Body<'a> {
 pub(super) enum Step<'a> {
     Read(&'a ast::Name, Purpose),
     Write(Write<'a>),
+    /// The comparison at this place, whose sides were just read.
+    Compare(Span),
     Call(RoutineId, Span),
     /// One of these runs. The last `fallbacks` are a decision's `WHEN NONE` and `OTHERWISE`.
     Branch {

@@ -1,7 +1,7 @@
 //! Branches and loops.
 
 use ruleplay_bgl_syntax::ast;
-use ruleplay_core::{Diagnostic, Span};
+use ruleplay_core::Span;
 
 use super::Lowerer;
 use crate::fault::Cause;
@@ -65,7 +65,6 @@ impl<'a> Lowerer<'a> {
         let range =
             self.range(&written.kind, written.source.as_ref(), None, written.filter.as_ref());
         self.scope.loop_name = None;
-        let before = self.events;
         self.each_member(range, |me, member| {
             me.count_pass(span);
             match &written.alias {
@@ -73,19 +72,6 @@ impl<'a> Lowerer<'a> {
                 None => me.block(body),
             }
         });
-        let is_for_all_players = matches!(written.kind.word, ast::KindWord::Player)
-            && written.alias.is_none()
-            && written.filter.is_none();
-        let acts_for_me = self.events.mentions_of_me > before.mentions_of_me
-            || self.events.decisions > before.decisions;
-        if is_for_all_players && acts_for_me {
-            let warning =
-                Diagnostic::warning(span, "`me` is the same player in every pass of this");
-            self.report.add(warning.hint(
-                "to let each player act in turn, write `FOR EVERYONE`; to repeat it for one, \
-                 `REPEAT playerCount`",
-            ));
-        }
     }
 
     pub(super) fn each_member(&mut self, range: Range, body: impl FnOnce(&mut Self, Expr)) {

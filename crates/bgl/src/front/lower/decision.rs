@@ -1,7 +1,7 @@
 //! `SELECT` and `CHOOSE`.
 
 use ruleplay_bgl_syntax::ast;
-use ruleplay_core::{Diagnostic, PassageKind, Span};
+use ruleplay_core::{Diagnostic, Edit, PassageKind, Span};
 
 use super::Lowerer;
 use crate::ir::{
@@ -76,7 +76,7 @@ impl<'a> Lowerer<'a> {
             }
         };
         let ranges = self.offered(select, arm.span);
-        self.warn_of_early_use(&select.target, &ranges[0], arm.span);
+        self.warn_of_early_use(select, &ranges[0], arm.span);
         self.store_result(&select.target, |me, into| {
             me.program.variables[into].lifetime = Lifetime::AcrossDecisions;
             let chosen = me.new_block();
@@ -99,7 +99,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A `WHERE` that reads the result in place of `this` offers everything or nothing.
-    fn warn_of_early_use(&mut self, target: &ast::Target, range: &Range, span: Span) {
+    fn warn_of_early_use(&mut self, select: &ast::Select, range: &Range, span: Span) {
+        let target = &select.target;
         let (Some(filter), Some(result)) = (&range.filter, self.plain_variable(target)) else {
             return;
         };
@@ -113,7 +114,17 @@ impl<'a> Lowerer<'a> {
             let message =
                 format!("`{name}` is not chosen yet, so this `WHERE` reads its old value");
             let hint = format!("write `this` for the candidate, in place of `{name}`");
-            self.report.add(Diagnostic::warning(span, message).hint(hint));
+            let (mut warning, mut edits) =
+                (Diagnostic::warning(span, message).hint(hint), Vec::new());
+            let mut rename = |it: &ast::Expr| {
+                edits.extend((it.as_name() == Some(name)).then(|| Edit::new(it.span, "this")));
+            };
+            select.filter.iter().for_each(|filter| filter.walk(&mut rename));
+            // Within a query, `this` may be another candidate.
+            if !edits.is_empty() && !filter.contains(&Expr::is_loop) {
+                warning = warning.fix(format!("Change {name} to this"), edits);
+            }
+            self.report.add(warning);
         }
     }
 

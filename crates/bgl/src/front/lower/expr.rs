@@ -67,7 +67,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Or(parts) => Op::Or(conditions(parts)).into(),
             ExprKind::Not(inner) => self.condition(inner).negated(),
             ExprKind::Int(number) => Expr::number(*number),
-            ExprKind::Name(name) => self.read_name(name)?,
+            ExprKind::Name(name) => self.name(name, None)?,
             ExprKind::Call { name, arguments } => self.name(name, Some(arguments))?,
             ExprKind::Path { root, steps } => self.path(root, steps)?,
             ExprKind::Negate(inner) => {

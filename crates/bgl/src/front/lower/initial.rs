@@ -234,7 +234,7 @@ impl<'a> Lowerer<'a> {
             Initial::Path(names) => {
                 let span = names[0].span.to(names[names.len() - 1].span);
                 let value = self.nested(names.len(), span, |me| {
-                    let root = me.read_name(&names[0])?;
+                    let root = me.name(&names[0], None)?;
                     let root = me.expect_value(root, names[0].span)?;
                     Some(
                         names[1..]

@@ -14,7 +14,6 @@ mod names;
 mod passages;
 mod range;
 mod shadows;
-mod slips;
 mod turn;
 
 use std::collections::{HashMap, HashSet};
@@ -54,7 +53,6 @@ pub(super) fn lower<'a>(
         uses,
         scopes,
         shadows: Shadows::default(),
-        reads: slips::Reads::default(),
         report,
         program: Program::default(),
         script: Script::default(),
@@ -94,7 +92,6 @@ struct Lowerer<'a> {
     uses: &'a Uses<'a>,
     scopes: &'a Scopes<'a>,
     shadows: Shadows,
-    reads: slips::Reads<'a>,
     report: &'a mut Report,
     program: Program,
     script: Script,
@@ -147,7 +144,6 @@ struct Place {
 /// Counts of what was written so far. They tell what a variable has to outlast.
 #[derive(Clone, Copy, Default)]
 struct Events {
-    mentions_of_me: usize,
     decisions: usize,
     token_moves: usize,
 }
@@ -172,7 +168,6 @@ impl<'a> Lowerer<'a> {
         self.rules = self.new_block();
         self.setup_and_rules(game);
         self.check_unused(game);
-        self.warn_of_slips();
         self.finish_attribute_types();
         self.finish_distances();
     }

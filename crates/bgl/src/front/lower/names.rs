@@ -21,11 +21,6 @@ fn meant_word(name: &str) -> Option<&'static str> {
 }
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn read_name(&mut self, name: &'a ast::Name) -> Option<Expr> {
-        self.reads.values.insert(&name.text);
-        self.name(name, None)
-    }
-
     /// A name, with its arguments if it has brackets.
     pub(super) fn name(
         &mut self,
@@ -81,10 +76,7 @@ impl<'a> Lowerer<'a> {
         let constant = |value| Some(Expr::constant(&self.world, value));
         let text = name.text.as_str();
         match (text, DIRECTIONS.iter().position(|&direction| direction == text)) {
-            ("currentPlayer" | "me", _) => {
-                self.events.mentions_of_me += 1;
-                Some(Lowerer::me())
-            }
+            ("currentPlayer" | "me", _) => Some(Lowerer::me()),
             ("playerCount", _) => Some(Expr::number(self.world.players as i32)),
             ("null", _) => constant(Value::NULL),
             (_, Some(direction)) => constant(Value::direction(direction)),

@@ -161,7 +161,7 @@ impl<'a> Lowerer<'a> {
         self.note_for_each_player(span, |me| {
             keys.iter()
                 .zip(written)
-                .map(|(&key, it)| (key, me.of_each(it.span, |me| me.required(it, Cause::Score))))
+                .map(|(&key, it)| (key, me.required(it, Cause::Score)))
                 .collect()
         });
         self.end(Ending::Rank { highest, keys }, span);
@@ -170,26 +170,10 @@ impl<'a> Lowerer<'a> {
     pub(super) fn name_winners(&mut self, condition: &'a ast::Expr, span: Span) {
         let wins = self.ranking(0);
         self.note_for_each_player(span, |me| {
-            let holds = me.of_each(condition.span, |me| me.condition(condition));
+            let holds = me.condition(condition);
             vec![(wins, holds.choose(Expr::number(1), Expr::number(0)))]
         });
         self.end(Ending::Winners(wins), span);
-    }
-
-    /// What should tell the players apart. With `me` for `this`, all would quietly fare alike.
-    fn of_each(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        let mentions_before = self.events.mentions_of_me;
-        let value = lower(self);
-        let is_player = |part: &Expr| self.scope.this.as_ref().is_some_and(|it| it.op == part.op);
-        if self.events.mentions_of_me > mentions_before
-            && self.world.players > 1
-            && !value.contains(&is_player)
-            && !self.report.mentions_part_of(span)
-        {
-            let warning = Diagnostic::warning(span, "this is the same for every player");
-            self.report.add(warning.hint("`me` is whoever has the turn; each player is `this`"));
-        }
-        value
     }
 
     /// Stores values that depend on `this` in each remaining player, for the result to read.

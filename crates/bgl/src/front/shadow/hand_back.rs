@@ -8,8 +8,7 @@ use ruleplay_core::{Edit, Span, edited};
 
 use super::Scopes;
 use crate::front::flow::{Flow, Write};
-use crate::front::{Report, declare, lower, scan};
-use crate::{Settings, with_large_stack};
+use crate::with_large_stack;
 
 /// Rules that were written when an `ACTION` overwrote whatever its caller had chosen, in a form
 /// that still does so. Moves, chance and line numbers stay, and so does a text that never relied
@@ -20,15 +19,8 @@ pub fn share_choices(text: &str) -> String {
         if parsed.has_errors() {
             return text.to_owned();
         }
-        let (game, mut report) = (&parsed.game, Report::default());
-        let (uses, flow) = (scan::Uses::of(game), Flow::of(game));
-        // With the most players, every setup block runs, and play goes on after a `WIN`.
-        let players = usize::try_from(game.players.most.value).ok();
-        let settings = Settings { players, ..Settings::default() };
-        let (world, symbols) = declare::declare(game, &settings, &mut report);
-        let scopes = Scopes::of(&flow);
-        let (_, shadows) = lower::lower(&parsed, &uses, &scopes, world, symbols, &mut report);
-
+        let flow = Flow::of(&parsed.game);
+        let Some((_, shadows)) = Scopes::of(&flow).shadows(&parsed) else { return text.to_owned() };
         let mut names = FreshNames::new(text);
         let mut fresh = BTreeMap::new();
         for shadow in &shadows.all {

@@ -9,10 +9,14 @@ pub(super) mod live;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use ruleplay_bgl_syntax::ast;
+use ruleplay_bgl_syntax::{Parsed, ast};
 use ruleplay_core::Span;
 
 use super::flow::{Facts, Flow, Purpose, RoutineId, Step, walk};
+use super::lower::{self, Shadows};
+use super::{Report, declare, scan};
+use crate::Settings;
+use crate::ir::Program;
 pub use hand_back::share_choices;
 pub(super) use hand_back::{FreshNames, hand_back};
 
@@ -95,9 +99,20 @@ impl<'a> Scopes<'a> {
         self.held.get(&(call, name)).copied()
     }
 
-    /// Whether `routine` or one that it calls has to do with `name`.
-    pub fn shares(&self, routine: RoutineId, name: &str) -> bool {
-        self.effects[routine].contains_key(name)
+    /// The rules written out, with the uses of actions where a variable of their own makes a
+    /// difference for some number of players. `None` if there can be none.
+    pub fn shadows(&self, parsed: &Parsed) -> Option<(Program, Shadows)> {
+        if self.own.is_empty() || self.held.is_empty() {
+            return None;
+        }
+        let (game, mut report) = (&parsed.game, Report::default());
+        // With the most players, every setup block runs, and play goes on after a `WIN`.
+        let players = usize::try_from(game.players.most.value).ok();
+        let settings = Settings { players, ..Settings::default() };
+        let (world, symbols) = declare::declare(game, &settings, &mut report);
+        let uses = scan::Uses::of(game);
+        let (checked, shadows) = lower::lower(parsed, &uses, self, world, symbols, &mut report);
+        Some((checked.program, shadows))
     }
 
     fn effects_of(
@@ -173,7 +188,7 @@ impl<'a> Scopes<'a> {
                     }
                 }
                 Step::Leave => goes_on = false,
-                Step::Read(..) => {}
+                Step::Read(..) | Step::Compare(_) => {}
             }
         }
         goes_on

@@ -36,7 +36,7 @@ fn they_are_those_of_check_in_their_places() {
 #[test]
 fn they_follow_changes() {
     for mut editor in Editor::of_each_encoding() {
-        let start = editor.open(&game("", "SAY \"🎲\" x = ‸y WIN").replace('\n', "\r\n"));
+        let start = editor.open(&game("x = 0", "SAY \"🎲\" x = ‸y WIN").replace('\n', "\r\n"));
         assert_eq!(editor.diagnostics().len(), 1);
         let end = editor.position(editor.offset(&start) + 1);
         let mut errors_after = |changes| {

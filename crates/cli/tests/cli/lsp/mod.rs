@@ -5,6 +5,7 @@ mod diagnostics;
 mod names;
 mod protocol;
 mod rename;
+mod slips;
 mod vocabulary;
 
 use std::io::{BufRead, BufReader, Read, Write};
