@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_bgl::{BglGame, Settings, compile};
+use ruleplay_bgl::{BglGame, Settings, compile, lint};
 use ruleplay_bgl_generator::program;
-use ruleplay_core::{Game, Rng, Source, Status};
+use ruleplay_core::{Game, Rng, Source, Status, edited};
 
 #[test]
 fn programs_check_and_mostly_play_on() {
@@ -42,4 +42,24 @@ fn programs_check_and_mostly_play_on() {
     ] {
         assert!(reasons.contains_key(reason), "{reasons:?}");
     }
+}
+
+/// Generated programs are full of slips, in every layout that the grammar has.
+#[test]
+fn the_fixes_of_their_slips_leave_rules_that_compile() {
+    let compiled = |text: &str| compile(Source::new("generated.bgl", text), &Settings::default());
+    let mut fixes = 0;
+    for text in (0..crate::seeds(40)).map(program) {
+        for fix in lint(&compiled(&text)).into_iter().flat_map(|slip| slip.fixes) {
+            let fixed = edited(&text, &fix.edits);
+            let mut errors = compiled(&fixed).diagnostics.into_iter().filter(|it| it.is_error());
+            // What is deleted may have been all that set a name.
+            let is_deletion = fix.title.starts_with("Delete");
+            let error =
+                errors.find(|it| !(is_deletion && it.message.contains("nothing is called")));
+            assert_eq!(error, None, "{}\n{fixed}", fix.title);
+            fixes += 1;
+        }
+    }
+    assert!(fixes > 40, "{fixes}");
 }

@@ -7,7 +7,9 @@ use super::feeds::Feeds;
 use super::nesting::{self, Nesting};
 use super::{Site, Store, each_read, writes};
 use crate::Rules;
-use crate::ir::{Access, BlockId, Builtin, Domain, Exit, Expr, Instruction, Offer, Op, Program, Range};
+use crate::ir::{
+    Access, BlockId, Builtin, Domain, Exit, Expr, Instruction, Offer, Op, Program, Range,
+};
 use crate::kinds::Kinds;
 use crate::sight::Audience;
 use crate::value::Class;
