@@ -67,6 +67,16 @@ fn solve_prints_the_depth_so_far() {
     assert!(found["depth"].is_u64(), "{found}");
 }
 
+/// Each position takes twenty slow moves, so the usual look, after 16,384 of them, is far off.
+#[test]
+fn solving_slow_rules_for_two_stops_when_its_time_is_up() {
+    let rules = "GAME A PLAYERS 2 x = 0 RULES {
+        SELECT NUMBER AS n IN 1 TO 20  REPEAT 100000 { x = (x * 31 + n) % 1000003 }  END TURN }";
+    let ran = Desk::new().with("a.bgl", rules).run("solve a.bgl --time 0.2 --json");
+    let found = ran.has(json!({ "stopped": "time" })).json();
+    assert!(found["states"].as_u64().unwrap() < 16_384, "{found}");
+}
+
 #[test]
 fn a_server_says_where_it_is_and_stops_with_its_tables_in_one_file() {
     ["INT", "TERM"].into_iter().for_each(start_a_server_and_stop_it);

@@ -7,13 +7,17 @@
 mod search;
 mod table;
 
-use std::sync::mpsc;
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use ruleplay_core::{Facts, Game, Move, SeatResult, Status};
 
 use crate::puzzle::Limits;
 use search::{Answer, Search};
+
+/// How often a search that has no news is asked after.
+const TICK: Duration = Duration::from_millis(50);
 
 /// No line is followed further than this.
 pub const MAX_DEPTH: u16 = 20_000;
@@ -93,6 +97,7 @@ pub fn fits(facts: &Facts) -> Result<(), Unfit> {
 ///
 /// `watch` is called on this thread, after every few thousand positions, and returns whether to go
 /// on. The search waits for it, so a limit on positions ends it at the same place on every run.
+/// Where positions are slow, it is also called with the last news again.
 pub fn solve<G: Game>(
     game: &G,
     start: &G::State,
@@ -100,12 +105,13 @@ pub fn solve<G: Game>(
     mut watch: impl FnMut(Progress) -> bool,
 ) -> Report {
     let ((tell, news), (order, orders)) = (mpsc::channel(), mpsc::channel());
+    let is_called = &AtomicBool::new(false);
     let work = move || {
         let mut halt = |progress| {
             tell.send(progress).ok();
             orders.recv().unwrap_or(Some(Stop::Interrupted))
         };
-        let mut search = Search::new(game, start, limits.memory, &mut halt);
+        let mut search = Search::new(game, start, limits.memory, (&mut halt, is_called));
         let verdict = deepen(game, start, &mut search).unwrap_or_else(Verdict::Unknown);
         let (progress, met_shared_ending) = (search.progress(), search.met_shared_ending);
         Report { verdict, progress, fault: search.fault, met_shared_ending }
@@ -114,10 +120,21 @@ pub fn solve<G: Game>(
     std::thread::scope(move |scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.expect("the system gives no thread to search on");
-        for progress in news {
+        let mut stop_at = |progress| {
             let is_late = limits.time.is_some_and(|time| began.elapsed() >= time);
             let stop = is_late.then_some(Stop::Time);
-            order.send(stop.or_else(|| (!watch(progress)).then_some(Stop::Interrupted))).ok();
+            stop.or_else(|| (!watch(progress)).then_some(Stop::Interrupted))
+        };
+        let mut last = Progress { depth: 0, states: 0, memory: 0 };
+        loop {
+            match news.recv_timeout(TICK) {
+                Ok(progress) => {
+                    last = progress;
+                    order.send(stop_at(progress)).ok();
+                }
+                Err(RecvTimeoutError::Timeout) => is_called.store(stop_at(last).is_some(), Relaxed),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
         }
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -4,6 +4,8 @@
 //! Such a no holds only if that position turns out a no as well. So it is kept for one pass, and a
 //! pass in which any such position turned out otherwise proves no draw.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use foldhash::HashMap;
 use ruleplay_core::{Game, Move, Rng, Seat, SeatSet, Status};
 
@@ -24,6 +26,8 @@ pub(super) enum Answer {
 pub(super) struct Search<'a, G: Game> {
     game: &'a G,
     halt: &'a mut dyn FnMut(Progress) -> Option<Stop>,
+    /// Whether to ask `halt` before that is due.
+    is_called: &'a AtomicBool,
     table: Table,
     /// One for each position of the line under way, and one to try moves in.
     frames: Vec<Frame<G::State>>,
@@ -54,13 +58,14 @@ impl<'a, G: Game> Search<'a, G> {
         game: &'a G,
         start: &G::State,
         memory: usize,
-        halt: &'a mut dyn FnMut(Progress) -> Option<Stop>,
+        (halt, is_called): (&'a mut dyn FnMut(Progress) -> Option<Stop>, &'a AtomicBool),
     ) -> Self {
         // The line gets an eighth of the memory, and the table the rest.
         let frame_bytes = game.state_bytes(start) + 256;
         Search {
             game,
             halt,
+            is_called,
             table: Table::new(memory / 8 * 7),
             frames: vec![Frame { state: start.clone(), moves: Vec::new(), tried: Move(0) }],
             most_frames: memory / 8 / frame_bytes,
@@ -99,7 +104,7 @@ impl<'a, G: Game> Search<'a, G> {
     /// For the position in a frame, which is being played. `depth` is at least 1.
     fn position(&mut self, ply: usize, depth: u16) -> Result<Answer, Stop> {
         self.states += 1;
-        if self.states.is_multiple_of(STATES_PER_LOOK) {
+        if self.states.is_multiple_of(STATES_PER_LOOK) || self.is_called.load(Relaxed) {
             let progress = self.progress();
             (self.halt)(progress).map_or(Ok(()), Err)?;
         }
