@@ -146,11 +146,11 @@ impl<'a> Site<'a> {
             Node::Expr(Expr { kind: ExprKind::Query { query: Query::Sum(value), .. }, span }) => {
                 vec![(*span, Site::Sum(value))]
             }
-            Node::Action(Action { kind, span }) => match kind {
-                &ActionKind::Assign { ref target, operator: Some(operator), .. } => {
+            Node::Action(Action { kind, span }) => match *kind {
+                ActionKind::Assign { ref target, operator: Some(operator), .. } => {
                     vec![(*span, Site::Update { target, operator })]
                 }
-                &ActionKind::Roll {
+                ActionKind::Roll {
                     dice: Some(Int { value: dice, .. }),
                     low: Expr { kind: ExprKind::Int(low), .. },
                     high: Expr { kind: ExprKind::Int(high), .. },

@@ -70,7 +70,8 @@ fn a_wrapped_operation_gives_what_the_machine_does() {
     let fields =
         numbers.iter().zip(0..).map(|(number, at)| format!("FIELD F{at} {{ n = {number} }}\n"));
     let fields: String = fields.collect();
-    let operations: [(&str, fn(i32, i32) -> i32); 7] = [
+    type Operation = fn(i32, i32) -> i32;
+    let operations: [(&str, Operation); 7] = [
         ("x = a.n + b.n", i32::wrapping_add),
         ("x = a.n - b.n", i32::wrapping_sub),
         ("x = a.n * b.n", i32::wrapping_mul),
