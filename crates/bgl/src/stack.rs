@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::thread::Builder;
 
 /// A cap on address space can refuse the first, of which even the deepest rules use a small part.
-const SIZES: [usize; 3] = [256 << 20, 64 << 20, 16 << 20];
+const SIZES: [usize; 2] = [64 << 20, 16 << 20];
 
 /// The passes recurse as deep as [`limits::DEPTH`](crate::limits::DEPTH) lets rules nest, which is
 /// more than the caller's stack can be trusted to hold.
