@@ -60,9 +60,8 @@ fn they_play_alike_on_both_engines() {
 
 #[test]
 fn code_grows_with_the_rules_and_the_frame_does_not() {
-    let kinds: [(fn(usize) -> String, usize); 3] =
-        [(cards_with_texts, 100), (arms, 400), (actions, 100)];
-    for (text, count) in kinds {
+    let texts: [fn(usize) -> String; 3] = [cards_with_texts, arms, actions];
+    for (text, count) in texts.into_iter().zip([100, 400, 100]) {
         let [usual, large] = [count, 10 * count].map(|count| {
             listing(checked(&text(count), &Settings::default()).rules.unwrap()).unwrap()
         });
