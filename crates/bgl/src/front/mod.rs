@@ -9,6 +9,7 @@ mod kind_check;
 mod leaks;
 mod lint;
 mod lower;
+mod publishing;
 mod report;
 mod scan;
 mod shadow;
@@ -76,6 +77,7 @@ pub(crate) fn check(
             futile::check(source, &checked.program, report);
             if checked.has_secrets {
                 leaks::check(&checked, report);
+                publishing::check(&checked, report);
             }
         }
         cost::charge(&checked.world, &mut checked.program, &checked.initial_values, report);

@@ -201,7 +201,9 @@ impl Looker<'_> {
         let latest =
             self.knowledge.sight(self.viewer).latest.iter().map(|(topic, outcome)| Latest {
                 name: match *topic {
-                    Topic::Variable(variable) => program.variables[variable].name.clone(),
+                    // An action's own `die` is `die~2`.
+                    Topic::Variable(variable) => (program.variables[variable].name.as_ref())
+                        .and_then(|name| name.split('~').next().map(str::to_owned)),
                     Topic::Column(column) => program.columns[column].name.clone(),
                     Topic::Nowhere => None,
                 },

@@ -11,7 +11,7 @@ const ROLLED: &str = "Player 1 rolled in secret";
 
 fn rules(actions: &str) -> BglGame {
     game(&format!(
-        "GAME T PLAYERS 2 {{ SECRET own = 5  score = 0  PROTECTED DECK hand {{ C }} }}
+        "GAME T PLAYERS 2 {{ SECRET own = 5  score = 0  PROTECTED DECK hand {{ C }}  PROTECTED DECK bid }}
          TRACK Path 6 {{ SECRET mine = 0  mark = 0 }}  TOKEN Spy {{ SECRET rank = 0 }}
          CARD C {{ n = EACH 1 TO 3 }}  PUBLIC DECK pile  PUBLIC DECK row {{ C }}
          SECRET code = 1  pot = 0  die = 0
@@ -78,6 +78,15 @@ fn a_choice_is_hidden_by_whatever_route_it_feeds_a_secret() {
         (r#"x = 0  CHOOSE { "A" { } "B" { x = 1 } }  WAIT  code = x"#, "a"),
         (r#"CHOOSE { "A" { NEXT TURN me } "B" { } }  code = 0"#, "a"),
         (r#"CHOOSE { "A" { code = 1  SAY "done" } "B" { SAY "done" } }"#, "b"),
+        (
+            "SELECT NUMBER AS n IN 1 TO 3  MOVE CARD FIRST(C IN me.hand WHERE this.n == n) TO me.bid",
+            "2",
+        ),
+        (
+            r#"CHOOSE { "A" { c = FIRST(C IN me.hand WHERE this.n == 1) } "B" { c = FIRST(C IN me.hand) } }
+               MOVE CARD c TO me.bid"#,
+            "a",
+        ),
         // The effects narrow it down, and no more.
         ("SELECT NUMBER AS n IN 1 TO 4  code = n  pot = n % 2", "2"),
         ("SELECT NUMBER AS n IN 1 TO 4  me.own = n  pot = n + code", "2"),
@@ -142,6 +151,11 @@ fn a_choice_that_its_effects_give_away_is_told() {
             "2",
         ),
         // These feed no secret.
+        (
+            "SELECT NUMBER AS n IN 1 TO 3  MOVE CARD FIRST(C IN me.next.hand WHERE this.n == n) TO me.hand",
+            "2",
+            "2",
+        ),
         ("SELECT NUMBER AS n IN 1 TO 3  IF n == code { pot += 1 }", "2", "2"),
         ("SELECT NUMBER AS n IN 1 TO 3  n = 0  code = n", "2", "2"),
         (
@@ -183,4 +197,17 @@ fn every_choice_in_the_bundled_games_is_told_to_all() {
             assert_eq!(chosen(ALL), chosen(Viewer::Referee));
         });
     }
+}
+
+#[test]
+fn a_choice_in_one_cards_action_is_told_though_another_card_changes_a_secret() {
+    let game = game(&format!(
+        "GAME T PLAYERS 2 {{ SECRET gold = 0  PROTECTED DECK hand {{ Ask Mint }} }}  PUBLIC DECK pile
+         CARD Ask {{ ACTION {{ SELECT NUMBER AS n IN 1 TO 3 }} }}
+         CARD Mint {{ ACTION {{ SELECT NUMBER AS n IN 1 TO 3  me.gold += n }} }}
+         RULES {{ SELECT CARD AS c IN me.hand  MOVE CARD c TO pile  RESOLVE c  me.gold += 1 {WAIT} }}"
+    ));
+    assert_eq!(log(&game, "Ask", SECOND)[0], "Player 1 chose a card of Player 1's hand");
+    assert_eq!(log(&game, "Ask 2", SECOND), ["Player 1 chose 2"]);
+    assert_eq!(log(&game, "Mint 2", SECOND), [CHOSE]);
 }

@@ -74,3 +74,41 @@ fn fair_uses_of_secrets_draw_none() {
         assert_eq!(warnings(actions), [], "{actions}");
     }
 }
+
+/// The text that each warning with these words points at.
+fn marked(actions: &str, words: &str) -> Vec<String> {
+    let text = format!(
+        "{CARDS} open = 0  SECRET code = 0  FIELD F {{ SECRET mine = 0 }} RULES {{ {actions} {WAIT} END TURN }}"
+    );
+    let compiled = compile(Source::new("test.bgl", &text), &Settings::default());
+    let warnings = compiled.diagnostics.iter().filter(|it| it.message.contains(words));
+    warnings.map(|it| text[it.span.unwrap().range()].to_owned()).collect()
+}
+
+#[test]
+fn a_message_that_nobody_can_read_draws_a_warning() {
+    for (actions, is_unreadable) in [
+        (r#"SAY "{code}""#, true),
+        (r#"SAY "{me} {F.mine}" TO me"#, true),
+        (r#"x = COUNT(FIELD WHERE this.mine == 1)  SAY "{x}""#, true),
+        (r#"x = SUM(this.bid FOR EACH PLAYER)  SAY "{x}""#, true),
+        (r#"FOR EVERYONE { REVEAL me }  x = SUM(this.bid FOR EACH PLAYER)  SAY "{x}""#, false),
+        (r#"x = SUM(this.bid FOR EACH PLAYER WHERE this == me)  SAY "{x}""#, false),
+        (r#"open = code  SAY "{open} {me.bid}""#, false),
+        (r#"SELECT NUMBER AS code IN 1 TO 3  SAY "{code}" TO me"#, false),
+        (r#"x = code  x = 1  SAY "{x}""#, false),
+    ] {
+        let message = &actions[actions.find("SAY").unwrap()..];
+        let expected = Vec::from_iter(is_unreadable.then_some(message));
+        assert_eq!(marked(actions, "every player will read"), expected, "{actions}");
+    }
+}
+
+#[test]
+fn a_draw_that_passes_through_a_declared_variable_draws_a_warning() {
+    let words = "hides nothing";
+    assert_eq!(marked("SELECT NUMBER AS open IN 1 TO 3  me.bid = open", words), ["open"]);
+    assert_eq!(marked("ROLL 1 TO 3 AS open  code = open", words), ["open"]);
+    assert!(marked("ROLL 1 TO 3 AS open  me.bid += open", words).is_empty());
+    assert!(marked("ROLL 1 TO 3 AS open  me.bid = open  open = 0", words).is_empty());
+}

@@ -66,7 +66,7 @@ fn no_byte_to_a_seat_or_a_spectator_depends_on_what_they_cannot_see() {
 
 /// `GENERATED_PROGRAMS` sets how many are tried.
 #[test]
-fn nor_does_any_in_generated_games() {
+fn twins_of_generated_games_are_sent_the_same_bytes() {
     let programs = std::env::var("GENERATED_PROGRAMS").map_or(40, |count| count.parse().unwrap());
     let (mut venue, mut compared) = (Venue::new(), 0);
     for seed in 0..programs {

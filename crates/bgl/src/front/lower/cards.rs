@@ -83,6 +83,7 @@ impl<'a> Lowerer<'a> {
             let (lower, upper) = kinds.split_at(kinds.len() / 2);
             let (is_lower, other) =
                 (self.kind_test(card, Comparison::Less, upper[0]), self.new_block());
+            self.script.joins.insert(self.place.block, done);
             self.unless_go(is_lower, other);
             self.resolve_among(lower, card, done, span);
             self.enter(other);
@@ -92,6 +93,7 @@ impl<'a> Lowerer<'a> {
             self.parts += 1;
             let (is_kind, other) =
                 (self.kind_test(card, Comparison::Equal, kind), self.new_block());
+            self.script.joins.insert(self.place.block, done);
             self.unless_go(is_kind, other);
             self.card_action(kind, card, span);
             self.jump(done);

@@ -1,10 +1,11 @@
 //! Finds the rolls and choices that feed a `SECRET`: a backward slice from every store into one,
-//! through values and through which branch runs.
+//! and every card that is played [face down](FaceDown), through values and which branch runs.
 //!
 //! The slice stops at what everyone sees: tokens, cards, and declared variables at a decision.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::face_down::FaceDown;
 use super::nesting::{Guard, Nesting};
 use super::{Site, Store, columns, each_read};
 use crate::Rules;
@@ -47,6 +48,7 @@ impl Feeds {
         let mut slice = Slice {
             rules,
             nesting,
+            face_down: FaceDown::new(rules),
             secret: those(Store::is_secret),
             public: those(Store::is_public),
             entries: vec![Needs::new(); program.blocks.len()],
@@ -56,8 +58,7 @@ impl Feeds {
         for (rank, &id) in order.iter().enumerate() {
             program.blocks[id].exit.successors().into_iter().for_each(|to| earlier[to].push(rank));
         }
-        let mut waiting: BTreeSet<_> =
-            (0..order.len()).filter(|_| !slice.secret.is_empty()).collect();
+        let mut waiting: BTreeSet<_> = (0..order.len()).collect();
         while let Some(rank) = waiting.pop_last() {
             let (id, mut needs) = (order[rank], slice.block(order[rank]));
             merge(&mut needs, &slice.entries[id]);
@@ -114,6 +115,7 @@ fn merge<'a>(needs: &mut Needs<'a>, more: &Needs<'a>) {
 struct Slice<'a> {
     rules: &'a Rules,
     nesting: &'a Nesting,
+    face_down: FaceDown<'a>,
     secret: HashSet<Store>,
     public: HashSet<Store>,
     /// By block.
@@ -205,7 +207,8 @@ impl<'a> Slice<'a> {
             | Instruction::Retire { .. } => {
                 instruction.target().into_iter().for_each(|it| _ = self.assign(it, None, needs));
                 forget_holders(needs, |holder| !matches!(holder.op, Op::Variable(_)));
-                None
+                let fed = self.face_down.is_played_by(instruction).then_some(Sink::Several);
+                fed.inspect(|&sink| self.runs(block, sink, needs))
             }
         };
         if let Some(sink) = fed {

@@ -1,6 +1,7 @@
 //! Information flow in the rules, worked out before play: which rolls and choices feed a `SECRET`,
 //! and what an outsider may be unable to know.
 
+mod face_down;
 mod feeds;
 mod nesting;
 mod taint;

@@ -1,0 +1,68 @@
+//! Cards that the rules pick by their face and play face down, as in
+//! `MOVE CARD FIRST(Rock IN me.hand) TO me.bid`. Which card that is, is a secret like any other.
+
+use std::collections::HashSet;
+
+use crate::Rules;
+use crate::ir::{Domain, Expr, Instruction, Op, Program, Query, Source, VariableId};
+use crate::sight::Audience;
+use crate::value::Class;
+
+pub(super) struct FaceDown<'a> {
+    rules: &'a Rules,
+    /// The variables that such a pick is stored in.
+    picked: HashSet<VariableId>,
+}
+
+impl<'a> FaceDown<'a> {
+    pub fn new(rules: &'a Rules) -> FaceDown<'a> {
+        let mut face_down = FaceDown { rules, picked: HashSet::new() };
+        for instruction in rules.program.blocks.iter().flat_map(|block| &block.instructions) {
+            if let Instruction::Set { variable, value } = instruction
+                && face_down.is_picked(value)
+            {
+                face_down.picked.insert(*variable);
+            }
+        }
+        face_down
+    }
+
+    pub fn is_played_by(&self, instruction: &Instruction) -> bool {
+        matches!(instruction, Instruction::MoveCard { card, deck }
+            if self.is_picked(card) && self.is_hidden(deck))
+    }
+
+    fn is_picked(&self, card: &Expr) -> bool {
+        match &card.unchecked().op {
+            Op::Variable(variable) => self.picked.contains(variable),
+            Op::Let { body, .. } => self.is_picked(body),
+            Op::Query { query: Query::First, range, .. } => {
+                let is_by_face = range.filter.is_some() || range.domain != Domain::Cards(None);
+                // What is asked of another player's hand is asked aloud.
+                let is_own = |deck: &Expr| match &deck.unchecked().op {
+                    Op::Attribute { of, .. } => of.op == Op::Variable(Program::ME),
+                    _ => true,
+                };
+                matches!(range.domain, Domain::Cards(_))
+                    && is_by_face
+                    && matches!(&range.source, Source::In(deck) if self.is_hidden(deck) && is_own(deck))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the text names a deck that not everyone sees.
+    fn is_hidden(&self, deck: &Expr) -> bool {
+        let Rules { world, program, .. } = self.rules;
+        let is_hidden = |deck| self.rules.audience_of_deck(deck) != Audience::Everyone;
+        match deck.unchecked().op {
+            Op::Constant(deck) => world.index(Class::Deck, deck).is_some_and(is_hidden),
+            Op::Attribute { attribute, .. } => {
+                let mut decks = world.decks.iter();
+                let name = &program.attributes[attribute].name;
+                decks.position(|it| it.owner.is_some() && it.name == *name).is_some_and(is_hidden)
+            }
+            _ => false,
+        }
+    }
+}
