@@ -1,7 +1,7 @@
 //! Keeps a search within its time, however slow a playout is.
 //!
 //! A move that was never tried cannot be chosen. So until each has been, a playout gets only a
-//! share of the time, and is cut short beyond that.
+//! share of the time, and is cut short beyond that. The moves that are left then get none.
 
 use std::time::{Duration, Instant};
 
@@ -44,8 +44,7 @@ impl Timer {
             return Some(self.unspent);
         }
         // Playouts are too slow to tell much, so the first aim is to try every move.
-        let left = self.deadline.saturating_duration_since(self.now);
-        self.share = left / (4 * self.untried_moves.max(1));
+        self.share = Duration::ZERO;
         None
     }
 
