@@ -25,7 +25,9 @@ def test_the_example_learns_to_beat_random(root):
     assert float(re.search(r"Policy wins .* ([\d.]+)%", printed)[1]) > 85
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/environments.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/researchers/python.md", "docs/researchers/environments.md"]
+)
 def test_the_code_of_the_manual_runs(root, page, tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.S)
     assert blocks

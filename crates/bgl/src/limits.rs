@@ -1,4 +1,4 @@
-//! The sizes that a game may have. `docs/limits.md` states them for users.
+//! The sizes that a game may have. `docs/reference/limits.md` states them for users.
 
 pub const PLAYERS: usize = ruleplay_core::MAX_SEATS;
 /// Cells that a `WHERE` cuts out of a grid count too.

@@ -1,5 +1,5 @@
-//! A saved game: one JSON file that stands alone. `docs/records.md` gives the format, which every
-//! later release must read.
+//! A saved game: one JSON file that stands alone. `docs/reference/records.md` gives the format,
+//! which every later release must read.
 
 use ruleplay_core::{Diagnostic, Game, Seed, Severity, Source, Status};
 use serde::{Deserialize, Serialize};

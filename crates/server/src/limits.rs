@@ -1,4 +1,4 @@
-//! What one server will take on. `docs/limits.md` states each figure.
+//! What one server will take on. `docs/reference/limits.md` states each figure.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-// The shapes of what the server sends, as docs/protocol.md describes them.
+// The shapes of what the server sends, as docs/reference/protocol.md describes them.
 
 /**
  * @typedef {object} Problem

@@ -14,7 +14,10 @@ use crate::support::*;
 fn the_golfed_program_is_as_short_as_its_page_says() {
     let bytes = project_file("golf/golfed.rs").len();
     assert!(bytes <= 900);
-    assert!(project_file("docs/baba.md").contains(&format!("{bytes} bytes")), "{bytes}");
+    assert!(
+        project_file("docs/puzzle-makers/baba.md").contains(&format!("{bytes} bytes")),
+        "{bytes}"
+    );
 }
 
 #[test]

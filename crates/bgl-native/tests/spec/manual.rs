@@ -6,7 +6,7 @@ use ruleplay_core::Status;
 use crate::table::{Table, repository, warnings};
 
 fn manual() -> String {
-    std::fs::read_to_string(repository().join("docs/bgl.md")).unwrap()
+    std::fs::read_to_string(repository().join("docs/reference/bgl.md")).unwrap()
 }
 
 #[test]

@@ -430,7 +430,8 @@ fn one_name_for_two_things() {
 #[test]
 fn the_games_and_examples_of_the_project_draw_no_warning() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let docs = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let files = |folder| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let docs = files(root.join("docs")).filter(|it| it.is_dir()).flat_map(files);
     let pages =
         docs.chain([root.join("README.md")]).filter_map(|it| std::fs::read_to_string(it).ok());
     let mut games = 0;
@@ -443,7 +444,7 @@ fn the_games_and_examples_of_the_project_draw_no_warning() {
             games += 1;
         }
     }
-    for file in std::fs::read_dir(root.join("games")).unwrap().map(|entry| entry.unwrap().path()) {
+    for file in files(root.join("games")) {
         if let Ok(text) = std::fs::read_to_string(&file) {
             assert_eq!(diagnostics(&text), [], "{file:?}");
             games += 1;

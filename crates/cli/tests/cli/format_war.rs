@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{Desk, ruleplay};
 
-const MANUAL: &str = include_str!("../../../../docs/format-war.md");
+const MANUAL: &str = include_str!("../../../../docs/puzzle-makers/format-war.md");
 
 /// The contents of the manual's fenced blocks in one language.
 fn blocks(language: &str) -> impl Iterator<Item = &'static str> {

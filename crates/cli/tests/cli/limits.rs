@@ -1,4 +1,4 @@
-//! The limits of `docs/limits.md`, with 1 GB of address space.
+//! The limits of `docs/reference/limits.md`, with 1 GB of address space.
 
 use serde_json::json;
 

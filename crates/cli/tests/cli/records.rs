@@ -78,7 +78,7 @@ fn a_game_that_people_play_has_a_key_and_goes_on_from_its_record() {
     }
 }
 
-/// The rolls are the check values of `docs/randomness.md`.
+/// The rolls are the check values of `docs/reference/randomness.md`.
 #[test]
 fn a_key_rolls_as_documented_on_both_engines() {
     let rules = "GAME G PLAYERS 1 rolls = 0 SETUP { REPEAT 2 { ROLL 1 TO 6 AS die } }

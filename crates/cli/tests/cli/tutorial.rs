@@ -1,6 +1,6 @@
-//! Follows `docs/tutorial.md` block by block. The words after a block's opening fence say what it
-//! is: `csv FILE` or `bgl FILE` is a file, `diff FILE` an edit, `sh` commands, and `text` lines that
-//! the last of them printed.
+//! Follows `docs/designers/tutorial.md` block by block. The words after a block's opening fence say
+//! what it is: `csv FILE` or `bgl FILE` is a file, `diff FILE` an edit, `sh` commands, and `text`
+//! lines that the last of them printed.
 
 use serde_json::json;
 
@@ -8,7 +8,7 @@ use crate::Desk;
 use crate::serve::Running;
 use crate::serve::client::Client;
 
-const TUTORIAL: &str = include_str!("../../../../docs/tutorial.md");
+const TUTORIAL: &str = include_str!("../../../../docs/designers/tutorial.md");
 
 #[test]
 fn the_tutorial_goes_as_it_says() {

@@ -1,4 +1,4 @@
-//! The messages of `docs/protocol.md`. Every later release must understand and send them.
+//! The messages of `docs/reference/protocol.md`. Every later release must understand and send them.
 
 mod notice;
 mod problem;

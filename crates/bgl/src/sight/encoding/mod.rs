@@ -1,4 +1,5 @@
-//! A BGL game as numbers. `docs/environments.md` gives the layout, which programs rely on.
+//! A BGL game as numbers. `docs/researchers/environments.md` gives the layout, which programs rely
+//! on.
 
 mod actions;
 mod attributes;

@@ -10,7 +10,7 @@ use super::{Editor, game};
 
 /// The names in the reference's table that need no dot.
 fn built_in_values() -> BTreeSet<&'static str> {
-    let mut reference = include_str!("../../../../../docs/bgl.md").lines();
+    let mut reference = include_str!("../../../../../docs/reference/bgl.md").lines();
     let row = reference.find(|line| line.starts_with("| the game |")).unwrap();
     let names: BTreeSet<_> = row.split('`').skip(1).step_by(2).collect();
     assert!(names.contains("me") && names.contains("northwest"));
