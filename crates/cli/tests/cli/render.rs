@@ -222,7 +222,7 @@ fn bad_input_leaves_the_old_picture_alone() {
 
 #[test]
 fn characters_that_the_font_lacks_draw_a_warning() {
-    let desk = Desk::new().with("g.bgl", "GAME 囲碁 PLAYERS 1 RULES { CHOOSE { \"Go\" { } } }");
+    let desk = Desk::new().with("g.bgl", "GAME 囲碁 PLAYERS 1 RULES { CHOOSE { \"Go\" { WIN } } }");
     desk.run("render g.bgl -o p.png").exits(0).says("the built-in font lacks `囲碁`");
     assert_eq!(desk.run("render g.bgl -o p.svg").exits(0).stderr, "");
     assert!(String::from_utf8(desk.read("p.svg")).unwrap().contains(">囲碁</text>"));

@@ -8,9 +8,9 @@ use serde_json::json;
 use crate::terminal::Terminal;
 use crate::{Desk, Ran};
 
-/// Faults now and then. The news of the first fault shows that the job has begun.
+/// Faults now and then. It draws no warning, so the first message shows that the job has begun.
 const RULES: &str = "GAME A PLAYERS 1 RULES {
-  SELECT NUMBER AS n IN 0 TO 9  x = 1 / n  IF n == 1 { WIN }
+  SELECT NUMBER AS n IN 0 TO 9  IF 1 / n == 1 { WIN }
 }";
 
 fn send(signal: &str, child: &Child) {
