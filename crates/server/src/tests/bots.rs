@@ -46,14 +46,12 @@ fn a_slow_bot_holds_up_nobody_and_is_made_to_move() {
     assert!(spectator.table["moves_played"].as_u64() > Some(20));
 }
 
-/// One move in 145 wins at once, and a few playouts of the others outlast the bot's time.
+/// One move in 901 wins at once, and playouts of all the others together outlast the bot's time.
 #[test]
 fn a_late_bot_plays_the_best_move_that_it_has_found() {
     let rules = fs::read_to_string(fixture("slow-bot.bgl")).unwrap();
-    // On the whole board, a busy machine has no time even to look at each move.
-    let rules = rules.replace("30 BY 30", "12 BY 12").replace("1900", "9000");
     let venue = Venue::with(&[("slow.bgl", &rules)], |_| {});
-    let keys = ["mcts:10000", "mcts:30"].map(|bot| {
+    let keys = ["mcts:10000", "mcts:5s"].map(|bot| {
         venue.create(json!({ "setup": { "game": "slow.bgl" }, "seats": [bot, "random"] }))
     });
     for mut spectator in keys.each_ref().map(|keys| venue.spectator(keys)) {
