@@ -5,13 +5,12 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use ruleplay_bgl::ir::BlockId;
-use ruleplay_bgl::optimise::optimise;
-use ruleplay_bgl::state::State;
-use ruleplay_bgl::{Engine, Rules, with_large_stack};
+use ruleplay_bgl_ir::state::State;
+use ruleplay_bgl_ir::{BlockId, Engine, Rules};
+use ruleplay_bgl_optimise::optimise;
 use ruleplay_core::Rng;
 
-use crate::emit::{self, Entrance, Machine, STOPPED, Sizes};
+use crate::emit::{self, Entrance, Machine, STOPPED, Tuning};
 use crate::linker::{Executable, Linker};
 use crate::runtime::Call;
 use crate::{Instructions, LARGEST_FRAME, NativeError};
@@ -30,13 +29,13 @@ impl Code {
     pub fn new(
         rules: Arc<Rules>,
         instructions: Instructions,
-        sizes: Option<Sizes>,
+        tuning: Option<Tuning>,
         listing: Option<String>,
     ) -> Result<(Code, Option<String>), NativeError> {
         let linker = RefCell::new(Linker::new(instructions, listing)?);
         let optimised = optimise(&rules);
-        let sizes = sizes.unwrap_or_else(|| Sizes::fitting(&optimised));
-        let machine = emit::machine(&optimised, instructions, sizes, &linker);
+        let tuning = tuning.unwrap_or_else(|| Tuning::fitting(&optimised));
+        let machine = emit::machine(&optimised, instructions, tuning, &linker);
         drop(optimised);
         let Linker { executable, listing, error, .. } = linker.into_inner();
         error.map_or(Ok((Code { machine, rules, _executable: executable }, listing)), Err)
@@ -72,7 +71,8 @@ impl Code {
         choices: &mut Rng,
         moves: u32,
     ) -> u32 {
-        with_large_stack(|| self.call(state, from, chance, choices, moves))
+        let needed = self.machine.stack as usize + LARGEST_FRAME as usize;
+        stacker::maybe_grow(needed, 2 * needed, || self.call(state, from, chance, choices, moves))
     }
 
     #[inline]
@@ -108,13 +108,7 @@ impl Engine for Code {
         self.enter(state, from, chance, &mut Rng::choices(0), 0);
     }
 
-    fn playout(
-        &self,
-        state: &mut State,
-        chance: &mut Rng,
-        choices: &mut Rng,
-        cap: u32,
-    ) -> Option<u32> {
-        Some(cap - self.enter(state, state.memory.block(), chance, choices, cap))
+    fn playout(&self, state: &mut State, chance: &mut Rng, choices: &mut Rng, cap: u32) -> u32 {
+        cap - self.enter(state, state.memory.block(), chance, choices, cap)
     }
 }

@@ -1,8 +1,8 @@
 //! Floods that go field by field. They take time by what they find, where shifting takes it by the
 //! size of the board.
 
-use ruleplay_bgl::bits;
-use ruleplay_bgl::optimise::Relation;
+use ruleplay_bgl_ir::bits;
+use ruleplay_bgl_optimise::Relation;
 
 use crate::width;
 

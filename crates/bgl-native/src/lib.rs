@@ -8,61 +8,40 @@
 
 mod code;
 mod emit;
+mod fallback;
 mod graph;
 mod linker;
 mod pieces;
 mod runtime;
+mod set_helpers;
+mod target;
 mod width;
 
 use std::sync::Arc;
 
-use ruleplay_bgl::{BglGame, Rules, with_large_stack};
+use ruleplay_bgl::BglGame;
+use ruleplay_bgl_ir::{Rules, with_large_stack};
 
 use crate::code::Code;
-pub use crate::emit::Sizes;
 
-/// The most bytes of its caller's stack that compiled code takes. Windows gives a program 1 MiB.
-pub const LARGEST_FRAME: u32 = 64 << 10;
-
-#[derive(Debug, thiserror::Error)]
-pub enum NativeError {
-    /// The system refuses executable memory, or Cranelift does not know the processor.
-    #[error("this machine cannot run compiled rules: {0}")]
-    Unavailable(String),
-    #[error("the rules could not be compiled to machine code: {0}")]
-    Failed(String),
-}
-
-impl NativeError {
-    pub fn is_unavailable(&self) -> bool {
-        matches!(self, NativeError::Unavailable(_))
-    }
-}
-
-/// Which instructions the code may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Instructions {
-    /// All that this processor has.
-    Host,
-    /// Only those that every processor of its family has.
-    Baseline,
-}
+pub use crate::emit::Tuning;
+pub use crate::target::{Instructions, LARGEST_FRAME, NativeError};
 
 pub fn compile(rules: Arc<Rules>) -> Result<BglGame, NativeError> {
     compile_with(rules, Instructions::Host)
 }
 
 pub fn compile_with(rules: Arc<Rules>, instructions: Instructions) -> Result<BglGame, NativeError> {
-    compile_in_parts(rules, instructions, None)
+    compile_tuned(rules, instructions, None)
 }
 
-/// `sizes` is for tests, which cut small games as only huge ones are.
-pub fn compile_in_parts(
+/// `tuning` is for tests, which cut small games as only huge ones are, and turn fast forms off.
+pub fn compile_tuned(
     rules: Arc<Rules>,
     instructions: Instructions,
-    sizes: Option<Sizes>,
+    tuning: Option<Tuning>,
 ) -> Result<BglGame, NativeError> {
-    let (code, _) = with_large_stack(|| Code::new(Arc::clone(&rules), instructions, sizes, None))?;
+    let (code, _) = with_large_stack(|| Code::new(Arc::clone(&rules), instructions, tuning, None))?;
     Ok(BglGame::new(rules, Box::new(code)))
 }
 

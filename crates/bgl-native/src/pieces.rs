@@ -4,8 +4,8 @@
 //! a piece never turns false, whatever state it came from: it is part of a group exactly if it lies
 //! within the set that the group must stay in. Nothing has to be told when the state changes.
 
-use ruleplay_bgl::bits;
-use ruleplay_bgl::optimise::Relation;
+use ruleplay_bgl_ir::bits;
+use ruleplay_bgl_optimise::Relation;
 
 use crate::graph::Pending;
 use crate::width;
@@ -146,7 +146,7 @@ fn lowest<const W: usize>(set: &[u64; W]) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use ruleplay_bgl::bits::Bits;
+    use ruleplay_bgl_ir::bits::Bits;
     use ruleplay_core::Rng;
 
     use super::*;

@@ -2,11 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use ruleplay_bgl::ir::Domain;
-use ruleplay_bgl::layout::header;
-use ruleplay_bgl::state::{Route, Scratch, State, Walk};
-use ruleplay_bgl::value::Value;
-use ruleplay_bgl::{Rules, bits};
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::state::{Route, Scratch, State, Walk};
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{Domain, Rules, bits};
 use ruleplay_core::Rng;
 
 use crate::Instructions;
@@ -37,7 +36,7 @@ impl Call {
         Call { chance, choices, moves_left, work, listed: std::ptr::null(), rules, state }
     }
 
-    fn parts(&mut self) -> (&Rules, &mut State) {
+    pub fn parts(&mut self) -> (&Rules, &mut State) {
         // SAFETY: a `Call` lives only inside `Code::call`, which holds the borrows that it was
         // made from, and the compiled code waits while a helper runs.
         unsafe { (&*self.rules, &mut *self.state) }
@@ -126,41 +125,6 @@ pub(crate) extern "C" fn list_walked(call: &mut Call, depth: usize, domain: &Dom
 
 pub(crate) extern "C" fn line_walked(call: &mut Call, depth: usize) -> u64 {
     call.parts().1.scratch.walks[depth].longest as u64
-}
-
-pub(crate) extern "C" fn spawn(
-    call: &mut Call,
-    block: usize,
-    kind: usize,
-    owner: u64,
-    field: usize,
-) -> u64 {
-    let (rules, state) = call.parts();
-    state.memory.spawn(rules, block, kind, Value(owner), field);
-    0
-}
-
-pub(crate) extern "C" fn move_token(
-    call: &mut Call,
-    block: usize,
-    slot: usize,
-    field: usize,
-) -> u64 {
-    let (rules, state) = call.parts();
-    state.memory.move_token(rules, block, slot, field);
-    0
-}
-
-pub(crate) extern "C" fn destroy(call: &mut Call, block: usize, slot: usize) -> u64 {
-    let (rules, state) = call.parts();
-    state.memory.destroy(rules, block, slot);
-    0
-}
-
-pub(crate) extern "C" fn shuffle(call: &mut Call, deck: usize, chance: &mut Rng) -> u64 {
-    let (rules, state) = call.parts();
-    state.memory.shuffle(rules, deck, chance, &mut state.scratch.ids);
-    0
 }
 
 pub(crate) extern "C" fn settle_offers(call: &mut Call, block: usize) -> u64 {

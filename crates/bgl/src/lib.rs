@@ -1,31 +1,15 @@
-//! The compiler and the reference interpreter of Board Game Language.
+//! Compiled Board Game Language as a game: its moves, views, scenes and observations.
 //!
-//! Internal: only the `ruleplay` crate is a stable API. The public modules are for the native
-//! back end.
+//! Internal: only the `ruleplay` crate is a stable API.
 
-pub mod bits;
-pub mod fault;
-mod front;
+mod encoding;
 mod game;
-mod infer;
-mod interpret;
-pub mod ir;
-pub mod kinds;
-pub mod layout;
-pub mod limits;
-mod liveness;
-pub mod optimise;
-mod rules;
+mod moves;
 mod scene;
-mod script;
 pub mod sight;
-mod stack;
-mod start;
-pub mod state;
-pub mod value;
-pub mod world;
+mod titles;
 
-pub use front::{lint, own_names, share_choices};
-pub use game::{BglGame, Engine};
-pub use rules::{Compiled, Rules, Settings, compile};
-pub use stack::with_large_stack;
+pub use game::BglGame;
+pub use ruleplay_bgl_front::{Compiled, Settings, compile, lint};
+pub use ruleplay_bgl_ir::Rules;
+pub use ruleplay_bgl_ir::state::State;

@@ -43,7 +43,7 @@ pub fn serve(input: impl Read + Send + 'static, output: impl Write + Send) -> io
             }
         }
     });
-    ruleplay_bgl::with_large_stack(move || {
+    ruleplay_bgl_ir::with_large_stack(move || {
         let (documents, unchecked) = Default::default();
         let mut server = Server { output, client: None, is_shut_down: false, documents, unchecked };
         loop {

@@ -4,10 +4,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 use cranelift_frontend::Variable;
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::{Comparison, Expr, Operator};
-use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::value::{Value, orders};
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::value::{Value, orders};
+use ruleplay_bgl_ir::{Comparison, Expr, Operator};
 use ruleplay_core::Span;
 
 use super::{Emitter, Val};

@@ -3,13 +3,14 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{Access, AttributeId, Builtin, Expr, Program};
-use ruleplay_bgl::kinds::{Kinds, Type};
-use ruleplay_bgl::layout::{Home, header};
-use ruleplay_bgl::value::{Class, DIRECTIONS, Value};
+use ruleplay_bgl_ir::kinds::{Kinds, Type};
+use ruleplay_bgl_ir::layout::{Slots, header};
+use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
+use ruleplay_bgl_ir::{Access, AttributeId, Builtin, Expr, Program};
 
 use super::table::Subject;
 use super::{Emitter, Val};
+use crate::fallback;
 
 impl Emitter<'_> {
     pub fn attribute(&mut self, of: Val, ty: Type, attribute: AttributeId) -> Val {
@@ -63,10 +64,10 @@ impl Emitter<'_> {
         }
         let builtin = match access {
             Access::Builtin(builtin) => builtin,
-            Access::Column(column) => {
-                let (array, home) = layout.columns[column];
+            Access::Place(column) => {
+                let Slots { array, is_in_state, .. } = layout.places[column];
                 // Nothing assigns it and yet it is no table: it is of tokens that are never made.
-                return if home == Home::State {
+                return if is_in_state {
                     self.load(array, Some(index))
                 } else {
                     self.constant(Value::MISSING)
@@ -74,6 +75,7 @@ impl Emitter<'_> {
             }
         };
         match builtin {
+            _ if !self.setting.tuning.has_fast_forms => self.read_slowly(builtin, index),
             Builtin::NextPlayer | Builtin::PreviousPlayer => {
                 self.nearest_player(index, builtin == Builtin::NextPlayer)
             }
@@ -105,8 +107,13 @@ impl Emitter<'_> {
                 Val::Boxed(self.or_else(Some(is_card), card, Value::NULL.0))
             }
             Builtin::CardCount => self.load(layout.cards.counts, Some(index)),
-            fixed => unreachable!("{fixed:?} never changes"),
+            _ => self.read_slowly(builtin, index),
         }
+    }
+
+    fn read_slowly(&mut self, builtin: Builtin, index: ir::Value) -> Val {
+        let builtin = self.pin(builtin);
+        Val::Boxed(self.call_helper(fallback::read as *const (), &[builtin], &[index]))
     }
 
     pub fn field_of(&mut self, slot: ir::Value) -> ir::Value {

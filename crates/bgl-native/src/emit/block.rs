@@ -1,16 +1,15 @@
 //! Instructions and exits.
 
+use cranelift_codegen::ir;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::{
-    Access, AttributeId, Block, BlockId, Builtin, ColumnId, Exit, Expr, Instruction, Program,
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::layout::{ByValue, Slots};
+use ruleplay_bgl_ir::state::Phase;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{
+    Access, AttributeId, Block, BlockId, Builtin, Exit, Expr, Instruction, PlaceId, Target, limits,
 };
-use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::layout::{ByValue, header};
-use ruleplay_bgl::limits;
-use ruleplay_bgl::state::Phase;
-use ruleplay_bgl::value::Class;
 use ruleplay_core::Span;
 
 use super::memory::Plane;
@@ -43,51 +42,34 @@ impl Emitter<'_> {
         self.either(is_needed, find_fault, |_| {});
     }
 
-    pub fn add_work(&mut self, work: u32) {
+    fn add_work(&mut self, work: u32) {
         self.update(self.work, |me, done| me.plus(done, work.into()));
-    }
-
-    pub fn check_work(&mut self, span: Span) {
-        let done = self.builder.use_var(self.work);
-        let is_endless = self.test(done, IntCC::UnsignedGreaterThanOrEqual, limits::WORK.into());
-        self.fault_if(is_endless, Cause::EndlessLoop, span, None);
     }
 
     fn instruction(&mut self, instruction: &Instruction) {
         match instruction {
-            Instruction::Set { variable, value } => {
+            Instruction::Assign { target: Target::Variable(variable), value } => {
                 let value = self.value(value);
                 self.set_variable(*variable, value);
             }
-            Instruction::Store { of, attribute, value, span } => {
+            Instruction::Assign { target: Target::Attribute { of, attribute, span }, value } => {
                 self.store_attribute(of, *attribute, value, *span)
             }
             Instruction::Evaluate(expr) => drop(self.value(expr)),
-            Instruction::Spawn { kind, field, into, span } => {
-                let field = self.index(Class::Field, field);
-                self.spawn(*kind, field, *span);
-                let token = Val::Boxed(self.element(Class::Token, field));
-                into.iter().for_each(|&into| self.set_variable(into, token));
+            Instruction::Perform { action, operands, into, span } => {
+                let result = self.perform(*action, operands, *span);
+                if let Some(into) = *into {
+                    self.set_variable(into, result.expect("the action has a result"));
+                }
             }
-            Instruction::Destroy(token) => {
-                let slot = self.index(Class::Token, token);
-                self.destroy(slot);
-            }
-            Instruction::MoveToken { token, field } => {
-                let (slot, field) =
-                    (self.index(Class::Token, token), self.index(Class::Field, field));
-                self.move_token(slot, field);
-            }
-            Instruction::MoveCard { card, deck } => self.move_card(card, deck),
-            Instruction::Deal { count, from, to } => self.deal(count, from, to),
-            Instruction::Shuffle(deck) => self.shuffle(deck),
-            Instruction::Roll { dice, low, high, into, span } => {
-                let sum = self.roll(*dice, [low, high], *span);
-                self.set_variable(*into, Val::Number(sum));
-            }
-            Instruction::Retire { won } => self.retire(*won),
             Instruction::Gather { into, range } => self.gather(*into, range),
-            Instruction::CheckWork(span) => self.check_work(*span),
+            Instruction::CheckWork { more, span } => {
+                self.add_work(*more);
+                let done = self.builder.use_var(self.work);
+                let is_endless =
+                    self.test(done, IntCC::UnsignedGreaterThanOrEqual, limits::WORK.into());
+                self.fault_if(is_endless, Cause::EndlessLoop, *span, None);
+            }
         }
     }
 
@@ -99,7 +81,7 @@ impl Emitter<'_> {
             is_of_class.into_iter().for_each(|is_of_class| self.unless_go(is_of_class, other));
             let index = self.index_of(class, id);
             match access {
-                Access::Column(column) => self.store_column(column, index, stored),
+                Access::Place(place) => self.store_slot(place, index, stored),
                 Access::Builtin(builtin) => {
                     self.require(stored, value.ty, builtin.cause_when_assigned(), span);
                     let stored = self.boxed(stored);
@@ -117,10 +99,10 @@ impl Emitter<'_> {
         self.fall_into(done);
     }
 
-    fn store_column(&mut self, column: ColumnId, index: ir::Value, value: Val) {
-        let (array, ty) =
-            (self.rules.layout.columns[column].0, self.known.program.columns[column].ty);
-        if let Some(ByValue { planes, first, count }) = self.rules.layout.by_value[column] {
+    fn store_slot(&mut self, place: PlaceId, index: ir::Value, value: Val) {
+        let (Slots { array, by_value, .. }, ty) =
+            (self.rules.layout.places[place], self.known.program.places[place].ty);
+        if let Some(ByValue { planes, first, count }) = by_value {
             for (held, is_in) in [(self.load(array, Some(index)), false), (value, true)] {
                 // What was missing is in no set, so taking it out of the first does no harm.
                 let (nth, has_set) = self.position(held, ty, first, count);
@@ -129,22 +111,6 @@ impl Emitter<'_> {
             }
         }
         self.store_value(array, Some(index), value);
-    }
-
-    fn retire(&mut self, won: bool) {
-        let player = self.variable(Program::ME);
-        let player = self.boxed(player);
-        let (seat, in_game) =
-            (self.index_of(Class::Player, player), self.load_count(header::IN_GAME, None));
-        let (count, bit) = (self.builder.ins().popcnt(in_game), self.bit(seat));
-        self.store(header::LEFT_AT, Some(seat), count);
-        let rest = self.builder.ins().band_not(in_game, bit);
-        self.store(header::IN_GAME, None, rest);
-        if won {
-            let winners = self.load_count(header::WON, None);
-            let winners = self.builder.ins().bor(winners, bit);
-            self.store(header::WON, None, winners);
-        }
     }
 
     pub fn go_to(&mut self, block: BlockId) {

@@ -4,9 +4,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, JumpTableData, Signature, Type};
 use cranelift_frontend::Variable;
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::layout::header;
-use ruleplay_bgl::state::Phase;
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::state::Phase;
 use ruleplay_core::Span;
 
 use super::Emitter;

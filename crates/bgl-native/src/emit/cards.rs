@@ -1,18 +1,15 @@
 //! Cards. A deck is a ring of nodes, so moving a card is a few stores.
 
-use std::mem::offset_of;
-
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::Expr;
-use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::layout::ByStretch;
-use ruleplay_bgl::value::Class;
+use ruleplay_bgl_ir::Expr;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::layout::ByStretch;
+use ruleplay_bgl_ir::value::Class;
 
 use super::Emitter;
 use super::memory::Plane;
-use crate::runtime::{self, Call};
 
 impl Emitter<'_> {
     pub fn move_card(&mut self, card: &Expr, deck: &Expr) {
@@ -47,12 +44,6 @@ impl Emitter<'_> {
             me.transfer(top, from, to);
         });
         self.recount(from, to, Some(count));
-    }
-
-    pub fn shuffle(&mut self, deck: &Expr) {
-        let (deck, chance) =
-            (self.index(Class::Deck, deck), self.load_from_call(offset_of!(Call, chance)));
-        self.call_helper(runtime::shuffle as *const (), &[], &[deck, chance]);
     }
 
     /// Moves a card's node to the top of a deck, and leaves the counts to the caller.

@@ -6,8 +6,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 use cranelift_frontend::Variable;
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::Expr;
+use ruleplay_bgl_ir::Expr;
+use ruleplay_bgl_ir::fault::Cause;
 use ruleplay_core::{Rng, Span};
 
 use super::Emitter;
@@ -61,11 +61,6 @@ impl Emitter<'_> {
         if bounds[0].ty.high > bounds[1].ty.low {
             let is_empty = self.builder.ins().icmp(IntCC::SignedGreaterThan, low, high);
             self.fault_if(is_empty, Cause::EmptyRoll, span, None);
-        }
-        // The first die was counted as the action.
-        if dice > 1 {
-            self.add_work(dice - 1);
-            self.check_work(span);
         }
         let faces = self.builder.ins().isub(high, low);
         let faces = self.resize(faces, I64);

@@ -2,10 +2,9 @@
 //! is worked out in full instead of stopping early.
 
 use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
-use ruleplay_bgl::ir::{Expr, Op, Query, Source};
-use ruleplay_bgl::layout::header;
-use ruleplay_bgl::optimise::can_fault;
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{Expr, Op, Query, Source};
 
 use super::{Emitter, Words};
 
@@ -15,7 +14,7 @@ pub(super) const CHEAP: usize = 40;
 impl Emitter<'_> {
     pub fn is_cheap(&self, expr: &Expr) -> bool {
         let mut budget = CHEAP;
-        self.affords(expr, &mut budget) && !can_fault(expr)
+        self.affords(expr, &mut budget) && !expr.can_fault()
     }
 
     /// Takes an expression's rough cost from the budget, if it has no loop and there is enough.
@@ -28,7 +27,7 @@ impl Emitter<'_> {
                 Source::Set { set, .. } if range.filter.is_none() => self.affords_set(set, budget),
                 _ => false,
             },
-            Op::Query { .. } | Op::Line { .. } => false,
+            _ if expr.is_loop() => false,
             _ => {
                 let mut affords = true;
                 expr.each_operand(&mut |operand| {
@@ -74,13 +73,22 @@ impl Emitter<'_> {
                 self.choose(condition, false, |me, holds| vec![me.flag(holds)])[0]
             }
             Op::Query { range, .. } => self.has_any(range),
-            _ => unreachable!("the checker keeps conditions and values apart"),
+            Op::Constant(_)
+            | Op::Local(_)
+            | Op::Variable(_)
+            | Op::Attribute { .. }
+            | Op::Step { .. }
+            | Op::Call { .. }
+            | Op::Require { .. }
+            | Op::Arithmetic { .. }
+            | Op::If { .. }
+            | Op::Line { .. } => unreachable!("the checker keeps conditions and values apart"),
         }
     }
 
     fn are_cheap(&self, parts: &[Expr]) -> bool {
         let mut budget = CHEAP;
-        parts.iter().all(|part| self.affords(part, &mut budget) && !can_fault(part))
+        parts.iter().all(|part| self.affords(part, &mut budget) && !part.can_fault())
     }
 
     pub fn branch(&mut self, condition: &Expr, then: ir::Block, otherwise: ir::Block) {

@@ -4,10 +4,10 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{Arm, Decision, Offer, Range, Source};
-use ruleplay_bgl::layout::{Cell, First, Offers, header};
-use ruleplay_bgl::state::Phase;
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl_ir::layout::{Cell, First, Offers, header};
+use ruleplay_bgl_ir::state::Phase;
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{Arm, Decision, Offer, Range, Source};
 
 use super::offered_cards::{CardForm, OfferedCards, card_range};
 use super::{Emitter, Val, Words};
@@ -61,7 +61,7 @@ impl Emitter<'_> {
                     let (mut members, first) = self.offered(&arm.offer, offers);
                     for (earlier, its_offers) in arms.iter().zip(layout) {
                         if let Offered::Set(taken, _) = earlier
-                            && its_offers.overlaps(offers, self.rules)
+                            && its_offers.overlaps(offers, &self.rules.world)
                         {
                             for (word, &taken) in members.iter_mut().zip(taken) {
                                 *word = self.builder.ins().band_not(*word, taken);
@@ -169,7 +169,7 @@ impl Emitter<'_> {
         };
         let first = self.first_offered(range, offers);
         let words = match range.source {
-            Source::Set { set, .. } => ruleplay_bgl::bits::words_for(self.set_size(set)),
+            Source::Set { set, .. } => ruleplay_bgl_ir::bits::words_for(self.set_size(set)),
             _ => offers.members.words,
         };
         let members = self.whole_set(range).unwrap_or_else(|| {

@@ -2,32 +2,26 @@
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::bits::words_for;
-use ruleplay_bgl::ir::{Expr, LocalId, Program, SetId};
-use ruleplay_bgl::optimise::{Manner, Relation};
-use ruleplay_bgl::value::{Class, Value};
+use ruleplay_bgl_ir::bits::words_for;
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Expr, LocalId, Program, SetId};
+use ruleplay_bgl_optimise::{FloodMode, Relation};
 
 use super::{Emitter, Words};
 use crate::graph::Graph;
 use crate::pieces::Board;
-use crate::width::helpers;
+use crate::set_helpers::helpers;
 
 /// Shifts times words in a round, above which going field by field is faster.
 const MOST_SHIFTS: usize = 18;
 
 impl Emitter<'_> {
-    pub fn union(&mut self, rows: &Relation, of: SetId, page: Option<&(Expr, Value)>) -> Words {
-        let first_row = page.map(|(key, first)| {
-            let size = self.set_size(of);
-            let (page, _) = self.key_position(key, *first, rows.rows.len() / size);
-            self.builder.ins().imul_imm_u(page, size as i64)
-        });
+    pub fn union(&mut self, rows: &Relation, of: SetId) -> Words {
         let (members, words, zero) = (self.set(of), words_for(rows.size), self.word(0));
         let union: Vec<_> = (0..words).map(|_| self.new_variable(zero)).collect();
         self.each_bit(&members, |me, member| {
             let table = rows.rows.iter().flat_map(|row| row.0.iter().copied()).collect();
-            let row = first_row.map_or(member, |first| me.builder.ins().iadd(first, member));
-            for (&sum, word) in union.iter().zip(me.look_up_row(table, words, row)) {
+            for (&sum, word) in union.iter().zip(me.look_up_row(table, words, member)) {
                 me.update(sum, |me, sum| me.builder.ins().bor(sum, word));
             }
         });
@@ -57,12 +51,12 @@ impl Emitter<'_> {
         seeds: SetId,
         within: SetId,
         steps: &Relation,
-        manner: Manner,
+        mode: FloodMode,
     ) -> Words {
         let (seeds, within) = (self.set(seeds), self.set(within));
-        let goal = match manner {
-            Manner::Remembered => return self.regrow(seeds, &within, steps),
-            Manner::Until(goal) => self.set(goal),
+        let goal = match mode {
+            FloodMode::Remembered => return self.regrow(seeds, &within, steps),
+            FloodMode::Until(goal) => self.set(goal),
             _ => vec![self.word(0); seeds.len()],
         };
         let arrivals = steps.inverse().diagonals();

@@ -13,8 +13,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, AbiParam, Function, InstBuilder, Signature, UserFuncName};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use ruleplay_bgl::ir::{BlockId, Exit};
-use ruleplay_bgl::optimise::Optimised;
+use ruleplay_bgl_ir::{BlockId, Exit};
+use ruleplay_bgl_optimise::Optimised;
 
 use super::memory::Tables;
 use super::{Emitter, Pinned, Val};
@@ -22,19 +22,22 @@ use crate::Instructions;
 use crate::linker::{Linked, Linker};
 use crate::runtime::Call;
 
-/// Sizes of functions, in instructions.
+/// How code is made. The sizes of functions are in instructions.
 #[derive(Clone, Copy)]
-pub struct Sizes {
+pub struct Tuning {
     /// The most of a game that is one function.
     pub whole: usize,
     /// With this many, one of several functions takes on no more. It may grow to twice that.
     pub part: usize,
+    /// Without them, every action, function and built-in calls the interpreter's routine.
+    pub has_fast_forms: bool,
 }
 
-impl Sizes {
+impl Tuning {
     /// A function with a few long blocks, as of conditions on sets, compiles in nearly linear time.
-    pub(crate) fn fitting(optimised: &Optimised) -> Sizes {
-        Sizes { whole: if optimised.order.len() <= 500 { 150_000 } else { 30_000 }, part: 2_000 }
+    pub(crate) fn fitting(optimised: &Optimised) -> Tuning {
+        let whole = if optimised.order.len() <= 500 { 150_000 } else { 30_000 };
+        Tuning { whole, part: 2_000, has_fast_forms: true }
     }
 }
 
@@ -62,17 +65,17 @@ pub(super) struct Setting<'a> {
     pub optimised: &'a Optimised<'a>,
     pub instructions: Instructions,
     pub linker: &'a RefCell<Linker>,
-    pub sizes: Sizes,
+    pub tuning: Tuning,
     pub is_split: bool,
 }
 
 pub(crate) fn machine<'a>(
     optimised: &'a Optimised<'a>,
     instructions: Instructions,
-    sizes: Sizes,
+    tuning: Tuning,
     linker: &'a RefCell<Linker>,
 ) -> Machine {
-    let setting = |is_split| Setting { optimised, instructions, linker, sizes, is_split };
+    let setting = |is_split| Setting { optimised, instructions, linker, tuning, is_split };
     let graph = Graph::new(optimised);
     let machine = runs(setting(false), &graph).or_else(|| runs(setting(true), &graph));
     machine.expect("only a single function can be too large")
@@ -88,7 +91,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn new(Optimised { blocks, order, .. }: &Optimised) -> Graph {
+    fn new(Optimised { known, blocks, order, .. }: &Optimised) -> Graph {
         let mut graph = Graph {
             places: vec![usize::MAX; blocks.len()],
             is_entry: vec![false; blocks.len()],
@@ -101,7 +104,7 @@ impl Graph {
                 let entries = decision.arms.iter().map(|arm| arm.then);
                 entries.chain([block, decision.timeout]).for_each(|to| graph.is_entry[to] = true);
             }
-            for to in blocks[block].exit.successors() {
+            for (to, _) in blocks[block].exit.edges(&known.program) {
                 graph.sources[to].get_or_insert((place, place)).1 = place;
             }
         }
@@ -186,8 +189,8 @@ impl Emitter<'_> {
         let dispatch = self.new_block();
         self.jump(dispatch);
 
-        let Setting { sizes, is_split, .. } = self.setting;
-        let most = if is_split { sizes.part } else { sizes.whole };
+        let Setting { tuning, is_split, .. } = self.setting;
+        let most = if is_split { tuning.part } else { tuning.whole };
         let mut run = start..start;
         while run.end < order.len() && self.size() <= most {
             self.block(order[run.end], &blocks[order[run.end]]);
@@ -257,8 +260,8 @@ impl Emitter<'_> {
     /// Writes things that run one after the other: here while there is room, and then in functions
     /// of their own.
     pub fn in_turn(&mut self, mut things: Range<usize>, exit: ir::Block, write: Write) {
-        let Setting { sizes, is_split, .. } = self.setting;
-        let most = if is_split { 2 * sizes.part } else { sizes.whole };
+        let Setting { tuning, is_split, .. } = self.setting;
+        let most = if is_split { 2 * tuning.part } else { tuning.whole };
         while !things.is_empty() {
             if self.size() <= most {
                 write(self, things.start, exit);
@@ -282,7 +285,7 @@ impl Emitter<'_> {
             me.locals =
                 locals.iter().zip(given).map(|(it, &bits)| (it.0, Val::Boxed(bits))).collect();
             let (exit, mut next) = (me.new_block(), things.start);
-            while next < things.end && me.size() <= me.setting.sizes.part {
+            while next < things.end && me.size() <= me.setting.tuning.part {
                 write(me, next, exit);
                 next += 1;
             }

@@ -3,9 +3,9 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{LoopId, Range};
-use ruleplay_bgl::layout::{Array, Members, Planes};
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl_ir::layout::{Array, Members, Planes};
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{LoopId, Range};
 
 use super::memory::words_of;
 use super::{Emitter, Val};

@@ -6,11 +6,11 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
     self, AliasRegionData, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Type,
 };
-use ruleplay_bgl::bits::words_for;
-use ruleplay_bgl::ir::SetId;
-use ruleplay_bgl::layout::{Array, Cell, Planes};
-use ruleplay_bgl::optimise::LARGEST_SET;
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl_ir::SetId;
+use ruleplay_bgl_ir::bits::words_for;
+use ruleplay_bgl_ir::layout::{Array, Cell, Planes};
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_optimise::LARGEST_SET;
 
 use super::table::{LookUp, Subject};
 use super::{Emitter, Pinned, Val, Words};

@@ -1,5 +1,6 @@
 //! Translates an optimised program into Cranelift functions.
 
+mod action;
 mod arithmetic;
 mod attribute;
 mod block;
@@ -26,17 +27,17 @@ use std::collections::{BTreeMap, HashMap};
 use cranelift_codegen::ir;
 use cranelift_codegen::ir::types::I64;
 use cranelift_frontend::{FunctionBuilder, Variable};
-use ruleplay_bgl::Rules;
-use ruleplay_bgl::ir::{BlockId, LocalId, SetId};
-use ruleplay_bgl::layout::header;
-use ruleplay_bgl::optimise::{Known, Sets};
-use ruleplay_bgl::state::Phase;
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::state::Phase;
+use ruleplay_bgl_ir::{BlockId, LocalId, Rules, SetId};
+use ruleplay_bgl_optimise::{Known, Sets};
 
 use self::function::Setting;
-pub use self::function::Sizes;
-pub(crate) use self::function::{Entrance, Machine, STOPPED, machine};
 use self::value::Val;
 use crate::Instructions;
+
+pub use self::function::Tuning;
+pub(crate) use self::function::{Entrance, Machine, STOPPED, machine};
 
 /// The tables and arguments whose addresses are in the code.
 pub(crate) type Pinned = Vec<Box<dyn Any + Send + Sync>>;

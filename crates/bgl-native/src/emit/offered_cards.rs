@@ -3,9 +3,9 @@
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{Decision, Domain, Offer, Range, Source};
-use ruleplay_bgl::layout::Planes;
-use ruleplay_bgl::value::Class;
+use ruleplay_bgl_ir::layout::Planes;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{Decision, Domain, Offer, Range, Source};
 
 use super::memory::words_of;
 use super::{Emitter, Val};

@@ -3,9 +3,9 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{Domain, Expr, Query, Range, Source};
-use ruleplay_bgl::layout::header;
-use ruleplay_bgl::value::{Class, Value};
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Domain, Expr, Query, Range, Source};
 
 use super::{Emitter, Val};
 

@@ -5,13 +5,11 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::{Access, Builtin, Domain, Expr, Range, Source, Test};
-use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::layout::{Cell, header};
-use ruleplay_bgl::limits;
-use ruleplay_bgl::optimise::can_fault;
-use ruleplay_bgl::value::{Class, Value};
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::layout::{Cell, header};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Access, Builtin, Domain, Expr, Range, Source, Test, limits};
 
 use super::{Emitter, Val, Words};
 use crate::runtime::{self, Call};
@@ -86,7 +84,7 @@ impl<'a> Emitter<'a> {
             Source::Ray { from, direction, test }
                 if domain == Domain::Fields(None)
                     && self.known.links_are_built_in()
-                    && !can_fault(&test.condition) =>
+                    && !test.condition.can_fault() =>
             {
                 return self.each_on_ray(from, direction, test, visit);
             }

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8X16, I16X8, I32, I32X4, I64, I64X2};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::bits::words_for;
-use ruleplay_bgl::ir::{Comparison, Expr, SetId};
-use ruleplay_bgl::kinds::Kinds;
-use ruleplay_bgl::layout::{Array, Cell};
-use ruleplay_bgl::optimise::{Relation, Set};
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl_ir::bits::words_for;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::layout::{Array, Cell};
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{Comparison, Expr, SetId};
+use ruleplay_bgl_optimise::{Relation, Set};
 
 use super::arithmetic::condition_code;
 use super::condition::CHEAP;
@@ -108,10 +108,8 @@ impl Emitter<'_> {
                     me.set(if holds { *then } else { *otherwise })
                 })
             }
-            Set::Union { rows, of, page } => self.union(rows, *of, page.as_ref()),
-            Set::Flood { seeds, within, steps, manner } => {
-                self.flood(*seeds, *within, steps, *manner)
-            }
+            Set::Union { rows, of } => self.union(rows, *of),
+            Set::Flood { seeds, within, steps, mode } => self.flood(*seeds, *within, steps, *mode),
             Set::Group { of, within, steps, fringe } => self.group(of, *within, steps, *fringe),
             Set::Filter { of, first, local, condition } => {
                 self.filter(*of, *first, *local, condition)

@@ -4,10 +4,10 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::ir::{Access, AttributeId};
-use ruleplay_bgl::kinds::{Kinds, Type};
-use ruleplay_bgl::layout::Cell;
-use ruleplay_bgl::value::Value;
+use ruleplay_bgl_ir::kinds::{Kinds, Type};
+use ruleplay_bgl_ir::layout::Cell;
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{Access, AttributeId};
 
 use super::{Emitter, Val};
 

@@ -1,19 +1,18 @@
 //! Tokens. While none lies under another, making, moving or destroying one is a few stores;
-//! stacks are left to the runtime.
+//! stacks are left to the interpreter.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::Program;
-use ruleplay_bgl::layout::{Members, header};
-use ruleplay_bgl::value::{Class, Value};
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::layout::{Members, header};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Action, Program};
 use ruleplay_core::Span;
 
 use super::Emitter;
 use super::memory::Plane;
-use crate::runtime;
 
-/// With more cells that can refer to tokens, a loop in the runtime does better than code for each.
+/// With more cells that can refer to tokens, a loop in the interpreter does better than code for each.
 const MOST_REFERENCES: usize = 24;
 
 impl Emitter<'_> {
@@ -28,9 +27,8 @@ impl Emitter<'_> {
         let (owner, is_occupied) =
             (self.variable(Program::ME), self.load_count(tokens.kinds, Some(field)));
         let owner = self.boxed(owner);
-        let stack = |me: &mut Self| {
-            me.call_helper(runtime::spawn as *const (), &[me.current, kind], &[owner, field]);
-        };
+        let stack =
+            |me: &mut Self| me.perform_slowly(Action::Spawn { kind }, &[(Class::Field, field)]);
         self.either(is_occupied, stack, |me| {
             let (zero, code) = (me.word(0), me.word(kind as u64 + 1));
             tokens.attributes().iter().for_each(|&array| me.store(array, Some(field), zero));
@@ -40,12 +38,10 @@ impl Emitter<'_> {
     }
 
     pub fn destroy(&mut self, slot: ir::Value) {
-        let (tokens, needs_runtime) = (&self.rules.layout.tokens, self.needs_runtime());
-        let slowly = |me: &mut Self| {
-            me.call_helper(runtime::destroy as *const (), &[me.current], &[slot]);
-        };
-        let Some(needs_runtime) = needs_runtime else { return slowly(self) };
-        self.either(needs_runtime, slowly, |me| {
+        let (tokens, needs_interpreter) = (&self.rules.layout.tokens, self.needs_interpreter());
+        let slowly = |me: &mut Self| me.perform_slowly(Action::Destroy, &[(Class::Token, slot)]);
+        let Some(needs_interpreter) = needs_interpreter else { return slowly(self) };
+        self.either(needs_interpreter, slowly, |me| {
             let (code, owner) = me.top(slot);
             let (kind, destroyed) = (me.plus(code, -1), me.word(Value::DESTROYED.0));
             me.add_to(tokens.counts, Some(kind), -1);
@@ -55,14 +51,14 @@ impl Emitter<'_> {
     }
 
     pub fn move_token(&mut self, slot: ir::Value, field: ir::Value) {
-        let (tokens, needs_runtime) = (&self.rules.layout.tokens, self.needs_runtime());
+        let (tokens, needs_interpreter) = (&self.rules.layout.tokens, self.needs_interpreter());
         let slowly = |me: &mut Self| {
-            me.call_helper(runtime::move_token as *const (), &[me.current], &[slot, field]);
+            me.perform_slowly(Action::MoveToken, &[(Class::Token, slot), (Class::Field, field)]);
         };
-        let Some(needs_runtime) = needs_runtime else { return slowly(self) };
+        let Some(needs_interpreter) = needs_interpreter else { return slowly(self) };
         let is_occupied = self.load_count(tokens.kinds, Some(field));
-        let needs_runtime = self.builder.ins().bor(needs_runtime, is_occupied);
-        self.either(needs_runtime, slowly, |me| {
+        let needs_interpreter = self.builder.ins().bor(needs_interpreter, is_occupied);
+        self.either(needs_interpreter, slowly, |me| {
             for &array in tokens.attributes() {
                 let value = me.load(array, Some(slot));
                 me.store_value(array, Some(field), value);
@@ -94,9 +90,9 @@ impl Emitter<'_> {
         self.store(tokens.owners, Some(slot), owner);
     }
 
-    /// A word that is not zero if tokens are stacked, or `None` if the runtime is always needed
+    /// A word that is not zero if tokens are stacked, or `None` if the interpreter is always needed
     /// here, to see to the references.
-    fn needs_runtime(&mut self) -> Option<ir::Value> {
+    fn needs_interpreter(&mut self) -> Option<ir::Value> {
         let (program, layout) = (&self.rules.program, &self.rules.layout);
         let lists_tokens =
             |active: usize| matches!(layout.loops[active], Members::List { of_tokens: true, .. });

@@ -3,11 +3,10 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl::fault::Cause;
-use ruleplay_bgl::ir::{Expr, Lifetime, LocalId, Op, VariableId};
-use ruleplay_bgl::kinds::{Kinds, Type};
-use ruleplay_bgl::optimise::may_overflow;
-use ruleplay_bgl::value::{Class, Value};
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::kinds::{Kinds, Type};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Expr, Lifetime, LocalId, Op, PlaceId};
 use ruleplay_core::Span;
 
 use super::Emitter;
@@ -163,35 +162,35 @@ impl Emitter<'_> {
 
     /// The compiler's own variables stay in registers, unless a helper, a pause or another
     /// function needs them.
-    fn register(&mut self, id: VariableId) -> Option<(cranelift_frontend::Variable, Type)> {
-        let variable = &self.rules.program.variables[id];
+    fn register(&mut self, id: PlaceId) -> Option<(cranelift_frontend::Variable, Type)> {
+        let variable = &self.rules.program.places[id];
         let is_free = match variable.lifetime {
             _ if self.setting.is_split => false,
             Lifetime::Brief => true,
             Lifetime::AcrossTokenMoves => !variable.ty.may_be(Kinds::TOKEN),
             Lifetime::AcrossDecisions => false,
         };
-        let ty = self.known.program.variables[id].ty;
+        let ty = self.known.program.places[id].ty;
         let width = if ty.kinds == Kinds::NUMBER { I32 } else { I64 };
         is_free.then(|| {
             (*self.registers.entry(id).or_insert_with(|| self.builder.declare_var(width)), ty)
         })
     }
 
-    pub fn variable(&mut self, id: VariableId) -> Val {
+    pub fn variable(&mut self, id: PlaceId) -> Val {
         match self.register(id) {
             Some((register, ty)) => Emitter::val_as(self.builder.use_var(register), ty),
-            None => self.load(self.rules.layout.variables[id], None),
+            None => self.load(self.rules.layout.places[id].array, None),
         }
     }
 
-    pub fn set_variable(&mut self, id: VariableId, value: Val) {
+    pub fn set_variable(&mut self, id: PlaceId, value: Val) {
         match self.register(id) {
             Some((register, ty)) => {
                 let bits = self.bits_as(value, ty);
                 self.builder.def_var(register, bits);
             }
-            None => self.store_value(self.rules.layout.variables[id], None, value),
+            None => self.store_value(self.rules.layout.places[id].array, None, value),
         }
     }
 
@@ -223,14 +222,14 @@ impl Emitter<'_> {
                 self.attribute(element, of.ty, *attribute)
             }
             Op::Step { of, direction } => self.step(of, direction),
-            Op::BoardField { board, column, row } => self.board_field(*board, column, row),
+            Op::Call { function, arguments, span } => self.apply(*function, arguments, *span),
             Op::Require { value, cause, span } => {
                 let checked = self.value(value);
                 self.require(checked, value.ty, *cause, *span);
                 checked
             }
             Op::Arithmetic { operator, sides, spans, .. } => {
-                self.arithmetic(*operator, sides, *spans, may_overflow(expr))
+                self.arithmetic(*operator, sides, *spans, expr.may_overflow())
             }
             Op::If { condition, then, otherwise } => {
                 let is_cheap = self.is_cheap(then) && self.is_cheap(otherwise);
@@ -240,7 +239,7 @@ impl Emitter<'_> {
                 });
                 Emitter::val_as(chosen[0], expr.ty)
             }
-            Op::Query { range, value: Some(value), .. } if may_overflow(expr) => {
+            Op::Query { range, value: Some(value), .. } if expr.may_overflow() => {
                 self.checked_sum(range, value)
             }
             Op::Query { query, range, value } => self.query(*query, range, value.as_deref()),

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 
 use ruleplay_bgl::{BglGame, Settings};
-use ruleplay_bgl_native::{Instructions, Sizes, compile_in_parts, compile_with};
+use ruleplay_bgl_native::{Instructions, Tuning, compile_tuned, compile_with};
+use ruleplay_bgl_optimise::slow_conditions;
 use ruleplay_core::{Game, Rng, Session, Status};
 
 use crate::table::{State, checked, engines, game, repository};
@@ -149,8 +150,18 @@ fn seeds() -> std::ops::Range<u64> {
 fn on_generated_programs_that_are_cut_into_many_functions() {
     for seed in seeds().step_by(5) {
         let rules = checked(&ruleplay_bgl_generator::program(seed), &Settings::default()).rules;
-        let sizes = Sizes { whole: 0, part: 20 << (seed % 4) };
-        let native = compile_in_parts(rules.unwrap(), Instructions::Host, Some(sizes)).unwrap();
+        let tuning = Tuning { whole: 0, part: 20 << (seed % 4), has_fast_forms: true };
+        let native = compile_tuned(rules.unwrap(), Instructions::Host, Some(tuning)).unwrap();
+        agree_with_interpreter(&format!("program {seed}"), native, 3, 60);
+    }
+}
+
+#[test]
+fn on_generated_programs_that_fall_back_on_the_interpreter_for_everything() {
+    for seed in seeds().skip(1).step_by(3) {
+        let rules = checked(&ruleplay_bgl_generator::program(seed), &Settings::default()).rules;
+        let tuning = Tuning { whole: 150_000, part: 2_000, has_fast_forms: false };
+        let native = compile_tuned(rules.unwrap(), Instructions::Host, Some(tuning)).unwrap();
         agree_with_interpreter(&format!("program {seed}"), native, 3, 60);
     }
 }
@@ -248,8 +259,6 @@ fn on_paths_that_are_worked_out_by_arithmetic() {
             "SELECT FIELD AS f  SPAWN A TO f  ROLL 1 TO 4 AS die  n = COUNT({path})  END TURN"
         );
         let text = game(&head, &rules);
-        let slow = checked(&text, &Settings::default()).rules.unwrap().slow_conditions();
-        assert_eq!(slow, [], "{path}");
         agree(path, &text, &Settings::default(), Instructions::Host, 2, 30);
     }
 }

@@ -1,6 +1,7 @@
 //! The order of operators, and numbers that pass their range.
 
 use ruleplay_bgl::Settings;
+use ruleplay_bgl_optimise::slow_conditions;
 use ruleplay_core::{Game, Status};
 
 use crate::table::{Table, after, checked, faults, game, holds, refused, warnings};
@@ -188,7 +189,7 @@ fn arithmetic_on_counters_does_not_keep_a_condition_from_being_lifted() {
         let rules =
             with_counters(&format!("CHOOSE {{ \"go\" {{ }} }} n = COUNT({range}) END TURN"));
         let rules = checked(&game(COUNTERS, &rules), &Settings::default()).rules.unwrap();
-        assert_eq!(rules.slow_conditions().len(), slow, "{range}");
+        assert_eq!(slow_conditions(&rules).len(), slow, "{range}");
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use ruleplay_bgl::ir::{Exit, Expr, Instruction, Offer, Op, Range, SetId, Source};
-use ruleplay_bgl::optimise::{Manner, Set, Sets, optimise};
-use ruleplay_bgl::{Settings, with_large_stack};
+use ruleplay_bgl::Settings;
+use ruleplay_bgl_ir::{Expr, Op, Operand, Range, SetId, Source, with_large_stack};
+use ruleplay_bgl_optimise::{FloodMode, Set, Sets, optimise};
 
 use crate::agreement::PROGRAMS;
 use crate::table::checked;
@@ -56,10 +56,10 @@ impl Census<'_> {
             Set::Before { of, stops, from_below } => {
                 (if from_below { "below" } else { "above" }, vec![of, stops])
             }
-            Set::Flood { seeds, within, manner, .. } => match manner {
-                Manner::Whole => ("flood", vec![seeds, within]),
-                Manner::Until(goal) => ("search", vec![seeds, within, goal]),
-                Manner::Remembered => ("regrow", vec![seeds, within]),
+            Set::Flood { seeds, within, mode, .. } => match mode {
+                FloodMode::Whole => ("flood", vec![seeds, within]),
+                FloodMode::Until(goal) => ("search", vec![seeds, within, goal]),
+                FloodMode::Remembered => ("regrow", vec![seeds, within]),
             },
         };
         self.found.insert((name, self.sets.size(id).div_ceil(64).min(3)));
@@ -82,18 +82,11 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
                 Census { sets: &optimised.sets, seen: BTreeSet::new(), found: &mut found };
             for block in optimised.order.iter().map(|&block| &optimised.blocks[block]) {
                 block.each_expr(&mut |expr| census.expr(expr));
-                for instruction in &block.instructions {
-                    if let Instruction::Gather { range, .. } = instruction {
+                block.each_operand(|operand| {
+                    if let Operand::Members(range) = operand {
                         census.range(range);
                     }
-                }
-                let arms =
-                    if let Exit::Decide(decision) = &block.exit { &decision.arms[..] } else { &[] };
-                for arm in arms {
-                    if let Offer::Members { range, .. } = &arm.offer {
-                        census.range(range);
-                    }
-                }
+                });
             }
         });
     }

@@ -1,7 +1,6 @@
 //! The bundled draughts follows the rules of the game.
 
-use ruleplay_bgl::state::State;
-use ruleplay_bgl::{BglGame, Settings};
+use ruleplay_bgl::{BglGame, Settings, State};
 use ruleplay_core::{Game, Rng};
 
 use crate::bundled::text;

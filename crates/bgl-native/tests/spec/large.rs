@@ -180,7 +180,7 @@ fn they_play_on_a_small_stack() {
             game.playout(&mut state, &mut Rng::chance(0), &mut Rng::choices(0), 3, &mut Vec::new());
             game.position(&state)
         };
-        let expected = ruleplay_bgl::with_large_stack(|| play(&reference));
+        let expected = ruleplay_bgl_ir::with_large_stack(|| play(&reference));
         let small = std::thread::Builder::new().stack_size(128 << 10);
         assert_eq!(small.spawn(move || play(&native)).unwrap().join().unwrap(), expected);
     }

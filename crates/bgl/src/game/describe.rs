@@ -1,10 +1,11 @@
 //! The whole position as plain text: grids as pictures, the rest as lists.
 
-use super::position::{Entry, Referee};
-use crate::value::{Class, Value};
-use crate::world::{Board, Shape, World};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::world::{Board, Shape, World};
 
-impl Referee<'_> {
+use super::position::{Entry, Printer};
+
+impl Printer<'_> {
     pub fn text(&self) -> String {
         let world = &self.rules.world;
         let mut lines = Vec::new();
@@ -29,7 +30,7 @@ impl Referee<'_> {
         (0..world.decks.len()).for_each(|deck| list(world.deck_name(deck), self.deck(deck)));
         list(
             "variables".to_owned(),
-            self.variables().iter().map(|it| self.assignment(it)).collect(),
+            self.entries(None, 0).iter().map(|it| self.assignment(it)).collect(),
         );
         lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
     }
@@ -79,7 +80,7 @@ impl Referee<'_> {
             .world
             .board_of(field)
             .is_some_and(|it| matches!(it.shape, Shape::Grid { .. }));
-        let is_plain = |&slot: &usize| self.attributes(Class::Token, slot).is_empty();
+        let is_plain = |&slot: &usize| self.entries(Some(Class::Token), slot).is_empty();
         let mut parts = Vec::new();
         if !is_drawn || slots.len() > 1 || !slots.iter().all(is_plain) {
             parts.extend(slots.iter().map(|&slot| {
@@ -90,7 +91,7 @@ impl Referee<'_> {
                 )
             }));
         }
-        let attributes = self.attributes(Class::Field, field).into_iter();
+        let attributes = self.entries(Some(Class::Field), field).into_iter();
         parts.extend(
             attributes
                 .filter(|it| it.can_change && it.value != Value::NULL)
@@ -110,7 +111,7 @@ impl Referee<'_> {
     }
 
     fn changing(&self, class: Class, index: usize) -> Vec<String> {
-        let entries = self.attributes(class, index);
+        let entries = self.entries(Some(class), index);
         entries
             .iter()
             .filter(|entry| entry.can_change)

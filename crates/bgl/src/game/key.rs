@@ -1,29 +1,33 @@
 //! The bytes that identify a position. The referee's are equally many for every state of a game.
 //! A seat's leave out the faces and secrets that it does not see.
 
-use std::collections::HashMap;
-
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::layout::{Array, Cell, Members, header};
+use ruleplay_bgl_ir::liveness::Liveness;
+use ruleplay_bgl_ir::state::{Memory, Phase};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{BlockId, Exposure, PlaceId, Rules, Slot};
 use ruleplay_core::Viewer;
 
-use crate::Rules;
-use crate::ir::{BlockId, Lifetime};
-use crate::kinds::Kinds;
-use crate::layout::{Array, Cell, Members, header};
-use crate::script::Exposure;
-use crate::state::{Memory, Phase};
-use crate::value::{Class, Value};
-
-pub(super) fn write(rules: &Rules, memory: &Memory, viewer: Viewer, key: &mut Vec<u8>) {
+pub(super) fn write(
+    rules: &Rules,
+    liveness: &Liveness,
+    memory: &Memory,
+    viewer: Viewer,
+    key: &mut Vec<u8>,
+) {
     key.clear();
     let mut writer = Writer { rules, memory, viewer, key };
     let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());
     writer.progress();
-    writer.variables(pending);
+    writer.places(None, |id| {
+        [pending.filter(|&block| liveness.is_live(id, block)).map(|_| 0)].into_iter()
+    });
     writer.loops(pending);
     writer.tokens();
     writer.cards();
     for class in [Class::Player, Class::Field, Class::Deck] {
-        writer.columns(class, || rules.world.indices(class).map(Some));
+        writer.places(Some(class), |_| rules.world.indices(class).map(Some));
     }
 }
 
@@ -59,22 +63,6 @@ impl Writer<'_> {
         for seat in 0..players {
             let won = memory.get(header::WON, 0).0 >> seat & 1;
             self.raw(memory.count(header::LEFT_AT, seat) as u64 | won << 7, 1);
-        }
-    }
-
-    fn variables(&mut self, pending: Option<BlockId>) {
-        for (id, variable) in self.rules.program.variables.iter().enumerate() {
-            if variable.lifetime == Lifetime::AcrossDecisions {
-                let is_live = pending.is_some_and(|block| self.rules.liveness().is_live(id, block));
-                let is_seen = self.viewer == Viewer::Referee
-                    || self.rules.script.variable(id) != Exposure::Secret;
-                let value = if is_live && is_seen {
-                    self.memory.variable(self.rules, id)
-                } else {
-                    Value::MISSING
-                };
-                self.value(value, Cell::holding(&self.rules.world, variable.ty));
-            }
         }
     }
 
@@ -124,7 +112,7 @@ impl Writer<'_> {
         self.padded(pieces, fields + room_below, is_narrow);
         let graves = (fields..fields + buried).map(|slot| memory.field_of(self.rules, slot));
         self.padded(graves, room_below, fields <= 256);
-        self.columns(Class::Token, || {
+        self.places(Some(Class::Token), |_| {
             let tops = world.real_fields.iter().map(|slot| (kinds[slot] != 0).then_some(slot));
             tops.chain((0..room_below).map(move |at| (at < buried).then_some(fields + at)))
         });
@@ -150,48 +138,30 @@ impl Writer<'_> {
             decks.flat_map(|deck| memory.cards_in(rules, deck))
         };
         self.padded(seen().map(|card| rules.first_copies[card]), cards, cards < 256);
-        self.columns(Class::Card, || seen().map(Some));
+        self.places(Some(Class::Card), |_| seen().map(Some));
     }
 
-    /// A constant column is left out, unless it refers to cards, whose places change.
-    fn columns<I: Iterator<Item = Option<usize>>>(
+    /// Writes these slots of a class's attributes, or of the variables. What is constant is left
+    /// out, unless it refers to cards, whose places change.
+    fn places<I: Iterator<Item = Option<usize>>>(
         &mut self,
-        class: Class,
-        indices: impl Fn() -> I,
+        class: Option<Class>,
+        indices: impl Fn(PlaceId) -> I,
     ) {
         let (rules, memory, viewer) = (self.rules, self.memory, self.viewer);
-        for (id, column) in
-            rules.program.columns.iter().enumerate().filter(|(_, it)| it.class == class)
-        {
-            if column.assigned || column.ty.may_be(Kinds::CARD) {
+        for (place, declared) in rules.program.places.of(class) {
+            if declared.is_kept() || (!declared.is_mutable() && declared.ty.may_be(Kinds::CARD)) {
                 let is_seen = |&index: &usize| {
                     viewer == Viewer::Referee
-                        || rules.exposure(memory, id, index) != Exposure::Secret
-                        || rules.confidant(memory, class, index).includes(viewer)
+                        || rules.exposure(memory, Slot { place, index }) != Exposure::Secret
+                        || rules.audience_of_secrets(memory, class, index).includes(viewer)
                 };
-                for index in indices() {
-                    let value = index.filter(is_seen).map(|index| memory.column(rules, id, index));
-                    self.value(value.unwrap_or(Value::MISSING), rules.layout.columns[id].0.cell);
+                let cell = Cell::holding(&rules.world, declared.ty);
+                for index in indices(place) {
+                    let value = index.filter(is_seen).map(|index| memory.load(rules, place, index));
+                    self.value(value.unwrap_or(Value::MISSING), cell);
                 }
             }
         }
     }
-}
-
-/// For each card, the first one that has its name and all its constant attributes.
-pub(crate) fn first_copies(rules: &Rules) -> Vec<usize> {
-    let columns = rules.program.columns.iter().enumerate();
-    let constant: Vec<_> = columns
-        .filter(|(_, it)| it.class == Class::Card && !it.assigned)
-        .map(|(id, _)| id)
-        .collect();
-    let mut first = HashMap::new();
-    let cards = rules.world.cards.iter().enumerate().map(|(index, card)| {
-        let values: Vec<_> = constant
-            .iter()
-            .map(|&id| rules.tables.get(rules.layout.columns[id].0, index))
-            .collect();
-        *first.entry((card.kind, &card.each, values)).or_insert(index)
-    });
-    cards.collect()
 }

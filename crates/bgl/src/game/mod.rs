@@ -1,62 +1,48 @@
 //! A BGL game behind the [`Game`] contract, on either engine.
 
 mod describe;
-mod explain;
 mod key;
-mod moves;
 mod parts;
 mod position;
 mod sharing;
 mod standings;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use ruleplay_bgl_ir::explain::explain;
+use ruleplay_bgl_ir::interpret::Executor;
+use ruleplay_bgl_ir::liveness::Liveness;
+use ruleplay_bgl_ir::state::{Phase, State};
+use ruleplay_bgl_ir::{BlockId, Ending, Engine, Exit, Rules};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Parts, Results, Rng,
     Seat, Sharing, Site, Source, Status, Traffic, Viewer, play_randomly,
 };
 
-pub(crate) use self::key::first_copies;
-pub(crate) use self::moves::{TIMEOUT, label_name, named as named_moves, nth_name};
-pub(crate) use self::parts::Choices;
+use self::parts::Choices;
 use self::standings::Standings;
-use crate::Rules;
-use crate::interpret::{Executor, Interpreter};
-use crate::ir::{BlockId, Ending, Exit};
-use crate::sight::{Guesser, Knowledge, View};
-use crate::state::{Phase, State};
-
-/// What runs the rules. Engines agree move for move, and go on from each other's states. None is
-/// given a generator that [is keyed](Rng::is_keyed).
-pub trait Engine: Send + Sync {
-    /// Runs to the next decision or the end. `from` is where the starting state stands, or where
-    /// an arm or the time-out of the pending decision leads.
-    fn run(&self, state: &mut State, from: BlockId, chance: &mut Rng);
-
-    /// [`Game::playout`] from a pending decision, if the engine has a faster way than move by move.
-    fn playout(
-        &self,
-        _state: &mut State,
-        _chance: &mut Rng,
-        _choices: &mut Rng,
-        _cap: u32,
-    ) -> Option<u32> {
-        None
-    }
-}
+use crate::moves;
+use crate::scene::{self, Map};
+use crate::sight::{self, Flow, Guesser, Knowledge, View};
 
 pub struct BglGame {
     rules: Arc<Rules>,
-    engine: Box<dyn Engine>,
+    /// The interpreter, if there is none.
+    engine: Option<Box<dyn Engine>>,
     sharing: Sharing,
     /// What stands in for the setup, if anything does.
     beginning: Option<Box<(State, Knowledge)>>,
+    // A plain playtest needs none of these.
+    flow: OnceLock<Box<Flow>>,
+    liveness: OnceLock<Liveness>,
+    choices: OnceLock<Choices>,
+    maps: OnceLock<Vec<Map>>,
 }
 
 impl BglGame {
     pub fn new(rules: Arc<Rules>, engine: Box<dyn Engine>) -> BglGame {
-        BglGame { sharing: sharing::of(&rules), rules, engine, beginning: None }
+        BglGame { engine: Some(engine), ..BglGame::interpreted(rules) }
     }
 
     /// Has every game start from a position that play has reached.
@@ -65,11 +51,33 @@ impl BglGame {
     }
 
     pub fn interpreted(rules: Arc<Rules>) -> BglGame {
-        BglGame::new(Arc::clone(&rules), Box::new(Interpreter(rules)))
+        let (flow, liveness, choices, maps) = Default::default();
+        BglGame {
+            sharing: sharing::of(&rules),
+            rules,
+            engine: None,
+            beginning: None,
+            flow,
+            liveness,
+            choices,
+            maps,
+        }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    pub(crate) fn flow(&self) -> &Flow {
+        self.flow.get_or_init(|| Box::new(Flow::new(&self.rules)))
+    }
+
+    pub(crate) fn liveness(&self) -> &Liveness {
+        self.liveness.get_or_init(|| Liveness::new(&self.rules.program))
+    }
+
+    fn choices(&self) -> &Choices {
+        self.choices.get_or_init(|| Choices::new(&self.rules))
     }
 
     /// Only the interpreter can draw from a keyed generator.
@@ -80,9 +88,9 @@ impl BglGame {
         fn interpret(rules: &Rules, state: &mut State, from: BlockId, chance: &mut Rng) {
             Executor::new(rules, state, chance, u64::MAX).run(from);
         }
-        match chance.is_keyed() {
-            true => interpret(&self.rules, state, from, chance),
-            false => self.engine.run(state, from, chance),
+        match &self.engine {
+            Some(engine) if !chance.is_keyed() => engine.run(state, from, chance),
+            _ => interpret(&self.rules, state, from, chance),
         }
     }
 
@@ -149,7 +157,7 @@ impl Game for BglGame {
     #[inline]
     fn apply(&self, state: &mut State, mv: Move, chance: &mut Rng) {
         let block = state.memory.block();
-        let decision = self.rules.decision(block);
+        let decision = self.rules.program.decision(block);
         let arm = state.memory.choose(&self.rules, block, mv);
         self.run(state, arm.map_or(decision.timeout, |arm| decision.arms[arm].then), chance);
     }
@@ -172,8 +180,10 @@ impl Game for BglGame {
             return 0;
         }
         let is_keyed = chance.is_keyed() || choices.is_keyed();
-        let played = if is_keyed { None } else { self.engine.playout(state, chance, choices, cap) };
-        played.unwrap_or_else(|| play_randomly(self, state, chance, choices, cap, scratch))
+        match &self.engine {
+            Some(engine) if !is_keyed => engine.playout(state, chance, choices, cap),
+            _ => play_randomly(self, state, chance, choices, cap, scratch),
+        }
     }
 
     fn outcome(&self, state: &State) -> Option<Outcome> {
@@ -186,13 +196,13 @@ impl Game for BglGame {
             match (state.memory.fault(), &self.rules.program.blocks[state.memory.block()].exit) {
                 (Some(fault), _) => (fault.span, fault.reason()),
                 (None, Exit::End { ending, span }) => (*span, standings::reason(ending)),
-                _ => (self.rules.decision(state.memory.block()).span, Site::DECISION),
+                _ => (self.rules.program.decision(state.memory.block()).span, Site::DECISION),
             };
         Site { line: Some(self.rules.source.line(span.start)), reason }
     }
 
     fn explain(&self, state: &State) -> Option<Diagnostic> {
-        self.rules.explain(&state.memory)
+        explain(&self.rules, &state.memory)
     }
 
     fn source(&self) -> Option<&Source> {
@@ -200,7 +210,7 @@ impl Game for BglGame {
     }
 
     fn key(&self, state: &State, key: &mut Vec<u8>) {
-        key::write(&self.rules, &state.memory, Viewer::Referee, key);
+        key::write(&self.rules, self.liveness(), &state.memory, Viewer::Referee, key);
     }
 
     fn state_bytes(&self, _state: &State) -> usize {
@@ -216,15 +226,17 @@ impl Game for BglGame {
     }
 
     fn position(&self, state: &State) -> serde_json::Value {
-        position::Referee::new(&self.rules, &state.memory).json()
+        position::Printer::new(&self.rules, &state.memory).json()
     }
 
     fn describe(&self, state: &State) -> String {
-        position::Referee::new(&self.rules, &state.memory).text()
+        position::Printer::new(&self.rules, &state.memory).text()
     }
 
     fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
-        self.beginning.as_deref().cloned().unwrap_or_else(|| Knowledge::start(&self.rules, chance))
+        let set_up =
+            || sight::start(&self.rules, self.flow(), self.rules.before_setup().clone(), chance);
+        self.beginning.as_deref().cloned().unwrap_or_else(set_up)
     }
 
     fn apply_watched(
@@ -234,7 +246,7 @@ impl Game for BglGame {
         mv: Move,
         chance: &mut Rng,
     ) {
-        knowledge.apply(&self.rules, state, mv, chance);
+        sight::apply(&self.rules, self.flow(), (state, knowledge), mv, chance);
     }
 
     fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
@@ -243,7 +255,7 @@ impl Game for BglGame {
     }
 
     fn scene(&self, view: &View) -> Scene {
-        crate::scene::scene(&self.rules, view)
+        scene::scene(&self.rules, self.maps.get_or_init(|| scene::lay_out(&self.rules)), view)
     }
 
     fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
@@ -266,15 +278,15 @@ impl Game for BglGame {
 
     fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
         let mover = state.memory.mover(&self.rules);
-        key::write(&self.rules, &state.memory, Viewer::Seat(mover), key);
+        key::write(&self.rules, self.liveness(), &state.memory, Viewer::Seat(mover), key);
     }
 
     fn parts(&self) -> Parts {
-        parts::parts(&self.rules)
+        parts::parts(&self.rules, self.choices())
     }
 
     fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
-        self.rules.choices().of_move(&self.rules, &state.memory, mv)
+        self.choices().of_move(&self.rules, &state.memory, mv)
     }
 
     fn traffic<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Traffic> {

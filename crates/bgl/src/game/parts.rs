@@ -2,57 +2,50 @@
 
 use std::collections::HashMap;
 
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
+use ruleplay_bgl_ir::world::{Location, Shape};
+use ruleplay_bgl_ir::{Domain, Offer, Rules};
 use ruleplay_core::{Choice, Move, Parts, Plot, PlotShape, Spot};
-
-use crate::Rules;
-use crate::ir::{Domain, Exit, Offer};
-use crate::state::Memory;
-use crate::value::{Class, DIRECTIONS, Value};
-use crate::world::{Place, Shape};
 
 /// Each face of a card, and each string, name, direction and shared deck that can be chosen.
 pub(crate) struct Choices {
     all: Vec<Choice>,
-    by_card: Vec<usize>,
     by_name: HashMap<String, usize>,
 }
 
 impl Choices {
     pub fn new(rules: &Rules) -> Choices {
-        let (world, mut all, mut faces) = (&rules.world, Vec::new(), HashMap::new());
-        let by_card = (0..world.cards.len()).map(|card| {
-            *faces.entry(world.card_name(card)).or_insert_with_key(|name| {
-                all.push(Choice { name: name.clone(), is_card: true });
-                all.len() - 1
-            })
-        });
-        let (by_card, mut by_name) = (by_card.collect(), HashMap::new());
+        let faces = rules.world.faces().names.iter();
+        let mut all: Vec<_> =
+            faces.map(|name| Choice { name: name.clone(), is_card: true }).collect();
+        let mut by_name = HashMap::new();
         for block in rules.program.reachable(0) {
-            let Exit::Decide(decision) = &rules.program.blocks[block].exit else { continue };
-            for name in decision.arms.iter().flat_map(|arm| names_offered(rules, &arm.offer)) {
+            for name in rules.program.blocks[block]
+                .exit
+                .arms()
+                .iter()
+                .flat_map(|arm| names_offered(rules, &arm.offer))
+            {
                 by_name.entry(name).or_insert_with_key(|name| {
                     all.push(Choice { name: name.clone(), is_card: false });
                     all.len() - 1
                 });
             }
         }
-        Choices { all, by_card, by_name }
-    }
-
-    pub fn of_card(&self, card: usize) -> usize {
-        self.by_card[card]
+        Choices { all, by_name }
     }
 
     pub fn of_move(&self, rules: &Rules, memory: &Memory, mv: Move) -> Option<usize> {
         let (world, block) = (&rules.world, memory.block());
         let arm = memory.arm_of(rules, block, mv)?;
-        let domain = match &rules.decision(block).arms[arm].offer {
+        let domain = match &rules.program.decision(block).arms[arm].offer {
             Offer::Label { text, .. } => return self.by_name.get(text).copied(),
             Offer::Members { range, .. } => range.domain,
         };
         let member = memory.offered(&rules.layout.offers[block][arm], mv);
         match domain {
-            Domain::Cards(_) => Some(self.by_card[world.index(Class::Card, member)?]),
+            Domain::Cards(_) => Some(world.faces().by_card[world.index(Class::Card, member)?]),
             Domain::Decks | Domain::Directions | Domain::Numbers(Some(_)) => {
                 self.by_name.get(&member_name(rules, domain, member)?).copied()
             }
@@ -93,9 +86,9 @@ fn member_name(rules: &Rules, domain: Domain, member: Value) -> Option<String> {
     }
 }
 
-pub(super) fn parts(rules: &Rules) -> Parts {
+pub(super) fn parts(rules: &Rules, choices: &Choices) -> Parts {
     let world = &rules.world;
-    let plot = |board: &crate::world::Board| Plot {
+    let plot = |board: &ruleplay_bgl_ir::world::Board| Plot {
         name: board.name.clone(),
         shape: match board.shape {
             Shape::Grid { hex: true, .. } => PlotShape::Hexes,
@@ -107,8 +100,8 @@ pub(super) fn parts(rules: &Rules) -> Parts {
     let mut named = 0;
     let fields = world.fields.iter().enumerate().map(|(index, field)| {
         let (board, (column, row)) = match field.place {
-            Place::Board(board) => (board, world.boards[board].position(index)),
-            Place::Named(_) => {
+            Location::Board(board) => (board, world.boards[board].position(index)),
+            Location::Named(_) => {
                 named += 1;
                 (world.boards.len(), (named, 1))
             }
@@ -118,6 +111,6 @@ pub(super) fn parts(rules: &Rules) -> Parts {
     });
     let fields = fields.collect();
     boards.extend((named > 0).then(|| Plot { name: "Fields".to_owned(), shape: PlotShape::List }));
-    let (passages, choices) = (rules.script.passages.clone(), rules.choices().all.clone());
+    let (passages, choices) = (rules.script.passages.clone(), choices.all.clone());
     Parts { passages, choices, boards, fields }
 }

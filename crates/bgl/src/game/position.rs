@@ -1,35 +1,12 @@
 //! The whole position as the referee sees it, by name.
 
+use ruleplay_bgl_ir::kinds::Type;
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Builtin, Rules};
 use serde_json::{Map, Value as Json, json};
 
-use crate::Rules;
-use crate::ir::Builtin;
-use crate::kinds::Type;
-use crate::state::Memory;
-use crate::value::{Class, DIRECTIONS, Value};
-
-impl Rules {
-    /// `names` is the `NAMES` list that a number stands for.
-    pub(crate) fn value_name(&self, memory: &Memory, value: Value, names: Option<u32>) -> String {
-        let world = &self.world;
-        match (world.classify(value), value.as_number(), value.as_direction()) {
-            (Some((Class::Player, seat)), ..) => world.player_name(seat),
-            (Some((Class::Field, field)), ..) => world.field_name(field),
-            (Some((Class::Deck, deck)), ..) => world.deck_name(deck),
-            (Some((Class::Card, card)), ..) => world.card_name(card),
-            (Some((Class::Token, slot)), ..) => {
-                format!("@{}", world.field_name(memory.field_of(self, slot)))
-            }
-            (_, Some(number), _) => world.number_name(number, names),
-            (.., Some(direction)) => DIRECTIONS[direction].to_owned(),
-            _ if value == Value::NULL => "null".to_owned(),
-            _ if value == Value::DESTROYED => "(destroyed)".to_owned(),
-            _ => "(missing)".to_owned(),
-        }
-    }
-}
-
-pub(super) struct Referee<'a> {
+pub(super) struct Printer<'a> {
     pub rules: &'a Rules,
     pub memory: &'a Memory,
 }
@@ -42,38 +19,22 @@ pub(super) struct Entry<'a> {
     pub can_change: bool,
 }
 
-impl<'a> Referee<'a> {
-    pub fn new(rules: &'a Rules, memory: &'a Memory) -> Referee<'a> {
-        Referee { rules, memory }
+impl<'a> Printer<'a> {
+    pub fn new(rules: &'a Rules, memory: &'a Memory) -> Printer<'a> {
+        Printer { rules, memory }
     }
 
-    pub fn variables(&self) -> Vec<Entry<'a>> {
-        let variables =
-            self.rules.program.variables.iter().enumerate().filter_map(|(id, variable)| {
-                let name = variable.name.as_deref()?;
-                Some(Entry {
-                    name,
-                    value: self.memory.variable(self.rules, id),
-                    ty: variable.ty,
-                    can_change: true,
-                })
-            });
-        variables.filter(|entry| entry.value != Value::MISSING).collect()
-    }
-
-    pub fn attributes(&self, class: Class, index: usize) -> Vec<Entry<'a>> {
-        let columns =
-            self.rules.program.columns.iter().enumerate().filter(|(_, it)| it.class == class);
-        let entries = columns.filter_map(|(id, column)| {
-            let (name, value) =
-                (column.name.as_deref()?, self.memory.column(self.rules, id, index));
-            Some(Entry { name, value, ty: column.ty, can_change: column.assigned })
+    /// An element's attributes or, with no class, the variables.
+    pub fn entries(&self, class: Option<Class>, index: usize) -> Vec<Entry<'a>> {
+        let entries = self.rules.program.places.of(class).filter_map(|(id, place)| {
+            let (name, value) = (place.name.as_deref()?, self.memory.load(self.rules, id, index));
+            Some(Entry { name, value, ty: place.ty, can_change: place.is_mutable() })
         });
         entries.filter(|entry| entry.value != Value::MISSING).collect()
     }
 
     pub fn name(&self, entry: &Entry) -> String {
-        self.rules.value_name(self.memory, entry.value, entry.ty.names)
+        self.memory.name_of(self.rules, entry.value, entry.ty.names)
     }
 
     pub fn token_kind(&self, slot: usize) -> &'a str {
@@ -88,7 +49,7 @@ impl<'a> Referee<'a> {
 
     pub fn json(&self) -> Json {
         let (world, memory) = (&self.rules.world, self.memory);
-        let attributes = |class, index| self.object(self.attributes(class, index));
+        let attributes = |class, index| self.object(self.entries(Some(class), index));
         let players = (0..world.players).map(|seat| {
             let in_game = memory.in_game().contains(seat);
             (
@@ -116,7 +77,7 @@ impl<'a> Referee<'a> {
             )
         });
         json!({
-            "variables": self.object(self.variables()),
+            "variables": self.object(self.entries(None, 0)),
             "players": players.collect::<Map<_, _>>(),
             "fields": fields.collect::<Map<_, _>>(),
             "decks": decks.collect::<Map<_, _>>(),

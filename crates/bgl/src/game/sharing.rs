@@ -1,9 +1,7 @@
 //! Whether the players win together, as far as the text tells.
 
+use ruleplay_bgl_ir::{Block, Ending, Exit, Instruction, Program, Rules, Storage};
 use ruleplay_core::Sharing;
-
-use crate::Rules;
-use crate::ir::{Block, Ending, Exit, Instruction, Program};
 
 pub(super) fn of(rules: &Rules) -> Sharing {
     let blocks = reached_in_time(&rules.program);
@@ -12,12 +10,11 @@ pub(super) fn of(rules: &Rules) -> Sharing {
         _ => None,
     });
     let Some(winners) = winners.filter(|_| rules.world.players > 1) else { return Sharing::Never };
-    let singles_out = |instruction: &Instruction| match instruction {
-        Instruction::Retire { .. } => true,
-        Instruction::Store { of: player, attribute, value, .. } if *attribute == winners => {
-            value.contains(&|part| part.op == player.op)
+    let singles_out = |instruction: &Instruction| match instruction.as_store() {
+        Some((player, attribute, value)) => {
+            attribute == winners && value.contains(&|part| part.op == player.op)
         }
-        _ => false,
+        None => instruction.writes(&rules.program).contains(&Storage::Players),
     };
     let parts_players = |block: &&Block| {
         matches!(block.exit, Exit::End { ending: Ending::Rank { .. }, .. })
@@ -40,7 +37,7 @@ fn reached_in_time(program: &Program) -> Vec<&Block> {
                 waiting
                     .extend(decision.arms.iter().map(|arm| arm.then).chain([decision.when_none]));
             }
-            exit => waiting.extend(exit.successors()),
+            _ => waiting.extend(program.successors(at)),
         }
         reached.push(block);
     }

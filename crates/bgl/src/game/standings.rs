@@ -2,13 +2,11 @@
 
 use std::cmp::Ordering;
 
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{AttributeId, Ending, Rules};
 use ruleplay_core::{Outcome, Results, Seat, SeatSet};
-
-use crate::Rules;
-use crate::ir::{AttributeId, Ending};
-use crate::layout::header;
-use crate::state::Memory;
-use crate::value::Class;
 
 pub(super) struct Standings<'a> {
     pub rules: &'a Rules,

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use ruleplay_bgl_ir::looks::Look;
+use ruleplay_bgl_ir::world::{Location, Shape, World};
 use ruleplay_core::Status;
 use ruleplay_core::scene::{Board, Colour, Figure, Link, Piece, Spot};
 
-use super::looks::Look;
 use super::{Map, Stage, Thing, described, is_symbol};
 use crate::sight::{Entry, Shown, TokenView};
-use crate::world::{Place, Shape, World};
 
 /// Of a token with no colour and no owner.
 const NEUTRAL: Colour = Colour::hex(0x8b8f99);
@@ -65,7 +65,7 @@ impl Stage<'_> {
     fn spot(&self, field: usize, (x, y): (f32, f32)) -> Spot {
         let (world, attributes) = (&self.rules.world, &self.view.fields[field].attributes);
         let (name, look) = match (&world.fields[field].place, world.board_of(field)) {
-            (Place::Named(name), _) => (name.clone(), self.rules.looks.fields[name].0.clone()),
+            (Location::Named(name), _) => (name.clone(), self.rules.looks.fields[name].0.clone()),
             (_, Some(track)) if matches!(track.shape, Shape::Track { .. }) => {
                 (track.position(field).0.to_string(), Look::default())
             }

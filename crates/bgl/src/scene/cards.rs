@@ -1,12 +1,12 @@
 //! Decks as piles, and cards as faces.
 
-use ruleplay_bgl_syntax::ast::Visibility;
+use ruleplay_bgl_ir::world::Visibility;
 use ruleplay_core::Seat;
 use ruleplay_core::scene::{Card, Face, Lay, Pile};
 
 use super::{Stage, Thing, described, is_symbol};
-use crate::Rules;
 use crate::sight::{CardView, Shown};
+use crate::titles::{card_title, spaced};
 
 impl Stage<'_> {
     pub(super) fn has_cards_with_words(&self) -> bool {
@@ -38,7 +38,7 @@ impl Stage<'_> {
                 return Card { handle, face: None, marked: false };
             };
             let face = self.face(card);
-            let label = described(self.rules.card_title(card.face), &face.values);
+            let label = described(card_title(self.rules, card.face), &face.values);
             let label = face.caption.iter().fold(label, |label, it| format!("{label}: {it}"));
             let handle = self.handle(thing, format!("card-{}", card.id), label);
             Card { handle, face: Some(face), marked: false }
@@ -83,42 +83,4 @@ impl Stage<'_> {
             values,
         }
     }
-}
-
-impl Rules {
-    /// What people call a card: `Fire Imp`, `Seven of Spades`, `Skip Red`.
-    pub(crate) fn card_title(&self, card: usize) -> String {
-        let card = &self.world.cards[card];
-        let (kind, (_, attributes)) =
-            (&self.world.card_kinds[card.kind], &self.looks.cards[card.kind]);
-        let values = card.each.iter().zip(&kind.each);
-        let values = values.map(|(&value, of)| spaced(&self.world.number_name(value, of.names)));
-        let mut words: Vec<_> = values.collect();
-        let is_only_family =
-            self.world.card_kinds.iter().filter(|it| !it.each.is_empty()).count() == 1;
-        match attributes.iter().position(|name| name == "suit") {
-            Some(suit) if words.len() == 2 && is_only_family => {
-                format!("{} of {}", words[1 - suit], words[suit])
-            }
-            _ => {
-                words.insert(0, spaced(&kind.name));
-                words.join(" ")
-            }
-        }
-    }
-}
-
-/// `FireImp` and `Fire_Imp` as `Fire Imp`.
-fn spaced(name: &str) -> String {
-    let (mut text, mut previous) = (String::new(), ' ');
-    for c in name.chars() {
-        if (c.is_uppercase() && previous.is_numeric())
-            || ((c.is_uppercase() || c.is_numeric()) && previous.is_lowercase())
-        {
-            text.push(' ');
-        }
-        text.push(if c == '_' { ' ' } else { c });
-        previous = c;
-    }
-    if text.trim().is_empty() { name.to_owned() } else { text.trim().to_owned() }
 }

@@ -3,18 +3,17 @@
 mod boards;
 mod cards;
 mod layout;
-mod looks;
 
 use std::collections::{HashMap, HashSet};
 
+use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::looks::Look;
 use ruleplay_core::scene::{Button, Die, Fact, Handle, Panel, Scene};
 use ruleplay_core::{Seat, Status};
 
-pub(crate) use self::layout::{Map, lay_out};
-use self::looks::Look;
-pub(crate) use self::looks::Looks;
-use crate::Rules;
 use crate::sight::{Entry, Offered, Shown, Target, View};
+
+pub(crate) use self::layout::{Map, lay_out};
 
 /// A caption of up to this many characters is a symbol, which can stand for its thing.
 const LONGEST_SYMBOL: usize = 2;
@@ -36,12 +35,12 @@ struct Stage<'a> {
     scene: Scene,
 }
 
-pub(crate) fn scene(rules: &Rules, view: &View) -> Scene {
+pub(crate) fn scene(rules: &Rules, maps: &[Map], view: &View) -> Scene {
     let offers = view.offers.iter().filter_map(|it| Some((thing(&it.target)?, it.name.as_str())));
     let scene = Scene::new(&rules.world.name, rules.world.players);
     let mut stage = Stage { rules, view, offers: offers.collect(), scene };
     stage.dress_players();
-    let boards = rules.maps().iter().map(|map| stage.board(map)).collect();
+    let boards = maps.iter().map(|map| stage.board(map)).collect();
     let seats = (0..rules.world.players).map(|seat| stage.seat_panel(seat));
     let panels = std::iter::once(stage.table_panel()).chain(seats).collect();
     let others = view.offers.iter().filter(|offer| thing(&offer.target).is_none());

@@ -1,20 +1,21 @@
 //! What happened in a move, and the sentence that each viewer gets of it.
 
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::{PlaceId, Rules};
 use ruleplay_core::{Event, EventKind, Seat, Viewer};
 
-use super::shown::Veiled;
-use super::{Audience, Knowledge, Shown};
-use crate::Rules;
-use crate::ir::{ColumnId, VariableId};
+use super::Shown;
+use super::shown::Masked;
+use crate::titles::card_title;
 
 #[derive(Clone, Debug)]
-pub(super) struct Witnessed {
+pub(super) struct LogEntry {
     pub audience: Audience,
-    pub what: Happening,
+    pub what: Logged,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Happening {
+pub(super) enum Logged {
     Outcome(Outcome),
     TimedOut(Seat),
     Spawned {
@@ -32,12 +33,12 @@ pub(super) enum Happening {
         to: usize,
     },
     CardsMoved {
-        cards: Vec<Veiled>,
+        cards: Vec<Masked>,
         from: usize,
         to: usize,
     },
     Shuffled(usize),
-    Said(Vec<Result<Veiled, String>>),
+    Said(Vec<Result<Masked, String>>),
     /// `place` counts from the top, from 1, and is left out for a whole deck.
     RevealedCards {
         deck: usize,
@@ -46,7 +47,7 @@ pub(super) enum Happening {
     },
     RevealedSecrets {
         holder: Shown,
-        secrets: Vec<(ColumnId, Veiled)>,
+        secrets: Vec<(PlaceId, Masked)>,
     },
     Out {
         seat: Seat,
@@ -61,10 +62,11 @@ pub(super) struct Outcome {
     pub seat: Seat,
     pub is_roll: bool,
     /// `Err` is a `CHOOSE` string.
-    pub value: Result<Veiled, String>,
+    pub value: Result<Masked, String>,
     /// Who is told more than that there was one.
     pub audience: Audience,
-    pub topic: Topic,
+    /// Where it was stored. A `CHOOSE` string has no place, nor has a target that is built in.
+    pub place: Option<PlaceId>,
 }
 
 impl Outcome {
@@ -77,51 +79,27 @@ impl Outcome {
     }
 }
 
-/// Where a roll or a choice was stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Topic {
-    Variable(VariableId),
-    Column(ColumnId),
-    /// A `CHOOSE` string, or a target that is built in.
-    Nowhere,
-}
-
-impl Knowledge {
-    pub(crate) fn events(&self, rules: &Rules, viewer: Viewer) -> Vec<Event> {
-        let seen = self.events.iter().filter(|event| event.audience.includes(viewer));
-        seen.map(|event| Teller { rules, viewer }.tell(event)).collect()
-    }
-
-    pub(super) fn note_latest(&mut self) {
-        let outcomes = self.events.iter().filter_map(|event| match &event.what {
-            Happening::Outcome(outcome) => Some(outcome),
-            _ => None,
-        });
-        for outcome in outcomes {
-            for (viewer, sight) in super::viewers(self.sights.len() - 2).zip(&mut self.sights) {
-                if outcome.to(viewer) != Ok(Shown::Hidden) {
-                    sight.latest.insert(outcome.topic, outcome.clone());
-                }
-            }
-        }
+impl LogEntry {
+    pub fn to(&self, rules: &Rules, viewer: Viewer) -> Event {
+        Narrator { rules, viewer }.tell(self)
     }
 }
 
-pub(super) fn message(rules: &Rules, parts: &[Result<Veiled, String>], viewer: Viewer) -> String {
-    let text = |part: &Result<Veiled, String>| match part {
+pub(super) fn message(rules: &Rules, parts: &[Result<Masked, String>], viewer: Viewer) -> String {
+    let text = |part: &Result<Masked, String>| match part {
         Ok(value) => value.to(viewer).text(rules),
         Err(text) => text.clone(),
     };
     parts.iter().map(text).collect()
 }
 
-struct Teller<'a> {
+struct Narrator<'a> {
     rules: &'a Rules,
     viewer: Viewer,
 }
 
-impl Teller<'_> {
-    fn tell(&self, event: &Witnessed) -> Event {
+impl Narrator<'_> {
+    fn tell(&self, event: &LogEntry) -> Event {
         let (rules, world) = (self.rules, &self.rules.world);
         let player = |seat: &Seat| Shown::Player(*seat).text(rules);
         let deck_name = |deck: &usize| Shown::Deck(*deck).text(rules);
@@ -134,31 +112,31 @@ impl Teller<'_> {
             }
         };
         let (kind, text) = match &event.what {
-            Happening::Outcome(outcome) => return self.outcome(outcome),
-            Happening::TimedOut(seat) => {
+            Logged::Outcome(outcome) => return self.outcome(outcome),
+            Logged::TimedOut(seat) => {
                 (EventKind::Choice, format!("{} ran out of time", player(seat)))
             }
-            Happening::Spawned { owner, kind, field } => {
+            Logged::Spawned { owner, kind, field } => {
                 let (owner, field) = (player(owner), field_name(field));
                 (EventKind::Move, format!("{owner}'s {} came to {field}", token(kind)))
             }
-            Happening::Destroyed { kind, field } => {
+            Logged::Destroyed { kind, field } => {
                 (EventKind::Move, format!("The {} left {}", token(kind), field_name(field)))
             }
-            Happening::TokenMoved { kind, from, to } => {
+            Logged::TokenMoved { kind, from, to } => {
                 let (from, to) = (field_name(from), field_name(to));
                 (EventKind::Move, format!("The {} went from {from} to {to}", token(kind)))
             }
-            Happening::CardsMoved { cards, from, to } => {
+            Logged::CardsMoved { cards, from, to } => {
                 let (cards, from, to) = (self.cards(cards), deck_name(from), deck_name(to));
                 (EventKind::Move, format!("{cards} went from {from} to {to}"))
             }
-            Happening::Shuffled(deck) => {
+            Logged::Shuffled(deck) => {
                 (EventKind::Shuffle, format!("Shuffled: {}", deck_name(deck)))
             }
-            Happening::Said(parts) => (EventKind::Message, message(rules, parts, self.viewer)),
-            Happening::RevealedCards { deck, place, faces } => {
-                let names: Vec<_> = faces.iter().map(|&face| rules.card_title(face)).collect();
+            Logged::Said(parts) => (EventKind::Message, message(rules, parts, self.viewer)),
+            Logged::RevealedCards { deck, place, faces } => {
+                let names: Vec<_> = faces.iter().map(|&face| card_title(rules, face)).collect();
                 let (deck, names) = (deck_name(deck), names.join(", "));
                 let fact = match place {
                     Some(place) => format!("card {place} of {deck} is {names}"),
@@ -167,18 +145,18 @@ impl Teller<'_> {
                 };
                 (EventKind::Reveal, format!("{}: {fact}", shown_to()))
             }
-            Happening::RevealedSecrets { holder, secrets } => {
-                let secrets = secrets.iter().map(|(column, value)| {
-                    let name = rules.program.columns[*column].name.as_deref().unwrap_or_default();
+            Logged::RevealedSecrets { holder, secrets } => {
+                let secrets = secrets.iter().map(|(place, value)| {
+                    let name = rules.program.places[*place].name.as_deref().unwrap_or_default();
                     format!("{name} = {}", value.to(self.viewer).text(rules))
                 });
                 let secrets = secrets.collect::<Vec<_>>().join(", ");
                 (EventKind::Reveal, format!("{}: {} has {secrets}", shown_to(), holder.text(rules)))
             }
-            Happening::Out { seat, won } => {
+            Logged::Out { seat, won } => {
                 (EventKind::Out, format!("{} {}", player(seat), if *won { "won" } else { "lost" }))
             }
-            Happening::Turn(seat) => (EventKind::Turn, format!("{} is to choose", player(seat))),
+            Logged::Turn(seat) => (EventKind::Turn, format!("{} is to choose", player(seat))),
         };
         Event { kind, text }
     }
@@ -197,7 +175,7 @@ impl Teller<'_> {
     }
 
     /// Cards that move together are all seen, or none is.
-    fn cards(&self, cards: &[Veiled]) -> String {
+    fn cards(&self, cards: &[Masked]) -> String {
         match (cards[0].to(self.viewer), cards.len()) {
             (Shown::CardOf(_), 1) => "A card".to_owned(),
             (Shown::CardOf(_), count) => format!("{count} cards"),

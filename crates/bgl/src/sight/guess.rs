@@ -6,18 +6,16 @@
 
 use std::collections::HashMap;
 
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::layout::{Array, Members, Planes};
+use ruleplay_bgl_ir::state::{Memory, Phase, State};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Exposure, Offer, Place, PlaceId, Rules, Slot, bits};
 use ruleplay_core::{Rng, Seat, Viewer};
 
 use super::Knowledge;
-use super::secrets::{Origin, Table};
-use crate::interpret::Slot;
-use crate::ir::{ColumnId, Lifetime, Offer};
-use crate::kinds::Kinds;
-use crate::layout::{Array, Members, Planes};
-use crate::script::Exposure;
-use crate::state::{Memory, Phase, State};
-use crate::value::{Class, Value};
-use crate::{Rules, bits};
+use super::position::Position;
+use super::secrets::Origin;
 
 /// A *place* is an index into all the cards, deck by deck from the top.
 pub(crate) struct Guesser<'a> {
@@ -30,7 +28,7 @@ pub(crate) struct Guesser<'a> {
     next_copies: Vec<usize>,
     references: Vec<Reference>,
     /// The attributes that a face takes with it.
-    changing: Vec<ColumnId>,
+    changing: Vec<PlaceId>,
     /// Each arm that offers cards, with their places.
     offers: Vec<(Planes, Vec<usize>)>,
     secrets: Vec<(Slot, Origin)>,
@@ -53,8 +51,9 @@ struct Reference {
 }
 
 enum Holder {
+    Slot(Slot),
+    /// In the list of a loop.
     Cell(Array, usize),
-    Column(ColumnId, usize),
 }
 
 impl<'a> Guesser<'a> {
@@ -66,8 +65,7 @@ impl<'a> Guesser<'a> {
         for card in (0..faces.len()).rev() {
             next_copies[card] = std::mem::replace(&mut later[rules.first_copies[card]], card);
         }
-        let columns = rules.program.columns.iter().enumerate();
-        let changing = columns.filter(|(_, it)| it.class == Class::Card && it.assigned);
+        let changing = rules.program.places.of(Some(Class::Card)).filter(|(_, it)| it.is_mutable());
         let mut guesser = Guesser {
             rules,
             state,
@@ -107,9 +105,10 @@ impl<'a> Guesser<'a> {
         self.pools.retain(|pool| pool.places.len() > 1);
         for pool in &mut self.pools {
             pool.faces.sort_by_cached_key(|&card| {
-                let is_open = |id: &&ColumnId| rules.script.column(**id, card) != Exposure::Secret;
+                let is_open =
+                    |id: &&PlaceId| rules.program.places[**id].exposure(card) != Exposure::Secret;
                 let open = self.changing.iter().filter(is_open);
-                let values: Vec<_> = open.map(|&id| memory.column(rules, id, card)).collect();
+                let values: Vec<_> = open.map(|&id| memory.load(rules, id, card)).collect();
                 (rules.first_copies[card], values)
             });
         }
@@ -118,16 +117,12 @@ impl<'a> Guesser<'a> {
     fn find_references(&mut self) {
         let (rules, memory) = (self.rules, &self.state.memory);
         let mut holders = Vec::new();
-        for (variable, &array) in rules.program.variables.iter().zip(&rules.layout.variables) {
-            if variable.lifetime == Lifetime::AcrossDecisions && variable.ty.may_be(Kinds::CARD) {
-                holders.push((Holder::Cell(array, 0), memory.get(array, 0)));
-            }
-        }
-        for (id, column) in rules.program.columns.iter().enumerate() {
-            if column.assigned && column.ty.may_be(Kinds::CARD) && column.class != Class::Card {
-                let held = |index| (Holder::Column(id, index), memory.column(rules, id, index));
-                holders.extend(rules.world.indices(column.class).map(held));
-            }
+        let refers =
+            |it: &Place| it.is_kept() && it.ty.may_be(Kinds::CARD) && it.class != Some(Class::Card);
+        for (id, place) in rules.program.places.iter().filter(|(_, it)| refers(it)) {
+            let held =
+                |index| (Holder::Slot(Slot { place: id, index }), memory.load(rules, id, index));
+            holders.extend(place.indices(&rules.world).map(held));
         }
         let active = rules.program.loops_round(memory.block());
         for id in active.filter(|&id| rules.program.loops[id].pauses) {
@@ -147,7 +142,7 @@ impl<'a> Guesser<'a> {
         if memory.phase() != Phase::Deciding {
             return;
         }
-        let arms = rules.decision(memory.block()).arms.iter();
+        let arms = rules.program.decision(memory.block()).arms.iter();
         for (arm, offers) in arms.zip(&rules.layout.offers[memory.block()]) {
             if matches!(&arm.offer, Offer::Members { range, .. } if range.domain.class() == Some(Class::Card))
             {
@@ -159,12 +154,10 @@ impl<'a> Guesser<'a> {
 
     fn find_secrets(&mut self, knowledge: &Knowledge, seat: Seat) {
         let (rules, memory, viewer) = (self.rules, &self.state.memory, Viewer::Seat(seat));
-        let table = Table { rules, memory, tokens: &knowledge.tokens };
+        let position = Position { rules, memory, tokens: &knowledge.tokens };
         for (&secret, drawn) in &knowledge.secrets.drawn {
-            let Some(slot) = table.slot(secret) else { continue };
-            let is_own = matches!(slot, Slot::Column(id, index)
-                if rules.confidant(memory, rules.program.columns[id].class, index).includes(viewer));
-            if is_own || drawn.known_to.includes(viewer) {
+            let Some(slot) = position.slot(secret) else { continue };
+            if position.keeper(slot).and(drawn.known_to).includes(viewer) {
                 continue;
             }
             let origin = match &drawn.from {
@@ -218,15 +211,15 @@ impl<'a> Guesser<'a> {
         memory.restack(rules, &self.cards);
         for &column in &self.changing {
             for (&card, &face) in self.cards.iter().zip(&self.faces) {
-                let value = self.translate(self.state.memory.column(rules, column, face));
-                memory.set_column(rules, column, card, value);
+                let value = self.translate(self.state.memory.load(rules, column, face));
+                memory.store(rules, column, card, value);
             }
         }
         for reference in &self.references {
             let card = rules.world.element(Class::Card, self.cards[reference.place]);
             match reference.holder {
                 Holder::Cell(array, index) => memory.set(array, index, card),
-                Holder::Column(column, index) => memory.set_column(rules, column, index, card),
+                Holder::Slot(slot) => memory.store(rules, slot.place, slot.index, card),
             }
         }
         for (plane, places) in &self.offers {
@@ -238,20 +231,18 @@ impl<'a> Guesser<'a> {
 
     fn redraw_secrets(&mut self, rng: &mut Rng, memory: &mut Memory) {
         let rules = self.rules;
-        let is_on_card = |column: ColumnId| rules.program.columns[column].class == Class::Card;
+        let is_on_card = |slot: &Slot| rules.program.places[slot.place].class == Some(Class::Card);
         // A secret on a card goes with its face, so those are drawn in the order of the guess.
         let card_with = |face: usize| {
             self.cards[self.faces.iter().position(|&it| it == face).expect("each face is dealt")]
         };
-        let target = |slot: Slot| match slot {
-            Slot::Column(id, face) if is_on_card(id) => Slot::Column(id, card_with(face)),
-            other => other,
+        let target = |slot: Slot| {
+            if is_on_card(&slot) { Slot { index: card_with(slot.index), ..slot } } else { slot }
         };
         self.room.clear();
         self.room.extend(0..self.secrets.len());
-        self.room.sort_by_key(|&at| match target(self.secrets[at].0) {
-            Slot::Column(id, card) if is_on_card(id) => Some((id, card)),
-            _ => None,
+        self.room.sort_by_key(|&at| {
+            Some(target(self.secrets[at].0)).filter(is_on_card).map(|it| (it.place, it.index))
         });
         for (slot, origin) in self.room.iter().map(|&at| &self.secrets[at]) {
             let value = match origin {
@@ -261,11 +252,8 @@ impl<'a> Guesser<'a> {
                 Origin::Values(all) => self.translate(all[rng.below(all.len() as u32) as usize]),
                 Origin::Tokens(_) => unreachable!("their numbers were looked up"),
             };
-            match target(*slot) {
-                Slot::Variable(variable) => memory.set(rules.layout.variables[variable], 0, value),
-                Slot::Column(column, index) => memory.set_column(rules, column, index, value),
-                Slot::Face(_) => unreachable!("a face is no `SECRET`"),
-            }
+            let Slot { place, index } = target(*slot);
+            memory.store(rules, place, index, value);
         }
     }
 }

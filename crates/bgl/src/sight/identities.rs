@@ -1,10 +1,9 @@
 //! The lasting numbers by which a picture follows a piece. A state has none.
 
+use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_core::Viewer;
-
-use crate::Rules;
-use crate::state::Memory;
-use crate::value::{Class, Value};
 
 /// Tokens are numbered as they are spawned.
 #[derive(Clone)]

@@ -5,10 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Audience;
-use super::flow::{Flow, Store};
-use super::secrets::Address;
-use crate::ir::{BlockId, ColumnId, LoopId};
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::{BlockId, LoopId, PlaceId, Program, Storage};
+
+use super::flow::Flow;
+use super::position::Address;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Label {
@@ -31,7 +32,7 @@ impl Label {
 
     /// `draws` has the audience of each.
     pub fn audience(self, draws: &[Audience]) -> Audience {
-        let rested_on = crate::bits::of_word(self.draws).map(|draw| draws[draw]);
+        let rested_on = ruleplay_bgl_ir::bits::of_word(self.draws).map(|draw| draws[draw]);
         rested_on.fold(self.known_to, Audience::meet)
     }
 }
@@ -44,7 +45,7 @@ pub(super) struct Labels(BTreeMap<Subject, Label>);
 pub(super) enum Subject {
     Value(Address),
     /// All of a working attribute, once a hidden test may have set any of it.
-    Column(ColumnId),
+    Attribute(PlaceId),
     /// Which members a loop has.
     Loop(LoopId),
     /// How a test last came out.
@@ -57,11 +58,7 @@ impl Labels {
     }
 
     pub fn of_value(&self, address: Address) -> Label {
-        let own = self.of(Subject::Value(address));
-        match address {
-            Address::Variable(_) => own,
-            Address::Attribute(column, _) => own.meet(self.of(Subject::Column(column))),
-        }
+        self.of(Subject::Value(address)).meet(self.of(Subject::Attribute(address.place)))
     }
 
     pub fn set(&mut self, subject: Subject, label: Label) {
@@ -72,21 +69,21 @@ impl Labels {
     }
 
     /// What a test leaves unset tells as much of it as what it sets.
-    pub fn note_test(&mut self, flow: &Flow, test: BlockId, label: Label) {
+    pub fn note_test(&mut self, program: &Program, flow: &Flow, test: BlockId, label: Label) {
         self.set(Subject::Test(test), label);
-        for &store in flow.carriers(test).iter().filter(|_| label != Label::PUBLIC) {
-            let subject = match store {
-                Store::Variable(variable) => Subject::Value(Address::Variable(variable)),
-                Store::Column(column) => Subject::Column(column),
-                Store::Loop(_) => continue,
+        for &storage in flow.carriers(test).iter().filter(|_| label != Label::PUBLIC) {
+            let Storage::Place(place) = storage else { continue };
+            let subject = match program.places[place].class {
+                None => Subject::Value(Address::variable(place)),
+                Some(_) => Subject::Attribute(place),
             };
             self.set(subject, self.of(subject).meet(label));
         }
     }
 
     /// That of the tests which decide whether a block puts this on its way into a secret.
-    pub fn on_the_way(&self, flow: &Flow, block: BlockId, store: Store) -> Label {
-        let tests = flow.tests_on_the_way(block, store);
+    pub fn on_the_way(&self, flow: &Flow, block: BlockId, storage: Storage) -> Label {
+        let tests = flow.tests_on_the_way(block, storage);
         tests.fold(Label::PUBLIC, |label, test| label.meet(self.of(Subject::Test(test))))
     }
 

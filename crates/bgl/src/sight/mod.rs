@@ -1,10 +1,9 @@
 //! Who sees what: views, events, and guesses at the rest.
 //!
-//! A watched game runs in the interpreter, whose [`Onlooker`] feeds the [`Knowledge`].
+//! A watched game runs in the interpreter, whose `Recorder` feeds the [`Knowledge`].
 
 mod deduce;
 mod draws;
-mod encoding;
 mod events;
 mod flow;
 mod guess;
@@ -13,8 +12,9 @@ mod labels;
 mod monitor;
 #[cfg(test)]
 mod no_cheating;
-mod onlooker;
 mod pools;
+mod position;
+mod recorder;
 mod secrets;
 mod shown;
 mod tracking;
@@ -22,24 +22,23 @@ mod view;
 
 use std::collections::BTreeMap;
 
-use ruleplay_bgl_syntax::ast::Visibility;
-use ruleplay_core::{Move, Rng, Seat, SeatSet, Traffic, Viewer};
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::{Exposure, PlaceId, Rules, Slot};
+use ruleplay_core::{Event, Traffic, Viewer};
 
-pub use encoding::Codebook;
-pub(crate) use flow::Flow;
-pub(crate) use guess::Guesser;
-pub use shown::Shown;
-pub use view::{CardView, DeckView, Entry, FieldView, Latest, Offered, Target, TokenView, View};
-
-use crate::Rules;
-use crate::interpret::{Executor, Slot};
-use crate::state::{Memory, State};
-use events::{Outcome, Witnessed};
+use events::{LogEntry, Logged, Outcome};
 use identities::{CardIds, TokenIds};
 use monitor::Monitor;
-use onlooker::Onlooker;
 use pools::Pools;
-use secrets::{Secrets, Table};
+use position::Position;
+use secrets::Secrets;
+
+pub(crate) use flow::Flow;
+pub(crate) use guess::Guesser;
+pub(crate) use recorder::{apply, start};
+pub use shown::Shown;
+pub use view::{CardView, DeckView, Entry, FieldView, Latest, Offered, Target, TokenView, View};
 
 /// What each seat has seen of a game.
 #[derive(Clone)]
@@ -50,7 +49,7 @@ pub struct Knowledge {
     secrets: Secrets,
     monitor: Option<Box<Monitor>>,
     /// Of the last move.
-    events: Vec<Witnessed>,
+    events: Vec<LogEntry>,
     pub(crate) traffic: Traffic,
 }
 
@@ -59,108 +58,77 @@ pub struct Knowledge {
 struct Sight {
     pools: Pools,
     cards: CardIds,
-    latest: BTreeMap<events::Topic, Outcome>,
-}
-
-/// Who sees something, besides the referee.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Audience {
-    Everyone,
-    Seats(SeatSet),
-}
-
-impl Audience {
-    const NOBODY: Audience = Audience::Seats(SeatSet(0));
-
-    fn only(seat: Option<Seat>) -> Audience {
-        Audience::Seats(seat.map_or(SeatSet::default(), SeatSet::only))
-    }
-
-    fn and(self, other: Audience) -> Audience {
-        match (self, other) {
-            (Audience::Seats(a), Audience::Seats(b)) => Audience::Seats(SeatSet(a.0 | b.0)),
-            _ => Audience::Everyone,
-        }
-    }
-
-    /// Those who are in both.
-    fn meet(self, other: Audience) -> Audience {
-        match (self, other) {
-            (Audience::Seats(a), Audience::Seats(b)) => Audience::Seats(SeatSet(a.0 & b.0)),
-            (Audience::Everyone, only) | (only, Audience::Everyone) => only,
-        }
-    }
-
-    pub fn includes(self, viewer: Viewer) -> bool {
-        match (self, viewer) {
-            (Audience::Everyone, _) | (_, Viewer::Referee) => true,
-            (Audience::Seats(seats), Viewer::Seat(seat)) => seats.contains(seat),
-            (Audience::Seats(_), Viewer::Spectator) => false,
-        }
-    }
+    /// By the place that it went into.
+    latest: BTreeMap<Option<PlaceId>, Outcome>,
 }
 
 fn viewers(players: usize) -> impl Iterator<Item = Viewer> {
     [Viewer::Referee, Viewer::Spectator].into_iter().chain((0..players).map(Viewer::Seat))
 }
 
-impl Rules {
-    /// Who sees the faces of a deck's cards.
-    pub(crate) fn audience_of_deck(&self, deck: usize) -> Audience {
-        let deck = &self.world.decks[deck];
-        match deck.visibility {
-            Visibility::Public => Audience::Everyone,
-            Visibility::Protected => Audience::only(deck.owner),
-            Visibility::Private => Audience::NOBODY,
-        }
-    }
-}
-
 impl Knowledge {
-    /// Plays the setup from its very first action, which an unwatched game may skip.
-    pub(crate) fn start(rules: &Rules, chance: &mut Rng) -> (State, Knowledge) {
-        Knowledge::set_up(rules, rules.before_setup().clone(), chance)
-    }
-
-    fn set_up(rules: &Rules, mut state: State, chance: &mut Rng) -> (State, Knowledge) {
-        state.make_room(rules);
+    fn new(rules: &Rules, flow: &Flow, memory: &Memory) -> Knowledge {
         let sight = |viewer| Sight {
             pools: Pools::new(rules.world.cards.len(), rules.world.decks.len()),
-            cards: CardIds::new(rules, &state.memory, viewer),
+            cards: CardIds::new(rules, memory, viewer),
             latest: BTreeMap::new(),
         };
         let tokens = TokenIds::new(rules);
-        let table = Table { rules, memory: &state.memory, tokens: &tokens };
-        let mut knowledge = Knowledge {
-            monitor: rules.flow().needs_labels.then(|| Box::new(Monitor::new(table))),
+        let position = Position { rules, memory, tokens: &tokens };
+        Knowledge {
+            monitor: flow.needs_labels.then(|| Box::new(Monitor::new(position))),
             tokens,
             sights: viewers(rules.world.players).map(sight).collect(),
             secrets: Secrets::default(),
             events: Vec::new(),
             traffic: Traffic::default(),
-        };
-        knowledge.run(rules, &mut state, None, chance);
-        (state, knowledge)
+        }
     }
 
-    pub(crate) fn apply(&mut self, rules: &Rules, state: &mut State, mv: Move, chance: &mut Rng) {
-        self.run(rules, state, Some(mv), chance);
+    pub(crate) fn events(&self, rules: &Rules, viewer: Viewer) -> Vec<Event> {
+        let seen = self.events.iter().filter(|event| event.audience.includes(viewer));
+        seen.map(|event| event.to(rules, viewer)).collect()
     }
 
-    /// Plays a move, or else the setup.
-    fn run(&mut self, rules: &Rules, state: &mut State, mv: Option<Move>, chance: &mut Rng) {
-        let before = rules.flow().hides_draws().then(|| state.clone());
-        let mut onlooker = Onlooker::new(rules, self);
-        let from = mv.map_or(0, |mv| onlooker.choose(&mut state.memory, mv));
-        let steps = Executor::watched(rules, state, chance, u64::MAX, &mut onlooker).run(from);
-        onlooker.finish(before.as_ref(), &state.memory, steps);
+    fn note_latest(&mut self) {
+        let outcomes = self.events.iter().filter_map(|event| match &event.what {
+            Logged::Outcome(outcome) => Some(outcome),
+            _ => None,
+        });
+        for outcome in outcomes {
+            for (viewer, sight) in viewers(self.sights.len() - 2).zip(&mut self.sights) {
+                if outcome.to(viewer) != Ok(Shown::Hidden) {
+                    sight.latest.insert(outcome.place, outcome.clone());
+                }
+            }
+        }
     }
 
     /// Who can follow the card that is held there, if one is.
     fn followers(&self, rules: &Rules, memory: &Memory, slot: Slot) -> Audience {
-        let address = || Table { rules, memory, tokens: &self.tokens }.address(slot);
+        let address = || Position { rules, memory, tokens: &self.tokens }.address(slot);
         let reference = self.monitor.as_ref().and_then(|it| it.tracking.reference(address()));
         reference.map_or(Audience::Everyone, |reference| reference.followed_by)
+    }
+
+    /// Who sees a declared slot, or was told what it holds.
+    pub(crate) fn audience(&self, rules: &Rules, memory: &Memory, slot: Slot) -> Audience {
+        let (position, followers) =
+            (Position { rules, memory, tokens: &self.tokens }, self.followers(rules, memory, slot));
+        match rules.exposure(memory, slot) {
+            Exposure::Secret => followers.meet(self.secrets.audience(position, slot)),
+            Exposure::Open | Exposure::Working => followers,
+        }
+    }
+
+    /// The last roll or choice that a viewer saw go into a place.
+    pub(crate) fn latest(&self, viewer: Viewer, place: PlaceId) -> Option<Shown> {
+        Some(self.sight(viewer).latest.get(&Some(place))?.value.as_ref().ok()?.to(viewer))
+    }
+
+    /// The cards that a viewer can tell from all others.
+    pub(crate) fn known_cards(&self, viewer: Viewer) -> impl Iterator<Item = usize> {
+        self.sight(viewer).pools.singles()
     }
 
     fn sight(&self, viewer: Viewer) -> &Sight {

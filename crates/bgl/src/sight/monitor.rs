@@ -4,16 +4,18 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::Audience;
-use super::flow::{Store, columns};
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::interpret::Read;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{BlockId, Exposure, Expr, LoopId, Op, Place, Program, Slot, Storage};
+
+use super::flow::Flow;
 use super::labels::{Label, Labels, Subject};
-use super::secrets::{Address, Secrets, Table};
-use super::shown::Veiled;
+use super::position::{Address, Position};
+use super::secrets::Secrets;
+use super::shown::Masked;
 use super::tracking::{Reference, Time, Tracking};
-use crate::interpret::Slot;
-use crate::ir::{BlockId, Expr, LoopId, Op, Program};
-use crate::script::Exposure;
-use crate::value::{Class, Value};
 
 /// An instruction's operands are among the first references that it reads.
 const MOST_REFERENCES: usize = 8;
@@ -63,7 +65,9 @@ impl Reads {
     fn copied(&self, program: &Program, expr: &Expr, card: usize) -> Option<Reference> {
         let is_stored = match &expr.unchecked().op {
             Op::Variable(_) => true,
-            Op::Attribute { of, attribute } => columns(program, of, *attribute).next().is_some(),
+            Op::Attribute { of, attribute } => {
+                program.accesses(of, *attribute).any(|it| it.place().is_some())
+            }
             _ => false,
         };
         self.references.iter().copied().rfind(|it| is_stored && it.card == card)
@@ -77,50 +81,40 @@ impl Operand {
 }
 
 impl Monitor {
-    pub fn new(table: Table) -> Monitor {
-        let Table { rules, memory, .. } = table;
+    pub fn new(position: Position) -> Monitor {
+        let Position { rules, memory, .. } = position;
         let (labels, tracking) = (Labels::default(), Tracking::new(rules));
         let mut monitor = Monitor { labels, tracking, lists: BTreeMap::new() };
-        for store in Store::all(rules).filter(|store| store.may_hold_card(rules)) {
-            let slots = match store {
-                Store::Variable(variable) => vec![Slot::Variable(variable)],
-                Store::Column(id) => match rules.program.columns[id].class {
-                    Class::Token => Vec::new(),
-                    class => rules.world.indices(class).map(|at| Slot::Column(id, at)).collect(),
-                },
-                Store::Loop(_) => Vec::new(),
-            };
-            for slot in slots {
-                let card = rules.world.index(Class::Card, table.value(slot));
+        let refers = |it: &Place| it.ty.may_be(Kinds::CARD) && it.class != Some(Class::Token);
+        for (id, place) in rules.program.places.iter().filter(|(_, it)| refers(it)) {
+            for slot in place.indices(&rules.world).map(|index| Slot { place: id, index }) {
+                let card = rules.world.index(Class::Card, position.value(slot));
                 let all = Audience::Everyone;
                 let held = card.map(|card| monitor.tracking.refer((rules, memory), card, all, all));
-                monitor.tracking.set(table.address(slot), held);
+                monitor.tracking.set(position.address(slot), held);
             }
         }
         monitor
     }
 
-    pub fn read(&self, table: Table, secrets: &Secrets, slot: Slot, reads: &RefCell<Reads>) {
-        let (Table { rules, memory, .. }, mut reads) = (table, reads.borrow_mut());
+    pub fn read(&self, position: Position, secrets: &Secrets, read: Read, reads: &RefCell<Reads>) {
+        let (Position { rules, memory, .. }, mut reads) = (position, reads.borrow_mut());
         let face = |card| self.tracking.audience_of_face(rules, memory, card);
-        let (exposure, of_holder) = match slot {
-            Slot::Face(card) => return reads.label = reads.label.meet(Label::of(face(card))),
-            Slot::Variable(variable) => (rules.script.variable(variable), Audience::Everyone),
-            Slot::Column(id, index) => {
-                let column = &rules.program.columns[id];
-                let of_holder = match (column.class, column.assigned) {
-                    (Class::Card, true) => rules.audience_of_deck(memory.deck_of(rules, index)),
-                    (Class::Card, false) => face(index),
-                    _ => Audience::Everyone,
-                };
-                (rules.exposure(memory, id, index), of_holder)
-            }
+        let slot = match read {
+            Read::Face(card) => return reads.label = reads.label.meet(Label::of(face(card))),
+            Read::Slot(slot) => slot,
         };
-        let address = table.address(slot);
-        reads.label = reads.label.meet(match exposure {
+        let place = &rules.program.places[slot.place];
+        let of_holder = match (place.class, place.is_mutable()) {
+            (Some(Class::Card), true) => rules.audience_of_deck(memory.deck_of(rules, slot.index)),
+            (Some(Class::Card), false) => face(slot.index),
+            _ => Audience::Everyone,
+        };
+        let address = position.address(slot);
+        reads.label = reads.label.meet(match position.exposure(slot) {
             Exposure::Open => Label::of(of_holder),
             Exposure::Working => Label::of(of_holder).meet(self.labels.of_value(address)),
-            Exposure::Secret => Label::of(of_holder.meet(secrets.audience(table, slot))),
+            Exposure::Secret => Label::of(of_holder.meet(secrets.audience(position, slot))),
         });
         if let Some(reference) = self.tracking.reference(address) {
             reads.followed_by = reads.followed_by.meet(reference.followed_by);
@@ -132,8 +126,14 @@ impl Monitor {
     }
 
     /// What `expr` gave, from these reads.
-    pub fn operand(&mut self, table: Table, expr: &Expr, value: Value, reads: &Reads) -> Operand {
-        let Table { rules, memory, .. } = table;
+    pub fn operand(
+        &mut self,
+        position: Position,
+        expr: &Expr,
+        value: Value,
+        reads: &Reads,
+    ) -> Operand {
+        let Position { rules, memory, .. } = position;
         let Some(card) = rules.world.index(Class::Card, value) else {
             return Operand { value, label: reads.label(), reference: None };
         };
@@ -148,19 +148,26 @@ impl Monitor {
     }
 
     /// A roll or a choice. Only its chooser knows where in an unseen deck a chosen card lies.
-    pub fn drawn(&mut self, table: Table, value: Value, label: Label) -> Operand {
-        let Table { rules, memory, .. } = table;
+    pub fn drawn(&mut self, position: Position, value: Value, label: Label) -> Operand {
+        let Position { rules, memory, .. } = position;
         let chooser = Audience::only(Some(memory.mover(rules)));
         let reference = (rules.world.index(Class::Card, value))
             .map(|card| self.tracking.refer((rules, memory), card, Audience::Everyone, chooser));
         Operand { value, label, reference }
     }
 
-    pub fn assign(&mut self, table: Table, block: BlockId, slot: Slot, operand: Operand) {
-        let (rules, address) = (table.rules, table.address(slot));
+    pub fn assign(
+        &mut self,
+        position: Position,
+        flow: &Flow,
+        block: BlockId,
+        slot: Slot,
+        operand: Operand,
+    ) {
+        let address = position.address(slot);
         self.tracking.set(address, operand.reference);
-        if slot != Slot::Variable(Program::ME) && table.exposure(slot) == Exposure::Working {
-            let route = self.labels.on_the_way(rules.flow(), block, address.store());
+        if slot != Slot::variable(Program::ME) && position.exposure(slot) == Exposure::Working {
+            let route = self.labels.on_the_way(flow, block, Storage::Place(slot.place));
             self.labels.set(Subject::Value(address), operand.label.meet(route));
         }
     }
@@ -171,30 +178,30 @@ impl Monitor {
     }
 
     /// Like an `IF`, a loop hides nothing of its members, unless they feed a secret.
-    pub fn next_member(&mut self, table: Table, block: BlockId, of: LoopId) {
-        let (Table { rules, memory, .. }, flow) = (table, table.rules.flow());
-        let (members, store) = (self.labels.of(Subject::Loop(of)), Store::Loop(of));
-        let label = match flow.feeds.routes.contains(&(block, store)) {
-            true => members.meet(self.labels.on_the_way(flow, block, store)),
+    pub fn next_member(&mut self, position: Position, flow: &Flow, block: BlockId, of: LoopId) {
+        let Position { rules, memory, .. } = position;
+        let (members, storage) = (self.labels.of(Subject::Loop(of)), Storage::Loop(of));
+        let label = match flow.feeds.routes.contains(&(block, storage)) {
+            true => members.meet(self.labels.on_the_way(flow, block, storage)),
             false => Label::PUBLIC,
         };
-        let member = Slot::Variable(rules.program.loops[of].member);
-        let (value, listed) = (table.value(member), self.lists[&of]);
+        let member = Slot::variable(rules.program.loops[of].member);
+        let (value, listed) = (position.value(member), self.lists[&of]);
         let reference = (rules.world.index(Class::Card, value))
             .map(|card| self.tracking.refer_again((rules, memory), card, listed));
-        self.assign(table, block, member, Operand { value, label, reference });
+        self.assign(position, flow, block, member, Operand { value, label, reference });
     }
 
     /// Everyone saw an action that names what this variable holds.
     pub fn publish(&mut self, expr: &Expr) {
         if let Op::Variable(variable) = expr.unchecked().op {
-            self.labels.remove(Address::Variable(variable));
+            self.labels.remove(Address::variable(variable));
         }
     }
 
     /// Call this before the card that `expr` gave is moved.
-    pub fn move_card(&mut self, table: Table, expr: &Expr, card: usize, reads: &Reads) {
-        let Table { rules, memory, .. } = table;
+    pub fn move_card(&mut self, position: Position, expr: &Expr, card: usize, reads: &Reads) {
+        let Position { rules, memory, .. } = position;
         let deck = memory.deck_of(rules, card);
         self.tracking.take((rules, memory), (deck, &[card]), reads.placed_by());
         if let Some(reference) = reads.copied(&rules.program, expr, card) {
@@ -204,9 +211,9 @@ impl Monitor {
     }
 
     /// As a message shows it, to those who know it at all.
-    pub fn veiled(&self, table: Table, veiled: Veiled, reference: Reference) -> Veiled {
-        let face = self.tracking.audience_of_face(table.rules, table.memory, reference.card);
-        veiled.also_for(face.meet(reference.placed_by)).secret_of(reference.followed_by)
+    pub fn masked(&self, position: Position, masked: Masked, reference: Reference) -> Masked {
+        let face = self.tracking.audience_of_face(position.rules, position.memory, reference.card);
+        masked.also_for(face.meet(reference.placed_by)).secret_of(reference.followed_by)
     }
 
     pub fn forget(&mut self, address: Address) {

@@ -7,15 +7,15 @@
 
 use std::sync::Arc;
 
-use ruleplay_bgl_syntax::ast::Visibility;
+use ruleplay_bgl_ir::world::Visibility;
 use ruleplay_core::{
     Encode, Game, Move, Rng, Seat, Section, Source, Spaces, Status, Viewer, random_move,
 };
 use ruleplay_search::seats::{Bot, Budget, Thinker};
 
-use super::{Codebook, Knowledge};
-use crate::state::State;
-use crate::{BglGame, Settings, compile};
+use super::Knowledge;
+use crate::encoding::Codebook;
+use crate::{BglGame, Settings, State, compile};
 
 /// Decisions to be compared for each game and player count, in positions that truly differ.
 const COMPARISONS: usize = 25;
@@ -100,7 +100,8 @@ impl Trial<'_> {
 
     fn start(&self, before_setup: State, seed: u64) -> History {
         let mut chance = Rng::chance(seed);
-        let (state, knowledge) = Knowledge::set_up(self.game.rules(), before_setup, &mut chance);
+        let (state, knowledge) =
+            super::start(self.game.rules(), self.game.flow(), before_setup, &mut chance);
         History { state, knowledge, chance }
     }
 

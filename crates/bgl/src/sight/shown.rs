@@ -1,12 +1,13 @@
 //! A value as a viewer sees it.
 
+use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
 use ruleplay_core::{Seat, Viewer};
 
-use super::Audience;
 use super::identities::TokenIds;
-use crate::Rules;
-use crate::state::Memory;
-use crate::value::{Class, DIRECTIONS, Value};
+use crate::titles::card_title;
 
 /// The numbers are indices into the rules' `World`, unless they say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +39,7 @@ pub enum Shown {
 
 /// A value, and what those outside its audience see instead.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Veiled {
+pub(super) struct Masked {
     value: Shown,
     audience: Audience,
     otherwise: Shown,
@@ -46,16 +47,16 @@ pub(super) struct Veiled {
     secret_of: Audience,
 }
 
-impl Veiled {
+impl Masked {
     pub fn new(
         rules: &Rules,
         memory: &Memory,
         tokens: &TokenIds,
         value: Value,
         names: Option<u32>,
-    ) -> Veiled {
+    ) -> Masked {
         let value = match (rules.world.classify(value), value.as_number(), value.as_direction()) {
-            (Some((Class::Card, card)), ..) => return Veiled::card(rules, memory, card),
+            (Some((Class::Card, card)), ..) => return Masked::card(rules, memory, card),
             (Some((Class::Player, seat)), ..) => Shown::Player(seat),
             (Some((Class::Field, field)), ..) => Shown::Field(field),
             (Some((Class::Deck, deck)), ..) => Shown::Deck(deck),
@@ -71,12 +72,12 @@ impl Veiled {
             _ => Shown::Missing,
         };
         let everyone = Audience::Everyone;
-        Veiled { value, audience: everyone, otherwise: value, secret_of: everyone }
+        Masked { value, audience: everyone, otherwise: value, secret_of: everyone }
     }
 
-    pub fn card(rules: &Rules, memory: &Memory, card: usize) -> Veiled {
+    pub fn card(rules: &Rules, memory: &Memory, card: usize) -> Masked {
         let deck = memory.deck_of(rules, card);
-        Veiled {
+        Masked {
             value: Shown::Card(rules.first_copies[card]),
             audience: rules.audience_of_deck(deck),
             otherwise: Shown::CardOf(deck),
@@ -84,12 +85,12 @@ impl Veiled {
         }
     }
 
-    pub fn also_for(self, audience: Audience) -> Veiled {
-        Veiled { audience: self.audience.and(audience), ..self }
+    pub fn also_for(self, audience: Audience) -> Masked {
+        Masked { audience: self.audience.and(audience), ..self }
     }
 
-    pub fn secret_of(self, secret_of: Audience) -> Veiled {
-        Veiled { secret_of: self.secret_of.meet(secret_of), ..self }
+    pub fn secret_of(self, secret_of: Audience) -> Masked {
+        Masked { secret_of: self.secret_of.meet(secret_of), ..self }
     }
 
     pub fn to(&self, viewer: Viewer) -> Shown {
@@ -111,12 +112,12 @@ impl Shown {
             Shown::Player(seat) => format!("Player {}", seat + 1),
             Shown::Field(field) => world.field_name(field),
             Shown::Deck(deck) => match &world.decks[deck] {
-                deck @ crate::world::Deck { owner: Some(seat), .. } => {
+                deck @ ruleplay_bgl_ir::world::Deck { owner: Some(seat), .. } => {
                     format!("Player {}'s {}", seat + 1, deck.name)
                 }
                 deck => deck.name.clone(),
             },
-            Shown::Card(card) => rules.card_title(card),
+            Shown::Card(card) => card_title(rules, card),
             Shown::CardOf(deck) => format!("a card of {}", Shown::Deck(deck).text(rules)),
             Shown::Token { kind, field, .. } => {
                 format!("the {} on {}", world.token_kinds[kind].name, world.field_name(field))

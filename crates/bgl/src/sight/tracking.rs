@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Audience;
-use super::secrets::Address;
-use crate::Rules;
-use crate::state::Memory;
+use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::state::Memory;
+
+use super::position::Address;
 
 /// Counts what happens to cards. Only the order of two times means anything.
 pub(super) type Time = u64;
@@ -111,9 +112,9 @@ impl Tracking {
     }
 
     /// Call this before the cards leave.
-    pub fn deal(&mut self, table: (&Rules, &Memory), deck: usize, cards: &[usize]) {
+    pub fn deal(&mut self, position: (&Rules, &Memory), deck: usize, cards: &[usize]) {
         if !cards.is_empty() {
-            self.take(table, (deck, cards), Audience::Everyone);
+            self.take(position, (deck, cards), Audience::Everyone);
         }
     }
 

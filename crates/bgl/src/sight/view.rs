@@ -1,19 +1,15 @@
 //! All that one viewer may see of a position, as plain data.
 
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::state::Memory;
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Builtin, Exposure, Offer, Rules, Slot};
 use ruleplay_core::{Outcome, Seat, SeatSet, Status, Viewer};
 
-use super::events::Topic;
-use super::secrets::Table;
-use super::shown::Veiled;
-use super::{Audience, Knowledge, Shown};
-use crate::Rules;
-use crate::game::named_moves;
-use crate::interpret::Slot;
-use crate::ir::{Builtin, Offer};
-use crate::kinds::Type;
-use crate::script::Exposure;
-use crate::state::Memory;
-use crate::value::{Class, Value};
+use super::position::Position;
+use super::shown::Masked;
+use super::{Knowledge, Shown, events};
+use crate::moves::named as named_moves;
 
 /// Its indices are those of the rules' `World`, which holds no secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,7 +105,8 @@ impl Knowledge {
         viewer: Viewer,
         (status, outcome): (Status, Option<Outcome>),
     ) -> View {
-        let (world, looker) = (&rules.world, Looker { rules, memory, knowledge: self, viewer });
+        let (world, builder) =
+            (&rules.world, ViewBuilder { rules, memory, knowledge: self, viewer });
         let chooses =
             matches!(status, Status::Playing(seat) if Audience::only(Some(seat)).includes(viewer));
         View {
@@ -117,55 +114,45 @@ impl Knowledge {
             status,
             outcome,
             in_game: memory.in_game(),
-            variables: looker.variables(),
-            players: (0..world.players).map(|it| looker.attributes(Class::Player, it)).collect(),
-            fields: (0..world.fields.len()).map(|field| looker.field(field)).collect(),
-            decks: (0..world.decks.len()).map(|deck| looker.deck(deck)).collect(),
-            latest: looker.latest(),
-            offers: if chooses { looker.offers() } else { Vec::new() },
+            variables: builder.entries(None, 0),
+            players: (0..world.players)
+                .map(|it| builder.entries(Some(Class::Player), it))
+                .collect(),
+            fields: (0..world.fields.len()).map(|field| builder.field(field)).collect(),
+            decks: (0..world.decks.len()).map(|deck| builder.deck(deck)).collect(),
+            latest: builder.latest(),
+            offers: if chooses { builder.offers() } else { Vec::new() },
         }
     }
 }
 
-struct Looker<'a> {
+struct ViewBuilder<'a> {
     rules: &'a Rules,
     memory: &'a Memory,
     knowledge: &'a Knowledge,
     viewer: Viewer,
 }
 
-impl Looker<'_> {
-    fn veiled(&self, value: Value, names: Option<u32>) -> Veiled {
-        Veiled::new(self.rules, self.memory, &self.knowledge.tokens, value, names)
+impl ViewBuilder<'_> {
+    fn masked(&self, value: Value, names: Option<u32>) -> Masked {
+        Masked::new(self.rules, self.memory, &self.knowledge.tokens, value, names)
     }
 
-    /// Nothing, if it is not declared.
-    fn shown(&self, slot: Slot, ty: Type) -> Option<Shown> {
-        let Looker { rules, memory, knowledge, viewer } = *self;
-        let table = Table { rules, memory, tokens: &knowledge.tokens };
-        let audience = match table.exposure(slot) {
-            Exposure::Working => return None,
-            Exposure::Open => Audience::Everyone,
-            Exposure::Secret => table.confidant(slot),
-        };
-        let audience = audience.meet(knowledge.followers(rules, memory, slot));
-        Some(self.veiled(table.value(slot), ty.names).secret_of(audience).to(viewer))
-    }
-
-    fn variables(&self) -> Vec<Entry> {
-        let entries = self.rules.script.variables.keys().filter_map(|&id| {
-            let variable = &self.rules.program.variables[id];
-            let value = self.shown(Slot::Variable(id), variable.ty)?;
-            Some(Entry { name: variable.name.clone()?, value, can_change: true })
-        });
-        entries.collect()
-    }
-
-    fn attributes(&self, class: Class, index: usize) -> Vec<Entry> {
-        let columns = self.rules.program.columns.iter().enumerate();
-        let entries = columns.filter(|(_, it)| it.class == class).filter_map(|(id, column)| {
-            let value = self.shown(Slot::Column(id, index), column.ty)?;
-            Some(Entry { name: column.name.clone()?, value, can_change: column.assigned })
+    /// What is declared of an element's attributes or, with no class, of the variables.
+    fn entries(&self, class: Option<Class>, index: usize) -> Vec<Entry> {
+        let ViewBuilder { rules, memory, knowledge, viewer } = *self;
+        let position = Position { rules, memory, tokens: &knowledge.tokens };
+        let entries = rules.program.places.of(class).filter_map(|(id, place)| {
+            let slot = Slot { place: id, index };
+            let audience = match position.exposure(slot) {
+                Exposure::Working => return None,
+                Exposure::Open => Audience::Everyone,
+                Exposure::Secret => position.keeper(slot),
+            };
+            let audience = audience.meet(knowledge.followers(rules, memory, slot));
+            let value =
+                self.masked(position.value(slot), place.ty.names).secret_of(audience).to(viewer);
+            Some(Entry { name: place.name.clone()?, value, can_change: place.is_mutable() })
         });
         entries.collect()
     }
@@ -182,35 +169,34 @@ impl Looker<'_> {
             owner: rules
                 .world
                 .index(Class::Player, memory.builtin(rules, Builtin::TokenOwner, slot)),
-            attributes: self.attributes(Class::Token, slot),
+            attributes: self.entries(Some(Class::Token), slot),
         });
-        FieldView { tokens: tokens.collect(), attributes: self.attributes(Class::Field, field) }
+        FieldView { tokens: tokens.collect(), attributes: self.entries(Some(Class::Field), field) }
     }
 
     fn deck(&self, deck: usize) -> DeckView {
         let ids = &self.knowledge.sight(self.viewer).cards;
         let cards = self.memory.cards_in(self.rules, deck).map(|card| {
             let (id, face) = (ids.of(card)?, self.rules.first_copies[card]);
-            Some(CardView { id, face, attributes: self.attributes(Class::Card, card) })
+            Some(CardView { id, face, attributes: self.entries(Some(Class::Card), card) })
         });
         DeckView { cards: cards.collect() }
     }
 
     fn latest(&self) -> Vec<Latest> {
-        let program = &self.rules.program;
-        let latest =
-            self.knowledge.sight(self.viewer).latest.iter().map(|(topic, outcome)| Latest {
-                name: match *topic {
-                    // An action's own `die` is `die~2`.
-                    Topic::Variable(variable) => (program.variables[variable].name.as_ref())
-                        .and_then(|name| name.split('~').next().map(str::to_owned)),
-                    Topic::Column(column) => program.columns[column].name.clone(),
-                    Topic::Nowhere => None,
-                },
-                seat: outcome.seat,
-                is_roll: outcome.is_roll,
-                value: outcome.to(self.viewer).map_err(str::to_owned),
-            });
+        let place =
+            |outcome: &events::Outcome| outcome.place.map(|id| &self.rules.program.places[id]);
+        let mut outcomes: Vec<_> = self.knowledge.sight(self.viewer).latest.values().collect();
+        // Variables come before attributes, and what has no place last.
+        outcomes.sort_by_key(|it| place(it).map_or(2, |place| u8::from(place.class.is_some())));
+        let latest = outcomes.into_iter().map(|outcome| Latest {
+            // An action's own `die` is `die~2`.
+            name: place(outcome)
+                .and_then(|it| it.name.as_ref()?.split('~').next().map(str::to_owned)),
+            seat: outcome.seat,
+            is_roll: outcome.is_roll,
+            value: outcome.to(self.viewer).map_err(str::to_owned),
+        });
         latest.collect()
     }
 
@@ -222,7 +208,7 @@ impl Looker<'_> {
         }
         let offers = named_moves(rules, memory).into_iter().map(|named| {
             let position = memory.arm_of(rules, block, named.mv).expect("the move is legal");
-            let arm = &rules.decision(block).arms[position];
+            let arm = &rules.program.decision(block).arms[position];
             let target = match &arm.offer {
                 Offer::Label { text, .. } => Target::Label(text.clone()),
                 Offer::Members { range, .. } => {
@@ -233,7 +219,7 @@ impl Looker<'_> {
                         }
                         None => {
                             let names = range.member_type(&rules.world).names;
-                            Target::Value(self.veiled(member, names).to(self.viewer))
+                            Target::Value(self.masked(member, names).to(self.viewer))
                         }
                     }
                 }

@@ -8,7 +8,8 @@ mod text;
 mod tree;
 mod wrapping;
 
-use ruleplay_bgl::{Settings, share_choices};
+use ruleplay_bgl::Settings;
+use ruleplay_bgl_front::share_choices;
 use ruleplay_core::{Seed, Source};
 
 use crate::{Messages, Syntax, as_meant};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ruleplay_bgl::limits;
+use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
 use super::headings::{HOW_TO_SKIP, Heading, Marker, Table};

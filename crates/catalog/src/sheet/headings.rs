@@ -128,7 +128,7 @@ impl Heading {
 
 /// As in a spreadsheet, from 0: A to Z, then AA.
 pub(super) fn letters(column: usize) -> String {
-    ruleplay_bgl::world::World::column_letters(column + 1).to_uppercase()
+    ruleplay_bgl_ir::world::World::column_letters(column + 1).to_uppercase()
 }
 
 /// The letters and digits of a text, in lower case; or all of it, if it has none.

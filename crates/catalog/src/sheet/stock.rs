@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ruleplay_bgl::limits;
+use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
 use super::attributes::{Values, is_blank, is_prose};

@@ -65,7 +65,7 @@ impl Checked {
 
     fn explain(&mut self) {
         if let Some(Opened { game: AnyGame::Bgl(game), .. }) = &self.opened {
-            let notes = game.rules().slow_conditions();
+            let notes = ruleplay_bgl_optimise::slow_conditions(game.rules());
             self.slow_conditions = Some(notes.len() as u64);
             self.messages.add_about(&game.rules().source, notes);
         }

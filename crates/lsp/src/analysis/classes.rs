@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ruleplay_bgl::value::{Class, DIRECTIONS};
+use ruleplay_bgl_ir::value::{Class, DIRECTIONS};
 
 use super::{Analysis, Mention, Role, Space, Thing};
 

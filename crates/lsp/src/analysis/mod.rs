@@ -120,7 +120,7 @@ impl Analysis {
         let lexemes = parsed.lexemes(&text).into_iter();
         let (comments, code) = lexemes.partition(|it| it.kind == LexemeKind::Comment);
         let (mentions, scopes) = walk::names(&parsed.game);
-        let own_names = ruleplay_bgl::own_names(&parsed.game);
+        let own_names = ruleplay_bgl_front::own_names(&parsed.game);
         let mut items = parsed.items;
         items.retain(|item| item.start < item.end);
         items.sort_by_key(|item| (item.start, Reverse(item.end)));

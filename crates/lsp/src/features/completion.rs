@@ -6,8 +6,8 @@ use gen_lsp_types::{
     CompletionItem, CompletionItemKind as Icon, CompletionItemTextEdit, Documentation,
     TextDocumentPositionParams, TextEdit,
 };
-use ruleplay_bgl::ir::Builtin;
-use ruleplay_bgl::value::Class;
+use ruleplay_bgl_ir::Builtin;
+use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_syntax::{Expected, LexemeKind, Names, expected_after, is_name, reserved_words};
 use ruleplay_core::Span;
 

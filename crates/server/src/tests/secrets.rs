@@ -7,8 +7,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use ruleplay_bgl::state::State;
-use ruleplay_bgl::{BglGame, Settings, compile};
+use ruleplay_bgl::{BglGame, Settings, State, compile};
 use ruleplay_bgl_generator::{Step, program_with_secrets, twins};
 use ruleplay_catalog::{AnyGame, Engine, Record, bundled, with_game};
 use ruleplay_core::{Game, NamedMove, Rng, Session, Source, Status, Viewer, random_move};

@@ -1,6 +1,7 @@
 //! An action does not overwrite what its caller chose, and rules from before that can be migrated.
 
-use ruleplay_bgl::{Settings, share_choices};
+use ruleplay_bgl::Settings;
+use ruleplay_bgl_front::share_choices;
 use ruleplay_core::Game;
 
 use crate::table::{Table, game};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Point;
+use super::map::Point;
 
 pub(super) struct Graph {
     pub neighbours: Vec<Vec<usize>>,

@@ -1,7 +1,7 @@
 //! Straightens a sketch of a graph, so that every edge runs across or down.
 
-use super::Point;
 use super::graph::Graph;
+use super::map::Point;
 
 /// Whole-numbered places, if they show the graph with no flaw.
 pub(super) fn fit(graph: &Graph, sketch: &[Point]) -> Option<Vec<Point>> {

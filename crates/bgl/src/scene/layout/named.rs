@@ -3,12 +3,13 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::world::Location;
 use ruleplay_core::scene::{Ground, Link};
 
 use super::graph::{Graph, normalised};
-use super::{Map, Point, snake, springs, square};
-use crate::Rules;
-use crate::world::Place;
+use super::map::{Map, Point, snake, square};
+use super::springs;
 
 /// A line or a loop of more fields than this is folded into a snake.
 const LONGEST_CHAIN: usize = 16;
@@ -20,8 +21,8 @@ const WIDEST: f32 = 64.0;
 
 pub(super) fn maps(rules: &Rules) -> Vec<Map> {
     let named = rules.world.fields.iter().enumerate().filter_map(|(field, it)| match &it.place {
-        Place::Named(name) => Some((field, rules.looks.fields[name].1)),
-        Place::Board(_) => None,
+        Location::Named(name) => Some((field, rules.looks.fields[name].1)),
+        Location::Board(_) => None,
     });
     let (fields, ats): (Vec<usize>, Vec<_>) = named.unzip();
     let graph = graph_of(rules, &fields);

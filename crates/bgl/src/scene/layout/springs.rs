@@ -7,7 +7,8 @@
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use super::graph::{Graph, distance, normalised, pairs};
-use super::{Point, lattice, square};
+use super::lattice;
+use super::map::{Point, square};
 
 const AXES: usize = 5;
 const ROUNDS: usize = 120;

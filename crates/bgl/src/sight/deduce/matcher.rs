@@ -1,76 +1,64 @@
-//! What a spectator knows along a line, and whether its deeds are those that everyone saw.
+//! What a spectator knows along a path, and whether its actions are those that everyone saw.
 
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::bits::{self, Bits};
+use ruleplay_bgl_ir::interpret::{Read, TraceEvent, Tracer};
+use ruleplay_bgl_ir::script::Cue;
+use ruleplay_bgl_ir::state::{Memory, Phase};
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Exposure, Program, Rules, Slot, Storage};
 use ruleplay_core::Viewer;
 
 use super::Evidence;
-use crate::Rules;
-use crate::bits::{self, Bits};
-use crate::interpret::{Deed, Slot, Witness};
-use crate::ir::Program;
-use crate::script::{Cue, Exposure};
-use crate::sight::events::{Happening, message};
-use crate::sight::flow::Store;
-use crate::sight::{Audience, Shown};
-use crate::state::{Memory, Phase};
-use crate::value::{Class, Value};
+use crate::sight::Shown;
+use crate::sight::events::{Logged, message};
+use crate::sight::flow::may_hold_card;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Unknowns {
     /// What a hidden value may have reached in an earlier move. It counts for what nobody sees.
     tainted: Bits,
-    /// What one has reached along the line.
-    spoilt: Bits,
-    /// The first bits of the columns and of the loops.
-    starts: [usize; 2],
+    /// What one has reached along the path.
+    lost: Bits,
     has_shuffled: bool,
 }
 
 impl Unknowns {
     pub fn new(evidence: &Evidence) -> Unknowns {
-        let (rules, program) = (evidence.rules, &evidence.rules.program);
-        let starts = [program.variables.len(), program.variables.len() + program.columns.len()];
-        let none = Bits::empty(starts[1] + program.loops.len());
-        let mut unknowns =
-            Unknowns { tainted: none.clone(), spoilt: none, starts, has_shuffled: false };
+        let (rules, none) =
+            (evidence.rules, Bits::empty(evidence.rules.program.storages().count()));
+        let mut unknowns = Unknowns { tainted: none.clone(), lost: none, has_shuffled: false };
         if evidence.before.memory.phase() == Phase::Deciding {
-            for &store in &rules.flow().taint.stores {
-                unknowns.tainted.insert(unknowns.bit(store));
-                if store.may_hold_card(rules) {
-                    unknowns.spoil(store);
+            for &storage in &evidence.flow.taint.storages {
+                unknowns.tainted.insert(rules.program.index_of(storage));
+                if may_hold_card(rules, storage) {
+                    unknowns.lose(rules, storage);
                 }
             }
         }
-        unknowns.learn(Store::Variable(Program::ME));
+        unknowns.learn(rules, Storage::Place(Program::ME));
         unknowns
     }
 
-    fn bit(&self, store: Store) -> usize {
-        match store {
-            Store::Variable(variable) => variable,
-            Store::Column(column) => self.starts[0] + column,
-            Store::Loop(of) => self.starts[1] + of,
-        }
+    pub fn lose(&mut self, rules: &Rules, storage: Storage) {
+        self.lost.insert(rules.program.index_of(storage));
     }
 
-    pub fn spoil(&mut self, store: Store) {
-        self.spoilt.insert(self.bit(store));
+    pub fn learn(&mut self, rules: &Rules, storage: Storage) {
+        let bit = rules.program.index_of(storage);
+        [&mut self.tainted, &mut self.lost].into_iter().for_each(|it| bits::remove(&mut it.0, bit));
     }
 
-    pub fn learn(&mut self, store: Store) {
-        let bit = self.bit(store);
-        [&mut self.tainted, &mut self.spoilt]
-            .into_iter()
-            .for_each(|it| bits::remove(&mut it.0, bit));
+    pub fn has_value(&self, rules: &Rules, storage: Storage) -> bool {
+        let bit = rules.program.index_of(storage);
+        !self.tainted.contains(bit) && !self.lost.contains(bit)
     }
 
-    pub fn has_value(&self, store: Store) -> bool {
-        !self.tainted.contains(self.bit(store)) && !self.spoilt.contains(self.bit(store))
-    }
-
-    /// The line's own shuffle is not the true one, so from here on no card is known.
+    /// The path's own shuffle is not the true one, so from here on no card is known.
     pub fn shuffle(&mut self, rules: &Rules) {
         self.has_shuffled = true;
-        Store::all(rules).filter(|it| it.may_hold_card(rules)).for_each(|it| self.spoil(it));
+        let all = rules.program.storages();
+        all.filter(|&it| may_hold_card(rules, it)).for_each(|it| self.lose(rules, it));
     }
 
     fn knows_face(&self, evidence: &Evidence, card: usize) -> bool {
@@ -79,24 +67,17 @@ impl Unknowns {
             && rules.audience_of_deck(memory.deck_of(rules, card)) == Audience::Everyone
     }
 
-    pub fn knows(&self, evidence: &Evidence, memory: &Memory, slot: Slot) -> bool {
-        let rules = evidence.rules;
-        let (store, exposure) = match slot {
-            Slot::Face(card) => return self.knows_face(evidence, card),
-            Slot::Variable(variable) => {
-                (Store::Variable(variable), rules.script.variable(variable))
-            }
-            Slot::Column(id, card)
-                if rules.program.columns[id].class == Class::Card
-                    && !self.knows_face(evidence, card) =>
-            {
-                return false;
-            }
-            Slot::Column(id, index) => (Store::Column(id), rules.exposure(memory, id, index)),
+    pub fn knows(&self, evidence: &Evidence, memory: &Memory, read: Read) -> bool {
+        let (rules, slot) = match read {
+            Read::Face(card) => return self.knows_face(evidence, card),
+            Read::Slot(slot) => (evidence.rules, slot),
         };
-        match exposure {
-            Exposure::Open => !self.spoilt.contains(self.bit(store)),
-            Exposure::Working => self.has_value(store),
+        let is_on_card = rules.program.places[slot.place].class == Some(Class::Card);
+        let storage = Storage::Place(slot.place);
+        match rules.exposure(memory, slot) {
+            _ if is_on_card && !self.knows_face(evidence, slot.index) => false,
+            Exposure::Open => !self.lost.contains(rules.program.index_of(storage)),
+            Exposure::Working => self.has_value(rules, storage),
             Exposure::Secret => false,
         }
     }
@@ -112,7 +93,7 @@ pub(super) struct Matcher<'a> {
 
 impl Matcher<'_> {
     /// Takes the next event that everyone saw, which must pass this test.
-    fn expect(&mut self, is_it: impl FnOnce(&Happening) -> bool) {
+    fn expect(&mut self, is_it: impl FnOnce(&Logged) -> bool) {
         match self.evidence.next_public(*self.event) {
             Some((index, what)) if is_it(what) => *self.event = index + 1,
             _ => self.fits = false,
@@ -124,7 +105,7 @@ impl Matcher<'_> {
         let rules = self.evidence.rules;
         match cue {
             Cue::Say { parts, to_one: false } => self.expect(|what| {
-                let Happening::Said(said) = what else { return false };
+                let Logged::Said(said) = what else { return false };
                 let text = message(rules, said, Viewer::Spectator);
                 match &parts[..] {
                     [Some(whole)] => text == *whole,
@@ -145,16 +126,16 @@ impl Matcher<'_> {
 
     fn reveal(&mut self, memory: &Memory, class: Class, index: usize) {
         let rules = self.evidence.rules;
-        let is_shown = |shown: usize| move |what: &Happening| matches!(*what, Happening::RevealedCards { deck, .. } if deck == shown);
+        let is_shown = |shown: usize| move |what: &Logged| matches!(*what, Logged::RevealedCards { deck, .. } if deck == shown);
         match class {
             Class::Deck => self.expect(is_shown(index)),
             Class::Card => self.expect(is_shown(memory.deck_of(rules, index))),
             _ if rules.secrets_of(memory, class, index).next().is_none() => {}
             _ => self.expect(|what| match *what {
-                Happening::RevealedSecrets { holder: Shown::Player(seat), .. } => {
+                Logged::RevealedSecrets { holder: Shown::Player(seat), .. } => {
                     (class, index) == (Class::Player, seat)
                 }
-                Happening::RevealedSecrets { holder: Shown::Token { field, .. }, .. } => {
+                Logged::RevealedSecrets { holder: Shown::Token { field, .. }, .. } => {
                     class == Class::Token && field == memory.field_of(rules, index)
                 }
                 _ => false,
@@ -167,7 +148,7 @@ impl Matcher<'_> {
         let face =
             self.unknowns.knows_face(self.evidence, first).then(|| rules.first_copies[first]);
         self.expect(|what| {
-            let Happening::CardsMoved { cards, from, to } = what else { return false };
+            let Logged::CardsMoved { cards, from, to } = what else { return false };
             let is_other = match cards[0].to(Viewer::Spectator) {
                 Shown::Card(seen) => face.is_some_and(|face| face != seen),
                 _ => false,
@@ -177,49 +158,53 @@ impl Matcher<'_> {
     }
 }
 
-impl Witness for Matcher<'_> {
+impl Tracer for Matcher<'_> {
     fn follows_reads(&self) -> bool {
         true
     }
 
-    fn may_read(&self, slot: Slot, memory: &Memory) -> bool {
-        self.unknowns.knows(self.evidence, memory, slot)
+    fn may_read(&self, read: Read, memory: &Memory) -> bool {
+        self.unknowns.knows(self.evidence, memory, read)
     }
 
-    fn see(&mut self, deed: Deed, memory: &Memory) {
+    fn trace(&mut self, event: TraceEvent, memory: &Memory) {
         let rules = self.evidence.rules;
         let token = |slot| (memory.kind_of_token(rules, slot), memory.field_of(rules, slot));
-        match deed {
-            Deed::Evaluated(value, _) => *self.operand = Some(value),
-            Deed::Set(variable) => self.unknowns.learn(Store::Variable(variable)),
-            Deed::Gathered(of) => self.unknowns.learn(Store::Loop(of)),
-            Deed::Passed(of) => self.unknowns.learn(Store::Variable(rules.program.loops[of].member)),
-            Deed::Stored { .. } | Deed::Rolled { .. } | Deed::Tested => {}
-            Deed::Retired { won: own } => self.expect(|what| {
-                matches!(*what, Happening::Out { seat, won } if (seat, won) == (memory.mover(rules), own))
+        match event {
+            TraceEvent::Evaluated(value, _) => *self.operand = Some(value),
+            // One slot of an attribute leaves the others as they were.
+            TraceEvent::Assigned(slot) if rules.program.places[slot.place].class.is_some() => {}
+            TraceEvent::Assigned(Slot { place, .. }) | TraceEvent::Yielded { into: place, .. } => {
+                self.unknowns.learn(rules, Storage::Place(place));
+            }
+            TraceEvent::Gathered(of) => self.unknowns.learn(rules, Storage::Loop(of)),
+            TraceEvent::Passed(of) => self.unknowns.learn(rules, Storage::Place(rules.program.loops[of].member)),
+            TraceEvent::Tested => {}
+            TraceEvent::Retired { won: own } => self.expect(|what| {
+                matches!(*what, Logged::Out { seat, won } if (seat, won) == (memory.mover(rules), own))
             }),
-            Deed::Spawns { kind: own, field: on } => self.expect(|what| {
-                matches!(*what, Happening::Spawned { owner, kind, field }
+            TraceEvent::Spawns { kind: own, field: on } => self.expect(|what| {
+                matches!(*what, Logged::Spawned { owner, kind, field }
                     if (owner, kind, field) == (memory.mover(rules), own, on))
             }),
-            Deed::Destroys { slot } => self.expect(|what| {
-                matches!(*what, Happening::Destroyed { kind, field } if (kind, field) == token(slot))
+            TraceEvent::Destroys { slot } => self.expect(|what| {
+                matches!(*what, Logged::Destroyed { kind, field } if (kind, field) == token(slot))
             }),
-            Deed::MovesToken { slot, field } => self.expect(|what| {
-                matches!(*what, Happening::TokenMoved { kind, from, to }
+            TraceEvent::MovesToken { slot, field } => self.expect(|what| {
+                matches!(*what, Logged::TokenMoved { kind, from, to }
                     if (kind, from) == token(slot) && to == field)
             }),
-            Deed::MovesCard { card, deck } => {
+            TraceEvent::MovesCard { card, deck } => {
                 self.move_cards((card, 1), (memory.deck_of(rules, card), deck));
             }
-            Deed::Deals { count, from, to } => {
+            TraceEvent::Deals { count, from, to } => {
                 let mut dealt = memory.cards_in(rules, from).take(count.max(0) as usize);
                 if let Some(first) = dealt.next().filter(|_| from != to) {
                     self.move_cards((first, 1 + dealt.count()), (from, to));
                 }
             }
-            Deed::Shuffles { deck } => {
-                self.expect(|what| matches!(*what, Happening::Shuffled(seen) if seen == deck));
+            TraceEvent::Shuffles { deck } => {
+                self.expect(|what| matches!(*what, Logged::Shuffled(seen) if seen == deck));
             }
         }
     }

@@ -3,33 +3,34 @@
 
 use std::collections::HashSet;
 
-use crate::Rules;
-use crate::ir::{Domain, Expr, Instruction, Op, Program, Query, Source, VariableId};
-use crate::sight::Audience;
-use crate::value::Class;
+use ruleplay_bgl_ir::audience::Audience;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{
+    Action, Domain, Expr, Instruction, Op, PlaceId, Program, Query, Rules, Source,
+};
 
 pub(super) struct FaceDown<'a> {
     rules: &'a Rules,
     /// The variables that such a pick is stored in.
-    picked: HashSet<VariableId>,
+    picked: HashSet<PlaceId>,
 }
 
 impl<'a> FaceDown<'a> {
     pub fn new(rules: &'a Rules) -> FaceDown<'a> {
         let mut face_down = FaceDown { rules, picked: HashSet::new() };
         for instruction in rules.program.blocks.iter().flat_map(|block| &block.instructions) {
-            if let Instruction::Set { variable, value } = instruction
+            if let Some((variable, value)) = instruction.as_set()
                 && face_down.is_picked(value)
             {
-                face_down.picked.insert(*variable);
+                face_down.picked.insert(variable);
             }
         }
         face_down
     }
 
     pub fn is_played_by(&self, instruction: &Instruction) -> bool {
-        matches!(instruction, Instruction::MoveCard { card, deck }
-            if self.is_picked(card) && self.is_hidden(deck))
+        matches!(instruction, Instruction::Perform { action: Action::MoveCard, operands, .. }
+ if self.is_picked(&operands[0]) && self.is_hidden(&operands[1]))
     }
 
     fn is_picked(&self, card: &Expr) -> bool {
@@ -53,7 +54,7 @@ impl<'a> FaceDown<'a> {
 
     /// Whether the text names a deck that not everyone sees.
     fn is_hidden(&self, deck: &Expr) -> bool {
-        let Rules { world, program, .. } = self.rules;
+        let (world, program) = (&self.rules.world, &self.rules.program);
         let is_hidden = |deck| self.rules.audience_of_deck(deck) != Audience::Everyone;
         match deck.unchecked().op {
             Op::Constant(deck) => world.index(Class::Deck, deck).is_some_and(is_hidden),

@@ -5,23 +5,37 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::face_down::FaceDown;
-use super::nesting::{Guard, Nesting};
-use super::{Site, Store, columns, each_read};
-use crate::Rules;
-use crate::ir::{
-    Access, BlockId, Builtin, Decision, Exit, Expr, Instruction, Offer, Op, Program, VariableId,
+use ruleplay_bgl_ir::{
+    Access, Action, BlockId, Decision, Exit, Expr, Instruction, Offer, Op, PlaceId, Program, Rules,
+    Storage, Target,
 };
-use crate::script::Exposure;
-use crate::value::Class;
+
+use super::face_down::FaceDown;
+use super::nesting::{Guard, Nesting, Scope};
+use super::storage::{is_public, is_secret};
+
+/// Where a roll or a choice is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::sight) enum Site {
+    /// With the number of instructions before it.
+    Roll(BlockId, usize),
+    Choice(BlockId),
+}
+
+impl Site {
+    pub fn block(self) -> BlockId {
+        let (Site::Roll(block, _) | Site::Choice(block)) = self;
+        block
+    }
+}
 
 #[derive(Default)]
 pub(in crate::sight) struct Feeds {
     pub sites: HashMap<Site, Feed>,
     /// The variables of the compiler's own that go straight into a `SECRET`.
-    direct: HashSet<VariableId>,
+    direct: HashSet<PlaceId>,
     /// Each working variable, attribute or loop that a block sets on the way into a secret.
-    pub routes: BTreeSet<(BlockId, Store)>,
+    pub routes: BTreeSet<(BlockId, Storage)>,
 }
 
 pub(in crate::sight) struct Feed {
@@ -42,21 +56,21 @@ pub(in crate::sight) struct ArmFeed {
 impl Feeds {
     pub(super) fn new(rules: &Rules, nesting: &Nesting) -> Feeds {
         let (program, order) = (&rules.program, rules.program.reachable(0));
-        let those = |has: fn(Store, &Rules) -> bool| {
-            Store::all(rules).filter(|&it| has(it, rules)).collect::<HashSet<_>>()
+        let those = |has: fn(&Rules, Storage) -> bool| {
+            program.storages().filter(|&it| has(rules, it)).collect::<HashSet<_>>()
         };
         let mut slice = Slice {
             rules,
             nesting,
             face_down: FaceDown::new(rules),
-            secret: those(Store::is_secret),
-            public: those(Store::is_public),
+            secret: those(is_secret),
+            public: those(is_public),
             entries: vec![Needs::new(); program.blocks.len()],
             feeds: Feeds::default(),
         };
         let mut earlier = vec![Vec::new(); program.blocks.len()];
         for (rank, &id) in order.iter().enumerate() {
-            program.blocks[id].exit.successors().into_iter().for_each(|to| earlier[to].push(rank));
+            program.successors(id).for_each(|to| earlier[to].push(rank));
         }
         let mut waiting: BTreeSet<_> = (0..order.len()).collect();
         while let Some(rank) = waiting.pop_last() {
@@ -71,19 +85,19 @@ impl Feeds {
     }
 
     /// Whether what is drawn into this variable is the secret itself.
-    pub fn is_direct(&self, rules: &Rules, into: VariableId) -> bool {
-        Store::Variable(into).is_secret(rules) || self.direct.contains(&into)
+    pub fn is_direct(&self, rules: &Rules, into: PlaceId) -> bool {
+        rules.program.places[into].is_secret() || self.direct.contains(&into)
     }
 }
 
 /// What can still make a difference to a secret.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
-    Value(Store),
+    Value(Storage),
     /// Which side of this test play is on.
     Side(BlockId),
-    /// That the turn goes on.
-    Turn,
+    /// That no early exit leaves it.
+    Within(Scope),
 }
 
 /// Whose secrets those are: of the element that an expression gives, or of several.
@@ -108,6 +122,11 @@ fn add<'a>(needs: &mut Needs<'a>, need: Need, sink: Sink<'a>) {
     needs.extend(sink.map(|sink| (need, sink)));
 }
 
+/// What it feeds that none of these scopes is left early.
+fn skipped<'a>(scopes: &[Scope], needs: &Needs<'a>) -> Option<Sink<'a>> {
+    scopes.iter().map(|&scope| needs.get(&Need::Within(scope)).copied()).fold(None, either)
+}
+
 fn merge<'a>(needs: &mut Needs<'a>, more: &Needs<'a>) {
     more.iter().for_each(|(&need, &sink)| add(needs, need, sink));
 }
@@ -116,8 +135,8 @@ struct Slice<'a> {
     rules: &'a Rules,
     nesting: &'a Nesting,
     face_down: FaceDown<'a>,
-    secret: HashSet<Store>,
-    public: HashSet<Store>,
+    secret: HashSet<Storage>,
+    public: HashSet<Storage>,
     /// By block.
     entries: Vec<Needs<'a>>,
     feeds: Feeds,
@@ -128,24 +147,26 @@ impl<'a> Slice<'a> {
         let block = &self.rules.program.blocks[id];
         let mut needs = self.exit(id, &block.exit);
         (0..block.instructions.len()).rev().for_each(|at| self.instruction(id, at, &mut needs));
-        if self.rules.script.turn_starts.contains(&id) {
-            needs.remove(&Need::Turn);
-            needs.remove(&Need::Value(Store::Variable(Program::ME)));
+        if let Some(&left) = self.rules.script.early_exits.get(&id) {
+            needs.remove(&Need::Within(left));
+            if left.is_none() {
+                needs.remove(&Need::Value(Storage::Place(Program::ME)));
+            }
         }
         needs
     }
 
     fn read(&self, expr: &Expr, sink: Sink<'a>, needs: &mut Needs<'a>) {
-        each_read(&self.rules.program, expr, &mut |store| {
-            if !self.secret.contains(&store) {
-                add(needs, Need::Value(store), sink);
+        expr.each_read(&self.rules.program, &mut |storage| {
+            if matches!(storage, Storage::Place(_)) && !self.secret.contains(&storage) {
+                add(needs, Need::Value(storage), sink);
             }
         });
     }
 
     /// It matters whether this block runs.
     fn runs(&self, block: BlockId, sink: Sink<'a>, needs: &mut Needs<'a>) {
-        add(needs, Need::Turn, sink);
+        self.nesting.scopes_round(block).for_each(|scope| add(needs, Need::Within(scope), sink));
         if let Some(guard) = self.nesting.guard(block) {
             add(needs, Need::Side(guard.test), sink);
         }
@@ -154,7 +175,7 @@ impl<'a> Slice<'a> {
     /// Takes `needs` to just before `variable` is set, and returns what its new value feeds.
     fn assign(
         &self,
-        variable: VariableId,
+        variable: PlaceId,
         value: Option<&'a Expr>,
         needs: &mut Needs<'a>,
     ) -> Option<Sink<'a>> {
@@ -163,53 +184,51 @@ impl<'a> Slice<'a> {
                 (Sink::Of(holder), Some(value)) if holder.op == Op::Variable(variable) => {
                     Sink::Of(value.unchecked())
                 }
-                (Sink::Of(holder), _) if self.reads(holder, Store::Variable(variable)) => {
+                (Sink::Of(holder), _) if self.reads(holder, Storage::Place(variable)) => {
                     Sink::Several
                 }
                 (other, _) => other,
             };
         }
-        let store = Store::Variable(variable);
-        let fed = needs.remove(&Need::Value(store));
-        if self.secret.contains(&store) { Some(Sink::Several) } else { fed }
+        let storage = Storage::Place(variable);
+        let fed = needs.remove(&Need::Value(storage));
+        if self.secret.contains(&storage) { Some(Sink::Several) } else { fed }
     }
 
-    fn reads(&self, expr: &Expr, wanted: Store) -> bool {
-        let mut is_read = false;
-        each_read(&self.rules.program, expr, &mut |store| is_read |= store == wanted);
-        is_read
+    fn reads(&self, expr: &Expr, wanted: Storage) -> bool {
+        expr.reads(&self.rules.program, |storage| storage == wanted)
     }
 
     /// The compiler's own variables are read only under the tests that they are set under.
-    fn outlasts_its_block(&self, variable: VariableId) -> bool {
-        self.rules.program.variables[variable].name.is_some() || variable == Program::SELECTED_FIELD
+    fn outlasts_its_block(&self, variable: PlaceId) -> bool {
+        self.rules.program.places[variable].name.is_some() || variable == Program::SELECTED_FIELD
     }
 
     fn instruction(&mut self, block: BlockId, at: usize, needs: &mut Needs<'a>) {
         let instruction = &self.rules.program.blocks[block].instructions[at];
+        let effects = instruction.effects(&self.rules.program);
+        if !effects.writes.is_empty() {
+            // Who holds a token's secrets changes with its owner, of which nobody is told.
+            forget_holders(needs, |holder| !effects.tells || !matches!(holder.op, Op::Variable(_)));
+        }
         let fed = match *instruction {
-            Instruction::Set { variable, ref value } => {
+            Instruction::Assign { target: Target::Variable(variable), ref value } => {
                 self.set(block, variable, Some(value), needs)
             }
-            Instruction::Roll { into, .. } => {
-                let fed = self.set(block, into, None, needs);
-                fed.inspect(|&sink| self.note(Site::Roll(block, at), sink, Vec::new()))
+            Instruction::Assign { target: Target::Attribute { .. }, .. } => {
+                self.store(block, at, needs)
             }
-            Instruction::Store { .. } => self.store(block, at, needs),
-            Instruction::Gather { into, .. } => needs.remove(&Need::Value(Store::Loop(into))),
-            Instruction::Evaluate(_) | Instruction::CheckWork(_) => None,
-            Instruction::Spawn { .. }
-            | Instruction::Destroy(_)
-            | Instruction::MoveToken { .. }
-            | Instruction::MoveCard { .. }
-            | Instruction::Deal { .. }
-            | Instruction::Shuffle(_)
-            | Instruction::Retire { .. } => {
-                instruction.target().into_iter().for_each(|it| _ = self.assign(it, None, needs));
-                forget_holders(needs, |holder| !matches!(holder.op, Op::Variable(_)));
+            Instruction::Perform { into, .. } if effects.tells => {
+                into.into_iter().for_each(|it| _ = self.assign(it, None, needs));
                 let fed = self.face_down.is_played_by(instruction).then_some(Sink::Several);
                 fed.inspect(|&sink| self.runs(block, sink, needs))
             }
+            Instruction::Perform { into, .. } => {
+                let fed = into.and_then(|into| self.set(block, into, None, needs));
+                fed.inspect(|&sink| self.note(Site::Roll(block, at), sink, Vec::new()))
+            }
+            Instruction::Gather { into, .. } => needs.remove(&Need::Value(Storage::Loop(into))),
+            Instruction::Evaluate(_) | Instruction::CheckWork { .. } => None,
         };
         if let Some(sink) = fed {
             instruction.each_expr(&mut |expr| self.read(expr, sink, needs));
@@ -219,45 +238,36 @@ impl<'a> Slice<'a> {
     fn set(
         &mut self,
         block: BlockId,
-        variable: VariableId,
+        variable: PlaceId,
         value: Option<&'a Expr>,
         needs: &mut Needs<'a>,
     ) -> Option<Sink<'a>> {
         let sink = self.assign(variable, value, needs)?;
         if self.outlasts_its_block(variable) {
             self.runs(block, sink, needs);
-            self.note_route(block, Store::Variable(variable));
+            self.note_route(block, Storage::Place(variable));
         }
         Some(sink)
     }
 
     fn store(&mut self, block: BlockId, at: usize, needs: &mut Needs<'a>) -> Option<Sink<'a>> {
-        let (program, script) = (&self.rules.program, &self.rules.script);
+        let program = &self.rules.program;
         let (before, rest) = program.blocks[block].instructions.split_at(at);
-        let Instruction::Store { of, attribute, value, .. } = &rest[0] else { return None };
-        let access = program.access(*attribute, Class::Token);
-        match access.filter(|_| of.ty.kinds.classes().any(|it| it == Class::Token)) {
-            Some(Access::Builtin(Builtin::TokenOwner)) => forget_holders(needs, |_| true),
-            Some(Access::Builtin(_)) => {
-                forget_holders(needs, |it| !matches!(it.op, Op::Variable(_)))
-            }
-            _ => {}
-        }
-        let mut fed = None;
-        for column in columns(program, of, *attribute) {
-            let store = Store::Column(column);
-            forget_holders(needs, |holder| self.reads(holder, store));
-            if self.secret.contains(&store) && !is_starting_value(before, of, value) {
+        let ((of, attribute, value), mut fed) = (rest[0].as_store()?, None);
+        for place in program.accesses(of, attribute).filter_map(Access::place) {
+            let storage = Storage::Place(place);
+            forget_holders(needs, |holder| self.reads(holder, storage));
+            if self.secret.contains(&storage) && !is_starting_value(before, of, value) {
                 fed = either(fed, Some(Sink::Of(of.unchecked())));
                 if let Op::Variable(variable) = value.op
-                    && program.variables[variable].name.is_none()
-                    && !script.column_has(column, Exposure::Open)
+                    && program.places[variable].name.is_none()
+                    && !program.places[place].is_open()
                 {
                     self.feeds.direct.insert(variable);
                 }
-            } else if let Some(&sink) = needs.get(&Need::Value(store)) {
+            } else if let Some(&sink) = needs.get(&Need::Value(storage)) {
                 fed = either(fed, Some(sink));
-                self.note_route(block, store);
+                self.note_route(block, storage);
             }
         }
         fed.inspect(|&sink| self.runs(block, sink, needs))
@@ -277,10 +287,10 @@ impl<'a> Slice<'a> {
             Exit::Next { of, body, done } => {
                 let mut needs = self.entries[*body].clone();
                 let member = self.assign(self.rules.program.loops[*of].member, None, &mut needs);
-                member.into_iter().for_each(|_| self.note_route(id, Store::Loop(*of)));
+                member.into_iter().for_each(|_| self.note_route(id, Storage::Loop(*of)));
                 merge(&mut needs, &self.entries[*done]);
                 if let Some(sink) = either(member, self.test(id, &mut needs)) {
-                    add(&mut needs, Need::Value(Store::Loop(*of)), sink);
+                    add(&mut needs, Need::Value(Storage::Loop(*of)), sink);
                 }
                 needs
             }
@@ -291,7 +301,7 @@ impl<'a> Slice<'a> {
 
     /// What the outcome of a test feeds.
     fn test(&self, id: BlockId, needs: &mut Needs<'a>) -> Option<Sink<'a>> {
-        let skipped = needs.get(&Need::Turn).copied().filter(|_| self.nesting.may_end_turn(id));
+        let skipped = skipped(self.nesting.exits_under(id), needs);
         let fed = needs.remove(&Need::Side(id)).inspect(|&sink| self.runs(id, sink, needs));
         either(fed, skipped)
     }
@@ -309,9 +319,8 @@ impl<'a> Slice<'a> {
             merge(&mut needs, &after);
         }
         for ((running, member), arm) in arms.iter_mut().zip(&decision.arms) {
-            if self.nesting.may_end_turn_on(Guard { test: id, side: arm.then }) {
-                *running = either(*running, needs.get(&Need::Turn).copied());
-            }
+            let exits = self.nesting.exits_on(Guard { test: id, side: arm.then });
+            *running = either(*running, skipped(exits, &needs));
             fed = either(fed, if decision.arms.len() > 1 { *running } else { *member });
         }
         if let Some(sink) = fed {
@@ -338,9 +347,9 @@ impl<'a> Slice<'a> {
         self.feeds.sites.insert(site, Feed { holder, arms });
     }
 
-    fn note_route(&mut self, block: BlockId, store: Store) {
-        if !self.public.contains(&store) && !self.secret.contains(&store) {
-            self.feeds.routes.insert((block, store));
+    fn note_route(&mut self, block: BlockId, storage: Storage) {
+        if !self.public.contains(&storage) && !self.secret.contains(&storage) {
+            self.feeds.routes.insert((block, storage));
         }
     }
 }
@@ -356,7 +365,7 @@ fn forget_holders(needs: &mut Needs, may_change: impl Fn(&Expr) -> bool) {
 
 /// Everyone knows the declared constants that a new token starts with.
 fn is_starting_value(before: &[Instruction], of: &Expr, value: &Expr) -> bool {
-    let spawn = before.iter().rfind(|it| !matches!(it, Instruction::Store { .. }));
+    let spawn = before.iter().rfind(|it| it.as_store().is_none());
     value.as_constant().is_some()
-        && matches!(spawn, Some(&Instruction::Spawn { into: Some(token), .. }) if of.op == Op::Variable(token))
+        && matches!(spawn, Some(&Instruction::Perform { action: Action::Spawn { .. }, into: Some(token), .. }) if of.op == Op::Variable(token))
 }

@@ -1,20 +1,23 @@
 //! Control dependence: which test decides whether a block runs. A *test* is a block that ends in a
 //! branch, a loop's next pass or a decision.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::Rules;
-use crate::ir::{BlockId, Exit, Op};
+use ruleplay_bgl_ir::{BlockId, Exit, Op, Rules};
 
 #[derive(Default)]
 pub(super) struct Nesting {
     /// By block: the innermost.
     guards: Vec<Option<Guard>>,
-    /// The guards under which the turn can end early.
-    exits: HashSet<Guard>,
-    /// Their tests.
-    exiting_tests: HashSet<BlockId>,
+    /// By guard, and by its test: the scopes that an early exit under it leaves.
+    exits: HashMap<Guard, Vec<Scope>>,
+    exits_by_test: HashMap<BlockId, Vec<Scope>>,
+    /// The tests that are scopes.
+    scopes: HashSet<BlockId>,
 }
+
+/// What an early exit leaves: all that is under a test, or else the whole turn.
+pub(super) type Scope = Option<BlockId>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Guard {
@@ -28,21 +31,26 @@ impl Nesting {
     pub fn lexical(rules: &Rules) -> Nesting {
         let guards = guards(rules, &HashSet::new());
         let mut nesting = Nesting { guards, ..Nesting::default() };
-        let mut exits = HashSet::new();
+        nesting.scopes.extend(rules.script.early_exits.values().flatten());
+        let mut found = HashSet::new();
         for (id, block) in rules.program.blocks.iter().enumerate() {
-            if matches!(block.exit, Exit::Jump(to) if rules.script.turn_starts.contains(&to)) {
-                let guards = nesting.guards_round(id).take_while(|&it| !is_public_side(rules, it));
-                guards.take_while(|&guard| exits.insert(guard)).for_each(drop);
-            }
+            let Exit::Jump(to) = block.exit else { continue };
+            let Some(&scope) = rules.script.early_exits.get(&to) else { continue };
+            let is_left = |it: &Guard| !is_public_side(rules, *it) && Some(it.test) != scope;
+            let guards = nesting.guards_round(id).take_while(is_left);
+            guards.take_while(|&guard| found.insert((guard, scope))).for_each(drop);
         }
-        nesting.exiting_tests = exits.iter().map(|guard| guard.test).collect();
-        nesting.exits = exits;
+        for (guard, scope) in found {
+            nesting.exits.entry(guard).or_default().push(scope);
+            nesting.exits_by_test.entry(guard.test).or_default().push(scope);
+        }
         nesting
     }
 
-    /// With all that follows a test under it too, if the turn can end there.
-    pub fn to_the_turns_end(&self, rules: &Rules) -> Nesting {
-        Nesting { guards: guards(rules, &self.exiting_tests), ..Nesting::default() }
+    /// With all that follows a test under it too, if there is an early exit there.
+    pub fn past_early_exits(&self, rules: &Rules) -> Nesting {
+        let unending = self.exits_by_test.keys().copied().collect();
+        Nesting { guards: guards(rules, &unending), ..Nesting::default() }
     }
 
     pub fn guard(&self, block: BlockId) -> Option<Guard> {
@@ -58,12 +66,17 @@ impl Nesting {
         self.guards_round(block).map(|guard| guard.test)
     }
 
-    pub fn may_end_turn(&self, test: BlockId) -> bool {
-        self.exiting_tests.contains(&test)
+    pub fn scopes_round(&self, block: BlockId) -> impl Iterator<Item = Scope> {
+        let tests = self.tests_round(block).take_while(|_| !self.scopes.is_empty());
+        tests.filter(|test| self.scopes.contains(test)).map(Some).chain([None])
     }
 
-    pub fn may_end_turn_on(&self, guard: Guard) -> bool {
-        self.exits.contains(&guard)
+    pub fn exits_under(&self, test: BlockId) -> &[Scope] {
+        self.exits_by_test.get(&test).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn exits_on(&self, guard: Guard) -> &[Scope] {
+        self.exits.get(&guard).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -82,7 +95,8 @@ pub(super) fn is_public_side(rules: &Rules, guard: Guard) -> bool {
 fn guards(rules: &Rules, unending: &HashSet<BlockId>) -> Vec<Option<Guard>> {
     let (blocks, script) = (&rules.program.blocks, &rules.script);
     let (mut guards, mut is_placed) = (vec![None; blocks.len()], vec![false; blocks.len()]);
-    let mut waiting: Vec<_> = [0].into_iter().chain(script.turn_starts.iter().copied()).collect();
+    let turn_starts = script.early_exits.iter().filter(|it| it.1.is_none()).map(|it| *it.0);
+    let mut waiting: Vec<_> = [0].into_iter().chain(turn_starts).collect();
     waiting.iter().for_each(|&start| is_placed[start] = true);
     while let Some(test) = waiting.pop() {
         let join = script.joins.get(&test).copied().or(match blocks[test].exit {
@@ -91,7 +105,13 @@ fn guards(rules: &Rules, unending: &HashSet<BlockId>) -> Vec<Option<Guard>> {
             }
             Exit::Decide(_) | Exit::End { .. } | Exit::Fault { .. } => None,
         });
-        for side in join.into_iter().chain(blocks[test].exit.successors()) {
+        // Where an early exit leads is placed by the way that is not early.
+        let is_early = |to: &BlockId| {
+            matches!(blocks[test].exit, Exit::Jump(_)) && script.early_exits.contains_key(to)
+        };
+        for side in
+            join.into_iter().chain(rules.program.successors(test)).filter(|it| !is_early(it))
+        {
             if !std::mem::replace(&mut is_placed[side], true) {
                 let is_after = Some(side) == join && !unending.contains(&test);
                 guards[side] = if is_after { guards[test] } else { Some(Guard { test, side }) };

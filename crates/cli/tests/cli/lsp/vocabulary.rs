@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ruleplay_bgl::ir::Builtin;
+use ruleplay_bgl_ir::Builtin;
 use ruleplay_bgl_syntax::reserved_words;
 use serde_json::Value;
 

@@ -1,0 +1,219 @@
+//! Reads the declarations: players, options, names and fields.
+
+use ruleplay_bgl_ir::bits::Bits;
+use ruleplay_bgl_ir::explain::grouped;
+use ruleplay_bgl_ir::limits;
+use ruleplay_bgl_ir::world::{Board, Field, Location, NameList, Shape, TokenKind, World};
+use ruleplay_bgl_syntax::ast::{self, Declaration};
+use ruleplay_core::{Diagnostic, closest};
+
+use super::stock;
+use super::symbols::{Symbol, Symbols};
+use crate::diagnostics::Diagnostics;
+
+/// What is chosen before play.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// The fewest that the game allows, if not given.
+    pub players: Option<usize>,
+    pub options: Vec<(String, i32)>,
+}
+
+/// The world still lacks its holes and its tokens' limits, which depend on expressions.
+pub(super) fn declare<'a>(
+    game: &'a ast::Game,
+    settings: &Settings,
+    report: &mut Diagnostics,
+) -> (World, Symbols<'a>) {
+    let mut world = World::default();
+    world.name.clone_from(&game.name.text);
+    world.players = player_count(&game.players, settings.players, report);
+    world.everyone_stays = world.players <= 2;
+    let mut symbols = Symbols::default();
+    declare_options(game, settings, &mut symbols, report);
+    game.players.setups.iter().for_each(|setup| check_look(&setup.look, report));
+    for declaration in &game.declarations {
+        declare_one(declaration, &mut world, &mut symbols, report);
+    }
+    link_named_fields(&mut world, &symbols, report);
+    world.real_fields = Bits::of(world.fields.len(), 0..world.fields.len());
+    stock::declare_cards_and_decks(game, &mut world, &mut symbols, report);
+    world.number_elements();
+    (world, symbols)
+}
+
+fn player_count(players: &ast::Players, asked: Option<usize>, report: &mut Diagnostics) -> usize {
+    let (fewest, most) = (players.fewest.value, players.most.value);
+    let span = players.fewest.span.to(players.most.span);
+    if fewest < 1 || most > limits::PLAYERS as i32 {
+        report.error(span, format!("a game has from 1 to {} players", limits::PLAYERS));
+    } else if fewest > most {
+        let error = Diagnostic::error(span, "the smaller number of players must come first");
+        report.add(error.hint(format!("write `PLAYERS {most}-{fewest}`")));
+    } else if let Some(asked) = asked {
+        if (fewest as usize..=most as usize).contains(&asked) {
+            return asked;
+        }
+        let allowed = match (fewest, most) {
+            (1, 1) => "1 player".to_owned(),
+            _ if fewest == most => format!("{most} players"),
+            _ => format!("{fewest} to {most} players"),
+        };
+        report.error(span, format!("this game is for {allowed}, not {asked}"));
+    }
+    fewest.clamp(1, limits::PLAYERS as i32) as usize
+}
+
+fn declare_options<'a>(
+    game: &'a ast::Game,
+    settings: &Settings,
+    symbols: &mut Symbols<'a>,
+    report: &mut Diagnostics,
+) {
+    for declaration in &game.declarations {
+        let Declaration::Option { name, default } = declaration else { continue };
+        let set = settings.options.iter().rfind(|(option, _)| *option == name.text);
+        let value = set.map_or(default.value, |&(_, value)| value);
+        if symbols.values.declare(name, Symbol::Option(value), report) {
+            symbols.options.push((name.text.clone(), value));
+        }
+    }
+    let known: Vec<&str> = symbols.options.iter().map(|(name, _)| name.as_str()).collect();
+    for (name, _) in settings.options.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
+        let error = Diagnostic::error(None, format!("this game has no option `{name}`"));
+        report.add(match closest(name, known.iter().copied()) {
+            None if known.is_empty() => error.hint("it has no options at all"),
+            None => error.hint(format!("its options are `{}`", known.join("`, `"))),
+            near => error.suggest(near),
+        });
+    }
+}
+
+fn declare_one<'a>(
+    declaration: &'a Declaration,
+    world: &mut World,
+    symbols: &mut Symbols<'a>,
+    report: &mut Diagnostics,
+) {
+    match declaration {
+        Declaration::Names { name, members } => {
+            let list = world.name_lists.len() as u32;
+            symbols.name_lists.declare(name, list, report);
+            if members.len() > limits::NUMBERS {
+                let most = grouped(limits::NUMBERS);
+                report.error(name.span, format!("a `NAMES` list can have at most {most} names"));
+            }
+            for ((member, look), number) in members.iter().zip(1..) {
+                check_look(look, report);
+                symbols.values.declare(member, Symbol::Name { list, number }, report);
+            }
+            let members = members.iter().map(|(member, _)| member.text.clone()).collect();
+            world.name_lists.push(NameList { name: name.text.clone(), members });
+        }
+        Declaration::Token(token) => {
+            check_look(&token.look, report);
+            if world.token_kinds.len() == limits::TOKEN_KINDS {
+                let message =
+                    format!("a game can have at most {} kinds of token", limits::TOKEN_KINDS);
+                report.give_up(Diagnostic::error(token.name.span, message));
+            } else if symbols.token_kinds.declare(&token.name, world.token_kinds.len(), report) {
+                world.token_kinds.push(TokenKind { name: token.name.text.clone(), limit: 0 });
+                symbols.tokens.push(token);
+            }
+        }
+        Declaration::Field(field) => {
+            check_look(&field.look, report);
+            let index = world.fields.len();
+            if has_room(world, 1, &field.name, report)
+                && symbols.values.declare(&field.name, Symbol::Field(index), report)
+            {
+                world.fields.push(Field::new(Location::Named(field.name.text.clone())));
+                symbols.fields.push((field, index));
+            }
+        }
+        Declaration::Board(board) => declare_board(board, world, symbols, report),
+        Declaration::Card(card) => check_look(&card.look, report),
+        Declaration::Define(define) => {
+            symbols.values.declare(&define.name, Symbol::Define(define), report);
+        }
+        Declaration::Action(action) => drop(symbols.actions.declare(&action.name, action, report)),
+        _ => {}
+    }
+}
+
+fn declare_board<'a>(
+    board: &'a ast::Board,
+    world: &mut World,
+    symbols: &mut Symbols<'a>,
+    report: &mut Diagnostics,
+) {
+    check_look(&board.look, report);
+    let mut size = |size| symbols.size_from(1, size, report);
+    let shape = match &board.shape {
+        ast::Shape::Grid { hex, width, height, .. } => {
+            Shape::Grid { hex: *hex, width: size(width), height: size(height) }
+        }
+        ast::Shape::Track { ring, length } => Shape::Track { ring: *ring, length: size(length) },
+    };
+    let declared = Board { name: board.name.text.clone(), first: world.fields.len(), shape };
+    let ((width, height), index) = (declared.extent(), world.boards.len());
+    if has_room(world, width as u64 * height as u64, &board.name, report)
+        && symbols.values.declare(&board.name, Symbol::Board(index), report)
+    {
+        world.fields.resize(declared.fields().end, Field::new(Location::Board(index)));
+        world.boards.push(declared);
+        symbols.boards.push(board);
+    }
+}
+
+fn has_room(world: &World, more: u64, name: &ast::Name, report: &mut Diagnostics) -> bool {
+    let total = world.fields.len() as u64 + more;
+    if total > limits::FIELDS as u64 {
+        let message = format!("with `{}` the game has {} fields", name.text, grouped(total));
+        let limit = format!("a game can have at most {} fields", grouped(limits::FIELDS));
+        report.give_up(Diagnostic::error(name.span, message + ", which is too many").hint(limit));
+    }
+    total <= limits::FIELDS as u64
+}
+
+fn link_named_fields(world: &mut World, symbols: &Symbols, report: &mut Diagnostics) {
+    for &(field, index) in &symbols.fields {
+        let neighbours = &mut world.fields[index].neighbours;
+        for name in &field.neighbours {
+            if let Some(Symbol::Field(neighbour)) = symbols.values.get(&name.text) {
+                neighbours.push(neighbour as u32);
+            } else if !report.excuses(&name.text) && !report.has_given_up() {
+                let fields = symbols.fields.iter().map(|(field, _)| field.name.text.as_str());
+                let error =
+                    Diagnostic::error(name.span, format!("no `FIELD` is called `{}`", name.text));
+                report.add(match closest(&name.text, fields) {
+                    None => error.hint(format!(
+                        "a name alone is a neighbour; an attribute needs a value, as in `{} = 0`",
+                        name.text
+                    )),
+                    near => error.suggest(near),
+                });
+            }
+        }
+        neighbours.sort_unstable();
+        neighbours.dedup();
+    }
+}
+
+fn check_look(look: &ast::Look, report: &mut Diagnostics) {
+    let Some(color) = &look.color else { return };
+    let names = || csscolorparser::NAMED_COLORS.keys().copied();
+    let is_known = match color.value.strip_prefix('#') {
+        Some(digits) => digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()),
+        None => names().any(|name| name.eq_ignore_ascii_case(&color.value)),
+    };
+    if !is_known {
+        let error = Diagnostic::error(color.span, format!("\"{}\" is not a colour", color.value));
+        report.add(match closest(&color.value, names()) {
+            None => error.hint("write a CSS name such as \"tomato\", or \"#rrggbb\""),
+            Some(near) => {
+                error.hint(format!("did you mean `{near}`?")).change_to(&format!("\"{near}\""))
+            }
+        });
+    }
+}

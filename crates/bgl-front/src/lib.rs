@@ -1,0 +1,26 @@
+//! The front end of Board Game Language: from a text to [`Rules`], and all that is said about it.
+//!
+//! Internal: only the `ruleplay` crate is a stable API.
+
+mod compile;
+mod cost;
+mod declare;
+mod diagnostics;
+mod flow;
+mod holes;
+mod kind_check;
+mod leaks;
+mod lint;
+mod looks;
+mod lower;
+mod publishing;
+mod scan;
+mod shadow;
+mod stock;
+mod symbols;
+mod tautology;
+
+pub use compile::{Compiled, compile};
+pub use declare::Settings;
+pub use lint::lint;
+pub use shadow::{own_names, share_choices};

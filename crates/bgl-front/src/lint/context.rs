@@ -1,0 +1,375 @@
+//! What the lints know of a text, gathered once.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use ruleplay_bgl_ir::explain::quote;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::world::World;
+use ruleplay_bgl_ir::{Builtin, Rules};
+use ruleplay_bgl_syntax::Parsed;
+use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration, ExprKind, KindWord, Offer};
+use ruleplay_core::{Diagnostic, Source, Span};
+
+use crate::diagnostics::Diagnostics;
+use crate::flow::{Body, Flow, RoutineId, RoutineKind, Write};
+use crate::shadow::Scopes;
+
+/// Where values are stored. An attribute is one place on all kinds of element.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Place<'a> {
+    Variable(&'a str),
+    Attribute(&'a str),
+}
+
+impl<'a> Place<'a> {
+    pub fn of(target: &'a ast::Target) -> Place<'a> {
+        match target.element {
+            Some(_) => Place::Attribute(&target.name.text),
+            None => Place::Variable(&target.name.text),
+        }
+    }
+
+    pub fn name(self) -> &'a str {
+        let (Place::Variable(name) | Place::Attribute(name)) = self;
+        name
+    }
+
+    pub fn is_builtin(self) -> bool {
+        match self {
+            Place::Variable(name) => matches!(name, "currentPlayer" | "me" | "this" | "null"),
+            Place::Attribute(name) => Builtin::all_named().any(|(it, ..)| it == name),
+        }
+    }
+}
+
+/// The game, the players, or one kind of token, field or card, with the variables it declares.
+#[derive(Clone, Copy)]
+pub(super) struct Holder<'a> {
+    pub class: Option<Class>,
+    pub variables: &'a [ast::Variable],
+}
+
+pub(super) struct Context<'a> {
+    source: &'a Source,
+    pub parsed: &'a Parsed,
+    pub world: &'a World,
+    pub scopes: &'a Scopes<'a>,
+    pub text: &'a str,
+    pub game: &'a ast::Game,
+    pub flow: &'a Flow<'a>,
+    /// Every action and every expression, with the routine that it is in.
+    pub actions: Vec<(RoutineId, &'a ast::Action)>,
+    pub expressions: Vec<(RoutineId, &'a ast::Expr)>,
+    pub holders: Vec<Holder<'a>>,
+    pub declarations: HashMap<Place<'a>, Vec<&'a ast::Variable>>,
+    pub writes: BTreeMap<Place<'a>, Vec<(RoutineId, Write<'a>)>>,
+    /// A `+=` does not count, since it only feeds the place itself.
+    pub reads: HashSet<Place<'a>>,
+    /// By routine: whether a setup block gets to it, and whether `RULES` does.
+    pub in_setup: Vec<bool>,
+    pub in_play: Vec<bool>,
+    /// The members of `NAMES` lists.
+    pub constants: HashSet<&'a str>,
+    /// By the start of a declaration or an action: its end, after all its blocks.
+    item_ends: BTreeMap<u32, u32>,
+    kinds: HashMap<&'a str, Class>,
+    /// The class of what a range's name stands for, by its declaration.
+    aliases: HashMap<Span, Class>,
+    /// The class of what a variable holds, if only choices of that class set it.
+    chosen: HashMap<&'a str, Class>,
+    report: RefCell<Diagnostics>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        parsed: &'a Parsed,
+        flow: &'a Flow<'a>,
+        scopes: &'a Scopes<'a>,
+    ) -> Context<'a> {
+        let (source, world) = (&rules.source, &rules.world);
+        let mut cx = Context {
+            source,
+            parsed,
+            world,
+            scopes,
+            text: source.text(),
+            game: &parsed.game,
+            flow,
+            actions: Vec::new(),
+            expressions: Vec::new(),
+            holders: Vec::new(),
+            declarations: HashMap::new(),
+            writes: BTreeMap::new(),
+            reads: HashSet::new(),
+            in_setup: reached_from(flow, RoutineKind::Setup),
+            in_play: reached_from(flow, RoutineKind::Rules),
+            constants: HashSet::new(),
+            item_ends: parsed.items.iter().map(|item| (item.start, item.end)).collect(),
+            kinds: HashMap::new(),
+            aliases: HashMap::new(),
+            chosen: HashMap::new(),
+            report: RefCell::default(),
+        };
+        cx.list_declarations();
+        cx.list_routines();
+        cx.list_reads();
+        cx.list_classes();
+        cx
+    }
+
+    fn list_declarations(&mut self) {
+        let game = self.game;
+        self.declare(Some(Class::Player), None, &game.players.variables);
+        for declaration in &game.declarations {
+            match declaration {
+                Declaration::Variable(it) => self.declare(None, None, std::slice::from_ref(it)),
+                Declaration::Token(it) => {
+                    self.declare(Some(Class::Token), Some(&it.name), &it.variables)
+                }
+                Declaration::Field(it) => self.declare(Some(Class::Field), None, &it.variables),
+                Declaration::Board(it) => {
+                    self.declare(Some(Class::Field), Some(&it.name), &it.variables)
+                }
+                Declaration::Card(it) => {
+                    self.declare(Some(Class::Card), Some(&it.name), &it.variables)
+                }
+                Declaration::Names { members, .. } => {
+                    self.constants.extend(members.iter().map(|(name, _)| name.text.as_str()));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn declare(
+        &mut self,
+        class: Option<Class>,
+        kind: Option<&'a ast::Name>,
+        variables: &'a [ast::Variable],
+    ) {
+        self.holders.push(Holder { class, variables });
+        self.kinds.extend(kind.map(|name| name.text.as_str()).zip(class));
+        for variable in variables {
+            let place = if class.is_some() { Place::Attribute } else { Place::Variable };
+            self.declarations.entry(place(&variable.name.text)).or_default().push(variable);
+            if let ast::Initial::Path(names) = &variable.initial {
+                self.reads.insert(Place::Variable(&names[0].text));
+                self.reads.extend(names[1..].iter().map(|name| Place::Attribute(&name.text)));
+            }
+        }
+    }
+
+    fn list_routines(&mut self) {
+        for (id, routine) in self.flow.routines.iter().enumerate() {
+            let mut list =
+                |root: &'a ast::Expr| root.walk(&mut |it| self.expressions.push((id, it)));
+            match routine.body {
+                Body::Block(block) => block.walk(&mut |action| {
+                    self.actions.push((id, action));
+                    action.expressions().into_iter().for_each(&mut list);
+                }),
+                Body::Expr(expr) => list(expr),
+                Body::AnyCard => {}
+            }
+            for write in routine.writes() {
+                self.writes.entry(Place::of(write.target)).or_default().push((id, write));
+            }
+        }
+    }
+
+    fn list_reads(&mut self) {
+        for &(_, expr) in &self.expressions {
+            if let ExprKind::Path { steps, .. } = &expr.kind {
+                self.reads.extend(steps.iter().filter_map(|step| match step {
+                    ast::Step::Attribute(name) => Some(Place::Attribute(&name.text)),
+                    ast::Step::Index { .. } => None,
+                }));
+            } else if let Some(place) = self.place(expr) {
+                self.reads.insert(place);
+            }
+        }
+    }
+
+    fn list_classes(&mut self) {
+        let queries = self.expressions.iter().filter_map(|(_, expr)| match &expr.kind {
+            ExprKind::Query { range, .. } => Some(&**range),
+            _ => None,
+        });
+        let loops = self.actions.iter().filter_map(|(_, action)| match &action.kind {
+            ActionKind::ForEach { range, .. } => Some(range),
+            _ => None,
+        });
+        let alias =
+            |it: &ast::Range| Some((it.alias.as_ref()?.span, self.class_of_kind(&it.kind)?));
+        self.aliases = queries.chain(loops).filter_map(alias).collect();
+        let class =
+            |(_, write): &(_, Write)| match (&write.action.kind, write.arm.map(|it| &it.offer)) {
+                (ActionKind::Spawn { .. }, _) => Some(Class::Token),
+                (_, Some(Offer::Select(select))) => self.class_of_kind(select.kind.as_ref()?),
+                _ => None,
+            };
+        let chosen = self.writes.iter().filter_map(|(place, writes)| {
+            let first = class(&writes[0]).filter(|_| matches!(place, Place::Variable(_)))?;
+            writes.iter().all(|it| class(it) == Some(first)).then_some((place.name(), first))
+        });
+        self.chosen = chosen.collect();
+    }
+
+    /// Adds a warning, unless something was said about that place. Only then does `finish` run.
+    pub fn warn(
+        &self,
+        span: Span,
+        message: impl Into<String>,
+        finish: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
+        if self.is_open(span) {
+            self.add(finish(Diagnostic::warning(span, message)));
+        }
+    }
+
+    pub fn add(&self, warning: Diagnostic) {
+        self.report.borrow_mut().add(warning);
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.report.into_inner().finish()
+    }
+
+    /// Whether a warning about `span` would be added.
+    pub fn is_open(&self, span: Span) -> bool {
+        let report = self.report.borrow();
+        report.takes_warnings() && !report.mentions_part_of(span)
+    }
+
+    pub fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    pub fn quote(&self, span: Span) -> String {
+        quote(self.source, span)
+    }
+
+    /// The text of an expression without its blanks, to tell whether two are the same.
+    pub fn spelling(&self, expr: &ast::Expr) -> String {
+        self.slice(expr.span).split_whitespace().collect()
+    }
+
+    /// An action with all its blocks.
+    pub fn whole(&self, action: &ast::Action) -> Span {
+        let end = self.item_ends.get(&action.span.start);
+        Span { end: end.copied().unwrap_or(action.span.end), ..action.span }
+    }
+
+    /// The declaration that `name` is the name of.
+    pub fn declaration_of(&self, name: &ast::Name) -> Span {
+        let item = self.item_ends.range(..name.span.start).next_back();
+        item.map_or(name.span, |(&start, &end)| Span { start, end })
+    }
+
+    /// The variable or attribute that an expression reads last.
+    pub fn place(&self, expr: &'a ast::Expr) -> Option<Place<'a>> {
+        match &expr.kind {
+            ExprKind::Name(name) if self.is_global(name) => Some(Place::Variable(&name.text)),
+            ExprKind::Path { steps, .. } => match steps.last()? {
+                ast::Step::Attribute(name) => Some(Place::Attribute(&name.text)),
+                ast::Step::Index { .. } => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn is_global(&self, name: &ast::Name) -> bool {
+        !self.flow.locals.contains_key(&name.span) && !self.flow.calls.contains_key(&name.span)
+    }
+
+    pub fn writes_to(&self, place: Place<'a>) -> &[(RoutineId, Write<'a>)] {
+        self.writes.get(&place).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether nothing declares or reads it.
+    pub fn is_stray(&self, place: Place<'a>) -> bool {
+        let is_known = self.reads.contains(&place) || self.is_declared(place) || place.is_builtin();
+        !is_known && !place.name().starts_with('_')
+    }
+
+    pub fn is_declared(&self, place: Place<'a>) -> bool {
+        self.declarations.contains_key(&place)
+    }
+
+    /// Whether it is the built-in name of the current player.
+    pub fn is_me(&self, expr: &'a ast::Expr) -> bool {
+        match self.place(expr) {
+            Some(me @ Place::Variable("me")) => {
+                !self.writes.contains_key(&me) && !self.is_declared(me)
+            }
+            place => place == Some(Place::Variable("currentPlayer")),
+        }
+    }
+
+    /// A number as written, a member of a `NAMES` list, or `null`.
+    pub fn is_constant(&self, expr: &'a ast::Expr) -> bool {
+        match self.place(expr) {
+            Some(Place::Variable(name)) => name == "null" || self.constants.contains(name),
+            _ => expr.as_int().is_some(),
+        }
+    }
+
+    pub fn class_of_kind(&self, kind: &ast::Kind) -> Option<Class> {
+        Some(match &kind.word {
+            KindWord::Player => Class::Player,
+            KindWord::Field => Class::Field,
+            KindWord::Token => Class::Token,
+            KindWord::Card => Class::Card,
+            KindWord::Deck => Class::Deck,
+            KindWord::Named(name) => *self.kinds.get(name.as_str())?,
+            KindWord::Number | KindWord::Direction => return None,
+        })
+    }
+
+    /// The class of element that a lone name stands for, where the text says so plainly.
+    pub fn class_of(&self, expr: &'a ast::Expr) -> Option<Class> {
+        let ExprKind::Name(name) = &expr.kind else { return None };
+        match self.flow.locals.get(&name.span) {
+            Some(declared) => self.aliases.get(declared).copied(),
+            None if self.is_me(expr) => Some(Class::Player),
+            None => self.chosen.get(name.text.as_str()).copied(),
+        }
+    }
+
+    /// By routine: whether `holds` is true of it or of one that it calls.
+    pub fn in_any_callee(&self, mut holds: Vec<bool>) -> Vec<bool> {
+        for &id in &self.flow.callees_first {
+            holds[id] |= self.flow.routines[id].callees.iter().any(|&callee| holds[callee]);
+        }
+        holds
+    }
+
+    /// By routine: whether it or one that it calls has such an action.
+    pub fn routines_that(&self, test: impl Fn(&'a ast::Action) -> bool) -> Vec<bool> {
+        let mut holds = vec![false; self.flow.routines.len()];
+        self.actions.iter().for_each(|&(id, action)| holds[id] |= test(action));
+        self.in_any_callee(holds)
+    }
+
+    /// What a `DO` or a `RESOLVE` runs.
+    pub fn callee(&self, action: &ast::Action) -> Option<RoutineId> {
+        let span = match &action.kind {
+            ActionKind::Do { name, .. } => name.span,
+            ActionKind::Resolve(_) => action.span,
+            _ => return None,
+        };
+        self.flow.calls.get(&span).copied()
+    }
+}
+
+fn reached_from(flow: &Flow, kind: RoutineKind) -> Vec<bool> {
+    let mut reached: Vec<_> = flow.routines.iter().map(|routine| routine.kind == kind).collect();
+    for &id in flow.callees_first.iter().rev() {
+        if reached[id] {
+            flow.routines[id].callees.iter().for_each(|&callee| reached[callee] = true);
+        }
+    }
+    reached
+}

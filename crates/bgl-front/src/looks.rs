@@ -1,0 +1,46 @@
+//! Reads what the text says of how things look.
+
+use ruleplay_bgl_ir::looks::{Look, Looks};
+use ruleplay_bgl_syntax::ast::{self, Declaration, Initial};
+use ruleplay_core::scene::Colour;
+
+fn look_of(look: &ast::Look) -> Look {
+    let colour = look.color.as_ref().and_then(|text| csscolorparser::parse(&text.value).ok());
+    let caption = look.caption.as_ref().map(|text| text.value.clone());
+    Look {
+        caption: caption.filter(|caption| !caption.trim().is_empty()),
+        colour: colour.map(|it| it.to_rgba8()).map(|[r, g, b, _]| Colour([r, g, b])),
+    }
+}
+
+pub(crate) fn looks_of(game: &ast::Game) -> Looks {
+    let mut looks = Looks::default();
+    for setup in &game.players.setups {
+        let Some(seat) = (setup.seat.value as usize).checked_sub(1) else { continue };
+        let (look, kept) = (look_of(&setup.look), looks.players.entry(seat).or_default());
+        kept.caption = look.caption.or(kept.caption.take());
+        kept.colour = look.colour.or(kept.colour);
+    }
+    for declaration in &game.declarations {
+        match declaration {
+            Declaration::Names { members, .. } => {
+                looks.names.push(members.iter().map(|(_, look)| look_of(look)).collect());
+            }
+            Declaration::Token(token) => looks.tokens.push(look_of(&token.look)),
+            Declaration::Board(board) => looks.boards.push(look_of(&board.look)),
+            Declaration::Card(card) => {
+                let each = card.variables.iter().filter(|variable| {
+                    matches!(variable.initial, Initial::EachName(_) | Initial::EachNumber(..))
+                });
+                let each = each.map(|variable| variable.name.text.clone());
+                looks.cards.push((look_of(&card.look), each.collect()));
+            }
+            Declaration::Field(field) => {
+                let at = field.at.map(|(x, y)| (x.value, y.value));
+                looks.fields.insert(field.name.text.clone(), (look_of(&field.look), at));
+            }
+            _ => {}
+        }
+    }
+    looks
+}

@@ -1,0 +1,193 @@
+//! Actions that change variables, tokens and cards.
+
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::script::Cue;
+use ruleplay_bgl_ir::{Action, Ending, Expr, Instruction, Op, Operator};
+use ruleplay_bgl_syntax::ast::{self, ActionKind, SayPart};
+use ruleplay_core::{Diagnostic, PassageKind, Span};
+
+use super::Lowerer;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn block(&mut self, block: &'a ast::Block) {
+        self.block_of_kind(block, PassageKind::Block);
+    }
+
+    pub(super) fn block_of_kind(&mut self, block: &'a ast::Block, kind: PassageKind) {
+        self.warn_of_action_after_the_end(block);
+        self.within(block.span, kind, |me| block.actions.iter().for_each(|it| me.action(it)));
+    }
+
+    pub(super) fn action(&mut self, action: &'a ast::Action) {
+        self.count_work();
+        self.passage(action.span, PassageKind::Action);
+        self.nested(1, action.span, |me| {
+            me.action_within_limits(&action.kind, action.span);
+            Some(())
+        });
+    }
+
+    fn action_within_limits(&mut self, action: &'a ActionKind, span: Span) {
+        match action {
+            ActionKind::Assign { target, operator, value } => self.assign(target, *operator, value),
+            ActionKind::Spawn { kind, target, field } => {
+                self.spawn(kind, target.as_ref(), field, span)
+            }
+            ActionKind::Destroy(token) => {
+                self.perform_on(Action::Destroy, &[(token, Cause::DestroyedToken)], span);
+            }
+            ActionKind::MoveToken { token, field } => {
+                let operands = [(token, Cause::MovedToken), (field, Cause::TokenDestination)];
+                self.perform_on(Action::MoveToken, &operands, span);
+            }
+            ActionKind::Shuffle(deck) => {
+                self.perform_on(Action::Shuffle, &[(deck, Cause::Shuffled)], span)
+            }
+            ActionKind::MoveCard { card, deck } => {
+                let operands = [(card, Cause::MovedCard), (deck, Cause::CardDestination)];
+                self.perform_on(Action::MoveCard, &operands, span);
+            }
+            ActionKind::Deal { count, from, to } => {
+                // Dealing stops at an empty deck, so `ALL` is any large number.
+                let count = count.as_ref().map(|count| self.required(count, Cause::Count));
+                let count = count.unwrap_or_else(|| Expr::number(i32::MAX));
+                let from = self.required(from, Cause::DealtFrom);
+                let to = self.required(to, Cause::CardDestination);
+                self.perform(Action::Deal, vec![count, from, to], None, span);
+            }
+            ActionKind::Roll { dice, low, high, target } => {
+                let dice = dice.map_or(1, |dice| dice.value.max(0) as u32);
+                let bounds = [low, high].map(|bound| self.required(bound, Cause::Bound));
+                // The first die was counted as the action.
+                if dice > 1 {
+                    self.emit(Instruction::CheckWork { more: dice - 1, span });
+                }
+                self.store_result(target, |me, into| {
+                    me.perform(Action::Roll { dice }, bounds.into(), Some(into), span);
+                });
+            }
+            ActionKind::Reveal { subject, to } => {
+                let subject = self.required(subject, Cause::Revealed);
+                let to = to.as_ref().map(|to| self.required(to, Cause::Player));
+                let to_one = to.is_some();
+                [subject].into_iter().chain(to).for_each(|it| self.emit(Instruction::Evaluate(it)));
+                self.cue(Cue::Reveal { to_one });
+            }
+            ActionKind::Say { parts, to } => {
+                let parts = parts.iter().map(|part| match part {
+                    SayPart::Text(text) => Some(text.clone()),
+                    SayPart::Value(value) => {
+                        let value = self.value(value);
+                        self.emit(Instruction::Evaluate(value));
+                        None
+                    }
+                });
+                let parts = parts.collect();
+                let to = to.as_ref().map(|to| self.required(to, Cause::Player));
+                let to_one = to.is_some();
+                to.into_iter().for_each(|to| self.emit(Instruction::Evaluate(to)));
+                self.cue(Cue::Say { parts, to_one });
+            }
+            ActionKind::Decide { arms, when_none, otherwise } => {
+                self.decide(arms, when_none.as_ref(), otherwise.as_ref(), span);
+            }
+            ActionKind::If { branches, otherwise } => self.branch(branches, otherwise.as_ref()),
+            ActionKind::While { condition, body } => self.repeat_while(condition, body, span),
+            ActionKind::Repeat { count, body } => self.repeat(count, body, span),
+            ActionKind::ForEach { range, body } => self.for_each(range, body, span),
+            ActionKind::ForEveryone(body) => self.for_everyone(body, span),
+            ActionKind::ForPlayer { player, body } => self.for_player(player, body),
+            ActionKind::Do { name, arguments } => self.inline_action(name, arguments),
+            ActionKind::Resolve(card) => self.resolve(card, span),
+            ActionKind::EndTurn => self.end_turn(),
+            ActionKind::NextTurn(player) => self.next_turn(player),
+            ActionKind::Win => self.retire(true, "win", span),
+            ActionKind::Lose => self.retire(false, "lose", span),
+            ActionKind::Winners(condition) => self.name_winners(condition, span),
+            ActionKind::EndGame => self.end(Ending::Draw, span),
+            ActionKind::Rank { highest, keys } => self.rank(*highest, keys, span),
+        }
+    }
+
+    fn assign(
+        &mut self,
+        target: &'a ast::Target,
+        operator: Option<Operator>,
+        value: &'a ast::Expr,
+    ) {
+        if let Some(variable) = self.plain_variable(target) {
+            self.program.places[variable].is_untyped = true;
+        }
+        let Some(operator) = operator else {
+            let stored = self.required(value, Cause::Stored);
+            return self.store(target, stored, value.span);
+        };
+        let name = &target.name;
+        let (old, old_span) = match &target.element {
+            Some(element) => {
+                let attribute = self.attribute(&name.text);
+                (self.value(element).attribute(attribute), element.span.to(name.span))
+            }
+            None => {
+                let old = self.name(name, None).filter(|old| !old.is_condition());
+                (old.unwrap_or_else(Lowerer::unknown_value), name.span)
+            }
+        };
+        // The sum is missing if a side is, and the message should name that side.
+        let sides =
+            Box::new([old.require(Cause::Updated, old_span), self.required(value, Cause::Updated)]);
+        let spans = [old_span, value.span];
+        let new = Op::Arithmetic { operator, sides, spans, is_checked: true }.into();
+        self.store(target, new, value.span);
+    }
+
+    /// Each operand comes with the use that it must be fit for.
+    fn perform_on(&mut self, action: Action, operands: &[(&'a ast::Expr, Cause)], span: Span) {
+        let operands =
+            operands.iter().map(|&(operand, cause)| self.required(operand, cause)).collect();
+        self.perform(action, operands, None, span);
+    }
+
+    fn spawn(
+        &mut self,
+        name: &ast::Name,
+        target: Option<&'a ast::Target>,
+        field: &'a ast::Expr,
+        span: Span,
+    ) {
+        let field = self.required(field, Cause::TokenDestination);
+        let Some(kind) = self.symbols.token_kinds.get(&name.text) else {
+            self.emit(Instruction::Evaluate(field));
+            return self.refuse_unknown_token(name);
+        };
+        let has_attributes = !self.symbols.tokens[kind].variables.is_empty();
+        let spawn =
+            |me: &mut Self, into| me.perform(Action::Spawn { kind }, vec![field], into, span);
+        match target {
+            None if !has_attributes => spawn(self, None),
+            Some(target) if !has_attributes => {
+                self.store_result(target, |me, into| spawn(me, Some(into)))
+            }
+            _ => self.with_variable(|me, token| {
+                spawn(me, Some(token));
+                me.initialise_token(kind, token);
+                target
+                    .into_iter()
+                    .for_each(|it| me.store(it, Op::Variable(token).into(), it.name.span));
+            }),
+        }
+    }
+
+    fn refuse_unknown_token(&mut self, name: &ast::Name) {
+        if self.is_excused(name) {
+            return;
+        }
+        let error = Diagnostic::error(name.span, format!("no `TOKEN` is called `{}`", name.text));
+        self.report.add(match self.symbols.token_kinds.closest(&name.text) {
+            _ if self.symbols.card_kinds.get(&name.text).is_some() => error
+                .hint("cards are never made in play: list it in a deck, and move it from there"),
+            None => error.hint(format!("declare it with `TOKEN {}`", name.text)),
+            near => error.suggest(near),
+        });
+    }
+}

@@ -1,0 +1,112 @@
+//! `RESOLVE` and `PLAYABLE`: writes out every card's text, and finds the right one by its kind.
+
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::{BlockId, Builtin, Comparison, Expr, Op};
+use ruleplay_bgl_syntax::ast;
+use ruleplay_core::Span;
+
+use super::inline::Use;
+use super::{Lowerer, Scope};
+
+/// Up to this many kinds of card are tried in turn, which mispredicts one branch.
+const FEW_KINDS: usize = 16;
+/// A binary search leaves no more kinds than this to try.
+const LEFT_BY_SEARCH: usize = 2;
+
+impl<'a> Lowerer<'a> {
+    fn kinds_with(&self, has_text: fn(&ast::Card) -> bool) -> Vec<usize> {
+        (0..self.symbols.cards.len()).filter(|&kind| has_text(self.symbols.cards[kind])).collect()
+    }
+
+    fn kind_test(&mut self, card: &Expr, comparison: Comparison, kind: usize) -> Expr {
+        let kind_of_card = card.clone().attribute(self.builtin(Builtin::CardKind));
+        kind_of_card.compare(comparison, Expr::number(kind as i32))
+    }
+
+    pub(super) fn playable(&mut self, card: &'a ast::Expr, span: Span) -> Expr {
+        let (value, local) = (Box::new(self.value(card)), self.new_local());
+        let kinds = self.kinds_with(|card| card.condition.is_some());
+        self.parts += 1;
+        let body = Box::new(self.playable_among(&kinds, &Op::Local(local).into(), span));
+        Op::Let { local, value, body }.into()
+    }
+
+    /// Anything that is not a card has no kind, and so fails every test.
+    fn playable_among(&mut self, kinds: &[usize], card: &Expr, span: Span) -> Expr {
+        // Fewer cards are tested all at once, as a set.
+        if self.world.has_many_cards() && kinds.len() > LEFT_BY_SEARCH {
+            let (lower, upper) = kinds.split_at(kinds.len() / 2);
+            let halves = [(Comparison::Less, lower), (Comparison::GreaterOrEqual, upper)];
+            let ways = halves.map(|(comparison, half)| {
+                let is_in_half = self.kind_test(card, comparison, upper[0]);
+                Op::And(vec![is_in_half, self.playable_among(half, card, span)]).into()
+            });
+            return Op::Or(ways.into()).into();
+        }
+        let mut ways = Vec::new();
+        let mut has_none = vec![self.kind_test(card, Comparison::GreaterOrEqual, 0)];
+        for &kind in kinds {
+            if let Some(condition) = self.card_condition(kind, card, span) {
+                self.parts += 2;
+                let is_kind = self.kind_test(card, Comparison::Equal, kind);
+                ways.push(Op::And(vec![is_kind, condition]).into());
+                has_none.push(self.kind_test(card, Comparison::NotEqual, kind));
+            }
+        }
+        ways.push(Op::And(has_none).into());
+        Op::Or(ways).into()
+    }
+
+    pub(super) fn card_condition(&mut self, kind: usize, card: &Expr, span: Span) -> Option<Expr> {
+        let declared = self.symbols.cards[kind];
+        let condition = declared.condition.as_ref()?;
+        let used = Use { name: &declared.name, body: condition.span, span };
+        let scope = Scope { this: Some(card.clone()), ..Scope::default() };
+        self.inline(used, scope, |me| me.condition(condition))
+    }
+
+    pub(super) fn resolve(&mut self, card: &'a ast::Expr, span: Span) {
+        let card = self.required(card, Cause::Resolved);
+        self.with_variable(|me, variable| {
+            me.set(variable, card);
+            let (kinds, done) = (me.kinds_with(|card| card.action.is_some()), me.new_block());
+            me.resolve_among(&kinds, &Op::Variable(variable).into(), done, span);
+            me.enter(done);
+        });
+    }
+
+    fn resolve_among(&mut self, kinds: &[usize], card: &Expr, done: BlockId, span: Span) {
+        if self.report.has_given_up() {
+            return self.jump(done);
+        }
+        if self.symbols.cards.len() > FEW_KINDS && kinds.len() > LEFT_BY_SEARCH {
+            let (lower, upper) = kinds.split_at(kinds.len() / 2);
+            let (is_lower, other) =
+                (self.kind_test(card, Comparison::Less, upper[0]), self.new_block());
+            self.script.joins.insert(self.cursor.block, done);
+            self.unless_go(is_lower, other);
+            self.resolve_among(lower, card, done, span);
+            self.enter(other);
+            return self.resolve_among(upper, card, done, span);
+        }
+        for &kind in kinds {
+            self.parts += 1;
+            let (is_kind, other) =
+                (self.kind_test(card, Comparison::Equal, kind), self.new_block());
+            self.script.joins.insert(self.cursor.block, done);
+            self.unless_go(is_kind, other);
+            self.card_action(kind, card, span);
+            self.jump(done);
+            self.enter(other);
+        }
+        self.jump(done);
+    }
+
+    pub(super) fn card_action(&mut self, kind: usize, card: &Expr, span: Span) {
+        let declared = self.symbols.cards[kind];
+        let Some(action) = &declared.action else { return };
+        let used = Use { name: &declared.name, body: action.span, span };
+        let scope = Scope { this: Some(card.clone()), ..Scope::default() };
+        self.inline(used, scope, |me| me.block(action));
+    }
+}

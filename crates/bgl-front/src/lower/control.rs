@@ -1,0 +1,94 @@
+//! Branches and loops.
+
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::{Comparison, Exit, Expr, Instruction, Loop, Op, Operator, Range};
+use ruleplay_bgl_syntax::ast;
+use ruleplay_core::Span;
+
+use super::Lowerer;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn branch(
+        &mut self,
+        branches: &'a [(ast::Expr, ast::Block)],
+        otherwise: Option<&'a ast::Block>,
+    ) {
+        let (done, outer) = (self.new_block(), self.cursor.guard);
+        for (condition, body) in branches {
+            self.cursor.guard = Some(self.cursor.block);
+            self.script.joins.insert(self.cursor.block, done);
+            let (condition, next) = (self.condition(condition), self.new_block());
+            self.unless_go(condition, next);
+            self.block(body);
+            self.jump(done);
+            self.enter(next);
+        }
+        otherwise.into_iter().for_each(|body| self.block(body));
+        self.cursor.guard = outer;
+        self.jump(done);
+        self.enter(done);
+    }
+
+    pub(super) fn repeat_while(
+        &mut self,
+        condition: &'a ast::Expr,
+        body: &'a ast::Block,
+        span: Span,
+    ) {
+        let condition = self.condition(condition);
+        self.loop_while(condition, span, |me| me.block(body));
+    }
+
+    pub(super) fn repeat(&mut self, count: &'a ast::Expr, body: &'a ast::Block, span: Span) {
+        let count = self.required(count, Cause::Count);
+        self.with_variable(|me, left| {
+            me.set(left, count);
+            let read = || Expr::from(Op::Variable(left));
+            me.loop_while(read().compare(Comparison::Greater, Expr::number(0)), span, |me| {
+                me.set(left, read().compute(Operator::Subtract, Expr::number(1)));
+                me.block(body);
+            });
+        });
+    }
+
+    fn loop_while(&mut self, condition: Expr, span: Span, body: impl FnOnce(&mut Self)) {
+        let (head, done) = (self.continue_in_new_block(), self.new_block());
+        self.unless_go(condition, done);
+        self.count_pass(span);
+        body(self);
+        self.jump(head);
+        self.enter(done);
+    }
+
+    pub(super) fn for_each(&mut self, written: &'a ast::Range, body: &'a ast::Block, span: Span) {
+        self.scope.loop_name = written.alias.as_ref().map(|alias| alias.text.as_str());
+        let range =
+            self.range(&written.kind, written.source.as_ref(), None, written.filter.as_ref());
+        self.scope.loop_name = None;
+        self.each_member(range, |me, member| {
+            me.count_pass(span);
+            match &written.alias {
+                Some(alias) => me.with_name(Some(alias), member, |me| me.block(body)),
+                None => me.block(body),
+            }
+        });
+    }
+
+    pub(super) fn each_member(&mut self, range: Range, body: impl FnOnce(&mut Self, Expr)) {
+        self.with_variable(|me, member| {
+            let (of, outer, done) = (me.program.loops.len(), me.cursor.inside, me.new_block());
+            me.program.loops.push(Loop { inside: outer, pauses: false, member });
+            me.emit(Instruction::Gather { into: of, range });
+            me.cursor.inside = Some(of);
+            let (head, first, decisions) =
+                (me.continue_in_new_block(), me.new_block(), me.events.decisions);
+            me.exit(Exit::Next { of, body: first, done });
+            me.enter(first);
+            body(me, Op::Variable(member).into());
+            me.jump(head);
+            me.program.loops[of].pauses = me.events.decisions > decisions;
+            me.cursor.inside = outer;
+            me.enter(done);
+        });
+    }
+}

@@ -1,0 +1,193 @@
+//! Whose turn it is, who is still in, and how the game ends.
+
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::{
+    Action, AttributeId, Builtin, Comparison, Domain, Ending, Exit, Expr, Instruction, Op, Program,
+    Query, Range, Source, Target,
+};
+use ruleplay_bgl_syntax::ast::{self, ActionKind};
+use ruleplay_core::{Diagnostic, PassageKind, Span};
+
+use super::Lowerer;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn in_game(player: Expr) -> Expr {
+        Op::InGame(Box::new(player)).into()
+    }
+
+    pub(super) fn hand_turn_to(&mut self, player: Expr) {
+        self.set(Program::ME, player);
+        if self.turn != Program::ME {
+            self.set(self.turn, Lowerer::me());
+        }
+    }
+
+    pub(super) fn player_setup(&mut self, setup: &'a ast::PlayerSetup, most_players: i32) {
+        let seat = setup.seat.value;
+        if seat < 1 || seat > most_players {
+            let message = format!("there is never a player {seat}, so this block never runs");
+            let warning = Diagnostic::warning(setup.seat.span, message);
+            self.report.add(warning.hint(format!("the seats are 1 to {most_players}")));
+        }
+        if (1..=self.world.players as i32).contains(&seat) {
+            let seat = seat as usize - 1;
+            self.setup(&setup.block, seat, Some(self.seat(seat)));
+        } else {
+            // Nothing leads to it, but it is checked.
+            let resume = self.cursor.block;
+            self.enter_new_block();
+            self.passage(setup.block.span, PassageKind::Spare);
+            self.setup(&setup.block, 0, Some(self.seat(0)));
+            self.enter(resume);
+        }
+    }
+
+    pub(super) fn setup(&mut self, block: &'a ast::Block, seat: usize, this: Option<Expr>) {
+        self.warn_of_action_after_the_end(block);
+        let end = self.new_block();
+        self.hand_turn_to(self.seat(seat));
+        (self.cursor.setup_end, self.scope.this) = (Some(end), this);
+        self.within(block.span, PassageKind::Block, |me| {
+            for action in &block.actions {
+                let checkpoint = me.continue_in_new_block();
+                me.program.blocks[checkpoint].is_checkpoint = true;
+                me.action(action);
+            }
+        });
+        (self.cursor.setup_end, self.scope.this) = (None, None);
+        self.jump(end);
+        self.enter(end);
+    }
+
+    pub(super) fn warn_of_action_after_the_end(&mut self, block: &ast::Block) {
+        let ended = |action: &ast::Action| match action.kind {
+            ActionKind::EndTurn | ActionKind::NextTurn(_) => Some("turn"),
+            ActionKind::EndGame | ActionKind::Rank { .. } | ActionKind::Winners(_) => Some("game"),
+            _ => None,
+        };
+        let mut pairs = block.actions.windows(2);
+        let Some((what, next)) = pairs.find_map(|it| Some((ended(&it[0])?, &it[1]))) else {
+            return;
+        };
+        // A closing `END TURN` is a harmless habit.
+        if !matches!(next.kind, ActionKind::EndTurn) {
+            let message = format!("this never runs, since the action before it ends the {what}");
+            let warning = Diagnostic::warning(next.span, message);
+            self.report.add(warning.hint("change their order, or put that action in an `IF`"));
+        }
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        let next = self.builtin(Builtin::NextPlayer);
+        self.pass_turn(Expr::from(Op::Variable(self.turn)).attribute(next));
+    }
+
+    pub(super) fn next_turn(&mut self, player: &'a ast::Expr) {
+        let value = Box::new(self.required(player, Cause::Player));
+        let (local, next) = (self.new_local(), self.builtin(Builtin::NextPlayer));
+        let named = || Expr::from(Op::Local(local));
+        let body = Box::new(Lowerer::in_game(named()).choose(named(), named().attribute(next)));
+        self.pass_turn(Op::Let { local, value, body }.into());
+    }
+
+    fn pass_turn(&mut self, to: Expr) {
+        self.hand_turn_to(to);
+        let start = self.cursor.setup_end.unwrap_or(self.rules);
+        self.script.early_exits.insert(start, None);
+        self.jump(start);
+        self.enter_new_block();
+    }
+
+    pub(super) fn for_player(&mut self, player: &'a ast::Expr, body: &'a ast::Block) {
+        let player = self.required(player, Cause::Player);
+        self.out_of_turn(|me, _| {
+            me.set(Program::ME, player);
+            me.block(body);
+        });
+    }
+
+    pub(super) fn for_everyone(&mut self, body: &'a ast::Block, span: Span) {
+        self.out_of_turn(|me, first| {
+            let (head, next, done) = (me.continue_in_new_block(), me.new_block(), me.new_block());
+            me.unless_go(Lowerer::in_game(Lowerer::me()), next);
+            me.count_pass(span);
+            me.block(body);
+            me.jump(next);
+            me.enter(next);
+            let after = me.builtin(Builtin::SeatAfter);
+            me.set(Program::ME, Lowerer::me().attribute(after));
+            let condition = Lowerer::me().compare(Comparison::NotEqual, first);
+            me.exit(Exit::Branch { condition, then: head, otherwise: done });
+            me.enter(done);
+        });
+    }
+
+    /// `inner` may change the current player. It is given the one to come back to.
+    fn out_of_turn(&mut self, inner: impl FnOnce(&mut Self, Expr)) {
+        self.with_variable(|me, saved| {
+            me.set(saved, Lowerer::me());
+            let outer = std::mem::replace(&mut me.cursor.out_of_turn, true);
+            inner(me, Op::Variable(saved).into());
+            me.cursor.out_of_turn = outer;
+            me.set(Program::ME, Op::Variable(saved).into());
+        });
+    }
+
+    pub(super) fn retire(&mut self, won: bool, reason: &'static str, span: Span) {
+        if self.world.everyone_stays {
+            self.perform(Action::Retire { won }, Vec::new(), None, span);
+            return self.end(Ending::LastPlayer(reason), span);
+        }
+        let goes_on = self.new_block();
+        self.unless_go(Lowerer::in_game(Lowerer::me()), goes_on);
+        self.perform(Action::Retire { won }, Vec::new(), None, span);
+        let left = Expr::query(Query::Count, self.remaining_players(span));
+        self.unless_go(left.compare(Comparison::Equal, Expr::number(1)), goes_on);
+        self.exit(Exit::End { ending: Ending::LastPlayer(reason), span });
+        self.enter(goes_on);
+    }
+
+    fn remaining_players(&mut self, span: Span) -> Range {
+        Range::new(Domain::Players, Source::All, self.new_local(), span)
+    }
+
+    pub(super) fn end(&mut self, ending: Ending, span: Span) {
+        self.exit(Exit::End { ending, span });
+        self.enter_new_block();
+    }
+
+    pub(super) fn rank(&mut self, highest: bool, written: &'a [ast::Expr], span: Span) {
+        let keys: Vec<_> = (0..written.len()).map(|position| self.ranking(position)).collect();
+        self.note_for_each_player(span, |me| {
+            keys.iter()
+                .zip(written)
+                .map(|(&key, it)| (key, me.required(it, Cause::Score)))
+                .collect()
+        });
+        self.end(Ending::Rank { highest, keys }, span);
+    }
+
+    pub(super) fn name_winners(&mut self, condition: &'a ast::Expr, span: Span) {
+        let wins = self.ranking(0);
+        self.note_for_each_player(span, |me| {
+            let holds = me.condition(condition);
+            vec![(wins, holds.choose(Expr::number(1), Expr::number(0)))]
+        });
+        self.end(Ending::Winners(wins), span);
+    }
+
+    /// Stores values that depend on `this` in each remaining player, for the result to read.
+    fn note_for_each_player(
+        &mut self,
+        span: Span,
+        values: impl FnOnce(&mut Self) -> Vec<(AttributeId, Expr)>,
+    ) {
+        let players = self.remaining_players(span);
+        self.each_member(players, |me, player| {
+            for (attribute, value) in me.with_this(player.clone(), values) {
+                let target = Target::Attribute { of: player.clone(), attribute, span };
+                me.emit(Instruction::Assign { target, value });
+            }
+        });
+    }
+}

@@ -1,0 +1,26 @@
+//! Lowers a text once more, to see where an action's own variable makes a difference.
+
+use ruleplay_bgl_ir::Program;
+use ruleplay_bgl_syntax::Parsed;
+
+use super::Scopes;
+use crate::declare::{self, Settings};
+use crate::diagnostics::Diagnostics;
+use crate::lower::{self, Shadows};
+use crate::scan;
+
+/// The rules written out, with the uses of actions where a variable of their own makes a
+/// difference for some number of players. `None` if there can be none.
+pub(crate) fn shadows(scopes: &Scopes, parsed: &Parsed) -> Option<(Program, Shadows)> {
+    if scopes.own.is_empty() || scopes.held.is_empty() {
+        return None;
+    }
+    let (game, mut report) = (&parsed.game, Diagnostics::default());
+    // With the most players, every setup block runs, and play goes on after a `WIN`.
+    let players = usize::try_from(game.players.most.value).ok();
+    let settings = Settings { players, ..Settings::default() };
+    let (world, symbols) = declare::declare(game, &settings, &mut report);
+    let uses = scan::Uses::of(game);
+    let (checked, shadows) = lower::lower(parsed, &uses, scopes, world, symbols, &mut report);
+    Some((checked.program, shadows))
+}

@@ -1,0 +1,85 @@
+//! The routine of each action. Native code calls it too, where it has no faster form.
+
+use ruleplay_core::Span;
+
+use super::{Executor, TraceEvent, Tracer};
+use crate::fault::{Cause, Fault};
+use crate::layout::header;
+use crate::program::{Action, BlockId, Program};
+use crate::value::{Class, Value};
+
+impl<T: Tracer> Executor<'_, T> {
+    /// Returns the action's result. `block` tells which loops are under way.
+    #[inline]
+    pub fn perform(
+        &mut self,
+        block: BlockId,
+        action: Action,
+        operands: &[Value],
+        span: Span,
+    ) -> Result<Value, Fault> {
+        let (module, world) = (self.module, &self.module.world);
+        let index = |at: usize, class| operands[at].since(world.first(class));
+        let number = |at: usize| operands[at].0 as i32;
+        match action {
+            Action::Spawn { kind } => {
+                if self.memory.count(module.layout.tokens.counts, kind)
+                    >= world.token_kinds[kind].limit
+                {
+                    return Err(Fault::new(Cause::TokenLimit, span, Value::number(kind as i32)));
+                }
+                let (field, me) =
+                    (index(0, Class::Field), self.memory.variable(module, Program::ME));
+                self.trace(TraceEvent::Spawns { kind, field });
+                self.memory.spawn(module, block, kind, me, field);
+                return Ok(world.element(Class::Token, field));
+            }
+            Action::Destroy => {
+                let slot = index(0, Class::Token);
+                self.trace(TraceEvent::Destroys { slot });
+                self.memory.destroy(module, block, slot);
+            }
+            Action::MoveToken => {
+                let (slot, field) = (index(0, Class::Token), index(1, Class::Field));
+                self.trace(TraceEvent::MovesToken { slot, field });
+                self.memory.move_token(module, block, slot, field);
+            }
+            Action::MoveCard => {
+                if let Some(card) = world.index(Class::Card, operands[0]) {
+                    let deck = index(1, Class::Deck);
+                    self.trace(TraceEvent::MovesCard { card, deck });
+                    self.memory.move_card(module, card, deck);
+                }
+            }
+            Action::Deal => {
+                let (count, from, to) = (number(0), index(1, Class::Deck), index(2, Class::Deck));
+                let held = self.memory.count(module.layout.cards.counts, from);
+                self.fuel = self.fuel.saturating_sub(held as u64);
+                self.trace(TraceEvent::Deals { count, from, to });
+                self.memory.deal(module, count, from, to);
+            }
+            Action::Shuffle => {
+                let deck = index(0, Class::Deck);
+                self.trace(TraceEvent::Shuffles { deck });
+                self.memory.shuffle(module, deck, self.chance, &mut self.scratch.ids);
+            }
+            Action::Roll { dice } => {
+                let (low, high) = (number(0), number(1));
+                if low > high {
+                    return Err(Fault::new(Cause::EmptyRoll, span, Value::MISSING));
+                }
+                let total = (0..dice).map(|_| i64::from(self.chance.between(low, high))).sum();
+                return Fault::total(total, span).map(Value::number);
+            }
+            Action::Retire { won } => {
+                let (seat, in_game) = (self.memory.mover(module), self.memory.in_game());
+                let winners = self.memory.get(header::WON, 0).0 | u64::from(won) << seat;
+                self.memory.set_count(header::LEFT_AT, seat, in_game.len());
+                self.memory.set(header::IN_GAME, 0, Value(in_game.0 & !(1 << seat)));
+                self.memory.set(header::WON, 0, Value(winners));
+                self.trace(TraceEvent::Retired { won });
+            }
+        }
+        Ok(Value::MISSING)
+    }
+}

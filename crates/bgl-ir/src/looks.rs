@@ -1,0 +1,25 @@
+//! What the text says of how things look. None of it affects play.
+
+use std::collections::HashMap;
+
+use ruleplay_core::scene::Colour;
+
+#[derive(Clone, Debug, Default)]
+pub struct Look {
+    pub caption: Option<String>,
+    pub colour: Option<Colour>,
+}
+
+/// The lists have the order of the `World`'s.
+#[derive(Debug, Default)]
+pub struct Looks {
+    /// By seat.
+    pub players: HashMap<usize, Look>,
+    pub names: Vec<Vec<Look>>,
+    pub tokens: Vec<Look>,
+    pub boards: Vec<Look>,
+    /// Each kind, with the names of its `EACH` attributes.
+    pub cards: Vec<(Look, Vec<String>)>,
+    /// Each `FIELD` by name, with its `AT`.
+    pub fields: HashMap<String, (Look, Option<(i32, i32)>)>,
+}

@@ -1,0 +1,80 @@
+//! A game in progress, and the operations on it that both engines share.
+
+mod attributes;
+mod cards;
+mod members;
+mod memory;
+mod offers;
+mod tokens;
+mod walk;
+
+pub use memory::{Memory, Phase};
+pub use offers::TIMEOUT;
+pub use walk::{Route, Walk};
+
+use crate::Module;
+use crate::value::Value;
+
+pub struct State {
+    pub memory: Memory,
+    /// The words of `memory` that are the position.
+    kept: usize,
+    /// The identity of the module that it was made for.
+    module: u64,
+    pub scratch: Scratch,
+}
+
+/// Room to work in, which grows at first use. No result depends on what it holds between moves.
+#[derive(Default)]
+pub struct Scratch {
+    pub locals: Vec<Value>,
+    pub walks: Vec<Walk>,
+    pub ids: Vec<u32>,
+    /// The cards that native code offers as a list, and an empty set to mark some of them in.
+    pub offered: Vec<u32>,
+    pub marks: Vec<u64>,
+    /// Floods that native code worked out before, each with what it came from.
+    pub floods: Vec<u64>,
+}
+
+impl State {
+    pub(crate) fn blank(module: &Module) -> State {
+        let memory = Memory { words: vec![0; module.layout.size / 8] };
+        State {
+            memory,
+            kept: module.layout.kept / 8,
+            module: module.identity,
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// Compiled code trusts a state's contents, so it must not be handed another game's.
+    #[inline]
+    pub fn is_of(&self, module: &Module) -> bool {
+        self.module == module.identity
+    }
+
+    /// Gives a copy its room to run in.
+    #[inline]
+    pub fn make_room(&mut self, module: &Module) {
+        if self.memory.words.len() * 8 < module.layout.size {
+            self.memory.words.resize(module.layout.size / 8, 0);
+        }
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> State {
+        let memory = Memory { words: self.memory.words[..self.kept].to_vec() };
+        State { memory, kept: self.kept, module: self.module, scratch: Scratch::default() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &State) {
+        if self.module == source.module {
+            self.memory.words[..self.kept].copy_from_slice(&source.memory.words[..self.kept]);
+        } else {
+            *self = source.clone();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Actions and functions: a fast form where there is one, and else the interpreter's routine.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, InstBuilder};
+use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::state::Phase;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{Action, Expr, Function, Program};
+use ruleplay_core::Span;
+
+use super::{Emitter, Val};
+use crate::fallback::{self, FAULTED, Site};
+
+impl Emitter<'_> {
+    /// Returns the result, if the action has one.
+    pub fn perform(&mut self, action: Action, operands: &[Expr], span: Span) -> Option<Val> {
+        match (action, operands) {
+            _ if !self.setting.tuning.has_fast_forms => {
+                return Some(self.interpret(action, operands, span));
+            }
+            (Action::Spawn { kind }, [field]) => {
+                let field = self.index(Class::Field, field);
+                self.spawn(kind, field, span);
+                return Some(Val::Boxed(self.element(Class::Token, field)));
+            }
+            (Action::Destroy, [token]) => {
+                let slot = self.index(Class::Token, token);
+                self.destroy(slot);
+            }
+            (Action::MoveToken, [token, field]) => {
+                let (slot, field) =
+                    (self.index(Class::Token, token), self.index(Class::Field, field));
+                self.move_token(slot, field);
+            }
+            (Action::MoveCard, [card, deck]) => self.move_card(card, deck),
+            (Action::Deal, [count, from, to]) => self.deal(count, from, to),
+            (Action::Roll { dice }, [low, high]) => {
+                return Some(Val::Number(self.roll(dice, [low, high], span)));
+            }
+            (Action::Retire { won }, []) => self.retire(won),
+            _ => return Some(self.interpret(action, operands, span)),
+        }
+        None
+    }
+
+    pub fn apply(&mut self, function: Function, arguments: &[Expr], span: Span) -> Val {
+        match (function, arguments) {
+            (Function::FieldAt { board }, [column, row]) if self.setting.tuning.has_fast_forms => {
+                self.board_field(board, column, row)
+            }
+            _ => {
+                let values: Vec<_> = arguments.iter().map(|it| self.boxed_value(it)).collect();
+                let can_fault = function.can_fault(&Expr::types(arguments));
+                self.fall_back(
+                    fallback::apply as *const (),
+                    function,
+                    &values,
+                    can_fault.then_some(span),
+                )
+            }
+        }
+    }
+
+    fn interpret(&mut self, action: Action, operands: &[Expr], span: Span) -> Val {
+        let values: Vec<_> = operands.iter().map(|it| self.boxed_value(it)).collect();
+        let span = action.effects().can_fault.then_some(span);
+        self.fall_back(fallback::perform as *const (), action, &values, span)
+    }
+
+    /// For the rare cases of a fast form, which has made the checks. The operands are elements.
+    pub fn perform_slowly(&mut self, action: Action, operands: &[(Class, ir::Value)]) {
+        let values: Vec<_> =
+            operands.iter().map(|&(class, index)| self.element(class, index)).collect();
+        self.fall_back(fallback::perform as *const (), action, &values, None);
+    }
+
+    /// `span` is given if the routine can fault here.
+    fn fall_back<R: Send + Sync + 'static>(
+        &mut self,
+        helper: *const (),
+        routine: R,
+        operands: &[ir::Value],
+        span: Option<Span>,
+    ) -> Val {
+        let site = Site {
+            routine,
+            operands: operands.len(),
+            block: self.current,
+            span: span.unwrap_or_default(),
+        };
+        let (site, first) = (self.pin(site), self.spill(operands));
+        let result = self.call_helper(helper, &[site], &[first]);
+        if span.is_some() {
+            let has_faulted = self.test(result, IntCC::Equal, FAULTED as i64);
+            self.rarely(has_faulted, |me| me.stop(Phase::Faulted));
+        }
+        Val::Boxed(result)
+    }
+
+    fn retire(&mut self, won: bool) {
+        let player = self.variable(Program::ME);
+        let player = self.boxed(player);
+        let (seat, in_game) =
+            (self.index_of(Class::Player, player), self.load_count(header::IN_GAME, None));
+        let (count, bit) = (self.builder.ins().popcnt(in_game), self.bit(seat));
+        self.store(header::LEFT_AT, Some(seat), count);
+        let rest = self.builder.ins().band_not(in_game, bit);
+        self.store(header::IN_GAME, None, rest);
+        if won {
+            let winners = self.load_count(header::WON, None);
+            let winners = self.builder.ins().bor(winners, bit);
+            self.store(header::WON, None, winners);
+        }
+    }
+}

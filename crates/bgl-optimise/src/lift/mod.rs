@@ -1,0 +1,371 @@
+//! Evaluates a `WHERE` on all candidates at once, as operations on bit sets. A test that cannot
+//! be lifted runs member by member, on the members that the lifted ones leave.
+
+mod bounds;
+mod cases;
+mod compare;
+mod condition;
+mod exists;
+mod groups;
+mod line;
+mod notes;
+mod rays;
+mod reach;
+mod source;
+mod stored;
+mod tables;
+mod tally;
+
+use std::collections::BTreeSet;
+
+use ruleplay_bgl_ir::bits::Bits;
+use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::{Domain, Expr, LocalId, Op, Operand, Query, Range, SetId, Source};
+
+use self::notes::{Notes, Obstacle};
+use super::fold::junction;
+use super::known::Known;
+use super::unroll::{fixed_members, member_test};
+use super::{Optimised, Sets};
+
+/// Each word of a set is a register or a stack slot, so the code grows with the set.
+pub const LARGEST_SET: usize = 2_048;
+/// On a larger board, neighbours that need a test of their own are not first narrowed down by sets.
+const NARROWED_FIELDS: usize = 128;
+/// The steps that lifting may take in one game. Real games need a small part of it.
+const FUEL: u64 = 40_000_000;
+
+type Lifted<T = SetId> = Result<T, Obstacle>;
+
+pub(super) fn program(optimised: &mut Optimised) {
+    let Optimised { known, blocks, order, sets, prechecks, notes, applied } = optimised;
+    let (fuel, spare_local) = (FUEL, known.program.locals);
+    let mut lifter = Lifter {
+        known,
+        sets,
+        applied,
+        notes: Notes::default(),
+        fuel,
+        spare_local,
+        splits: 0,
+        assumes_unstacked: false,
+        has_few_candidates: false,
+    };
+    for &block in order.iter() {
+        for instruction in &mut blocks[block].instructions {
+            instruction.each_operand_mut(|operand| lifter.operand(operand, Order::Matters));
+        }
+        blocks[block].exit.each_operand_mut(|operand| lifter.operand(operand, Order::Free));
+    }
+    *notes = std::mem::take(&mut lifter.notes).finish();
+    prechecks.values_mut().for_each(|precheck| lifter.scalar(&mut precheck.is_needed));
+}
+
+struct Lifter<'a, 'r> {
+    known: &'a Known<'r>,
+    sets: &'a mut Sets,
+    applied: &'a mut BTreeSet<&'static str>,
+    notes: Notes,
+    fuel: u64,
+    /// A local that the program does not use.
+    spare_local: LocalId,
+    /// How many splits into cases are under way.
+    splits: usize,
+    /// Whether the set being built takes tokens for the fields that they top.
+    assumes_unstacked: bool,
+    /// Whether the set being built would spare so few tests that it is not worth flooding a board.
+    has_few_candidates: bool,
+}
+
+/// Whether the use of a range can tell in what order its members come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Matters,
+    Free,
+    /// It cannot even tell how many they are, only whether there is one.
+    AnyWillDo,
+}
+
+/// All that a candidate can be. Bit i of a set stands for `first.plus(i)`.
+#[derive(Clone)]
+struct Universe {
+    local: LocalId,
+    class: Option<Class>,
+    first: Value,
+    size: usize,
+    /// Every member, as a constant.
+    all: SetId,
+}
+
+impl Lifter<'_, '_> {
+    fn operand(&mut self, operand: Operand<&mut Expr, &mut Range>, order: Order) {
+        match operand {
+            Operand::Value(expr) => self.scalar(expr),
+            Operand::Members(range) => self.range(range, order),
+        }
+    }
+
+    /// Lifts the queries in an expression that is itself worked out once.
+    fn scalar(&mut self, expr: &mut Expr) {
+        if let Some(lifted) = self.scalar_line(expr) {
+            *expr = lifted;
+        } else if let Op::Query { query, range, value } = &mut expr.op {
+            let order = match query {
+                Query::Any => Order::AnyWillDo,
+                Query::First => Order::Matters,
+                _ if value.as_deref().is_none_or(faults_alike_for_all) => Order::Free,
+                _ => Order::Matters,
+            };
+            self.range(range, order);
+            value.iter_mut().for_each(|value| self.scalar(value));
+        } else {
+            expr.each_operand_mut(&mut |operand| self.scalar(operand));
+        }
+    }
+
+    /// A lifted copy, to go inside a set.
+    fn embedded(&mut self, expr: &Expr) -> Expr {
+        let mut copy = expr.clone();
+        self.scalar(&mut copy);
+        copy
+    }
+
+    fn range(&mut self, range: &mut Range, order: Order) {
+        if self.is_quicker_card_by_card(range) {
+            return range.each_expr_mut(&mut |expr| self.scalar(expr));
+        }
+        let outer = std::mem::replace(&mut self.assumes_unstacked, false);
+        let is_near = matches!(range.source, Source::Around(_) | Source::Ray { .. });
+        let lifted = self.with_few_candidates(is_near, |me| me.as_set(range, order));
+        let assumed = std::mem::replace(&mut self.assumes_unstacked, outer);
+        match lifted {
+            Ok(lifted) if !assumed => *range = lifted,
+            Ok(lifted) => {
+                let (noted, parts) = (std::mem::take(&mut self.notes), has_tops_apart(range));
+                range.each_expr_mut(&mut |expr| self.scalar(expr));
+                range.buried =
+                    parts.then(|| Box::new(Range { source: Source::Buried, ..range.clone() }));
+                (range.unstacked, self.notes) = (Some(Box::new(lifted)), noted);
+            }
+            Err(obstacle) => {
+                self.notes.range(range, obstacle);
+                range.each_expr_mut(&mut |expr| self.scalar(expr));
+            }
+        }
+    }
+
+    /// Sets of many cards cost more than a hand has members, than a deck's own count, or than
+    /// finding one card's text among those of all.
+    fn is_quicker_card_by_card(&self, range: &Range) -> bool {
+        let world = &self.known.rules.world;
+        let is_hand = matches!(&range.source, Source::In(deck) if deck.as_constant().is_none());
+        let is_long = || range.filter.as_ref().is_some_and(|it| it.size() > world.cards.len());
+        world.has_many_cards()
+            && range.domain.class() == Some(Class::Card)
+            && (is_hand || range.whole_deck(world).is_some() || is_long())
+    }
+
+    fn with_few_candidates<T>(&mut self, are_few: bool, lift: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.has_few_candidates, are_few);
+        let lifted = lift(self);
+        self.has_few_candidates = outer;
+        lifted
+    }
+
+    fn as_set(&mut self, range: &Range, order: Order) -> Lifted<Range> {
+        if range.source_can_fault() {
+            return Err(Obstacle::CanFault);
+        }
+        let is_ascending = !matches!(range.domain, Domain::Cards(_))
+            && !matches!(range.source, Source::Ray { .. });
+        if !is_ascending
+            && (order == Order::Matters || range.filter.as_ref().is_some_and(Expr::can_fault))
+        {
+            return Err(Obstacle::Order);
+        }
+        let universe = self.universe(range)?;
+        let reaching =
+            (order == Order::AnyWillDo).then(|| self.reaching(range, &universe)).flatten();
+        let (set, filter) = match reaching {
+            Some(set) => (set, None),
+            None => {
+                let members = self.source(range, &universe)?;
+                let (members, rest) = self.narrow(members, range, &universe);
+                if matches!(range.source, Source::Around(_))
+                    && universe.size > NARROWED_FIELDS
+                    && rest.op != Op::Truth(true)
+                {
+                    let mut range = range.clone();
+                    range.each_expr_mut(&mut |expr| self.scalar(expr));
+                    return Ok(range);
+                }
+                self.with_few_candidates(true, |me| me.bounded(members, &rest, &universe, order))
+            }
+        };
+        Ok(Range { source: Source::Set { set, first: universe.first }, filter, ..range.clone() })
+    }
+
+    /// Returns the members that pass the parts of the filter that lift, and the other parts.
+    fn narrow(&mut self, mut members: SetId, range: &Range, universe: &Universe) -> (SetId, Expr) {
+        let mut rest = Vec::new();
+        // A later test may not take away a member on which an earlier one would have faulted.
+        let mut follows_fault = false;
+        for part in range.filter.iter().flat_map(Expr::conjuncts) {
+            let lifted = match (follows_fault, part.can_fault()) {
+                (false, false) => self
+                    .attempt(part, universe)
+                    .or_else(|obstacle| self.one_by_one(range, part, universe).ok_or(obstacle)),
+                (_, true) => Err(Obstacle::CanFault),
+                (true, _) => Err(Obstacle::FollowsFault),
+            };
+            match lifted {
+                Ok(set) => members = self.sets.and(members, set),
+                Err(obstacle) => {
+                    self.notes.condition(part, range.span, obstacle);
+                    follows_fault |= obstacle == Obstacle::CanFault;
+                    rest.push(part.clone());
+                }
+            }
+        }
+        (members, junction(rest, false))
+    }
+
+    /// [`Lifter::lift`], where a failure leaves no trace.
+    fn attempt(&mut self, condition: &Expr, universe: &Universe) -> Lifted {
+        self.trying(|me| me.lift(condition, universe))
+    }
+
+    fn trying(&mut self, lift: impl FnOnce(&mut Self) -> Lifted) -> Lifted {
+        let assumed = self.assumes_unstacked;
+        lift(self).inspect_err(|_| self.assumes_unstacked = assumed)
+    }
+
+    /// For a few directions: a copy of the test for each, in which its steps are shifts.
+    fn one_by_one(&mut self, range: &Range, test: &Expr, universe: &Universe) -> Option<SetId> {
+        let members =
+            fixed_members(self.known, range).filter(|_| range.domain == Domain::Directions)?;
+        self.spend(members.len() * test.size() * 100).ok()?;
+        let range = Range { filter: Some(test.clone()), ..range.clone() };
+        let none = self.sets.empty(universe.size);
+        Some(members.into_iter().enumerate().fold(none, |set, (bit, member)| {
+            let test = self.embedded(&member_test(self.known, &range, member));
+            let bit = self.sets.constant(universe.size, Bits::of(universe.size, [bit]));
+            let bit = self.sets.choose(test, bit, none);
+            self.sets.or(set, bit)
+        }))
+    }
+
+    fn universe(&mut self, range: &Range) -> Lifted<Universe> {
+        let (first, size) = match (range.domain.class(), &range.source) {
+            (Some(class), _) => {
+                self.assumes_unstacked |= class == Class::Token;
+                return self.universe_of(class, range.candidate);
+            }
+            (_, Source::Numbers(low, high)) => {
+                let first = low.as_constant().filter(|_| high.as_constant().is_some());
+                (
+                    first.ok_or(Obstacle::MovingBounds)?,
+                    (i64::from(high.ty.high) - i64::from(low.ty.low) + 1).max(0) as usize,
+                )
+            }
+            _ => range.domain.ids(&self.known.rules.world).ok_or(Obstacle::MovingBounds)?,
+        };
+        let all = self.sets.constant(size, Bits::of(size, 0..size));
+        Ok(Universe { local: range.candidate, class: None, first, size, all })
+    }
+
+    /// The tokens in a set are top ones, each with the bit of its field.
+    fn universe_of(&mut self, class: Class, local: LocalId) -> Lifted<Universe> {
+        let world = &self.known.rules.world;
+        let counted =
+            if class == Class::Token && world.size(class) > 0 { Class::Field } else { class };
+        let size = world.size(counted);
+        if size > LARGEST_SET {
+            return Err(Obstacle::TooLarge);
+        }
+        let all = self.sets.constant(size, Bits::of(size, world.indices(counted)));
+        Ok(Universe { local, class: Some(class), first: world.first(class), size, all })
+    }
+
+    fn spend(&mut self, steps: usize) -> Lifted<()> {
+        self.fuel = self.fuel.checked_sub(steps as u64).ok_or(Obstacle::TooLarge)?;
+        Ok(())
+    }
+}
+
+/// Whether the set of a range's top tokens stays true when others lie under them, and those can be
+/// tested afterwards: its filter neither asks about further tokens nor minds the order.
+fn has_tops_apart(range: &Range) -> bool {
+    let is_over_tokens = |range: &Range| range.domain.class() == Some(Class::Token);
+    let asks_of_tokens =
+        |expr: &Expr| matches!(&expr.op, Op::Query { range, .. } if is_over_tokens(range));
+    is_over_tokens(range)
+        && range.source == Source::All
+        && range
+            .filter
+            .iter()
+            .all(|filter| !filter.can_fault() && !filter.contains(&asks_of_tokens))
+}
+
+/// Whether a summed value can fault only by being missing, which is the same fault for any member.
+fn faults_alike_for_all(value: &Expr) -> bool {
+    match &value.op {
+        Op::Require { value, .. } if value.ty.is(Kinds::NUMBER | Kinds::MISSING) => {
+            !value.can_fault()
+        }
+        _ => !value.can_fault(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Case;
+
+    #[test]
+    fn a_test_that_does_not_lift_runs_on_what_the_others_leave() {
+        let case = Case::new(
+            "",
+            "f.v = f.row  n = COUNT(FIELD WHERE this.v + 1 == 3 AND this.token != null)",
+        );
+        assert_eq!(
+            case.unrolled(),
+            "f.v = f.row; n = count(x0 in fields where (((x0.v + 1) == 3) and (x0.token != null)))"
+        );
+        assert_eq!(case.lifted(), "f.v = f.row; n = count(x0 in occupied where ((x0.v + 1) == 3))");
+    }
+
+    #[test]
+    fn no_test_jumps_ahead_of_one_that_can_fault() {
+        let case = Case::new(
+            "",
+            "n = COUNT(FIELD WHERE this.row > 1 AND 6 / this.tokenCount == 6 AND this.owner == me)",
+        );
+        assert_eq!(
+            case.lifted(),
+            "n = count(x0 in #fff0 where (((6 / x0.tokenCount) == 6) and (x0.owner == me)))"
+        );
+    }
+
+    #[test]
+    fn tokens_are_their_fields_while_none_is_buried() {
+        let case = Case::new("", "n = COUNT(A WHERE this.owner == me)");
+        assert_eq!(
+            case.lifted(),
+            "n = count(x0 in A where (x0.owner == me), unstacked x0 in (occupied & owned[me]))"
+        );
+    }
+
+    #[test]
+    fn the_first_card_is_found_in_order() {
+        let cards = "CARD K { v = EACH 1 TO 4 } PUBLIC DECK d { K }";
+        let case = Case::new(
+            cards,
+            "c = FIRST(CARD IN d WHERE this.v > 2)  n = COUNT(CARD IN d WHERE this.v > 2)",
+        );
+        assert_eq!(
+            case.lifted(),
+            "c = first(x0 in cards in d where (x0.v > 2)); n = count(x1 in (cards[d] & #c))"
+        );
+    }
+}

@@ -1,0 +1,95 @@
+//! Shows a few actions after each pass.
+
+use std::sync::Arc;
+
+use ruleplay_bgl_ir::Rules;
+use ruleplay_core::Source;
+
+use super::print::Printer;
+use super::{Optimised, equate, fold, optimise, unroll};
+use ruleplay_bgl_front::{Settings, compile};
+
+/// A game on a 4 by 4 grid `G` with tokens `A`, whose actions follow the choice of a field `f`.
+pub(super) struct Case {
+    rules: Arc<Rules>,
+    /// What to leave out on each side.
+    frame: [&'static str; 2],
+}
+
+impl Case {
+    pub fn new(declarations: &str, actions: &str) -> Case {
+        let text = format!(
+            "GAME T PLAYERS 2 GRID G 4 BY 4 TOKEN A {declarations}
+             RULES {{ SELECT FIELD AS f SPAWN A TO f {actions} END TURN }}"
+        );
+        let compiled = compile(Source::new("test", text), &Settings::default());
+        let rules = compiled.rules.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
+        Case { rules, frame: ["", ""] }
+    }
+
+    /// Shows the range of the fields that pass a condition.
+    pub fn condition(filter: &str) -> Case {
+        Case {
+            frame: ["n = count(", ")"],
+            ..Case::new("", &format!("n = COUNT(FIELD WHERE {filter})"))
+        }
+    }
+
+    pub fn before(&self) -> String {
+        self.show(&Optimised::narrowed(&self.rules, self.rules.program.clone()))
+    }
+
+    pub fn folded(&self) -> String {
+        self.after(&[fold::block])
+    }
+
+    pub fn equated(&self) -> String {
+        self.after(&[fold::block, equate::block])
+    }
+
+    pub fn unrolled(&self) -> String {
+        self.after(&[fold::block, unroll::block])
+    }
+
+    pub fn lifted(&self) -> String {
+        self.show(&optimise(&self.rules))
+    }
+
+    /// When each is needed.
+    pub fn prechecks(&self) -> String {
+        let optimised = optimise(&self.rules);
+        let printer = Printer { rules: &self.rules, sets: &optimised.sets };
+        let tests = optimised.prechecks.values().map(|it| printer.expr(&it.is_needed));
+        tests.collect::<Vec<_>>().join("; ")
+    }
+
+    fn after(&self, passes: &[fn(&super::Known, &mut ruleplay_bgl_ir::Block)]) -> String {
+        let mut optimised = Optimised::narrowed(&self.rules, self.rules.program.clone());
+        passes.iter().for_each(|&pass| optimised.each_block(pass));
+        self.show(&optimised)
+    }
+
+    /// Locals are numbered from 0 in the order in which they appear.
+    fn show(&self, optimised: &Optimised) -> String {
+        let printer = Printer { rules: &self.rules, sets: &optimised.sets };
+        let blocks = optimised.order.iter().map(|&block| &optimised.blocks[block]);
+        let text = blocks.flat_map(|block| printer.block(block)).collect::<Vec<_>>().join("; ");
+        let text = text
+            .strip_prefix(self.frame[0])
+            .and_then(|it| it.strip_suffix(self.frame[1]))
+            .unwrap_or(&text);
+        let (mut pieces, mut seen) = (text.split('x'), Vec::new());
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |text, piece| {
+            let (digits, rest) =
+                piece.split_at(piece.find(|it: char| !it.is_ascii_digit()).unwrap_or(piece.len()));
+            if digits.is_empty() {
+                return format!("{text}x{rest}");
+            }
+            if !seen.contains(&digits) {
+                seen.push(digits);
+            }
+            format!("{text}x{}{rest}", seen.iter().take_while(|&&it| it != digits).count())
+        })
+    }
+}
