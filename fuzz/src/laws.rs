@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use ruleplay_catalog::{Engine, Format, Input, Messages, Opened, Options, Record, with_game};
-use ruleplay_core::{Game, Rng, Session, Severity, Source, Status, Viewer, random_move};
+use ruleplay_core::{FullGame, Game, Match, Rng, Severity, Source, Status, Viewer, random_move};
 
 /// Runs a step of reading. It must fail just if it reports an error, and point into its text.
 pub fn explained<T>(step: impl FnOnce(&mut Messages) -> Option<T>) -> Option<T> {
@@ -32,19 +32,19 @@ pub fn open(input: &Input, options: &Options, engine: Engine) -> Option<Opened> 
 }
 
 /// All that a caller can learn of a state.
-pub fn facts<G: Game>(game: &G, state: &G::State) -> impl PartialEq + Debug + use<G> {
+pub fn facts<G: FullGame>(game: &G, state: &G::State) -> impl PartialEq + Debug + use<G> {
     let ending = (game.status(state), game.site(state), game.explain(state), game.outcome(state));
     (ending, game.named_moves(state), game.describe(state), key(game, state))
 }
 
-fn key<G: Game>(game: &G, state: &G::State) -> Vec<u8> {
+fn key<G: FullGame>(game: &G, state: &G::State) -> Vec<u8> {
     let mut key = Vec::new();
     game.key(state, &mut key);
     key
 }
 
 /// Two engines play one game alike: move by move, and as a playout.
-pub fn agree<G: Game>(plain: &G, fast: &G, seed: u64, cap: u32) {
+pub fn agree<G: FullGame>(plain: &G, fast: &G, seed: u64, cap: u32) {
     let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
     let (mut own_chance, mut own_choices) = (chance.clone(), choices.clone());
     let (mut state, mut own) = (plain.start(&mut chance), fast.start(&mut own_chance));
@@ -68,10 +68,11 @@ pub fn agree<G: Game>(plain: &G, fast: &G, seed: u64, cap: u32) {
 
 /// Plays a watched game at random, and returns the names of its moves. Names are distinct and parse
 /// back, watching changes nothing, and the end can be shown.
-pub fn walk<G: Game>(game: &G, seed: u64, cap: usize) -> Vec<String> {
+pub fn walk<G: FullGame>(game: &G, seed: u64, cap: usize) -> Vec<String> {
     let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
-    let (mut state, mut watched) = (game.start(&mut chance), Session::new(game, seed));
+    let (mut state, mut watched) = (game.start(&mut chance), Match::new(game, seed));
     let mut played = Vec::new();
+    watched.watch();
     while played.len() < cap && matches!(game.status(&state), Status::Playing(_)) {
         let mut named = game.named_moves(&state);
         let names: Vec<_> = named.iter().map(|each| each.name.clone()).collect();
@@ -80,7 +81,7 @@ pub fn walk<G: Game>(game: &G, seed: u64, cap: usize) -> Vec<String> {
         let chosen = named.swap_remove(choices.below(names.len() as u32) as usize);
         assert_eq!(game.parse_move(&state, &chosen.name), Ok(chosen.mv));
         game.apply(&mut state, chosen.mv, &mut chance);
-        watched.play(chosen.mv);
+        watched.apply(chosen.mv);
         played.push(chosen.name);
     }
     assert_eq!(facts(game, &state), facts(game, watched.state()), "when watched");
@@ -100,11 +101,9 @@ pub fn recorded(input: &Input, opened: &Opened, seed: u64, moves: Vec<String>) {
     assert_eq!(read.to_json(), json);
 
     let end = with_game!(&opened.game, game => {
-        let mut session = Session::new(game, seed);
-        for name in &record.moves {
-            session.play(game.parse_move(session.state(), name).unwrap());
-        }
-        key(game, session.state())
+        let mut play = Match::new(game, seed);
+        play.apply_named(&record.moves).unwrap();
+        key(game, play.state())
     });
     let again = open(&Input::Record(read), &Options::default(), Engine::Interpreter).unwrap();
     with_game!(&again.game, game => {

@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use ruleplay_catalog::{Engine, Format, Input, Options, with_game};
-use ruleplay_core::{Game, Goal, Rng, SeatResult, Status};
+use ruleplay_core::{FullGame, Goal, Rng, SeatResult, Status};
 use ruleplay_fuzz::{laws, parts};
 
 fuzz_target!(|input: &str| {
@@ -20,13 +20,14 @@ fuzz_target!(|input: &str| {
 });
 
 /// Plays what it can of the moves, and returns the names of those that it played.
-fn play<G: Game>(game: &G, moves: &str, condition: &str) -> Vec<String> {
+fn play<G: FullGame>(game: &G, moves: &str, condition: &str) -> Vec<String> {
+    let puzzle = game.as_puzzle().unwrap();
     let names = game.split_moves(moves);
     let is_separator = |c: char| c.is_whitespace() || c == ',';
     assert_eq!(names.concat(), moves.replace(is_separator, ""), "a move was lost");
-    let condition = game.parse_condition(condition).ok();
+    let condition = puzzle.parse_condition(condition).ok();
     let goal = Goal { required: Vec::from_iter(condition), ..Goal::any(SeatResult::Win) };
-    let obstacle = game.rules_out(&goal);
+    let obstacle = puzzle.rules_out(&goal);
 
     let chance = &mut Rng::chance(0);
     let (mut state, mut twin) = (game.start(chance), game.start(chance));
@@ -38,9 +39,7 @@ fn play<G: Game>(game: &G, moves: &str, condition: &str) -> Vec<String> {
         let Ok(mv) = game.parse_move(&state, name) else { continue };
         // The solver goes on from the key alone.
         game.key(&state, &mut keys[0]);
-        if !game.unpack(&keys[0], &mut twin) {
-            twin.clone_from(&state);
-        }
+        puzzle.unpack(&keys[0], &mut twin);
         for (state, key) in [&mut state, &mut twin].into_iter().zip(&mut keys) {
             game.apply(state, mv, chance);
             game.key(state, key);
@@ -49,10 +48,10 @@ fn play<G: Game>(game: &G, moves: &str, condition: &str) -> Vec<String> {
         played.push(name.to_owned());
     }
 
-    let rules = game.rules_in_force(&state).unwrap();
-    let standing: Vec<_> = rules.iter().map(|rule| game.parse_condition(rule).unwrap()).collect();
-    assert!(standing.iter().all(|&rule| game.holds(&state, rule)), "{rules:?}");
-    let holds = condition.is_none_or(|it| game.holds(&state, it));
+    let rules = puzzle.rules_in_force(&state);
+    let standing: Vec<_> = rules.iter().map(|rule| puzzle.parse_condition(rule).unwrap()).collect();
+    assert!(standing.iter().all(|&rule| puzzle.holds(&state, rule)), "{rules:?}");
+    let holds = condition.is_none_or(|it| puzzle.holds(&state, it));
     assert_eq!(holds, condition.is_none_or(|it| standing.contains(&it)), "{rules:?}");
     let is_won = game.results(&state).is_some_and(|it| it.of(0) == SeatResult::Win);
     assert!(!(is_won && holds && obstacle.is_some()), "won, though {obstacle:?}");

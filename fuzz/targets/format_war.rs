@@ -5,7 +5,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use ruleplay_catalog::{AnyGame, DeckText, Engine, Format, Input, Options, war};
-use ruleplay_core::{Game, Rng, Source, Status, random_move};
+use ruleplay_core::{Game, Inspect, Rng, Source, Status, random_move};
 use ruleplay_format_war::{Duel, Settings};
 use ruleplay_fuzz::{laws, parts};
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use keke_plain::Plain;
 use ruleplay_baba::keke::{Level, Set};
-use ruleplay_core::{Game, Move, Rng, Source, Status};
+use ruleplay_core::{Game, Inspect, Move, Rng, Source, Status};
 
 const GAMES: u64 = 40;
 const MOVES: usize = 100;

@@ -4,7 +4,7 @@
 //! What the viewer may know is cut out of the referee's account, by the conventions of
 //! `grammar/secrets.txt`. So it owes nothing to the code that makes views and logs.
 
-use ruleplay_core::{EventKind, Game, Rng, Seat, Session, Status, Viewer};
+use ruleplay_core::{EventKind, FullGame, Match, Rng, Seat, Status, Viewer};
 use serde_json::{Value, json};
 
 const MOST_MOVES: usize = 24;
@@ -12,18 +12,18 @@ const MOST_MOVES: usize = 24;
 const TRIES: usize = 24;
 
 /// One history after a move, and how to repeat that move.
-pub struct Step<'a, G: Game> {
-    pub now: Session<&'a G>,
+pub struct Step<'a, G: FullGame> {
+    pub now: Match<&'a G>,
     /// `None` for the setup.
-    pub earlier: Option<(Session<&'a G>, String)>,
+    pub earlier: Option<(Match<&'a G>, String)>,
     /// Of the move's chance.
     pub seed: u64,
 }
 
 /// The steps at which the two histories differ, and still hold the same for the viewer.
-pub fn twins<G: Game>(game: &G, viewer: Viewer, seed: u64) -> Vec<[Step<'_, G>; 2]> {
+pub fn twins<G: FullGame>(game: &G, viewer: Viewer, seed: u64) -> Vec<[Step<'_, G>; 2]> {
     let (mut rng, mut found) = (Rng::choices(seed), Vec::new());
-    let start = |seed| Step { now: Session::new(game, seed), earlier: None, seed };
+    let start = |seed| Step { now: Match::new(game, seed), earlier: None, seed };
     let first = start(seed);
     let others = (0..TRIES).map(|_| start(rng.next_u32().into()));
     let mut pair = alike(&first, others.chain([start(seed)]), viewer).map(|second| [first, second]);
@@ -48,20 +48,20 @@ pub fn twins<G: Game>(game: &G, viewer: Viewer, seed: u64) -> Vec<[Step<'_, G>; 
     found
 }
 
-fn any_move<G: Game>(session: &Session<&G>, rng: &mut Rng) -> String {
-    let mut moves = session.game().named_moves(session.state());
+fn any_move<G: FullGame>(play: &Match<&G>, rng: &mut Rng) -> String {
+    let mut moves = play.game().named_moves(play.state());
     moves.swap_remove(rng.below(moves.len() as u32) as usize).name
 }
 
-fn after<'a, G: Game>(earlier: &Session<&'a G>, name: &str, seed: u64) -> Option<Step<'a, G>> {
+fn after<'a, G: FullGame>(earlier: &Match<&'a G>, name: &str, seed: u64) -> Option<Step<'a, G>> {
     let mut now = earlier.clone();
     now.reseed(seed);
-    now.play(now.game().parse_move(now.state(), name).ok()?);
+    now.apply(now.game().parse_move(now.state(), name).ok()?);
     Some(Step { now, earlier: Some((earlier.clone(), name.to_owned())), seed })
 }
 
 /// One that holds the same for the viewer, and if possible differs in something else.
-fn alike<'a, G: Game>(
+fn alike<'a, G: FullGame>(
     step: &Step<G>,
     others: impl Iterator<Item = Step<'a, G>>,
     viewer: Viewer,
@@ -77,15 +77,15 @@ fn alike<'a, G: Game>(
     same
 }
 
-fn account<G: Game>(step: &Step<G>) -> impl PartialEq + use<G> {
+fn account<G: FullGame>(step: &Step<G>) -> impl PartialEq + use<G> {
     (step.now.events(Viewer::Referee), step.now.game().position(step.now.state()))
 }
 
 /// All that a seat, or else a spectator, may know of a move and the position after it.
-fn knowable<G: Game>(step: &Step<G>, seat: Option<Seat>) -> Value {
+fn knowable<G: FullGame>(step: &Step<G>, seat: Option<Seat>) -> Value {
     let (game, state) = (step.now.game(), step.now.state());
-    let asked = |session: &Session<&G>| game.scene(&session.view(Viewer::Referee)).prompt;
-    let is_mover = |session: &Session<&G>| seat.map(Status::Playing) == Some(session.status());
+    let asked = |play: &Match<&G>| game.scene(&play.view(Viewer::Referee)).prompt;
+    let is_mover = |play: &Match<&G>| seat.map(Status::Playing) == Some(play.status());
     let choice = step.earlier.as_ref().and_then(|(earlier, name)| {
         let is_covert = name.starts_with("covert")
             || (name != "timeout" && asked(earlier).is_some_and(|it| it.contains("Covert")));

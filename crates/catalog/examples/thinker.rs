@@ -7,8 +7,8 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use ruleplay_catalog::{Messages, Options, find, with_game};
-use ruleplay_core::{Game, Rng};
-use ruleplay_search::seats::{Bot, Budget, Thinker};
+use ruleplay_core::{FullGame, Match, Rng};
+use ruleplay_search::seats::{Bot, Budget, Searcher};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (name, mut messages) = (std::env::args().nth(1).ok_or("name a game")?, Messages::default());
@@ -17,8 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     with_game!(&opened.game, game => answer(game))
 }
 
-fn answer<G: Game>(game: &G) -> Result<(), Box<dyn Error>> {
-    let (mut thinker, mut thoughts) = (Thinker::default(), Rng::choices(1));
+fn answer<G: FullGame>(game: &G) -> Result<(), Box<dyn Error>> {
+    let (mut searcher, mut rng) = (Searcher::default(), Rng::choices(1));
     for line in std::io::stdin().lines() {
         let line = line?;
         let mut words = line.split_whitespace();
@@ -27,17 +27,12 @@ fn answer<G: Game>(game: &G) -> Result<(), Box<dyn Error>> {
             Some(time) => Budget::Time(Duration::from_micros(time.parse()?)),
             None => Budget::Iterations(budget.parse()?),
         };
-        let mut chance = Rng::chance(1);
-        let (mut state, mut knowledge) = game.start_watched(&mut chance);
-        for name in words {
-            let mv = game.parse_move(&state, name).map_err(|_| format!("`{name}` is illegal"))?;
-            game.apply_watched(&mut state, &mut knowledge, mv, &mut chance);
-        }
-        let (before, started) = (thinker.effort().iterations, Instant::now());
-        let mv = thinker.choose(game, (&state, &knowledge), Bot::Mcts(budget), &mut thoughts);
-        let (seconds, iterations) = (started.elapsed(), thinker.effort().iterations - before);
-        let named = game.named_moves(&state).into_iter().find(|named| Some(named.mv) == mv);
-        let name = named.ok_or("the game has ended")?.name;
+        let mut play = Match::new(game, 1);
+        play.apply_named(words).map_err(|illegal| illegal.message)?;
+        let (before, started) = (searcher.effort().iterations, Instant::now());
+        let mv = searcher.choose(&play, Bot::Mcts(budget), &mut rng);
+        let (seconds, iterations) = (started.elapsed(), searcher.effort().iterations - before);
+        let name = game.name_of(play.state(), mv.ok_or("the game has ended")?);
         println!("{name} {iterations} {}", seconds.as_secs_f64());
     }
     Ok(())

@@ -6,14 +6,26 @@ use std::time::Duration;
 use ruleplay_baba::keke;
 use ruleplay_baba::simple::Level;
 use ruleplay_bgl::BglGame;
+use ruleplay_core::FullGame;
 use ruleplay_format_war::Duel;
 
-/// A game of any engine. [`with_game!`](crate::with_game) gets at it.
-pub enum AnyGame {
-    Bgl(BglGame),
-    Baba(Level),
-    Keke(keke::Level),
-    FormatWar(Duel),
+/// A game of any engine, or something that holds one. [`with_game!`](crate::with_game) gets at it.
+pub enum AnyGame<H: Holder = Bare> {
+    Bgl(H::Of<BglGame>),
+    Baba(H::Of<Level>),
+    Keke(H::Of<keke::Level>),
+    FormatWar(H::Of<Duel>),
+}
+
+/// Names a type that is generic over games, such as `Arc<G>`.
+pub trait Holder {
+    type Of<G: FullGame>;
+}
+
+pub struct Bare;
+
+impl Holder for Bare {
+    type Of<G: FullGame> = G;
 }
 
 /// Evaluates `$job` with `$game` bound to the [`Game`](ruleplay_core::Game) in an [`AnyGame`], or
@@ -26,6 +38,19 @@ macro_rules! with_game {
             $crate::AnyGame::Baba($game) => $job,
             $crate::AnyGame::Keke($game) => $job,
             $crate::AnyGame::FormatWar($game) => $job,
+        }
+    };
+}
+
+/// [`with_game!`], with the result in an [`AnyGame`] of another [`Holder`].
+#[macro_export]
+macro_rules! map_game {
+    ($any:expr, $game:ident => $job:expr) => {
+        match $any {
+            $crate::AnyGame::Bgl($game) => $crate::AnyGame::Bgl($job),
+            $crate::AnyGame::Baba($game) => $crate::AnyGame::Baba($job),
+            $crate::AnyGame::Keke($game) => $crate::AnyGame::Keke($job),
+            $crate::AnyGame::FormatWar($game) => $crate::AnyGame::FormatWar($job),
         }
     };
 }

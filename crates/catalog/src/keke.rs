@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use ruleplay_baba::keke::{Entry, Level, Set};
-use ruleplay_core::{Diagnostic, Game, Goal, SeatResult, Session, Source, Status};
+use ruleplay_core::{Diagnostic, Goal, Match, Puzzle, SeatResult, Source, Status};
 
 use crate::baba::refuse_choices;
 use crate::{AnyGame, Messages, Opened, Options, Syntax, as_meant};
@@ -70,12 +70,10 @@ pub(crate) fn check(source: &Source, options: &Options, messages: &mut Messages)
 
 /// The moves after which a level's stored solution has won, if it does.
 pub fn stored_length(entry: &Entry, level: &Level) -> Option<usize> {
-    let mut session = Session::new(level, 0);
-    let last = entry.solution.split_inclusive(|_| true).position(|name| {
-        session.play(level.parse_move(session.state(), name).expect("every action is legal"));
-        session.status() == Status::Over
-    });
-    last.map(|last| last + 1)
+    let mut play = Match::new(level, 0);
+    // Only a move after the win is illegal.
+    play.apply_named(entry.solution.split_inclusive(|_| true)).ok();
+    (play.status() == Status::Over && !play.moves().is_empty()).then(|| play.moves().len())
 }
 
 fn about<T>(source: &Source, result: Result<T, Diagnostic>, messages: &mut Messages) -> Option<T> {

@@ -33,7 +33,7 @@ pub use bundled::{Bundled, bundled};
 pub use decks::{DeckText, Entrant, bundled_decks, common_edition, read_decks};
 pub use field::Field;
 pub use formatting::format_bgl;
-pub use game::{AnyGame, Engine, Opened, Options};
+pub use game::{AnyGame, Engine, Holder, Opened, Options};
 pub use input::{Format, Input, check, find, find_duel};
 pub use key::fresh_key;
 pub use lines::read_lines;

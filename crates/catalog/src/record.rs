@@ -1,7 +1,7 @@
 //! A saved game: one JSON file that stands alone. `docs/reference/records.md` gives the format,
 //! which every later release must read.
 
-use ruleplay_core::{Diagnostic, Game, Seed, Severity, Source, Status};
+use ruleplay_core::{Diagnostic, Game, Match, Notation, Seed, Severity, Source, Status, Watch};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -255,28 +255,23 @@ impl Record {
     pub(crate) fn open_at_end(&self, asked: &Options, messages: &mut Messages) -> Option<Opened> {
         let mut opened = self.open(asked, messages)?;
         with_game!(&mut opened.game, game => {
-            let (state, knowledge) = messages.accept(self.replay(&*game))?;
+            let end = messages.accept(self.replay(&*game))?;
+            let (knowledge, state) = (end.watch().to_owned(), end.state().clone());
             game.begin_at(state, knowledge);
         });
         Some(opened)
     }
 
-    fn replay<G: Game>(&self, game: &G) -> Result<(G::State, G::Knowledge), Diagnostic> {
-        let mut chance = self.seed.chance();
-        let (mut state, mut knowledge) = game.start_watched(&mut chance);
-        for (name, number) in self.moves.iter().zip(1..) {
-            let mv = match game.status(&state) {
-                Status::Playing(_) => game.parse_move(&state, name).map_err(|it| it.message),
-                _ => Err(format!("`{name}` comes after the end of the game")),
-            };
-            let mv = mv.map_err(|why| {
-                Diagnostic::error(None, format!("move {number} of the record: {why}")).hint(
-                    "the moves fit only the rules, options and seed that they were played with",
-                )
-            })?;
-            game.apply_watched(&mut state, &mut knowledge, mv, &mut chance);
-        }
-        Ok((state, knowledge))
+    fn replay<'a, G: Notation + Watch>(&self, game: &'a G) -> Result<Match<&'a G>, Diagnostic> {
+        let mut play = Match::new(game, self.seed);
+        let Err(illegal) = play.apply_named(&self.moves) else { return Ok(play) };
+        let played = play.moves().len();
+        let why = match play.status() {
+            Status::Playing(_) => illegal.message,
+            _ => format!("`{}` comes after the end of the game", self.moves[played]),
+        };
+        Err(Diagnostic::error(None, format!("move {} of the record: {why}", played + 1))
+            .hint("the moves fit only the rules, options and seed that they were played with"))
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Diagnostic, Game, Goal, Move, Rng};
-use ruleplay_lab::Example;
+use ruleplay_core::{Diagnostic, FullGame, Goal, Match};
 use ruleplay_search::puzzle::{self, Limits, Progress, Verdict};
 use serde_json::{Map, Value, json};
 
@@ -18,37 +17,33 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn at<G: Game>(
+    pub fn at<G: FullGame>(
         game: &G,
         goal: &Goal,
         limits: Limits,
         stops_at_first: bool,
         watch: impl FnMut(Progress) -> bool,
     ) -> Result<Attempt, Diagnostic> {
-        let (started, start) = (Instant::now(), game.start(&mut Rng::chance(0)));
+        let (started, start) = (Instant::now(), Match::new(game, 0));
         let solve = if stops_at_first { puzzle::solve_any } else { puzzle::solve_from };
-        let found = solve(game, start, goal, limits, watch).map_err(|error| {
+        let found = solve(game, start.state().clone(), goal, limits, watch).map_err(|error| {
             Diagnostic::error(None, format!("cannot solve `{}`: {error}", game.facts().name))
         })?;
-        Ok(Attempt::after(game, &[], found, started.elapsed(), limits))
+        Ok(Attempt::after(&start, found, started.elapsed(), limits))
     }
 
-    /// What a search found from the position after `played`.
-    pub fn after<G: Game>(
-        game: &G,
-        played: &[Move],
+    /// What a search found from `start`.
+    pub fn after<G: FullGame>(
+        start: &Match<&G>,
         found: puzzle::Report,
         elapsed: Duration,
         limits: Limits,
     ) -> Attempt {
         let solution = match &found.verdict {
-            Verdict::Solved(moves) => {
-                let mut line = Example::of_moves(game, 0, &[played, moves].concat());
-                Some(line.moves.split_off(played.len()))
-            }
+            Verdict::Solved(moves) => Some(start.name_line(moves)),
             _ => None,
         };
-        let moves = solution.as_ref().map(|names| game.join_moves(names));
+        let moves = solution.as_ref().map(|names| start.game().join_moves(names));
         Attempt { found, solution, moves, elapsed, limits }
     }
 

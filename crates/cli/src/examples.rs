@@ -1,7 +1,7 @@
 //! Shows a game that went wrong, and how to repeat it.
 
 use console::style;
-use ruleplay_core::{Diagnostic, Game, printable};
+use ruleplay_core::{Diagnostic, FullGame, printable};
 use ruleplay_lab::Example;
 use serde_json::{Map, Value, json};
 
@@ -21,7 +21,7 @@ pub struct Examples<'a, G> {
     pub args: &'a GameArgs,
 }
 
-impl<G: Game> Examples<'_, G> {
+impl<G: FullGame> Examples<'_, G> {
     /// Says in one line that a game has faulted, while the job goes on.
     pub fn announce(&self, fault: &Example) {
         let place = self.game.source().zip(fault.site.line);

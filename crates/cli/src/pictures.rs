@@ -8,7 +8,7 @@ use ruleplay_core::{Diagnostic, printable};
 use ruleplay_draw::{Artist, Frame};
 pub use ruleplay_lab::film::Manner;
 use ruleplay_lab::film::{Film, caption};
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 use serde_json::{Value, json};
 
 use crate::diagnostics;
@@ -70,14 +70,14 @@ impl Written {
     }
 }
 
-/// `referee` has the record's game, in any position.
+/// `play` has the record's game, in any position.
 pub fn write(
     file: &Claimed,
-    referee: &mut dyn Referee,
+    play: &mut dyn AnyMatch,
     record: &Record,
     manner: Manner,
 ) -> Result<Written, Diagnostic> {
-    let mut film = Film { referee, seed: record.seed, moves: &record.moves, manner };
+    let mut film = Film { play, seed: record.seed, moves: &record.moves, manner };
     let mut artist = Artist::default();
     let (size, frames) = file.destination.write_with(|output| match file.format {
         Format::Gif => animate(&mut film, &mut artist, output),
@@ -102,13 +102,15 @@ fn still(
     output: &mut dyn Write,
 ) -> io::Result<(u32, u32)> {
     let (moves, viewer) = (film.moves, film.manner.viewer);
-    film.referee.restart(film.seed);
-    let (earlier, last) = moves.split_at(moves.len().saturating_sub(1));
-    earlier.iter().for_each(|name| film.referee.play(name));
-    let before = film.referee.scene(viewer);
-    last.iter().for_each(|name| film.referee.play(name));
-    let mut scene = film.referee.scene(viewer);
-    scene.mark_changes(&before);
+    let mut before = None;
+    let replayed = film.play.replay(film.seed, moves, &mut |played, play| {
+        if played + 1 == moves.len() {
+            before = Some(play.scene(viewer));
+        }
+    });
+    replayed.expect("these moves were played");
+    let mut scene = film.play.scene(viewer);
+    before.iter().for_each(|before| scene.mark_changes(before));
     let frame =
         Frame { scene: &scene, caption: &caption(moves.len()), closing: scene.result.is_some() };
     if format == Format::Svg {

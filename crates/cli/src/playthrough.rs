@@ -2,9 +2,9 @@
 
 use console::style;
 use ruleplay_catalog::{Record, moves_as_meant};
-use ruleplay_core::{Diagnostic, Game, IllegalMove, Move, Outcome, Seed, Status};
+use ruleplay_core::{Diagnostic, FullGame, IllegalMove, Match, Outcome, Seed, Status};
 use ruleplay_lab::DEFAULT_CAP;
-use ruleplay_search::seats::{self as bots, Bot, Lineup};
+use ruleplay_search::seats::{Bot, Lineup, Players};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -31,7 +31,7 @@ impl MovesArgs {
     /// Plays the moves of `past`, then these, then lets the seats play, and hands the game to
     /// `finish`. After that it says what went wrong. `prepare` sees the game as the moves alone
     /// leave it, before anything is shown.
-    pub fn play<G: Game, T>(
+    pub fn play<G: FullGame, T>(
         &self,
         (game, past): (&G, Option<&Record>),
         args: &GameArgs,
@@ -52,11 +52,16 @@ impl MovesArgs {
         let moves = moves_as_meant(&self.moves);
         let names: Vec<_> = earlier.chain(game.split_moves(&moves)).collect();
         let mut playthrough = Playthrough::start(game, &lineup, seed);
-        playthrough.play(&names, None)?;
+        playthrough.play(&names);
         let prepared = prepare(&playthrough)?;
-        if trace.is_some() {
-            playthrough = Playthrough::start(game, &lineup, seed);
-            playthrough.play(&names, trace.as_mut())?;
+        if let Some(trace) = &mut trace {
+            let mut shown = Ok(());
+            playthrough.play.map_moves(|state, mv| {
+                if shown.is_ok() {
+                    shown = trace.before_move(state, mv);
+                }
+            });
+            shown?;
         }
         if !self.seats.is_empty() && playthrough.error.is_none() {
             playthrough.play_out(trace.as_mut())?;
@@ -67,74 +72,50 @@ impl MovesArgs {
 }
 
 /// A game, played as far as the moves allow.
-pub struct Playthrough<'a, G: Game> {
+pub struct Playthrough<'a, G: FullGame> {
     game: &'a G,
     seed: Option<Seed>,
-    table: bots::Table<'a, G>,
-    /// The names of the moves played.
-    pub played: Vec<String>,
-    /// The same, as the game lists them and not as they were typed.
-    listed: Vec<String>,
+    play: Match<&'a G>,
+    bots: Players<'a, G>,
+    /// The names of the moves played, as they were typed.
+    played: Vec<String>,
     /// Why the next move was not played, if it was illegal.
     pub error: Option<Diagnostic>,
 }
 
-impl<'a, G: Game> Playthrough<'a, G> {
+/// The error for the move that `play` would not take next.
+pub fn refused_move<G: FullGame>(play: &Match<&G>, illegal: IllegalMove) -> Diagnostic {
+    let message = format!("move {}: {}", play.moves().len() + 1, illegal.message);
+    IllegalMove { message, ..illegal }.into()
+}
+
+impl<'a, G: FullGame> Playthrough<'a, G> {
     pub fn start(game: &'a G, lineup: &'a Lineup, seed: Option<Seed>) -> Self {
-        let table = bots::Table::new(game, lineup, seed.unwrap_or_default());
-        Playthrough { game, seed, table, played: Vec::new(), listed: Vec::new(), error: None }
+        let play = Match::new(game, seed.unwrap_or_default());
+        let bots = Players::new(lineup, play.seed());
+        Playthrough { game, seed, play, bots, played: Vec::new(), error: None }
     }
 
-    pub fn play(
-        &mut self,
-        names: &[&str],
-        mut trace: Option<&mut Trace<G>>,
-    ) -> Result<(), Failure> {
-        for name in names {
-            if !matches!(self.game.status(self.state()), Status::Playing(_)) {
-                break;
-            }
-            match self.game.parse_move(self.state(), name) {
-                Ok(mv) => self.apply(mv, Some(name), trace.as_deref_mut())?,
-                Err(IllegalMove { message, suggestion }) => {
-                    let message = format!("move {}: {message}", self.played.len() + 1);
-                    let error = Diagnostic::error(None, message).suggest(suggestion.as_deref());
-                    self.error = Some(error);
-                    break;
-                }
-            }
-        }
-        Ok(())
+    /// The first moves. Those after the end are no error.
+    pub fn play(&mut self, names: &[&str]) {
+        let illegal = self.play.apply_named(names).err();
+        let illegal = illegal.filter(|_| matches!(self.play.status(), Status::Playing(_)));
+        self.error = illegal.map(|illegal| refused_move(&self.play, illegal));
+        self.played = names[..self.play.moves().len()].iter().map(ToString::to_string).collect();
     }
 
-    pub fn play_out(&mut self, mut trace: Option<&mut Trace<G>>) -> Result<(), Failure> {
+    fn play_out(&mut self, mut trace: Option<&mut Trace<G>>) -> Result<(), Failure> {
         for _ in 0..DEFAULT_CAP {
-            let Some(mv) = self.table.choose() else { break };
-            self.apply(mv, None, trace.as_deref_mut())?;
+            let Some(mv) = self.bots.choose(&self.play) else { break };
+            trace.iter_mut().try_for_each(|trace| trace.before_move(self.play.state(), mv))?;
+            self.played.push(self.game.name_of(self.play.state(), mv));
+            self.play.apply(mv);
         }
-        Ok(())
-    }
-
-    fn apply(
-        &mut self,
-        mv: Move,
-        typed: Option<&str>,
-        trace: Option<&mut Trace<G>>,
-    ) -> Result<(), Failure> {
-        let named = self.game.named_moves(self.state()).into_iter().find(|named| named.mv == mv);
-        let listed = named.map(|named| named.name).or(typed.map(str::to_owned));
-        let listed = listed.expect("every legal move has a name");
-        if let (Some(trace), Status::Playing(seat)) = (trace, self.game.status(self.state())) {
-            trace.before_move(self.state(), seat, mv, &listed)?;
-        }
-        self.table.apply(mv);
-        self.played.push(typed.unwrap_or(&listed).to_owned());
-        self.listed.push(listed);
         Ok(())
     }
 
     pub fn state(&self) -> &G::State {
-        self.table.state()
+        self.play.state()
     }
 
     /// What stopped a game that is stuck or faulty.
@@ -167,12 +148,8 @@ impl<'a, G: Game> Playthrough<'a, G> {
 
     /// `start` with the seed and the moves of this game.
     pub fn record(&self, mut start: Record) -> Record {
-        (start.seed, start.moves) = (self.seed.unwrap_or_default(), self.listed.clone());
+        (start.seed, start.moves) = (self.play.seed(), self.play.move_names());
         start
-    }
-
-    fn legal(&self) -> Vec<String> {
-        self.game.named_moves(self.state()).into_iter().map(|legal| legal.name).collect()
     }
 
     pub fn to_json(&self, trace: Option<Vec<Value>>) -> Value {
@@ -199,12 +176,12 @@ impl<'a, G: Game> Playthrough<'a, G> {
             "moves_played": self.played.len(),
             "moves": game.join_moves(&self.played),
             "to_move": to_move,
-            "legal": self.legal(),
+            "legal": self.play.legal_names(),
             "seed": self.seed,
             "position": game.position(state),
         });
-        if let Some(rules) = game.rules_in_force(state) {
-            object["rules"] = rules.into();
+        if let Some(puzzle) = game.as_puzzle() {
+            object["rules"] = puzzle.rules_in_force(state).into();
         }
         if let Some(steps) = trace {
             object["trace"] = steps.into();
@@ -249,7 +226,7 @@ impl<'a, G: Game> Playthrough<'a, G> {
     }
 
     fn legal_as_text(&self) -> String {
-        let legal = self.legal();
+        let legal = self.play.legal_names();
         fitted(&format!("Legal moves ({}): {}\n", number(legal.len() as u64), legal.join(" ")))
     }
 }

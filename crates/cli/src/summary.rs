@@ -2,7 +2,7 @@
 
 use console::style;
 use ruleplay_catalog::{Engine, Opened};
-use ruleplay_core::{Diagnostic, Game, Seat, Site, game_seed, printable};
+use ruleplay_core::{Diagnostic, FullGame, Seat, Site, game_seed, printable};
 use ruleplay_lab::report::{Finding, Level, Report};
 use ruleplay_lab::{
     Example, IDLE_HINT, IDLE_REASON, Plan, Playtest, Problem, Stop, SweepRow, Trouble,
@@ -28,7 +28,7 @@ pub struct Summary<'a, G> {
     pub examples: Examples<'a, G>,
 }
 
-impl<G: Game> Summary<'_, G> {
+impl<G: FullGame> Summary<'_, G> {
     fn seats(&self) -> Vec<String> {
         (0..self.test.wins.len()).map(|seat| self.plan.lineup.bot(seat).to_string()).collect()
     }

@@ -1,7 +1,7 @@
 //! The steps of `run --trace`. Text is printed as play goes on, since it can be long.
 
 use console::style;
-use ruleplay_core::{Game, Move, Seat, SlowMotion, printable};
+use ruleplay_core::{FullGame, Move, Seat, SlowMotion, Status, printable};
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -19,26 +19,21 @@ pub struct Trace<'a, G> {
     steps: Vec<Value>,
 }
 
-impl<'a, G: Game> Trace<'a, G> {
+impl<'a, G: FullGame> Trace<'a, G> {
     pub fn new(game: &'a G, output: Output) -> Trace<'a, G> {
         Trace { game, output, played: 0, last_move: None, motion: None, steps: Vec::new() }
     }
 
-    /// Shows the position in which `seat` is about to play this move.
-    pub fn before_move(
-        &mut self,
-        state: &G::State,
-        seat: Seat,
-        mv: Move,
-        name: &str,
-    ) -> Result<(), Failure> {
+    /// Shows the position in which this move is about to be played.
+    pub fn before_move(&mut self, state: &G::State, mv: Move) -> Result<(), Failure> {
+        let Status::Playing(seat) = self.game.status(state) else { unreachable!("it has a move") };
         let is_shown = self.motion.is_some();
         self.begin_step(state)?;
         self.motion = self.game.slow_motion(state, mv);
         if !self.output.json && !is_shown {
             print(&format!("{}\n\n", printable(self.game.describe(state).trim_end())))?;
         }
-        self.last_move = Some((seat, name.to_owned()));
+        self.last_move = Some((seat, self.game.name_of(state, mv)));
         self.played += 1;
         Ok(())
     }
@@ -55,8 +50,8 @@ impl<'a, G: Game> Trace<'a, G> {
             let (seat, name) = last_move.unzip();
             let mut step =
                 json!({ "move": name, "seat": seat, "position": self.game.position(state) });
-            if let Some(rules) = self.game.rules_in_force(state) {
-                step["rules"] = rules.into();
+            if let Some(puzzle) = self.game.as_puzzle() {
+                step["rules"] = puzzle.rules_in_force(state).into();
             }
             for (key, value) in motion.into_iter().flat_map(|motion| motion.details) {
                 step[key] = value;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use console::style;
-use ruleplay_core::{Game, Seat, SeatResult, Sharing, printable};
+use ruleplay_core::{FullGame, Seat, SeatResult, Sharing, printable};
 use ruleplay_lab::Example;
 use ruleplay_search::duel::{self, MAX_DEPTH, Stop, Verdict};
 use ruleplay_search::puzzle::Limits;
@@ -23,7 +23,7 @@ pub struct Report<'a, G> {
     pub elapsed: Duration,
 }
 
-impl<G: Game> Report<'_, G> {
+impl<G: FullGame> Report<'_, G> {
     pub fn to_json(&self) -> Value {
         let progress = self.found.progress;
         let (value, stopped) = match self.found.verdict {

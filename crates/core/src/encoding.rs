@@ -1,9 +1,9 @@
 //! A game as numbers, for programs that learn: its moves as actions, and a seat's view as an array.
 
-use crate::{Game, Move, Seat};
+use crate::{Move, Notation, Seat, Watch};
 
 /// A game that can be put into numbers.
-pub trait Encode: Game {
+pub trait Encode: Notation + Watch {
     /// What is worked out once from the rules, so that the other methods are quick.
     type Codebook: Send + Sync;
 

@@ -2,35 +2,45 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
-mod aids;
 mod diagnostic;
 mod encoding;
 mod game;
-mod goal;
+mod game_match;
+mod guess;
+mod inspect;
 pub mod mark;
+mod notation;
 mod outcome;
 mod parts;
 mod rng;
 pub mod scene;
 mod seed;
+mod show;
 mod sight;
+mod solve;
 mod source;
 mod species;
 mod suggest;
 
-pub use aids::{Bearing, Evaluator, Guide, MAX_SCORE};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, edited};
 pub use encoding::{Encode, Feature, Section, Spaces};
-pub use game::{
-    Facts, Game, IllegalMove, Move, NamedMove, Sharing, Site, SlowMotion, Status, play_randomly,
-    random_move,
-};
-pub use goal::{Condition, Goal};
+pub use game::{Facts, Game, Move, Sharing, Site, Status, play_randomly, random_move};
+pub use game_match::Match;
+pub use guess::{Evaluate, Guess, MAX_SCORE, no_evaluation};
+pub use inspect::{Inspect, SlowMotion};
+pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};
-pub use parts::{Choice, Parts, Passage, PassageKind, Plot, PlotShape, Spot, Traffic};
+pub use parts::{Choice, Coverage, Parts, Passage, PassageKind, Plot, PlotShape, Profile, Spot};
 pub use rng::{Rng, game_seed};
 pub use seed::Seed;
-pub use sight::{Event, EventKind, Session, Viewer};
+pub use show::Show;
+pub use sight::{Event, EventKind, Viewer, Watch};
+pub use solve::{Bearing, Condition, Goal, Guide, Puzzle, Solve};
 pub use source::{Source, Span, printable};
 pub use species::Species;
 pub use suggest::closest;
+
+/// A game with all the capabilities that every engine has, for front ends that offer every tool.
+pub trait FullGame: Encode + Guess + Inspect + Profile + Show + Solve + 'static {}
+
+impl<G: Encode + Guess + Inspect + Profile + Show + Solve + 'static> FullGame for G {}

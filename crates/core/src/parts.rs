@@ -1,6 +1,17 @@
 //! The parts of a game whose use a report counts.
 
-use crate::{Seat, Span};
+use crate::{Move, Seat, Span, Watch};
+
+/// A game that tells a report which of its parts are used.
+pub trait Profile: Watch {
+    fn parts(&self) -> Parts;
+
+    /// Which of [`Parts::choices`] a legal move takes, if any.
+    fn choice_of(&self, state: &Self::State, mv: Move) -> Option<usize>;
+
+    /// Of the last move, or of the setup before the first. `None` if the rules are not a program.
+    fn coverage<'a>(&self, knowledge: &'a Self::Knowledge) -> Option<&'a Coverage>;
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
@@ -62,7 +73,7 @@ pub struct Spot {
 
 /// What one move, or the setup, made use of. The numbers are indices into [`Parts`], with repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Traffic {
+pub struct Coverage {
     pub passages: Vec<u32>,
     /// Each field that was chosen, or that a piece came to.
     pub fields: Vec<u32>,

@@ -1,11 +1,11 @@
 //! What an engine offers to an evolver.
 
-use crate::{Game, Rng};
+use crate::{Guess, Rng};
 
 /// Entrants of a two-player game that can be bred, such as decks. Every one made here is legal.
 pub trait Species: Sync {
     type Genome: Clone + PartialEq + Sync;
-    type Game: Game;
+    type Game: Guess;
 
     fn random(&self, rng: &mut Rng) -> Self::Genome;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ruleplay_core::{Encode, Move, Rng, Status, game_seed};
 
-use crate::{Environment, Episode};
+use crate::{Environment, Spec};
 
 /// Game `n` of slot `s` is game `n * size + s` of the seed's run, whatever the other slots do.
 pub struct Batch<G: Encode> {
@@ -14,7 +14,7 @@ pub struct Batch<G: Encode> {
 }
 
 struct Slot<G: Encode> {
-    episode: Episode<G>,
+    env: Environment<G>,
     /// Of its game in the run.
     index: u64,
     /// What its next step plays.
@@ -54,11 +54,11 @@ pub struct IllegalAction {
 
 impl<G: Encode> Batch<G> {
     /// `size` is at least 1. A game that is still going after `cap` decisions is cut short.
-    pub fn new(environment: &Arc<Environment<G>>, size: usize, seed: u64, cap: usize) -> Batch<G> {
+    pub fn new(spec: &Arc<Spec<G>>, size: usize, seed: u64, cap: usize) -> Batch<G> {
         let run = Run { seed, size: size as u64, cap };
         let start = |index| {
-            let episode = Episode::new(Arc::clone(environment), game_seed(seed, index));
-            Slot { episode, index, chosen: None }
+            let env = Environment::new(Arc::clone(spec), game_seed(seed, index));
+            Slot { env, index, chosen: None }
         };
         Batch { slots: (0..run.size).map(start).collect(), run, choices: Rng::choices(seed) }
     }
@@ -67,14 +67,14 @@ impl<G: Encode> Batch<G> {
         self.slots.len()
     }
 
-    pub fn episode(&self, slot: usize) -> &Episode<G> {
-        &self.slots[slot].episode
+    pub fn env(&self, slot: usize) -> &Environment<G> {
+        &self.slots[slot].env
     }
 
     /// A legal action for each slot, each with the same chance.
     pub fn sample(&mut self, actions: &mut [i64]) {
         for (slot, action) in self.slots.iter().zip(actions) {
-            let legal = slot.episode.legal();
+            let legal = slot.env.legal();
             let place = self.choices.below(legal.len().max(1) as u32);
             *action = legal.get(place as usize).map_or(0, |legal| legal.0.into());
         }
@@ -84,8 +84,8 @@ impl<G: Encode> Batch<G> {
     /// takes any.
     pub fn choose(&mut self, actions: &[i64]) -> Result<(), IllegalAction> {
         for (at, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
-            slot.chosen = action.try_into().ok().and_then(|action| slot.episode.move_of(action));
-            if slot.chosen.is_none() && !slot.episode.legal().is_empty() {
+            slot.chosen = action.try_into().ok().and_then(|action| slot.env.move_of(action));
+            if slot.chosen.is_none() && !slot.env.legal().is_empty() {
                 return Err(IllegalAction { slot: at, action });
             }
         }
@@ -102,24 +102,24 @@ impl<G: Encode> Batch<G> {
 
 impl<G: Encode> Share<'_, G> {
     /// Plays what was chosen, and returns the first game that faulted. Its slot starts another.
-    pub fn step(mut self) -> Option<Box<Episode<G>>> {
+    pub fn step(mut self) -> Option<Box<Environment<G>>> {
         let mut fault = None;
-        for (row, Slot { episode, index, chosen }) in self.slots.iter_mut().enumerate() {
-            chosen.take().into_iter().for_each(|mv| episode.play(mv));
-            let is_playing = matches!(episode.status(), Status::Playing(_));
-            if !is_playing || episode.history().len() >= self.run.cap {
-                if episode.status() == Status::Fault {
-                    fault.get_or_insert_with(|| Box::new(episode.clone()));
+        for (row, Slot { env, index, chosen }) in self.slots.iter_mut().enumerate() {
+            chosen.take().into_iter().for_each(|mv| env.apply(mv));
+            let is_playing = matches!(env.status(), Status::Playing(_));
+            if !is_playing || env.moves().len() >= self.run.cap {
+                if env.status() == Status::Fault {
+                    fault.get_or_insert_with(|| Box::new(env.clone()));
                 }
-                let rewards = &mut self.rows.rewards[row * episode.game().facts().players..];
-                rewards.iter_mut().zip(episode.rewards()).for_each(|(to, from)| *to = from);
+                let rewards = &mut self.rows.rewards[row * env.game().facts().players..];
+                rewards.iter_mut().zip(env.rewards()).for_each(|(to, from)| *to = from);
                 self.rows.terminated[row] = (!is_playing).into();
                 self.rows.truncated[row] = is_playing.into();
                 *index += self.run.size;
-                episode.restart(game_seed(self.run.seed, *index));
+                env.restart(game_seed(self.run.seed, *index));
             }
             // Now, while its state is in the cache.
-            self.rows.show(row, episode);
+            self.rows.show(row, env);
         }
         fault
     }
@@ -127,7 +127,7 @@ impl<G: Encode> Share<'_, G> {
     /// Fills the rows, and plays nothing.
     pub fn show(mut self) {
         for (row, slot) in self.slots.iter_mut().enumerate() {
-            self.rows.show(row, &mut slot.episode);
+            self.rows.show(row, &mut slot.env);
         }
     }
 }
@@ -150,13 +150,13 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn show<G: Encode>(&mut self, row: usize, episode: &mut Episode<G>) {
-        let environment = episode.environment();
-        let (size, actions) = (environment.observation_size(), environment.action_count());
-        let mover = if let Status::Playing(seat) = episode.status() { seat } else { 0 };
+    fn show<G: Encode>(&mut self, row: usize, env: &mut Environment<G>) {
+        let spec = env.spec();
+        let (size, actions) = (spec.observation_size(), spec.action_count());
+        let mover = if let Status::Playing(seat) = env.status() { seat } else { 0 };
         self.movers[row] = mover as i64;
         let mask = &mut self.masks[row * actions..][..actions];
-        episode.legal().iter().for_each(|legal| mask[legal.0 as usize] = 1);
-        episode.observe(mover, &mut self.observations[row * size..][..size]);
+        env.legal().iter().for_each(|legal| mask[legal.0 as usize] = 1);
+        env.observe(mover, &mut self.observations[row * size..][..size]);
     }
 }

@@ -1,105 +1,146 @@
-//! A game with its actions and the layout of its observations.
+//! A match that is played by actions, and seen as numbers.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::Arc;
 
-use ruleplay_core::{Encode, Feature, Move, Seat, Section, Spaces, Status};
+use ruleplay_core::{Encode, IllegalMove, Match, Move, Seat, SeatResult, Seed, Status};
 
-/// The most numbers in an observation. Only rules that link thousands of fields come near it.
-pub const MAX_OBSERVATION: usize = 1 << 24;
+use crate::spec::{Legal, Spec};
 
+/// A [`Match`] with its legal actions at hand.
 pub struct Environment<G: Encode> {
-    game: Arc<G>,
-    book: G::Codebook,
-    spaces: Spaces,
-    actions: HashMap<String, u32>,
-    size: usize,
-    /// How many each of the sections `seat` and `to_move` has.
-    seat_flags: usize,
+    spec: Arc<Spec<G>>,
+    play: Match<Arc<G>>,
+    status: Status,
+    legal: Vec<Legal>,
+    /// Catches up when somebody looks, so that a look does not slow the moves after it.
+    watched: Option<Box<Match<Arc<G>>>>,
 }
 
 impl<G: Encode> Environment<G> {
-    pub fn new(game: G) -> Environment<G> {
-        let (mut spaces, book) = game.codebook();
-        let (players, mut sections) = (game.facts().players, Vec::new());
-        // A lone player needs none, but learners cannot take an observation with no numbers.
-        let seat_flags = if players > 1 || spaces.sections.is_empty() { players } else { 0 };
-        if seat_flags > 0 {
-            let seats = || Section::seats(players).into_iter().map(Feature::flag).collect();
-            sections.extend(["seat", "to_move"].map(|it| Section::new(it, seats(), Vec::new())));
-        }
-        spaces.sections.splice(0..0, sections);
-        let size = spaces.sections.iter().map(Section::size).sum();
-        let actions = spaces.actions.iter().cloned().zip(0..).collect();
-        Environment { game: Arc::new(game), book, spaces, actions, size, seat_flags }
-    }
-
-    pub fn game(&self) -> &Arc<G> {
-        &self.game
-    }
-
-    pub fn spaces(&self) -> &Spaces {
-        &self.spaces
-    }
-
-    /// At least one, so that even a game without decisions has a space.
-    pub fn action_count(&self) -> usize {
-        (self.spaces.actions.len() + self.spaces.spare_actions).max(1)
-    }
-
-    pub fn observation_size(&self) -> usize {
-        self.size
+    pub fn new(spec: Arc<Spec<G>>, seed: impl Into<Seed>) -> Environment<G> {
+        let (play, mut legal) = (Match::new(Arc::clone(spec.game()), seed), Vec::new());
+        spec.list(play.state(), &mut legal);
+        Environment { spec, status: play.status(), play, legal, watched: None }
     }
 
     #[inline]
-    pub fn action_named(&self, name: &str) -> Option<u32> {
-        self.actions.get(name).copied()
-    }
-
-    /// Replaces `legal` with the legal moves, by rising action.
-    #[inline]
-    pub(crate) fn list(&self, state: &G::State, legal: &mut Vec<Legal>) {
-        let is_rising = |legal: &[Legal]| legal.is_sorted_by(|a, b| a.0 < b.0);
-        legal.clear();
-        if !self.game.add_actions(&self.book, state, legal) {
-            self.list_by_name(state, legal);
-        } else if !is_rising(legal) {
-            legal.sort_unstable();
-            if !is_rising(legal) {
-                self.list_by_name(state, legal);
-            }
-        }
-    }
-
-    /// The definition of an action: the place of its move's name, or else the next spare one.
-    #[cold]
-    fn list_by_name(&self, state: &G::State, legal: &mut Vec<Legal>) {
-        let mut spare = self.spaces.actions.len() as u32..self.action_count() as u32;
-        legal.clear();
-        for named in self.game.named_moves(state) {
-            let action = self.action_named(&named.name).or_else(|| spare.next());
-            legal.push((action.expect("there is a spare action for each other name"), named.mv));
-        }
-        legal.sort_unstable();
+    pub fn restart(&mut self, seed: u64) {
+        self.play.restart(seed);
+        self.watched = None;
+        self.list();
     }
 
     #[inline]
-    pub(crate) fn observe(
-        &self,
-        position: (&G::State, Option<&G::Knowledge>),
-        (seat, status): (Seat, Status),
-        mut numbers: &mut [f32],
-    ) {
-        if self.seat_flags > 0 {
-            numbers[seat] = 1.0;
-            if let Status::Playing(mover) = status {
-                numbers[self.seat_flags + mover] = 1.0;
-            }
-            numbers = &mut numbers[2 * self.seat_flags..];
+    fn list(&mut self) {
+        self.status = self.play.status();
+        self.spec.list(self.play.state(), &mut self.legal);
+    }
+
+    pub fn spec(&self) -> &Arc<Spec<G>> {
+        &self.spec
+    }
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Each legal move after its action, by rising action.
+    #[inline]
+    pub fn legal(&self) -> &[(u32, Move)] {
+        &self.legal
+    }
+
+    #[inline]
+    pub fn move_of(&self, action: u32) -> Option<Move> {
+        let at = self.legal.binary_search_by_key(&action, |legal| legal.0).ok()?;
+        Some(self.legal[at].1)
+    }
+
+    /// Plays a legal move.
+    #[inline]
+    pub fn apply(&mut self, mv: Move) {
+        self.play.apply(mv);
+        self.list();
+    }
+
+    /// The checked path: an illegal move changes nothing.
+    #[inline]
+    pub fn apply_named(&mut self, name: &str) -> Result<(), IllegalMove> {
+        let listed = self.spec.action_named(name).and_then(|action| self.move_of(action));
+        self.apply(listed.map_or_else(|| self.parse_move(name), Ok)?);
+        Ok(())
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        self.play.reseed(seed);
+    }
+
+    /// The names of the legal moves, by rising action.
+    pub fn legal_names(&self) -> Vec<String> {
+        let named = self.game().named_moves(self.state()).into_iter();
+        let mut names: BTreeMap<_, _> = named.map(|it| (it.mv, it.name)).collect();
+        self.legal.iter().filter_map(|legal| names.remove(&legal.1)).collect()
+    }
+
+    /// [`Match::move_names`], but quicker, since actions have their names already.
+    pub fn move_names(&self) -> Vec<String> {
+        let mut legal = Vec::new();
+        self.map_moves(|state, mv| self.spec.name_of(state, mv, &mut legal))
+    }
+
+    /// The same match, to be looked at.
+    pub fn watched(&mut self) -> &Match<Arc<G>> {
+        let start = || Box::new(Match::new(Arc::clone(self.spec.game()), self.play.seed()));
+        let watched = self.watched.get_or_insert_with(start);
+        watched.watch();
+        watched.replay(&self.play, self.play.moves().len(), |_, _| {});
+        watched
+    }
+
+    /// Writes what `seat` sees over [`Spec::observation_size`] zeros.
+    #[inline]
+    pub fn observe(&mut self, seat: Seat, numbers: &mut [f32]) {
+        let has_secrets = self.game().facts().hidden_information;
+        if has_secrets {
+            self.watched();
         }
-        self.game.observe(&self.book, position, seat, numbers);
+        let watched = self.watched.as_ref().filter(|_| has_secrets);
+        let position = (self.state(), watched.map(|it| it.watch()));
+        self.spec.observe(position, (seat, self.status), numbers);
+    }
+
+    /// By seat: 1 for a win and -1 for a loss. It is 0 for a draw, and until there is a result.
+    #[inline]
+    pub fn rewards(&self) -> impl Iterator<Item = f32> + use<G> {
+        let results = self.game().results(self.state());
+        (0..self.game().facts().players).map(move |seat| match results.map(|it| it.of(seat)) {
+            Some(SeatResult::Win) => 1.0,
+            Some(SeatResult::Loss) => -1.0,
+            Some(SeatResult::Draw) | None => 0.0,
+        })
     }
 }
 
-/// A legal move, after its action.
-pub(crate) type Legal = (u32, Move);
+impl<G: Encode> Deref for Environment<G> {
+    type Target = Match<Arc<G>>;
+
+    #[inline]
+    fn deref(&self) -> &Match<Arc<G>> {
+        &self.play
+    }
+}
+
+impl<G: Encode> Clone for Environment<G> {
+    fn clone(&self) -> Environment<G> {
+        Environment {
+            spec: Arc::clone(&self.spec),
+            play: self.play.clone(),
+            status: self.status,
+            legal: self.legal.clone(),
+            watched: self.watched.clone(),
+        }
+    }
+}

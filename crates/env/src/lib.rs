@@ -1,11 +1,11 @@
-//! Any game as an environment: numbered actions, observations, rewards, and batches of games.
+//! Any game as an spec: numbered actions, observations, rewards, and batches of games.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod batch;
 mod environment;
-mod episode;
+mod spec;
 
 pub use batch::{Batch, IllegalAction, Rows, Share};
-pub use environment::{Environment, MAX_OBSERVATION};
-pub use episode::{Episode, Step};
+pub use environment::Environment;
+pub use spec::{MAX_OBSERVATION, Spec};

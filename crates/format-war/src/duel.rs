@@ -2,8 +2,9 @@
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Diagnostic, Evaluator, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome,
-    Parts, Results, Rng, Seat, SeatSet, Site, SlowMotion, Source, Status, Viewer,
+    Choice, Coverage, Diagnostic, Evaluate, Event, Facts, Game, Guess, IllegalMove, Inspect, Move,
+    NamedMove, Notation, Outcome, Parts, Profile, Puzzle, Results, Rng, Seat, SeatSet, Show, Site,
+    SlowMotion, Solve, Source, Status, Viewer, Watch,
 };
 
 use crate::board::{MAX_BYTES, Physics};
@@ -139,21 +140,19 @@ impl Duel {
 
 impl Game for Duel {
     type State = State;
-    type Knowledge = Knowledge;
-    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.facts
+    }
+
+    fn starts_midway(&self) -> bool {
+        matches!(self.origin, Origin::Position(_))
     }
 
     fn start(&self, chance: &mut Rng) -> State {
         let mut state = State::empty(self.physics);
         self.restart(&mut state, chance);
         state
-    }
-
-    fn starts_midway(&self) -> bool {
-        matches!(self.origin, Origin::Position(_))
     }
 
     fn restart(&self, state: &mut State, chance: &mut Rng) {
@@ -223,6 +222,33 @@ impl Game for Duel {
         let reason = state.play.ending.map_or(Site::DECISION, |ending| ending.reason.code());
         Site { line: None, reason }
     }
+}
+
+impl Notation for Duel {
+    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
+        let mut moves = Vec::new();
+        self.legal_moves(state, &mut moves);
+        let name = |mv: Move| if mv == END { "end".to_owned() } else { mv.0.to_string() };
+        moves.into_iter().map(|mv| NamedMove { mv, name: name(mv) }).collect()
+    }
+
+    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
+        IllegalMove::unless_among(name, &self.named_moves(state)).map_err(|illegal| {
+            let why = self.refusal(state, name);
+            let message = format!("`{}` is not a legal move here: {why}", brief(name));
+            IllegalMove { message, ..illegal }
+        })
+    }
+}
+
+impl Inspect for Duel {
+    fn position(&self, state: &State) -> serde_json::Value {
+        self.to_json(state)
+    }
+
+    fn describe(&self, state: &State) -> String {
+        self.to_text(state)
+    }
 
     /// A duel is never stuck or faulty, and its decisions have no place in a text.
     fn explain(&self, _state: &State) -> Option<Diagnostic> {
@@ -233,6 +259,77 @@ impl Game for Duel {
         None
     }
 
+    fn slow_motion(&self, state: &State, mv: Move) -> Option<SlowMotion> {
+        Some(self.trace(state, mv))
+    }
+}
+
+impl Watch for Duel {
+    type Knowledge = Knowledge;
+
+    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
+        (self.start(chance), Knowledge::default())
+    }
+
+    fn apply_watched(
+        &self,
+        state: &mut State,
+        knowledge: &mut Knowledge,
+        mv: Move,
+        chance: &mut Rng,
+    ) {
+        *knowledge = self.witness(state, mv);
+        self.apply(state, mv, chance);
+    }
+
+    fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
+        knowledge.events.clone()
+    }
+}
+
+impl Show for Duel {
+    type View = View;
+
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        let is_mover = matches!(self.status(state), Status::Playing(seat)
+            if [Viewer::Seat(seat), Viewer::Referee].contains(&viewer));
+        View { state: in_the_open(state), last: knowledge.last.clone(), is_mover }
+    }
+
+    fn scene(&self, view: &View) -> Scene {
+        self.scene_of(view)
+    }
+
+    fn scene_during(&self, view: &View, step: usize) -> Option<Scene> {
+        self.scene_of_step(view, step)
+    }
+}
+
+impl Guess for Duel {
+    /// Both seats see the same: everything but the cards that have not been drawn yet.
+    fn guesser<'a>(
+        &'a self,
+        state: &'a State,
+        _knowledge: &Knowledge,
+        _seat: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) {
+        move |rng, guess| {
+            guess.clone_from(state);
+            guess.pool.redraw_unseen(self.settings.index, rng);
+        }
+    }
+
+    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
+        self.key(&in_the_open(state), key);
+    }
+
+    #[inline]
+    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
+        Some(self)
+    }
+}
+
+impl Solve for Duel {
     fn key(&self, state: &State, key: &mut Vec<u8>) {
         let play = &state.play;
         key.clear();
@@ -263,88 +360,12 @@ impl Game for Duel {
         size_of::<State>()
     }
 
-    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
-        let mut moves = Vec::new();
-        self.legal_moves(state, &mut moves);
-        let name = |mv: Move| if mv == END { "end".to_owned() } else { mv.0.to_string() };
-        moves.into_iter().map(|mv| NamedMove { mv, name: name(mv) }).collect()
+    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = State>> {
+        None
     }
+}
 
-    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
-        IllegalMove::unless_among(name, &self.named_moves(state)).map_err(|illegal| {
-            let why = self.refusal(state, name);
-            let message = format!("`{}` is not a legal move here: {why}", brief(name));
-            IllegalMove { message, ..illegal }
-        })
-    }
-
-    fn position(&self, state: &State) -> serde_json::Value {
-        self.to_json(state)
-    }
-
-    fn describe(&self, state: &State) -> String {
-        self.to_text(state)
-    }
-
-    fn slow_motion(&self, state: &State, mv: Move) -> Option<SlowMotion> {
-        Some(self.trace(state, mv))
-    }
-
-    #[inline]
-    fn evaluator(&self) -> Option<&dyn Evaluator<State>> {
-        Some(self)
-    }
-
-    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
-        (self.start(chance), Knowledge::default())
-    }
-
-    fn apply_watched(
-        &self,
-        state: &mut State,
-        knowledge: &mut Knowledge,
-        mv: Move,
-        chance: &mut Rng,
-    ) {
-        *knowledge = self.witness(state, mv);
-        self.apply(state, mv, chance);
-    }
-
-    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
-        let is_mover = matches!(self.status(state), Status::Playing(seat)
-            if [Viewer::Seat(seat), Viewer::Referee].contains(&viewer));
-        View { state: in_the_open(state), last: knowledge.last.clone(), is_mover }
-    }
-
-    fn scene(&self, view: &View) -> Scene {
-        self.scene_of(view)
-    }
-
-    fn scene_during(&self, view: &View, step: usize) -> Option<Scene> {
-        self.scene_of_step(view, step)
-    }
-
-    fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
-        knowledge.events.clone()
-    }
-
-    /// Both seats see the same: everything but the cards that have not been drawn yet.
-    fn guesser<'a>(
-        &'a self,
-        state: &'a State,
-        _knowledge: &Knowledge,
-        _seat: Seat,
-    ) -> impl FnMut(&mut Rng, &mut State) {
-        move |rng, guess| {
-            guess.clone_from(state);
-            guess.pool.redraw_unseen(self.settings.index, rng);
-        }
-    }
-
-    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
-        self.key(&in_the_open(state), key);
-    }
-
+impl Profile for Duel {
     /// A choice is the value whose rule a pick runs, and the last is the end of a turn.
     fn parts(&self) -> Parts {
         let rules =
@@ -357,5 +378,9 @@ impl Game for Duel {
     fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
         let byte = state.play.board.buffer(state.play.mover()).get(mv.0 as usize);
         Some(byte.map_or(self.physics.slots(), |&byte| self.physics.slot(byte)))
+    }
+
+    fn coverage<'a>(&self, _knowledge: &'a Knowledge) -> Option<&'a Coverage> {
+        None
     }
 }

@@ -1,6 +1,6 @@
 //! How good a position looks, for the seats `greedy` and `search`.
 
-use ruleplay_core::{Evaluator, MAX_SCORE, Move, Seat};
+use ruleplay_core::{Evaluate, MAX_SCORE, Move, Seat};
 
 use crate::board::RANGE_WIDTH;
 use crate::duel::END;
@@ -28,7 +28,7 @@ const ALL_HIGH: i32 = 1000;
 const ALL_LOW: i32 = -2000;
 const NO_LIVE_BYTE: i32 = -200;
 
-impl Evaluator<State> for Duel {
+impl Evaluate for Duel {
     #[inline]
     fn score(&self, state: &State, seat: Seat) -> i32 {
         let lead = match self.edition {

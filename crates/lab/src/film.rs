@@ -7,10 +7,11 @@ use std::time::Duration;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{Seed, Viewer};
 use ruleplay_draw::{Animation, Artist, Frame};
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 
 use crate::Watcher;
 
+const OPENING_STAY: Duration = Duration::from_secs(1);
 const CLOSING_STAY: Duration = Duration::from_secs(3);
 /// Viewers slow a shorter frame down.
 const SHORTEST_STAY: Duration = Duration::from_millis(20);
@@ -35,7 +36,7 @@ impl Default for Manner {
 /// The game is played to measure it and again to draw it, so that no frame has to be kept.
 pub struct Film<'a> {
     /// Has the game, in any position.
-    pub referee: &'a mut dyn Referee,
+    pub play: &'a mut dyn AnyMatch,
     pub seed: Seed,
     pub moves: &'a [String],
     pub manner: Manner,
@@ -89,29 +90,35 @@ impl Film<'_> {
         &mut self,
         mut show: impl FnMut(Frame, Duration) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
-        let Film { referee, seed, moves, manner } = self;
+        let Film { play, seed, moves, manner } = self;
         let usual = Duration::from_secs(20) / moves.len().max(1) as u32;
         let usual = usual.clamp(Duration::from_millis(200), Duration::from_millis(700));
         let pace = manner.pace.unwrap_or(usual).max(SHORTEST_STAY);
         let mut show = |scene: &Scene, played, closing, stay| {
             show(Frame { scene, caption: &caption(played), closing }, stay)
         };
-        referee.restart(*seed);
-        let mut shown = referee.scene(manner.viewer);
-        show(&shown, 0, false, pace.max(Duration::from_secs(1)))?;
-        for (name, played) in moves.iter().zip(1..) {
-            referee.play(name);
-            let mut scene = referee.scene(manner.viewer);
-            scene.mark_changes(&shown);
-            let steps = (0..scene.steps).take_while(|_| manner.in_steps);
-            for mut step in steps.map_while(|step| referee.scene_during(manner.viewer, step)) {
-                step.mark_changes(&shown);
-                show(&step, played, false, (pace / 4).max(SHORTEST_STAY))?;
-                shown = step;
+        let (mut shown, mut flow) = (Scene::default(), ControlFlow::Continue(()));
+        let mut show_move = |played, play: &dyn AnyMatch| {
+            let mut scene = play.scene(manner.viewer);
+            if played > 0 {
+                scene.mark_changes(&shown);
+                let steps = (0..scene.steps).take_while(|_| manner.in_steps);
+                for mut step in steps.map_while(|step| play.scene_during(manner.viewer, step)) {
+                    step.mark_changes(&shown);
+                    show(&step, played, false, (pace / 4).max(SHORTEST_STAY))?;
+                    shown = step;
+                }
             }
-            show(&scene, played, false, pace)?;
             shown = scene;
-        }
+            show(&shown, played, false, if played > 0 { pace } else { pace.max(OPENING_STAY) })
+        };
+        let replayed = play.replay(*seed, moves, &mut |played, play| {
+            if flow.is_continue() {
+                flow = show_move(played, play);
+            }
+        });
+        replayed.expect("these moves were played");
+        flow?;
         show(&shown, moves.len(), true, CLOSING_STAY)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 
-use ruleplay_core::{Game, Move, Rng, Status};
+use ruleplay_core::{Game, Inspect, Move, Notation, Rng, Status, Watch};
 
 use crate::{Example, Watcher, crew};
 
@@ -31,7 +31,7 @@ pub struct Perft {
 
 /// Counts the sequences of 1 to `depth` decisions. A finished game is not extended, and each
 /// branch draws from its own copy of the seed's stream.
-pub fn perft<G: Game>(
+pub fn perft<G: Inspect + Notation + Watch>(
     game: &G,
     seed: u64,
     depth: usize,

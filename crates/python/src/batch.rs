@@ -6,17 +6,22 @@ use bytemuck::Pod;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use ruleplay_core::{Encode, Game};
-use ruleplay_env::{Batch as Games, Episode, IllegalAction, Rows, Share};
+use ruleplay_catalog::{AnyGame, Holder, map_game, with_game};
+use ruleplay_core::{FullGame, Solve};
+use ruleplay_env::{Batch as Games, Environment, IllegalAction, Rows, Share};
 use ruleplay_lab::{all_cores, spread, threads_under_cap};
 
 use crate::buffer::{Buffer, filled, observation_size};
-use crate::engines::{for_each_engine, with};
 use crate::errors::IllegalMove;
-use crate::rules::{AnyRules, Rules};
+use crate::rules::Rules;
 use crate::state::{State, fault};
 
-for_each_engine!(AnyBatch of Games);
+/// What a [`Batch`] holds.
+struct Batches;
+
+impl Holder for Batches {
+    type Of<G: FullGame> = Box<Games<G>>;
+}
 
 /// More than one, so that a thread which falls behind holds up little.
 const SHARES_A_THREAD: usize = 4;
@@ -25,7 +30,7 @@ type Three<'py> = (Buffer<'py>, Buffer<'py>, Buffer<'py>);
 
 #[pyclass(module = "ruleplay._native")]
 pub struct Batch {
-    any: AnyBatch,
+    any: AnyGame<Batches>,
     rules: Py<Rules>,
     threads: usize,
 }
@@ -43,8 +48,8 @@ impl Batch {
         threads: Option<usize>,
     ) -> PyResult<Batch> {
         let threads = threads.map_or_else(all_cores, threads_under_cap);
-        let any = with!(AnyRules, &rules.get().any, it => {
-            let state = it.game().state_bytes(Episode::new(Arc::clone(it), seed).state());
+        let any = map_game!(&rules.get().any, it => {
+            let state = it.game().state_bytes(Environment::new(Arc::clone(it), seed).state());
             let bytes = size.saturating_mul(state + size_of::<f32>() * observation_size(it)?);
             let allowed = ruleplay_cli::usual_memory(threads);
             if bytes as u64 > allowed {
@@ -52,7 +57,7 @@ impl Batch {
                 let message = format!("{size} games need {bytes} MB, and may have {allowed} MB");
                 return Err(PyMemoryError::new_err(message));
             }
-            py.detach(|| Games::new(it, size, seed, cap).into())
+            py.detach(|| Box::new(Games::new(it, size, seed, cap)))
         });
         Ok(Batch { any, rules, threads })
     }
@@ -65,11 +70,11 @@ impl Batch {
         actions: Option<PyBuffer<i64>>,
     ) -> PyResult<(Three<'py>, Three<'py>)> {
         let actions = actions.map(|actions| actions.to_vec(py)).transpose()?;
-        with!(AnyBatch, &mut self.any, it => step(py, it, actions.as_deref(), self.threads))
+        with_game!(&mut self.any, it => step(py, it, actions.as_deref(), self.threads))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Buffer<'py>> {
-        with!(AnyBatch, &mut self.any, it => {
+        with_game!(&mut self.any, it => {
             let size = it.size();
             let sample = |actions: &mut [i64]| {
                 it.sample(actions);
@@ -80,12 +85,12 @@ impl Batch {
     }
 
     fn state(&self, py: Python, slot: usize) -> State {
-        let any = with!(AnyBatch, &self.any, it => it.episode(slot).clone().into());
+        let any = map_game!(&self.any, it => Box::new(it.env(slot).clone()));
         State { any, rules: self.rules.clone_ref(py) }
     }
 }
 
-fn step<'py, G: Encode>(
+fn step<'py, G: FullGame>(
     py: Python<'py>,
     games: &mut Games<G>,
     actions: Option<&[i64]>,
@@ -95,9 +100,9 @@ fn step<'py, G: Encode>(
         let message = format!("action {action} is not legal in game {slot} of the batch");
         return Err(IllegalMove::new_err(message));
     }
-    let (size, environment) = (games.size(), games.episode(0).environment());
-    let shown = [environment.observation_size(), environment.action_count(), 1];
-    let ended = [environment.game().facts().players, 1, 1];
+    let (size, spec) = (games.size(), games.env(0).spec());
+    let shown = [spec.observation_size(), spec.action_count(), 1];
+    let ended = [spec.game().facts().players, 1, 1];
     let (shown, (ended, ())) = three(py, size, shown, |observations, masks, movers| {
         three(py, size, ended, |rewards, terminated, truncated| {
             let rows = Rows { observations, masks, movers, rewards, terminated, truncated };
@@ -107,7 +112,7 @@ fn step<'py, G: Encode>(
                 return Ok(());
             }
             let faults = py.detach(|| spread(threads, shares, Share::step));
-            faults.into_iter().flatten().next().map_or(Ok(()), |episode| Err(fault(&episode)))
+            faults.into_iter().flatten().next().map_or(Ok(()), |env| Err(fault(&env)))
         })
     })?;
     Ok((shown, ended))

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use ruleplay_core::{Encode, Game, Rng, Seat, Seed, Status, random_move};
-use ruleplay_env::Episode;
-use ruleplay_search::seats::{Bot, Lineup, Thinker, thoughts};
+use ruleplay_core::{FullGame, Rng, Seat, Seed, Status, random_move};
+use ruleplay_env::Environment;
+use ruleplay_search::seats::{Bot, Lineup, Searcher, bot_rng};
 
 use crate::errors::{Error, refusal};
 use crate::job;
@@ -17,7 +17,7 @@ use crate::seed::PySeed;
 pub struct Bots {
     seed: Seed,
     choices: Rng,
-    thoughts: HashMap<Seat, Rng>,
+    rngs: HashMap<Seat, Rng>,
 }
 
 #[pymethods]
@@ -25,37 +25,34 @@ impl Bots {
     #[new]
     fn new(seed: PySeed) -> PyResult<Bots> {
         let seed = seed.read()?;
-        Ok(Bots { seed, choices: seed.choices(), thoughts: HashMap::new() })
+        Ok(Bots { seed, choices: seed.choices(), rngs: HashMap::new() })
     }
 }
 
 impl Bots {
-    pub fn choose<G: Encode>(
+    pub fn choose<G: FullGame>(
         &mut self,
         py: Python,
-        episode: &mut Episode<G>,
+        env: &mut Environment<G>,
         name: &str,
     ) -> PyResult<u32> {
-        let (bot, game) = (admit(episode.game(), name)?, episode.game());
-        let Status::Playing(seat) = episode.status() else {
+        let (bot, game) = (admit(env.game(), name)?, env.game());
+        let Status::Playing(seat) = env.status() else {
             return Err(Error::new_err("there is no move to choose: the game has ended"));
         };
         let mv = if bot == Bot::Random {
-            Some(random_move(game, episode.state(), &mut self.choices, &mut Vec::new()))
+            Some(random_move(game, env.state(), &mut self.choices, &mut Vec::new()))
         } else {
-            let rng = self.thoughts.entry(seat).or_insert_with(|| thoughts(self.seed, seat));
-            let session = episode.watched();
-            job::run(py, |halt| {
-                let position = (session.state(), session.knowledge());
-                Ok(Thinker::halted_by(halt.clone()).choose(session.game(), position, bot, rng))
-            })?
+            let rng = self.rngs.entry(seat).or_insert_with(|| bot_rng(self.seed, seat));
+            let play = env.watched();
+            job::run(py, |halt| Ok(Searcher::halted_by(halt.clone()).choose(play, bot, rng)))?
         };
-        let chosen = episode.legal().iter().find(|legal| Some(legal.1) == mv);
+        let chosen = env.legal().iter().find(|legal| Some(legal.1) == mv);
         Ok(chosen.expect("a bot plays a legal move").0)
     }
 }
 
-pub fn admit(game: &impl Game, name: &str) -> PyResult<Bot> {
+pub fn admit(game: &impl FullGame, name: &str) -> PyResult<Bot> {
     let bot = parse(name)?;
     Lineup::new(game, &vec![bot; game.facts().players]).map_err(refusal)?;
     Ok(bot)

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use ruleplay_core::Encode;
-use ruleplay_env::{Environment, MAX_OBSERVATION};
+use ruleplay_env::{MAX_OBSERVATION, Spec};
 
 use crate::errors::Error;
 
@@ -26,8 +26,8 @@ pub fn filled<'py, T: Pod, R>(
     Ok((buffer, result.expect("the buffer was filled")))
 }
 
-pub fn observation_size<G: Encode>(environment: &Environment<G>) -> PyResult<usize> {
-    match environment.observation_size() {
+pub fn observation_size<G: Encode>(spec: &Spec<G>) -> PyResult<usize> {
+    match spec.observation_size() {
         size @ ..=MAX_OBSERVATION => Ok(size),
         size => Err(Error::new_err(format!(
             "an observation of this game would have {size} numbers, and the limit is \

@@ -54,6 +54,5 @@ pub fn claim(path: &Path, replace: Replace, force: bool) -> Result<Destination, 
 }
 
 pub fn illegal(illegal: ruleplay_core::IllegalMove) -> PyErr {
-    let error = Diagnostic::error(None, illegal.message).suggest(illegal.suggestion.as_deref());
-    IllegalMove::new_err(line(error))
+    IllegalMove::new_err(line(illegal.into()))
 }

@@ -6,7 +6,6 @@
 mod batch;
 mod bots;
 mod buffer;
-mod engines;
 mod errors;
 mod field;
 mod job;

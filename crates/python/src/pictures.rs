@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use ruleplay_core::scene::Scene;
-use ruleplay_core::{Encode, Viewer};
+use ruleplay_core::{FullGame, Match, Viewer};
 use ruleplay_draw::terminal::{self, BACKGROUND};
 use ruleplay_draw::{Artist, Frame};
-use ruleplay_env::{Episode, Step};
+use ruleplay_env::Environment;
 use ruleplay_lab::film::{Film, Manner, caption};
-use ruleplay_search::referee::referee_of;
 
 use crate::job::{self, Until};
 
@@ -28,12 +27,12 @@ pub struct Still {
 }
 
 impl Still {
-    pub fn of<G: Encode>(episode: &mut Episode<G>, viewer: Viewer) -> Still {
-        let mut scene = episode.watched().scene(viewer);
-        if let Some(mut before) = episode.before() {
-            scene.mark_changes(&before.watched().scene(viewer));
+    pub fn of<G: FullGame>(env: &mut Environment<G>, viewer: Viewer) -> Still {
+        let mut scene = env.watched().scene(viewer);
+        let played = env.moves().len();
+        if let Some(before) = played.checked_sub(1) {
+            scene.mark_changes(&env.rewound(before).scene(viewer));
         }
-        let played = episode.history().iter().copied().filter_map(Step::into_move).count();
         Still { scene, caption: caption(played) }
     }
 
@@ -64,16 +63,16 @@ impl Still {
     }
 }
 
-pub fn gif<G: Encode + 'static>(
+pub fn gif<G: FullGame>(
     py: Python,
-    episode: &Episode<G>,
+    env: &Environment<G>,
     moves: &[String],
     viewer: Viewer,
 ) -> PyResult<Vec<u8>> {
     job::run(py, |halt| {
-        let (seed, manner) = (episode.seed(), Manner { viewer, ..Manner::default() });
-        let mut referee = referee_of(Arc::clone(episode.environment().game()), seed);
-        let mut film = Film { referee: &mut *referee, seed, moves, manner };
+        let (seed, manner) = (env.seed(), Manner { viewer, ..Manner::default() });
+        let play = &mut Match::new(Arc::clone(env.spec().game()), seed);
+        let mut film = Film { play, seed, moves, manner };
         let (mut artist, mut gif) = (Artist::default(), Vec::new());
         film.measure(&mut artist);
         film.animate(&mut artist, &mut gif, &mut Until(halt))?;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use pyo3::prelude::*;
-use ruleplay_core::{Game, Seat, SeatSet, Sharing, game_seed};
+use ruleplay_core::{FullGame, Seat, SeatSet, Sharing, game_seed};
 use ruleplay_lab::{
     IDLE_REASON, Lengths, Plan, Problem, Share, Stop, all_cores, idle_in_words, idle_seats,
     playtest,
@@ -29,7 +29,7 @@ pub struct Order {
     threads: Option<usize>,
 }
 
-pub fn run<G: Game>(py: Python, game: &G, order: Order) -> PyResult<String> {
+pub fn run<G: FullGame>(py: Python, game: &G, order: Order) -> PyResult<String> {
     let lineup = Lineup::new(game, &parse_all(&order.names)?).map_err(refusal)?;
     let Order { first_game: first, games, seed, rotate, cap, probes: probe, .. } = order;
     let threads = order.threads.unwrap_or_else(all_cores);
@@ -77,7 +77,7 @@ pub struct Figures {
 }
 
 /// A problem for each seat that never got a decision.
-pub fn idle<G: Game>(game: &G, order: &Order, test: &Figures) -> String {
+pub fn idle<G: FullGame>(game: &G, order: &Order, test: &Figures) -> String {
     let movers = SeatSet(test.movers.iter().map(|&seat| SeatSet::only(seat).0).sum());
     let ended = test.decided + test.draws + test.lost;
     let problem = |seat| {
@@ -96,7 +96,7 @@ pub fn idle<G: Game>(game: &G, order: &Order, test: &Figures) -> String {
     Value::from_iter(seats.into_iter().map(problem)).to_string()
 }
 
-pub fn sharing(game: &impl Game) -> &'static str {
+pub fn sharing(game: &impl FullGame) -> &'static str {
     match game.sharing() {
         Sharing::Never => "never",
         Sharing::Maybe => "maybe",

@@ -5,27 +5,32 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use ruleplay_catalog::{Engine, Format, Input, Messages, Opened, Options, Record, with_game};
-use ruleplay_core::{Diagnostic, Facts, Game, Section, Severity, Source};
-use ruleplay_env::{Environment, Episode};
+use ruleplay_catalog::{
+    AnyGame, Engine, Format, Holder, Input, Messages, Opened, Options, Record, map_game, with_game,
+};
+use ruleplay_core::{Diagnostic, Facts, FullGame, Game, Section, Severity, Source};
+use ruleplay_env::{Environment, Spec};
 use serde_json::{Map, json};
 
 use crate::bots;
-use crate::engines::{for_each_engine, with};
 use crate::errors::{drawn, load_error};
 use crate::playtest::{self, Figures, Order};
 use crate::seed::PySeed;
 use crate::state::{State, Told};
 
-type Shared<G> = Arc<Environment<G>>;
-for_each_engine!(AnyRules of Shared);
+/// What [`Rules`] hold.
+pub struct Specs;
+
+impl Holder for Specs {
+    type Of<G: FullGame> = Arc<Spec<G>>;
+}
 
 /// The players, then each keyword with its value as text.
 type Asked = (Option<usize>, Vec<(String, String)>);
 
 #[pyclass(frozen, module = "ruleplay._native")]
 pub struct Rules {
-    pub any: AnyRules,
+    pub any: AnyGame<Specs>,
     /// Its moves, if it has any, lead to where every game starts.
     pub record: Record,
     /// Whether it starts where a record ends, which for one without moves is after its deal.
@@ -115,7 +120,7 @@ impl Rules {
         for step in history {
             match step {
                 Told::Move(name) => leg.1.push(name),
-                Told::Seed(seed) => legs.push(std::mem::replace(&mut leg, (seed.into(), vec![]))),
+                Told::Seed(seed) => legs.push(std::mem::replace(&mut leg, (seed.read()?, vec![]))),
             }
         }
         let legs = Vec::from_iter(legs.iter().chain([&leg]).map(|it| (it.0, &it.1[..])));
@@ -138,14 +143,14 @@ impl Rules {
     /// The name, the players, and whether it has chance and secrets.
     #[getter]
     fn facts(&self) -> (&str, usize, bool, bool) {
-        let facts: &Facts = with!(AnyRules, &self.any, it => it.game().facts());
+        let facts: &Facts = with_game!(&self.any, it => it.game().facts());
         (&facts.name, facts.players, facts.chance, facts.hidden_information)
     }
 
     /// The names of the actions that have one, and the number of all.
     #[getter]
     fn actions(&self) -> (&[Py<PyString>], usize) {
-        (&self.names, with!(AnyRules, &self.any, it => it.action_count()))
+        (&self.names, with_game!(&self.any, it => it.action_count()))
     }
 
     #[getter]
@@ -154,34 +159,35 @@ impl Rules {
             let features: Vec<_> = features.iter().map(|it| (&it.name, it.low, it.high)).collect();
             json!([name, features, places])
         };
-        let sections = with!(AnyRules, &self.any, it => &it.spaces().sections);
+        let sections = with_game!(&self.any, it => &it.spaces().sections);
         json!(sections.iter().map(section).collect::<Vec<_>>()).to_string()
     }
 
     fn start(this: Py<Self>, seed: PySeed) -> PyResult<State> {
         let seed = seed.read()?;
-        let any = with!(AnyRules, &this.get().any, it => Episode::new(Arc::clone(it), seed).into());
+        let any =
+            map_game!(&this.get().any, it => Box::new(Environment::new(Arc::clone(it), seed)));
         Ok(State { any, rules: this })
     }
 
     /// Raises unless each of these bots can play this game.
     fn admit(&self, names: Vec<String>) -> PyResult<()> {
         names.iter().try_for_each(|name| {
-            with!(AnyRules, &self.any, it => bots::admit(&**it.game(), name)).map(drop)
+            with_game!(&self.any, it => bots::admit(&**it.game(), name)).map(drop)
         })
     }
 
     #[getter]
     fn sharing(&self) -> &'static str {
-        with!(AnyRules, &self.any, it => playtest::sharing(&**it.game()))
+        with_game!(&self.any, it => playtest::sharing(&**it.game()))
     }
 
     fn idle(&self, order: Order, test: Figures) -> String {
-        with!(AnyRules, &self.any, it => playtest::idle(&**it.game(), &order, &test))
+        with_game!(&self.any, it => playtest::idle(&**it.game(), &order, &test))
     }
 
     fn playtest(&self, py: Python, order: Order) -> PyResult<String> {
-        with!(AnyRules, &self.any, it => playtest::run(py, &**it.game(), order))
+        with_game!(&self.any, it => playtest::run(py, &**it.game(), order))
     }
 }
 
@@ -201,10 +207,10 @@ impl Rules {
                 player_range: opened.player_range.into_inner(),
                 options: json!(Map::from_iter(opened.settings)).to_string(),
                 warnings: drawn(&messages, Severity::Warning),
-                any: with_game!(opened.game, game => Arc::new(Environment::new(game)).into()),
+                any: map_game!(opened.game, game => Arc::new(Spec::new(game))),
             })
         })?;
-        let names = with!(AnyRules, &rules.any, it => &it.spaces().actions);
+        let names = with_game!(&rules.any, it => &it.spaces().actions);
         rules.names = names.iter().map(|name| PyString::new(py, name).unbind()).collect();
         Ok(rules)
     }

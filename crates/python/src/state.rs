@@ -5,28 +5,31 @@ use std::path::PathBuf;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
-use ruleplay_catalog::Replace;
-use ruleplay_core::{Diagnostic, Encode, Game, Seat, Status, Viewer, printable};
-use ruleplay_env::{Episode, Step};
+use ruleplay_catalog::{AnyGame, Holder, Replace, map_game, with_game};
+use ruleplay_core::{
+    Diagnostic, FullGame, Game, Inspect, Notation, Seat, Status, Viewer, printable,
+};
+use ruleplay_env::Environment;
 use serde_json::json;
 
 use crate::bots::Bots;
 use crate::buffer::{Buffer, filled, observation_size};
-use crate::engines::{for_each_engine, with};
 use crate::errors::{Error, Fault, IllegalMove, claim, illegal, refusal, unwritten};
 use crate::pictures;
 use crate::rules::Rules;
 use crate::seed::PySeed;
 use crate::solve::{self, Question};
 
-for_each_engine!(
-    #[derive(Clone)]
-    AnyEpisode of Episode
-);
+/// What a [`State`] holds.
+pub struct Environments;
+
+impl Holder for Environments {
+    type Of<G: FullGame> = Box<Environment<G>>;
+}
 
 #[pyclass(module = "ruleplay._native")]
 pub struct State {
-    pub any: AnyEpisode,
+    pub any: AnyGame<Environments>,
     pub rules: Py<Rules>,
 }
 
@@ -48,33 +51,33 @@ impl From<Who> for Viewer {
 #[derive(FromPyObject, IntoPyObject)]
 pub enum Told {
     Move(String),
-    Seed(u64),
+    Seed(PySeed),
 }
 
 #[pymethods]
 impl State {
     fn copy(&self, py: Python) -> State {
-        State { any: self.any.clone(), rules: self.rules.clone_ref(py) }
+        State { any: map_game!(&self.any, it => it.clone()), rules: self.rules.clone_ref(py) }
     }
 
     /// A copy for a viewer. The replay that this takes is done here, so that the next is short.
     fn watched_copy(&mut self, py: Python) -> State {
-        with!(AnyEpisode, &mut self.any, it => _ = it.watched());
+        with_game!(&mut self.any, it => _ = it.watched());
         self.copy(py)
     }
 
     fn reseed(&mut self, seed: u64) {
-        with!(AnyEpisode, &mut self.any, it => it.reseed(seed));
+        with_game!(&mut self.any, it => it.reseed(seed));
     }
 
     #[getter]
     fn seed(&self) -> PySeed {
-        with!(AnyEpisode, &self.any, it => it.seed()).into()
+        with_game!(&self.any, it => it.seed()).into()
     }
 
     #[getter]
     fn to_move(&self) -> Option<Seat> {
-        match with!(AnyEpisode, &self.any, it => it.status()) {
+        match with_game!(&self.any, it => it.status()) {
             Status::Playing(seat) => Some(seat),
             _ => None,
         }
@@ -82,7 +85,7 @@ impl State {
 
     #[getter]
     fn status(&self) -> &'static str {
-        match with!(AnyEpisode, &self.any, it => it.status()) {
+        match with_game!(&self.any, it => it.status()) {
             Status::Playing(_) => "playing",
             Status::Over => "over",
             Status::Stuck => "stuck",
@@ -91,14 +94,13 @@ impl State {
     }
 
     fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, with!(AnyEpisode, &self.any, it => it.legal()).iter().map(|legal| legal.0))
+        PyList::new(py, with_game!(&self.any, it => it.legal()).iter().map(|legal| legal.0))
     }
 
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let (names, legal) =
-            (&self.rules.get().names, with!(AnyEpisode, &self.any, it => it.legal()));
+        let (names, legal) = (&self.rules.get().names, with_game!(&self.any, it => it.legal()));
         if legal.last().is_some_and(|last| last.0 as usize >= names.len()) {
-            return PyList::new(py, with!(AnyEpisode, &self.any, it => it.legal_names()));
+            return PyList::new(py, with_game!(&self.any, it => it.legal_names()));
         }
         PyList::new(py, legal.iter().map(|legal| &names[legal.0 as usize]))
     }
@@ -107,7 +109,7 @@ impl State {
     fn apply(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
         if let Ok(name) = mv.cast::<PyString>() {
             let name = name.to_str()?;
-            return with!(AnyEpisode, &mut self.any, it => it.play_named(name)).map_err(illegal);
+            return with_game!(&mut self.any, it => it.apply_named(name)).map_err(illegal);
         }
         let action = match mv.extract::<u32>() {
             Err(error) if error.is_instance_of::<PyTypeError>(mv.py()) => {
@@ -116,8 +118,8 @@ impl State {
             }
             action => action.ok(),
         };
-        let played = with!(AnyEpisode, &mut self.any, it => {
-            action.and_then(|action| it.move_of(action)).map(|mv| it.play(mv))
+        let played = with_game!(&mut self.any, it => {
+            action.and_then(|action| it.move_of(action)).map(|mv| it.apply(mv))
         });
         played.ok_or_else(|| {
             let name = action.and_then(|action| self.rules.get().names.get(action as usize));
@@ -129,25 +131,24 @@ impl State {
 
     fn split(&self, line: &str) -> Vec<String> {
         let line = ruleplay_catalog::moves_as_meant(line);
-        let names = with!(AnyEpisode, &self.any, it => it.game().split_moves(&line));
+        let names = with_game!(&self.any, it => it.game().split_moves(&line));
         names.into_iter().map(str::to_owned).collect()
     }
 
     fn history(&self) -> Vec<Told> {
-        let told = |step| match step {
-            Step::Play(name) => Told::Move(name),
-            Step::Reseed(seed) => Told::Seed(seed),
-        };
-        with!(AnyEpisode, &self.any, it => it.named_history()).into_iter().map(told).collect()
+        let (names, reseeds) = with_game!(&self.any, it => (it.move_names(), it.reseeds()));
+        let mut history: Vec<_> = names.into_iter().map(Told::Move).collect();
+        reseeds.iter().rev().for_each(|&(at, seed)| history.insert(at, Told::Seed(seed.into())));
+        history
     }
 
     fn rewards(&self) -> Vec<f32> {
-        with!(AnyEpisode, &self.any, it => it.rewards().collect())
+        with_game!(&self.any, it => it.rewards().collect())
     }
 
     /// As JSON: the results, places and scores, if the game has them, and its site and message.
     fn ending(&self) -> String {
-        with!(AnyEpisode, &self.any, it => {
+        with_game!(&self.any, it => {
             let (game, state) = (it.game(), it.state());
             let (outcome, site) = (game.outcome(state), game.site(state));
             let results = outcome.as_ref().map(|outcome| {
@@ -167,23 +168,23 @@ impl State {
 
     /// Raises `Fault` if the rules have faulted.
     fn check(&self) -> PyResult<()> {
-        with!(AnyEpisode, &self.any, it => match it.status() {
+        with_game!(&self.any, it => match it.status() {
             Status::Fault => Err(fault(it)),
             _ => Ok(()),
         })
     }
 
     fn position(&self) -> String {
-        with!(AnyEpisode, &self.any, it => it.game().position(it.state())).to_string()
+        with_game!(&self.any, it => it.game().position(it.state())).to_string()
     }
 
     fn describe(&self) -> String {
-        printable(&with!(AnyEpisode, &self.any, it => it.game().describe(it.state()))).into_owned()
+        printable(&with_game!(&self.any, it => it.game().describe(it.state()))).into_owned()
     }
 
     fn observe<'py>(&mut self, py: Python<'py>, seat: Seat) -> PyResult<Buffer<'py>> {
-        with!(AnyEpisode, &mut self.any, it => {
-            let size = observation_size(it.environment())?;
+        with_game!(&mut self.any, it => {
+            let size = observation_size(it.spec())?;
             let observe = |numbers: &mut [f32]| {
                 it.observe(seat, numbers);
                 Ok(())
@@ -193,8 +194,7 @@ impl State {
     }
 
     fn mask<'py>(&self, py: Python<'py>) -> PyResult<Buffer<'py>> {
-        let (count, legal) =
-            with!(AnyEpisode, &self.any, it => (it.environment().action_count(), it.legal()));
+        let (count, legal) = with_game!(&self.any, it => (it.spec().action_count(), it.legal()));
         let mark = |mask: &mut [u8]| {
             legal.iter().for_each(|legal| mask[legal.0 as usize] = 1);
             Ok(())
@@ -203,30 +203,30 @@ impl State {
     }
 
     fn scene(&mut self, who: Who) -> String {
-        json!(with!(AnyEpisode, &mut self.any, it => it.watched().scene(who.into()))).to_string()
+        json!(with_game!(&mut self.any, it => it.watched().scene(who.into()))).to_string()
     }
 
     fn text(&mut self, who: Who) -> String {
-        pictures::text(&with!(AnyEpisode, &mut self.any, it => it.watched().scene(who.into())))
+        pictures::text(&with_game!(&mut self.any, it => it.watched().scene(who.into())))
     }
 
     fn svg(&mut self, who: Who) -> String {
-        with!(AnyEpisode, &mut self.any, it => pictures::Still::of(it, who.into())).svg()
+        with_game!(&mut self.any, it => pictures::Still::of(it, who.into())).svg()
     }
 
     fn png<'py>(&mut self, py: Python<'py>, who: Who) -> PyResult<Bound<'py, PyBytes>> {
-        let still = with!(AnyEpisode, &mut self.any, it => pictures::Still::of(it, who.into()));
+        let still = with_game!(&mut self.any, it => pictures::Still::of(it, who.into()));
         Ok(PyBytes::new(py, &py.detach(|| still.png())?))
     }
 
     fn pixels<'py>(&mut self, py: Python<'py>, who: Who, side: usize) -> PyResult<Buffer<'py>> {
-        let still = with!(AnyEpisode, &mut self.any, it => pictures::Still::of(it, who.into()));
+        let still = with_game!(&mut self.any, it => pictures::Still::of(it, who.into()));
         Ok(filled(py, side * side, |rgb| Ok(py.detach(|| still.paint(side, rgb))?))?.0)
     }
 
     fn gif<'py>(&self, py: Python<'py>, who: Who) -> PyResult<Bound<'py, PyBytes>> {
         let moves = self.moves("drawn from its start")?;
-        let gif = with!(AnyEpisode, &self.any, it => pictures::gif(py, it, &moves, who.into()))?;
+        let gif = with_game!(&self.any, it => pictures::gif(py, it, &moves, who.into()))?;
         Ok(PyBytes::new(py, &gif))
     }
 
@@ -234,49 +234,40 @@ impl State {
         let rules = self.rules.get();
         let mut record = rules.record.clone();
         if !rules.is_continued {
-            record.seed = with!(AnyEpisode, &self.any, it => it.seed());
-        } else if with!(AnyEpisode, &self.any, it => it.game().facts().chance) {
+            record.seed = with_game!(&self.any, it => it.seed());
+        } else if with_game!(&self.any, it => it.game().facts().chance) {
             let why = "this game starts where a record ends, with other chance, so no record fits";
             return Err(refusal(Diagnostic::error(None, why).hint("go on with `load_record`")));
         }
         record.moves.extend(self.moves("saved as a record")?);
-        let has_chance = with!(AnyEpisode, &self.any, it => it.game().facts().chance);
+        let has_chance = with_game!(&self.any, it => it.game().facts().chance);
         let file = claim(&path, Replace::Record { by: &[&record], has_chance }, force)?;
         record.save(&file).map_err(unwritten)
     }
 
     /// The action that a bot takes.
     fn think(&mut self, py: Python, bots: &mut Bots, name: &str) -> PyResult<u32> {
-        with!(AnyEpisode, &mut self.any, it => bots.choose(py, it, name))
+        with_game!(&mut self.any, it => bots.choose(py, it, name))
     }
 
     fn solve(&self, py: Python, question: Question) -> PyResult<String> {
-        with!(AnyEpisode, &self.any, it => solve::run(py, it, question))
+        with_game!(&self.any, it => solve::run(py, it, question))
     }
 }
 
 impl State {
     /// The moves, if they and the seed make the whole game.
     fn moves(&self, purpose: &str) -> PyResult<Vec<String>> {
-        let name = |told| match told {
-            Told::Move(name) => Ok(name),
-            Told::Seed(_) => {
-                Err(Error::new_err(format!("a copy with a new seed cannot be {purpose}")))
-            }
-        };
-        self.history().into_iter().map(name).collect()
+        if !with_game!(&self.any, it => it.reseeds()).is_empty() {
+            return Err(Error::new_err(format!("a copy with a new seed cannot be {purpose}")));
+        }
+        Ok(with_game!(&self.any, it => it.move_names()))
     }
 }
 
 /// Says where a game faulted, and how to repeat it.
-pub fn fault<G: Encode>(episode: &Episode<G>) -> PyErr {
-    let (game, steps) = (episode.game(), episode.named_history().into_iter());
-    let moves = steps.filter_map(Step::into_move);
-    let cause = game.explain(episode.state());
-    let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, game.source()));
-    Fault::new_err((
-        cause.unwrap_or_default(),
-        PySeed::from(episode.seed()),
-        moves.collect::<Vec<_>>(),
-    ))
+pub fn fault<G: FullGame>(env: &Environment<G>) -> PyErr {
+    let cause = env.game().explain(env.state());
+    let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, env.game().source()));
+    Fault::new_err((cause.unwrap_or_default(), PySeed::from(env.seed()), env.move_names()))
 }

@@ -2,11 +2,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use ruleplay_catalog::{Format, Input, Messages, with_game};
-use ruleplay_core::{Diagnostic, Severity};
-use ruleplay_lab::{MAX_DEPTH, Plan, all_cores};
+use ruleplay_catalog::{AnyGame, Format, Holder, Input, Messages, map_game, with_game};
+use ruleplay_core::{Diagnostic, Facts, FullGame, Game as _, Match, Severity};
+use ruleplay_lab::{MAX_DEPTH, Plan, Unwatched, all_cores, perft, playtest};
 
-use crate::erased::Rules;
 use crate::{Error, Play, Playtest};
 
 /// The choices that are made before play.
@@ -55,9 +54,15 @@ impl Options {
 /// Compiled rules, with the player count and options fixed. Clones share them.
 #[derive(Clone)]
 pub struct Game {
-    rules: Arc<dyn Rules>,
+    rules: Arc<AnyGame<Shared>>,
     warnings: Arc<[String]>,
     threads: usize,
+}
+
+struct Shared;
+
+impl Holder for Shared {
+    type Of<G: FullGame> = Arc<G>;
 }
 
 impl Game {
@@ -90,20 +95,24 @@ impl Game {
         let opened = input.open(&options.rules, &mut messages);
         let opened = opened.ok_or_else(|| Error::of_all(&messages))?;
         Ok(Game {
-            rules: with_game!(opened.game, game => Arc::new(game)),
+            rules: Arc::new(map_game!(opened.game, game => Arc::new(game))),
             warnings: messages.of(Severity::Warning).map(ToString::to_string).collect(),
             threads: options.threads.unwrap_or_else(all_cores),
         })
     }
 
+    fn facts(&self) -> &Facts {
+        with_game!(&*self.rules, game => game.facts())
+    }
+
     /// The name that the rules give the game.
     pub fn name(&self) -> &str {
-        &self.rules.facts().name
+        &self.facts().name
     }
 
     /// How many play.
     pub fn players(&self) -> usize {
-        self.rules.facts().players
+        self.facts().players
     }
 
     /// Likely mistakes in the rules, for people to read.
@@ -113,14 +122,17 @@ impl Game {
 
     /// Sets up one game. Its rolls and shuffles come from `seed`.
     pub fn start(&self, seed: u64) -> Play {
-        Play(Arc::clone(&self.rules).start(seed))
+        with_game!(&*self.rules, game => Play(Box::new(Match::new(Arc::clone(game), seed))))
     }
 
     /// Plays games between random seats, and stops each at 10,000 decisions. The figures are those
     /// of `ruleplay playtest` with the same `--games` and `--seed`.
     pub fn playtest(&self, games: u64, seed: u64) -> Playtest {
         let plan = Plan { threads: self.threads, ..Plan::new(Some(games), seed) };
-        Playtest::of(self.rules.playtest(&plan), seed)
+        Playtest::of(
+            with_game!(&*self.rules, game => playtest(&**game, &plan, &mut Unwatched)),
+            seed,
+        )
     }
 
     /// Counts the sequences of exactly 1, 2, ... `depth` decisions. A game that has ended, by a
@@ -130,7 +142,9 @@ impl Game {
             let message = format!("the depth is {depth}, but the most is {MAX_DEPTH}");
             return Err(Error::of(Diagnostic::error(None, message)));
         }
-        Ok(self.rules.perft(seed, depth, self.threads).counts)
+        let threads = self.threads;
+        Ok(with_game!(&*self.rules, it => perft(&**it, seed, depth, threads, &mut Unwatched))
+            .counts)
     }
 }
 

@@ -24,7 +24,6 @@
 
 #![warn(missing_docs)]
 
-mod erased;
 mod error;
 mod game;
 mod play;

@@ -1,15 +1,15 @@
 use std::fmt;
 
 use ruleplay_core::{self as core, printable};
+use ruleplay_search::AnyMatch;
 
 use crate::Error;
-use crate::erased::Position;
 
 /// One game in progress, from [`Game::start`](crate::Game::start).
 ///
 /// It displays the whole position for people to read, secrets included. A clone goes on with the
 /// same rolls and shuffles as the original would.
-pub struct Play(pub(crate) Box<dyn Position>);
+pub struct Play(pub(crate) Box<dyn AnyMatch>);
 
 /// How a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,13 +49,13 @@ impl Play {
 
     /// The names of the legal moves: none once the game has ended.
     pub fn legal_moves(&self) -> Vec<String> {
-        self.0.legal_moves()
+        self.0.legal_names()
     }
 
     /// Plays one move, and all that follows up to the next decision. An illegal move is an error,
     /// and changes nothing.
     pub fn apply(&mut self, name: &str) -> Result<(), Error> {
-        self.0.apply(name).map_err(Error::of)
+        self.0.apply(name).map_err(|illegal| Error::of(illegal.into()))
     }
 
     /// By seat, once the game is over or stuck.
@@ -65,12 +65,17 @@ impl Play {
             core::SeatResult::Draw => SeatResult::Draw,
             core::SeatResult::Loss => SeatResult::Loss,
         };
-        Some(self.0.results()?.into_iter().map(public).collect())
+        let results = self.0.outcome()?.results;
+        Some((0..self.0.facts().players).map(|seat| public(results.of(seat))).collect())
     }
 
     /// Where and why a stuck or faulty game stopped, for people to read.
     pub fn problem(&self) -> Option<String> {
-        matches!(self.status(), Status::Stuck | Status::Fault).then(|| self.0.explain())?
+        let message = self.0.trouble()?.0.message;
+        Some(match self.0.site().line {
+            Some(line) => format!("line {line}: {message}"),
+            None => message,
+        })
     }
 }
 

@@ -2,11 +2,13 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod any_match;
 pub mod duel;
 pub mod multiplayer;
 pub mod puzzle;
-pub mod referee;
 pub mod seats;
+
+pub use any_match::{AnyMatch, Solution};
 
 /// For a thread that runs rules: an engine may recurse as deep as they nest.
 pub const STACK_BYTES: usize = 32 << 20;

@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use ruleplay_core::{Game, Goal, Rng, SeatResult, SeatSet, Sharing, Site};
+use ruleplay_core::{Goal, Rng, SeatResult, SeatSet, Sharing, Site, Solve};
 
 use crate::duel::{self, Unfit};
 use crate::puzzle::{self, Limits, SolveError, Stop, Verdict};
@@ -36,7 +36,7 @@ pub enum Refusal {
 }
 
 /// Whether [`solve`] may have an answer.
-pub fn fits<G: Game>(game: &G) -> Result<(), Unfit> {
+pub fn fits<G: Solve>(game: &G) -> Result<(), Unfit> {
     match game.sharing() {
         Sharing::Never => duel::fits(game.facts()),
         // Players who agree on their moves beforehand lose nothing by secrets.
@@ -46,7 +46,7 @@ pub fn fits<G: Game>(game: &G) -> Result<(), Unfit> {
 }
 
 /// Solves a position that is being played. `watch` returns whether to go on.
-pub fn solve<G: Game>(
+pub fn solve<G: Solve>(
     game: &G,
     start: &G::State,
     limits: Limits,
@@ -61,7 +61,7 @@ pub fn solve<G: Game>(
     }
 }
 
-struct Job<'a, G: Game, W> {
+struct Job<'a, G: Solve, W> {
     game: &'a G,
     start: &'a G::State,
     limits: Limits,
@@ -69,7 +69,7 @@ struct Job<'a, G: Game, W> {
     watch: W,
 }
 
-impl<G: Game, W: FnMut(Progress) -> bool> Job<'_, G, W> {
+impl<G: Solve, W: FnMut(Progress) -> bool> Job<'_, G, W> {
     /// A win that one player can force alone comes before one that takes everybody's help, unless
     /// the game looks co-operative.
     fn either(&mut self) -> Result<Found, Refusal> {
@@ -128,7 +128,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn of<G: Game>(game: &G, start: &G::State) -> Sample {
+    fn of<G: Solve>(game: &G, start: &G::State) -> Sample {
         let (mut chance, mut choices) = (Rng::chance(0), Rng::choices(0));
         let (mut state, mut room) = (start.clone(), Vec::new());
         let (mut sample, mut decisions) = (Sample::default(), 0);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use ruleplay_catalog::with_game;
-use ruleplay_core::Game;
+use ruleplay_core::FullGame;
 use ruleplay_lab::report::{Brief, Report};
 use ruleplay_lab::{Example, Plan, Watcher, playtest};
 use serde_json::json;
@@ -63,7 +63,7 @@ pub async fn run(services: Arc<Services>, setup: Setup, errand: Errand) -> Answe
     Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
 }
 
-fn page<G: Game>(
+fn page<G: FullGame>(
     game: &G,
     prepared: &Prepared,
     errand: Errand,
@@ -79,7 +79,7 @@ fn page<G: Game>(
     Report::new(game, &brief, &mut follower()).page(&[])
 }
 
-fn repeat_command<G: Game>(game: &G, prepared: &Prepared, example: &Example) -> String {
+fn repeat_command<G: FullGame>(game: &G, prepared: &Prepared, example: &Example) -> String {
     let mut words = vec!["ruleplay".to_owned(), "run".to_owned()];
     words.extend(prepared.arguments());
     words.extend(["--seed".to_owned(), example.seed.to_string()]);

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::{Bot, Halt};
 use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, sleep_until};
@@ -119,7 +119,7 @@ impl Room {
     async fn think(self: &Arc<Self>, bot: Bot) -> Result<String, Refusal> {
         let Limits { bot_patience, bot_grace, .. } = self.services.limits;
         let due = Instant::now() + bot_patience;
-        let think = move |play: Box<dyn Referee>| {
+        let think = move |play: Box<dyn AnyMatch>| {
             let halt = Halt::at(due.max(Instant::now() + bot_grace));
             Ok(play.think(bot, &mut fresh_generator(), halt))
         };

@@ -13,7 +13,7 @@ const OBSTACLE: u32 = 4;
 /// The distance where no way to a win is in sight.
 const FAR: u32 = 250;
 
-impl Guide<State> for Level {
+impl Guide for Level {
     #[inline]
     fn is_a_walk(&self, after: &State) -> bool {
         after.head.was_quiet

@@ -2,8 +2,9 @@
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Condition, Diagnostic, Event, EventKind, Facts, Game, Goal, Guide, IllegalMove, Move,
-    NamedMove, Outcome, Parts, Results, Rng, SeatSet, Site, Source, Status, Viewer,
+    Choice, Condition, Coverage, Diagnostic, Evaluate, Event, EventKind, Facts, Game, Goal, Guess,
+    Guide, IllegalMove, Inspect, Move, NamedMove, Notation, Outcome, Parts, Profile, Puzzle,
+    Results, Rng, Seat, SeatSet, Show, Site, Solve, Source, Status, Viewer, Watch, no_evaluation,
 };
 
 use super::level::Level;
@@ -25,9 +26,6 @@ const WON: &str = "reached_win";
 
 impl Game for Level {
     type State = State;
-    /// What the last move did.
-    type Knowledge = Vec<Event>;
-    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -72,47 +70,9 @@ impl Game for Level {
     fn site(&self, state: &State) -> Site {
         Site { line: None, reason: if state.head.is_won { WON } else { Site::DECISION } }
     }
+}
 
-    /// A level cannot get stuck or fault, and its decisions have no place in its text.
-    fn explain(&self, _state: &State) -> Option<Diagnostic> {
-        None
-    }
-
-    fn source(&self) -> Option<&Source> {
-        None
-    }
-
-    #[inline]
-    fn key(&self, state: &State, key: &mut Vec<u8>) {
-        self.keyer.pack(state, key);
-    }
-
-    #[inline]
-    fn unpack(&self, key: &[u8], state: &mut State) -> bool {
-        self.keyer.unpack(key, state);
-        true
-    }
-
-    fn state_bytes(&self, state: &State) -> usize {
-        size_of::<State>() + state.heap_bytes()
-    }
-
-    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
-        Rule::parse(text).map(Condition::from)
-    }
-
-    fn holds(&self, state: &State, condition: Condition) -> bool {
-        state.rules().any(|rule| Condition::from(rule) == condition)
-    }
-
-    fn rules_in_force(&self, state: &State) -> Option<Vec<String>> {
-        Some(state.rules().map(|rule| rule.to_string()).collect())
-    }
-
-    fn rules_out(&self, goal: &Goal) -> Option<String> {
-        self.obstacle(goal)
-    }
-
+impl Notation for Level {
     fn named_moves(&self, state: &State) -> Vec<NamedMove> {
         let all = (0..)
             .zip(ACTIONS)
@@ -135,7 +95,9 @@ impl Game for Level {
     fn join_moves(&self, names: &[String]) -> String {
         names.concat()
     }
+}
 
+impl Inspect for Level {
     fn position(&self, state: &State) -> serde_json::Value {
         state.rows().iter().map(|row| row.concat()).collect::<Vec<_>>().join("/").into()
     }
@@ -148,14 +110,24 @@ impl Game for Level {
             let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:^width$}"));
             cells.collect::<Vec<_>>().join(" ") + "\n"
         };
-        let rules = self.rules_in_force(state).filter(|rules| !rules.is_empty());
-        let rules = rules.map_or("none".to_owned(), |rules| rules.join(", "));
+        let rules = self.rules_in_force(state);
+        let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
         format!("{}Rules: {rules}\n", rows.iter().map(line).collect::<String>())
     }
 
-    fn guide(&self) -> Option<&dyn Guide<State>> {
-        Some(self)
+    /// A level cannot get stuck or fault, and its decisions have no place in its text.
+    fn explain(&self, _state: &State) -> Option<Diagnostic> {
+        None
     }
+
+    fn source(&self) -> Option<&Source> {
+        None
+    }
+}
+
+impl Watch for Level {
+    /// What the last move did.
+    type Knowledge = Vec<Event>;
 
     fn start_watched(&self, chance: &mut Rng) -> (State, Vec<Event>) {
         (self.start(chance), Vec::new())
@@ -192,18 +164,86 @@ impl Game for Level {
         }
     }
 
-    fn view(&self, state: &State, _events: &Vec<Event>, viewer: Viewer) -> View {
-        View { state: state.clone(), is_player: viewer != Viewer::Spectator }
-    }
-
     fn events(&self, events: &Vec<Event>, _viewer: Viewer) -> Vec<Event> {
         events.clone()
+    }
+}
+
+impl Show for Level {
+    type View = View;
+
+    fn view(&self, state: &State, _events: &Vec<Event>, viewer: Viewer) -> View {
+        View { state: state.clone(), is_player: viewer != Viewer::Spectator }
     }
 
     fn scene(&self, view: &View) -> Scene {
         scene::scene(&self.facts.name, view)
     }
+}
 
+impl Guess for Level {
+    fn guesser<'a>(
+        &'a self,
+        state: &'a State,
+        _: &Vec<Event>,
+        _: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) {
+        move |_, guess| guess.clone_from(state)
+    }
+
+    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
+        self.key(state, key);
+    }
+
+    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
+        no_evaluation()
+    }
+}
+
+impl Solve for Level {
+    #[inline]
+    fn key(&self, state: &State, key: &mut Vec<u8>) {
+        self.keyer.pack(state, key);
+    }
+
+    fn state_bytes(&self, state: &State) -> usize {
+        size_of::<State>() + state.heap_bytes()
+    }
+
+    #[inline]
+    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = State>> {
+        Some(self)
+    }
+}
+
+impl Puzzle for Level {
+    #[inline]
+    fn unpack(&self, key: &[u8], state: &mut State) {
+        self.keyer.unpack(key, state);
+    }
+
+    fn rules_in_force(&self, state: &State) -> Vec<String> {
+        state.rules().map(|rule| rule.to_string()).collect()
+    }
+
+    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
+        Rule::parse(text).map(Condition::from)
+    }
+
+    fn holds(&self, state: &State, condition: Condition) -> bool {
+        state.rules().any(|rule| Condition::from(rule) == condition)
+    }
+
+    fn rules_out(&self, goal: &Goal) -> Option<String> {
+        self.obstacle(goal)
+    }
+
+    fn as_guide(&self) -> Option<&dyn Guide<State = State>> {
+        Some(self)
+    }
+}
+
+impl Profile for Level {
     fn parts(&self) -> Parts {
         let name = |action: Option<Direction>| action.map_or("wait", Direction::word).to_owned();
         let choices = ACTIONS.map(|(action, _)| Choice { name: name(action), is_card: false });
@@ -212,5 +252,9 @@ impl Game for Level {
 
     fn choice_of(&self, _state: &State, mv: Move) -> Option<usize> {
         Some(mv.0 as usize)
+    }
+
+    fn coverage<'a>(&self, _knowledge: &'a Vec<Event>) -> Option<&'a Coverage> {
+        None
     }
 }

@@ -2,8 +2,9 @@
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Condition, Diagnostic, Event, Facts, Game, Goal, IllegalMove, Move, NamedMove, Outcome,
-    Parts, Results, Rng, SeatSet, Site, Source, Status, Viewer,
+    Choice, Condition, Coverage, Diagnostic, Evaluate, Event, Facts, Game, Goal, Guess, Guide,
+    IllegalMove, Inspect, Move, NamedMove, Notation, Outcome, Parts, Profile, Puzzle, Results, Rng,
+    Seat, SeatSet, Show, Site, Solve, Source, Status, Viewer, Watch, no_evaluation,
 };
 
 use super::cell::{Cell, Kinds};
@@ -15,8 +16,6 @@ use crate::{Direction, direction};
 
 impl Game for Level {
     type State = State;
-    type Knowledge = Knowledge;
-    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -69,47 +68,9 @@ impl Game for Level {
         };
         Site { line: None, reason }
     }
+}
 
-    /// A level cannot get stuck or fault, and its decisions have no place in its text.
-    fn explain(&self, _state: &State) -> Option<Diagnostic> {
-        None
-    }
-
-    fn source(&self) -> Option<&Source> {
-        Some(&self.source)
-    }
-
-    #[inline]
-    fn key(&self, state: &State, key: &mut Vec<u8>) {
-        state.pack(key);
-    }
-
-    #[inline]
-    fn unpack(&self, key: &[u8], state: &mut State) -> bool {
-        state.unpack(key);
-        true
-    }
-
-    fn state_bytes(&self, state: &State) -> usize {
-        size_of::<State>() + state.heap_bytes()
-    }
-
-    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
-        Rule::parse(text).map(Condition::from)
-    }
-
-    fn holds(&self, state: &State, condition: Condition) -> bool {
-        state.rule_set().contains(condition)
-    }
-
-    fn rules_in_force(&self, state: &State) -> Option<Vec<String>> {
-        Some(state.rules().map(|rule| rule.to_string()).collect())
-    }
-
-    fn rules_out(&self, goal: &Goal) -> Option<String> {
-        self.obstacle(goal)
-    }
-
+impl Notation for Level {
     fn named_moves(&self, state: &State) -> Vec<NamedMove> {
         let named = |to: Direction| NamedMove { mv: to.into(), name: to.symbol().to_owned() };
         if state.ending().is_some() { Vec::new() } else { Direction::ALL.map(named).into() }
@@ -130,19 +91,34 @@ impl Game for Level {
     fn join_moves(&self, names: &[String]) -> String {
         names.concat()
     }
+}
 
+impl Inspect for Level {
     fn position(&self, state: &State) -> serde_json::Value {
         state.rows().map(|row| row.map(Cell::symbol).collect::<String>()).collect()
     }
 
     fn describe(&self, state: &State) -> String {
         let mut lines: Vec<String> = state.rows().map(line).collect();
-        let rules = self.rules_in_force(state).unwrap_or_default();
+        let rules = self.rules_in_force(state);
         let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
         lines.push(format!("Rules: {rules}"));
         lines.extend(state.ending().map(|ending| why_it_ended(state, ending)));
         lines.join("\n") + "\n"
     }
+
+    /// A level cannot get stuck or fault, and its decisions have no place in its text.
+    fn explain(&self, _state: &State) -> Option<Diagnostic> {
+        None
+    }
+
+    fn source(&self) -> Option<&Source> {
+        Some(&self.source)
+    }
+}
+
+impl Watch for Level {
+    type Knowledge = Knowledge;
 
     fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
         (self.start(chance), Knowledge::new(&self.start))
@@ -160,6 +136,14 @@ impl Game for Level {
         knowledge.note(&before, Direction::ALL[mv.0 as usize], state);
     }
 
+    fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
+        knowledge.events.clone()
+    }
+}
+
+impl Show for Level {
+    type View = View;
+
     fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
         knowledge.view(state, viewer != Viewer::Spectator)
     }
@@ -167,11 +151,71 @@ impl Game for Level {
     fn scene(&self, view: &View) -> Scene {
         super::scene::scene(&self.facts.name, view)
     }
+}
 
-    fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
-        knowledge.events.clone()
+impl Guess for Level {
+    fn guesser<'a>(
+        &'a self,
+        state: &'a State,
+        _: &Knowledge,
+        _: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) {
+        move |_, guess| guess.clone_from(state)
     }
 
+    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
+        self.key(state, key);
+    }
+
+    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
+        no_evaluation()
+    }
+}
+
+impl Solve for Level {
+    #[inline]
+    fn key(&self, state: &State, key: &mut Vec<u8>) {
+        state.pack(key);
+    }
+
+    fn state_bytes(&self, state: &State) -> usize {
+        size_of::<State>() + state.heap_bytes()
+    }
+
+    #[inline]
+    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = State>> {
+        Some(self)
+    }
+}
+
+impl Puzzle for Level {
+    #[inline]
+    fn unpack(&self, key: &[u8], state: &mut State) {
+        state.unpack(key);
+    }
+
+    fn rules_in_force(&self, state: &State) -> Vec<String> {
+        state.rules().map(|rule| rule.to_string()).collect()
+    }
+
+    fn parse_condition(&self, text: &str) -> Result<Condition, Diagnostic> {
+        Rule::parse(text).map(Condition::from)
+    }
+
+    fn holds(&self, state: &State, condition: Condition) -> bool {
+        state.rule_set().contains(condition)
+    }
+
+    fn rules_out(&self, goal: &Goal) -> Option<String> {
+        self.obstacle(goal)
+    }
+
+    fn as_guide(&self) -> Option<&dyn Guide<State = State>> {
+        None
+    }
+}
+
+impl Profile for Level {
     fn parts(&self) -> Parts {
         let choice = |to: Direction| Choice { name: to.word().to_owned(), is_card: false };
         Parts { choices: Direction::ALL.map(choice).into(), ..Parts::default() }
@@ -179,6 +223,10 @@ impl Game for Level {
 
     fn choice_of(&self, _state: &State, mv: Move) -> Option<usize> {
         Some(mv.0 as usize)
+    }
+
+    fn coverage<'a>(&self, _knowledge: &'a Knowledge) -> Option<&'a Coverage> {
+        None
     }
 }
 

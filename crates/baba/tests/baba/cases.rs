@@ -1,6 +1,6 @@
 //! The engine against what other programs found, and the rules one at a time.
 
-use ruleplay_core::Game;
+use ruleplay_core::{Game, Inspect};
 
 use crate::plain::{Plain, Standing};
 use crate::support::*;
@@ -14,6 +14,7 @@ fn the_described_sequences_end_as_described() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn the_original_authors_sequences_end_as_they_say() {
     let level = standard();
     for (moves, wins) in outside_sequences() {

@@ -22,11 +22,23 @@ fn the_golfed_program_is_as_short_as_its_page_says() {
 
 #[test]
 fn both_programs_agree_with_the_engine() {
+    let reasons = compare(sequences(&standard()));
+    assert!(reasons.len() == 4 && reasons.values().all(|&count| count > 100), "{reasons:?}");
+}
+
+#[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
+fn they_agree_on_the_original_authors_sequences() {
+    compare(outside_sequences().into_iter().map(|(moves, _)| moves).collect());
+}
+
+/// Holds both programs to the engine, and counts the reasons that the games end with.
+fn compare(sequences: Vec<String>) -> BTreeMap<&'static str, usize> {
     let folder = tempfile::tempdir().unwrap();
     let programs = ["golfed", "readable"].map(|name| compile(name, folder.path()));
     let level = standard();
     let mut reasons = BTreeMap::new();
-    for moves in sequences(&level) {
+    for moves in sequences {
         let (end, _) = play(&level, &moves);
         let wins = (standing(&level, &end) == Standing::Won).to_string();
         for program in &programs {
@@ -36,7 +48,7 @@ fn both_programs_agree_with_the_engine() {
         }
         *reasons.entry(level.site(&end).reason).or_insert(0) += 1;
     }
-    assert!(reasons.len() == 4 && reasons.values().all(|&count| count > 100), "{reasons:?}");
+    reasons
 }
 
 /// Without optimisation, so that an overflow would panic.
@@ -57,8 +69,7 @@ fn sequences(level: &Level) -> Vec<String> {
         (0..rng.below(most)).map(|_| char::from(pick(rng, "^V<>"))).collect()
     };
     let mut parents: Vec<String> = SEQUENCES.iter().map(|(moves, _)| (*moves).into()).collect();
-    let mut sequences: Vec<String> = outside_sequences().into_iter().map(|(it, _)| it).collect();
-    sequences.extend((0..500).map(|_| walk(&mut rng, 200)));
+    let mut sequences: Vec<String> = (0..500).map(|_| walk(&mut rng, 200)).collect();
 
     let mut endings = BTreeMap::new();
     for round in 0..100_000 {

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ruleplay_baba::keke::{Level, Set, State};
-use ruleplay_core::{Encode, Game, Goal, Move, Rng, SeatResult, Source, Status, Viewer};
+use ruleplay_core::{
+    Encode, Game, Goal, Inspect, Move, Notation, Puzzle, Rng, SeatResult, Show, Solve, Source,
+    Status, Viewer,
+};
 use ruleplay_search::puzzle::{self, Limits, Report, Stop, Verdict};
 use serde_json::{Value, json};
 
@@ -65,10 +68,10 @@ fn every_quirk_is_kept() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn every_trace_of_the_competitions_simulator_is_repeated() {
-    let Some(corpus) = std::env::var_os("RULEPLAY_CORPUS").map(PathBuf::from) else {
-        return eprintln!("skipped: RULEPLAY_CORPUS is not set");
-    };
+    let corpus =
+        PathBuf::from(std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set"));
     let text = |name: &str| std::fs::read_to_string(corpus.join("keke").join(name)).unwrap();
     let (traces, mut sets) = (text("traces.jsonl"), HashMap::new());
     assert!(traces.lines().count() > 2_000);
@@ -267,7 +270,7 @@ fn each_bundled_level_stores_a_shortest_win() {
 fn nothing_passes_the_edge_or_is_read_round_it() {
     let level = read("b.B12\n....F\n13..f").unwrap();
     assert_eq!(play(&level, "ulrrrr"), (false, 6, ".bB12/....F/13..f".into()));
-    assert_eq!(level.rules_in_force(&start(&level)).unwrap(), ["baba is you"]);
+    assert_eq!(level.rules_in_force(&start(&level)), ["baba is you"]);
 }
 
 #[test]

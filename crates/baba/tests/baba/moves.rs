@@ -1,6 +1,6 @@
 //! Moves as people type them.
 
-use ruleplay_core::Game;
+use ruleplay_core::Notation;
 
 use crate::support::{play, standard};
 

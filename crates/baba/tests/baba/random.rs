@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ruleplay_core::{Game, Move, Rng};
+use ruleplay_core::{Game, Inspect, Move, Puzzle, Rng, Solve};
 
 use crate::plain::{Plain, Standing};
 use crate::support::*;
@@ -34,7 +34,7 @@ fn walk(rng: &mut Rng, width: usize, height: usize, moves: usize) -> usize {
 
         // Half the time, play goes on from the key alone.
         if rng.below(2) == 0 {
-            assert!(level.unpack(&key, &mut unpacked));
+            level.unpack(&key, &mut unpacked);
             std::mem::swap(&mut state, &mut unpacked);
         }
         let mv = rng.below(4);

@@ -1,7 +1,7 @@
 //! Level files, good and bad.
 
 use ruleplay_baba::simple::Level;
-use ruleplay_core::{Game, Rng, Source};
+use ruleplay_core::{Inspect, Rng, Source};
 
 use crate::support::{level, play, strings};
 

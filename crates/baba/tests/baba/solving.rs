@@ -1,7 +1,7 @@
 //! The solver on levels, against known lengths and the plain search.
 
 use ruleplay_baba::simple::Level;
-use ruleplay_core::{Game, Goal, Rng, SeatResult};
+use ruleplay_core::{Goal, Puzzle, Rng, SeatResult};
 use ruleplay_search::puzzle::{Limits, Stop, Verdict};
 
 use crate::plain::{self, Plain, Standing};

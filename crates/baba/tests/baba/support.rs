@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ruleplay_baba::simple::{Level, State};
-use ruleplay_core::{Game, Goal, Rng, SeatResult, Source};
+use ruleplay_core::{Game, Goal, Notation, Rng, SeatResult, Source};
 use ruleplay_search::puzzle::{self, Limits, Report, Verdict};
 use serde_json::Value;
 
@@ -119,10 +119,7 @@ pub fn random_rows(rng: &mut Rng, width: usize, height: usize) -> Vec<String> {
 
 /// Other people's sequences on the standard level, each with whether it wins.
 pub fn outside_sequences() -> Vec<(String, bool)> {
-    let Some(corpus) = std::env::var_os("RULEPLAY_CORPUS") else {
-        eprintln!("skipped the outside sequences: RULEPLAY_CORPUS is not set");
-        return Vec::new();
-    };
+    let corpus = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
     let text = std::fs::read_to_string(PathBuf::from(corpus).join("baba/sequences.json")).unwrap();
     let named: serde_json::Map<String, Value> = serde_json::from_str(&text).unwrap();
     assert!(!named.is_empty());

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use ruleplay_bgl::{BglGame, Settings, compile};
 use ruleplay_bgl_generator::program;
-use ruleplay_core::{Game, Rng, Source, Status};
+use ruleplay_core::{Game, Inspect, Notation, Rng, Solve, Source, Status};
 
 type State = <BglGame as Game>::State;
 

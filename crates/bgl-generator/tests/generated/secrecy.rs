@@ -32,7 +32,7 @@ fn twins_have_one_view_log_scene_and_observation() {
                     let [a, b] = [a, b].map(|it| {
                         let mut numbers =
                             vec![0.0; spaces.sections.iter().map(Section::size).sum()];
-                        game.observe(&book, (it.state(), Some(it.knowledge())), seat, &mut numbers);
+                        game.observe(&book, (it.state(), Some(it.watch())), seat, &mut numbers);
                         numbers
                     });
                     assert_eq!(a, b, "{}", story());

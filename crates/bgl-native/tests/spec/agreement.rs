@@ -4,8 +4,7 @@ use std::fmt::Debug;
 
 use ruleplay_bgl::{BglGame, Settings};
 use ruleplay_bgl_native::{Instructions, Tuning, compile_tuned, compile_with};
-use ruleplay_bgl_optimise::slow_conditions;
-use ruleplay_core::{Game, Rng, Session, Status};
+use ruleplay_core::{Game, Guess, Inspect, Match, Notation, Rng, Solve, Status};
 
 use crate::table::{State, checked, engines, game, repository};
 
@@ -178,17 +177,16 @@ fn on_generated_programs() {
 /// Each seat guesses at each of a game's first positions, and both engines play on from there.
 pub fn agree_after_guesses(name: &str, text: &str, guesses: u64) {
     let [reference, native] = engines(text, &Settings::default());
-    let (mut session, mut rng, mut moves) =
-        (Session::new(&reference, 1), Rng::choices(1), Vec::new());
+    let (mut play, mut rng, mut moves) = (Match::new(&reference, 1), Rng::choices(1), Vec::new());
     let is_playing = |state: &State| matches!(reference.status(state), Status::Playing(_));
     for played in 0..4 {
-        if !is_playing(session.state()) {
+        if !is_playing(play.state()) {
             return;
         }
         for seed in 0..guesses {
             let (mut guess, seat) =
-                (session.state().clone(), seed as usize % reference.facts().players);
-            reference.guesser(session.state(), session.knowledge(), seat)(&mut rng, &mut guess);
+                (play.state().clone(), seed as usize % reference.facts().players);
+            reference.guesser(play.state(), play.watch(), seat)(&mut rng, &mut guess);
             let (place, mut chance) =
                 (format!("{name}, move {played}, guess {seed}"), Rng::chance(seed));
             for _ in 0..4 {
@@ -198,7 +196,7 @@ pub fn agree_after_guesses(name: &str, text: &str, guesses: u64) {
                 }
             }
         }
-        session.play(ruleplay_core::random_move(&reference, session.state(), &mut rng, &mut moves));
+        play.apply(ruleplay_core::random_move(&reference, play.state(), &mut rng, &mut moves));
     }
 }
 

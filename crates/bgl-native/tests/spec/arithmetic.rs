@@ -2,7 +2,7 @@
 
 use ruleplay_bgl::Settings;
 use ruleplay_bgl_optimise::slow_conditions;
-use ruleplay_core::{Game, Status};
+use ruleplay_core::{Game, Inspect, Status};
 
 use crate::table::{Table, after, checked, faults, game, holds, refused, warnings};
 
@@ -132,7 +132,7 @@ fn the_message_names_the_place_and_the_range() {
         ("most += 1", "`most += 1`"),
         ("x = SUM(most FOR EACH PLAYER)", "this total"),
     ] {
-        let why = after(&format!("2 {EXTREMES}"), action).ask(Game::explain).unwrap();
+        let why = after(&format!("2 {EXTREMES}"), action).ask(Inspect::explain).unwrap();
         assert_eq!(why.message, format!("overflow: {subject} {range}"));
     }
 }
@@ -231,7 +231,7 @@ fn a_lifted_condition_faults_exactly_where_a_member_would() {
             &with_counters(&format!("{before} SELECT {} WHEN NONE {{ }}", named(range))),
         );
         assert_eq!(table.status() == Status::Fault, expected.is_err(), "{range}");
-        table.ask(Game::explain);
+        table.ask(Inspect::explain);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The bundled games are sound, and follow the rules that their comments give.
 
 use ruleplay_bgl::Settings;
-use ruleplay_core::{Game, Status};
+use ruleplay_core::{Inspect, Status};
 
 use crate::table::{Table, checked, repository, warnings};
 
@@ -79,12 +79,12 @@ fn last_spark_cards_do_what_they_say() {
             .replace("wanted = pile.top.colour", "wanted = Ember");
         let mut spark =
             Table::of(&text, &Settings { players: Some(4), options: vec![("handSize".into(), 1)] });
-        let before = spark.ask(Game::position);
+        let before = spark.ask(Inspect::position);
         let mover = spark.play(card).play(then).mover();
         let stock = |position: &serde_json::Value| {
             position["decks"]["stock"]["cards"].as_array().unwrap().len()
         };
-        (mover, stock(&before) - stock(&spark.ask(Game::position)))
+        (mover, stock(&before) - stock(&spark.ask(Inspect::position)))
     };
     assert_eq!(after_playing("Spark.Ember.3", ""), (2, 0));
     assert_eq!(after_playing("Skip.Ember", ""), (3, 0));

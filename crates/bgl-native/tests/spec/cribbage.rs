@@ -1,7 +1,7 @@
 //! The bundled cribbage against a scorer that shares nothing with its rules.
 
 use ruleplay_bgl::Settings;
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Inspect, Rng};
 
 use crate::bundled::text;
 use crate::table::Table;
@@ -63,7 +63,7 @@ fn first_deal(table: &mut Table, choices: &mut Rng) -> [usize; 2] {
         (seat, card(name))
     };
     let crib: Vec<_> = (0..4).map(|_| play(table).1).collect();
-    let top = &table.ask(Game::position)["decks"]["starter"]["cards"][0];
+    let top = &table.ask(Inspect::position)["decks"]["starter"]["cards"][0];
     let starter = card(top["name"].as_str().unwrap());
     let plays: Vec<_> = (0..8).map(|_| play(table)).collect();
 
@@ -108,7 +108,7 @@ fn random_deals_score_as_they_should() {
             Table::of(&text("cribbage").replace("RULES {", &rules), &Settings::default());
         for seed in 0..100 {
             let expected = first_deal(table.restart(seed), &mut Rng::choices(seed));
-            let players = &table.ask(Game::position)["players"];
+            let players = &table.ask(Inspect::position)["players"];
             assert_eq!(
                 ["p1", "p2"].map(|seat| players[seat]["attributes"]["score"].clone()),
                 expected,

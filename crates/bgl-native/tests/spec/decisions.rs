@@ -1,6 +1,6 @@
 //! `SELECT`, `CHOOSE`, and what happens when nothing is chosen.
 
-use ruleplay_core::{Game, Status};
+use ruleplay_core::{Inspect, Status};
 
 use crate::table::{Table, after};
 
@@ -12,7 +12,7 @@ fn the_target_keeps_its_old_value_until_the_choice() {
     let mut table =
         after("2 n = 2", &format!("SELECT \"Higher\" NUMBER AS n IN 1 TO 4 WHERE this > n {SHOW}"));
     assert_eq!(table.legal(), "3 4");
-    assert_eq!(table.ask(Game::position)["variables"]["n"], 2);
+    assert_eq!(table.ask(Inspect::position)["variables"]["n"], 2);
     assert_eq!(table.play("4").legal(), "4");
 }
 

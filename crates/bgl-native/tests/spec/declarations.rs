@@ -1,7 +1,7 @@
 //! What each declaration makes.
 
 use ruleplay_bgl::Settings;
-use ruleplay_core::Game;
+use ruleplay_core::Inspect;
 
 use crate::table::{Table, after, checked, faults, game, holds, refused};
 
@@ -39,7 +39,7 @@ fn names_are_constants_from_one_and_are_shown_by_name() {
     let head = "2 NAMES Suit { Clubs Hearts } trump = Clubs count = Clubs";
     holds(head, "", &["Clubs == 1", "Hearts == 2", "Clubs + 1 == Hearts"]);
     refused(head, "Clubs = 2", "`Clubs`");
-    let position = after(head, "trump = Hearts count = count + 1").ask(Game::position);
+    let position = after(head, "trump = Hearts count = count + 1").ask(Inspect::position);
     assert_eq!(position["variables"]["trump"], "Hearts");
     assert_eq!(position["variables"]["count"], 2);
 }

@@ -1,7 +1,7 @@
 //! A paused game is a fixed set of slots and one place in the rules.
 
 use ruleplay_bgl::Settings;
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Game, Inspect, Notation, Rng, Solve};
 
 use crate::table::{Table, after, engines, game, holds};
 

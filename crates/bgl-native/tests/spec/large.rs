@@ -2,7 +2,7 @@
 
 use ruleplay_bgl::Settings;
 use ruleplay_bgl_native::{Instructions, LARGEST_FRAME, listing};
-use ruleplay_core::{Game, Rng, Status};
+use ruleplay_core::{Game, Guess, Inspect, Rng, Status};
 
 use crate::agreement::{agree, agree_after_guesses};
 use crate::table::{Table, after, checked, engines, game};
@@ -128,9 +128,9 @@ fn a_guess_can_be_played_out_from_a_deck_of_many_cards() {
     let text = game(head, "SELECT CARD AS c IN me.own  MOVE CARD c TO out  END TURN");
     agree_after_guesses("a deck", &text, 2);
     let [reference, native] = engines(&text, &Settings::default());
-    let session = ruleplay_core::Session::new(&reference, 1);
-    let mut guess = session.state().clone();
-    reference.guesser(session.state(), session.knowledge(), 0)(&mut Rng::choices(1), &mut guess);
+    let play = ruleplay_core::Match::new(&reference, 1);
+    let mut guess = play.state().clone();
+    reference.guesser(play.state(), play.watch(), 0)(&mut Rng::choices(1), &mut guess);
     let [first, second] = [&reference, &native].map(|game| {
         let mut state = guess.clone();
         game.playout(&mut state, &mut Rng::chance(2), &mut Rng::choices(2), 900, &mut Vec::new());
@@ -154,7 +154,7 @@ fn a_fault_or_an_endless_loop_is_found_in_any_function() {
     ] {
         let table = after("2 x = 0", &rules);
         assert_eq!((table.status(), table.ask(Game::site).reason), (Status::Fault, reason));
-        table.ask(Game::position);
+        table.ask(Inspect::position);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Both engines keep tokens and cards with the same code, so agreeing with each other proves
 //! little there. Here they must agree with plain lists.
 
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Inspect, Rng};
 use serde_json::{Value, json};
 
 use crate::table::Table;
@@ -108,7 +108,7 @@ fn stacked_tokens_and_references_to_them() {
             model.act(actions[action], hook, place);
             let position = table
                 .play(&format!("{} {} {}", hook + 1, place + 1, actions[action]))
-                .ask(Game::position);
+                .ask(Inspect::position);
             model.assert_shown(&position);
             if visited == 0 {
                 to_visit = model.all().map(|token| token.id).collect();
@@ -142,7 +142,7 @@ fn cards_in_decks() {
             }
             _ => chance.shuffle(&mut decks[from]),
         }
-        let position = table.play(&format!("d{from} d{to} {n} {action}")).ask(Game::position);
+        let position = table.play(&format!("d{from} d{to} {n} {action}")).ask(Inspect::position);
         for (index, deck) in decks.iter().enumerate() {
             let shown = position["decks"][format!("d{index}")]["cards"].as_array().unwrap();
             let shown =

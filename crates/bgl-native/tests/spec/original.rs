@@ -58,23 +58,21 @@ fn a_choice_is_stored_in_the_attribute() {
 }
 
 /// A folder of the original authors' programs, which are not part of this project.
-fn corpus(folder: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("RULEPLAY_CORPUS");
-    if root.is_none() {
-        eprintln!("skipped: RULEPLAY_CORPUS is not set");
-    }
-    Some(PathBuf::from(root?).join("bgl").join(folder))
+fn corpus(folder: &str) -> PathBuf {
+    let root = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
+    PathBuf::from(root).join("bgl").join(folder)
 }
 
-fn corpus_game(name: &str) -> Option<(String, Table)> {
-    let text = std::fs::read_to_string(corpus("games")?.join(name)).unwrap();
+fn corpus_game(name: &str) -> (String, Table) {
+    let text = std::fs::read_to_string(corpus("games").join(name)).unwrap();
     let table = Table::of(&text, &Settings::default());
-    Some((text, table))
+    (text, table)
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn the_snippets_check_but_for_the_one_with_an_undeclared_token() {
-    let Some(folder) = corpus("snippets") else { return };
+    let folder = corpus("snippets");
     let entries: Vec<_> = std::fs::read_dir(folder).unwrap().map(Result::unwrap).collect();
     assert!(entries.len() >= 20);
     for entry in entries {
@@ -89,14 +87,16 @@ fn the_snippets_check_but_for_the_one_with_an_undeclared_token() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn the_original_tic_tac_toe_has_the_known_counts() {
-    let Some((_, table)) = corpus_game("tic-tac-toe.bgl") else { return };
+    let (_, table) = corpus_game("tic-tac-toe.bgl");
     assert_eq!(table.perft(7), [9, 72, 504, 3024, 15120, 54720, 148176]);
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn the_original_mills_mostly_gets_stuck_on_a_blocked_piece() {
-    let Some((text, table)) = corpus_game("mills.bgl") else { return };
+    let (text, table) = corpus_game("mills.bgl");
     let line =
         text.lines().position(|line| line.contains("distanceFromSelectedToken")).unwrap() + 1;
     let ends = table.playtest(200);
@@ -105,8 +105,9 @@ fn the_original_mills_mostly_gets_stuck_on_a_blocked_piece() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn the_original_uno_plays() {
-    let Some((_, table)) = corpus_game("uno.bgl") else { return };
+    let (_, table) = corpus_game("uno.bgl");
     assert!(table.legal().ends_with("deck"));
     let ends = table.playtest(20);
     assert!(

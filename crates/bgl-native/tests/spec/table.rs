@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use ruleplay_bgl::{BglGame, Compiled, Settings, compile};
-use ruleplay_core::{Game, Outcome, Rng, Seat, Source, Status, game_seed};
+use ruleplay_core::{Game, Inspect, Notation, Outcome, Rng, Seat, Source, Status, game_seed};
 
 pub type State = <BglGame as Game>::State;
 
@@ -69,12 +69,16 @@ impl Table {
     pub fn play(&mut self, moves: &str) -> &mut Table {
         for name in moves.split_whitespace() {
             let Ok(mv) = self.ask(|game, state| game.parse_move(state, name)) else {
-                panic!("`{name}` is not among `{}`: {:?}", self.legal(), self.ask(Game::explain));
+                panic!(
+                    "`{name}` is not among `{}`: {:?}",
+                    self.legal(),
+                    self.ask(Inspect::explain)
+                );
             };
             for (game, state, chance) in &mut self.seats {
                 game.apply(state, mv, chance);
             }
-            self.ask(Game::position);
+            self.ask(Inspect::position);
         }
         self
     }
@@ -82,7 +86,7 @@ impl Table {
     /// The names of the legal moves, with spaces between.
     #[track_caller]
     pub fn legal(&self) -> String {
-        let moves = self.ask(Game::named_moves);
+        let moves = self.ask(Notation::named_moves);
         let count = self.ask(|game, state| {
             let mut unnamed = Vec::new();
             game.legal_moves(state, &mut unnamed);
@@ -102,7 +106,7 @@ impl Table {
     pub fn mover(&self) -> Seat {
         match self.status() {
             Status::Playing(seat) => seat + 1,
-            other => panic!("{other:?}: {:?}", self.ask(Game::explain)),
+            other => panic!("{other:?}: {:?}", self.ask(Inspect::explain)),
         }
     }
 
@@ -114,7 +118,7 @@ impl Table {
     #[track_caller]
     pub fn outcome(&self) -> Outcome {
         let outcome = self.ask(Game::outcome);
-        outcome.unwrap_or_else(|| panic!("no outcome: {:?}", self.ask(Game::explain)))
+        outcome.unwrap_or_else(|| panic!("no outcome: {:?}", self.ask(Inspect::explain)))
     }
 
     /// Each seat's result, with spaces between.
@@ -186,7 +190,7 @@ pub fn holds(head: &str, actions: &str, conditions: &[&str]) {
     if let Ok(at) = legal.parse::<usize>() {
         panic!("`{}` does not hold", conditions[at]);
     }
-    assert_eq!(legal, "done", "{:?}", table.ask(Game::explain));
+    assert_eq!(legal, "done", "{:?}", table.ask(Inspect::explain));
 }
 
 /// Each of `actions` stops the game for this reason, on its own line, after `before`.
@@ -197,7 +201,7 @@ pub fn faults(head: &str, before: &str, reason: &str, actions: &[&str]) {
         assert_eq!(table.status(), Status::Fault, "{action}");
         assert_eq!((table.ask(Game::site).reason, table.line()), (reason, 5), "{action}");
         assert_eq!((table.ask(Game::results), table.legal()), (None, String::new()));
-        assert!(table.ask(Game::explain).is_some_and(|why| why.span.is_some()));
+        assert!(table.ask(Inspect::explain).is_some_and(|why| why.span.is_some()));
     }
 }
 

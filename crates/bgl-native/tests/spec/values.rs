@@ -1,6 +1,6 @@
 //! Values, missing, faults and built-in names.
 
-use ruleplay_core::{Game, Status};
+use ruleplay_core::{Game, Inspect, Status};
 
 use crate::table::{Table, after, faults, game, holds, refused, warnings};
 
@@ -240,7 +240,7 @@ fn a_loop_that_repeats_itself_stops_where_one_that_does_not_would() {
             );
             let table = after("2 z = 0 laps = 0", &actions);
             assert_eq!(table.status(), Status::Fault);
-            (table.line(), table.ask(Game::position)["variables"]["z"].clone())
+            (table.line(), table.ask(Inspect::position)["variables"]["z"].clone())
         };
         assert_eq!(stop("0"), stop("1"));
     }

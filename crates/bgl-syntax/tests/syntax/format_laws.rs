@@ -1,6 +1,5 @@
 //! Whatever the layout, formatting keeps the tree and the comments, and has nothing to add after.
 
-use std::io::Write;
 use std::path::Path;
 
 use ruleplay_bgl_syntax::{LexemeKind, format, parse};
@@ -88,12 +87,9 @@ fn on_generated_programs() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn on_other_peoples_games() {
-    let Some(corpus) = std::env::var_os("RULEPLAY_CORPUS") else {
-        // Unlike `eprintln!`, this is not hidden when the test passes.
-        writeln!(std::io::stderr(), "skipped formatting: RULEPLAY_CORPUS is not set").ok();
-        return;
-    };
+    let corpus = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
     let mut rng = Rng::chance(4);
     for folder in ["bgl/games", "bgl/snippets"] {
         for file in Path::new(&corpus).join(folder).read_dir().unwrap() {

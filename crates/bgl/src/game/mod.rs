@@ -16,8 +16,9 @@ use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::{BlockId, Ending, Engine, Exit, Rules};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, IllegalMove, Move, NamedMove, Outcome, Parts, Results, Rng,
-    Seat, Sharing, Site, Source, Status, Traffic, Viewer, play_randomly,
+    Coverage, Diagnostic, Evaluate, Event, Facts, Game, Guess, IllegalMove, Inspect, Move,
+    NamedMove, Notation, Outcome, Parts, Profile, Puzzle, Results, Rng, Seat, Sharing, Show, Site,
+    Solve, Source, Status, Viewer, Watch, no_evaluation, play_randomly,
 };
 
 use self::parts::Choices;
@@ -106,8 +107,6 @@ impl BglGame {
 
 impl Game for BglGame {
     type State = State;
-    type Knowledge = Knowledge;
-    type View = View;
 
     fn facts(&self) -> &Facts {
         &self.rules.facts
@@ -167,6 +166,21 @@ impl Game for BglGame {
         Some(self.standings(state)?.results())
     }
 
+    fn outcome(&self, state: &State) -> Option<Outcome> {
+        Some(self.standings(state)?.outcome())
+    }
+
+    #[inline]
+    fn site(&self, state: &State) -> Site {
+        let (span, reason) =
+            match (state.memory.fault(), &self.rules.program.blocks[state.memory.block()].exit) {
+                (Some(fault), _) => (fault.span, fault.reason()),
+                (None, Exit::End { ending, span }) => (*span, standings::reason(ending)),
+                _ => (self.rules.program.decision(state.memory.block()).span, Site::DECISION),
+            };
+        Site { line: Some(self.rules.source.line(span.start)), reason }
+    }
+
     #[inline]
     fn playout(
         &self,
@@ -185,20 +199,25 @@ impl Game for BglGame {
             _ => play_randomly(self, state, chance, choices, cap, scratch),
         }
     }
+}
 
-    fn outcome(&self, state: &State) -> Option<Outcome> {
-        Some(self.standings(state)?.outcome())
+impl Notation for BglGame {
+    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
+        moves::named(&self.rules, &state.memory)
     }
 
-    #[inline]
-    fn site(&self, state: &State) -> Site {
-        let (span, reason) =
-            match (state.memory.fault(), &self.rules.program.blocks[state.memory.block()].exit) {
-                (Some(fault), _) => (fault.span, fault.reason()),
-                (None, Exit::End { ending, span }) => (*span, standings::reason(ending)),
-                _ => (self.rules.program.decision(state.memory.block()).span, Site::DECISION),
-            };
-        Site { line: Some(self.rules.source.line(span.start)), reason }
+    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
+        moves::parse(&self.named_moves(state), name)
+    }
+}
+
+impl Inspect for BglGame {
+    fn position(&self, state: &State) -> serde_json::Value {
+        position::Printer::new(&self.rules, &state.memory).json()
+    }
+
+    fn describe(&self, state: &State) -> String {
+        position::Printer::new(&self.rules, &state.memory).text()
     }
 
     fn explain(&self, state: &State) -> Option<Diagnostic> {
@@ -208,30 +227,10 @@ impl Game for BglGame {
     fn source(&self) -> Option<&Source> {
         Some(&self.rules.source)
     }
+}
 
-    fn key(&self, state: &State, key: &mut Vec<u8>) {
-        key::write(&self.rules, self.liveness(), &state.memory, Viewer::Referee, key);
-    }
-
-    fn state_bytes(&self, _state: &State) -> usize {
-        size_of::<State>() + self.rules.layout.kept
-    }
-
-    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
-        moves::named(&self.rules, &state.memory)
-    }
-
-    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
-        moves::parse(&self.named_moves(state), name)
-    }
-
-    fn position(&self, state: &State) -> serde_json::Value {
-        position::Printer::new(&self.rules, &state.memory).json()
-    }
-
-    fn describe(&self, state: &State) -> String {
-        position::Printer::new(&self.rules, &state.memory).text()
-    }
+impl Watch for BglGame {
+    type Knowledge = Knowledge;
 
     fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
         let set_up =
@@ -249,6 +248,14 @@ impl Game for BglGame {
         sight::apply(&self.rules, self.flow(), (state, knowledge), mv, chance);
     }
 
+    fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
+        knowledge.events(&self.rules, viewer)
+    }
+}
+
+impl Show for BglGame {
+    type View = View;
+
     fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
         let progress = (self.status(state), self.outcome(state));
         knowledge.view(&self.rules, &state.memory, viewer, progress)
@@ -257,11 +264,9 @@ impl Game for BglGame {
     fn scene(&self, view: &View) -> Scene {
         scene::scene(&self.rules, self.maps.get_or_init(|| scene::lay_out(&self.rules)), view)
     }
+}
 
-    fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
-        knowledge.events(&self.rules, viewer)
-    }
-
+impl Guess for BglGame {
     fn guesser<'a>(
         &'a self,
         state: &'a State,
@@ -281,6 +286,26 @@ impl Game for BglGame {
         key::write(&self.rules, self.liveness(), &state.memory, Viewer::Seat(mover), key);
     }
 
+    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
+        no_evaluation()
+    }
+}
+
+impl Solve for BglGame {
+    fn key(&self, state: &State, key: &mut Vec<u8>) {
+        key::write(&self.rules, self.liveness(), &state.memory, Viewer::Referee, key);
+    }
+
+    fn state_bytes(&self, _state: &State) -> usize {
+        size_of::<State>() + self.rules.layout.kept
+    }
+
+    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = State>> {
+        None
+    }
+}
+
+impl Profile for BglGame {
     fn parts(&self) -> Parts {
         parts::parts(&self.rules, self.choices())
     }
@@ -289,7 +314,7 @@ impl Game for BglGame {
         self.choices().of_move(&self.rules, &state.memory, mv)
     }
 
-    fn traffic<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Traffic> {
-        Some(&knowledge.traffic)
+    fn coverage<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Coverage> {
+        Some(&knowledge.coverage)
     }
 }

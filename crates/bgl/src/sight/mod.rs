@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::state::Memory;
 use ruleplay_bgl_ir::{Exposure, PlaceId, Rules, Slot};
-use ruleplay_core::{Event, Traffic, Viewer};
+use ruleplay_core::{Coverage, Event, Viewer};
 
 use events::{LogEntry, Logged, Outcome};
 use identities::{CardIds, TokenIds};
@@ -50,7 +50,7 @@ pub struct Knowledge {
     monitor: Option<Box<Monitor>>,
     /// Of the last move.
     events: Vec<LogEntry>,
-    pub(crate) traffic: Traffic,
+    pub(crate) coverage: Coverage,
 }
 
 /// What one viewer remembers.
@@ -81,7 +81,7 @@ impl Knowledge {
             sights: viewers(rules.world.players).map(sight).collect(),
             secrets: Secrets::default(),
             events: Vec::new(),
-            traffic: Traffic::default(),
+            coverage: Coverage::default(),
         }
     }
 

@@ -9,9 +9,10 @@ use std::sync::Arc;
 
 use ruleplay_bgl_ir::world::Visibility;
 use ruleplay_core::{
-    Encode, Game, Move, Rng, Seat, Section, Source, Spaces, Status, Viewer, random_move,
+    Encode, Game, Guess, Move, Notation, Rng, Seat, Section, Show, Solve, Source, Spaces, Status,
+    Viewer, Watch, random_move,
 };
-use ruleplay_search::seats::{Bot, Budget, Thinker};
+use ruleplay_search::seats::{Bot, Budget, Searcher};
 
 use super::Knowledge;
 use crate::encoding::Codebook;
@@ -90,7 +91,7 @@ impl Trial<'_> {
                 compared += 1;
             }
             let mv = random_move(game, &real.state, &mut self.rng, &mut Vec::new());
-            let own_move = (mover == self.seat).then(|| name(game, &real.state, mv));
+            let own_move = (mover == self.seat).then(|| game.name_of(&real.state, mv));
             real = self.after(&real, mv);
             let Some(next) = self.twin_move(&twin, &real, own_move) else { break };
             twin = next;
@@ -183,9 +184,9 @@ impl Trial<'_> {
 
     fn bots_move(&self, history: &History, seed: u64) -> String {
         let (bot, position) =
-            (Bot::Mcts(Budget::Iterations(16)), (&history.state, &history.knowledge));
-        let mv = Thinker::default().choose(self.game, position, bot, &mut Rng::choices(seed));
-        name(self.game, &history.state, mv.unwrap())
+            (Bot::Mcts(Budget::Iterations(16)), (&history.state, Some(&history.knowledge)));
+        let mv = Searcher::default().choose_in(self.game, position, bot, &mut Rng::choices(seed));
+        self.game.name_of(&history.state, mv.unwrap())
     }
 }
 
@@ -193,8 +194,4 @@ fn key(game: &BglGame, state: &State) -> Vec<u8> {
     let mut key = Vec::new();
     game.key(state, &mut key);
     key
-}
-
-fn name(game: &BglGame, state: &State, mv: Move) -> String {
-    game.named_moves(state).into_iter().find(|it| it.mv == mv).unwrap().name
 }

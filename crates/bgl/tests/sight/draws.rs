@@ -191,9 +191,9 @@ fn every_choice_in_the_bundled_games_is_told_to_all() {
         include_str!("../../../../games/liars-dice.bgl"),
     ] {
         let game = game(text);
-        crate::each_move(&game, 20, |session| {
+        crate::each_move(&game, 20, |play| {
             let chosen =
-                |viewer| session.events(viewer).into_iter().find(|it| it.kind == EventKind::Choice);
+                |viewer| play.events(viewer).into_iter().find(|it| it.kind == EventKind::Choice);
             assert_eq!(chosen(ALL), chosen(Viewer::Referee));
         });
     }

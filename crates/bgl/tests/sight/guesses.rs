@@ -1,15 +1,15 @@
 use std::collections::BTreeSet;
 
 use ruleplay_bgl::BglGame;
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Guess, Inspect, Rng};
 
 use crate::{CARDS, WAIT, cards, game, played};
 
 /// Every value that the guesses of a seat give to a part of the referee's position.
 fn guessed(game: &BglGame, moves: &str, seat: usize, part: &str) -> String {
-    let session = played(game, moves);
+    let play = played(game, moves);
     let (mut guesser, mut guess) =
-        (game.guesser(session.state(), session.knowledge(), seat), session.state().clone());
+        (game.guesser(play.state(), play.watch(), seat), play.state().clone());
     let values = (0..200).map(|seed| {
         guesser(&mut Rng::choices(seed), &mut guess);
         game.position(&guess).pointer(part).unwrap().to_string().replace('"', "")
@@ -58,10 +58,10 @@ fn a_reference_stays_with_its_place_and_an_attribute_with_its_face() {
     let game = game(&format!(
         "{CARDS} RULES {{ FOR EACH CARD AS c {{ c.twice = c.n * 2 }}  SHUFFLE stock  held = stock.top {WAIT} }}"
     ));
-    let session = played(&game, "");
-    let mut guess = session.state().clone();
+    let play = played(&game, "");
+    let mut guess = play.state().clone();
     for seed in 0..20 {
-        game.guesser(session.state(), session.knowledge(), 0)(&mut Rng::choices(seed), &mut guess);
+        game.guesser(play.state(), play.watch(), 0)(&mut Rng::choices(seed), &mut guess);
         let position = game.position(&guess);
         let top = &position["decks"]["stock"]["cards"][0];
         assert_eq!(position["variables"]["held"], top["name"]);

@@ -8,7 +8,7 @@ mod views;
 mod warnings;
 
 use ruleplay_bgl::{BglGame, Settings, compile};
-use ruleplay_core::{EventKind, Game, Rng, Session, Source, Status, Viewer, random_move};
+use ruleplay_core::{EventKind, Match, Notation, Rng, Source, Status, Viewer, random_move};
 
 const FIRST: Viewer = Viewer::Seat(0);
 const SECOND: Viewer = Viewer::Seat(1);
@@ -29,12 +29,10 @@ fn cards(actions: &str) -> BglGame {
     game(&format!("{CARDS} RULES {{ {actions} {WAIT} END GAME }}"))
 }
 
-fn played<'a>(game: &'a BglGame, moves: &str) -> Session<&'a BglGame> {
-    let mut session = Session::new(game, 1);
-    for name in game.split_moves(moves) {
-        session.play(game.parse_move(session.state(), name).unwrap());
-    }
-    session
+fn played<'a>(game: &'a BglGame, moves: &str) -> Match<&'a BglGame> {
+    let mut play = Match::new(game, 1);
+    play.apply_named(game.split_moves(moves)).unwrap();
+    play
 }
 
 fn log(game: &BglGame, moves: &str, viewer: Viewer) -> Vec<String> {
@@ -43,12 +41,12 @@ fn log(game: &BglGame, moves: &str, viewer: Viewer) -> Vec<String> {
 }
 
 /// Visits so many random games after each move.
-fn each_move(game: &BglGame, games: u64, mut visit: impl FnMut(&Session<&BglGame>)) {
+fn each_move(game: &BglGame, games: u64, mut visit: impl FnMut(&Match<&BglGame>)) {
     for seed in 0..games {
-        let (mut session, mut choices) = (Session::new(game, seed), Rng::choices(seed));
-        while let Status::Playing(_) = session.status() {
-            session.play(random_move(game, session.state(), &mut choices, &mut Vec::new()));
-            visit(&session);
+        let (mut play, mut choices) = (Match::new(game, seed), Rng::choices(seed));
+        while let Status::Playing(_) = play.status() {
+            play.apply(random_move(game, play.state(), &mut choices, &mut Vec::new()));
+            visit(&play);
         }
     }
 }

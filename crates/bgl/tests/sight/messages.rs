@@ -88,9 +88,9 @@ fn a_message_to_one_player_reaches_nobody_else() {
 
 #[test]
 fn the_bundled_games_hide_nothing_in_their_messages() {
-    each_move(&game(include_str!("../../../../games/cribbage.bgl")), 2, |session| {
+    each_move(&game(include_str!("../../../../games/cribbage.bgl")), 2, |play| {
         let said =
-            |viewer| session.events(viewer).into_iter().filter(|it| it.kind == EventKind::Message);
+            |viewer| play.events(viewer).into_iter().filter(|it| it.kind == EventKind::Message);
         assert!(said(ALL).eq(said(Viewer::Referee)));
     });
 }
@@ -99,15 +99,15 @@ fn the_bundled_games_hide_nothing_in_their_messages() {
 fn a_variable_does_not_follow_its_card_through_an_unseen_shuffle() {
     let game = game(include_str!("told/followed-card.bgl"));
     for seed in 0..20 {
-        let mut session = ruleplay_core::Session::new(&game, seed);
-        let last = |session: &ruleplay_core::Session<_>, viewer| {
-            let view: ruleplay_bgl::sight::View = session.view(viewer);
+        let mut play = ruleplay_core::Match::new(&game, seed);
+        let last = |play: &ruleplay_core::Match<_>, viewer| {
+            let view: ruleplay_bgl::sight::View = play.view(viewer);
             view.variables[0].value
         };
-        assert_eq!([FIRST, SECOND, ALL].map(|viewer| last(&session, viewer)), [Shown::Hidden; 3]);
-        assert_eq!(last(&session, Viewer::Referee), Shown::Card(5));
-        session.play(ruleplay_core::Game::named_moves(&game, session.state())[0].mv);
-        assert!(matches!(last(&session, ALL), Shown::Card(_)));
+        assert_eq!([FIRST, SECOND, ALL].map(|viewer| last(&play, viewer)), [Shown::Hidden; 3]);
+        assert_eq!(last(&play, Viewer::Referee), Shown::Card(5));
+        play.apply(ruleplay_core::Notation::named_moves(&game, play.state())[0].mv);
+        assert!(matches!(last(&play, ALL), Shown::Card(_)));
     }
 }
 

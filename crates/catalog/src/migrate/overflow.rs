@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ruleplay_bgl::{BglGame, Settings, compile};
-use ruleplay_core::{Game, Rng, Session, Source, Span, Status, random_move};
+use ruleplay_core::{Game, Inspect, Match, Profile, Rng, Source, Span, Status, random_move};
 
 use super::Leg;
 
@@ -31,35 +31,34 @@ pub(super) fn find(text: &str, settings: &Settings, legs: &[Leg]) -> Result<Opti
 }
 
 /// As far as the game goes. `None` if a move is illegal, which opening the record will tell.
-fn replay<'a>(game: &'a BglGame, legs: &[Leg]) -> Option<Session<&'a BglGame>> {
-    let mut session = Session::new(game, legs.first()?.0);
+fn replay<'a>(game: &'a BglGame, legs: &[Leg]) -> Option<Match<&'a BglGame>> {
+    let mut play = Match::new(game, legs.first()?.0);
+    play.watch();
     for (index, (seed, moves)) in legs.iter().enumerate() {
         if index > 0 {
-            session.reseed(*seed);
+            play.reseed(*seed);
         }
-        for name in *moves {
-            if matches!(session.status(), Status::Playing(_)) {
-                session.play(game.parse_move(session.state(), name).ok()?);
-            }
+        if play.apply_named(*moves).is_err() && matches!(play.status(), Status::Playing(_)) {
+            return None;
         }
     }
-    Some(session)
+    Some(play)
 }
 
-fn try_going_on<'a>(game: &'a BglGame, from: &Session<&'a BglGame>, is_new: bool) -> Option<Span> {
+fn try_going_on<'a>(game: &'a BglGame, from: &Match<&'a BglGame>, is_new: bool) -> Option<Span> {
     let (mut spent, mut scratch) = (0, Vec::new());
     for seed in 0..GAMES {
-        let mut session = if is_new { Session::new(game, seed) } else { from.clone() };
+        let mut play = if is_new { Match::new(game, seed) } else { from.clone() };
         let mut choices = Rng::choices(seed);
-        session.reseed(seed + GAMES);
+        play.reseed(seed + GAMES);
         loop {
-            spent += DECISION + game.traffic(session.knowledge()).map_or(0, |it| it.steps);
-            if spent > STEPS || !matches!(session.status(), Status::Playing(_)) {
+            spent += DECISION + game.coverage(play.watch()).map_or(0, |it| it.steps);
+            if spent > STEPS || !matches!(play.status(), Status::Playing(_)) {
                 break;
             }
-            session.play(random_move(game, session.state(), &mut choices, &mut scratch));
+            play.apply(random_move(game, play.state(), &mut choices, &mut scratch));
         }
-        let found = overflow_of(&session);
+        let found = overflow_of(&play);
         if found.is_some() || spent > STEPS {
             return found;
         }
@@ -67,7 +66,7 @@ fn try_going_on<'a>(game: &'a BglGame, from: &Session<&'a BglGame>, is_new: bool
     None
 }
 
-fn overflow_of(session: &Session<&BglGame>) -> Option<Span> {
-    let (game, state) = (session.game(), session.state());
+fn overflow_of(play: &Match<&BglGame>) -> Option<Span> {
+    let (game, state) = (play.game(), play.state());
     (game.site(state).reason == "overflow").then(|| game.explain(state)?.span)?
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use ruleplay_catalog::{AnyGame, Engine, Format, Input, Messages, Options, bundled, with_game};
-use ruleplay_core::{Game, Rng, SeatResult, Session, Status, random_move};
+use ruleplay_core::{FullGame, Game, Match, Rng, SeatResult, Status, random_move};
 use ruleplay_lab::{Plan, Unwatched, playtest};
 use ruleplay_search::duel::{self, Stop, Verdict};
 use ruleplay_search::puzzle::Limits;
-use ruleplay_search::seats::{Bot, Halt, Lineup, Table, Thinker};
+use ruleplay_search::seats::{Bot, Halt, Lineup, Players, Searcher};
 
 use crate::{open, said};
 
@@ -23,7 +23,7 @@ fn written(text: &str) -> AnyGame {
 }
 
 /// The lower end of the 95% interval for the wins of `bot` in the last seat, against `random`.
-fn least_share(game: &impl Game, bot: &str, games: u64) -> f64 {
+fn least_share(game: &impl FullGame, bot: &str, games: u64) -> f64 {
     let mut bots = vec![Bot::Random; game.facts().players];
     *bots.last_mut().unwrap() = bot.parse().unwrap();
     let plan = Plan::with_lineup(Some(games), 1, Lineup::new(game, &bots).unwrap());
@@ -31,14 +31,11 @@ fn least_share(game: &impl Game, bot: &str, games: u64) -> f64 {
     test.share(*test.wins.last().unwrap()).interval().0
 }
 
-fn choice(game: &impl Game, moves: &str, bot: &str, seed: u64) -> String {
-    let mut session = Session::new(game, seed);
-    for name in game.split_moves(moves) {
-        session.play(game.parse_move(session.state(), name).unwrap());
-    }
-    let (position, rng) = ((session.state(), session.knowledge()), &mut Rng::choices(seed));
-    let mv = Thinker::default().choose(game, position, bot.parse().unwrap(), rng);
-    game.named_moves(session.state()).into_iter().find(|it| Some(it.mv) == mv).unwrap().name
+fn choice(game: &impl FullGame, moves: &str, bot: &str, seed: u64) -> String {
+    let mut play = Match::new(game, seed);
+    play.apply_named(game.split_moves(moves)).unwrap();
+    let mv = Searcher::default().choose(&play, bot.parse().unwrap(), &mut Rng::choices(seed));
+    game.name_of(play.state(), mv.unwrap())
 }
 
 /// A playout would make 400 million passes of the loop, and a look at every move 100,000.
@@ -56,11 +53,8 @@ fn a_bot_finds_a_win_though_one_playout_would_outlast_its_time() {
 #[test]
 fn a_search_that_is_out_of_time_plays_the_move_of_the_deepest_that_it_finished() {
     with_game!(&named("format-war"), game => for seed in 0..10 {
-        let session = Session::new(game, seed);
-        let choose = |bot, halt| {
-            let position = (session.state(), session.knowledge());
-            Thinker::halted_by(halt).choose(game, position, bot, &mut Rng::choices(seed))
-        };
+        let play = Match::new(game, seed);
+        let choose = |bot, halt| Searcher::halted_by(halt).choose(&play, bot, &mut Rng::choices(seed));
         let late = choose(Bot::Search(12), Halt::at(Instant::now()));
         assert_eq!(late, choose(Bot::Greedy, Halt::default()));
     });
@@ -84,7 +78,7 @@ fn mcts_takes_more_than_its_share_from_random_play() {
 }
 
 #[test]
-fn a_seed_gives_the_same_moves_on_both_engines_and_at_a_used_table() {
+fn a_seed_gives_the_same_moves_on_both_engines_and_with_used_bots() {
     for game in bundled() {
         let openings = Engine::ALL.map(|engine| {
             let options = Options { engine: Some(engine), ..Options::default() };
@@ -94,15 +88,15 @@ fn a_seed_gives_the_same_moves_on_both_engines_and_at_a_used_table() {
     }
 }
 
-fn opening(game: &impl Game) -> String {
+fn opening(game: &impl FullGame) -> String {
     let lineup =
         Lineup::new(game, &vec!["mcts:12".parse().unwrap(); game.facts().players]).unwrap();
-    let mut table = Table::new(game, &lineup, 5);
-    table.play_out(3);
-    let first = game.position(table.state());
-    table.restart(5);
-    table.play_out(3);
-    assert_eq!(game.position(table.state()), first);
+    let (mut play, mut bots) = (Match::new(game, 5), Players::new(&lineup, 5));
+    bots.play_out(&mut play, 3);
+    let first = game.position(play.state());
+    bots.restart(&mut play, 5);
+    bots.play_out(&mut play, 3);
+    assert_eq!(game.position(play.state()), first);
     first.to_string()
 }
 
@@ -157,13 +151,13 @@ fn a_time_budget_gives_a_move_even_in_a_game_without_end() {
     with_game!(&written(endless), game => assert_eq!(choice(game, "", "mcts:1ms", 0).len(), 1));
 }
 
-fn solved<G: Game>(game: &G, state: &G::State) -> Verdict {
+fn solved<G: FullGame>(game: &G, state: &G::State) -> Verdict {
     duel::solve(game, state, Limits { threads: 1, memory: 1 << 28, time: None }, |_| true).verdict
 }
 
 /// Seat 0's result from each position, by passes over the whole graph until nothing changes. What
 /// is never settled is a draw.
-fn values_by_brute_force<G: Game>(game: &G) -> Vec<(G::State, Vec<usize>, i8)> {
+fn values_by_brute_force<G: FullGame>(game: &G) -> Vec<(G::State, Vec<usize>, i8)> {
     let (mut nodes, mut known) =
         (vec![(game.start(&mut Rng::chance(0)), Vec::new(), 0)], HashMap::new());
     for at in 0.. {
@@ -205,7 +199,7 @@ fn worth(result: SeatResult) -> i8 {
 }
 
 /// Returns the values that it met.
-fn agrees_with_brute_force<G: Game>(game: &G, stride: usize) -> Vec<i8> {
+fn agrees_with_brute_force<G: FullGame>(game: &G, stride: usize) -> Vec<i8> {
     let nodes = values_by_brute_force(game);
     let checked = nodes.iter().step_by(stride).filter_map(|(state, children, expected)| {
         let Status::Playing(seat) = game.status(state) else { return None };
@@ -249,11 +243,9 @@ fn the_solver_finds_a_quick_win_in_a_large_game_and_gives_up_on_an_endless_count
         assert!(matches!(solved(game, &state), Verdict::Solved { .. }));
     });
     with_game!(&named("connect-four"), game => {
-        let mut session = Session::new(game, 0);
-        for name in ["d1", "d2", "e1", "e2"] {
-            session.play(game.parse_move(session.state(), name).unwrap());
-        }
-        assert!(matches!(solved(game, session.state()), Verdict::Solved { value: SeatResult::Win, .. }));
+        let mut play = Match::new(game, 0);
+        play.apply_named(["d1", "d2", "e1", "e2"]).unwrap();
+        assert!(matches!(solved(game, play.state()), Verdict::Solved { value: SeatResult::Win, .. }));
     });
     let counting = r#"GAME Count PLAYERS 2 n = 0 RULES { CHOOSE { "On" { n += 1 } }  IF n < 0 { WIN }  END TURN }"#;
     with_game!(&written(counting), game => {

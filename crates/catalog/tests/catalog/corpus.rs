@@ -1,26 +1,21 @@
 //! Games that other people wrote, read in place from the folder that `RULEPLAY_CORPUS` names.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use ruleplay_catalog::{Engine, Messages, Options, find, with_game};
-use ruleplay_core::Game;
+use ruleplay_core::Inspect;
 use ruleplay_lab::{Plan, Playtest, Trouble, Unwatched, perft, playtest};
 
 use crate::{counts, open, said};
 
-fn corpus(path: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("RULEPLAY_CORPUS");
-    if folder.is_none() {
-        // Unlike `eprintln!`, this is not hidden when the test passes.
-        writeln!(std::io::stderr(), "skipped {path}: RULEPLAY_CORPUS is not set").ok();
-    }
-    Some(PathBuf::from(folder?).join(path))
+fn corpus(path: &str) -> PathBuf {
+    let folder = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
+    PathBuf::from(folder).join(path)
 }
 
 /// A playtest that both engines agree on, and the lines of the rules.
-fn play(path: &str, games: u64) -> Option<(Playtest, Vec<String>)> {
-    let path = corpus(path)?;
+fn play(path: &str, games: u64) -> (Playtest, Vec<String>) {
+    let path = corpus(path);
     let [native, interpreted] = Engine::ALL.map(|engine| {
         let options = Options { engine: Some(engine), ..Options::default() };
         with_game!(&open(&path, &options).game, game => {
@@ -31,20 +26,22 @@ fn play(path: &str, games: u64) -> Option<(Playtest, Vec<String>)> {
     let (a, b) = (&native.0, &interpreted.0);
     assert_eq!((a.counts, &a.wins, &a.lengths), (b.counts, &b.wins, &b.lengths));
     assert_eq!(a.problems, b.problems);
-    Some(native)
+    native
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn their_tic_tac_toe_has_our_counts() {
-    let Some(path) = corpus("bgl/games/tic-tac-toe.bgl") else { return };
+    let path = corpus("bgl/games/tic-tac-toe.bgl");
     let opened = open(path, &Options::default());
     let found = with_game!(&opened.game, game => perft(game, 0, 9, 2, &mut Unwatched));
     assert_eq!(found.counts, counts::numbers(&counts::cases()["tic-tac-toe"]["perft"]));
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn their_mills_mostly_gets_stuck_when_a_blocked_piece_is_to_move() {
-    let Some((test, lines)) = play("bgl/games/mills.bgl", 300) else { return };
+    let (test, lines) = play("bgl/games/mills.bgl", 300);
     let worst = &test.problems[0];
     assert_eq!((worst.trouble, test.counts.faults), (Trouble::Stuck, 0));
     assert!(worst.games * 2 > test.games, "{worst:?}");
@@ -53,14 +50,16 @@ fn their_mills_mostly_gets_stuck_when_a_blocked_piece_is_to_move() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn their_uno_plays_to_a_win() {
-    let Some((test, _)) = play("bgl/games/uno.bgl", 200) else { return };
+    let (test, _) = play("bgl/games/uno.bgl", 200);
     assert!(test.counts.decided > 0 && test.counts.faults == 0, "{:?}", test.problems);
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn their_snippets_check_but_for_one() {
-    let Some(folder) = corpus("bgl/snippets") else { return };
+    let folder = corpus("bgl/snippets");
     let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
     assert!(files.len() >= 20);
     for file in files {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use ruleplay_catalog::{Engine, Format, Input, Messages, Options, bundled, find_duel, with_game};
-use ruleplay_core::{Encode, Rng, Status};
-use ruleplay_env::{Environment, Episode, Step};
+use ruleplay_core::{Encode, Match, Rng, Status};
+use ruleplay_env::{Environment, Spec};
 
 use crate::open;
 
@@ -50,49 +50,49 @@ fn generated_games_keep_them() {
 
 /// Checks up to so many random decisions, and returns what each mover was shown.
 fn transcript<G: Encode>(game: G, decisions: usize) -> Vec<(Vec<u32>, Vec<f32>)> {
-    let environment = Arc::new(Environment::new(game));
-    let spaces = environment.spaces();
+    let spec = Arc::new(Spec::new(game));
+    let spaces = spec.spaces();
     assert_eq!(BTreeSet::from_iter(&spaces.actions).len(), spaces.actions.len());
     let bounds = spaces.sections.iter().flat_map(|section| {
         section.features.iter().flat_map(|it| std::iter::repeat_n(it, section.stride()))
     });
     let bounds: Vec<_> = bounds.collect();
-    assert!(!bounds.is_empty() && bounds.len() == environment.observation_size());
+    assert!(!bounds.is_empty() && bounds.len() == spec.observation_size());
 
     let (mut shown, mut choices) = (Vec::new(), Rng::choices(0));
     for seed in 0..5 {
-        let (mut episode, mut names) = (Episode::new(Arc::clone(&environment), seed), Vec::new());
+        let (mut env, mut names) = (Environment::new(Arc::clone(&spec), seed), Vec::new());
         loop {
-            let mover = if let Status::Playing(seat) = episode.status() { seat } else { 0 };
+            let mover = if let Status::Playing(seat) = env.status() { seat } else { 0 };
             let mut numbers = vec![0.0; bounds.len()];
-            episode.observe(mover, &mut numbers);
+            env.observe(mover, &mut numbers);
             for (number, feature) in numbers.iter().zip(&bounds) {
                 assert!((feature.low..=feature.high).contains(number), "{feature:?} is {number}");
             }
-            if episode.legal().is_empty() || shown.len() == decisions {
+            if env.legal().is_empty() || shown.len() == decisions {
                 break;
             }
-            let (actions, legal) = (actions_are_their_names(&episode), episode.legal_names());
+            let (actions, legal) = (actions_are_their_names(&env), env.legal_names());
             shown.push((actions, numbers));
             let name = legal[choices.below(legal.len() as u32) as usize].clone();
-            episode.play_named(&name).unwrap();
-            names.push(Step::Play(name));
+            env.apply_named(&name).unwrap();
+            names.push(name);
         }
-        assert_eq!(episode.named_history(), names);
+        assert_eq!([&env.move_names(), &Match::move_names(&env)], [&names; 2]);
     }
     shown
 }
 
 /// Each legal move has an action of its own: that of its name, or a spare one if that has none.
-fn actions_are_their_names<G: Encode>(episode: &Episode<G>) -> Vec<u32> {
-    let environment = episode.environment();
-    let named = episode.game().named_moves(episode.state());
-    let actions: Vec<_> = episode.legal().iter().map(|legal| legal.0).collect();
+fn actions_are_their_names<G: Encode>(env: &Environment<G>) -> Vec<u32> {
+    let spec = env.spec();
+    let named = env.game().named_moves(env.state());
+    let actions: Vec<_> = env.legal().iter().map(|legal| legal.0).collect();
     assert!(actions.len() == named.len() && actions.is_sorted_by(|a, b| a < b));
-    let spare = environment.spaces().actions.len()..environment.action_count();
+    let spare = spec.spaces().actions.len()..spec.action_count();
     for named in named {
-        let action = episode.legal().iter().find(|legal| legal.1 == named.mv).unwrap().0;
-        match environment.action_named(&named.name) {
+        let action = env.legal().iter().find(|legal| legal.1 == named.mv).unwrap().0;
+        match spec.action_named(&named.name) {
             Some(own) => assert_eq!(action, own, "{}", named.name),
             None => assert!(spare.contains(&(action as usize)), "{}", named.name),
         }

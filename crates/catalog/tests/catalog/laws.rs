@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ruleplay_catalog::{Engine, Messages, Options, bundled, bundled_decks, find_duel, with_game};
-use ruleplay_core::{Game, Move, Outcome, Rng, SeatResult, Session, Site, Status, random_move};
+use ruleplay_core::{
+    FullGame, Match, Move, Outcome, Rng, SeatResult, Site, Status, Viewer, random_move,
+};
 
 use crate::{open, said};
 
@@ -56,8 +58,37 @@ fn every_bundled_game_has_a_summary_and_no_warning() {
     }
 }
 
+#[test]
+fn a_match_that_is_looked_at_late_shows_what_it_would_have_all_along() {
+    for name in ["hearts", "liars-dice", "pig", "format-war", "baba"] {
+        with_game!(&open(name, &Options::default()).game, game => look_late(game));
+    }
+}
+
+fn look_late<G: FullGame>(game: &G) {
+    let (mut watched, mut choices) = (Match::new(game, 1), Rng::choices(1));
+    let (mut unwatched, viewer) = (watched.clone(), Viewer::Seat(0));
+    let mut scenes = vec![watched.scene(viewer)];
+    while scenes.len() < 30 && matches!(watched.status(), Status::Playing(_)) {
+        let mv = random_move(game, watched.state(), &mut choices, &mut Vec::new());
+        for play in [&mut watched, &mut unwatched] {
+            // Twice, since only the later of two seeds may count.
+            if scenes.len() % 4 == 0 {
+                play.reseed(0);
+                play.reseed(scenes.len() as u64);
+            }
+            play.apply(mv);
+        }
+        scenes.push(watched.scene(viewer));
+    }
+    assert_eq!(scenes.last(), Some(&unwatched.scene(viewer)));
+    for (played, scene) in scenes.iter().enumerate() {
+        assert_eq!(&unwatched.rewound(played).scene(viewer), scene);
+    }
+}
+
 /// Checks random games, and returns their moves and final positions.
-fn check<G: Game>(game: &G, players: usize) -> Vec<(Vec<String>, String)> {
+fn check<G: FullGame>(game: &G, players: usize) -> Vec<(Vec<String>, String)> {
     assert_eq!(game.facts().players, players);
     let mut checker =
         Checker { game, reused: game.start(&mut Rng::chance(99)), seen: HashMap::new() };
@@ -75,7 +106,7 @@ fn check<G: Game>(game: &G, players: usize) -> Vec<(Vec<String>, String)> {
     transcript
 }
 
-struct Checker<'a, G: Game> {
+struct Checker<'a, G: FullGame> {
     game: &'a G,
     /// A state that is written over again and again, as tools do.
     reused: G::State,
@@ -83,12 +114,13 @@ struct Checker<'a, G: Game> {
     seen: HashMap<Vec<u8>, (Status, Vec<String>)>,
 }
 
-impl<G: Game> Checker<'_, G> {
+impl<G: FullGame> Checker<'_, G> {
     fn walk(&mut self, seed: u64) -> (Vec<String>, G::State) {
         let game = self.game;
         let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
         let (mut state, mut moves) = (game.start(&mut chance), Vec::new());
-        let mut watched = Session::new(game, seed);
+        let mut watched = Match::new(game, seed);
+        watched.watch();
         while let Status::Playing(seat) = game.status(&state)
             && moves.len() < CAP
         {
@@ -97,11 +129,12 @@ impl<G: Game> Checker<'_, G> {
             let mv = random_move(game, &state, &mut choices, &mut Vec::new());
             moves.push(self.name_of(&state, mv));
             self.sight_agrees(&state, &watched, seat, seed);
-            watched.play(mv);
+            watched.apply(mv);
 
             // Play from a copy, or from the key alone where that can be unpacked, goes the same way.
-            if !game.unpack(&self.key(&state), &mut self.reused) || moves.len() % 2 == 0 {
-                self.reused.clone_from(&state);
+            match game.as_puzzle().filter(|_| moves.len() % 2 == 1) {
+                Some(puzzle) => puzzle.unpack(&self.key(&state), &mut self.reused),
+                None => self.reused.clone_from(&state),
             }
             let mut twin_chance = chance.clone();
             game.apply(&mut self.reused, mv, &mut twin_chance);
@@ -135,10 +168,10 @@ impl<G: Game> Checker<'_, G> {
     }
 
     /// Watching changes nothing in play, and a guess nothing in what the mover sees.
-    fn sight_agrees(&mut self, state: &G::State, watched: &Session<&G>, seat: usize, seed: u64) {
+    fn sight_agrees(&mut self, state: &G::State, watched: &Match<&G>, seat: usize, seed: u64) {
         let game = self.game;
         assert_eq!(self.key(watched.state()), self.key(state));
-        game.guesser(state, watched.knowledge(), seat)(&mut Rng::stream(seed, 2), &mut self.reused);
+        game.guesser(state, watched.watch(), seat)(&mut Rng::stream(seed, 2), &mut self.reused);
         assert_eq!(game.status(&self.reused), Status::Playing(seat));
         let seen = |state: &G::State| {
             let (mut key, mut moves, named) = (Vec::new(), Vec::new(), game.named_moves(state));
@@ -168,13 +201,10 @@ impl<G: Game> Checker<'_, G> {
     }
 
     fn replays_by_name(&self, seed: u64, moves: &[String], end: &G::State) {
-        let (game, mut chance) = (self.game, Rng::chance(seed));
-        let mut state = game.start(&mut chance);
-        for name in moves {
-            let mv = game.parse_move(&state, name).unwrap();
-            game.apply(&mut state, mv, &mut chance);
-        }
-        self.assert_same(&state, end);
+        let mut play = Match::new(self.game, seed);
+        play.apply_named(moves).unwrap();
+        self.assert_same(play.state(), end);
+        assert_eq!(play.move_names(), moves);
     }
 
     /// A playout that is cut in two, in a state that held another game, plays the same game.

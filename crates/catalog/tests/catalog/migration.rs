@@ -2,7 +2,7 @@
 //! itself made are replayed by the tests of the program and the server.
 
 use ruleplay_catalog::{AnyGame, Messages, Options, Record};
-use ruleplay_core::{Game, Rng, Source, Status};
+use ruleplay_core::{Game, Notation, Rng, Source, Status};
 use serde_json::{Value, json};
 
 use crate::said;

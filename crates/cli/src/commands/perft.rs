@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use ruleplay_catalog::with_game;
-use ruleplay_core::Game;
+use ruleplay_core::FullGame;
 use ruleplay_lab::{MAX_DEPTH, perft};
 use serde_json::json;
 
@@ -29,7 +29,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     with_game!(&args.game.open()?.game, game => count_sequences(game, args, output))
 }
 
-fn count_sequences(game: &impl Game, args: &Args, output: Output) -> Result<(), Failure> {
+fn count_sequences(game: &impl FullGame, args: &Args, output: Output) -> Result<(), Failure> {
     let seed = args.game.seed_of_game(game.facts())?.map(number_of).transpose()?;
     let examples = Examples { game, args: &args.game };
     let template = "{spinner} {pos} of {len} depths counted in {elapsed}; Ctrl-C shows them";

@@ -6,8 +6,8 @@ use std::time::Duration;
 use ruleplay_catalog::{
     AnyGame, Destination, Input, Messages, Record, Replace, find, fresh_key, with_game,
 };
-use ruleplay_core::{Diagnostic, Game, Status, printable};
-use ruleplay_search::referee::{Referee, referee_of};
+use ruleplay_core::{Diagnostic, FullGame, Match, Status, printable};
+use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::Lineup;
 
 use crate::budget::seconds;
@@ -52,27 +52,27 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     if !is_resumed {
         record.seed = args.game.given_seed().map_or_else(fresh_key, Ok)?;
     }
-    with_game!(opened.game, game => play(&Arc::new(game), record, is_resumed, args, output))
+    with_game!(opened.game, game => host(&Arc::new(game), record, is_resumed, args, output))
 }
 
-fn play<G: Game + 'static>(
+fn host<G: FullGame>(
     game: &Arc<G>,
     mut record: Record,
     is_resumed: bool,
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
-    let mut referee = referee_of(Arc::clone(game), record.seed);
-    record.moves.iter().for_each(|name| referee.play(name));
-    let seats = args.seats(&*referee, &record)?;
+    let mut current = Box::new(Match::new(Arc::clone(game), record.seed));
+    current.apply_named(&record.moves).map_err(Diagnostic::from)?;
+    let seats = args.seats(&*current, &record)?;
     record.seats = seats.iter().map(ToString::to_string).collect();
     let terms = Terms {
         seats,
         clock: args.clock,
-        file: args.file(&record, is_resumed, &*referee)?,
+        file: args.file(&record, is_resumed, &*current)?,
         keeps_seed: is_resumed || args.game.given_seed().is_some(),
     };
-    let mut sitting = Sitting::new(referee, record, terms);
+    let mut sitting = Sitting::new(current, record, terms);
     let played = match !args.plain && play::has_terminal() {
         true => play::on_screen(&mut sitting, Duration::from_millis(args.pace)),
         false => play::by_lines(&mut sitting, output),
@@ -82,10 +82,10 @@ fn play<G: Game + 'static>(
     let (record, nobody) = (sitting.record(), Lineup::default());
     let names: Vec<_> = record.moves.iter().map(String::as_str).collect();
     let mut end = Playthrough::start(&**game, &nobody, Some(record.seed));
-    end.play(&names, None)?;
+    end.play(&names);
     output.result(|| end.to_json(None), || farewell(&sitting, saved.is_ok()))?;
     if saved.is_err() {
-        let moves = sitting.referee().join(&record.moves);
+        let moves = sitting.current().join(&record.moves);
         diagnostics::note(format!(
             "the game was: --seed {} --moves {}",
             record.seed,
@@ -106,7 +106,7 @@ fn farewell(sitting: &Sitting, is_saved: bool) -> String {
     match path {
         Some(path) if result.is_none() => text += &format!(" To go on:\n  ruleplay play {path}"),
         Some(path) => text += &format!(" To see it again:\n  ruleplay render {path} -o game.gif"),
-        None if sitting.referee().facts().chance => {
+        None if sitting.current().facts().chance => {
             text += &format!(" The seed was {}.", record.seed)
         }
         None => {}
@@ -115,12 +115,12 @@ fn farewell(sitting: &Sitting, is_saved: bool) -> String {
 }
 
 impl Args {
-    fn seats(&self, referee: &dyn Referee, record: &Record) -> Result<Vec<Occupant>, Diagnostic> {
-        let players = referee.facts().players;
+    fn seats(&self, current: &dyn AnyMatch, record: &Record) -> Result<Vec<Occupant>, Diagnostic> {
+        let players = current.facts().players;
         let seats = if !self.seats.is_empty() {
             seats::fill(&self.seats, players)?
         } else if record.seats.is_empty() {
-            let bots = std::iter::repeat(Occupant::Bot(referee.usual_bot()));
+            let bots = std::iter::repeat(Occupant::Bot(current.usual_bot()));
             std::iter::once(Occupant::Human).chain(bots).take(players).collect()
         } else {
             let read = |name: &String| {
@@ -133,7 +133,7 @@ impl Args {
         };
         for seat in &seats {
             if let &Occupant::Bot(bot) = seat {
-                referee.admit(bot)?;
+                current.admit(bot)?;
             }
         }
         Ok(seats)
@@ -145,11 +145,11 @@ impl Args {
         &self,
         record: &Record,
         is_resumed: bool,
-        referee: &dyn Referee,
+        current: &dyn AnyMatch,
     ) -> Result<Option<Destination>, Diagnostic> {
-        let replace = Replace::Record { by: &[record], has_chance: referee.facts().chance };
+        let replace = Replace::Record { by: &[record], has_chance: current.facts().chance };
         let Some(path) = &self.save.path else {
-            let goes_on = is_resumed && matches!(referee.status(), Status::Playing(_));
+            let goes_on = is_resumed && matches!(current.status(), Status::Playing(_));
             let own = goes_on.then(|| self.save.force.claim(self.game.path(), replace)).transpose();
             return own
                 .map_err(|error| error.hint("`--save` names another file in which to go on"));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ruleplay_catalog::{Destination, Opened, Replace, with_game};
-use ruleplay_core::{Diagnostic, Game};
+use ruleplay_core::{Diagnostic, FullGame};
 use ruleplay_lab::report::{Brief, EFFORTS, Report};
 use ruleplay_lab::{DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, playtest};
 use ruleplay_search::seats::{Bot, Lineup};
@@ -69,7 +69,7 @@ fn effort(text: &str) -> Result<f64, String> {
 }
 
 impl Args {
-    fn plan(&self, game: &impl Game, seed: u64) -> Result<Plan, Diagnostic> {
+    fn plan(&self, game: &impl FullGame, seed: u64) -> Result<Plan, Diagnostic> {
         let lineup = Lineup::new(game, &seats::fill(&self.seats, game.facts().players)?)?;
         let (cap, threads) = (self.cap as u32, self.game.threads());
         let mut plan = Plan {
@@ -104,7 +104,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
 }
 
 fn play(
-    game: &impl Game,
+    game: &impl FullGame,
     opened: &Opened,
     page: Option<&Destination>,
     args: &Args,

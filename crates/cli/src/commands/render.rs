@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ruleplay_catalog::{Record, with_game};
-use ruleplay_core::{Diagnostic, Game, Viewer};
-use ruleplay_search::referee::referee_of;
+use ruleplay_core::{Diagnostic, FullGame, Match, Viewer};
 
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
@@ -49,7 +48,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     with_game!(opened.game, game => render(&Arc::new(game), found.record(), start, args, output))
 }
 
-fn render<G: Game + 'static>(
+fn render<G: FullGame>(
     game: &Arc<G>,
     past: Option<&Record>,
     start: Record,
@@ -63,8 +62,8 @@ fn render<G: Game + 'static>(
     };
     args.moves.play((&**game, past), &args.game, None, claim, |played, _, file| {
         let record = played.record(start);
-        let mut referee = referee_of(Arc::clone(game), record.seed);
-        let written = pictures::write(&file, &mut *referee, &record, manner)?;
+        let mut play = Match::new(Arc::clone(game), record.seed);
+        let written = pictures::write(&file, &mut play, &record, manner)?;
         let to_json = || {
             let mut object = written.to_json();
             let all = played.to_json(None);

@@ -1,7 +1,7 @@
 //! `ruleplay run`
 
 use ruleplay_catalog::{Record, with_game};
-use ruleplay_core::Game;
+use ruleplay_core::FullGame;
 
 use crate::failure::Failure;
 use crate::options::GameArgs;
@@ -34,7 +34,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     with_game!(&opened.game, game => run((game, input.record()), Some(start), args, output))
 }
 
-fn run<G: Game>(
+fn run<G: FullGame>(
     (game, past): (&G, Option<&Record>),
     start: Option<Record>,
     args: &Args,

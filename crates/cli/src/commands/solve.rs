@@ -10,13 +10,12 @@ use ruleplay_catalog::{
     AnyGame, Destination, Engine, Format, Input, Messages, Options, Record, with_game,
 };
 use ruleplay_core::{
-    Diagnostic, Game, Goal, Move, Seat, SeatResult, Session, Sharing, Source, Status, printable,
+    Diagnostic, FullGame, Goal, Match, Move, Seat, SeatResult, Sharing, Source, Status, printable,
 };
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::duel;
 use ruleplay_search::multiplayer::{self, Found};
 use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
-use ruleplay_search::referee::referee_of;
 use serde_json::{Value, json};
 
 use crate::attempt::Attempt;
@@ -28,6 +27,7 @@ use crate::level_set::{self, Job};
 use crate::options::GameArgs;
 use crate::output::{Output, say};
 use crate::pictures::{self, Claimed, Manner, PictureFile, picture_file};
+use crate::playthrough::refused_move;
 use crate::progress::Progress;
 use crate::saving::SaveArgs;
 use crate::value;
@@ -80,12 +80,8 @@ impl Args {
         }
     }
 
-    fn goal(&self, game: &impl Game) -> Result<Goal, Diagnostic> {
-        let parse = |rules: &[String]| -> Result<Vec<_>, _> {
-            rules.iter().map(|rule| game.parse_condition(rule)).collect()
-        };
-        let (required, forbidden) = (parse(&self.require)?, parse(&self.forbid)?);
-        Ok(Goal { result: self.result(), required, forbidden })
+    fn goal(&self, game: &impl FullGame) -> Result<Goal, Diagnostic> {
+        Goal::parse(game, self.result(), &self.require, &self.forbid)
     }
 
     /// `win`, or ``win with `rock is win` and without `flag is win` ``
@@ -148,10 +144,10 @@ struct Files {
 }
 
 impl Files {
-    fn claim<G: Game>(game: &G, start: &Record, args: &Args) -> Result<Files, Diagnostic> {
+    fn claim<G: FullGame>(game: &G, start: &Record, args: &Args) -> Result<Files, Diagnostic> {
         let mut given = start.clone();
         if game.facts().players > 1 && args.save.path.is_some() {
-            given.moves.extend(Example::of_moves(game, 0, &play_given_moves(game, args)?.1).moves);
+            given.moves.extend(play_given_moves(game, args)?.move_names());
         }
         Ok(Files {
             record: args.save.claim(&[&given], game.facts().chance)?,
@@ -176,8 +172,9 @@ fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Resul
         // The game that was solved starts at the end of a record, and the picture at its start.
         let interpreted = Options { engine: Some(Engine::Interpreter), ..Options::default() };
         let opened = record.open(&interpreted, &mut Messages::default()).expect("it opened before");
-        let mut referee = with_game!(opened.game, game => referee_of(Arc::new(game), record.seed));
-        let written = pictures::write(file, &mut *referee, &record, Manner::default())?;
+        let written = with_game!(opened.game, game => {
+            pictures::write(file, &mut Match::new(Arc::new(game), 0), &record, Manner::default())?
+        });
         say(written.to_text().trim_end());
         Ok(())
     });
@@ -187,7 +184,7 @@ fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Resul
     })
 }
 
-fn solve<G: Game>(
+fn solve<G: FullGame>(
     game: &G,
     args: &Args,
     output: Output,
@@ -231,7 +228,7 @@ fn puzzle_progress(now: puzzle::Progress, limits: Limits, started: Instant) -> S
     )
 }
 
-fn solve_for_several<G: Game>(
+fn solve_for_several<G: FullGame>(
     game: &G,
     args: &Args,
     output: Output,
@@ -248,15 +245,15 @@ fn solve_for_several<G: Game>(
         refusal(why).hint("`playtest --seats mcts:1000` shows how it goes between good players")
     };
     multiplayer::fits(game).map_err(|why| unfit(&why))?;
-    let (session, played) = play_given_moves(game, args)?;
-    let Status::Playing(mover) = session.status() else {
+    let play = play_given_moves(game, args)?;
+    let Status::Playing(mover) = play.status() else {
         return Err(refusal(&"the game has already ended").into());
     };
 
     let limits =
         args.budget.limits(if game.sharing() == Sharing::Never { 1 } else { args.game.threads() });
     let (mut progress, started) = (Progress::start(0, "{spinner} {wide_msg}"), Instant::now());
-    let found = multiplayer::solve(game, session.state(), limits, |now| {
+    let found = multiplayer::solve(game, play.state(), limits, |now| {
         progress.describe(match now {
             multiplayer::Progress::Team(now) => puzzle_progress(now, limits, started),
             multiplayer::Progress::Duel(now) => format!(
@@ -271,7 +268,7 @@ fn solve_for_several<G: Game>(
     let elapsed = started.elapsed();
     drop(progress);
 
-    let line = |moves: &[Move]| Example::of_moves(game, 0, &[&played, moves].concat());
+    let line = |moves: &[Move]| Example::of_moves(game, 0, &[play.moves(), moves].concat());
     let (kept, is_sound) = match found.map_err(|why| unfit(&why))? {
         Found::Duel(found) => {
             let to_best = match found.verdict {
@@ -286,8 +283,8 @@ fn solve_for_several<G: Game>(
             (to_best, report.fault.is_none())
         }
         Found::Team(found) => {
-            let (fault, before) = (found.fault.as_deref().map(line), line(&[]).moves);
-            let attempt = Attempt::after(game, &played, found, elapsed, limits);
+            let (fault, before) = (found.fault.as_deref().map(line), play.move_names());
+            let attempt = Attempt::after(&play, found, elapsed, limits);
             let whole = attempt.solution.as_deref().map(|rest| [&before, rest].concat());
             let report = Report { game, args, attempt, fault, team: Some(Team { mover, before }) };
             output.result(|| report.to_json(None), || report.to_text())?;
@@ -298,21 +295,11 @@ fn solve_for_several<G: Game>(
     Failure::unless(is_sound)
 }
 
-fn play_given_moves<'a, G: Game>(
-    game: &'a G,
-    args: &Args,
-) -> Result<(Session<&'a G>, Vec<Move>), Diagnostic> {
-    let (mut session, mut played) = (Session::new(game, 0), Vec::new());
+fn play_given_moves<'a, G: FullGame>(game: &'a G, args: &Args) -> Result<Match<&'a G>, Diagnostic> {
+    let mut play = Match::new(game, 0);
     let moves = ruleplay_catalog::moves_as_meant(args.moves.as_deref().unwrap_or_default());
-    for name in game.split_moves(&moves) {
-        let mv = game.parse_move(session.state(), name).map_err(|illegal| {
-            Diagnostic::error(None, format!("move {}: {}", played.len() + 1, illegal.message))
-                .suggest(illegal.suggestion.as_deref())
-        })?;
-        session.play(mv);
-        played.push(mv);
-    }
-    Ok((session, played))
+    play.apply_named(game.split_moves(&moves)).map_err(|it| refused_move(&play, it))?;
+    Ok(play)
 }
 
 struct Report<'a, G> {
@@ -330,7 +317,7 @@ struct Team {
     before: Vec<String>,
 }
 
-impl<G: Game> Report<'_, G> {
+impl<G: FullGame> Report<'_, G> {
     fn examples(&self) -> Examples<'_, G> {
         Examples { game: self.game, args: &self.args.game }
     }

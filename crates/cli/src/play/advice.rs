@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use ruleplay_core::Rng;
 use ruleplay_search::puzzle::Limits;
-use ruleplay_search::referee::{Referee, Solution};
 use ruleplay_search::seats::Halt;
+use ruleplay_search::{AnyMatch, Solution};
 
 use crate::words::counted;
 
@@ -19,13 +19,13 @@ pub struct Advice {
 }
 
 /// In a puzzle or a co-operative game the solver's, and else the move of a bot, which knows no more than the mover.
-pub fn advise(referee: &dyn Referee, rng: &mut Rng) -> Advice {
+pub fn advise(current: &dyn AnyMatch, rng: &mut Rng) -> Advice {
     let said = |name: &str| {
-        let scene = referee.scene(ruleplay_core::Viewer::Referee);
+        let scene = current.scene(ruleplay_core::Viewer::Referee);
         let mut arrows = scene.buttons.into_iter().filter(|button| button.arrow.is_some());
         arrows.find(|it| it.handle.moves == [name]).map_or_else(|| name.to_owned(), |it| it.text)
     };
-    let (name, text) = match referee.solve(SEARCH, &|| true) {
+    let (name, text) = match current.solve(SEARCH, &|| true) {
         Some(Solution::Found(line)) => {
             let (first, length) = (line[0].clone(), line.len());
             let text =
@@ -39,7 +39,7 @@ pub fn advise(referee: &dyn Referee, rng: &mut Rng) -> Advice {
             (None, format!("No hint: a win takes more than {} from here.", counted(depth, "move")))
         }
         None => {
-            let name = referee.think(referee.usual_bot(), rng, Halt::default());
+            let name = current.think(current.usual_bot(), rng, Halt::default());
             let text = format!("Hint: try {name}.");
             (Some(name), text)
         }

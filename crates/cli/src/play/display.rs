@@ -8,7 +8,7 @@ use ruleplay_core::scene::{Colour, Scene};
 use ruleplay_draw::terminal::{
     self, BACKGROUND, GOLD, INK, MUTED, OFFER, PANEL, Sheet, TEXT, Target, View, rgb,
 };
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 
 use super::cursor;
 use super::sitting::{Sitting, Wait};
@@ -118,11 +118,11 @@ impl Display {
     }
 
     /// What Enter plays: the typed moves, the one whose start was typed, or the one under the cursor.
-    pub fn take_choice(&mut self, referee: &dyn Referee) -> Vec<String> {
-        let names = referee.split(&std::mem::take(&mut self.typed));
+    pub fn take_choice(&mut self, current: &dyn AnyMatch) -> Vec<String> {
+        let names = current.split(&std::mem::take(&mut self.typed));
         match &names[..] {
             [] => self.target().map(|target| target.name.clone()).into_iter().collect(),
-            [one] if referee.check(one).is_err() => {
+            [one] if current.check(one).is_err() => {
                 let shown =
                     cursor::matching(&self.targets, one).filter(|&it| Some(it) == self.target());
                 shown.map_or(names, |target| vec![target.name.clone()])

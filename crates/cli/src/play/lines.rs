@@ -86,7 +86,7 @@ impl Lines<'_> {
     fn finish(&self) {
         self.show();
         if !self.typed.is_empty() {
-            let left = self.sitting.referee().join(&Vec::from(self.typed.clone()));
+            let left = self.sitting.current().join(&Vec::from(self.typed.clone()));
             let moves = words::counted(self.typed.len() as u64, "move");
             diagnostics::warn(format!(
                 "{moves} after the end left unplayed: {}",
@@ -108,7 +108,7 @@ impl Lines<'_> {
                 Ok(Ok(line)) if line.trim().starts_with('/') => {
                     self.typed.push_back(line.trim().into())
                 }
-                Ok(Ok(line)) => self.typed.extend(self.sitting.referee().split(&line)),
+                Ok(Ok(line)) => self.typed.extend(self.sitting.current().split(&line)),
                 Ok(Err(error)) => {
                     return Err(Diagnostic::error(None, format!("cannot read a move: {error}")));
                 }
@@ -127,8 +127,7 @@ impl Lines<'_> {
         } else if let Some(name) = self.typed.pop_front()
             && let Err(illegal) = self.sitting.play(&name)
         {
-            let error = Diagnostic::error(None, illegal.message);
-            diagnostics::tell(&error.suggest(illegal.suggestion.as_deref()), None);
+            diagnostics::tell(&illegal.into(), None);
             self.typed.clear();
         }
         Ok(true)
@@ -159,7 +158,10 @@ impl Lines<'_> {
                 let clock =
                     left.map(|left| format!(" ({:.0} s)", left.as_secs_f64())).unwrap_or_default();
                 self.say(&format!("{}{clock}", terminal::line(&self.sitting.scene().headline())));
-                self.say(&format!("Legal moves: {}", self.sitting.referee().legal().join(" ")));
+                self.say(&format!(
+                    "Legal moves: {}",
+                    self.sitting.current().legal_names().join(" ")
+                ));
             }
         }
     }

@@ -37,8 +37,7 @@ pub fn on_screen(sitting: &mut Sitting, pace: Duration) -> Result<(), Diagnostic
 
 /// Whether the game's moves are arrow keys. Its start tells, even if it is over by now.
 fn is_steered(sitting: &Sitting) -> bool {
-    let mut start = sitting.referee().copy();
-    start.restart(0.into());
+    let start = sitting.current().restarted(0.into());
     start.scene(Viewer::Referee).buttons.iter().any(|button| button.arrow.is_some())
 }
 
@@ -229,7 +228,7 @@ impl Screen<'_> {
                 self.display.typed.clear();
             }
             Wait::Person(seat) => {
-                let names = self.display.take_choice(self.sitting.referee());
+                let names = self.display.take_choice(self.sitting.current());
                 let mut goes_on = true;
                 for name in names {
                     goes_on =

@@ -7,17 +7,14 @@ use std::time::{Duration, Instant};
 use ruleplay_catalog::{Destination, Record, fresh_key};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Seed, Status, Viewer, game_seed,
+    Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Seed, Status, TIMEOUT, Viewer, game_seed,
 };
+use ruleplay_search::AnyMatch;
 use ruleplay_search::STACK_BYTES;
-use ruleplay_search::referee::Referee;
-use ruleplay_search::seats::{Bot, Halt, thoughts};
+use ruleplay_search::seats::{Bot, Halt, bot_rng};
 
 use super::Occupant;
 use super::advice::{Advice, advise};
-
-/// The move that says that a person's time ran out.
-const TIMEOUT: &str = "timeout";
 
 pub struct Terms {
     pub seats: Vec<Occupant>,
@@ -42,14 +39,33 @@ pub enum Wait {
 /// What one viewer saw of one move, or of the setup.
 pub type Entry = Vec<Event>;
 
+/// For the setup, and then each move.
+#[derive(Default)]
+struct History {
+    /// The seat that had to decide after it, if any.
+    movers: Vec<Seat>,
+    /// For the spectator and each person.
+    logs: Vec<(Viewer, Vec<Entry>)>,
+}
+
+impl History {
+    fn note(&mut self, play: &dyn AnyMatch) {
+        if let Status::Playing(seat) = play.status() {
+            self.movers.push(seat);
+        }
+        for (viewer, log) in &mut self.logs {
+            let mut events = play.events(*viewer);
+            events.retain(|event| event.kind != EventKind::Turn);
+            log.push(events);
+        }
+    }
+}
+
 pub struct Sitting {
-    referee: Box<dyn Referee>,
+    current: Box<dyn AnyMatch>,
     record: Record,
     terms: Terms,
-    /// The seat that made each move.
-    movers: Vec<Seat>,
-    /// For the spectator and each person: the setup, and then each move.
-    logs: Vec<(Viewer, Vec<Entry>)>,
+    history: History,
     viewer: Viewer,
     /// The viewer saw a secret since their last decision.
     has_news: bool,
@@ -62,13 +78,12 @@ pub struct Sitting {
 }
 
 impl Sitting {
-    pub fn new(referee: Box<dyn Referee>, record: Record, terms: Terms) -> Sitting {
+    pub fn new(current: Box<dyn AnyMatch>, record: Record, terms: Terms) -> Sitting {
         let mut sitting = Sitting {
-            referee,
+            current,
             record,
             terms,
-            movers: Vec::new(),
-            logs: Vec::new(),
+            history: History::default(),
             viewer: Viewer::Spectator,
             has_news: false,
             scene: Scene::default(),
@@ -80,8 +95,8 @@ impl Sitting {
         sitting
     }
 
-    pub fn referee(&self) -> &dyn Referee {
-        &*self.referee
+    pub fn current(&self) -> &dyn AnyMatch {
+        &*self.current
     }
 
     pub fn record(&self) -> &Record {
@@ -97,11 +112,15 @@ impl Sitting {
     }
 
     pub fn scene_during(&self, step: usize) -> Option<Scene> {
-        self.referee.scene_during(self.viewer, step).map(|scene| self.with_seats(scene))
+        self.current.scene_during(self.viewer, step).map(|scene| self.with_seats(scene))
     }
 
     pub fn log(&self) -> &[Entry] {
-        self.logs.iter().find(|(viewer, _)| *viewer == self.viewer).map_or(&[], |(_, log)| log)
+        self.history
+            .logs
+            .iter()
+            .find(|(viewer, _)| *viewer == self.viewer)
+            .map_or(&[], |(_, log)| log)
     }
 
     pub fn time_left(&self) -> Option<Duration> {
@@ -109,7 +128,7 @@ impl Sitting {
     }
 
     pub fn wait(&self) -> Wait {
-        let Status::Playing(seat) = self.referee.status() else { return Wait::Nothing };
+        let Status::Playing(seat) = self.current.status() else { return Wait::Nothing };
         match self.terms.seats[seat] {
             Occupant::Bot(bot) => Wait::Bot(bot),
             Occupant::Human if self.viewer == Viewer::Seat(seat) => Wait::Person(seat),
@@ -124,7 +143,7 @@ impl Sitting {
 
     /// Whether someone at the screen could see what is not theirs to see.
     pub fn guards_secrets(&self) -> bool {
-        self.referee.facts().hidden_information && self.people().count() > 1
+        self.current.facts().hidden_information && self.people().count() > 1
     }
 
     /// Ends a last look or a hand-over.
@@ -140,15 +159,16 @@ impl Sitting {
 
     /// Plays a move for whoever must decide.
     pub fn play(&mut self, typed: &str) -> Result<(), IllegalMove> {
-        let name = self.referee.check(typed)?;
+        let name = self.current.check(typed)?;
         if let Wait::Person(_) = self.wait() {
             (self.has_news, self.abandoned) = (false, None);
         }
-        self.advance(&name);
+        self.current.apply(&name)?;
+        self.history.note(&*self.current);
         self.record.moves.push(name);
         // What a person chose is no news to them.
         let news = |viewer| {
-            let mut events = self.referee.events(viewer);
+            let mut events = self.current.events(viewer);
             events.retain(|event| event.kind != EventKind::Choice);
             events
         };
@@ -167,7 +187,8 @@ impl Sitting {
     /// was anything to take back.
     pub fn take_back(&mut self) -> bool {
         let is_person = |&seat: &Seat| self.terms.seats[seat] == Occupant::Human;
-        match (self.movers.iter().rposition(is_person), self.abandoned.take()) {
+        let movers = &self.history.movers[..self.record.moves.len()];
+        match (movers.iter().rposition(is_person), self.abandoned.take()) {
             (Some(last), _) => self.record.moves.truncate(last),
             (None, Some(abandoned)) => self.record = abandoned,
             (None, None) => return false,
@@ -196,7 +217,7 @@ impl Sitting {
 
     /// The bot's move, from a thread of its own.
     pub fn ask_bot(&self, bot: Bot) -> Receiver<String> {
-        self.in_background(move |referee, rng| referee.think(bot, rng, Halt::default()))
+        self.in_background(move |current, rng| current.think(bot, rng, Halt::default()))
     }
 
     pub fn ask_advice(&self) -> Receiver<Advice> {
@@ -207,52 +228,37 @@ impl Sitting {
     /// have.
     fn in_background<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&dyn Referee, &mut Rng) -> T + Send + 'static,
+        job: impl FnOnce(&dyn AnyMatch, &mut Rng) -> T + Send + 'static,
     ) -> Receiver<T> {
-        let (referee, (sender, receiver)) = (self.referee.copy(), mpsc::channel());
+        let (current, (sender, receiver)) = (self.current.copy(), mpsc::channel());
         let played = self.record.moves.len();
         let mut rng = match self.record.seed {
-            Seed::Number(seed) => thoughts(game_seed(seed, played as u64), 0),
-            key => thoughts(key, played),
+            Seed::Number(seed) => bot_rng(game_seed(seed, played as u64), 0),
+            key => bot_rng(key, played),
         };
         // Nobody may be waiting any more.
-        let work = move || drop(sender.send(job(&*referee, &mut rng)));
+        let work = move || drop(sender.send(job(&*current, &mut rng)));
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
         thread.expect("the system gives no thread to think on");
         receiver
     }
 
     fn replay(&mut self) {
-        self.referee.restart(self.record.seed);
         let viewers = self.people().map(Viewer::Seat).chain([Viewer::Spectator]);
-        self.logs = viewers.map(|viewer| (viewer, Vec::new())).collect();
-        self.movers.clear();
-        self.write_logs();
+        let logs = viewers.map(|viewer| (viewer, Vec::new())).collect();
+        self.history = History { movers: Vec::new(), logs };
         let first = self.people().next().filter(|_| !self.guards_secrets());
         (self.viewer, self.has_news) = (first.map_or(Viewer::Spectator, Viewer::Seat), false);
-        let (moves, mut before) = (self.record.moves.clone(), None);
-        for (index, name) in moves.iter().enumerate() {
-            before = (index + 1 == moves.len()).then(|| self.referee.scene(self.viewer));
-            self.advance(name);
-        }
+        let (Record { seed, moves, .. }, mut before) = (&self.record, None);
+        let replayed = self.current.replay(*seed, moves, &mut |played, play| {
+            self.history.note(play);
+            if played + 1 == moves.len() {
+                before = Some(play.scene(self.viewer));
+            }
+        });
+        replayed.expect("these moves were played");
         self.refresh(before);
         self.save_error = self.save().err();
-    }
-
-    fn advance(&mut self, name: &str) {
-        if let Status::Playing(seat) = self.referee.status() {
-            self.movers.push(seat);
-        }
-        self.referee.play(name);
-        self.write_logs();
-    }
-
-    fn write_logs(&mut self) {
-        for (viewer, log) in &mut self.logs {
-            let mut events = self.referee.events(*viewer);
-            events.retain(|event| event.kind != EventKind::Turn);
-            log.push(events);
-        }
     }
 
     /// Turns to the person who must decide, as far as secrets allow, and starts their clock.
@@ -264,10 +270,10 @@ impl Sitting {
             Wait::LastLook(_) if !self.has_news => self.viewer = Viewer::Spectator,
             _ => {}
         }
-        self.scene = self.with_seats(self.referee.scene(self.viewer));
+        self.scene = self.with_seats(self.current.scene(self.viewer));
         // Between two viewers, cards differ that no move has touched.
         let is_alike =
-            |it: &Scene| it.viewer == self.scene.viewer || !self.referee.facts().hidden_information;
+            |it: &Scene| it.viewer == self.scene.viewer || !self.current.facts().hidden_information;
         if let Some(before) = before.filter(is_alike) {
             self.scene.mark_changes(&before);
         }

@@ -7,7 +7,6 @@ mod board;
 mod changes;
 mod colour;
 mod panel;
-mod session;
 
 use serde::Serialize;
 
@@ -39,7 +38,7 @@ pub struct Scene {
     pub art: Vec<Art>,
     /// Whether the game has cards with words on them, so that all its cards need more room.
     pub large_cards: bool,
-    /// How many scenes [`Game::scene_during`](crate::Game::scene_during) has of the last move.
+    /// How many scenes [`Show::scene_during`](crate::Show::scene_during) has of the last move.
     pub steps: usize,
 }
 

@@ -1,12 +1,11 @@
 //! What must hold of every scene and of all that is drawn from it.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::Path;
 
 use ruleplay_catalog::{Input, Messages, find, find_duel, with_game};
 use ruleplay_core::scene::Scene;
-use ruleplay_core::{Game, Rng, Session, Status, Viewer, random_move};
+use ruleplay_core::{FullGame, Match, Rng, Status, Viewer, random_move};
 use ruleplay_draw::Artist;
 
 use crate::{bgl, cells, frame, open, svg};
@@ -29,24 +28,22 @@ fn every_bundled_game_keeps_the_laws() {
 fn every_bundled_game_fits_a_small_screen() {
     for bundled in ruleplay_catalog::bundled() {
         with_game!(&open(&bundled.input(), None).game, game => {
-            let (mut session, mut choices) = (Session::new(game, 2), Rng::choices(2));
+            let (mut play, mut choices) = (Match::new(game, 2), Rng::choices(2));
             for played in 0..60 {
-                let Status::Playing(seat) = session.status() else { break };
-                let sheet = cells(&session.scene(Viewer::Seat(seat)));
+                let Status::Playing(seat) = play.status() else { break };
+                let sheet = cells(&play.scene(Viewer::Seat(seat)));
                 let fits = sheet.width <= 78 && sheet.height <= 18;
                 assert!(fits, "{} after {played} moves:\n{}", bundled.name, sheet.to_text());
-                session.play(random_move(game, session.state(), &mut choices, &mut Vec::new()));
+                play.apply(random_move(game, play.state(), &mut choices, &mut Vec::new()));
             }
         });
     }
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn games_in_the_original_language_keep_the_laws() {
-    let Some(corpus) = std::env::var_os("RULEPLAY_CORPUS") else {
-        writeln!(std::io::stderr(), "skipped: RULEPLAY_CORPUS is not set").ok();
-        return;
-    };
+    let corpus = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
     let input = |name: &str| {
         find(&Path::new(&corpus).join("bgl/games").join(name), &mut Messages::default()).unwrap()
     };
@@ -70,20 +67,20 @@ fn check(input: &Input, players: Option<usize>, cap: usize) {
 }
 
 /// Looks at the first few positions of a random game, at ever fewer later ones, and at the last.
-fn check_game<G: Game>(game: &G, cap: usize) {
+fn check_game<G: FullGame>(game: &G, cap: usize) {
     println!("{} for {}", game.facts().name, game.facts().players);
-    let (mut session, mut choices) = (Session::new(game, 1), Rng::choices(1));
+    let (mut play, mut choices) = (Match::new(game, 1), Rng::choices(1));
     let mut story = Vec::new();
     for played in 0..=cap {
-        let is_over = !matches!(session.status(), Status::Playing(_));
+        let is_over = !matches!(play.status(), Status::Playing(_));
         if is_over || played == 0 || (played.is_power_of_two() && played.ilog2() % 2 == 0) {
-            check_position(&session);
-            story.push(session.scene(Viewer::Seat(0)));
+            check_position(&play);
+            story.push(play.scene(Viewer::Seat(0)));
         }
         if is_over {
             break;
         }
-        session.play(random_move(game, session.state(), &mut choices, &mut Vec::new()));
+        play.apply(random_move(game, play.state(), &mut choices, &mut Vec::new()));
     }
 
     let mut artist = Artist::default();
@@ -95,16 +92,16 @@ fn check_game<G: Game>(game: &G, cap: usize) {
     assert!(image.pixels().iter().any(|pixel| *pixel != image.pixels()[0]));
 }
 
-fn check_position<G: Game>(session: &Session<&G>) {
-    let (game, state) = (session.game(), session.state());
+fn check_position<G: FullGame>(play: &Match<&G>) {
+    let (game, state) = (play.game(), play.state());
     let legal: BTreeSet<_> = game.named_moves(state).into_iter().map(|legal| legal.name).collect();
     let seats = (0..game.facts().players.min(3)).map(Viewer::Seat);
     for viewer in seats.chain([Viewer::Spectator, Viewer::Referee]) {
-        let scene = session.scene(viewer);
+        let scene = play.scene(viewer);
         let chooses =
             viewer == Viewer::Referee || scene.viewer.is_some_and(|it| scene.to_move == Some(it));
         let expected: Vec<_> = legal.iter().filter(|_| chooses).cloned().collect();
-        assert_eq!(offers(&game.scene(&session.view(viewer))), expected, "the engine offers each");
+        assert_eq!(offers(&game.scene(&play.view(viewer))), expected, "the engine offers each");
         assert_eq!(offers(&scene), expected);
         assert_eq!(scene.result.is_some(), legal.is_empty());
 

@@ -6,7 +6,7 @@ mod things;
 
 use ruleplay_catalog::{Engine, Format, Input, Messages, Opened, Options, with_game};
 use ruleplay_core::scene::Scene;
-use ruleplay_core::{Game, Session, Viewer};
+use ruleplay_core::{Match, Notation, Viewer};
 use ruleplay_draw::terminal::{self, Sheet, View};
 use ruleplay_draw::{Artist, Frame};
 
@@ -27,11 +27,11 @@ fn bgl(rules: &str) -> Input {
 /// The scene at the start and after each move, with the seed 1.
 fn scenes(input: &Input, moves: &str, viewer: Viewer) -> Vec<Scene> {
     with_game!(&open(input, None).game, game => {
-        let mut session = Session::new(game, 1);
-        let mut scenes = vec![session.scene(viewer)];
+        let mut play = Match::new(game, 1);
+        let mut scenes = vec![play.scene(viewer)];
         for name in game.split_moves(moves) {
-            session.play(game.parse_move(session.state(), name).unwrap());
-            scenes.push(session.scene(viewer));
+            play.apply_named([name]).unwrap();
+            scenes.push(play.scene(viewer));
         }
         scenes
     })

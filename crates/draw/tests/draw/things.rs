@@ -2,7 +2,7 @@
 
 use ruleplay_catalog::{Format, Input, with_game};
 use ruleplay_core::scene::{Colour, Figure, Link, Scene};
-use ruleplay_core::{Game, Session, Viewer};
+use ruleplay_core::{Match, Viewer};
 use ruleplay_draw::Artist;
 use serde_json::json;
 
@@ -102,11 +102,11 @@ fn a_rule_runs_an_instruction_at_a_time() {
     ]});
     let input = Input::new(Format::FormatWar, "position", &position.to_string());
     with_game!(&open(&input, None).game, game => {
-        let mut session = Session::new(game, 0);
-        session.play(game.parse_move(session.state(), "0").unwrap());
-        let scene = session.scene(Viewer::Spectator);
+        let mut play = Match::new(game, 0);
+        play.apply_named(["0"]).unwrap();
+        let scene = play.scene(Viewer::Spectator);
         let step = |step| {
-            let panel = session.scene_during(Viewer::Spectator, step)?.panels.remove(1);
+            let panel = play.scene_during(Viewer::Spectator, step)?.panels.remove(1);
             Some((panel.routines[0].running?, panel.tape[0].value, panel.gauge?.left))
         };
         let expected = [(0, 2, 99), (1, 1, 98), (2, 1, 97), (0, 1, 96), (1, 0, 95), (2, 0, 94), (0, 0, 93), (3, 0, 92)];

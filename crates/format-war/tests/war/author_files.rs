@@ -52,10 +52,9 @@ fn index_instructions_are_ignored_with_a_warning_until_they_exist() {
 }
 
 #[test]
+#[ignore = "needs RULEPLAY_CORPUS"]
 fn the_authors_own_decks_duel_with_a_cap_of_250() {
-    let Some(corpus) = std::env::var_os("RULEPLAY_CORPUS") else {
-        return eprintln!("skipped: RULEPLAY_CORPUS is not set");
-    };
+    let corpus = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
     let file = |name| std::fs::read_to_string(Path::new(&corpus).join("format-war").join(name));
     let decks = ["pl", "op"].map(|who| {
         let rules = file(format!("{who}_rules.bf")).unwrap();

@@ -1,4 +1,4 @@
-use ruleplay_core::{Game, Source, Status};
+use ruleplay_core::{Game, Inspect, Notation, Source, Status};
 use ruleplay_format_war::{Duel, Engine};
 use serde_json::{Value, json};
 

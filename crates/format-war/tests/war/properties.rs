@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ruleplay_core::{Game, Rng, Species, Status, random_move};
+use ruleplay_core::{Evaluate, Game, Inspect, Rng, Species, Status, random_move};
 use ruleplay_format_war::{Breeder, Deck, Duel, Edition, Engine, Settings, State};
 use serde_json::{Value, json};
 
@@ -186,7 +186,7 @@ fn distinct_moves_reach_every_position_that_legal_moves_do() {
         let duel = Duel::between(decks.each_ref(), &settings).unwrap();
         let (state, mut legal, mut distinct) = (start(&duel, 0), Vec::new(), Vec::new());
         duel.legal_moves(&state, &mut legal);
-        duel.evaluator().unwrap().distinct_moves(&state, &mut distinct);
+        duel.distinct_moves(&state, &mut distinct);
         let after = |&mv: &_| {
             let mut next = state.clone();
             duel.apply(&mut next, mv, &mut Rng::chance(0));

@@ -1,6 +1,6 @@
 //! The face-down pool, and guesses at it.
 
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Game, Guess, Inspect, Rng};
 use ruleplay_format_war::{Duel, State};
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use ruleplay_core::{Game, Status};
+use ruleplay_core::{Game, Inspect, Status};
 use ruleplay_format_war::Duel;
 use serde_json::{Value, json};
 

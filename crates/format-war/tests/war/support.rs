@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ruleplay_core::{Diagnostic, Game, Rng, Source};
+use ruleplay_core::{Diagnostic, Game, Notation, Rng, Solve, Source};
 use ruleplay_format_war::{Deck, Duel, Settings, State, read_deck};
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-use ruleplay_core::Game;
+use ruleplay_core::{Inspect, Notation};
 use serde_json::{Value, json};
 
 use crate::positions::{standard, with};

@@ -1,6 +1,6 @@
 //! The cases in `cases/format-war.jsonl`, which an independent program made.
 
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Game, Inspect, Notation, Rng};
 use ruleplay_format_war::Engine;
 use serde_json::{Value, json};
 

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 
-use ruleplay_core::{Game, SeatResult, game_seed};
-use ruleplay_search::seats::{Lineup, Table};
+use ruleplay_core::{Guess, Match, SeatResult, game_seed};
+use ruleplay_search::seats::{Lineup, Players};
 
 use crate::{MAX_CAP, Watcher, crew};
 
@@ -39,7 +39,7 @@ pub struct Meetings {
 }
 
 /// Every entrant against every other. `duel` makes the game for two of them, by seat.
-pub fn tournament<G: Game>(
+pub fn tournament<G: Guess>(
     entrants: usize,
     duel: impl Fn([usize; 2]) -> G + Sync,
     contest: &Contest,
@@ -74,7 +74,7 @@ impl Meetings {
 }
 
 /// The watcher's progress counts games.
-pub(super) fn meet<G: Game>(
+pub(super) fn meet<G: Guess>(
     pairs: &[[usize; 2]],
     duel: impl Fn([usize; 2]) -> G + Sync,
     contest: &Contest,
@@ -93,7 +93,8 @@ pub(super) fn meet<G: Game>(
             }
             let [first, second] = pairs[batch % pairs.len()];
             let duels = [duel([first, second]), duel([second, first])];
-            let mut tables = duels.each_ref().map(|duel| Table::new(duel, &contest.lineup, 0));
+            let mut matches = duels.each_ref().map(|duel| Match::new(duel, 0));
+            let mut bots = [(); 2].map(|()| Players::new(&contest.lineup, 0));
             let mut results = [None; BATCH];
             let rounds = batch / pairs.len() * BATCH..contest.rounds;
             for (result, round) in results.iter_mut().zip(rounds) {
@@ -102,7 +103,7 @@ pub(super) fn meet<G: Game>(
                 }
                 let seed = game_seed(contest.seed, contest.first_round + round as u64);
                 *result =
-                    Some([0, 1].map(|seat| play(&duels[seat], &mut tables[seat], seed, seat)));
+                    Some([0, 1].map(|seat| play(&mut matches[seat], &mut bots[seat], seed, seat)));
                 games.fetch_add(2, Relaxed);
             }
             played.push((batch, results));
@@ -120,10 +121,15 @@ pub(super) fn meet<G: Game>(
 }
 
 /// A game that has no results, being capped or faulty, counts as a draw.
-fn play<G: Game>(game: &G, table: &mut Table<G>, seed: u64, seat: usize) -> SeatResult {
-    table.restart(seed);
-    table.play_out(MAX_CAP);
-    match game.results(table.state()) {
+fn play<G: Guess>(
+    duel: &mut Match<&G>,
+    bots: &mut Players<G>,
+    seed: u64,
+    seat: usize,
+) -> SeatResult {
+    bots.restart(duel, seed);
+    bots.play_out(duel, MAX_CAP);
+    match duel.game().results(duel.state()) {
         Some(results) if results.of(seat) != results.of(1 - seat) => results.of(seat),
         _ => SeatResult::Draw,
     }

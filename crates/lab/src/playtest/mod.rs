@@ -9,8 +9,8 @@ mod tally;
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Seat, SeatSet, Sharing, Site, game_seed};
-use ruleplay_search::seats::{Bot, Lineup};
+use ruleplay_core::{Guess, Inspect, Match, Notation, Seat, SeatSet, Sharing, Site, game_seed};
+use ruleplay_search::seats::{Bot, Lineup, Players};
 
 use crate::{Example, Lengths, Share, Watcher, all_cores};
 pub use idle::{IDLE_HINT, IDLE_REASON, idle_in_words, idle_seats};
@@ -96,10 +96,18 @@ impl Plan {
         kinds
     }
 
-    fn example<G: Game>(&self, game: &G, Played { index, length }: Played) -> Example {
+    /// A bot that thinks by the clock, or is halted, may play another game, and even a shorter one.
+    fn example<G: Guess + Inspect + Notation>(
+        &self,
+        game: &G,
+        Played { index, length }: Played,
+    ) -> Example {
         let seatings = self.seatings(game.facts().players);
         let lineup = &seatings[(index % seatings.len() as u64) as usize];
-        Example::of_played_game(game, lineup, game_seed(self.seed, index), length)
+        let seed = game_seed(self.seed, index);
+        let mut play = Match::new(game, seed);
+        Players::new(lineup, seed).play(&mut play, length);
+        Example::of_moves(game, seed, play.moves())
     }
 }
 
@@ -187,7 +195,11 @@ pub struct Problem {
     pub example: Example,
 }
 
-pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Playtest {
+pub fn playtest<G: Guess + Inspect + Notation>(
+    game: &G,
+    plan: &Plan,
+    watcher: &mut dyn Watcher,
+) -> Playtest {
     let started = Instant::now();
     let mut tally = Tally::new();
     let stop = play_in_stages(game, plan, &mut tally, watcher);
@@ -216,7 +228,7 @@ pub fn playtest<G: Game>(game: &G, plan: &Plan, watcher: &mut dyn Watcher) -> Pl
 }
 
 /// All threads meet at the end of the probe, so that an early stop does not depend on their pace.
-fn play_in_stages<G: Game>(
+fn play_in_stages<G: Guess + Inspect + Notation>(
     game: &G,
     plan: &Plan,
     tally: &mut Tally,
@@ -235,7 +247,7 @@ fn play_in_stages<G: Game>(
     (tally.counts.games() < plan.games).then_some(Stop::Interrupted)
 }
 
-fn problems<G: Game>(game: &G, plan: &Plan, tally: &Tally) -> Vec<Problem> {
+fn problems<G: Guess + Inspect + Notation>(game: &G, plan: &Plan, tally: &Tally) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (&(trouble, site), group) in &tally.groups {
         let example = plan.example(game, group.shortest);

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, SeatSet, Status, game_seed};
-use ruleplay_search::seats::{Lineup, Table};
+use ruleplay_core::{Guess, Inspect, Match, Notation, SeatSet, Status, game_seed};
+use ruleplay_search::seats::{Lineup, Players};
 
 use super::tally::{Played, Tally, Trouble};
 use super::{Plan, seats_of};
@@ -18,7 +18,7 @@ const BATCH_TIME: Duration = Duration::from_micros(500);
 
 /// Plays on from the games in `tally` up to game `end`, or until the watcher wants to stop.
 /// Every batch that was taken is finished, so the games played never have a gap.
-pub(super) fn play<G: Game>(
+pub(super) fn play<G: Guess + Inspect + Notation>(
     game: &G,
     plan: &Plan,
     end: u64,
@@ -66,7 +66,7 @@ impl Queue {
     }
 }
 
-struct Worker<'a, G: Game> {
+struct Worker<'a, G: Guess> {
     game: &'a G,
     seed: u64,
     cap: u32,
@@ -74,26 +74,27 @@ struct Worker<'a, G: Game> {
     everyone: SeatSet,
     /// Each lineup with the seats of each kind of bot. Empty if there is only one kind.
     seatings: Vec<(&'a Lineup, Vec<SeatSet>)>,
-    table: Table<'a, G>,
+    play: Match<&'a G>,
+    bots: Players<'a, G>,
     tally: Tally,
     first_fault: Sender<Played>,
 }
 
-impl<'a, G: Game> Worker<'a, G> {
+impl<'a, G: Guess> Worker<'a, G> {
     fn new(
         game: &'a G,
         plan: &'a Plan,
         seatings: &'a [Lineup],
         first_fault: Sender<Played>,
     ) -> Self {
-        let table = Table::new(game, &plan.lineup, plan.seed);
+        let (play, bots) = (Match::new(game, plan.seed), Players::new(&plan.lineup, plan.seed));
         let (&Plan { seed, cap, first, .. }, players) = (plan, game.facts().players);
         let kinds = plan.kinds(players);
         let seats =
             |lineup| (lineup, kinds.iter().map(|&bot| seats_of(bot, lineup, players)).collect());
         let seatings = seatings.iter().filter(|_| kinds.len() > 1).map(seats).collect();
         let (everyone, tally) = (SeatSet::all(players), Tally::new());
-        Worker { game, seed, cap, first, everyone, seatings, table, tally, first_fault }
+        Worker { game, seed, cap, first, everyone, seatings, play, bots, tally, first_fault }
     }
 
     fn drain(mut self, queue: &Queue) -> Tally {
@@ -113,9 +114,9 @@ impl<'a, G: Game> Worker<'a, G> {
     #[inline(never)]
     fn play_mixed(&mut self, index: u64) {
         let seating = (index % self.seatings.len() as u64) as usize;
-        self.table.reseat(self.seatings[seating].0);
+        self.bots.reseat(self.seatings[seating].0);
         self.play(index);
-        let state = self.table.state();
+        let state = self.play.state();
         if let Some(results) =
             self.game.results(state).filter(|_| self.game.status(state) == Status::Over)
         {
@@ -130,10 +131,10 @@ impl<'a, G: Game> Worker<'a, G> {
 
     #[inline(always)]
     fn play(&mut self, index: u64) {
-        self.table.restart(game_seed(self.seed, index));
+        self.bots.restart(&mut self.play, game_seed(self.seed, index));
         let noted = if self.tally.movers == self.everyone { 0 } else { self.note_movers() };
-        let length = noted + self.table.play_out(self.cap - noted);
-        let (game, state) = (self.game, self.table.state());
+        let length = noted + self.bots.play_out(&mut self.play, self.cap - noted);
+        let (game, state) = (self.game, self.play.state());
         let trouble = match game.status(state) {
             Status::Over => {
                 let results = game.results(state).expect("a game that is over has results");
@@ -153,10 +154,10 @@ impl<'a, G: Game> Worker<'a, G> {
         let mut played = 0;
         while played < self.cap
             && self.tally.movers != self.everyone
-            && let Status::Playing(seat) = self.game.status(self.table.state())
+            && let Status::Playing(seat) = self.play.status()
         {
             self.tally.movers.0 |= SeatSet::only(seat).0;
-            played += self.table.play_out(1);
+            played += self.bots.play_out(&mut self.play, 1);
         }
         played
     }
@@ -166,6 +167,6 @@ impl<'a, G: Game> Worker<'a, G> {
         if trouble == Trouble::Fault && self.tally.counts.faults == 0 {
             self.first_fault.send(played).ok();
         }
-        self.tally.add_trouble(trouble, self.game.site(self.table.state()), played);
+        self.tally.add_trouble(trouble, self.game.site(self.play.state()), played);
     }
 }

@@ -1,6 +1,6 @@
 //! A short try at solving the game outright.
 
-use ruleplay_core::{Game, Move, Rng, Seat, SeatResult, Sharing, Status};
+use ruleplay_core::{FullGame, Move, Rng, Seat, SeatResult, Sharing, Status};
 use ruleplay_search::multiplayer::{self, Found, Progress};
 use ruleplay_search::puzzle::Limits;
 use ruleplay_search::{duel, puzzle};
@@ -35,7 +35,7 @@ pub(super) enum Solved {
     Unwinnable,
 }
 
-pub(super) fn study<G: Game>(
+pub(super) fn study<G: FullGame>(
     game: &G,
     usage: &Usage,
     pace: Pace,

@@ -1,7 +1,7 @@
 //! Skill against luck: how ever stronger bots fare, and how the seats do between good ones.
 
-use ruleplay_core::{Game, Parts, SeatSet, Status, game_seed};
-use ruleplay_search::seats::{Bot, Budget, Lineup, Table};
+use ruleplay_core::{Guess, Match, Parts, Profile, SeatSet, Status, game_seed};
+use ruleplay_search::seats::{Bot, Budget, Lineup, Players};
 use serde::Serialize;
 
 use super::Subject;
@@ -115,7 +115,7 @@ impl Sum for MatchSum {
     }
 }
 
-pub(super) fn study<G: Game>(
+pub(super) fn study<G: Guess + Profile>(
     game: &G,
     subject: &Subject,
     plan: &Plan,
@@ -192,7 +192,7 @@ struct Matches<'a, G> {
     budget: u64,
 }
 
-impl<G: Game> Matches<'_, G> {
+impl<G: Guess + Profile> Matches<'_, G> {
     fn games_affordable(&self, first: u32, rest: u32) -> u64 {
         let players = self.game.facts().players as u64;
         let iterations = u64::from(first) + u64::from(rest) * (players - 1);
@@ -232,45 +232,51 @@ impl<G: Game> Matches<'_, G> {
         let seatings: Vec<_> = (0..players).map(|seats| lineup.rotated(seats)).collect();
         crew.play(allowance, u64::MAX, || {
             let (seatings, seed) = (&seatings, self.plan.seed);
-            let open = if first == 0 { Table::new } else { Table::watched };
-            let mut table = open(self.game, &seatings[0], seed);
+            let (mut play, mut bots) =
+                (Match::new(self.game, seed), Players::new(&seatings[0], seed));
             move |index, sum: &mut MatchSum| {
                 let seat = (index % players as u64) as usize;
-                table.reseat(&seatings[seat]);
-                table.restart(game_seed(!seed, index));
-                self.play_out(&mut table, first != 0, sum);
-                self.count(&table, seat, sum);
+                bots.reseat(&seatings[seat]);
+                bots.restart(&mut play, game_seed(!seed, index));
+                self.play_out(&mut play, &mut bots, first != 0, sum);
+                self.count(&play, seat, sum);
             }
         })
     }
 
-    fn play_out(&self, table: &mut Table<G>, is_watched: bool, sum: &mut MatchSum) {
+    fn play_out(
+        &self,
+        play: &mut Match<&G>,
+        bots: &mut Players<G>,
+        is_watched: bool,
+        sum: &mut MatchSum,
+    ) {
         if !is_watched {
-            return sum.cost += u64::from(table.play_out(self.plan.cap)) * self.pace.decision;
+            return sum.cost += u64::from(bots.play_out(play, self.plan.cap)) * self.pace.decision;
         }
         sum.passages.resize(self.parts.passages.len(), 0);
-        let (before, mut spent) = (table.effort(), 0);
+        let (before, mut spent) = (bots.effort(), 0);
         for played in 0.. {
-            if let Some(traffic) = self.game.traffic(table.knowledge()) {
-                traffic.passages.iter().for_each(|&passage| sum.passages[passage as usize] += 1);
-                sum.cost += traffic.steps * STEP;
+            if let Some(coverage) = self.game.coverage(play.watch()) {
+                coverage.passages.iter().for_each(|&passage| sum.passages[passage as usize] += 1);
+                sum.cost += coverage.steps * STEP;
             }
-            let effort = table.effort();
+            let effort = bots.effort();
             spent = (effort.iterations - before.iterations) * self.pace.iteration
                 + (effort.decisions - before.decisions) * self.pace.decision;
             // Bots can drag out a game that random play soon ends.
-            if played == self.plan.cap || spent > self.budget || table.play_out(1) == 0 {
+            if played == self.plan.cap || spent > self.budget || bots.play(play, 1) == 0 {
                 break;
             }
         }
         sum.cost += spent;
     }
 
-    fn count(&self, table: &Table<G>, seat: usize, sum: &mut MatchSum) {
+    fn count(&self, play: &Match<&G>, seat: usize, sum: &mut MatchSum) {
         sum.games += 1;
         sum.wins_by_seat.resize(self.game.facts().players, 0);
-        let is_over = self.game.status(table.state()) == Status::Over;
-        if let Some(results) = self.game.results(table.state()).filter(|_| is_over) {
+        let is_over = play.status() == Status::Over;
+        if let Some(results) = self.game.results(play.state()).filter(|_| is_over) {
             sum.wins += u64::from(results.winners.contains(seat));
             sum.draws += u64::from(results.drawers.contains(seat));
             sum.won_by_all += u64::from(results.winners == SeatSet::all(self.game.facts().players));

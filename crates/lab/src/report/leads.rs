@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::{Game, Move, Rng, Seat, game_seed};
+use ruleplay_core::{Match, Move, Rng, Seat, Watch, game_seed};
 use serde::Serialize;
 
 use super::rounds::{Allowance, Crew, Pace, SECOND, Sum};
@@ -52,7 +52,7 @@ impl Sum for LeadSum {
     }
 }
 
-pub(super) fn study<G: Game>(
+pub(super) fn study<G: Watch>(
     game: &G,
     plan: &Plan,
     usage: &Usage,
@@ -89,10 +89,9 @@ pub(super) fn study<G: Game>(
 }
 
 /// The changes of lead and the stage of the last, and how many decisions it took to find out.
-fn follow<G: Game>(game: &G, seed: u64, moves: &[Move], winner: Seat) -> ((usize, usize), u64) {
-    let mut chance = Rng::chance(seed);
-    let mut state = game.start(&mut chance);
-    let (mut trial, mut room) = (state.clone(), Vec::new());
+fn follow<G: Watch>(game: &G, seed: u64, moves: &[Move], winner: Seat) -> ((usize, usize), u64) {
+    let mut play = Match::new(game, seed);
+    let (mut trial, mut room) = (play.state().clone(), Vec::new());
     // Streams of another seed, so that no playout is the game itself.
     let (mut other_chance, mut choices) = (Rng::chance(!seed), Rng::choices(!seed));
     let (mut leader, mut changes, mut settled, mut played, mut decisions) = (None, 0, 0, 0, 0);
@@ -101,11 +100,11 @@ fn follow<G: Game>(game: &G, seed: u64, moves: &[Move], winner: Seat) -> ((usize
         if stage > 0 && due == played {
             continue;
         }
-        moves[played..due].iter().for_each(|&mv| game.apply(&mut state, mv, &mut chance));
+        moves[played..due].iter().for_each(|&mv| play.apply(mv));
         played = due;
         let mut wins = vec![0; game.facts().players];
         for _ in 0..PLAYOUTS {
-            trial.clone_from(&state);
+            trial.clone_from(play.state());
             let length =
                 game.playout(&mut trial, &mut other_chance, &mut choices, PLAYOUT_CAP, &mut room);
             decisions += u64::from(length) + 1;

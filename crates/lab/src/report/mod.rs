@@ -15,7 +15,7 @@ mod usage;
 
 use std::ops::RangeInclusive;
 
-use ruleplay_core::{Facts, Game, Parts, Source};
+use ruleplay_core::{Facts, FullGame, Parts, Source};
 use ruleplay_search::seats::Bot;
 use serde::Serialize;
 use serde_json::Value;
@@ -118,7 +118,7 @@ impl Subject {
 }
 
 impl Report {
-    pub fn new<G: Game>(game: &G, brief: &Brief, watcher: &mut dyn Watcher) -> Report {
+    pub fn new<G: FullGame>(game: &G, brief: &Brief, watcher: &mut dyn Watcher) -> Report {
         let Brief { plan, test, effort, command, .. } = *brief;
         let subject = Subject {
             facts: game.facts().clone(),

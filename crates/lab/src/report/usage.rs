@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::{Game, Move, Parts, Seat, SeatSet, Site, Status, Traffic, game_seed};
-use ruleplay_search::seats::{Lineup, Table};
+use ruleplay_core::{
+    Coverage, Guess, Inspect, Match, Move, Notation, Parts, Profile, Seat, SeatSet, Site, Status,
+    Watch, game_seed,
+};
+use ruleplay_search::seats::{Lineup, Players};
 
 use super::rounds::{Allowance, Crew, SECOND, STEP, Sum, add_each};
 use crate::{Example, Plan, Share};
@@ -113,13 +116,17 @@ impl Usage {
         self.stages.iter().map(|stage| stage.1).sum::<u64>() as f64 / self.decisions.max(1) as f64
     }
 
-    pub fn quickest_win<G: Game>(&self, game: &G, plan: &Plan) -> Option<Example> {
+    pub fn quickest_win<G: Inspect + Notation + Watch>(
+        &self,
+        game: &G,
+        plan: &Plan,
+    ) -> Option<Example> {
         let (_, index, moves) = self.quickest.as_ref()?;
         Some(Example::of_moves(game, game_seed(plan.seed, *index), moves))
     }
 }
 
-pub(super) fn study<G: Game>(
+pub(super) fn study<G: Guess + Profile>(
     game: &G,
     parts: &Parts,
     plan: &Plan,
@@ -133,12 +140,13 @@ pub(super) fn study<G: Game>(
     })
 }
 
-struct Follower<'a, G: Game> {
+struct Follower<'a, G: Guess + Profile> {
     game: &'a G,
     parts: &'a Parts,
     plan: &'a Plan,
     seatings: &'a [Lineup],
-    table: Table<'a, G>,
+    play: Match<&'a G>,
+    bots: Players<'a, G>,
     legal: Vec<Move>,
     /// Room for indices that are to be counted once each.
     distinct: Vec<usize>,
@@ -147,7 +155,6 @@ struct Follower<'a, G: Game> {
 /// One game, as far as it has gone.
 #[derive(Default)]
 struct Notes {
-    moves: Vec<Move>,
     /// By decision: the number of legal moves.
     widths: Vec<u64>,
     movers: SeatSet,
@@ -156,27 +163,36 @@ struct Notes {
     first_holders: BTreeMap<usize, Seat>,
 }
 
-impl<'a, G: Game> Follower<'a, G> {
+impl<'a, G: Guess + Profile> Follower<'a, G> {
     fn new(game: &'a G, parts: &'a Parts, plan: &'a Plan, seatings: &'a [Lineup]) -> Self {
-        let table = Table::watched(game, &seatings[0], plan.seed);
-        Follower { game, parts, plan, seatings, table, legal: Vec::new(), distinct: Vec::new() }
+        let (play, bots) = (Match::new(game, plan.seed), Players::new(&seatings[0], plan.seed));
+        Follower {
+            game,
+            parts,
+            plan,
+            seatings,
+            play,
+            bots,
+            legal: Vec::new(),
+            distinct: Vec::new(),
+        }
     }
 
     fn play(&mut self, index: u64, usage: &mut Usage) {
         usage.passages.resize(self.parts.passages.len(), 0);
         usage.fields.resize(self.parts.fields.len(), 0);
         usage.choices.resize(self.parts.choices.len(), ChoiceUse::default());
-        self.table.reseat(&self.seatings[(index % self.seatings.len() as u64) as usize]);
-        self.table.restart(game_seed(self.plan.seed, index));
+        self.bots.reseat(&self.seatings[(index % self.seatings.len() as u64) as usize]);
+        self.bots.restart(&mut self.play, game_seed(self.plan.seed, index));
         let mut notes = Notes::default();
-        self.count_traffic(usage, &mut notes);
-        while notes.moves.len() < self.plan.cap as usize
-            && let Status::Playing(seat) = self.game.status(self.table.state())
+        self.count_coverage(usage, &mut notes);
+        while self.play.moves().len() < self.plan.cap as usize
+            && let Status::Playing(seat) = self.play.status()
         {
-            let mv = self.table.choose().expect("the game is being played");
+            let mv = self.bots.choose(&self.play).expect("the game is being played");
             self.count_choices(seat, mv, usage, &mut notes);
-            self.table.apply(mv);
-            self.count_traffic(usage, &mut notes);
+            self.play.apply(mv);
+            self.count_coverage(usage, &mut notes);
         }
 
         usage.games += 1;
@@ -186,7 +202,7 @@ impl<'a, G: Game> Follower<'a, G> {
             *stage = (stage.0 + 1, stage.1 + width);
             usage.forced += u64::from(width == 1);
         }
-        let (state, mut winners) = (self.table.state(), SeatSet::default());
+        let (state, mut winners) = (self.play.state(), SeatSet::default());
         if let (Status::Over, Some(outcome)) = (self.game.status(state), self.game.outcome(state)) {
             *usage.endings.entry(self.game.site(state)).or_default() += 1;
             usage.scores.resize(outcome.places.len(), BTreeMap::new());
@@ -199,9 +215,8 @@ impl<'a, G: Game> Follower<'a, G> {
     }
 
     fn count_choices(&mut self, seat: Seat, mv: Move, usage: &mut Usage, notes: &mut Notes) {
-        let (game, state) = (self.game, self.table.state());
+        let (game, state) = (self.game, self.play.state());
         game.legal_moves(state, &mut self.legal);
-        notes.moves.push(mv);
         notes.widths.push(self.legal.len() as u64);
         notes.movers.0 |= 1 << seat;
         if usage.choices.is_empty() {
@@ -215,9 +230,9 @@ impl<'a, G: Game> Follower<'a, G> {
         }
     }
 
-    fn count_traffic(&mut self, usage: &mut Usage, notes: &mut Notes) {
-        let Some(Traffic { passages, fields, gains, steps, is_slow }) =
-            self.game.traffic(self.table.knowledge())
+    fn count_coverage(&mut self, usage: &mut Usage, notes: &mut Notes) {
+        let Some(Coverage { passages, fields, gains, steps, is_slow }) =
+            self.game.coverage(self.play.watch())
         else {
             return usage.steps += USUAL_STEPS;
         };
@@ -252,11 +267,11 @@ impl<'a, G: Game> Follower<'a, G> {
         };
         if notes.movers == winners {
             usage.first_turn_wins += 1;
-            let this = (notes.moves.len(), index, notes.moves.clone());
+            let this = (self.play.moves().len(), index, self.play.moves().to_vec());
             usage.quickest = usage.quickest.take().into_iter().chain([this]).min();
         }
-        if index - self.plan.first < KEPT_GAMES && notes.moves.len() <= KEPT_MOVES {
-            usage.kept.insert(index, (winner, notes.moves));
+        if index - self.plan.first < KEPT_GAMES && self.play.moves().len() <= KEPT_MOVES {
+            usage.kept.insert(index, (winner, self.play.moves().to_vec()));
         }
     }
 }

@@ -1,4 +1,4 @@
-use ruleplay_core::{Game, Rng};
+use ruleplay_core::{Game, Notation, Rng};
 use ruleplay_lab::{MAX_DEPTH, Unwatched, perft};
 
 use crate::toy::{FIRST_WINS, Notes, Position, Toy, Verdict};

@@ -1,4 +1,4 @@
-use ruleplay_core::{Game, Rng, Site, Status, game_seed, play_randomly};
+use ruleplay_core::{Game, Inspect, Rng, Site, Status, game_seed, play_randomly};
 use ruleplay_lab::{Counts, Plan, Playtest, Stop, Trouble, Unwatched, playtest};
 
 use crate::toy::{FIRST_WINS, Notes, Position, Toy, Verdict};

@@ -1,7 +1,9 @@
-use ruleplay_core::{Game, Move, Rng, SeatResult, Source, Status};
+use ruleplay_core::{
+    Evaluate, Game, Inspect, Match, Move, Notation, Rng, SeatResult, Source, Status,
+};
 use ruleplay_format_war::{Duel, State};
 use ruleplay_lab::{Plan, Unwatched, playtest};
-use ruleplay_search::seats::{Bot, Lineup, Table};
+use ruleplay_search::seats::{Bot, Lineup, Players};
 use serde_json::{Value, json};
 
 use crate::toy::{FIRST_WINS, Toy};
@@ -12,7 +14,8 @@ fn load(position: &Value) -> Duel {
 }
 
 fn first_move(duel: &Duel, bot: Bot, seed: u64) -> Move {
-    Table::new(duel, &Lineup::new(duel, &[bot; 2]).unwrap(), seed).choose().unwrap()
+    let lineup = Lineup::new(duel, &[bot; 2]).unwrap();
+    Players::new(&lineup, seed).choose(&Match::new(duel, seed)).unwrap()
 }
 
 /// The first seat's share of the wins, over every pair of the named decks.
@@ -77,7 +80,7 @@ fn minimax(duel: &Duel, state: &State, seat: usize, depth: i64) -> i64 {
         return (i64::from(i32::MAX) + depth) * if won { 1 } else { -1 };
     };
     if depth == 0 {
-        return duel.evaluator().unwrap().score(state, seat).into();
+        return duel.score(state, seat).into();
     }
     let moves = duel.named_moves(state).into_iter();
     let values = moves.map(|named| minimax(duel, &after(duel, state, named.mv), seat, depth - 1));
@@ -95,13 +98,13 @@ fn alpha_beta_finds_a_move_as_good_as_minimax_does() {
     let duel = duel([&bundled("courier"), &bundled("camper")], &[("shared", "true")]);
     for (depth, seed) in (1..=4).flat_map(|depth| (0..15).map(move |seed| (depth, seed))) {
         let lineup = Lineup::new(&duel, &[Bot::Search(depth); 2]).unwrap();
-        let mut table = Table::new(&duel, &lineup, seed);
+        let (mut play, mut bots) = (Match::new(&duel, seed), Players::new(&lineup, seed));
         for _ in 0..8 {
-            let Status::Playing(seat) = duel.status(table.state()) else { break };
-            let best = minimax(&duel, table.state(), seat, depth.into());
-            let chosen = table.choose().unwrap();
-            table.apply(chosen);
-            assert_eq!(minimax(&duel, table.state(), seat, i64::from(depth) - 1), best);
+            let Status::Playing(seat) = duel.status(play.state()) else { break };
+            let best = minimax(&duel, play.state(), seat, depth.into());
+            let chosen = bots.choose(&play).unwrap();
+            play.apply(chosen);
+            assert_eq!(minimax(&duel, play.state(), seat, i64::from(depth) - 1), best);
         }
     }
 }
@@ -117,9 +120,9 @@ fn a_bot_ends_its_turn_when_picks_gain_nothing() {
     let duel = beginner(json!({"32": "", "224": "+"}));
     for (bot, seed) in [Bot::Greedy, Bot::Search(2), Bot::Search(3)].into_iter().zip(0..) {
         let lineup = Lineup::new(&duel, &[bot; 2]).unwrap();
-        let mut table = Table::new(&duel, &lineup, seed);
-        table.play_out(2);
-        assert_ne!(duel.position(table.state())["turn"], 0, "{bot}");
+        let (mut play, mut bots) = (Match::new(&duel, seed), Players::new(&lineup, seed));
+        bots.play_out(&mut play, 2);
+        assert_ne!(duel.position(play.state())["turn"], 0, "{bot}");
     }
 }
 
@@ -154,13 +157,13 @@ fn a_bot_cannot_tell_what_is_on_top_of_the_pool() {
 fn a_game_depends_on_its_seed_alone_and_its_moves_repeat_it() {
     let duel = duel([&bundled("leech"), &bundled("vandal")], &[("draw", "true")]);
     let lineup = Lineup::new(&duel, &[Bot::Search(2), Bot::Random]).unwrap();
-    let mut used = Table::new(&duel, &lineup, 0);
+    let (mut used, mut used_bots) = (Match::new(&duel, 0), Players::new(&lineup, 0));
     for seed in 1..10 {
-        used.restart(seed);
-        used.play_out(u32::MAX);
-        let (mut fresh, mut replayed) =
-            (Table::new(&duel, &lineup, seed), duel.start(&mut Rng::chance(seed)));
-        while let Some(mv) = fresh.choose() {
+        used_bots.restart(&mut used, seed);
+        used_bots.play_out(&mut used, u32::MAX);
+        let (mut fresh, mut bots) = (Match::new(&duel, seed), Players::new(&lineup, seed));
+        let mut replayed = duel.start(&mut Rng::chance(seed));
+        while let Some(mv) = bots.choose(&fresh) {
             fresh.apply(mv);
             replayed = after(&duel, &replayed, mv);
         }
@@ -174,11 +177,12 @@ fn an_example_from_a_playtest_has_the_moves_that_the_bots_played() {
     let lineup = Lineup::new(&duel, &[Bot::Search(2), Bot::Greedy]).unwrap();
     let plan = Plan { cap: 40, ..Plan::with_lineup(Some(20), 1, lineup.clone()) };
     let example = playtest(&duel, &plan, &mut Unwatched).problems.remove(0).example;
-    let mut table = Table::new(&duel, &lineup, example.seed);
+    let (mut play, mut bots) =
+        (Match::new(&duel, example.seed), Players::new(&lineup, example.seed));
     for name in &example.moves {
-        let mv = table.choose().unwrap();
-        assert_eq!(duel.parse_move(table.state(), name), Ok(mv));
-        table.apply(mv);
+        let mv = bots.choose(&play).unwrap();
+        assert_eq!(duel.parse_move(play.state(), name), Ok(mv));
+        play.apply(mv);
     }
     assert_eq!(example.moves.len(), 40);
 }

@@ -1,8 +1,8 @@
 //! A game whose whole tree is given by one function, and a watcher that takes notes.
 
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, Move, NamedMove, Outcome, Results, Rng, SeatSet, Site, Source,
-    Status, Viewer,
+    Diagnostic, Evaluate, Event, Facts, Game, Guess, Inspect, Match, Move, NamedMove, Notation,
+    Outcome, Results, Rng, Seat, SeatSet, Site, Source, Status, Viewer, Watch, no_evaluation,
 };
 use ruleplay_lab::{Example, Watcher};
 
@@ -49,34 +49,14 @@ impl Toy {
 
     /// Follows an example by the checked path, as `run` does.
     pub fn repeat(&self, example: &Example) -> Position {
-        let mut chance = Rng::chance(example.seed);
-        let mut state = self.start(&mut chance);
-        for name in &example.moves {
-            let mv = self.parse_move(&state, name).unwrap();
-            self.apply(&mut state, mv, &mut chance);
-        }
-        state
+        let mut play = Match::new(self, example.seed);
+        play.apply_named(&example.moves).unwrap();
+        play.state().clone()
     }
 }
 
 impl Game for Toy {
     type State = Position;
-    type Knowledge = ();
-    type View = ();
-
-    fn start_watched(&self, chance: &mut Rng) -> (Position, ()) {
-        (self.start(chance), ())
-    }
-
-    fn apply_watched(&self, state: &mut Position, _: &mut (), mv: Move, chance: &mut Rng) {
-        self.apply(state, mv, chance);
-    }
-
-    fn view(&self, _: &Position, _: &(), _: Viewer) {}
-
-    fn events(&self, _: &(), _: Viewer) -> Vec<Event> {
-        Vec::new()
-    }
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -134,6 +114,24 @@ impl Game for Toy {
             Verdict::Fault { reason } => Site { line: Some(9), reason },
         }
     }
+}
+
+impl Notation for Toy {
+    fn named_moves(&self, state: &Position) -> Vec<NamedMove> {
+        let mut moves = Vec::new();
+        self.legal_moves(state, &mut moves);
+        moves.into_iter().map(|mv| NamedMove { mv, name: mv.0.to_string() }).collect()
+    }
+}
+
+impl Inspect for Toy {
+    fn position(&self, state: &Position) -> serde_json::Value {
+        self.describe(state).into()
+    }
+
+    fn describe(&self, state: &Position) -> String {
+        format!("{state:?}")
+    }
 
     fn explain(&self, state: &Position) -> Option<Diagnostic> {
         Some(Diagnostic::error(None, self.describe(state)))
@@ -142,23 +140,40 @@ impl Game for Toy {
     fn source(&self) -> Option<&Source> {
         None
     }
+}
 
-    fn key(&self, state: &Position, key: &mut Vec<u8>) {
+impl Watch for Toy {
+    type Knowledge = ();
+
+    fn start_watched(&self, chance: &mut Rng) -> (Position, ()) {
+        (self.start(chance), ())
+    }
+
+    fn apply_watched(&self, state: &mut Position, _: &mut (), mv: Move, chance: &mut Rng) {
+        self.apply(state, mv, chance);
+    }
+
+    fn events(&self, _: &(), _: Viewer) -> Vec<Event> {
+        Vec::new()
+    }
+}
+
+impl Guess for Toy {
+    fn guesser<'a>(
+        &'a self,
+        state: &'a Position,
+        _: &(),
+        _: Seat,
+    ) -> impl FnMut(&mut Rng, &mut Position) {
+        move |_, guess| guess.clone_from(state)
+    }
+
+    fn seen_key(&self, state: &Position, key: &mut Vec<u8>) {
         *key = self.describe(state).into_bytes();
     }
 
-    fn named_moves(&self, state: &Position) -> Vec<NamedMove> {
-        let mut moves = Vec::new();
-        self.legal_moves(state, &mut moves);
-        moves.into_iter().map(|mv| NamedMove { mv, name: mv.0.to_string() }).collect()
-    }
-
-    fn position(&self, state: &Position) -> serde_json::Value {
-        self.describe(state).into()
-    }
-
-    fn describe(&self, state: &Position) -> String {
-        format!("{state:?}")
+    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Position> + ?Sized)> {
+        no_evaluation()
     }
 }
 

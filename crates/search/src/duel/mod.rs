@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Facts, Game, Move, SeatResult, Status};
+use ruleplay_core::{Facts, Move, SeatResult, Solve, Status};
 
 use crate::puzzle::Limits;
 use search::{Answer, Search};
@@ -98,7 +98,7 @@ pub fn fits(facts: &Facts) -> Result<(), Unfit> {
 /// `watch` is called on this thread, after every few thousand positions, and returns whether to go
 /// on. The search waits for it, so a limit on positions ends it at the same place on every run.
 /// Where positions are slow, it is also called with the last news again.
-pub fn solve<G: Game>(
+pub fn solve<G: Solve>(
     game: &G,
     start: &G::State,
     limits: Limits,
@@ -140,7 +140,7 @@ pub fn solve<G: Game>(
     })
 }
 
-fn deepen<G: Game>(game: &G, start: &G::State, search: &mut Search<G>) -> Result<Verdict, Stop> {
+fn deepen<G: Solve>(game: &G, start: &G::State, search: &mut Search<G>) -> Result<Verdict, Stop> {
     let Status::Playing(mover) = game.status(start) else { panic!("the game has ended") };
     let (mut may_win, mut may_lose, mut defence, mut depth) = (true, true, None, 1);
     for pass in 1..=u8::MAX {

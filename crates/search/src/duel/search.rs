@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
-use ruleplay_core::{Game, Move, Rng, Seat, SeatSet, Status};
+use ruleplay_core::{Move, Rng, Seat, SeatSet, Solve, Status};
 
 use super::table::{Fingerprint, Note, Table};
 use super::{Progress, Stop};
@@ -23,7 +23,7 @@ pub(super) enum Answer {
     NotWithinDepth,
 }
 
-pub(super) struct Search<'a, G: Game> {
+pub(super) struct Search<'a, G: Solve> {
     game: &'a G,
     halt: &'a mut dyn FnMut(Progress) -> Option<Stop>,
     /// Whether to ask `halt` before that is due.
@@ -53,7 +53,7 @@ struct Frame<State> {
     tried: Move,
 }
 
-impl<'a, G: Game> Search<'a, G> {
+impl<'a, G: Solve> Search<'a, G> {
     pub fn new(
         game: &'a G,
         start: &G::State,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use ruleplay_core::{Game, Move, Status};
+use ruleplay_core::{Move, Solve, Status};
 
 use super::no_chance;
 use super::pages::Place;
-use super::search::{Node, Puzzle, Queue};
+use super::search::{Node, Problem, Queue};
 use super::seen::{self, SHARDS, Shard};
 use super::trail::Trail;
 
@@ -85,7 +85,7 @@ struct Trial<State> {
 
 /// Its buffers serve round after round. Aligned, so that threads share no cache line.
 #[repr(align(128))]
-pub(super) struct Batch<G: Game> {
+pub(super) struct Batch<G: Solve> {
     /// The indices in the queue of the states to expand; afterwards, of those that were.
     pub parents: Range<usize>,
     /// Those that lead to candidates, in order.
@@ -104,7 +104,7 @@ pub(super) struct Batch<G: Game> {
     node_by_edge: Vec<Option<Node>>,
 }
 
-impl<G: Game> Batch<G> {
+impl<G: Solve> Batch<G> {
     pub fn new() -> Batch<G> {
         Batch {
             parents: 0..0,
@@ -121,7 +121,7 @@ impl<G: Game> Batch<G> {
     }
 
     /// Tries every move from every parent, and sorts the children by shard.
-    pub fn expand(&mut self, puzzle: &Puzzle<G>, queue: &Queue<G>, seen: &[Shard]) {
+    pub fn expand(&mut self, problem: &Problem<G>, queue: &Queue<G>, seen: &[Shard]) {
         self.edges.clear();
         for delivery in &mut self.deliveries {
             delivery.candidates.clear();
@@ -129,8 +129,8 @@ impl<G: Game> Batch<G> {
         }
         (self.weight, self.solution, self.first_fault) = (0, None, None);
 
-        let game = puzzle.game;
-        let mut unpacked = puzzle.start.clone();
+        let game = problem.game;
+        let mut unpacked = problem.start.clone();
         let (mut moves, mut buffer, mut trials) = (Vec::new(), Vec::new(), Vec::new());
         for index in self.parents.clone() {
             let node = queue.nodes[index];
@@ -138,10 +138,13 @@ impl<G: Game> Batch<G> {
             if let Some(later) = queue.nodes.get(index + PARENTS_AHEAD) {
                 seen[usize::from(later.shard)].prefetch_key(later.place, parent_key.len());
             }
-            let parent = queue.states.get(index).unwrap_or_else(|| {
-                game.unpack(puzzle.unpacked(parent_key, &mut buffer), &mut unpacked);
-                &unpacked
-            });
+            let parent = match game.as_puzzle() {
+                Some(puzzle) => {
+                    puzzle.unpack(problem.unpacked(parent_key, &mut buffer), &mut unpacked);
+                    &unpacked
+                }
+                None => &queue.states[index],
+            };
             game.legal_moves(parent, &mut moves);
             for moves in moves.chunks(TRIALS) {
                 for (number, &mv) in moves.iter().enumerate() {
@@ -154,8 +157,8 @@ impl<G: Game> Batch<G> {
                         }
                     }
                 }
-                self.try_moves(puzzle, &mut trials[..moves.len()], parent_key, &mut buffer);
-                if self.solution.is_some() || puzzle.halt.load(Ordering::Relaxed) {
+                self.try_moves(problem, &mut trials[..moves.len()], parent_key, &mut buffer);
+                if self.solution.is_some() || problem.halt.load(Ordering::Relaxed) {
                     self.parents.end = index + 1;
                     return;
                 }
@@ -172,12 +175,12 @@ impl<G: Game> Batch<G> {
     #[inline]
     fn try_moves(
         &mut self,
-        puzzle: &Puzzle<G>,
+        problem: &Problem<G>,
         trials: &mut [Trial<G::State>],
         parent_key: &[u8],
         buffer: &mut Vec<u8>,
     ) {
-        let game = puzzle.game;
+        let game = problem.game;
         for trial in trials.iter_mut() {
             game.apply(&mut trial.child, trial.edge.mv, &mut no_chance());
         }
@@ -190,15 +193,15 @@ impl<G: Game> Batch<G> {
         for Trial { edge, child, key } in trials {
             match game.status(child) {
                 Status::Playing(_) => {
-                    let key = puzzle.packed(key, buffer);
+                    let key = problem.packed(key, buffer);
                     let hash = seen::hash(key);
                     if hash != parent_hash || !seen::same(key, parent_key) {
                         self.propose(*edge, hash, key);
-                        self.weight += key.len() + puzzle.bytes_per_node;
+                        self.weight += key.len() + problem.bytes_per_node;
                     }
                 }
                 Status::Fault => self.first_fault = self.first_fault.or(Some(*edge)),
-                Status::Over | Status::Stuck if puzzle.goal.is_reached(game, child) => {
+                Status::Over | Status::Stuck if problem.goal.is_reached(game, child) => {
                     self.solution = Some(*edge);
                     return;
                 }
@@ -219,7 +222,7 @@ impl<G: Game> Batch<G> {
     /// Puts the children that the shards found new back into the order of their edges.
     pub fn collect<'a>(
         &mut self,
-        puzzle: &Puzzle<G>,
+        problem: &Problem<G>,
         queue: &Queue<G>,
         receipts_by_shard: impl Iterator<Item = &'a Receipt>,
     ) {
@@ -243,7 +246,7 @@ impl<G: Game> Batch<G> {
             if let Some(state) = queue.states.get(parent) {
                 let child = played.get_or_insert_with(|| state.clone());
                 child.clone_from(state);
-                puzzle.game.apply(child, edge.mv, &mut no_chance());
+                problem.game.apply(child, edge.mv, &mut no_chance());
                 // A state that was played in may hold room to work, which its clone does not.
                 self.states.push(child.clone());
             }

@@ -22,7 +22,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Goal, Move, Rng, Sharing, Status};
+use ruleplay_core::{Goal, Move, Puzzle, Rng, Sharing, Solve, Status};
 
 use crate::STACK_BYTES;
 use search::Search;
@@ -114,7 +114,7 @@ pub enum SolveError {
 /// Searches for a shortest line of moves to `goal`.
 ///
 /// `watch` is called on this thread, many times a second, and returns whether to go on.
-pub fn solve<G: Game>(
+pub fn solve<G: Solve>(
     game: &G,
     goal: &Goal,
     limits: Limits,
@@ -124,34 +124,34 @@ pub fn solve<G: Game>(
 }
 
 /// [`solve`], from a position that play has reached.
-pub fn solve_from<G: Game>(
+pub fn solve_from<G: Solve>(
     game: &G,
     start: G::State,
     goal: &Goal,
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
 ) -> Result<Report, SolveError> {
-    match game.guide() {
+    match game.as_puzzle().and_then(Puzzle::as_guide) {
         Some(guide) => guided::solve((game, guide), start, goal, limits, true, &mut watch),
         None => breadth_first(game, start, goal, limits, &mut watch),
     }
 }
 
 /// [`solve_from`], stopping at the first win.
-pub fn solve_any<G: Game>(
+pub fn solve_any<G: Solve>(
     game: &G,
     start: G::State,
     goal: &Goal,
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
 ) -> Result<Report, SolveError> {
-    match game.guide() {
+    match game.as_puzzle().and_then(Puzzle::as_guide) {
         Some(guide) => guided::solve((game, guide), start, goal, limits, false, &mut watch),
         None => breadth_first(game, start, goal, limits, &mut watch),
     }
 }
 
-fn breadth_first<G: Game>(
+fn breadth_first<G: Solve>(
     game: &G,
     start: G::State,
     goal: &Goal,
@@ -200,12 +200,13 @@ fn breadth_first<G: Game>(
     Ok(Report { verdict, is_optimal, progress: search.progress(), fault: search.into_fault() })
 }
 
-fn verdict_at_start<G: Game>(game: &G, goal: &Goal, start: &G::State) -> Option<Verdict> {
+fn verdict_at_start<G: Solve>(game: &G, goal: &Goal, start: &G::State) -> Option<Verdict> {
     if goal.is_reached(game, start) {
         return Some(Verdict::Solved(Vec::new()));
     }
     let is_over = !matches!(game.status(start), Status::Playing(_));
-    game.rules_out(goal).map(Verdict::RuledOut).or(is_over.then_some(Verdict::Exhausted))
+    let obstacle = game.as_puzzle().and_then(|puzzle| puzzle.rules_out(goal));
+    obstacle.map(Verdict::RuledOut).or(is_over.then_some(Verdict::Exhausted))
 }
 
 /// The generator for a game that never draws from it.

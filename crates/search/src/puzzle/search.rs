@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
-use ruleplay_core::{Game, Goal, Move};
+use ruleplay_core::{Goal, Move, Solve};
 
 use super::batch::{Batch, Edge, Receipt, deliver};
 use super::packing::Packer;
@@ -29,7 +29,7 @@ const STORED_BYTES_PER_BATCH: usize = 64 * BATCH_BYTES;
 const ALLOCATION_OVERHEAD: usize = 16;
 
 /// What all threads read and none changes.
-pub(super) struct Puzzle<'a, G: Game> {
+pub(super) struct Problem<'a, G: Solve> {
     pub game: &'a G,
     pub goal: &'a Goal,
     pub start: G::State,
@@ -39,7 +39,7 @@ pub(super) struct Puzzle<'a, G: Game> {
     packer: Option<Packer>,
 }
 
-impl<G: Game> Puzzle<'_, G> {
+impl<G: Solve> Problem<'_, G> {
     /// The form in which a key is stored.
     #[inline]
     pub fn packed<'k>(&self, key: &'k [u8], buffer: &'k mut Vec<u8>) -> &'k [u8] {
@@ -65,14 +65,14 @@ pub(super) struct Node {
 }
 
 /// The states that wait to be expanded.
-pub(super) struct Queue<G: Game> {
+pub(super) struct Queue<G: Solve> {
     pub nodes: VecDeque<Node>,
     /// One for each node, or none at all if the game can unpack a key.
     pub states: VecDeque<G::State>,
 }
 
-pub(super) struct Search<'a, G: Game> {
-    puzzle: Puzzle<'a, G>,
+pub(super) struct Search<'a, G: Solve> {
+    problem: Problem<'a, G>,
     seen: Vec<Shard>,
     queue: Queue<G>,
     trail: Trail,
@@ -89,7 +89,7 @@ pub(super) struct Search<'a, G: Game> {
     fault: Option<Vec<Move>>,
 }
 
-impl<'a, G: Game> Search<'a, G> {
+impl<'a, G: Solve> Search<'a, G> {
     /// `start` must be playing.
     pub fn new(
         game: &'a G,
@@ -102,20 +102,20 @@ impl<'a, G: Game> Search<'a, G> {
         game.key(&start, &mut key);
         let mut states = VecDeque::new();
         let mut bytes_per_node = size_of::<Node>();
-        if !game.unpack(&key, &mut start.clone()) {
+        if game.as_puzzle().is_none() {
             states.push_back(start.clone());
             bytes_per_node += game.state_bytes(&start) + ALLOCATION_OVERHEAD;
         }
         let packer = Packer::for_start(&key);
-        let puzzle = Puzzle { game, goal, start, halt, bytes_per_node, packer };
+        let problem = Problem { game, goal, start, halt, bytes_per_node, packer };
 
         let mut seen: Vec<_> = (0..SHARDS).map(|_| Shard::new()).collect();
-        let key = puzzle.packed(&key, &mut buffer);
+        let key = problem.packed(&key, &mut buffer);
         let hash = seen::hash(key);
         let shard = seen::shard_of(hash);
         let node = seen[shard].insert(hash, key).map(|place| Node { shard: shard as u8, place });
         Search {
-            puzzle,
+            problem,
             seen,
             queue: Queue { nodes: node.into_iter().collect(), states },
             trail: Trail::default(),
@@ -135,7 +135,7 @@ impl<'a, G: Game> Search<'a, G> {
         let mut memory = self.memory();
         while !self.queue.nodes.is_empty() {
             let batches = self.expand(memory);
-            if self.puzzle.halt.load(Ordering::Relaxed) {
+            if self.problem.halt.load(Ordering::Relaxed) {
                 return None;
             }
             let round = &self.batches[..batches];
@@ -194,7 +194,7 @@ impl<'a, G: Game> Search<'a, G> {
         let planned = |index: usize| index * parents / count..(index + 1) * parents / count;
         each(&mut self.batches[..count], count > 1, |index, batch| {
             batch.parents = planned(index);
-            batch.expand(&self.puzzle, &self.queue, &self.seen);
+            batch.expand(&self.problem, &self.queue, &self.seen);
         });
 
         let is_last = |&index: &usize| {
@@ -217,7 +217,7 @@ impl<'a, G: Game> Search<'a, G> {
         });
         each(round, batches > 1, |index, batch| {
             let receipts = self.receipts.iter().map(|receipts| &receipts[index]);
-            batch.collect(&self.puzzle, &self.queue, receipts);
+            batch.collect(&self.problem, &self.queue, receipts);
         });
 
         let parents = round[batches - 1].parents.end;
@@ -250,7 +250,7 @@ impl<'a, G: Game> Search<'a, G> {
         self.seen.iter().map(Shard::bytes).sum::<usize>()
             + self.batches.iter().map(Batch::bytes).sum::<usize>()
             + self.trail.bytes()
-            + nodes.len() * self.puzzle.bytes_per_node
+            + nodes.len() * self.problem.bytes_per_node
             + (nodes.capacity() - nodes.len()) * size_of::<Node>()
             + (states.capacity() - states.len()) * size_of::<G::State>()
     }
@@ -259,8 +259,8 @@ impl<'a, G: Game> Search<'a, G> {
     fn growth(&self, batches: usize) -> Option<usize> {
         let round = &self.batches[..batches];
         let children: usize = round.iter().map(|batch| batch.edges.len()).sum();
-        let mut growth = children * self.puzzle.bytes_per_node;
-        growth += spare_room(&self.queue.nodes, children) * self.puzzle.bytes_per_node;
+        let mut growth = children * self.problem.bytes_per_node;
+        growth += spare_room(&self.queue.nodes, children) * self.problem.bytes_per_node;
         growth += self.trail.growth(round[batches - 1].parents.end, children);
         for (index, shard) in self.seen.iter().enumerate() {
             let deliveries = || round.iter().map(|batch| &batch.deliveries[index]);

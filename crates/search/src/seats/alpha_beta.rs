@@ -7,7 +7,7 @@
 //!
 //! All other seats are taken to play against the searcher, and chance is sampled once per move.
 
-use ruleplay_core::{Evaluator, Game, MAX_SCORE, Move, Rng, Seat, SeatResult, Status};
+use ruleplay_core::{Evaluate, MAX_SCORE, Move, Rng, Seat, SeatResult, Status};
 
 use super::Halt;
 
@@ -64,7 +64,7 @@ impl<State: Clone> AlphaBeta<State> {
         rng: &mut Rng,
     ) -> Move
     where
-        G: Game<State = State>,
+        G: Evaluate<State = State> + ?Sized,
     {
         if halt.deadline().is_none() {
             return self.search(game, seat, (depth, halt), rng);
@@ -81,7 +81,7 @@ impl<State: Clone> AlphaBeta<State> {
         best
     }
 
-    fn search<G: Game<State = State>>(
+    fn search<G: Evaluate<State = State> + ?Sized>(
         &mut self,
         game: &G,
         seat: Seat,
@@ -89,7 +89,7 @@ impl<State: Clone> AlphaBeta<State> {
         rng: &mut Rng,
     ) -> Move {
         let (root, deeper) = self.frames.split_first_mut().expect("a searching bot has frames");
-        evaluator(game).distinct_moves(&root.state, &mut root.moves);
+        game.distinct_moves(&root.state, &mut root.moves);
         let mut best = (-i32::MAX, root.moves[0]);
         if root.moves.len() == 1 {
             return best.1;
@@ -110,14 +110,14 @@ impl<State: Clone> AlphaBeta<State> {
     }
 }
 
-struct Search<'a, G> {
+struct Search<'a, G: ?Sized> {
     game: &'a G,
     seat: Seat,
     rng: &'a mut Rng,
     halt: &'a Halt,
 }
 
-impl<G: Game> Search<'_, G> {
+impl<G: Evaluate + ?Sized> Search<'_, G> {
     /// The value of `mv` in `state`, if that lies inside `window`, and otherwise a bound beyond it.
     #[inline]
     fn try_move(
@@ -133,11 +133,11 @@ impl<G: Game> Search<'_, G> {
         next.clone_from(state);
         game.apply(next, mv, self.rng);
         let mut turn_goes_on = false;
-        if evaluator(game).end_of_turn(state).is_some_and(|end| end != mv) {
+        if game.end_of_turn(state).is_some_and(|end| end != mv) {
             horizon.actions -= 1;
             horizon.delay += i32::from(horizon.in_first_turn);
             if game.status(next) == Status::Playing(mover)
-                && let Some(end) = evaluator(game).end_of_turn(next)
+                && let Some(end) = game.end_of_turn(next)
             {
                 turn_goes_on = horizon.actions > 0;
                 if !turn_goes_on {
@@ -151,7 +151,7 @@ impl<G: Game> Search<'_, G> {
         }
         match game.status(next) {
             Status::Playing(_) if horizon.turns == 0 || self.halt.is_due() => {
-                evaluator(game).score(next, self.seat) * POINT - horizon.delay
+                game.score(next, self.seat) * POINT - horizon.delay
             }
             Status::Playing(mover) => self.best_reply(mover, frames, horizon, window),
             _ => self.final_value(next, horizon),
@@ -166,7 +166,7 @@ impl<G: Game> Search<'_, G> {
         (mut alpha, mut beta): (i32, i32),
     ) -> i32 {
         let (frame, deeper) = frames.split_first_mut().expect("there is a frame for each move");
-        evaluator(self.game).distinct_moves(&frame.state, &mut frame.moves);
+        self.game.distinct_moves(&frame.state, &mut frame.moves);
         if let Some(killer) = frame.moves.iter().position(|&mv| Some(mv) == frame.killer) {
             frame.moves.swap(0, killer);
         }
@@ -196,10 +196,4 @@ impl<G: Game> Search<'_, G> {
         };
         value - horizon.delay
     }
-}
-
-/// Asked for at each use and not stored, so that the compiler sees which evaluator it is.
-#[inline(always)]
-fn evaluator<G: Game>(game: &G) -> &dyn Evaluator<G::State> {
-    game.evaluator().expect("the lineup fits the game")
 }

@@ -1,6 +1,6 @@
 //! Which bot sits where.
 
-use ruleplay_core::{Diagnostic, Game, Seat};
+use ruleplay_core::{Diagnostic, Guess, Seat};
 
 use super::{Bot, Halt};
 
@@ -14,12 +14,12 @@ pub struct Lineup {
 
 impl Lineup {
     /// `bots` has one for each player.
-    pub fn new<G: Game>(game: &G, bots: &[Bot]) -> Result<Lineup, Diagnostic> {
+    pub fn new<G: Guess>(game: &G, bots: &[Bot]) -> Result<Lineup, Diagnostic> {
         assert_eq!(bots.len(), game.facts().players, "each player needs one bot");
         if bots.iter().all(|&bot| bot == Bot::Random) {
             return Ok(Lineup::default());
         }
-        match bots.iter().find(|bot| bot.needs_evaluation() && game.evaluator().is_none()) {
+        match bots.iter().find(|bot| bot.needs_evaluation() && game.as_evaluate().is_none()) {
             None => Ok(Lineup { bots: bots.to_vec(), halt: Halt::default() }),
             Some(bot) => {
                 let message = format!(

@@ -1,19 +1,19 @@
 //! Seats that play by themselves.
 //!
-//! A [`Lineup`] is a choice of bots that fits a game, and a [`Table`] plays with one. A [`Thinker`]
-//! finds single moves, for a game that something else runs.
+//! A [`Lineup`] is a choice of bots that fits a game, and [`Players`] play matches with one. A
+//! [`Searcher`] finds single moves, for a match that something else runs.
 
 mod alpha_beta;
 mod bot;
 mod halt;
 mod lineup;
 mod mcts;
-mod table;
-mod thinker;
+mod players;
+mod searcher;
 
 pub use bot::{Bot, Budget, MAX_DEPTH};
 pub use halt::Halt;
 pub use lineup::Lineup;
 pub use mcts::Effort;
-pub use table::{Table, thoughts};
-pub use thinker::Thinker;
+pub use players::{Players, bot_rng};
+pub use searcher::Searcher;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, Goal, Move, NamedMove, Outcome, Results, Rng, SeatResult,
-    SeatSet, Site, Source, Status, Viewer,
+    Facts, Game, Goal, Move, Outcome, Puzzle, Results, Rng, SeatResult, SeatSet, Site, Solve,
+    Status,
 };
 use ruleplay_search::puzzle::{Limits, Report, SolveError, Stop, Verdict, solve};
 
@@ -38,22 +38,6 @@ fn doubling(wins: u64) -> Numbers {
 
 impl Game for Numbers {
     type State = u64;
-    type Knowledge = ();
-    type View = ();
-
-    fn start_watched(&self, chance: &mut Rng) -> (u64, ()) {
-        (self.start(chance), ())
-    }
-
-    fn apply_watched(&self, state: &mut u64, _: &mut (), mv: Move, chance: &mut Rng) {
-        self.apply(state, mv, chance);
-    }
-
-    fn view(&self, _: &u64, _: &(), _: Viewer) {}
-
-    fn events(&self, _: &(), _: Viewer) -> Vec<Event> {
-        Vec::new()
-    }
 
     fn facts(&self) -> &Facts {
         &self.facts
@@ -88,12 +72,6 @@ impl Game for Numbers {
         (state == self.wins).then_some(Results { winners: SeatSet::only(0), ..Results::default() })
     }
 
-    fn key(&self, state: &u64, key: &mut Vec<u8>) {
-        key.clear();
-        key.resize(self.ballast, 7);
-        key.extend(state.to_le_bytes());
-    }
-
     fn outcome(&self, state: &u64) -> Option<Outcome> {
         Some(Outcome {
             results: self.results(state)?,
@@ -106,27 +84,21 @@ impl Game for Numbers {
     fn site(&self, _: &u64) -> Site {
         Site { line: None, reason: Site::DECISION }
     }
+}
 
-    fn explain(&self, _: &u64) -> Option<Diagnostic> {
+impl Solve for Numbers {
+    fn key(&self, state: &u64, key: &mut Vec<u8>) {
+        key.clear();
+        key.resize(self.ballast, 7);
+        key.extend(state.to_le_bytes());
+    }
+
+    fn state_bytes(&self, _: &u64) -> usize {
+        size_of::<u64>() + 2 * (self.ballast + size_of::<u64>())
+    }
+
+    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = u64>> {
         None
-    }
-
-    fn source(&self) -> Option<&Source> {
-        None
-    }
-
-    fn named_moves(&self, _: &u64) -> Vec<NamedMove> {
-        (0..self.facts.move_bound)
-            .map(|mv| NamedMove { mv: Move(mv), name: mv.to_string() })
-            .collect()
-    }
-
-    fn position(&self, &state: &u64) -> serde_json::Value {
-        state.into()
-    }
-
-    fn describe(&self, state: &u64) -> String {
-        state.to_string()
     }
 }
 

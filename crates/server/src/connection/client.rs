@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use ruleplay_catalog::Engine;
+use ruleplay_search::Solution;
 use ruleplay_search::puzzle::Limits;
-use ruleplay_search::referee::Solution;
 use serde_json::{Map, Value, json};
 use tokio::task::JoinHandle;
 
 use crate::errand::Errand;
-use crate::games::{preview, referee};
+use crate::games::{any_match, preview};
 use crate::hall::{Hall, Services, Ticket};
 use crate::library::Prepared;
 use crate::outbox::Outbox;
@@ -169,7 +169,9 @@ fn show(services: &Services, setup: Setup) -> Answer {
     let Prepared { opened, warnings, .. } =
         services.library().prepare(setup, Some(Engine::Interpreter))?;
     let options: Map<_, _> = opened.settings.into_iter().collect();
-    Ok(json!({ "options": options, "problems": warnings, "scene": preview(referee(opened.game)) }))
+    Ok(
+        json!({ "options": options, "problems": warnings, "scene": preview(&*any_match(opened.game)) }),
+    )
 }
 
 /// One who follows a hint gets the next without another search.

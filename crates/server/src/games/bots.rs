@@ -1,13 +1,13 @@
 //! Which bots may sit at a table.
 
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::{Bot, Budget};
 
 use crate::limits::{BOT_DEPTH, BOT_ITERATIONS, BOT_TIME};
 use crate::protocol::{Code, Refusal};
 
 /// The bot of this name, if it fits the game and the limits.
-pub fn choose_bot(name: &str, rules: &dyn Referee) -> Result<Bot, Refusal> {
+pub fn choose_bot(name: &str, rules: &dyn AnyMatch) -> Result<Bot, Refusal> {
     let bot = name.parse::<Bot>().map_err(|why| Code::BadSetup.because(why))?;
     let is_within_limits = match bot {
         Bot::Random | Bot::Greedy => true,

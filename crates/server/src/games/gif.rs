@@ -5,15 +5,15 @@ use std::time::Duration;
 use ruleplay_catalog::Record;
 use ruleplay_draw::Artist;
 use ruleplay_lab::film::{Film, Manner};
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 
 use crate::background::TimeLimit;
 use crate::protocol::{Code, Refusal};
 
-/// `referee` has the record's game.
-pub fn gif(referee: &mut dyn Referee, record: &Record, time: Duration) -> Result<Vec<u8>, Refusal> {
+/// `play` has the record's game.
+pub fn gif(play: &mut dyn AnyMatch, record: &Record, time: Duration) -> Result<Vec<u8>, Refusal> {
     let mut film =
-        Film { referee, seed: record.seed, moves: &record.moves, manner: Manner::default() };
+        Film { play, seed: record.seed, moves: &record.moves, manner: Manner::default() };
     let (mut artist, mut bytes, mut limit) = (Artist::default(), Vec::new(), TimeLimit::new(time));
     let frames = film.measure(&mut artist);
     let drawn = film.animate(&mut artist, &mut bytes, &mut limit);

@@ -8,4 +8,4 @@ mod shelf;
 pub use bots::choose_bot;
 pub use gif::gif;
 pub use preview::preview;
-pub use shelf::{Rulebook, Shelf, referee};
+pub use shelf::{Rulebook, Shelf, any_match};

@@ -2,21 +2,21 @@
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{Rng, Status, Viewer};
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::{Bot, Halt};
 
 const SEED: u64 = 0x7069_6374_7572_6573;
 const MOST_MOVES: usize = 24;
 
 /// The referee's scene, some way into a random game. A puzzle is shown as it starts.
-pub fn preview(mut rules: Box<dyn Referee>) -> Scene {
+pub fn preview(rules: &dyn AnyMatch) -> Scene {
     let most_moves = if rules.facts().players == 1 { 0 } else { MOST_MOVES };
-    rules.restart(SEED.into());
-    let (mut line, mut choices) = (vec![rules], Rng::choices(SEED));
-    let goes_on = |play: &dyn Referee| matches!(play.status(), Status::Playing(_));
+    let (mut line, mut choices) = (vec![rules.restarted(SEED.into())], Rng::choices(SEED));
+    let goes_on = |play: &dyn AnyMatch| matches!(play.status(), Status::Playing(_));
     while line.len() <= most_moves && goes_on(&*line[line.len() - 1]) {
         let mut play = line[line.len() - 1].copy();
-        play.play(&play.think(Bot::Random, &mut choices, Halt::default()));
+        let name = play.think(Bot::Random, &mut choices, Halt::default());
+        play.apply(&name).expect("a bot's move is legal");
         line.push(play);
     }
     line[(line.len() - 1) * 2 / 3].scene(Viewer::Referee)

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use ruleplay_catalog::{AnyGame, Messages, Options, Record, with_game};
-use ruleplay_core::{Seed, Source, Status};
-use ruleplay_search::referee::{Referee, referee_of};
+use ruleplay_core::{Match, Seed, Source};
+use ruleplay_search::AnyMatch;
 use serde_json::{Map, Value};
 
 use crate::protocol::{Code, Refusal};
@@ -18,7 +18,7 @@ pub struct Rulebook {
     pub text: Arc<str>,
     pub options: Map<String, Value>,
     /// The game in any position.
-    pub rules: Box<dyn Referee>,
+    pub rules: Box<dyn AnyMatch>,
 }
 
 impl Rulebook {
@@ -33,26 +33,19 @@ impl Rulebook {
         &self,
         seed: Seed,
         moves: &[String],
-        mut visit: impl FnMut(usize, &dyn Referee),
-    ) -> Result<Box<dyn Referee>, Refusal> {
+        mut visit: impl FnMut(usize, &dyn AnyMatch),
+    ) -> Result<Box<dyn AnyMatch>, Refusal> {
         let mut play = self.rules.copy();
-        play.restart(seed);
-        visit(0, &*play);
-        for (name, number) in moves.iter().zip(1..) {
-            // The name may be a secret, so the message leaves it out.
-            let is_playing = matches!(play.status(), Status::Playing(_));
-            is_playing.then(|| play.check(name).ok()).flatten().ok_or_else(|| {
-                Code::Storage.because(format!("move {number} of this table does not fit its rules"))
-            })?;
-            play.play(name);
-            visit(number, &*play);
-        }
+        // The name may be a secret, so the message leaves it out.
+        play.replay(seed, moves, &mut visit).map_err(|number| {
+            Code::Storage.because(format!("move {number} of this table does not fit its rules"))
+        })?;
         Ok(play)
     }
 }
 
-pub fn referee(game: AnyGame) -> Box<dyn Referee> {
-    with_game!(game, game => referee_of(Arc::new(game), 0))
+pub fn any_match(game: AnyGame) -> Box<dyn AnyMatch> {
+    with_game!(game, game => Box::new(Match::new(Arc::new(game), 0)))
 }
 
 /// Rules stay here for as long as a table uses them.
@@ -69,7 +62,7 @@ impl Shelf {
         let blank = Record::read(&Source::new("the table's rules", text), &mut messages);
         let opened = blank.as_ref().and_then(|it| it.open(&Options::default(), &mut messages));
         let (blank, opened) = blank.zip(opened).ok_or_else(|| Refusal::of_messages(&messages))?;
-        let (options, rules) = (opened.settings.into_iter().collect(), referee(opened.game));
+        let (options, rules) = (opened.settings.into_iter().collect(), any_match(opened.game));
         Ok(self.put(Rulebook { blank, text: text.into(), options, rules }))
     }
 

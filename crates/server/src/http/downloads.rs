@@ -6,7 +6,7 @@ use axum::extract::{Path, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse, Response};
 use ruleplay_catalog::Record;
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 
 use super::Site;
 use crate::games;
@@ -25,9 +25,9 @@ pub async fn record(State(site): State<Arc<Site>>, Path(table): Path<String>) ->
 }
 
 pub async fn gif(State(site): State<Arc<Site>>, Path(table): Path<String>) -> Download {
-    let (record, mut referee, name) = finished(&site, &table).await?;
+    let (record, mut play, name) = finished(&site, &table).await?;
     let (chores, time) = (&site.hall.services.chores, site.hall.services.limits.gif_time);
-    let gif = chores.run(move || games::gif(&mut *referee, &record, time)).await?;
+    let gif = chores.run(move || games::gif(&mut *play, &record, time)).await?;
     Ok(attachment("image/gif", &format!("{name}.gif"), gif))
 }
 
@@ -38,7 +38,10 @@ pub async fn report(State(site): State<Arc<Site>>, Path(report): Path<String>) -
 }
 
 /// The record, its game, and a name for a file that is safe on any system.
-async fn finished(site: &Site, table: &str) -> Result<(Record, Box<dyn Referee>, String), Refusal> {
+async fn finished(
+    site: &Site,
+    table: &str,
+) -> Result<(Record, Box<dyn AnyMatch>, String), Refusal> {
     let missing = || Code::NotFound.because("there is no table at this address");
     let room = site.hall.room(Token::parse(table).ok_or_else(missing)?).await?;
     room.with(|table| {

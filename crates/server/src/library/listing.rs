@@ -7,7 +7,7 @@ use ruleplay_catalog::{
     AnyGame, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled, bundled_decks,
     with_game,
 };
-use ruleplay_core::{Game, Source};
+use ruleplay_core::{Game, Inspect, Source};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use ruleplay_catalog::Record;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{Seat, Seed, Status, Viewer};
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 use tokio::time::Instant;
 
 pub use moves::Agenda;
@@ -40,8 +40,8 @@ pub struct Table {
 
 /// A position, and the one before it.
 struct Moment {
-    play: Box<dyn Referee>,
-    before: Option<Box<dyn Referee>>,
+    play: Box<dyn AnyMatch>,
+    before: Option<Box<dyn AnyMatch>>,
 }
 
 impl Moment {
@@ -111,7 +111,7 @@ impl Table {
     }
 
     /// For a hint.
-    pub fn copy_of_puzzle(&self, visitor: VisitorId) -> Result<Box<dyn Referee>, Refusal> {
+    pub fn copy_of_puzzle(&self, visitor: VisitorId) -> Result<Box<dyn AnyMatch>, Refusal> {
         self.check_puzzle(visitor, "has hints")?;
         self.mover().ok_or_else(|| self.not_playing())?;
         Ok(self.copy_of_play())

@@ -2,17 +2,14 @@
 
 use std::time::Duration;
 
-use ruleplay_core::closest;
-use ruleplay_search::referee::Referee;
+use ruleplay_core::{TIMEOUT, closest};
+use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::Bot;
 use tokio::time::Instant;
 
 use super::{Moment, Table, VisitorId};
 use crate::protocol::{Code, Refusal};
 use crate::store::Occupant;
-
-/// The move that an engine takes, but never lists, for a seat that has run out of time.
-const TIMEOUT: &str = "timeout";
 
 /// What must happen at a table without anyone asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +27,7 @@ impl Table {
             return Err(Code::NotYourTurn.because("it is not your turn"));
         }
         // Only what is listed counts: asking for a time-out could earn a pass.
-        let legal = self.now.play.legal();
+        let legal = self.now.play.legal_names();
         if !legal.iter().any(|legal| legal == name) {
             let name: String = name.chars().take(200).collect();
             let near = closest(&name, legal.iter().map(String::as_str));
@@ -50,7 +47,7 @@ impl Table {
             return Err(Code::Full.because(format!("a table takes up to {most} moves")));
         }
         let mut play = self.now.play.copy();
-        play.play(name);
+        play.apply(name).map_err(|illegal| Code::IllegalMove.because(illegal.message))?;
         self.store.add_move(self.saved.row, self.saved.moves.len() + 1, name.to_owned())?;
         self.saved.moves.push(name.to_owned());
         self.now.before = Some(std::mem::replace(&mut self.now.play, play));
@@ -101,7 +98,7 @@ impl Table {
     }
 
     /// For a bot to think about, away from the table.
-    pub fn copy_of_play(&self) -> Box<dyn Referee> {
+    pub fn copy_of_play(&self) -> Box<dyn AnyMatch> {
         self.now.play.copy()
     }
 

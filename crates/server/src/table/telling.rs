@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ruleplay_core::{EventKind, Results, SeatSet, Status, Viewer};
-use ruleplay_search::referee::Referee;
+use ruleplay_search::AnyMatch;
 use serde_json::value::{RawValue, to_raw_value};
 use tokio::time::Instant;
 
@@ -38,7 +38,7 @@ impl Table {
             scene.result = Some(format!("Player {} ran out of time, and loses", seat + 1));
         }
         let is_mover = self.mover().map(Viewer::Seat) == Some(viewer);
-        let legal = if is_mover { self.now.play.legal() } else { Vec::new() };
+        let legal = if is_mover { self.now.play.legal_names() } else { Vec::new() };
         Sight { scene: to_raw_value(&scene).expect("its keys are strings"), legal }
     }
 
@@ -112,7 +112,7 @@ impl Table {
     fn log(&self, viewer: Viewer, from: usize) -> Vec<LogEntry> {
         let (moves, mut log) = (&self.saved.moves, Vec::new());
         let from = from.max(moves.len().saturating_sub(LOGGED_MOVES));
-        let mut note = |number, play: &dyn Referee| {
+        let mut note = |number, play: &dyn AnyMatch| {
             if number >= from {
                 log.extend(entries(number, play, viewer));
             }
@@ -126,7 +126,7 @@ impl Table {
     }
 }
 
-fn entries(number: usize, play: &dyn Referee, viewer: Viewer) -> Vec<LogEntry> {
+fn entries(number: usize, play: &dyn AnyMatch, viewer: Viewer) -> Vec<LogEntry> {
     let entry = |kind: EventKind, text| LogEntry { r#move: number, kind: kind.as_str(), text };
     let mut events = play.events(viewer).into_iter().filter(|event| event.kind != EventKind::Turn);
     let shown = events.by_ref().take(LOGGED_EVENTS_PER_MOVE);

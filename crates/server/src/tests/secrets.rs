@@ -10,11 +10,13 @@ use std::sync::Arc;
 use ruleplay_bgl::{BglGame, Settings, State, compile};
 use ruleplay_bgl_generator::{Step, program_with_secrets, twins};
 use ruleplay_catalog::{AnyGame, Engine, Record, bundled, with_game};
-use ruleplay_core::{Game, NamedMove, Rng, Session, Source, Status, Viewer, random_move};
+use ruleplay_core::{
+    FullGame, Game, Guess, Match, NamedMove, Rng, Source, Status, Viewer, random_move,
+};
 use serde_json::{Value, json};
 
 use super::Venue;
-use crate::games::{Rulebook, referee};
+use crate::games::{Rulebook, any_match};
 use crate::library::Prepared;
 use crate::store::{Occupant, Saved};
 use crate::token::Token;
@@ -87,7 +89,7 @@ fn twins_of_generated_games_are_sent_the_same_bytes() {
             let ((earlier, name), mut game) =
                 (earlier.unwrap(), BglGame::interpreted(Arc::clone(&rules)));
             let Status::Playing(mover) = earlier.status() else { unreachable!("a move was made") };
-            game.begin_at(earlier.state().clone(), earlier.knowledge().clone());
+            game.begin_at(earlier.state().clone(), earlier.watch().clone());
             subject.heard((AnyGame::Bgl(game), seed), &[(mover, name)], viewer)
         });
         assert_eq!(first, second, "{text}for {viewer:?}");
@@ -123,18 +125,18 @@ impl Subject<'_> {
         };
         match &mut game {
             AnyGame::Bgl(game) if !game.rules().world.cards.is_empty() => {
-                let session = position(&*game, seat, moves)?;
-                let mut state = session.state().clone();
+                let play = position(&*game, seat, moves)?;
+                let mut state = play.state().clone();
                 if is_redealt {
-                    deal_hidden_cards_again(&session, seat, &mut state);
+                    deal_hidden_cards_again(&play, seat, &mut state);
                 }
-                game.begin_at(state, session.knowledge().clone());
+                game.begin_at(state, play.watch().clone());
             }
             other => with_game!(other, game => {
-                let session = position(&*game, seat, moves)?;
-                let (mut state, knowledge) = (session.state().clone(), session.knowledge().clone());
+                let play = position(&*game, seat, moves)?;
+                let (mut state, knowledge) = (play.state().clone(), play.watch().clone());
                 if is_redealt {
-                    game.guesser(session.state(), &knowledge, seat)(&mut Rng::choices(3), &mut state);
+                    game.guesser(play.state(), &knowledge, seat)(&mut Rng::choices(3), &mut state);
                 }
                 game.begin_at(state, knowledge);
             }),
@@ -170,7 +172,7 @@ impl Subject<'_> {
         viewer: Viewer,
     ) -> Vec<String> {
         let (venue, Prepared { input, opened, origin, .. }) = (self.venue, self.prepare());
-        let (services, rules) = (&venue.server().hall.services, referee(game));
+        let (services, rules) = (&venue.server().hall.services, any_match(game));
         let (players, text) = (rules.facts().players, Arc::<str>::from(Token::fresh().to_string()));
         let (blank, options) =
             (Record::new(&input, &opened), opened.settings.into_iter().collect());
@@ -201,21 +203,21 @@ impl Subject<'_> {
     }
 }
 
-fn position<G: Game>(game: &G, seat: usize, moves: usize) -> Option<Session<&G>> {
-    let (mut session, mut choices) = (Session::new(game, 1), Rng::choices(1));
+fn position<G: FullGame>(game: &G, seat: usize, moves: usize) -> Option<Match<&G>> {
+    let (mut play, mut choices) = (Match::new(game, 1), Rng::choices(1));
     for played in 0.. {
-        let Status::Playing(mover) = session.status() else { return None };
+        let Status::Playing(mover) = play.status() else { return None };
         if played >= moves && mover == seat {
             break;
         }
-        session.play(random_move(game, session.state(), &mut choices, &mut Vec::new()));
+        play.apply(random_move(game, play.state(), &mut choices, &mut Vec::new()));
     }
-    Some(session)
+    Some(play)
 }
 
 /// Each card in a deck that the seat cannot see moves on to the next such place.
-fn deal_hidden_cards_again(session: &Session<&BglGame>, seat: usize, state: &mut State) {
-    let (rules, view) = (session.game().rules(), session.view(Viewer::Seat(seat)));
+fn deal_hidden_cards_again(play: &Match<&BglGame>, seat: usize, state: &mut State) {
+    let (rules, view) = (play.game().rules(), play.view(Viewer::Seat(seat)));
     let decks = view.decks.iter().enumerate();
     let hidden = decks.filter(|(_, deck)| deck.cards.iter().all(Option::is_none));
     let places = hidden
@@ -227,45 +229,45 @@ fn deal_hidden_cards_again(session: &Session<&BglGame>, seat: usize, state: &mut
     }
 }
 
-fn sight<G: Game<View: Debug>>(session: &Session<&G>, viewer: Viewer) -> String {
-    let outcome = session.game().outcome(session.state());
-    format!("{:?}", (session.view(viewer), session.events(viewer), session.status(), outcome))
+fn sight<G: FullGame<View: Debug>>(play: &Match<&G>, viewer: Viewer) -> String {
+    let outcome = play.game().outcome(play.state());
+    format!("{:?}", (play.view(viewer), play.events(viewer), play.status(), outcome))
 }
 
-fn hides_a_difference<G: Game<View: Debug>>([a, b]: &[Session<&G>; 2], viewer: Viewer) -> bool {
+fn hides_a_difference<G: FullGame<View: Debug>>([a, b]: &[Match<&G>; 2], viewer: Viewer) -> bool {
     sight(a, viewer) == sight(b, viewer)
         && a.game().position(a.state()) != b.game().position(b.state())
 }
 
-fn seed_that_looks_alike<G: Game<View: Debug>>(game: &G, viewer: Viewer) -> Option<u64> {
+fn seed_that_looks_alike<G: FullGame<View: Debug>>(game: &G, viewer: Viewer) -> Option<u64> {
     (2..SEEDS_TRIED)
-        .find(|&seed| hides_a_difference(&[1, seed].map(|it| Session::new(game, it)), viewer))
+        .find(|&seed| hides_a_difference(&[1, seed].map(|it| Match::new(game, it)), viewer))
 }
 
 /// For each deal, movers and moves after which the viewer still cannot tell the two apart.
-fn alike_lines<G: Game<View: Debug>>(
+fn alike_lines<G: FullGame<View: Debug>>(
     deals: [(&G, u64); 2],
     viewer: Viewer,
 ) -> Option<[Vec<(usize, String)>; 2]> {
-    let mut sessions = deals.map(|(game, seed)| Session::new(game, seed));
-    assert_eq!(sight(&sessions[0], viewer), sight(&sessions[1], viewer));
-    hides_a_difference(&sessions, viewer).then_some(())?;
+    let mut plays = deals.map(|(game, seed)| Match::new(game, seed));
+    assert_eq!(sight(&plays[0], viewer), sight(&plays[1], viewer));
+    hides_a_difference(&plays, viewer).then_some(())?;
     let (mut lines, mut choices) = ([Vec::new(), Vec::new()], Rng::choices(2));
-    while let (Status::Playing(seat), ..MOST_MOVES) = (sessions[0].status(), lines[0].len()) {
-        let [first, second] = sessions.each_ref().map(|it| it.game().named_moves(it.state()));
+    while let (Status::Playing(seat), ..MOST_MOVES) = (plays[0].status(), lines[0].len()) {
+        let [first, second] = plays.each_ref().map(|it| it.game().named_moves(it.state()));
         let mut pairs: Vec<_> =
             first.iter().flat_map(|a| second.iter().map(move |b| [a, b])).collect();
         choices.shuffle(&mut pairs);
         pairs.sort_by_key(|[a, b]| viewer == Viewer::Seat(seat) && a.name != b.name);
         let after = |pair: [&NamedMove; 2]| {
-            let mut next = sessions.clone();
-            next.iter_mut().zip(pair).for_each(|(session, named)| session.play(named.mv));
+            let mut next = plays.clone();
+            next.iter_mut().zip(pair).for_each(|(play, named)| play.apply(named.mv));
             (sight(&next[0], viewer) == sight(&next[1], viewer))
                 .then(|| (next, pair.map(|it| it.name.clone())))
         };
         let Some((next, names)) = pairs.into_iter().take(60).find_map(after) else { break };
         lines.iter_mut().zip(names).for_each(|(line, name)| line.push((seat, name)));
-        sessions = next;
+        plays = next;
     }
     Some(lines)
 }

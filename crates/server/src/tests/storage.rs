@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use super::{Client, RACE, Venue, each, fixture};
-use crate::games::referee;
+use crate::games::any_match;
 
 #[test]
 fn after_a_restart_everyone_has_their_seat_their_secrets_and_their_rules() {
@@ -102,7 +102,7 @@ fn scores(venue: &Venue, keys: &Value) -> Value {
     let record = Record::read(&Source::new("record.json", text), &mut messages).unwrap();
     assert!(!record.is_migrated());
     let opened = Input::Record(Box::new(record)).open(&Options::default(), &mut messages);
-    json!(referee(opened.unwrap().game).outcome().unwrap().scores)
+    json!(any_match(opened.unwrap().game).outcome().unwrap().scores)
 }
 
 #[test]

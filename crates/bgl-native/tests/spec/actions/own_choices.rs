@@ -2,7 +2,7 @@
 
 use ruleplay_bgl::Settings;
 use ruleplay_bgl_front::share_choices;
-use ruleplay_core::Game;
+use ruleplay_core::Inspect;
 
 use crate::table::{Table, game};
 
@@ -21,7 +21,7 @@ fn text(declarations: &str, rules: &str) -> String {
 fn play(text: &str, moves: &str) -> [i64; 2] {
     let mut table = Table::of(text, &Settings::default());
     assert_eq!(table.play(moves).legal(), "done", "{text}");
-    let position = table.ask(Game::position);
+    let position = table.ask(Inspect::position);
     ["seen", "inner"].map(|name| position["variables"][name].as_i64().unwrap())
 }
 
@@ -154,7 +154,7 @@ fn where_the_caller_is_done_with_its_choice_nothing_changes() {
     let rules = format!("{PLAY}  seen = c.pts  DO discard  DO discard");
     shares(DISCARD, &rules, "Big Small Tiny", [9, 0]);
     let mut table = Table::of(&text(DISCARD, &rules), &Settings::default());
-    let position = table.play("Big Small").ask(Game::position);
+    let position = table.play("Big Small").ask(Inspect::position);
     assert_eq!(position["variables"], serde_json::json!({ "c": "Small", "inner": 0, "seen": 9 }));
 }
 

@@ -32,7 +32,7 @@ impl Recorder<'_> {
         let [giver, taker] = [from, to].map(|deck| rules.world.decks[deck].owner);
         if let Some(seat) = taker.filter(|_| giver != taker) {
             let gains = cards.iter().map(|&card| (seat, rules.world.faces().by_card[card] as u32));
-            self.knowledge.traffic.gains.extend(gains);
+            self.knowledge.coverage.gains.extend(gains);
         }
         if !cards.is_empty() {
             let masked = |&card| Masked::card(rules, memory, card).also_for(audience);

@@ -18,7 +18,7 @@ impl Recorder<'_> {
             None => Audience::Everyone,
         };
         match cue {
-            Cue::Passage(passage) => self.knowledge.traffic.passages.push(*passage),
+            Cue::Passage(passage) => self.knowledge.coverage.passages.push(*passage),
             Cue::Say { parts, to_one } => {
                 let audience = audience(*to_one);
                 self.say(memory, parts, audience);

@@ -68,10 +68,10 @@ struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     fn new(rules: &'a Rules, flow: &'a Flow, knowledge: &'a mut Knowledge) -> Recorder<'a> {
         knowledge.events.clear();
-        let traffic = &mut knowledge.traffic;
-        traffic.passages.clear();
-        traffic.fields.clear();
-        traffic.gains.clear();
+        let coverage = &mut knowledge.coverage;
+        coverage.passages.clear();
+        coverage.fields.clear();
+        coverage.gains.clear();
         Recorder {
             rules,
             flow,
@@ -112,9 +112,9 @@ impl<'a> Recorder<'a> {
             }
         }
         knowledge.note_latest();
-        knowledge.traffic.steps = steps;
+        knowledge.coverage.steps = steps;
         // Native code goes through buried tokens one by one, and leaves moving them to the runtime.
-        knowledge.traffic.is_slow = memory.count(header::BURIED, 0) > 0;
+        knowledge.coverage.is_slow = memory.count(header::BURIED, 0) > 0;
         if memory.phase() == Phase::Deciding {
             let what = Logged::Turn(memory.mover(rules));
             knowledge.events.push(LogEntry { audience: Audience::Everyone, what });
@@ -277,7 +277,7 @@ impl Tracer for Recorder<'_> {
             TraceEvent::Spawns { kind, field } => {
                 self.publish_operands();
                 self.knowledge.tokens.spawn(field);
-                self.knowledge.traffic.fields.push(field as u32);
+                self.knowledge.coverage.fields.push(field as u32);
                 self.tell(Logged::Spawned { owner: memory.mover(rules), kind, field });
             }
             TraceEvent::Destroys { slot } => self.destroy(memory, slot),
@@ -285,7 +285,7 @@ impl Tracer for Recorder<'_> {
                 self.publish_operands();
                 let id = self.knowledge.tokens.lift(rules, memory, slot);
                 self.knowledge.tokens.put(id, field);
-                self.knowledge.traffic.fields.push(field as u32);
+                self.knowledge.coverage.fields.push(field as u32);
                 let (kind, from) =
                     (memory.kind_of_token(rules, slot), memory.field_of(rules, slot));
                 self.tell(Logged::TokenMoved { kind, from, to: field });

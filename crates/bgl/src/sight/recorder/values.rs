@@ -46,7 +46,7 @@ impl Recorder<'_> {
                 let (value, names) =
                     (memory.variable(rules, *into), range.member_type(&rules.world).names);
                 let field = rules.world.index(Class::Field, value);
-                self.knowledge.traffic.fields.extend(field.map(|field| field as u32));
+                self.knowledge.coverage.fields.extend(field.map(|field| field as u32));
                 (Ok(self.masked(memory, value, names)), Some(*into), origin)
             }
         };

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use ruleplay_core::{Game, Move, Status};
+use ruleplay_core::{Move, Solve, Status};
 
 use super::frontier::{Frontier, Lead};
 use super::store::Store;
@@ -13,7 +13,7 @@ use crate::puzzle::no_chance;
 /// Where many things walk at once, a walk has no end of positions. Beyond this they are queued.
 const LONGEST_WALK: usize = 300;
 
-impl<G: Game> Hunt<'_, G> {
+impl<G: Solve> Hunt<'_, G> {
     /// A win in at most `most_moves`. `None` if there is none, or none was found in `most_states`.
     /// Under a limit on moves it may miss one, since it keeps the first way to each position.
     pub(super) fn explore(
@@ -37,7 +37,7 @@ impl<G: Game> Hunt<'_, G> {
             }) else {
                 break;
             };
-            game.unpack(store.key(from.node), &mut state);
+            guide.unpack(store.key(from.node), &mut state);
             game.legal_moves(&state, &mut moves);
             for &mv in &moves {
                 next.clone_from(&state);

@@ -12,7 +12,7 @@ mod store;
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Game, Goal, Guide, Move};
+use ruleplay_core::{Goal, Guide, Move, Solve};
 
 use super::{Limits, Progress, Report, SolveError, Stop, Verdict, breadth_first};
 
@@ -25,9 +25,9 @@ const FIRST_EFFORT: u64 = 20_000;
 const STATES_PER_LOOK: u64 = 2_048;
 
 /// A puzzle, and what searching it has cost so far.
-struct Hunt<'a, G: Game> {
+struct Hunt<'a, G: Solve> {
     game: &'a G,
-    guide: &'a dyn Guide<G::State>,
+    guide: &'a dyn Guide<State = G::State>,
     start: G::State,
     goal: &'a Goal,
     limits: Limits,
@@ -36,8 +36,8 @@ struct Hunt<'a, G: Game> {
     watch: &'a mut dyn FnMut(Progress) -> bool,
 }
 
-pub(super) fn solve<G: Game>(
-    (game, guide): (&G, &dyn Guide<G::State>),
+pub(super) fn solve<G: Solve>(
+    (game, guide): (&G, &dyn Guide<State = G::State>),
     start: G::State,
     goal: &Goal,
     limits: Limits,
@@ -55,7 +55,7 @@ pub(super) fn solve<G: Game>(
     Ok(Report { verdict, is_optimal, progress: hunt.progress, fault: None })
 }
 
-impl<G: Game> Hunt<'_, G> {
+impl<G: Solve> Hunt<'_, G> {
     fn is_shortest(&self, line: &[Move]) -> bool {
         line.len() as u64 <= self.progress.depth + 1
     }

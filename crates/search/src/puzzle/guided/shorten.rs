@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use ruleplay_core::{Game, Move, Status};
+use ruleplay_core::{Move, Solve, Status};
 
 use super::store::{NodeId, Store};
 use super::{Hunt, Stop};
@@ -20,7 +20,7 @@ struct Graph {
     ends: Vec<usize>,
 }
 
-impl<G: Game> Hunt<'_, G> {
+impl<G: Solve> Hunt<'_, G> {
     /// A shorter line than `line`, if there is one among so many positions round it.
     pub(super) fn short_cut(
         &mut self,
@@ -42,7 +42,7 @@ impl<G: Game> Hunt<'_, G> {
         while graph.ends.len() < on_line
             || (graph.ends.len() < store.len() && (store.len() as u64) < most_states)
         {
-            game.unpack(store.key(graph.ends.len() as NodeId), &mut state);
+            self.guide.unpack(store.key(graph.ends.len() as NodeId), &mut state);
             game.legal_moves(&state, &mut moves);
             for &mv in &moves {
                 next.clone_from(&state);

@@ -15,7 +15,7 @@ use std::hash::BuildHasher;
 use std::time::Instant;
 
 use foldhash::quality::FixedState;
-use ruleplay_core::{Game, Move, Results, Rng, Seat, Status};
+use ruleplay_core::{Guess, Move, Results, Rng, Seat, Status};
 
 use super::{Budget, Halt};
 use timer::Timer;
@@ -68,8 +68,8 @@ impl<State> Mcts<State> {
         }
     }
 
-    /// The best move for `seat`, as an index into [`Game::seen_moves`].
-    pub fn search<G: Game<State = State>>(
+    /// The best move for `seat`, as an index into [`Guess::seen_moves`].
+    pub fn search<G: Guess<State = State>>(
         &mut self,
         game: &G,
         seat: Seat,
@@ -109,7 +109,7 @@ impl<State> Mcts<State> {
     }
 
     /// A node for the moves in `self.moves`.
-    fn add_node<G: Game>(&mut self, game: &G, mover: Seat) -> Option<NodeId> {
+    fn add_node<G: Guess>(&mut self, game: &G, mover: Seat) -> Option<NodeId> {
         match has_fixed_moves(game) {
             true => self.tree.add(mover, self.moves.iter().map(|mv| mv.0)),
             false => self.tree.add(mover, 0..self.moves.len() as u32),
@@ -118,7 +118,7 @@ impl<State> Mcts<State> {
 
     /// Returns whether it counts against the budget: one that the timer cut short does not.
     #[inline]
-    fn iterate<G: Game<State = State>>(&mut self, game: &G, seat: Seat, rng: &mut Rng) -> bool {
+    fn iterate<G: Guess<State = State>>(&mut self, game: &G, seat: Seat, rng: &mut Rng) -> bool {
         let players = game.facts().players;
         self.timer.iter_mut().for_each(Timer::begin_iteration);
         let (results, beyond, is_whole) = match self.descend(game, seat, rng) {
@@ -138,7 +138,7 @@ impl<State> Mcts<State> {
     /// Goes down to the tree's edge. Where that ends the game, it returns the results and the
     /// decisions that they lie beyond the path.
     #[inline]
-    fn descend<G: Game<State = State>>(
+    fn descend<G: Guess<State = State>>(
         &mut self,
         game: &G,
         mut mover: Seat,
@@ -199,7 +199,7 @@ impl<State> Mcts<State> {
 
     /// Returns the results, the decisions made, and whether it was let run to its end.
     #[inline]
-    fn play_out<G: Game<State = State>>(
+    fn play_out<G: Guess<State = State>>(
         &mut self,
         game: &G,
         rng: &mut Rng,
@@ -231,9 +231,9 @@ impl<State> Mcts<State> {
 }
 
 /// Whether a node always stands for one very state, so that its edges can hold moves. Otherwise
-/// they hold places in [`Game::seen_moves`].
+/// they hold places in [`Guess::seen_moves`].
 #[inline]
-fn has_fixed_moves<G: Game>(game: &G) -> bool {
+fn has_fixed_moves<G: Guess>(game: &G) -> bool {
     !game.facts().chance && !game.facts().hidden_information
 }
 

@@ -1,12 +1,33 @@
-//! Completes an engine's scene with what is the same in every game.
+//! A game as one viewer is shown it.
 
 use std::collections::HashSet;
 use std::ops::Deref;
 
-use super::{Button, Scene};
-use crate::{EventKind, Game, Seat, Session, Status, Viewer};
+use crate::scene::{Button, Scene};
+use crate::{EventKind, Match, Notation, Seat, Status, Viewer, Watch};
 
-impl<G: Game, R: Deref<Target = G>> Session<R> {
+/// A game that can be drawn. A scene is made from a view and the rules alone, so it holds no secret.
+pub trait Show: Notation + Watch {
+    /// All that one viewer may see of a position, and nothing else.
+    type View;
+
+    fn view(&self, state: &Self::State, knowledge: &Self::Knowledge, viewer: Viewer) -> Self::View;
+
+    /// [`Match::scene`] completes it, with a button for each move that it does not offer.
+    fn scene(&self, view: &Self::View) -> Scene;
+
+    /// The last move in slow motion: one of [`Scene::steps`] scenes, from 0.
+    fn scene_during(&self, _view: &Self::View, _step: usize) -> Option<Scene> {
+        None
+    }
+}
+
+impl<G: Show, R: Deref<Target = G>> Match<R> {
+    pub fn view(&self, viewer: Viewer) -> G::View {
+        let knowledge = self.watch();
+        self.game().view(self.state(), knowledge, viewer)
+    }
+
     /// The engine's scene of this viewer's view, with whose move it is, the result and the log.
     /// Only the mover and the referee are offered moves, and they are offered all.
     pub fn scene(&self, viewer: Viewer) -> Scene {
@@ -27,7 +48,7 @@ impl<G: Game, R: Deref<Target = G>> Session<R> {
         scene
     }
 
-    /// [`Game::scene_during`], for this viewer.
+    /// [`Show::scene_during`], for this viewer.
     pub fn scene_during(&self, viewer: Viewer, step: usize) -> Option<Scene> {
         let scene = self.game().scene_during(&self.view(viewer), step)?;
         Some(Scene { viewer: seat_of(viewer), ..scene })

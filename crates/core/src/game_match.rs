@@ -1,0 +1,208 @@
+//! A game in progress.
+
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use crate::{Event, Game, IllegalMove, Move, Notation, Rng, Seed, Status, Viewer, Watch};
+
+/// One game, as far as it has been played. `R` is a pointer to the rules, such as `&G` or `Arc<G>`.
+///
+/// It runs at full speed until somebody looks at it. Then it is played again to learn what each
+/// seat has seen, and is watched from there on.
+pub struct Match<R: Deref<Target: Watch>> {
+    game: R,
+    seed: Seed,
+    /// Out of date once the match is watched.
+    state: <R::Target as Game>::State,
+    watched: OnceLock<Box<Watched<R::Target>>>,
+    chance: Rng,
+    moves: Vec<Move>,
+    reseeds: Vec<(usize, Seed)>,
+    /// False after a playout, whose moves nobody learns.
+    has_all_moves: bool,
+}
+
+type Watched<G> = (<G as Game>::State, <G as Watch>::Knowledge);
+
+impl<G: Watch, R: Deref<Target = G>> Match<R> {
+    /// The start of the game with this seed.
+    pub fn new(game: R, seed: impl Into<Seed>) -> Match<R> {
+        let seed = seed.into();
+        let mut chance = seed.chance();
+        let state = game.start(&mut chance);
+        let (watched, moves, reseeds) = Default::default();
+        Match { game, seed, state, watched, chance, moves, reseeds, has_all_moves: true }
+    }
+
+    /// [`Match::new`], in the memory of this one.
+    #[inline]
+    pub fn restart(&mut self, seed: impl Into<Seed>) {
+        let seed = seed.into();
+        (self.seed, self.chance, self.has_all_moves) = (seed, seed.chance(), true);
+        self.watched.take();
+        self.moves.clear();
+        self.reseeds.clear();
+        self.game.restart(&mut self.state, &mut self.chance);
+    }
+
+    #[inline]
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// Secrets included: it is for the referee.
+    #[inline]
+    pub fn state(&self) -> &G::State {
+        self.watched.get().map_or(&self.state, |watched| &watched.0)
+    }
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.game.status(self.state())
+    }
+
+    #[inline]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Each later seed, after the number of moves that came before it.
+    pub fn reseeds(&self) -> &[(usize, Seed)] {
+        &self.reseeds
+    }
+
+    /// The unchecked path: plays a move that [`Game::apply`] would take.
+    #[inline]
+    pub fn apply(&mut self, mv: Move) {
+        match self.watched.get_mut().map(|watched| &mut **watched) {
+            Some((state, seen)) => self.game.apply_watched(state, seen, mv, &mut self.chance),
+            None => self.game.apply(&mut self.state, mv, &mut self.chance),
+        }
+        self.moves.push(mv);
+    }
+
+    /// [`Game::playout`]. It keeps no moves, so the match cannot be watched or replayed after it.
+    #[inline]
+    pub fn playout(&mut self, choices: &mut Rng, cap: u32, scratch: &mut Vec<Move>) -> u32 {
+        if let Some(watched) = self.watched.take() {
+            self.state = watched.0;
+        }
+        self.has_all_moves = false;
+        self.game.playout(&mut self.state, &mut self.chance, choices, cap, scratch)
+    }
+
+    /// Draws all later chance from another seed, if the game has any.
+    pub fn reseed(&mut self, seed: impl Into<Seed>) {
+        if self.game.facts().chance {
+            let seed = seed.into();
+            self.chance = seed.chance();
+            self.reseeds.push((self.moves.len(), seed));
+        }
+    }
+
+    /// Plays on as `ahead` did, a later position of the same game, until `end` moves are played.
+    /// `visit` gets each move, with the position that it is played in.
+    pub fn replay(
+        &mut self,
+        ahead: &Match<impl Deref<Target = G>>,
+        end: usize,
+        mut visit: impl FnMut(&G::State, Move),
+    ) {
+        assert!(ahead.has_all_moves, "a playout cannot be replayed");
+        for played in self.moves.len()..end {
+            let due = ahead.reseeds[self.reseeds.len()..].iter().take_while(|it| it.0 == played);
+            due.for_each(|&(_, seed)| self.reseed(seed));
+            visit(self.state(), ahead.moves[played]);
+            self.apply(ahead.moves[played]);
+        }
+    }
+
+    /// What `visit` makes of each move so far, and the position that it was played in.
+    pub fn map_moves<T>(&self, mut visit: impl FnMut(&G::State, Move) -> T) -> Vec<T> {
+        let (mut again, mut all) = (Match::new(self.game(), self.seed), Vec::new());
+        again.replay(self, self.moves.len(), |state, mv| all.push(visit(state, mv)));
+        all
+    }
+
+    /// The game as it stood after so many moves.
+    pub fn rewound(&self, moves: usize) -> Match<&G> {
+        let mut again = Match::new(self.game(), self.seed);
+        again.replay(self, moves, |_, _| {});
+        again
+    }
+
+    /// What each seat has seen.
+    pub fn watch(&self) -> &G::Knowledge {
+        let watch_from_the_start = || {
+            let mut again = Match::new(self.game(), self.seed);
+            again.chance = self.seed.chance();
+            again.watched = Box::new(self.game.start_watched(&mut again.chance)).into();
+            again.replay(self, self.moves.len(), |_, _| {});
+            again.watched.into_inner().expect("it is watched")
+        };
+        &self.watched.get_or_init(watch_from_the_start).1
+    }
+
+    /// What `viewer` saw of the last move, or of the setup before the first.
+    pub fn events(&self, viewer: Viewer) -> Vec<Event> {
+        self.game.events(self.watch(), viewer)
+    }
+}
+
+impl<G: Notation + Watch, R: Deref<Target = G>> Match<R> {
+    pub fn parse_move(&self, name: &str) -> Result<Move, IllegalMove> {
+        if !matches!(self.status(), Status::Playing(_)) {
+            let message = format!("`{name}` cannot be played: the game has ended");
+            return Err(IllegalMove { message, suggestion: None });
+        }
+        self.game.parse_move(self.state(), name)
+    }
+
+    /// The checked path: plays these moves, up to the first that is illegal.
+    pub fn apply_named(
+        &mut self,
+        names: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<(), IllegalMove> {
+        names
+            .into_iter()
+            .try_for_each(|name| self.parse_move(name.as_ref()).map(|it| self.apply(it)))
+    }
+
+    pub fn legal_names(&self) -> Vec<String> {
+        self.game.named_moves(self.state()).into_iter().map(|legal| legal.name).collect()
+    }
+
+    /// The moves so far, as the game lists them.
+    pub fn move_names(&self) -> Vec<String> {
+        self.map_moves(|state, mv| self.game.name_of(state, mv))
+    }
+
+    /// The names of legal moves that would go on from here.
+    pub fn name_line(&self, line: &[Move]) -> Vec<String> {
+        let (mut state, mut chance) = (self.state().clone(), self.chance.clone());
+        let name = |&mv| {
+            let name = self.game.name_of(&state, mv);
+            self.game.apply(&mut state, mv, &mut chance);
+            name
+        };
+        line.iter().map(name).collect()
+    }
+}
+
+impl<R: Deref<Target: Watch> + Clone> Clone for Match<R> {
+    fn clone(&self) -> Match<R> {
+        Match {
+            game: self.game.clone(),
+            state: self.state.clone(),
+            watched: self.watched.clone(),
+            chance: self.chance.clone(),
+            moves: self.moves.clone(),
+            reseeds: self.reseeds.clone(),
+            ..*self
+        }
+    }
+}
