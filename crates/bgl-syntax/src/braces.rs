@@ -6,15 +6,15 @@
 use ruleplay_core::{Diagnostic, Span};
 
 use crate::lexer::{Tok, Token};
-use crate::report::Report;
+use crate::reporter::Reporter;
 use crate::word::Word;
 
 /// The same tokens with braces added or dropped so that all pair up, each change reported.
-pub fn mend(tokens: Vec<Token>, report: &mut Report) -> Vec<Token> {
+pub fn mend(tokens: Vec<Token>, reporter: &mut Reporter) -> Vec<Token> {
     let count = |kind| tokens.iter().filter(|token| token.kind == kind).count() as isize;
     let unclosed = count(Tok::OpenBrace) - count(Tok::CloseBrace);
     let mut mender =
-        Mender { mended: Vec::new(), open: Vec::new(), unclosed, line_start: 0, report };
+        Mender { mended: Vec::new(), open: Vec::new(), unclosed, line_start: 0, reporter };
     for (at, &token) in tokens.iter().enumerate() {
         mender.take(token, tokens.get(at + 1));
     }
@@ -27,7 +27,7 @@ struct Mender<'a> {
     /// How many more `{` than `}` are still to be explained.
     unclosed: isize,
     line_start: u32,
-    report: &'a mut Report,
+    reporter: &'a mut Reporter,
 }
 
 #[derive(Clone, Copy)]
@@ -54,16 +54,16 @@ impl Mender<'_> {
             Tok::OpenBrace => {
                 let tidy = next.is_some_and(|next| !next.starts_line || next.indent > token.indent);
                 let holds_choices =
-                    self.mended.last().is_some_and(|last| last.kind == Tok::Word(Word::Choose));
+                    self.mended.last().is_some_and(|last| last.kind == Tok::Word(Word::CHOOSE));
                 self.open.push(Open { brace: token, tidy, spans_lines: false, holds_choices });
             }
             Tok::CloseBrace if self.is_surplus(token, next) => {
                 self.unclosed += 1;
-                if self.report.is_full() || !self.open_for(token) {
+                if self.reporter.is_full() || !self.open_for(token) {
                     let error = Diagnostic::error(token.span, "this `}` has no `{` to close");
                     let error = error.hint("delete it, or add the `{` that is missing");
 
-                    self.report.push_unless_explained(error, self.line_start..token.span.start);
+                    self.reporter.push_unless_explained(error, self.line_start..token.span.start);
                     return;
                 }
             }
@@ -78,8 +78,8 @@ impl Mender<'_> {
         match token.kind {
             Tok::End => true,
             _ if self.unclosed <= 0 => false,
-            Tok::Word(Word::Rules) => true,
-            Tok::Word(Word::When | Word::Otherwise) if open.holds_choices => true,
+            Tok::Word(Word::RULES) => true,
+            Tok::Word(Word::WHEN | Word::OTHERWISE) if open.holds_choices => true,
             _ if !token.starts_line => false,
             Tok::OpenBrace => false,
             Tok::CloseBrace if token.indent == indent => open.tidy && self.shares_line(open),
@@ -104,10 +104,10 @@ impl Mender<'_> {
             error = error.related(last.span, "its `}` probably belongs after this");
         }
         if !(token.faulty && token.kind == Tok::End) {
-            self.report.push(error.hint("add a `}` where the block ends"));
+            self.reporter.push(error.hint("add a `}` where the block ends"));
         }
         if !open.spans_lines {
-            self.report.silence(open.brace.span.end..last.span.end);
+            self.reporter.silence(open.brace.span.end..last.span.end);
         }
         self.unclosed -= 1;
         self.mended.push(after(last, Tok::CloseBrace));
@@ -117,7 +117,7 @@ impl Mender<'_> {
         let Some(open) = self.open.last() else { return true };
         let indent = open.brace.indent;
         let block_goes_on = next.is_some_and(|next| match next.kind {
-            Tok::End | Tok::Word(Word::Else | Word::When | Word::Otherwise) => false,
+            Tok::End | Tok::Word(Word::ELSE | Word::WHEN | Word::OTHERWISE) => false,
             Tok::CloseBrace => next.starts_line && next.indent >= indent,
             _ => next.starts_line && next.indent > indent,
         });
@@ -144,7 +144,7 @@ impl Mender<'_> {
             return false;
         }
         let error = Diagnostic::error(last.span, "a `{` is missing after this");
-        self.report.push(error.related(close.span, "this `}` has nothing to close"));
+        self.reporter.push(error.related(close.span, "this `}` has nothing to close"));
         self.mended.insert(head + length + 1, after(last, Tok::OpenBrace));
         true
     }

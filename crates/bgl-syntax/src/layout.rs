@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use ruleplay_core::{Diagnostic, Edit, Span};
 
-use crate::Parsed;
-use crate::ast::{Action, ActionKind, Block, Declaration, Expr, Game, Initial, Operator, Target};
-use crate::report::{MAX_ERRORS, excerpt};
+use crate::ast::{Action, ActionKind, Block, Expr, Game, Initial, Operator, Target};
+use crate::parser::Parsed;
+use crate::reporter::{MAX_ERRORS, excerpt};
 
 const TAB_WIDTH: usize = 4;
 
@@ -32,36 +32,19 @@ pub fn misleading_layout(text: &str, parsed: &Parsed) -> Vec<Misleading> {
         outermost: Span::default(),
         found: Vec::new(),
     };
-    for block in outermost_blocks(&parsed.game).filter(|_| !parsed.has_errors()) {
+    for block in parsed.game.blocks().filter(|_| !parsed.has_errors()) {
         finder.outermost = finder.indent(block.span.start).to(block.span);
         finder.block(block);
     }
     finder.found
 }
 
-fn outermost_blocks(game: &Game) -> impl Iterator<Item = &Block> {
-    let declared = game.declarations.iter().filter_map(|declaration| match declaration {
-        Declaration::Setup(block) => Some(block),
-        Declaration::Action(action) => Some(&action.body),
-        Declaration::Card(card) => card.action.as_ref(),
-        _ => None,
-    });
-    game.players.setups.iter().map(|setup| &setup.block).chain(declared).chain([&game.rules])
-}
-
 /// The names that start as a supply, such as `lives = 3`, or that are added to.
 fn counters(game: &Game) -> HashSet<&str> {
-    let declared = game.declarations.iter().flat_map(|declaration| match declaration {
-        Declaration::Variable(variable) => std::slice::from_ref(variable),
-        Declaration::Token(token) => &token.variables,
-        Declaration::Card(card) => &card.variables,
-        _ => &[],
-    });
-    let supplies = declared
-        .chain(&game.players.variables)
-        .filter(|it| matches!(it.initial, Initial::Int(n) if n.value > 1));
+    let supplies =
+        game.variables().filter(|it| matches!(it.initial, Initial::Int(n) if n.value > 1));
     let mut names: HashSet<_> = supplies.map(|it| it.name.text.as_str()).collect();
-    for block in outermost_blocks(game) {
+    for block in game.blocks() {
         block.walk(&mut |action| {
             if let ActionKind::Assign { target, operator: Some(Operator::Add), .. } = &action.kind {
                 names.insert(&target.name.text);
@@ -182,10 +165,7 @@ impl Finder<'_> {
         use ActionKind::*;
         let (start, has_own_line) = (next.span.start, self.starts_line(body.span.start));
         // Nothing could follow these within the block.
-        let is_last = matches!(
-            body.kind,
-            EndTurn | NextTurn(_) | EndGame | Rank { .. } | Winners(_) | Win | Lose
-        );
+        let is_last = body.exit().is_some();
         if !has_own_line
             && (is_last || !self.starts_line(owner.span.start) || !body.blocks().is_empty())
         {

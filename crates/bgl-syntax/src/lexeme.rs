@@ -3,9 +3,9 @@
 use ruleplay_core::Span;
 use unicode_width::UnicodeWidthChar;
 
-use crate::Parsed;
 use crate::lexer::{self, Tok, first_line};
-use crate::report::Report;
+use crate::parser::Parsed;
+use crate::reporter::Reporter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lexeme {
@@ -16,7 +16,7 @@ pub struct Lexeme {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LexemeKind {
-    /// A reserved word, or a sign that was taken for one after an error.
+    /// A word in its meaning as one, or a sign that was taken for one after an error.
     Word(&'static str),
     Name,
     Number,
@@ -25,26 +25,27 @@ pub enum LexemeKind {
     Comment,
 }
 
-impl Parsed {
-    /// All but the blanks of the text that was parsed.
-    pub fn lexemes(&self, text: &str) -> Vec<Lexeme> {
-        let mut lexemes = Vec::new();
-        let mut end = 0;
-        for token in lexer::tokens(text, self.reading, &mut Report::default()) {
-            add_comments(&text[..token.span.start as usize], end, &mut lexemes);
-            end = token.span.end as usize;
-            let kind = match token.kind {
-                Tok::End => break,
-                Tok::Word(word) => LexemeKind::Word(word.text()),
-                Tok::Name => LexemeKind::Name,
-                Tok::Int => LexemeKind::Number,
-                Tok::Text => LexemeKind::Text,
-                _ => LexemeKind::Sign,
-            };
-            lexemes.push(Lexeme { kind, span: token.span, token: token.kind });
+/// All but the blanks of the text that was parsed.
+pub fn lexemes(text: &str, parsed: &Parsed) -> Vec<Lexeme> {
+    let mut lexemes = Vec::new();
+    let (mut end, mut words) = (0, parsed.contextual_words.iter().peekable());
+    for mut token in lexer::tokens(text, parsed.reading, &mut Reporter::default()) {
+        add_comments(&text[..token.span.start as usize], end, &mut lexemes);
+        end = token.span.end as usize;
+        if let Some((_, word)) = words.next_if(|(span, _)| *span == token.span) {
+            token.kind = Tok::Word(*word);
         }
-        lexemes
+        let kind = match token.kind {
+            Tok::End => break,
+            Tok::Word(word) => LexemeKind::Word(word.text()),
+            Tok::Name => LexemeKind::Name,
+            Tok::Int => LexemeKind::Number,
+            Tok::Text => LexemeKind::Text,
+            _ => LexemeKind::Sign,
+        };
+        lexemes.push(Lexeme { kind, span: token.span, token: token.kind });
     }
+    lexemes
 }
 
 /// Whatever the lexer passed over from `at` on, and can be seen, counts as a comment.

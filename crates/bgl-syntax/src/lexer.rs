@@ -5,13 +5,20 @@ use logos::{Lexer, Logos};
 use ruleplay_core::{Diagnostic, Span};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::Reading;
 use crate::ast::{Comparison, Operator};
-use crate::report::{Report, excerpt};
+use crate::reporter::{Reporter, excerpt};
 use crate::word::Word;
 
 /// The most words, numbers and signs in a text. Each takes up to 300 bytes in the passes that follow.
 const MAX_TOKENS: usize = 2_000_000;
+
+/// Guesses at what the author meant are made only once a text is known to be wrong, so that no
+/// guess can change the meaning of a correct one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Strict,
+    Forgiving,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
@@ -102,11 +109,11 @@ pub fn name_length(text: &str) -> usize {
     text.find(|c| !is_xid_continue(c)).unwrap_or(text.len())
 }
 
-/// The tokens of `text`, the last of which is [`Tok::End`].
-pub fn tokens(text: &str, reading: Reading, report: &mut Report) -> Vec<Token> {
+/// The tokens of `text`, the last of which is [`Tok::End`]. Only reserved words are words yet.
+pub fn tokens(text: &str, reading: Reading, reporter: &mut Reporter) -> Vec<Token> {
     let lexer = Tok::lexer(text);
     let mut scanner =
-        Scanner { lexer, reading, report, tokens: Vec::new(), faulty: false, semicolons: vec![] };
+        Scanner { lexer, reading, reporter, tokens: Vec::new(), faulty: false, semicolons: vec![] };
     scanner.run();
     scanner.report_semicolons();
     scanner.tokens
@@ -115,7 +122,7 @@ pub fn tokens(text: &str, reading: Reading, report: &mut Report) -> Vec<Token> {
 struct Scanner<'a> {
     lexer: Lexer<'a, Tok>,
     reading: Reading,
-    report: &'a mut Report,
+    reporter: &'a mut Reporter,
     tokens: Vec<Token>,
     faulty: bool,
     semicolons: Vec<Span>,
@@ -144,7 +151,7 @@ impl Scanner<'_> {
             }
             if kind != Tok::Blank {
                 if self.tokens.len() + in_texts >= MAX_TOKENS {
-                    self.report.too_long = Some(Span::new(self.lexer.span()));
+                    self.reporter.too_long = Some(Span::new(self.lexer.span()));
                     break;
                 }
                 self.push(kind, Span::new(self.lexer.span()));
@@ -167,7 +174,7 @@ impl Scanner<'_> {
 
     fn error(&mut self, message: impl Into<String>, hint: impl Into<String>) {
         self.faulty = true;
-        self.report.push(Diagnostic::error(Span::new(self.lexer.span()), message).hint(hint));
+        self.reporter.push(Diagnostic::error(Span::new(self.lexer.span()), message).hint(hint));
     }
 
     fn name(&mut self) -> Tok {
@@ -180,9 +187,7 @@ impl Scanner<'_> {
             return self.foreign();
         }
         self.lexer.bump(name_length(self.lexer.remainder()));
-        Word::from_text(self.lexer.slice())
-            .filter(|word| word.is_original() || self.reading != Reading::OriginalWords)
-            .map_or(Tok::Name, Tok::Word)
+        Word::reserved(self.lexer.slice()).map_or(Tok::Name, Tok::Word)
     }
 
     fn comment(&mut self) -> Tok {
@@ -203,13 +208,16 @@ impl Scanner<'_> {
                 self.lexer.bump(at + 1);
             }
             _ => {
-                let after_say = self.tokens.last().is_some_and(|t| t.kind == Tok::Word(Word::Say));
+                let after_say = self
+                    .tokens
+                    .last()
+                    .is_some_and(|it| &self.lexer.source()[it.span.range()] == "SAY");
                 self.lexer.bump(likely_text(first_line(rest), after_say).len());
                 let hint = "a straight quote (`\"`) is missing, here or earlier on this line";
                 self.error("this text is never closed", hint);
                 let line_start = self.tokens.iter().rfind(|token| token.starts_line);
                 if let Some(first) = line_start.filter(|_| !self.starts_line()) {
-                    self.report.silence(first.span.start..self.lexer.span().start as u32);
+                    self.reporter.silence(first.span.start..self.lexer.span().start as u32);
                 }
             }
         }
@@ -238,7 +246,7 @@ impl Scanner<'_> {
         if let Some((meant, kind)) = meaning(sign) {
             let message = format!("`{sign}` is not a sign of BGL");
             let error = Diagnostic::error(Span::new(self.lexer.span()), message);
-            self.report.push(error.write(&self.set_apart(meant)));
+            self.reporter.push(error.write(&self.set_apart(meant)));
             self.faulty = false;
             return kind;
         }
@@ -313,17 +321,17 @@ impl Scanner<'_> {
             1 => "delete it, and the other one further on".to_owned(),
             more => format!("delete it, and the {more} others further on"),
         };
-        self.report.push(Diagnostic::error(first, "BGL needs no `;` after an action").hint(hint));
+        self.reporter.push(Diagnostic::error(first, "BGL needs no `;` after an action").hint(hint));
     }
 }
 
 /// What a sign of another language, or of a word processor, is in BGL.
 fn meaning(sign: &str) -> Option<(&'static str, Tok)> {
     Some(match sign {
-        "&&" | "&" => ("AND", Tok::Word(Word::And)),
-        "||" | "|" => ("OR", Tok::Word(Word::Or)),
-        "!" => ("NOT", Tok::Word(Word::Not)),
-        ".." | "..." => ("TO", Tok::Word(Word::To)),
+        "&&" | "&" => ("AND", Tok::Word(Word::AND)),
+        "||" | "|" => ("OR", Tok::Word(Word::OR)),
+        "!" => ("NOT", Tok::Word(Word::NOT)),
+        ".." | "..." => ("TO", Tok::Word(Word::TO)),
         "<>" | "~=" | "≠" => ("!=", Tok::Compare(Comparison::NotEqual)),
         "=<" | "≤" => ("<=", Tok::Compare(Comparison::LessOrEqual)),
         "=>" | "≥" => (">=", Tok::Compare(Comparison::GreaterOrEqual)),

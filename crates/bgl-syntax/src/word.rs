@@ -1,101 +1,106 @@
-//! The reserved words.
+//! The words of the language. Those that only start an action are in the table of
+//! `parser/action.rs`.
 
-use ruleplay_core::closest;
+/// A word, by its spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Word(pub &'static str);
 
 macro_rules! words {
-    (original: $($old:ident $old_text:literal)*; added: $($new:ident $new_text:literal)*;) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Word { $($old,)* $($new,)* }
-
+    (reserved: $($reserved:ident)*; contextual: $($contextual:ident)*;) => {
         impl Word {
-            const EVERY: &[Word] = &[$(Word::$old,)* $(Word::$new,)*];
+            $(pub const $reserved: Word = Word(stringify!($reserved));)*
+            $(pub const $contextual: Word = Word(stringify!($contextual));)*
 
-            pub fn from_text(text: &str) -> Option<Word> {
+            /// Never a name, unless with a `^`. They are those of the original language: one more
+            /// would break the games that have it as a name.
+            pub const RESERVED: &[Word] = &[$(Word::$reserved),*];
+
+            /// A word only where the grammar has a place for it, and elsewhere a name.
+            pub const CONTEXTUAL: &[Word] = &[$(Word::$contextual),*];
+
+            pub fn reserved(text: &str) -> Option<Word> {
                 match text {
-                    $($old_text => Some(Word::$old),)*
-                    $($new_text => Some(Word::$new),)*
+                    $(stringify!($reserved) => Some(Word::$reserved),)*
                     _ => None,
                 }
-            }
-
-            pub fn text(self) -> &'static str {
-                match self { $(Word::$old => $old_text,)* $(Word::$new => $new_text,)* }
-            }
-
-            pub fn is_original(self) -> bool {
-                matches!(self, $(Word::$old)|*)
             }
         }
     };
 }
 
 words! {
-    original:
-        Action "ACTION" And "AND" As "AS" Card "CARD" Condition "CONDITION" Deck "DECK"
-        Destroy "DESTROY" End "END" Field "FIELD" Game "GAME" If "IF" Lose "LOSE" Move "MOVE"
-        Not "NOT" Or "OR" Otherwise "OTHERWISE" Player "PLAYER" Players "PLAYERS"
-        Private "PRIVATE" Protected "PROTECTED" Public "PUBLIC" Roll "ROLL" Rules "RULES"
-        Select "SELECT" Setup "SETUP" Shuffle "SHUFFLE" Spawn "SPAWN" To "TO" Token "TOKEN"
-        Turn "TURN" Where "WHERE" While "WHILE" Win "WIN";
-    added:
-        All "ALL" Any "ANY" Around "AROUND" At "AT" By "BY" Choose "CHOOSE" Color "COLOR"
-        Count "COUNT" Deal "DEAL" Define "DEFINE" Direction "DIRECTION" Do "DO" Each "EACH"
-        Else "ELSE" Everyone "EVERYONE" First "FIRST" For "FOR" From "FROM" Grid "GRID"
-        Group "GROUP" Hexgrid "HEXGRID" Highest "HIGHEST" In "IN" Limit "LIMIT" Line "LINE"
-        Lowest "LOWEST" Max "MAX" Min "MIN" Names "NAMES" Next "NEXT" None "NONE" Number "NUMBER"
-        Option "OPTION" Playable "PLAYABLE" Ray "RAY" Repeat "REPEAT" Resolve "RESOLVE"
-        Reveal "REVEAL" Ring "RING" Say "SAY" Secret "SECRET" Sum "SUM" Then "THEN" Track "TRACK"
-        When "WHEN" Winners "WINNERS" Wins "WINS";
+    reserved:
+        ACTION AND AS CARD CONDITION DECK DESTROY END FIELD GAME IF LOSE MOVE NOT OR OTHERWISE
+        PLAYER PLAYERS PRIVATE PROTECTED PUBLIC ROLL RULES SELECT SETUP SHUFFLE SPAWN TO TOKEN TURN
+        WHERE WHILE WIN;
+    contextual:
+        ALL ANY AROUND AT BY CHOOSE COLOR COUNT DEFINE DIRECTION DO EACH ELSE EVERYONE FIRST FOR
+        FROM GRID GROUP HEXGRID IN LIMIT LINE MAX MIN NAMES NONE NUMBER OPTION PLAYABLE RAY RING
+        SECRET SUM THEN TRACK WHEN WINS;
 }
 
-/// Every word that needs a `^` in front to be a name.
-pub fn reserved_words() -> impl Iterator<Item = &'static str> {
-    Word::EVERY.iter().map(|word| word.text())
+/// Whether `text` needs a `^` in front to be a name.
+pub fn is_reserved(text: &str) -> bool {
+    Word::reserved(text).is_some()
 }
 
 impl Word {
-    /// The words that start an action.
-    pub const ACTIONS: &[Word] = {
-        use Word::*;
-        &[
-            Spawn, Destroy, Shuffle, Move, Deal, Roll, Reveal, Say, Select, Choose, If, While,
-            Repeat, For, Do, Resolve, End, Next, Win, Lose, Winners, Highest, Lowest,
-        ]
-    };
-
     /// The words that start a declaration.
-    pub const DECLARATIONS: &[Word] = {
-        use Word::*;
-        &[
-            Secret, Public, Protected, Private, Deck, Option, Names, Setup, Token, Field, Grid,
-            Hexgrid, Track, Ring, Card, Define, Action,
-        ]
-    };
+    pub const DECLARATIONS: &[Word] = &[
+        Word::SECRET,
+        Word::PUBLIC,
+        Word::PROTECTED,
+        Word::PRIVATE,
+        Word::DECK,
+        Word::OPTION,
+        Word::NAMES,
+        Word::SETUP,
+        Word::TOKEN,
+        Word::FIELD,
+        Word::GRID,
+        Word::HEXGRID,
+        Word::TRACK,
+        Word::RING,
+        Word::CARD,
+        Word::DEFINE,
+        Word::ACTION,
+    ];
 
-    pub const QUERIES: &[Word] = {
-        use Word::*;
-        &[Count, Any, First, Sum, Min, Max, Line, Playable]
-    };
+    pub const QUERIES: &[Word] = &[
+        Word::COUNT,
+        Word::ANY,
+        Word::FIRST,
+        Word::SUM,
+        Word::MIN,
+        Word::MAX,
+        Word::LINE,
+        Word::PLAYABLE,
+    ];
 
     /// The words that give fields after `IN`.
-    pub const SOURCES: &[Word] = &[Word::Around, Word::Ray, Word::Group];
+    pub const SOURCES: &[Word] = &[Word::AROUND, Word::RAY, Word::GROUP];
 
     /// What a range can run over.
-    pub const KINDS: &[Word] = {
-        use Word::*;
-        &[Player, Field, Token, Card, Deck, Number, Direction]
-    };
+    pub const KINDS: &[Word] = &[
+        Word::PLAYER,
+        Word::FIELD,
+        Word::TOKEN,
+        Word::CARD,
+        Word::DECK,
+        Word::NUMBER,
+        Word::DIRECTION,
+    ];
 
-    /// The one of `expected` that the name `text` was probably meant to be.
-    pub fn resembling(text: &str, expected: &[Word]) -> Option<Word> {
-        let capitals = text.to_uppercase();
-        if let Some(word) = Word::from_text(&capitals) {
-            return expected.contains(&word).then_some(word);
-        }
-        // A short word in small letters is more likely a name than a slip.
-        if text != capitals && text.len() < 5 {
-            return None;
-        }
-        closest(text, expected.iter().map(|word| word.text())).and_then(Word::from_text)
+    pub fn text(self) -> &'static str {
+        self.0
+    }
+
+    pub fn is_reserved(self) -> bool {
+        is_reserved(self.0)
+    }
+
+    /// Whether brackets always follow it.
+    pub fn takes_brackets(self) -> bool {
+        Word::QUERIES.contains(&self) || Word::SOURCES.contains(&self)
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn capitalised(text: &str) -> Option<String> {
     name.retain(is_xid_continue);
     if !is_xid_start(name.chars().next()?) {
         name.insert(0, '_');
-    } else if ruleplay_bgl_syntax::reserved_words().any(|word| word == name) {
+    } else if ruleplay_bgl_syntax::keywords().any(|word| word == name) {
         name.push('_');
     }
     Some(name)

@@ -54,6 +54,11 @@ test("words, names and signs", () => {
 test("a name that looks like a word is a name", () => {
   const names = ["^LINE", "WINé", "éWIN", "WIN_2", "win", "meal", "点"];
   hasScopes(names.join(" "), Object.fromEntries(names.map((name) => [name, "variable.other"])));
+  hasScopes("LINE += COUNT(FIELD) + RING.a", {
+    LINE: "variable.other",
+    COUNT: "support.function",
+    RING: "variable.other",
+  });
 });
 
 test("texts and comments", () => {

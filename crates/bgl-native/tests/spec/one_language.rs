@@ -1,13 +1,45 @@
 //! Reserved words, names that give way, and how a text is cut into words.
 
+use ruleplay_bgl_syntax::{is_reserved, keywords};
+
 use crate::table::{Table, after, holds, refused};
 
 #[test]
-fn new_words_are_reserved_unless_the_text_is_an_old_one() {
+fn only_the_original_words_are_reserved() {
     let old = Table::new("2 FIELD LINE FIELD GRID", "SELECT AS COUNT WHERE this.tokenCount == 0");
     assert_eq!(old.legal(), "LINE GRID");
-    refused("2 FIELD LINE", "REPEAT 2 { WIN }", "cannot be a name");
     refused("2 FIELD TOKEN", "WIN", "cannot be a name");
+}
+
+#[test]
+fn a_game_with_variables_called_count_and_line_can_use_choose_and_count() {
+    let rules =
+        "CHOOSE { \"more\" { COUNT += COUNT(PLAYER) } \"stop\" WHERE COUNT > LINE { WIN } }";
+    let mut table = Table::new("2 COUNT = 0 LINE = 3", rules);
+    assert_eq!(table.play("more").legal(), "more");
+    assert_eq!(table.play("more").legal(), "more stop");
+}
+
+#[test]
+fn each_newer_word_can_be_a_name_in_each_role() {
+    for word in keywords().filter(|word| !is_reserved(word)) {
+        for (head, actions, condition) in [
+            ("$ = 1", "$ += COUNT(PLAYER)", "$ == 3"),
+            ("{ $ = 1 }", "me.$ += 2", "me.$ == 3"),
+            ("CARD C PUBLIC DECK $ { 3 C }", "SHUFFLE $", "COUNT(CARD IN $) == 3"),
+            ("CARD $ PUBLIC DECK d { 3 $ }", "", "COUNT($) == 3"),
+            ("TOKEN $ FIELD f", "SPAWN $ TO f", "FIRST($) == f.token"),
+            ("TOKEN T FIELD $", "SPAWN T TO $", "$.tokenCount == 1"),
+            ("ACTION $ { x = 3 }", "DO $", "x == 3"),
+            ("DEFINE $(a, b) = a + b", "", "$(1, 2) == 3"),
+            ("OPTION $ = 3 TRACK T $", "", "COUNT(T) == $"),
+            ("", "", "SUM($ FOR EACH NUMBER AS $ IN 1 TO 2) == 3"),
+        ] {
+            let [head, actions, condition] =
+                [head, actions, condition].map(|it| it.replace('$', word));
+            holds(&format!("2 {head}"), &actions, &[&condition]);
+        }
+    }
 }
 
 #[test]

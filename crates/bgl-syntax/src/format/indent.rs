@@ -64,7 +64,7 @@ fn headings(pieces: &[Piece]) -> Vec<bool> {
 }
 
 fn starts_clause(piece: &Piece) -> bool {
-    matches!(piece.kind, Tok::Word(Word::Else | Word::When | Word::Otherwise))
+    matches!(piece.kind, Tok::Word(Word::ELSE | Word::WHEN | Word::OTHERWISE))
 }
 
 struct Indenter<'a> {
@@ -88,7 +88,7 @@ impl Indenter<'_> {
         let indent = match piece.kind {
             _ if piece.starts_item() => outer + STEP,
             _ if piece.closes() || piece.kind == Tok::OpenBrace => outer,
-            Tok::Word(Word::Else) if is_clause => open.level,
+            Tok::Word(Word::ELSE) if is_clause => open.level,
             _ if is_clause => self.after_decision(open, comments.start - 1),
             _ => self.continued(open, at),
         };

@@ -10,8 +10,9 @@ mod spacing;
 
 use ruleplay_core::Diagnostic;
 
+use crate::lexeme::lexemes;
 use crate::lexer::Tok;
-use crate::parse;
+use crate::parser::parse;
 use piece::{Piece, lines_of};
 
 /// Moving one column can make or break another, which the next pass settles.
@@ -29,13 +30,13 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
         parsed.diagnostics.retain(Diagnostic::is_error);
         return Err(parsed.diagnostics);
     }
-    let lexemes = parsed.lexemes(text);
-    if let Some(surplus) = lexemes.get(MOST_PIECES) {
+    let all = lexemes(text, &parsed);
+    if let Some(surplus) = all.get(MOST_PIECES) {
         let message = "at most 1,000,000 words, numbers, signs and comments can be formatted";
         return Err(vec![Diagnostic::error(surplus.span, message)]);
     }
-    let original = piece::cut(text, &lexemes, &parsed);
-    drop((parsed, lexemes));
+    let original = piece::cut(text, &all, &parsed);
+    drop((parsed, all));
     let mark = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let first_break = original.iter().find(|piece| piece.gap.contains(['\r', '\n']));
     let line_end = line_end(first_break.map_or("", |piece| piece.gap));
@@ -45,7 +46,7 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     }
     for _ in 0..MOST_PASSES {
         let parsed = parse(&formatted);
-        let pieces = piece::cut(&formatted, &parsed.lexemes(&formatted), &parsed);
+        let pieces = piece::cut(&formatted, &lexemes(&formatted, &parsed), &parsed);
         let is_same = pieces.len() == original.len()
             && pieces.iter().zip(&original).all(|(new, old)| new.says_the_same_as(old));
         if parsed.has_errors() || !is_same {

@@ -52,9 +52,7 @@ fn is_joined(before: &[Tok], next: Tok) -> bool {
     match (before, next) {
         (_, CloseParen | CloseSquare | OpenSquare | Comma | Dot) => true,
         ([.., OpenParen | OpenSquare | Dot], _) | ([.., Name], OpenParen) => true,
-        ([.., Tok::Word(word)], OpenParen) => {
-            Word::QUERIES.contains(word) || Word::SOURCES.contains(word)
-        }
+        ([.., Tok::Word(word)], OpenParen) => word.takes_brackets(),
         (_, MINUS) => starts_span(before),
         ([earlier @ .., MINUS], _) => starts_span(earlier) || !ends_value(earlier),
         _ => false,
@@ -65,7 +63,7 @@ fn is_joined(before: &[Tok], next: Tok) -> bool {
 fn starts_span(tokens: &[Tok]) -> bool {
     matches!(
         tokens,
-        [.., Tok::Word(Word::Players), Tok::Int] | [.., Tok::Word(Word::Roll), Tok::Int, Tok::Int]
+        [.., Tok::Word(Word::PLAYERS), Tok::Int] | [.., Tok::Word(Word::ROLL), Tok::Int, Tok::Int]
     )
 }
 

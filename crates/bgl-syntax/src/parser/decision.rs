@@ -3,53 +3,53 @@
 use ruleplay_core::{Diagnostic, Span};
 
 use super::{Failed, Parse, Parser};
-use crate::ast::{Action, ActionKind, Arm, Block, Offer, Select};
+use crate::ast::{ActionKind, Arm, Block, Kind, Offer, Select};
 use crate::lexer::Tok;
 use crate::word::Word;
 
 const CHOOSE_FORM: &str = "CHOOSE { \"Pass\" { ... }  SELECT FIELD AS f { ... } }";
 
 impl Parser<'_> {
-    /// Reads on from `word`, which is `SELECT` or `CHOOSE`.
-    pub(super) fn decision(&mut self, start: Span, word: Word) -> Parse<Action> {
-        let (arms, span) = if word == Word::Select {
-            let offer = self.select()?;
-            let span = self.since(start);
-            let body = Block { actions: Vec::new(), span: Span { start: span.end, end: span.end } };
-            (vec![Arm { offer, body, span }], span)
-        } else {
-            (self.arms()?, start)
-        };
-        let when_none = self.after_word(Word::When, |parser| {
+    pub(super) fn lone_select(&mut self) -> Parse<ActionKind> {
+        let offer = self.select()?;
+        let span = self.end_heading();
+        let body = Block { actions: Vec::new(), span: Span { start: span.end, end: span.end } };
+        self.fallbacks(vec![Arm { offer, body, span }])
+    }
+
+    pub(super) fn choose(&mut self) -> Parse<ActionKind> {
+        self.end_heading();
+        let arms = self.arms()?;
+        self.fallbacks(arms)
+    }
+
+    fn fallbacks(&mut self, arms: Vec<Arm>) -> Parse<ActionKind> {
+        let when_none = self.after_word(Word::WHEN, |parser| {
             parser.item.form = Some("WHEN NONE { END GAME }");
-            parser.expect_word(Word::None)?;
+            parser.expect_word(Word::NONE)?;
             parser.body()
         })?;
-        let otherwise = self.after_word(Word::Otherwise, Self::body)?;
-        Ok(Action { kind: ActionKind::Decide { arms, when_none, otherwise }, span })
+        let otherwise = self.after_word(Word::OTHERWISE, Self::body)?;
+        Ok(ActionKind::Decide { arms, when_none, otherwise })
     }
 
     fn select(&mut self) -> Parse<Offer> {
         self.item.form = Some("SELECT FIELD AS f WHERE this.token == null");
         let prompt = (self.kind() == Tok::Text).then(|| self.string());
-        self.could_be(&[Word::As]);
-        let is_kindless = self.peek_word(&[Word::As]).is_some()
-            && (self.kind() != Tok::Name || self.ahead(1).kind != Tok::Word(Word::As));
+        self.could_be(&[Word::AS]);
+        let is_kindless = self.peek_word(&[Word::AS]).is_some()
+            && (self.kind() != Tok::Name || self.ahead(1).kind != Tok::Word(Word::AS));
         if self.kind() == Tok::Int {
             let error = self.error_here(|_| "a `SELECT` picks only one thing".into());
             return Err(self.fail(error.hint("for several, write `REPEAT 2 { SELECT ... }`")));
-        } else if self.kind() == Tok::Word(Word::Card) {
+        } else if self.kind() == Tok::Word(Word::CARD) {
             self.item.form = Some("SELECT CARD AS c IN me.hand WHERE this.rank > 3");
         }
-        let kind = if is_kindless { None } else { Some(self.range_kind()?) };
-        self.expect_word(Word::As)?;
-        Ok(Offer::Select(Box::new(Select {
-            prompt,
-            kind,
-            target: self.target()?,
-            source: self.optional_source()?,
-            filter: self.after_word(Word::Where, Self::condition)?,
-        })))
+        let mut kind = if is_kindless { None } else { Some(self.range_kind()?) };
+        self.expect_word(Word::AS)?;
+        let target = self.target(kind.as_ref().and_then(Kind::clue))?;
+        let (source, filter) = self.narrowing(kind.as_mut(), None)?;
+        Ok(Offer::Select(Box::new(Select { prompt, kind, target, source, filter })))
     }
 
     fn arms(&mut self) -> Parse<Vec<Arm>> {
@@ -60,14 +60,14 @@ impl Parser<'_> {
         self.braced(|parser| {
             arms.extend(parser.item(Self::arm, |parser| {
                 parser.skip_until(|parser| {
-                    matches!(parser.kind(), Tok::Text | Tok::Word(Word::Select))
+                    matches!(parser.kind(), Tok::Text | Tok::Word(Word::SELECT))
                         && (parser.token().starts_line || parser.previous().kind == Tok::CloseBrace)
                 });
             }));
         })?;
         if is_empty {
             let error = Diagnostic::error(self.since(start), "there is nothing to choose from");
-            self.report.push(error.hint(format!("it is written like `{CHOOSE_FORM}`")));
+            self.reporter.push(error.hint(format!("it is written like `{CHOOSE_FORM}`")));
         }
         Ok(arms)
     }
@@ -81,7 +81,7 @@ impl Parser<'_> {
     }
 
     fn offer(&mut self) -> Parse<Offer> {
-        if self.eat_word(Word::Select) {
+        if self.eat_word(Word::SELECT) {
             return self.select();
         }
         if self.kind() != Tok::Text {
@@ -89,12 +89,12 @@ impl Parser<'_> {
         }
         self.item.form = Some("\"Draw\" WHERE stock.cardCount > 0 { ... }");
         let text = self.string();
-        Ok(Offer::Label { text, condition: self.after_word(Word::Where, Self::condition)? })
+        Ok(Offer::Label { text, condition: self.after_word(Word::WHERE, Self::condition)? })
     }
 
     fn no_offer(&mut self) -> Failed {
         let hint = match self.kind() {
-            Tok::Word(Word::When | Word::Otherwise) => "it belongs after the `}` of the `CHOOSE`",
+            Tok::Word(Word::WHEN | Word::OTHERWISE) => "it belongs after the `}` of the `CHOOSE`",
             Tok::Comma => "choices need no commas between them",
             _ => "a choice is a \"text in quotes\" or a `SELECT`, and then its actions in `{ }`",
         };

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Parser;
-use crate::Reading;
-use crate::lexer::{self, Tok};
-use crate::report::Report;
+use crate::lexer::{Reading, Tok};
+use crate::occurrence::Names;
 use crate::word::Word;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,37 +13,18 @@ pub struct Expected {
     pub names: BTreeSet<Names>,
 }
 
-/// A sort of name that is declared elsewhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Names {
-    /// Any that can stand in an expression.
-    Values,
-    /// Those that can start the left side of an assignment.
-    Places,
-    Attributes,
-    Actions,
-    Boards,
-    Tokens,
-    Cards,
-    Lists,
-    Fields,
-    Options,
-}
-
 /// What can follow `before`, which ends where a word would start. `None` if that cannot be told,
 /// as in a comment or just after an error.
 pub fn expected_after(before: &str) -> Option<Expected> {
     let text = format!("{before}_");
-    let mut report = Report::default();
-    let mut tokens = lexer::tokens(&text, Reading::Forgiving, &mut report);
-    let [.., probe, end] = &mut tokens[..] else { return None };
+    let mut parser = Parser::new(&text, Reading::Forgiving);
+    let [.., probe, end] = &mut parser.tokens[..] else { return None };
     if probe.kind != Tok::Name || probe.span.start as usize != before.len() {
         return None;
     }
     end.starts_line = false;
-    let mut parser = Parser::new(&text, Reading::Forgiving, tokens, report);
     parser.probe = Some(parser.tokens.len() - 2);
-    parser.could_be(&[Word::Game]);
+    parser.could_be(&[Word::GAME]);
     parser.game();
     parser.expected
 }

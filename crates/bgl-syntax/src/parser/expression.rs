@@ -2,17 +2,17 @@
 
 use ruleplay_core::Span;
 
-use super::{Failed, Names, Parse, Parser};
-use crate::Reading;
+use super::{Failed, Parse, Parser};
 use crate::ast::{Comparison, Expr, ExprKind, Operator, Step};
-use crate::lexer::{MINUS, Tok};
+use crate::lexer::{MINUS, Reading, Tok, Token};
+use crate::occurrence::{Clue, Names, Usage};
 use crate::word::Word;
 
 impl Parser<'_> {
     /// `Expr` of the grammar. The checker tells conditions from values.
     pub(super) fn condition(&mut self) -> Parse<Expr> {
-        self.joined(Word::Or, ExprKind::Or, |parser| {
-            parser.joined(Word::And, ExprKind::And, Self::negation)
+        self.joined(Word::OR, ExprKind::Or, |parser| {
+            parser.joined(Word::AND, ExprKind::And, Self::negation)
         })
     }
 
@@ -36,14 +36,14 @@ impl Parser<'_> {
     }
 
     fn negation(&mut self) -> Parse<Expr> {
-        self.could_be(&[Word::Not]);
+        self.could_be(&[Word::NOT]);
         if !self.at_not() {
             return self.comparison(None);
         }
         self.nested(|parser| {
             let start = parser.token().span;
-            parser.eat_word(Word::Not);
-            parser.could_be(&[Word::Not]);
+            parser.eat_word(Word::NOT);
+            parser.could_be(&[Word::NOT]);
             if !parser.at_not() {
                 return parser.comparison(Some(start));
             }
@@ -53,13 +53,13 @@ impl Parser<'_> {
     }
 
     fn at_not(&self) -> bool {
-        self.peek_word(&[Word::Not]).is_some()
+        self.peek_word(&[Word::NOT]).is_some()
     }
 
     /// A value or a comparison. `not` is the `NOT` directly before it.
     fn comparison(&mut self, not: Option<Span>) -> Parse<Expr> {
         let left = self.sum()?;
-        if self.kind() == Tok::Word(Word::In) {
+        if self.kind() == Tok::Word(Word::IN) {
             let error = self.error_here(|_| "`IN` belongs to a range, and is no test".into());
             let hint = "write `card.deck == me.hand`, or join several `==` with `OR`";
             return Err(self.fail(error.hint(hint)));
@@ -99,7 +99,7 @@ impl Parser<'_> {
             _ => return None,
         };
         if let Some(error) = error {
-            self.report.push(error);
+            self.reporter.push(error);
         }
         self.bump();
         Some(comparison)
@@ -161,7 +161,7 @@ impl Parser<'_> {
                 Ok(ExprKind::Negate(Box::new(parser.term()?)))
             })?,
             Tok::OpenParen => self.parenthesised()?,
-            Tok::Text | Tok::Word(Word::If | Word::Not) => return Err(self.no_value()),
+            Tok::Text | Tok::Word(Word::IF | Word::NOT) => return Err(self.no_value()),
             _ => return self.element("a value"),
         };
         Ok(Expr { kind, span: self.since(start) })
@@ -170,7 +170,7 @@ impl Parser<'_> {
     fn parenthesised(&mut self) -> Parse<ExprKind> {
         let kind = self.bracketed(|parser| {
             let is_name = parser.kind() == Tok::Name && parser.ahead(1).kind == Tok::CloseParen;
-            if !is_name && parser.eat_word(Word::If) {
+            if !is_name && parser.eat_word(Word::IF) {
                 parser.conditional_value()
             } else {
                 parser.condition().map(|inner| inner.kind)
@@ -187,9 +187,9 @@ impl Parser<'_> {
     fn conditional_value(&mut self) -> Parse<ExprKind> {
         let outer = self.item.form.replace("(IF a > b THEN a ELSE b)");
         let condition = Box::new(self.condition()?);
-        self.expect_word(Word::Then)?;
+        self.expect_word(Word::THEN)?;
         let then = Box::new(self.value()?);
-        self.expect_word(Word::Else)?;
+        self.expect_word(Word::ELSE)?;
         let otherwise = Box::new(self.value()?);
         self.item.form = outer;
         Ok(ExprKind::Conditional { condition, then, otherwise })
@@ -199,7 +199,7 @@ impl Parser<'_> {
         let hint = match self.kind() {
             Tok::Text => return self.text_as_value(),
             _ if self.at_fresh_line() => return self.missing("a value"),
-            Tok::Word(Word::If) => "as a value it needs brackets: `(IF a > b THEN a ELSE b)`",
+            Tok::Word(Word::IF) => "as a value it needs brackets: `(IF a > b THEN a ELSE b)`",
             _ => "`NOT` comes before a whole condition, as in `NOT a == b`",
         };
         self.fail(self.error_here(|word| format!("`{word}` cannot start a value")).hint(hint))
@@ -222,11 +222,7 @@ impl Parser<'_> {
         }
         let starts_path = match self.kind() {
             Tok::Name => !(self.at_fresh_line() && self.at_assignment()),
-            Tok::Word(word) => {
-                Word::QUERIES.contains(&word)
-                    || self.words_used_as_names.contains(&word)
-                    || self.is_used_as_name()
-            }
+            Tok::Word(_) => self.at_query() || self.at_name() || self.is_used_as_name(),
             _ => false,
         };
         if starts_path { self.place() } else { Err(self.missing(what)) }
@@ -251,11 +247,7 @@ impl Parser<'_> {
     }
 
     fn name_or_call(&mut self) -> Parse<ExprKind> {
-        let name = self.name("a name")?;
-        // Where `DEFINE` is no word there is nothing to call, and `MAX(a, b)` deserves its own error.
-        if self.reading == Reading::OriginalWords {
-            return Ok(ExprKind::Name(name));
-        }
+        let name = self.name(Usage::Reads(Names::Values), "a name")?;
         let arguments = self.arguments()?;
         Ok(if arguments.is_empty() {
             ExprKind::Name(name)
@@ -266,9 +258,12 @@ impl Parser<'_> {
 
     fn step(&mut self) -> Parse<Step> {
         let start = self.token().span;
+        let holder = match self.previous() {
+            Token { kind: Tok::Name, span, .. } => Some(Clue::Like(span)),
+            other => (other.kind == Tok::CloseSquare).then_some(Clue::Field),
+        };
         if self.eat(Tok::Dot) {
-            self.could_name(&[Names::Attributes]);
-            return self.name("the name of an attribute").map(Step::Attribute);
+            return self.attribute(holder, "the name of an attribute").map(Step::Attribute);
         }
         let (first, second) = self.bracketed(|parser| {
             let first = parser.value()?;

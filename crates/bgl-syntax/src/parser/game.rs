@@ -2,9 +2,11 @@
 
 use ruleplay_core::{Diagnostic, Span};
 
+use super::action::ACTION_WORDS;
 use super::{Failed, Parse, Parser};
 use crate::ast::{Block, Game, Int, Name, PlayerSetup, Players};
 use crate::lexer::{MINUS, Tok};
+use crate::occurrence::{Clue, Thing};
 use crate::word::Word;
 
 const OUTLINE: &str = "a game is written like `GAME Name  PLAYERS 2  RULES { ... }`";
@@ -44,19 +46,19 @@ impl Parser<'_> {
     pub(super) fn game(&mut self) -> Game {
         let mut game = empty();
         let is_game = |parser: &Self| {
-            parser.peek_word(&[Word::Game]).is_some()
+            parser.peek_word(&[Word::GAME]).is_some()
                 || parser
                     .tokens
                     .iter()
-                    .any(|t| matches!(t.kind, Tok::Word(Word::Players | Word::Rules)))
+                    .any(|t| matches!(t.kind, Tok::Word(Word::PLAYERS | Word::RULES)))
         };
         if !is_game(self) {
             let message = match self.kind() {
                 Tok::End => "there is no game in this text",
                 _ => "this does not look like a game in BGL",
             };
-            self.report = Default::default();
-            self.report.push(Diagnostic::error(self.token().span, message).hint(OUTLINE));
+            self.reporter = Default::default();
+            self.reporter.push(Diagnostic::error(self.token().span, message).hint(OUTLINE));
             return game;
         }
         let mut outline = Outline::default();
@@ -67,6 +69,7 @@ impl Parser<'_> {
                 continue;
             }
             self.item(|parser| parser.part(&mut game, &mut outline), Self::skip_to_declaration);
+            self.close_scopes(0);
         }
         self.report_missing_parts(&outline);
         game.declarations = std::mem::take(&mut self.declarations);
@@ -77,29 +80,29 @@ impl Parser<'_> {
         let start = self.token().span;
         let is_name = self.is_used_as_name();
         self.could_start_part(outline);
-        let word = self.peek_word(&[Word::Game, Word::Players, Word::Rules]).filter(|_| !is_name);
+        let word = self.peek_word(&[Word::GAME, Word::PLAYERS, Word::RULES]).filter(|_| !is_name);
         let Some(word) = word else { return self.body_part(outline) };
         self.eat_word(word);
         let too_late = match word {
-            Word::Game => outline.players.or(outline.body),
-            Word::Players => outline.body,
+            Word::GAME => outline.players.or(outline.body),
+            Word::PLAYERS => outline.body,
             _ => None,
         };
         let slot = match word {
-            Word::Game => &mut outline.game,
-            Word::Players => &mut outline.players,
+            Word::GAME => &mut outline.game,
+            Word::PLAYERS => &mut outline.players,
             _ => &mut outline.rules,
         };
         if let Some(first) = slot.replace(start) {
             let error = Diagnostic::error(start, format!("a game has only one `{}`", word.text()));
-            self.report.push(error.related(first, "the first is here"));
+            self.reporter.push(error.related(first, "the first is here"));
         } else if let Some(earlier) = too_late {
             let error = Diagnostic::error(start, format!("`{}` comes too late", word.text()));
-            self.report.push(error.related(earlier, "move it before this").hint(OUTLINE));
+            self.reporter.push(error.related(earlier, "move it before this").hint(OUTLINE));
         }
         match word {
-            Word::Game => game.name = self.game_name()?,
-            Word::Players => self.players(&mut game.players)?,
+            Word::GAME => game.name = self.game_name()?,
+            Word::PLAYERS => self.players(&mut game.players)?,
             _ => {
                 outline.body.get_or_insert(start);
                 self.item.form = Some("RULES { ... }");
@@ -113,19 +116,19 @@ impl Parser<'_> {
 
     fn could_start_part(&mut self, outline: &Outline) {
         if outline.players.or(outline.body).is_some() {
-            let words = Word::DECLARATIONS.iter().filter(|&&word| word != Word::Deck);
+            let words = Word::DECLARATIONS.iter().filter(|&&word| word != Word::DECK);
             words.for_each(|&word| self.could_be(&[word]));
-            self.could_be(&[Word::Rules]);
+            self.could_be(&[Word::RULES]);
         } else if outline.game.is_some() {
-            self.could_be(&[Word::Players]);
+            self.could_be(&[Word::PLAYERS]);
         }
     }
 
     fn game_name(&mut self) -> Parse<Name> {
         self.item.form = Some("GAME TicTacToe");
-        let name = self.name("the name of the game")?;
+        let name = self.declare(Thing::Game, "the name of the game")?;
         let goes_on = matches!(self.kind(), Tok::Name | Tok::Int | MINUS);
-        if goes_on && !self.token().starts_line && self.peek_word(&[Word::Players]).is_none() {
+        if goes_on && !self.token().starts_line && self.peek_word(&[Word::PLAYERS]).is_none() {
             let error = self.error_here(|_| "the name of a game is one word".into());
             return Err(self.fail(error.hint("leave out spaces and hyphens, as in `TicTacToe`")));
         }
@@ -136,18 +139,18 @@ impl Parser<'_> {
         let start = self.token().span;
         let is_variable = self.at_variable();
         let is_declaration = is_variable || self.peek_word(Word::DECLARATIONS).is_some();
-        let is_action = self.peek_word(Word::ACTIONS).is_some() || self.at_assignment();
+        let is_action = self.peek_word(&ACTION_WORDS).is_some() || self.at_assignment();
         let continues_strays = outline.strays_end == Some(self.at);
         if is_action && (!is_declaration || (is_variable && continues_strays)) {
             if !continues_strays {
                 let error = self.error_here(|_| "this action stands outside any block".into());
                 let hint =
                     "put it inside `RULES { }`, or in `SETUP { }` to do it once at the start";
-                self.report.push(error.hint(hint));
+                self.reporter.push(error.hint(hint));
             }
             let first = self.at;
             self.statement(&mut Vec::new());
-            self.forget_since(first);
+            self.abandon(first, |_| {});
             outline.has_stray_action = true;
             outline.strays_end = Some(self.at);
             return Ok(());
@@ -167,7 +170,7 @@ impl Parser<'_> {
         outline.body.get_or_insert(start);
         if let Some(rules) = outline.rules {
             let error = Diagnostic::error(start, "nothing can come after the `RULES` block");
-            self.report.push(error.related(rules, "move the declaration before this"));
+            self.reporter.push(error.related(rules, "move the declaration before this"));
         }
         Ok(())
     }
@@ -180,7 +183,7 @@ impl Parser<'_> {
 
     fn skip_to_declaration(&mut self) {
         self.skip_until(|parser| match parser.kind() {
-            Tok::Word(Word::Rules | Word::Players | Word::Define | Word::Option) => true,
+            Tok::Word(Word::RULES | Word::PLAYERS | Word::DEFINE | Word::OPTION) => true,
             Tok::Word(word) => Word::DECLARATIONS.contains(&word) && parser.at_fresh_line(),
             Tok::Name => parser.at_fresh_line(),
             _ => false,
@@ -191,18 +194,18 @@ impl Parser<'_> {
         let first = self.tokens[0].span;
         if outline.game.is_none() {
             let error = Diagnostic::error(first, "a game must start with `GAME` and its name");
-            self.report.push(error.hint(OUTLINE));
+            self.reporter.push(error.hint(OUTLINE));
         }
         if outline.players.is_none() {
             let span = outline.game.unwrap_or(first);
             let error = Diagnostic::error(span, "the game does not say how many play");
-            self.report.push(error.hint("write `PLAYERS 2` or `PLAYERS 2-4` after its name"));
+            self.reporter.push(error.hint("write `PLAYERS 2` or `PLAYERS 2-4` after its name"));
         }
         let last = self.previous().span;
         let may_be_hidden = self.token().faulty;
         if outline.rules.is_none() && !outline.has_stray_action && !may_be_hidden {
             let error = Diagnostic::error(last, "the game has no `RULES`");
-            self.report.push(error.hint("end it with `RULES { ... }`, the actions of one turn"));
+            self.reporter.push(error.hint("end it with `RULES { ... }`, the actions of one turn"));
         }
     }
 
@@ -210,22 +213,22 @@ impl Parser<'_> {
         self.item.form = Some("PLAYERS 2-4");
         let start = self.at;
         if self.player_count(players).is_err() {
-            self.skip_until(|parser| {
-                matches!(parser.kind(), Tok::OpenBrace | Tok::Word(Word::Rules))
+            let is_over = |parser: &Self| {
+                matches!(parser.kind(), Tok::OpenBrace | Tok::Word(Word::RULES))
                     || parser.token().starts_line
-            });
-            self.forget_since(start);
+            };
+            self.abandon(start, |parser| parser.skip_until(is_over));
         }
         self.item.form = Some("PLAYERS 2 { score = 0  PROTECTED DECK hand  PLAYER 1 SETUP { } }");
         self.optional_items(|parser| {
-            let decks = [Word::Public, Word::Protected, Word::Private, Word::Deck];
+            let decks = [Word::PUBLIC, Word::PROTECTED, Word::PRIVATE, Word::DECK];
             parser.could_be(&decks[..3]);
-            if parser.eat_word(Word::Player) {
+            if parser.eat_word(Word::PLAYER) {
                 players.setups.push(parser.player_setup()?);
             } else if parser.peek_word(&decks).is_some() {
-                players.decks.push(parser.deck()?);
+                players.decks.push(parser.deck(Thing::PlayerDeck)?);
             } else {
-                players.variables.push(parser.variable()?);
+                players.variables.push(parser.variable(Some(Clue::Player))?);
             }
             Ok(())
         })
@@ -234,7 +237,7 @@ impl Parser<'_> {
     fn player_count(&mut self, players: &mut Players) -> Parse<()> {
         players.fewest = self.int("the number of players")?;
         players.most = players.fewest;
-        if self.kind() == Tok::Word(Word::To) {
+        if self.kind() == Tok::Word(Word::TO) {
             return Err(self.missing("`-`"));
         }
         if self.eat(MINUS) {
@@ -246,7 +249,8 @@ impl Parser<'_> {
     fn player_setup(&mut self) -> Parse<PlayerSetup> {
         self.item.form = Some("PLAYER 1 SETUP { ... }");
         let seat = self.int("the number of a player")?;
-        self.expect_word(Word::Setup)?;
-        Ok(PlayerSetup { seat, look: self.look()?, block: self.block()? })
+        self.expect_word(Word::SETUP)?;
+        let look = self.look()?;
+        Ok(PlayerSetup { seat, look, block: self.scoped(None, Some(Clue::Player), Self::block)? })
     }
 }

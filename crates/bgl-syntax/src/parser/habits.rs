@@ -6,27 +6,7 @@ use super::Parser;
 use crate::lexer::Tok;
 use crate::word::Word;
 
-/// For a word that starts an action in rule books or other languages, but not in BGL. In small
-/// letters it may well be the author's own `ACTION`.
-pub(super) fn action_hint(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "DRAW" => "to draw a card, `DEAL 1 FROM stock TO me.hand`; for a drawn game, `END GAME`",
-        "TIE" => "for a drawn game, write `END GAME`",
-        "DISCARD" => "declare a deck for it, and write `MOVE CARD card TO discards`",
-        "PASS" | "SKIP" => "write `END TURN`; to let a player pass, offer it in a `CHOOSE`",
-        "PLACE" | "PUT" => "write `SPAWN Pawn TO field` for a new token, or else `MOVE`",
-        "REMOVE" | "CAPTURE" => "write `DESTROY token`, or `MOVE CARD card TO deck`",
-        "PLAY" => "write `MOVE CARD card TO pile`, and `RESOLVE card` to run its `ACTION`",
-        "PRINT" => "write `SAY \"a message\"`",
-        "BREAK" | "CONTINUE" | "RETURN" => {
-            "only `END TURN` leaves a block early: put the rest in an `IF`, or add to the \
-             condition of the `WHILE`"
-        }
-        _ => return None,
-    })
-}
-
-/// The same for declarations.
+/// For a word that starts a declaration in rule books, but not in BGL.
 pub(super) fn declaration_hint(word: &str) -> Option<&'static str> {
     Some(match word.to_uppercase().as_str() {
         "BOARD" => "declare one as in `GRID Board 8 BY 8` or `TRACK Path 40`",
@@ -43,8 +23,8 @@ impl Parser<'_> {
     /// Explains `PLAYER 2`, if that comes next where a value should.
     pub(super) fn seat_as_value(&self) -> Option<Diagnostic> {
         let (word, seat) = (self.token(), self.ahead(1));
-        let is_setup = self.ahead(2).kind == Tok::Word(Word::Setup);
-        if word.kind != Tok::Word(Word::Player) || seat.kind != Tok::Int || is_setup {
+        let is_setup = self.ahead(2).kind == Tok::Word(Word::SETUP);
+        if word.kind != Tok::Word(Word::PLAYER) || seat.kind != Tok::Int || is_setup {
             return None;
         }
         let seat_text = self.slice(seat.span);
@@ -59,7 +39,7 @@ impl Parser<'_> {
     pub(super) fn second_word_of_name(&self) -> Option<Diagnostic> {
         let declares = self.tokens[self.at.checked_sub(2)?].kind;
         let is_second =
-            matches!(declares, Tok::Word(Word::Card | Word::Token | Word::Field | Word::Deck))
+            matches!(declares, Tok::Word(Word::CARD | Word::TOKEN | Word::FIELD | Word::DECK))
                 && [self.previous().kind, self.kind()] == [Tok::Name; 2]
                 && !self.token().starts_line;
         is_second.then(|| {

@@ -4,12 +4,15 @@
 //! declarations or variables) then skips to its next item.
 
 mod action;
+mod assignment;
 mod decision;
 mod declaration;
 mod expected;
 mod expression;
 mod game;
 mod habits;
+mod keywords;
+mod names;
 mod range;
 mod recovery;
 mod text;
@@ -19,13 +22,16 @@ use std::collections::BTreeSet;
 
 use ruleplay_core::{Diagnostic, Span};
 
-use crate::ast::{Declaration, Int, Name};
-use crate::lexer::{self, MINUS, Tok, Token};
-use crate::report::{Report, excerpt};
+use crate::ast::{Declaration, Game, Int};
+use crate::braces;
+use crate::lexer::{self, MINUS, Reading, Tok, Token};
+use crate::occurrence::{Clue, Occurrence, Scope};
+use crate::reporter::{Reporter, excerpt};
 use crate::word::Word;
-use crate::{Parsed, Reading, braces};
+use keywords::OwnWords;
 
-pub use expected::{Expected, Names, expected_after};
+pub use expected::{Expected, expected_after};
+pub use keywords::keywords;
 
 /// How deep blocks, brackets, `NOT`s and minus signs may lie within each other.
 pub const MAX_NESTING: u32 = 200;
@@ -33,6 +39,40 @@ pub const MAX_NESTING: u32 = 200;
 /// Each action is one of the 250,000 parts that rules may have. The checker counts those, but a tree
 /// of many more would fill memory first.
 const MOST_ACTIONS: usize = 250_000;
+
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    pub game: Game,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every name in text that was left out of the tree after an error. Any of them may have been
+    /// declared or assigned there.
+    pub skipped_names: BTreeSet<String>,
+    /// Each declaration, action, choice and entry of a list, with all that it holds. One
+    /// comes after those within it, and a wrong one has the text that was skipped.
+    pub items: Vec<Span>,
+    /// In the order of the text.
+    pub occurrences: Vec<Occurrence>,
+    pub scopes: Vec<Scope>,
+    pub(crate) reading: Reading,
+    /// Where a word that is not reserved stands as one.
+    pub(crate) contextual_words: Vec<(Span, Word)>,
+    /// A word was read as a name that the game does not have, as in `x = 1 +  OPTION n = 2`.
+    has_stray_word: bool,
+}
+
+impl Parsed {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Reads a whole text, and reports every error in it.
+pub fn parse(text: &str) -> Parsed {
+    let strict = Some(read(text, Reading::Strict));
+    let sound = strict.filter(|parsed| !parsed.has_errors() && !parsed.has_stray_word);
+    sound.unwrap_or_else(|| read(text, Reading::Forgiving))
+}
 
 /// An error was reported, and the rule gave up.
 struct Failed;
@@ -44,7 +84,7 @@ struct Parser<'a> {
     reading: Reading,
     tokens: Vec<Token>,
     at: usize,
-    report: Report,
+    reporter: Reporter,
     /// The token at which the last error was reported. A second error there would be an echo.
     last_error_at: Option<usize>,
     /// Where the line of the last error ends.
@@ -58,7 +98,10 @@ struct Parser<'a> {
     items: Vec<Span>,
     /// Misplaced declarations are gathered too, so that their names are known.
     declarations: Vec<Declaration>,
-    words_used_as_names: BTreeSet<Word>,
+    own_words: OwnWords,
+    occurrences: Vec<Occurrence>,
+    scopes: Vec<Scope>,
+    open_scopes: Vec<Scope>,
     skipped_names: BTreeSet<String>,
     /// The token at which to note what is `expected`.
     probe: Option<usize>,
@@ -72,23 +115,26 @@ struct Item {
     start: usize,
     /// An example of how it is written.
     form: Option<&'static str>,
+    /// An action without its blocks, once that is read.
+    heading: Option<Span>,
+    /// What has the variables in a declaration's braces.
+    holder: Option<Clue>,
 }
 
-pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
-    let mut report = Report::default();
-    let mut tokens = lexer::tokens(text, reading, &mut report);
+fn read(text: &str, reading: Reading) -> Parsed {
+    let mut parser = Parser::new(text, reading);
     let refused = |error| {
-        let (skipped_names, items) = Default::default();
-        Parsed { game: game::empty(), diagnostics: vec![error], skipped_names, reading, items }
+        let mut nothing = Parser::new("", reading);
+        nothing.reporter.push(error);
+        nothing.finish(game::empty())
     };
-    if let Some(span) = report.too_long {
+    if let Some(span) = parser.reporter.too_long {
         let message = "the text is too long: it may have up to 2,000,000 words, numbers and signs";
         return refused(Diagnostic::error(span, message));
     }
     if reading == Reading::Forgiving {
-        tokens = braces::mend(tokens, &mut report);
+        parser.tokens = braces::mend(parser.tokens, &mut parser.reporter);
     }
-    let mut parser = Parser::new(text, reading, tokens, report);
     let game = parser.game();
     if let Some(span) = parser.too_deep {
         let message = format!("this is nested more than {MAX_NESTING} levels deep");
@@ -99,18 +145,19 @@ pub(crate) fn parse(text: &str, reading: Reading) -> Parsed {
     if let Some(span) = parser.too_many_actions {
         return refused(Diagnostic::error(span, "here the rules have more than 250,000 parts"));
     }
-    let Parser { report, skipped_names, items, .. } = parser;
-    Parsed { game, diagnostics: report.finish(), skipped_names, reading, items }
+    parser.finish(game)
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, reading: Reading, tokens: Vec<Token>, report: Report) -> Self {
-        Parser {
+    fn new(text: &'a str, reading: Reading) -> Self {
+        let mut reporter = Reporter::default();
+        let tokens = lexer::tokens(text, reading, &mut reporter);
+        let mut parser = Parser {
             text,
             reading,
             tokens,
             at: 0,
-            report,
+            reporter,
             last_error_at: None,
             confused_until: 0,
             depth: 0,
@@ -120,10 +167,33 @@ impl<'a> Parser<'a> {
             item: Item::default(),
             items: Vec::new(),
             declarations: Vec::new(),
-            words_used_as_names: BTreeSet::new(),
+            own_words: OwnWords::default(),
+            occurrences: Vec::new(),
+            scopes: Vec::new(),
+            open_scopes: Vec::new(),
             skipped_names: BTreeSet::new(),
             probe: None,
             expected: None,
+        };
+        parser.classify();
+        parser
+    }
+
+    fn finish(self, game: Game) -> Parsed {
+        let contextual = |token: &Token| match token.kind {
+            Tok::Word(word) if !word.is_reserved() => Some((token.span, word)),
+            _ => None,
+        };
+        Parsed {
+            game,
+            has_stray_word: self.has_stray_word(),
+            contextual_words: self.tokens.iter().filter_map(contextual).collect(),
+            diagnostics: self.reporter.finish(),
+            skipped_names: self.skipped_names,
+            items: self.items,
+            occurrences: self.occurrences,
+            scopes: self.scopes,
+            reading: self.reading,
         }
     }
 
@@ -185,18 +255,11 @@ impl<'a> Parser<'a> {
             Tok::Name if self.reading == Reading::Forgiving && !self.is_used_as_name() => {
                 let written = self.slice(self.token().span);
                 // `REMOVE` is no slip for `MOVE`.
-                Word::resembling(written, words).filter(|_| habits::action_hint(written).is_none())
+                keywords::resembling(written, words)
+                    .filter(|_| action::habit_hint(written).is_none())
             }
             _ => None,
         }
-    }
-
-    /// Whether what follows the next token shows it to be a name.
-    fn is_used_as_name(&self) -> bool {
-        use Tok::*;
-        let after = self.ahead(1).kind;
-        after != MINUS
-            && matches!(after, Equals | Update(_) | Dot | OpenSquare | Compare(_) | Operator(_))
     }
 
     fn eat_one_of(&mut self, words: &[Word]) -> Option<Word> {
@@ -205,7 +268,7 @@ impl<'a> Parser<'a> {
         if self.kind() == Tok::Name {
             let (span, meant) = (self.token().span, word.text());
             let written = self.slice(span);
-            self.report.push(if written.eq_ignore_ascii_case(meant) {
+            self.reporter.push(if written.eq_ignore_ascii_case(meant) {
                 Diagnostic::error(span, format!("`{written}` must be written in capital letters"))
                     .write(meant)
             } else {
@@ -224,6 +287,10 @@ impl<'a> Parser<'a> {
     }
 
     fn expect_word(&mut self, word: Word) -> Parse<()> {
+        // Only the word can stand here, so the slip is in what follows, as in `FROM .hand`.
+        if self.slice(self.token().span) == word.text() && self.kind() == Tok::Name {
+            self.tokens[self.at].kind = Tok::Word(word);
+        }
         if self.eat_word(word) { Ok(()) } else { Err(self.missing(&format!("`{}`", word.text()))) }
     }
 
@@ -295,8 +362,8 @@ impl<'a> Parser<'a> {
             || (self.at > 0 && self.previous().faulty && self.previous().kind != Tok::CloseBrace)
             || self.last_error_at == Some(self.at)
             || self.is_confused();
-        if !explained || !self.report.has_errors() {
-            self.report.push(error);
+        if !explained || !self.reporter.has_errors() {
+            self.reporter.push(error);
         }
         self.last_error_at = Some(self.at);
         self.doubt_line();
@@ -327,40 +394,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads a name. `what` says what it is for.
-    fn name(&mut self, what: &str) -> Parse<Name> {
-        use Word::{And, As, By, In, Or, To, Where};
-        self.could_name(&[]);
-        let token = self.token();
-        match token.kind {
-            Tok::Name => {}
-            Tok::Word(word) if self.words_used_as_names.contains(&word) => {}
-            Tok::Word(word)
-                if self.is_used_as_name()
-                    || !(token.starts_line || [And, As, By, In, Or, To, Where].contains(&word)) =>
-            {
-                let text = word.text();
-                let message = format!("`{text}` is a word of BGL, so it cannot be a name");
-                let hint = format!("choose another name, or write `^{text}` wherever it is meant");
-                self.report.push(Diagnostic::error(token.span, message).hint(hint));
-                self.words_used_as_names.insert(word);
-                self.doubt_line();
-            }
-            Tok::Text if !token.starts_line => {
-                let error = self.missing_error(what);
-                self.skipped_names.insert(self.slice(token.span).trim_matches('"').to_owned());
-                return Err(self.fail(error.hint("a name has no quotes and no spaces")));
-            }
-            _ => return Err(self.missing(what)),
-        }
-        self.bump();
-        Ok(Name { text: self.name_text(token), span: token.span })
-    }
-
-    fn name_text(&self, token: Token) -> String {
-        self.slice(token.span).trim_start_matches('^').to_owned()
-    }
-
     fn int(&mut self, what: &str) -> Parse<Int> {
         if self.kind() == MINUS && self.ahead(1).kind == Tok::Int {
             let span = self.token().span.to(self.ahead(1).span);
@@ -383,7 +416,7 @@ impl<'a> Parser<'a> {
         let value = value.and_then(|value| i32::try_from(sign * value).ok());
         if value.is_none() && !digits.faulty {
             let hint = format!("numbers go from {} to {}", i32::MIN, i32::MAX);
-            self.report.push(Diagnostic::error(span, "this number is too large").hint(hint));
+            self.reporter.push(Diagnostic::error(span, "this number is too large").hint(hint));
         }
         // 1 is a harmless size, count and divisor.
         Int { value: value.unwrap_or(1), span }

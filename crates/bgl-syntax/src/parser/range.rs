@@ -1,35 +1,57 @@
 //! Ranges, and the queries over them.
 
-use ruleplay_core::Diagnostic;
+use ruleplay_core::{Diagnostic, Span};
 
-use super::{Names, Parse, Parser};
-use crate::ast::{Expr, ExprKind, Kind, KindWord, Query, Range, Source, SourceKind};
+use super::{Parse, Parser};
+use crate::ast::{Expr, ExprKind, Kind, KindWord, Name, Query, Range, Source, SourceKind};
 use crate::lexer::Tok;
+use crate::occurrence::{Clue, Names, Scope, Thing};
 use crate::word::Word;
 
 impl Parser<'_> {
-    pub(super) fn range(&mut self) -> Parse<Box<Range>> {
-        Ok(Box::new(Range {
-            kind: self.range_kind()?,
-            alias: self.after_word(Word::As, |parser| parser.name("a name for the member"))?,
-            source: self.optional_source()?,
-            filter: self.after_word(Word::Where, Self::condition)?,
-        }))
+    /// The kind of a range, and the name of its member.
+    pub(super) fn member(&mut self) -> Parse<(Kind, Option<Name>)> {
+        let kind = self.range_kind()?;
+        let alias = self.after_word(Word::AS, |parser| {
+            let alias = parser.declare(Thing::Local, "a name for the member")?;
+            parser.last_name().value = kind.clue();
+            Ok(alias)
+        })?;
+        Ok((kind, alias))
+    }
+
+    /// The `IN` and the `WHERE`, in which `alias` or else `this` is the member.
+    pub(super) fn narrowing(
+        &mut self,
+        kind: Option<&mut Kind>,
+        alias: Option<Span>,
+    ) -> Parse<(Option<Source>, Option<Expr>)> {
+        let (member, source) = (kind.as_deref().and_then(Kind::clue), self.optional_source()?);
+        // With numbers after `IN`, `NUMBER` is the word even where the game has such a kind.
+        if let (Some(kind), Some(Source { kind: SourceKind::Numbers(..), .. })) = (kind, &source)
+            && kind.word != KindWord::Number
+            && self.slice(kind.span) == Word::NUMBER.text()
+        {
+            kind.word = KindWord::Number;
+            self.take_back_name(kind.span, Word::NUMBER);
+        }
+        let filter = |parser: &mut Self| parser.scoped(alias, member, Self::condition);
+        Ok((source, self.after_word(Word::WHERE, filter)?))
     }
 
     pub(super) fn range_kind(&mut self) -> Parse<Kind> {
         self.could_be(Word::KINDS);
-        self.could_name(&[Names::Boards, Names::Tokens, Names::Cards, Names::Lists]);
+        self.could_name(&[Names::Kinds]);
         let word = match self.kind() {
-            Tok::Word(Word::Player) => KindWord::Player,
-            Tok::Word(Word::Field) => KindWord::Field,
-            Tok::Word(Word::Token) => KindWord::Token,
-            Tok::Word(Word::Card) => KindWord::Card,
-            Tok::Word(Word::Deck) => KindWord::Deck,
-            Tok::Word(Word::Number) => KindWord::Number,
-            Tok::Word(Word::Direction) => KindWord::Direction,
-            Tok::Word(word) if self.words_used_as_names.contains(&word) => {
-                KindWord::Named(word.text().to_owned())
+            Tok::Word(Word::PLAYER) => KindWord::Player,
+            Tok::Word(Word::FIELD) => KindWord::Field,
+            Tok::Word(Word::TOKEN) => KindWord::Token,
+            Tok::Word(Word::CARD) => KindWord::Card,
+            Tok::Word(Word::DECK) => KindWord::Deck,
+            // Older games have kinds of their own with these names.
+            Tok::Word(word @ Word::NUMBER) if !self.own_words.has_kind(word) => KindWord::Number,
+            Tok::Word(word @ Word::DIRECTION) if !self.own_words.has_kind(word) => {
+                KindWord::Direction
             }
             Tok::Name if self.ahead(1).kind == Tok::Dot => {
                 let error =
@@ -37,22 +59,25 @@ impl Parser<'_> {
                 let hint = "for the cards of a deck, write `CARD IN me.hand`";
                 return Err(self.fail(error.hint(hint)));
             }
-            Tok::Name => KindWord::Named(self.name_text(self.token())),
+            _ if self.at_name() => {
+                let Name { text, span } = self.refer(Names::Kinds, "a kind")?;
+                return Ok(Kind { word: KindWord::Named(text), span });
+            }
             other => {
                 let error = self.missing_error("a kind (such as `FIELD` or `CARD`)");
-                let meant = (other == Tok::Word(Word::Players)).then_some("PLAYER");
+                let meant = (other == Tok::Word(Word::PLAYERS)).then_some("PLAYER");
                 return Err(self.fail(error.suggest(meant)));
             }
         };
         Ok(Kind { word, span: self.bump() })
     }
 
-    pub(super) fn optional_source(&mut self) -> Parse<Option<Source>> {
-        if self.kind() != Tok::Word(Word::From) {
-            return self.after_word(Word::In, Self::source);
+    fn optional_source(&mut self) -> Parse<Option<Source>> {
+        if self.kind() != Tok::Word(Word::FROM) {
+            return self.after_word(Word::IN, Self::source);
         }
         let error = Diagnostic::error(self.bump(), "`FROM` belongs to `DEAL`");
-        self.report.push(error.write("IN"));
+        self.reporter.push(error.write("IN"));
         self.source().map(Some)
     }
 
@@ -63,7 +88,7 @@ impl Parser<'_> {
             Some(word) => self.function(word, |parser| parser.fields(word))?,
             None => {
                 let first = self.sum()?;
-                match self.after_word(Word::To, Self::sum)? {
+                match self.after_word(Word::TO, Self::sum)? {
                     Some(last) => SourceKind::Numbers(first, last),
                     None => SourceKind::Element(first),
                 }
@@ -75,16 +100,16 @@ impl Parser<'_> {
     fn fields(&mut self, word: Word) -> Parse<SourceKind> {
         let from = self.element("a field")?;
         Ok(match word {
-            Word::Around => SourceKind::Around(from),
-            Word::Ray => {
+            Word::AROUND => SourceKind::Around(from),
+            Word::RAY => {
                 self.expect(Tok::Comma, "`,`")?;
                 let direction = self.element("a direction")?;
-                let condition = self.after_word(Word::While, Self::condition)?;
+                let condition = self.after_word(Word::WHILE, Self::field_condition)?;
                 SourceKind::Ray { from, direction, condition }
             }
             _ => {
-                self.expect_word(Word::While)?;
-                SourceKind::Group { from, condition: self.condition()? }
+                self.expect_word(Word::WHILE)?;
+                SourceKind::Group { from, condition: self.field_condition()? }
             }
         })
     }
@@ -92,34 +117,51 @@ impl Parser<'_> {
     /// Reads on from the word of a query.
     pub(super) fn query(&mut self, word: Word) -> Parse<ExprKind> {
         self.function(word, |parser| match word {
-            Word::Line => parser.line(),
-            Word::Playable => Ok(ExprKind::Playable(Box::new(parser.element("a card")?))),
-            _ => Ok(ExprKind::Query { query: parser.aggregate(word)?, range: parser.range()? }),
+            Word::LINE => parser.line(),
+            Word::PLAYABLE => Ok(ExprKind::Playable(Box::new(parser.element("a card")?))),
+            _ => {
+                let query = parser.aggregate(word)?;
+                Ok(ExprKind::Query { range: parser.range(query.value())?, query })
+            }
         })
+    }
+
+    /// `value` is what the query takes of each member.
+    fn range(&mut self, value: Option<&Expr>) -> Parse<Box<Range>> {
+        let (mut kind, alias) = self.member()?;
+        let (declared, member) = (alias.as_ref().map(|it| it.span), kind.clue());
+        self.scopes.extend(value.map(|it| Scope { declared, value: member, within: it.span }));
+        let (source, filter) = self.narrowing(Some(&mut kind), declared)?;
+        Ok(Box::new(Range { kind, alias, source, filter }))
+    }
+
+    /// A condition in which `this` is a field.
+    pub(super) fn field_condition(&mut self) -> Parse<Expr> {
+        self.scoped(None, Some(Clue::Field), Self::condition)
+    }
+
+    pub(super) fn at_query(&self) -> bool {
+        matches!(self.kind(), Tok::Word(word) if Word::QUERIES.contains(&word))
     }
 
     fn line(&mut self) -> Parse<ExprKind> {
         let through = Box::new(self.element("a field")?);
-        self.expect_word(Word::While)?;
-        Ok(ExprKind::Line { through, condition: Box::new(self.condition()?) })
+        self.expect_word(Word::WHILE)?;
+        Ok(ExprKind::Line { through, condition: Box::new(self.field_condition()?) })
     }
 
     fn aggregate(&mut self, word: Word) -> Parse<Query> {
         let of_values: fn(Box<Expr>) -> Query = match word {
-            Word::Count => return Ok(Query::Count),
-            Word::Any => return Ok(Query::Any),
-            Word::First => return Ok(Query::First),
-            Word::Sum => Query::Sum,
-            Word::Min => Query::Min,
+            Word::COUNT => return Ok(Query::Count),
+            Word::ANY => return Ok(Query::Any),
+            Word::FIRST => return Ok(Query::First),
+            Word::SUM => Query::Sum,
+            Word::MIN => Query::Min,
             _ => Query::Max,
         };
         let value = self.value()?;
-        if self.kind() == Tok::Comma && word != Word::Sum {
-            let hint = "to pick one of two values, write `(IF a > b THEN a ELSE b)`";
-            return Err(self.fail(self.missing_error("`FOR EACH`").hint(hint)));
-        }
-        self.expect_word(Word::For)?;
-        self.expect_word(Word::Each)?;
+        self.expect_word(Word::FOR)?;
+        self.expect_word(Word::EACH)?;
         Ok(of_values(Box::new(value)))
     }
 
@@ -136,35 +178,25 @@ impl Parser<'_> {
     pub(super) fn eat_function(&mut self, words: &[Word]) -> Option<Word> {
         let has_brackets = self.ahead(1).kind == Tok::OpenParen;
         let is_function = match self.kind() {
-            Tok::Word(word) => {
-                has_brackets
-                    || !(self.words_used_as_names.contains(&word) || self.is_used_as_name())
-            }
+            Tok::Word(_) => has_brackets || !self.at_name(),
             _ => has_brackets && self.brackets_hold_word(),
         };
         if is_function { self.eat_one_of(words) } else { None }
-    }
-
-    fn brackets_hold_word(&self) -> bool {
-        let inside = (2..20).map(|distance| self.ahead(distance).kind);
-        inside
-            .take_while(|kind| !matches!(kind, Tok::OpenParen | Tok::CloseParen))
-            .any(|kind| matches!(kind, Tok::Word(word) if !Word::QUERIES.contains(&word)))
     }
 }
 
 fn form(word: Word) -> &'static str {
     match word {
-        Word::Count => "COUNT(FIELD WHERE this.owner == me)",
-        Word::Any => "ANY(FIELD WHERE this.owner == me)",
-        Word::First => "FIRST(FIELD WHERE this.owner == me)",
-        Word::Sum => "SUM(this.score FOR EACH PLAYER)",
-        Word::Min => "MIN(this.score FOR EACH PLAYER)",
-        Word::Max => "MAX(this.score FOR EACH PLAYER)",
-        Word::Line => "LINE(f WHILE this.owner == me)",
-        Word::Around => "AROUND(f)",
-        Word::Ray => "RAY(f, north WHILE this.token == null)",
-        Word::Group => "GROUP(f WHILE this.owner == me)",
+        Word::COUNT => "COUNT(FIELD WHERE this.owner == me)",
+        Word::ANY => "ANY(FIELD WHERE this.owner == me)",
+        Word::FIRST => "FIRST(FIELD WHERE this.owner == me)",
+        Word::SUM => "SUM(this.score FOR EACH PLAYER)",
+        Word::MIN => "MIN(this.score FOR EACH PLAYER)",
+        Word::MAX => "MAX(this.score FOR EACH PLAYER)",
+        Word::LINE => "LINE(f WHILE this.owner == me)",
+        Word::AROUND => "AROUND(f)",
+        Word::RAY => "RAY(f, north WHILE this.token == null)",
+        Word::GROUP => "GROUP(f WHILE this.owner == me)",
         _ => "PLAYABLE(card)",
     }
 }

@@ -2,10 +2,12 @@
 
 use ruleplay_core::Diagnostic;
 
+use super::action::ACTION_WORDS;
 use super::{Item, Parse, Parser};
 use crate::ast::{Expr, ExprKind};
 use crate::lexer::{Tok, first_line};
-use crate::report::excerpt;
+use crate::occurrence::{Names, Usage};
+use crate::reporter::excerpt;
 use crate::word::Word;
 
 impl Parser<'_> {
@@ -16,14 +18,16 @@ impl Parser<'_> {
         skip: impl FnOnce(&mut Self),
     ) -> Option<T> {
         let start = self.at;
-        let outer = std::mem::replace(&mut self.item, Item { start, form: None });
+        let outer = std::mem::replace(&mut self.item, Item { start, ..Item::default() });
         let result = rule(self);
         if result.is_err() {
-            if self.at == start && !matches!(self.kind(), Tok::OpenBrace | Tok::CloseBrace) {
-                self.bump();
-            }
-            skip(self);
-            self.forget_since(start);
+            self.abandon(start, |parser| {
+                if parser.at == start && !matches!(parser.kind(), Tok::OpenBrace | Tok::CloseBrace)
+                {
+                    parser.bump();
+                }
+                skip(parser);
+            });
         }
         self.items.push(self.since(self.tokens[start].span));
         self.item = outer;
@@ -33,24 +37,70 @@ impl Parser<'_> {
     /// Reads the expression before a block. A wrong one does not cost the block.
     pub(super) fn heading(&mut self, rule: impl FnOnce(&mut Self) -> Parse<Expr>) -> Expr {
         let (start, first) = (self.at, self.token().span);
+        let outer = self.open_scopes.len();
         rule(self).unwrap_or_else(|_| {
-            self.skip_to_action();
-            self.forget_since(start);
+            self.abandon(start, Self::skip_to_action);
+            self.close_scopes(outer);
             Expr { kind: ExprKind::Error, span: self.since(first) }
         })
     }
 
-    /// Notes the names in text that will not be in the tree.
-    pub(super) fn forget_since(&mut self, start: usize) {
+    /// Leaves out of the tree all from the token `start` to where `skip` gets.
+    pub(super) fn abandon(&mut self, start: usize, skip: impl FnOnce(&mut Self)) {
+        let unread = self.at;
+        skip(self);
         // Such a text gets no tree at all, and each of its levels would go through the rest again.
         if self.too_deep.is_some() {
             return;
         }
+        self.skim(unread);
         for &token in &self.tokens[start..self.at] {
             if token.kind == Tok::Name {
-                self.skipped_names.insert(self.name_text(token));
+                self.skipped_names.insert(self.name_text(token.span).to_owned());
             }
         }
+        let from = self.tokens[start].span.start;
+        let dropped = self.occurrences.iter_mut().rev().take_while(|it| it.span.start >= from);
+        dropped.for_each(|occurrence| occurrence.is_in_tree = false);
+    }
+
+    /// Goes over the skipped tokens from `start` on again, silently, for the names in them.
+    fn skim(&mut self, start: usize) {
+        let (end, stop, declarations) = (self.at, self.kind(), self.declarations.len());
+        let (reporter, probe) = (std::mem::take(&mut self.reporter), self.probe.take());
+        let doubts = (self.last_error_at, self.confused_until);
+        (self.at, self.tokens[end].kind) = (start, Tok::End);
+        while self.at < end {
+            let at = self.at;
+            if self.skim_one().is_err() && self.at == at {
+                self.bump();
+            }
+        }
+        (self.at, self.tokens[end].kind) = (end, stop);
+        (self.reporter, self.probe, self.too_deep) = (reporter, probe, None);
+        (self.last_error_at, self.confused_until) = doubts;
+        self.declarations.truncate(declarations);
+    }
+
+    fn skim_one(&mut self) -> Parse<()> {
+        match self.kind() {
+            Tok::OpenBrace if self.item.holder.is_some() => drop(self.variables()?),
+            Tok::OpenBrace => drop(self.block()?),
+            Tok::Word(Word::AS) => drop(self.after_word(Word::AS, |parser| parser.target(None))?),
+            Tok::Name if self.previous().kind == Tok::Dot && !self.token().starts_line => {
+                self.name(Usage::Reads(Names::Attributes), "a name")?;
+            }
+            _ if self.at_name() || self.ahead(1).kind == Tok::OpenParen && self.at_query() => {
+                self.place()?;
+            }
+            _ => drop(self.bump()),
+        }
+        let is_assigned = matches!(self.kind(), Tok::Equals | Tok::Update(_));
+        if is_assigned && self.occurrences.last().is_some_and(|it| it.span == self.previous().span)
+        {
+            self.note_assignment(None);
+        }
+        Ok(())
     }
 
     /// Whether the next token starts a line that is no continuation of the current item.
@@ -76,7 +126,7 @@ impl Parser<'_> {
         let first = self.tokens[self.item.start];
         first.span.start < self.confused_until
             && !first.starts_line
-            && !matches!(first.kind, Tok::Word(word) if Word::ACTIONS.contains(&word) || word == Word::Rules)
+            && !matches!(first.kind, Tok::Word(word) if ACTION_WORDS.contains(&word) || word == Word::RULES)
     }
 
     /// Whether a dotted name and then `=`, `+=` or `-=` come next.
@@ -95,10 +145,10 @@ impl Parser<'_> {
             let stop = match self.kind() {
                 Tok::End | Tok::OpenBrace | Tok::CloseBrace => true,
                 // These also stand within expressions.
-                Tok::Word(Word::If | Word::For | Word::While) => {
+                Tok::Word(Word::IF | Word::FOR | Word::WHILE) => {
                     self.token().starts_line && self.previous().kind != Tok::OpenParen
                 }
-                Tok::Word(word) => Word::ACTIONS.contains(&word),
+                Tok::Word(word) => ACTION_WORDS.contains(&word),
                 Tok::Name => self.at_fresh_line(),
                 _ => false,
             };
@@ -129,7 +179,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             if !parser.eat(Tok::OpenBrace) {
                 let failed = parser.missing("`{`");
-                parser.report.silence(parser.token().span.start + 1..parser.confused_until);
+                parser.reporter.silence(parser.token().span.start + 1..parser.confused_until);
                 return Err(failed);
             }
             while !matches!(parser.kind(), Tok::CloseBrace | Tok::End) {
@@ -153,7 +203,7 @@ impl Parser<'_> {
             if parser.kind() == Tok::Comma {
                 let error = Diagnostic::error(parser.bump(), "this list needs no commas");
                 if commas == 0 {
-                    parser.report.push(error.hint("put only spaces between its items"));
+                    parser.reporter.push(error.hint("put only spaces between its items"));
                 }
                 commas += 1;
                 return;
@@ -167,7 +217,7 @@ impl Parser<'_> {
                     let starts_item = matches!(parser.kind(), Tok::Name | Tok::Word(_) | Tok::Int);
                     (starts_item && parser.token().starts_line)
                         || (parser.kind() == Tok::Name && parser.ahead(1).kind == Tok::Equals)
-                        || matches!(parser.kind(), Tok::Word(Word::Action | Word::Condition))
+                        || matches!(parser.kind(), Tok::Word(Word::ACTION | Word::CONDITION))
                 });
             });
         })

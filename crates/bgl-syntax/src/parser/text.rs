@@ -5,14 +5,15 @@ use ruleplay_core::{Diagnostic, Span};
 use super::{Parse, Parser};
 use crate::ast::{Expr, ExprKind, Look, Name, SayPart, Step, Text};
 use crate::lexer::{Tok, name_length, starts_name};
+use crate::occurrence::{Clue, Names, Usage};
 use crate::word::Word;
 
 impl Parser<'_> {
     pub(super) fn look(&mut self) -> Parse<Look> {
         let caption = (self.kind() == Tok::Text).then(|| self.string());
-        self.could_be(&[Word::Color]);
-        let is_name = self.kind() == Tok::Name && self.ahead(1).kind != Tok::Text;
-        if is_name || !self.eat_word(Word::Color) {
+        self.could_be(&[Word::COLOR]);
+        let is_name = self.at_name() && self.ahead(1).kind != Tok::Text;
+        if is_name || !self.eat_word(Word::COLOR) {
             return Ok(Look { caption, color: None });
         }
         if self.kind() != Tok::Text {
@@ -58,7 +59,7 @@ impl Parser<'_> {
                         Span::new(start..start + 1 + c.len_utf8()),
                         "this is no escape, so it stays as written",
                     );
-                    self.report.push(warning.hint(r#"the escapes are `\\ \" \{ \n \t`"#));
+                    self.reporter.push(warning.hint(r#"the escapes are `\\ \" \{ \n \t`"#));
                     value.extend(['\\', c]);
                 }
             }
@@ -101,13 +102,18 @@ impl Parser<'_> {
         let Some(mut names) = self.dotted_names(braces) else {
             if !self.token().faulty {
                 let error = Diagnostic::error(braces, "`{ }` in a message must hold a dotted name");
-                self.report.push(error.hint(
+                self.reporter.push(error.hint(
                     "write `{me.score}`; store anything else in a variable first, \
                      and write `\\{` for a plain brace",
                 ));
             }
             return Expr { kind: ExprKind::Error, span: braces };
         };
+        self.note(names[0].span, Usage::Reads(Names::Values));
+        for pair in names.windows(2) {
+            self.note(pair[1].span, Usage::Reads(Names::Attributes));
+            self.last_name().holder = Some(Clue::Like(pair[0].span));
+        }
         let span = names[0].span.to(names[names.len() - 1].span);
         let first = names.remove(0);
         let root = Expr { span: first.span, kind: ExprKind::Name(first) };

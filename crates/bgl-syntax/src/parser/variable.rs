@@ -1,14 +1,17 @@
 //! Declared variables and their starting values.
 
-use super::{Names, Parse, Parser};
+use super::{Parse, Parser};
 use crate::ast::{Comparison, Initial, Size, Variable};
 use crate::lexer::{MINUS, Tok};
+use crate::occurrence::{Clue, Names, Thing, Usage};
 use crate::word::Word;
 
 impl Parser<'_> {
     pub(super) fn variables(&mut self) -> Parse<Vec<Variable>> {
-        let mut variables = Vec::new();
-        self.optional_items(|parser| parser.variable().map(|variable| variables.push(variable)))?;
+        let (mut variables, holder) = (Vec::new(), self.item.holder);
+        self.optional_items(|parser| {
+            parser.variable(holder).map(|variable| variables.push(variable))
+        })?;
         Ok(variables)
     }
 
@@ -16,8 +19,9 @@ impl Parser<'_> {
         matches!(self.ahead(1).kind, Tok::Equals | Tok::Compare(Comparison::Equal))
     }
 
-    pub(super) fn variable(&mut self) -> Parse<Variable> {
-        let secret = !self.is_used_as_name() && self.eat_word(Word::Secret);
+    /// One that `holder` has, or else the game.
+    pub(super) fn variable(&mut self, holder: Option<Clue>) -> Parse<Variable> {
+        let secret = !self.is_used_as_name() && self.eat_word(Word::SECRET);
         if matches!(self.kind(), Tok::Word(_)) && !self.is_used_as_name() {
             let error = self.error_here(|word| format!("`{word}` cannot stand among variables"));
             return Err(self.fail(match self.item.form {
@@ -26,9 +30,11 @@ impl Parser<'_> {
             }));
         }
         self.item.form = Some("score = 0");
-        let name = self.name("the name of a variable")?;
+        let thing = if holder.is_some() { Thing::Attribute } else { Thing::Variable };
+        let name = self.declare(thing, "the name of a variable")?;
+        self.last_name().holder = holder;
         self.equals_sign()?;
-        let initial = self.initial()?;
+        let initial = self.initial(holder)?;
         if matches!(self.kind(), Tok::Operator(_) | Tok::OpenSquare | Tok::OpenParen) {
             return Err(self.computed_initial());
         }
@@ -41,27 +47,24 @@ impl Parser<'_> {
             return self.expect(Tok::Equals, "`=`");
         }
         let error = self.error_here(|sign| format!("`{sign}` compares, and does not give a value"));
-        self.report.push(error.write("="));
+        self.reporter.push(error.write("="));
         self.doubt_line();
         self.bump();
         Ok(())
     }
 
-    fn initial(&mut self) -> Parse<Initial> {
-        self.could_be(&[Word::Each]);
+    fn initial(&mut self, holder: Option<Clue>) -> Parse<Initial> {
+        self.could_be(&[Word::EACH]);
         self.could_name(&[Names::Values]);
         if self.at_signed_int() {
             return Ok(Initial::Int(self.signed_int()));
         }
-        let is_name = self.kind() == Tok::Name
-            && (self.ahead(1).starts_line || !matches!(self.ahead(1).kind, Tok::Name | Tok::Int));
-        if !is_name && self.eat_word(Word::Each) {
+        if self.may_be_each(holder) && self.eat_word(Word::EACH) {
             return self.each();
         }
-        let is_query = matches!(self.kind(), Tok::Word(word) if Word::QUERIES.contains(&word));
         match self.kind() {
             Tok::OpenParen | MINUS => return Err(self.computed_initial()),
-            _ if is_query && self.ahead(1).kind == Tok::OpenParen => {
+            _ if self.at_query() && self.ahead(1).kind == Tok::OpenParen => {
                 return Err(self.computed_initial());
             }
             Tok::Text => return Err(self.text_as_value()),
@@ -69,24 +72,38 @@ impl Parser<'_> {
             _ if self.at_assignment() => return Err(self.missing("a number or a name")),
             _ => {}
         }
-        let mut path = vec![self.name("a number or a name")?];
+        let mut path = vec![self.refer(Names::Values, "a number or a name")?];
         while self.eat(Tok::Dot) {
-            self.could_name(&[Names::Attributes]);
-            path.push(self.name("a name")?);
+            path.push(self.attribute(path.last().map(|it| Clue::Like(it.span)), "a name")?);
         }
         Ok(Initial::Path(path))
+    }
+
+    /// Only a card has a use for `EACH`, and then a list or a number follows.
+    fn may_be_each(&self, holder: Option<Clue>) -> bool {
+        let next = self.ahead(1);
+        let is_list = match next.kind {
+            Tok::Word(word) => !word.is_reserved(),
+            other => matches!(other, Tok::Name | Tok::Int),
+        };
+        match self.kind() {
+            Tok::Name => is_list && !next.starts_line,
+            _ if !self.at_name() => true,
+            _ => holder == Some(Clue::Card) && is_list && self.ahead(2).kind != Tok::Equals,
+        }
     }
 
     fn each(&mut self) -> Parse<Initial> {
         self.item.form = Some("suit = EACH Suit  rank = EACH 1 TO 13");
         self.could_name(&[Names::Lists]);
         match self.size("a `NAMES` list or a number")? {
-            Size::Option(name) if self.peek_word(&[Word::To]).is_none() => {
-                self.could_be(&[Word::To]);
+            Size::Option(name) if self.peek_word(&[Word::TO]).is_none() => {
+                self.could_be(&[Word::TO]);
+                self.last_name().usage = Usage::Reads(Names::Lists);
                 Ok(Initial::EachName(name))
             }
             low => {
-                self.expect_word(Word::To)?;
+                self.expect_word(Word::TO)?;
                 Ok(Initial::EachNumber(low, self.size("the last number")?))
             }
         }
@@ -99,10 +116,9 @@ impl Parser<'_> {
 
     pub(super) fn size(&mut self, what: &str) -> Parse<Size> {
         self.could_name(&[Names::Options]);
-        let size = match self.kind() {
-            Tok::Name if !self.at_assignment() => Size::Option(self.name(what)?),
-            _ => Size::Int(self.int(what)?),
-        };
-        Ok(size)
+        if self.at_name() && !self.at_assignment() {
+            return self.refer(Names::Options, what).map(Size::Option);
+        }
+        self.int(what).map(Size::Int)
     }
 }

@@ -1,6 +1,6 @@
 //! What the parser says can come next.
 
-use ruleplay_bgl_syntax::{LexemeKind, Names, expected_after, parse};
+use ruleplay_bgl_syntax::{LexemeKind, Names, expected_after, lexemes, parse};
 
 use crate::bundled_games;
 
@@ -44,7 +44,7 @@ fn nothing_within_a_comment_or_a_word() {
 fn every_word_of_the_games_is_expected_where_it_stands() {
     let generated = (0..2).map(ruleplay_bgl_generator::program);
     for game in bundled_games().into_iter().chain(generated) {
-        for lexeme in parse(&game).lexemes(&game) {
+        for lexeme in lexemes(&game, &parse(&game)) {
             let LexemeKind::Word(word) = lexeme.kind else { continue };
             let before = &game[..lexeme.span.start as usize];
             assert!(

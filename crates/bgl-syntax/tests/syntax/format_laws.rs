@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ruleplay_bgl_syntax::{LexemeKind, format, parse};
+use ruleplay_bgl_syntax::{LexemeKind, format, lexemes, parse};
 use ruleplay_core::Rng;
 
 use crate::{bundled_games, tree};
@@ -48,7 +48,7 @@ fn mangled(text: &str, rng: &mut Rng) -> String {
     let (mut mangled, mut end) = (String::new(), 0);
     let (rarity, sorts) = (1 + rng.below(12), [4, 11, 16][rng.below(3) as usize]);
     let mut after_comment = false;
-    for lexeme in parse(text).lexemes(text) {
+    for lexeme in lexemes(text, &parse(text)) {
         let is_kept = after_comment || rng.below(rarity) > 0;
         let gap = &text[end..lexeme.span.start as usize];
         mangled += if is_kept { gap } else { GAPS[rng.below(sorts) as usize] };

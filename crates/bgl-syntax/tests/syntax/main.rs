@@ -1,3 +1,4 @@
+mod contextual;
 mod errors;
 mod expected;
 mod format;

@@ -60,6 +60,7 @@ fn expressions_group_as_the_grammar_says() {
         ("a -1", "[a Subtract 1]"),
         ("-2147483648 <= 2147483647", "[-2147483648 LessOrEqual 2147483647]"),
         ("f(1, g(x)).a[1, 2].b", "[[f 1 [g x]] +3]"),
+        ("MIN(a, MAX(-1, b)) + ABS(a)", "[[MIN a [MAX -1 b]] Add [ABS a]]"),
         ("(IF a > b THEN a ELSE b % 2)", "[if [a Greater b] a [b Remainder 2]]"),
         ("^LINE /* c */ >= // c\n größe_名前", "[LINE GreaterOrEqual größe_名前]"),
         ("स्थिति\u{a0}==\u{3000}e\u{301}", "[स्थिति Equal e\u{301}]"),
@@ -139,16 +140,6 @@ fn line_ends_mean_nothing() {
     let [Declaration::Token(token)] = &game.declarations[..] else { panic!() };
     assert_eq!(token.look.caption.as_ref().unwrap().value, "two\nlines");
     assert_eq!(game.rules.actions.len(), 1);
-}
-
-#[test]
-fn an_old_game_may_use_new_words_as_names() {
-    let game = tree("GAME GRID PLAYERS 2 FIELD LINE { AT } FIELD AT RULES { COUNT = LINE.ELSE }");
-    assert_eq!(game.name.text, "GRID");
-    assert!(
-        matches!(&game.rules.actions[0].kind, ActionKind::Assign { target, .. } if target.name.text == "COUNT")
-    );
-    assert!(parse("GAME T PLAYERS 2 FIELD LINE RULES { END GAME  REPEAT 2 { } }").has_errors());
 }
 
 #[test]

@@ -10,18 +10,16 @@ mod wrapping;
 
 use ruleplay_bgl::Settings;
 use ruleplay_bgl_front::share_choices;
-use ruleplay_core::{Seed, Source};
+use ruleplay_core::Source;
 
 use crate::{Messages, Syntax, as_meant};
+pub use overflow::Leg;
 use wrapping::Wrapper;
 
 /// Each rewritten operation costs a compilation and a replay. After so many, all are rewritten.
 const ONE_BY_ONE: usize = 32;
 /// Rewriting all can copy an operation, which then needs its own turn.
 const ALL_AT_ONCE: usize = 4;
-
-/// A stretch of a game, with the seed of its chance. The first one also sets the game up.
-pub type Leg<'a> = (Seed, &'a [String]);
 
 /// What has been done to a text so far.
 #[derive(Clone, Debug, Default)]

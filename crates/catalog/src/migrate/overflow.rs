@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use ruleplay_bgl::{BglGame, Settings, compile};
-use ruleplay_core::{Game, Inspect, Match, Profile, Rng, Source, Span, Status, random_move};
+use ruleplay_core::{Game, Inspect, Match, Profile, Rng, Seed, Source, Span, Status, random_move};
 
-use super::Leg;
+/// A stretch of a game, with the seed of its chance. The first one also sets the game up.
+pub type Leg<'a> = (Seed, &'a [String]);
 
 /// The random games stop after so many steps of the interpreter, which is some 50 ms.
 const STEPS: u64 = 2_000_000;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ruleplay_bgl_syntax::ast::{
     Action, ActionKind, Declaration, Expr, ExprKind, Int, Operator, Query, Target,
 };
-use ruleplay_bgl_syntax::{Lexeme, LexemeKind, parse, reserved_words};
+use ruleplay_bgl_syntax::{Lexeme, LexemeKind, lexemes, parse};
 use ruleplay_core::Span;
 
 use super::text::Edits;
@@ -52,7 +52,7 @@ impl Wrapper {
     /// Rewrites the smallest operation that holds `place`, or with no place all of them.
     pub fn wrap(&mut self, text: &str, place: Option<Span>) -> Option<String> {
         let parsed = parse(text);
-        let mut lexemes = parsed.lexemes(text);
+        let mut lexemes = lexemes(text, &parsed);
         lexemes.retain(|it| it.kind != LexemeKind::Comment);
         let mut edits = Edits::default();
         if self.prefix.is_empty() {
@@ -86,7 +86,6 @@ impl Wrapper {
             sites = vec![sites.into_iter().min_by_key(|(span, _)| span.range().len())?];
         }
         sites.into_iter().for_each(|(span, site)| writer.rewrite(span, site));
-        writer.escape_names();
         let mut edits = writer.edits;
         let helpers = self.missing_helpers(edits.added_text());
         edits.open(rules.start, helpers);
@@ -247,26 +246,11 @@ impl<'a> Writer<'a> {
         self.edits.replace(Span { start: if is_blank { at } else { sign.start }, ..sign }, with);
     }
 
-    /// A text that has a newer word as a name is read without such words, `DEFINE` among them.
-    fn escape_names(&mut self) {
-        for lexeme in self.lexemes {
-            if self.needs_escape(lexeme) {
-                self.edits.open(lexeme.span.start, "^");
-            }
-        }
-    }
-
-    fn needs_escape(&self, lexeme: &Lexeme) -> bool {
-        let word = &self.text[lexeme.span.range()];
-        lexeme.kind == LexemeKind::Name && reserved_words().any(|it| it == word)
-    }
-
     /// On one line, and without comments.
     fn copy(&self, start: u32, end: u32) -> String {
         let (mut copy, mut at) = (String::new(), start);
         for lexeme in self.within(Span { start, end }) {
             copy += if at < lexeme.span.start && !copy.is_empty() { " " } else { "" };
-            copy += if self.needs_escape(lexeme) { "^" } else { "" };
             copy += &self.text[lexeme.span.range()];
             at = lexeme.span.end;
         }

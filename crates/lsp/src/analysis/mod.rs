@@ -10,7 +10,7 @@ mod walk;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use ruleplay_bgl_syntax::{Lexeme, LexemeKind, parse};
+use ruleplay_bgl_syntax::{Lexeme, LexemeKind, lexemes, parse};
 use ruleplay_core::Span;
 
 pub struct Analysis {
@@ -117,7 +117,7 @@ impl Mention {
 impl Analysis {
     pub fn of(text: String) -> Analysis {
         let parsed = parse(&text);
-        let lexemes = parsed.lexemes(&text).into_iter();
+        let lexemes = lexemes(&text, &parsed).into_iter();
         let (comments, code) = lexemes.partition(|it| it.kind == LexemeKind::Comment);
         let (mentions, scopes) = walk::names(&parsed.game);
         let own_names = ruleplay_bgl_front::own_names(&parsed.game);

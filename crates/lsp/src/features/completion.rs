@@ -8,7 +8,7 @@ use gen_lsp_types::{
 };
 use ruleplay_bgl_ir::Builtin;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_syntax::{Expected, LexemeKind, Names, expected_after, is_name, reserved_words};
+use ruleplay_bgl_syntax::{Expected, LexemeKind, Names, expected_after, is_name, keywords};
 use ruleplay_core::Span;
 
 use crate::analysis::classes::Classes;
@@ -82,7 +82,7 @@ fn expected_at(analysis: &Analysis, typed: Span) -> Expected {
     }
     expected_after(&analysis.text[..typed.start as usize]).unwrap_or_else(|| match last {
         Some(at) if analysis.sign(at) == "." => names(&[Names::Attributes]),
-        _ => Expected { words: reserved_words().collect(), ..names(&[Names::Values]) },
+        _ => Expected { words: keywords().collect(), ..names(&[Names::Values]) },
     })
 }
 
@@ -124,7 +124,12 @@ impl<'a> Offers<'a> {
                     |name| matches!(name, "me" | "currentPlayer" | "this"),
                 ),
                 Names::Actions => self.add_own(|it| it.makes() == Some(Thing::Action)),
-                Names::Boards => self.add_own(|it| it.makes() == Some(Thing::Board)),
+                Names::Kinds => self.add_own(|it| {
+                    matches!(
+                        it.makes(),
+                        Some(Thing::Board | Thing::Token | Thing::Card | Thing::List)
+                    )
+                }),
                 Names::Tokens => self.add_own(|it| it.makes() == Some(Thing::Token)),
                 Names::Cards => self.add_own(|it| it.makes() == Some(Thing::Card)),
                 Names::Lists => self.add_own(|it| it.makes() == Some(Thing::List)),

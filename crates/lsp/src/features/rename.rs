@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gen_lsp_types::{
     Position, Range, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
-use ruleplay_bgl_syntax::{is_name, reserved_words};
+use ruleplay_bgl_syntax::{is_name, is_reserved};
 
 use super::edit_of;
 use crate::analysis::{Analysis, Mention, Role, Space, Thing};
@@ -55,7 +55,7 @@ fn check_spelling(written: &str) -> Result<(), Refusal> {
         let why = "a name starts with a letter or `_`, and goes on with letters, digits and `_`";
         return Err(Refusal::because(why));
     }
-    if reserved_words().any(|word| word == written) {
+    if is_reserved(written) {
         let why = format!("`{written}` is a word of BGL: choose another name, or `^{written}`");
         return Err(Refusal::because(why));
     }

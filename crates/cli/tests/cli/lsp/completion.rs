@@ -1,4 +1,4 @@
-use ruleplay_bgl_syntax::{LexemeKind, parse};
+use ruleplay_bgl_syntax::{LexemeKind, lexemes, parse};
 use ruleplay_catalog::bundled;
 
 use super::{Editor, game};
@@ -84,7 +84,7 @@ fn each_attribute_in_the_bundled_games_is_offered_where_it_is_read() {
     let mut editor = Editor::new();
     for game in bundled().into_iter().filter(|game| game.format == ruleplay_catalog::Format::Bgl) {
         let text = game.text;
-        for name in parse(text).lexemes(text).iter().filter(|it| it.kind == LexemeKind::Name) {
+        for name in lexemes(text, &parse(text)).iter().filter(|it| it.kind == LexemeKind::Name) {
             let (before, rest) = text.split_at(name.span.start as usize);
             let is_assigned = text[name.span.end as usize..].starts_with(" = ")
                 || before.rsplit(' ').nth(1) == Some("AS");

@@ -1,4 +1,4 @@
-use ruleplay_bgl_syntax::{LexemeKind, parse};
+use ruleplay_bgl_syntax::{LexemeKind, lexemes, parse};
 use ruleplay_catalog::{Format, bundled};
 use serde_json::{Value, json};
 
@@ -35,7 +35,8 @@ fn what_would_change_the_meaning_is_refused() {
         ("‸a = 0", "2a", "a name starts with"),
         ("‸a = 0", "a b", "a name starts with"),
         ("‸a = 0", "", "a name starts with"),
-        ("‸a = 0", "LINE", "is a word of BGL"),
+        ("‸a = 0", "TURN", "is a word of BGL"),
+        ("‸a = 0\nSETUP { DEAL a FROM b TO c }", "ALL", "means something else"),
         ("‸a = 0", "north", "is built in"),
         ("TOKEN T { ‸a = 0 }", "owner", "is built in"),
         ("‸a = 0\nFIELD b", "b", "is taken, on line 4"),
@@ -57,6 +58,8 @@ fn what_would_change_the_meaning_is_refused() {
     for declarations in ["b = 0\nDEFINE f(‸a) = a", "‸a = 0\nTOKEN b { b = 0 }\nACTION b { }"] {
         renamed(&mut editor, &game(declarations, ""), "b").unwrap();
     }
+    let counted = renamed(&mut editor, &game("‸a = 0", "a = COUNT(FIELD) + a"), "COUNT");
+    assert_eq!(counted.unwrap(), game("COUNT = 0", "COUNT = COUNT(FIELD) + COUNT"));
 }
 
 #[test]
@@ -64,8 +67,8 @@ fn the_bundled_games_play_the_same_with_every_name_changed() {
     let mut editor = Editor::new();
     for game in bundled().into_iter().filter(|game| game.format == Format::Bgl) {
         let (mut text, mut kept) = (game.text.to_owned(), Vec::new());
-        for at in 0..parse(game.text).lexemes(game.text).len() {
-            let lexeme = parse(&text).lexemes(&text)[at];
+        for at in 0..lexemes(game.text, &parse(game.text)).len() {
+            let lexeme = lexemes(&text, &parse(&text))[at];
             let (before, rest) = text.split_at(lexeme.span.start as usize);
             let name = (before.ends_with('.'), text[lexeme.span.range()].to_owned());
             if lexeme.kind != LexemeKind::Name || name.1.starts_with('ñ') || kept.contains(&name) {

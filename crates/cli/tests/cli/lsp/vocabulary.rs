@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ruleplay_bgl_ir::Builtin;
-use ruleplay_bgl_syntax::reserved_words;
+use ruleplay_bgl_syntax::keywords;
 use serde_json::Value;
 
 use super::{Editor, game};
@@ -20,7 +20,7 @@ fn built_in_values() -> BTreeSet<&'static str> {
 #[test]
 fn every_word_and_built_in_has_help() {
     let mut editor = Editor::new();
-    let words = reserved_words().map(|word| format!("‸{word}"));
+    let words = keywords().map(|word| format!("‸{word}"));
     let values = built_in_values().into_iter().map(|name| format!("x = ‸{name}"));
     let attributes = Builtin::all_named().map(|(name, ..)| format!("x = x.‸{name}"));
     for written in words.chain(values).chain(attributes) {
@@ -47,6 +47,6 @@ fn the_textmate_grammar_has_the_same_words() {
         words.sort_unstable();
         words
     };
-    assert_eq!(words_of("words"), Vec::from_iter(reserved_words().collect::<BTreeSet<_>>()));
+    assert_eq!(words_of("words"), Vec::from_iter(keywords()));
     assert_eq!(words_of("built-ins"), Vec::from_iter(built_in_values()));
 }

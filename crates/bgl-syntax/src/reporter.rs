@@ -8,7 +8,7 @@ use ruleplay_core::{Diagnostic, Severity, Span, printable};
 pub const MAX_ERRORS: usize = 50;
 
 #[derive(Default)]
-pub struct Report {
+pub struct Reporter {
     /// The first token past the limit, at which the lexer stopped.
     pub too_long: Option<Span>,
     diagnostics: Vec<Diagnostic>,
@@ -18,7 +18,7 @@ pub struct Report {
     last_resorts: Vec<(Diagnostic, Range<u32>)>,
 }
 
-impl Report {
+impl Reporter {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
         *count += 1;

@@ -1,0 +1,192 @@
+//! A game, and what it declares.
+
+use super::{Block, Expr, Int, Name, Text};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Game {
+    pub name: Name,
+    pub players: Players,
+    pub declarations: Vec<Declaration>,
+    pub rules: Block,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Players {
+    pub fewest: Int,
+    /// The same as `fewest` where no range is given.
+    pub most: Int,
+    pub variables: Vec<Variable>,
+    pub decks: Vec<Deck>,
+    pub setups: Vec<PlayerSetup>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayerSetup {
+    pub seat: Int,
+    pub look: Look,
+    pub block: Block,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Look {
+    pub caption: Option<Text>,
+    pub color: Option<Text>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Size {
+    Int(Int),
+    Option(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Declaration {
+    Variable(Variable),
+    Deck(Deck),
+    Option { name: Name, default: Int },
+    Names { name: Name, members: Vec<(Name, Look)> },
+    Setup(Block),
+    Token(Token),
+    Field(Field),
+    Board(Board),
+    Card(Card),
+    Define(Define),
+    Action(NamedAction),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub secret: bool,
+    pub name: Name,
+    pub initial: Initial,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Initial {
+    Int(Int),
+    /// `a.b.c`: at least one name.
+    Path(Vec<Name>),
+    /// `EACH Suit`
+    EachName(Name),
+    /// `EACH 1 TO 13`
+    EachNumber(Size, Size),
+    /// The parser reported an error here.
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deck {
+    pub visibility: Visibility,
+    pub name: Name,
+    /// Each listing, with its number of copies if one is written.
+    pub cards: Vec<(Option<Int>, Name)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    Public,
+    Protected,
+    Private,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Token {
+    pub name: Name,
+    pub look: Look,
+    pub limit: Option<Size>,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: Name,
+    pub look: Look,
+    pub at: Option<(Int, Int)>,
+    pub neighbours: Vec<Name>,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board {
+    pub name: Name,
+    pub look: Look,
+    pub shape: Shape,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Grid { hex: bool, width: Size, height: Size, filter: Option<Expr> },
+    Track { ring: bool, length: Size },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Card {
+    pub name: Name,
+    pub look: Look,
+    pub variables: Vec<Variable>,
+    pub action: Option<Block>,
+    /// `None` also for `CONDITION ()`.
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Define {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedAction {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub body: Block,
+}
+
+impl Game {
+    /// The blocks that are within no other, in the order of the text.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let declared = self.declarations.iter().filter_map(|it| it.code().0);
+        self.players.setups.iter().map(|setup| &setup.block).chain(declared).chain([&self.rules])
+    }
+
+    /// The players' variables, and then those of each declaration.
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.players
+            .variables
+            .iter()
+            .chain(self.declarations.iter().flat_map(Declaration::variables))
+    }
+}
+
+impl Declaration {
+    /// Its actions, and the expression that it has outside them.
+    pub fn code(&self) -> (Option<&Block>, Option<&Expr>) {
+        use Declaration::*;
+        match self {
+            Setup(body) | Action(NamedAction { body, .. }) => (Some(body), None),
+            Card(card) => (card.action.as_ref(), card.condition.as_ref()),
+            Define(define) => (None, Some(&define.body)),
+            Board(board) => match &board.shape {
+                Shape::Grid { filter, .. } => (None, filter.as_ref()),
+                Shape::Track { .. } => (None, None),
+            },
+            Variable(_) | Deck(_) | Option { .. } | Names { .. } | Token(_) | Field(_) => {
+                (None, None)
+            }
+        }
+    }
+
+    pub fn variables(&self) -> &[Variable] {
+        use Declaration::*;
+        match self {
+            Variable(variable) => std::slice::from_ref(variable),
+            Token(token) => &token.variables,
+            Field(field) => &field.variables,
+            Board(board) => &board.variables,
+            Card(card) => &card.variables,
+            Deck(_) | Option { .. } | Names { .. } | Setup(_) | Define(_) | Action(_) => &[],
+        }
+    }
+}
