@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use ruleplay_bgl_syntax::{format, parse};
-use ruleplay_catalog::{Engine, Format, Input, Options, Syntax, as_meant, with_game};
+use ruleplay_catalog::{Engine, Format, Input, Options, Syntax, normalise, with_game};
 use ruleplay_core::Source;
 use ruleplay_fuzz::{bgl, laws};
 
@@ -36,7 +36,7 @@ fn formats(text: &str) {
 
     // Nor does the mending of pasted text find more than blanks to change in a sound one.
     let source = Source::new("rules.bgl", text);
-    let meant = laws::explained(|messages| as_meant(&source, Syntax::Bgl, messages)).unwrap();
+    let meant = laws::explained(|messages| normalise(&source, Syntax::Bgl, messages)).unwrap();
     let end = |text: &str| without_blanks(text.trim_end_matches('\u{1a}'));
     assert_eq!(end(meant.text()), end(text));
 }

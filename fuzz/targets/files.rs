@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
 use ruleplay_catalog::{
-    Engine, Format, Input, Messages, Options, Record, Syntax, as_meant, read_lines, read_text,
+    Engine, Format, Input, Messages, Options, Record, Syntax, normalise, read_lines, read_text,
     with_game,
 };
 use ruleplay_core::Source;
@@ -41,7 +41,7 @@ fn read(bytes: &[u8]) -> Option<Source> {
 
 /// Mending moves nothing. Sound JSON stays as it is, and JSON may be mended twice.
 fn pasted(source: &Source, syntax: Syntax) {
-    let meant = |source: &Source| laws::explained(|messages| as_meant(source, syntax, messages));
+    let meant = |source: &Source| laws::explained(|messages| normalise(source, syntax, messages));
     let (text, mended) = (source.text(), meant(source));
     if syntax == Syntax::Json && serde_json::from_str::<serde_json::Value>(text).is_ok() {
         assert_eq!(mended.as_ref().map(Source::text), Some(text));

@@ -9,7 +9,7 @@ use crate::input::ends_in;
 use crate::namesake::{names, refuse_namesake};
 use crate::paste::inside_fence;
 use crate::text::{tidy, unreadable};
-use crate::{Messages, Syntax, as_meant, read_text};
+use crate::{Messages, Syntax, normalise, read_text};
 
 /// The name and text of each file in `games/format-war/`.
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/decks.rs"));
@@ -96,7 +96,7 @@ impl DeckText {
     pub fn read(&self, settings: &Settings, messages: &mut Messages) -> Option<Entrant> {
         let (deck, first_file, text) = match self {
             DeckText::File(written) => {
-                let source = &as_meant(written, Syntax::Deck, messages)?;
+                let source = &normalise(written, Syntax::Deck, messages)?;
                 let reading = read_deck(source, settings);
                 messages.add_about(source, reading.diagnostics);
                 (reading.deck?, written, source.text().to_owned())
@@ -119,7 +119,7 @@ fn read_pair(
     settings: &Settings,
     messages: &mut Messages,
 ) -> Option<Deck> {
-    let buffer = &as_meant(buffer, Syntax::Deck, messages)?;
+    let buffer = &normalise(buffer, Syntax::Deck, messages)?;
     let rules = &Source::new(rules.name(), tidy(rules.text()));
     let mut reading = read_author_files(rules, buffer, settings);
     // Any line can be a rule, so a fence is one only in a file that makes no sense otherwise.

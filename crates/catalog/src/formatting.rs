@@ -5,11 +5,11 @@ use ruleplay_core::Source;
 
 use crate::paste::fenced_block;
 use crate::text::tidy;
-use crate::{Messages, Syntax, as_meant};
+use crate::{Messages, Syntax, normalise};
 
 /// The text laid out tidily, with `\n` and straight quotes. A fence, and all that is round it, stays.
 pub fn format_bgl(source: &Source, messages: &mut Messages) -> Option<String> {
-    let meant = as_meant(source, Syntax::Bgl, messages)?;
+    let meant = normalise(source, Syntax::Bgl, messages)?;
     let formatted = ruleplay_bgl_syntax::format(meant.text());
     let formatted = formatted.map_err(|errors| messages.add_about(&meant, errors)).ok()?;
     // These say why some lines were left as they are.

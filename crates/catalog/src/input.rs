@@ -8,7 +8,7 @@ use ruleplay_core::{Diagnostic, Source};
 use crate::namesake::refuse_namesake;
 use crate::text::{similar_file, tidy, unreadable};
 use crate::{
-    DeckText, Messages, Opened, Options, Record, Syntax, as_meant, baba, bgl, bundled, keke,
+    DeckText, Messages, Opened, Options, Record, Syntax, baba, bgl, bundled, keke, normalise,
     read_text, war,
 };
 
@@ -73,7 +73,7 @@ impl Input {
         if format != Format::FormatWar {
             return Some(Input::Text(format, source));
         }
-        let source = as_meant(&source, Syntax::Json, messages)?;
+        let source = normalise(&source, Syntax::Json, messages)?;
         if Set::is_meant_by(source.text()) {
             return Some(Input::Text(Format::Keke, source));
         } else if Record::is_meant_by(source.text()) {
@@ -88,7 +88,7 @@ impl Input {
             Input::Text(Format::Keke, source) => keke::open(source, options, messages),
             _ if options.level.is_some() => messages.accept(Err(no_levels())),
             Input::Text(format, source) => {
-                let source = &as_meant(source, format.syntax(), messages)?;
+                let source = &normalise(source, format.syntax(), messages)?;
                 match format {
                     Format::Bgl => bgl::open(source, options, messages),
                     Format::Baba => baba::open(source, options, messages),

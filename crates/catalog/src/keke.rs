@@ -6,10 +6,10 @@ use ruleplay_baba::keke::{Entry, Level, Set};
 use ruleplay_core::{Diagnostic, Goal, Match, Puzzle, SeatResult, Source, Status};
 
 use crate::baba::refuse_choices;
-use crate::{AnyGame, Messages, Opened, Options, Syntax, as_meant};
+use crate::{AnyGame, Messages, Opened, Options, Syntax, normalise};
 
 pub fn read_set(source: &Source, messages: &mut Messages) -> Option<Set> {
-    let source = &as_meant(source, Syntax::Json, messages)?;
+    let source = &normalise(source, Syntax::Json, messages)?;
     about(source, Set::read(source), messages)
 }
 

@@ -40,7 +40,7 @@ pub use lines::read_lines;
 pub use message::{Message, Messages};
 pub use migrate::Leg;
 pub use namesake::{as_typed_here, refuse_namesake};
-pub use paste::{MAX_JSON_VALUES, Syntax, as_meant, moves_as_meant};
+pub use paste::{MAX_JSON_VALUES, Syntax, normalise, normalise_moves};
 pub use record::Record;
 pub use saved::Saved;
 pub use text::{MAX_FILE_BYTES, read_text};

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 
-use crate::moves_as_meant;
+use crate::normalise_moves;
 use crate::text::encoding_of;
 
 const LONGEST_LINE: u64 = 1 << 20;
@@ -31,7 +31,7 @@ pub fn read_lines(mut input: impl BufRead) -> impl Iterator<Item = io::Result<St
             return Err(io::Error::other("the line has over 1 MiB"));
         }
         let encoding = wide.unwrap_or_else(|| encoding_of(&bytes).0);
-        let text = moves_as_meant(&encoding.decode_without_bom_handling(&bytes).0);
+        let text = normalise_moves(&encoding.decode_without_bom_handling(&bytes).0);
         Ok((!bytes.is_empty()).then(|| text.lines().map(str::to_owned).collect::<Vec<_>>()))
     };
     std::iter::from_fn(move || next_line().transpose()).flat_map(|read| match read {

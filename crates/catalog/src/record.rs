@@ -9,7 +9,7 @@ use crate::migrate::{Leg, Migration, keep_meaning};
 use crate::text::tidy;
 use crate::{
     AnyGame, DeckText, Destination, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options,
-    Syntax, as_meant, with_game,
+    Syntax, normalise, with_game,
 };
 
 const FORMAT: &str = "ruleplay-record";
@@ -119,7 +119,7 @@ impl Record {
     }
 
     pub fn read(source: &Source, messages: &mut Messages) -> Option<Record> {
-        let source = &as_meant(source, Syntax::Json, messages)?;
+        let source = &normalise(source, Syntax::Json, messages)?;
         Record::parse(source).map_err(|error| messages.add_about(source, [error])).ok()
     }
 

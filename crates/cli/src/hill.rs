@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ruleplay_catalog::{
-    DeckText, Destination, Entrant, Messages, Replace, Syntax, Unwritten, as_meant, read_text,
+    DeckText, Destination, Entrant, Messages, Replace, Syntax, Unwritten, normalise, read_text,
 };
 use ruleplay_core::{Diagnostic, Severity, Source};
 use ruleplay_format_war::Settings;
@@ -108,7 +108,7 @@ fn contents(path: &Path, messages: &mut Messages) -> Result<Option<String>, Fail
     if !path.exists() {
         return Ok(None);
     }
-    let source = read_text(path, messages).and_then(|it| as_meant(&it, Syntax::Json, messages));
+    let source = read_text(path, messages).and_then(|it| normalise(&it, Syntax::Json, messages));
     let source = source.ok_or_else(|| Failure::Refused(std::mem::take(messages)))?;
     Ok(Some(source.text().to_owned()).filter(|text| !text.trim().is_empty()))
 }

@@ -1,7 +1,7 @@
 //! A game that is played from a line of moves and then by bots, and the report of where it stands.
 
 use console::style;
-use ruleplay_catalog::{Record, moves_as_meant};
+use ruleplay_catalog::{Record, normalise_moves};
 use ruleplay_core::{Diagnostic, FullGame, IllegalMove, Match, Outcome, Seed, Status};
 use ruleplay_lab::DEFAULT_CAP;
 use ruleplay_search::seats::{Bot, Lineup, Players};
@@ -49,7 +49,7 @@ impl MovesArgs {
             None => args.seed_if(true, "the seats' play has chance")?,
         };
         let earlier = past.iter().flat_map(|past| &past.moves).map(String::as_str);
-        let moves = moves_as_meant(&self.moves);
+        let moves = normalise_moves(&self.moves);
         let names: Vec<_> = earlier.chain(game.split_moves(&moves)).collect();
         let mut playthrough = Playthrough::start(game, &lineup, seed);
         playthrough.play(&names);

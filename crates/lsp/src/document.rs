@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gen_lsp_types::{Location, Position, Range, Uri};
 use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
-use ruleplay_catalog::{DeckText, Format, Messages, Syntax, as_meant};
+use ruleplay_catalog::{DeckText, Format, Messages, Syntax, normalise};
 use ruleplay_core::{Source, Span};
 
 use crate::analysis::Analysis;
@@ -83,7 +83,7 @@ impl Document {
 
     fn meant(&self) -> &Meant {
         self.meant.get_or_init(|| {
-            let meant = as_meant(&self.source(), Syntax::Bgl, &mut Messages::default());
+            let meant = normalise(&self.source(), Syntax::Bgl, &mut Messages::default());
             let text = meant.as_ref().map_or(&self.text[self.marks().1..], Source::text);
             Meant { analysis: Analysis::of(text.to_owned()), lines: LineIndex::new(text) }
         })

@@ -130,7 +130,7 @@ impl State {
     }
 
     fn split(&self, line: &str) -> Vec<String> {
-        let line = ruleplay_catalog::moves_as_meant(line);
+        let line = ruleplay_catalog::normalise_moves(line);
         let names = with_game!(&self.any, it => it.game().split_moves(&line));
         names.into_iter().map(str::to_owned).collect()
     }

@@ -12,7 +12,7 @@ use ruleplay_bgl::Settings;
 use ruleplay_bgl_front::share_choices;
 use ruleplay_core::Source;
 
-use crate::{Messages, Syntax, as_meant};
+use crate::{Messages, Syntax, normalise};
 pub use overflow::Leg;
 use wrapping::Wrapper;
 
@@ -54,7 +54,7 @@ impl Migration {
 
 /// `change` gets the text as the compiler would. One that it leaves alone stays as it was stored.
 fn rewritten(source: &Source, change: impl FnOnce(String) -> String) -> Source {
-    let Some(meant) = as_meant(source, Syntax::Bgl, &mut Messages::default()) else {
+    let Some(meant) = normalise(source, Syntax::Bgl, &mut Messages::default()) else {
         return source.clone();
     };
     match change(meant.text().to_owned()) {

@@ -38,7 +38,7 @@ pub enum Syntax {
 }
 
 /// The text as its author meant it.
-pub fn as_meant(source: &Source, syntax: Syntax, messages: &mut Messages) -> Option<Source> {
+pub fn normalise(source: &Source, syntax: Syntax, messages: &mut Messages) -> Option<Source> {
     if source.text().len() as u64 > MAX_FILE_BYTES {
         return messages.accept(Err(too_large(source.name())));
     }
@@ -69,7 +69,7 @@ pub(crate) fn inside_fence(source: &Source, messages: &mut Messages) -> Option<(
 }
 
 /// Typed or pasted moves, without fence lines and with plain spaces.
-pub fn moves_as_meant(text: &str) -> String {
+pub fn normalise_moves(text: &str) -> String {
     let text = tidy(text);
     let lines = text.split_inclusive('\n').filter(|line| !fence::is_fence(line));
     let is_space = |c| is_odd_space(c) || INVISIBLE.contains(&c);

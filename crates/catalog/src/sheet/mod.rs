@@ -15,7 +15,7 @@ use std::path::Path;
 use ruleplay_core::{Diagnostic, Source};
 
 use crate::input::ends_in;
-use crate::{MAX_FILE_BYTES, Messages, Syntax, as_meant, read_text};
+use crate::{MAX_FILE_BYTES, Messages, Syntax, normalise, read_text};
 use attributes::Values;
 
 /// With these, the largest sheet stays within every limit of BGL.
@@ -67,7 +67,7 @@ pub fn read_cards_file(path: &Path, messages: &mut Messages) -> Option<Cards> {
 
 /// The declarations are valid between any game's `PLAYERS` and `RULES`.
 pub fn read_cards(source: &Source, messages: &mut Messages) -> Option<Cards> {
-    let source = &as_meant(source, Syntax::Sheet, messages)?;
+    let source = &normalise(source, Syntax::Sheet, messages)?;
     let mut report = Report::default();
     let cards = read(source, &mut report);
     messages.add_about(source, report.0);

@@ -3,7 +3,7 @@
 
 use ruleplay_catalog::{
     DeckText, Engine, Format, Input, MAX_FILE_BYTES, MAX_JSON_VALUES, Messages, Options, Record,
-    Syntax, as_meant, read_lines,
+    Syntax, normalise, read_lines,
 };
 use ruleplay_core::Source;
 
@@ -11,7 +11,7 @@ use crate::said;
 
 fn meant(text: &str, syntax: Syntax) -> (Option<String>, String) {
     let mut messages = Messages::default();
-    let source = as_meant(&Source::new("a", text), syntax, &mut messages);
+    let source = normalise(&Source::new("a", text), syntax, &mut messages);
     (source.map(|source| source.text().to_owned()), said(&messages))
 }
 

@@ -297,7 +297,7 @@ fn solve_for_several<G: FullGame>(
 
 fn play_given_moves<'a, G: FullGame>(game: &'a G, args: &Args) -> Result<Match<&'a G>, Diagnostic> {
     let mut play = Match::new(game, 0);
-    let moves = ruleplay_catalog::moves_as_meant(args.moves.as_deref().unwrap_or_default());
+    let moves = ruleplay_catalog::normalise_moves(args.moves.as_deref().unwrap_or_default());
     play.apply_named(game.split_moves(&moves)).map_err(|it| refused_move(&play, it))?;
     Ok(play)
 }
