@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use ruleplay_core::{Diagnostic, Source, closest};
 
 use crate::Messages;
@@ -98,12 +99,10 @@ pub(crate) fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Optio
         let why = format!("is in the encoding {encoding}, but line {line} has bytes that are not");
         return messages.accept(Err(refusal(&why)));
     }
-    if encoding == WINDOWS_1252 {
-        let line = line_of(|c| !c.is_ascii());
-        let guess = format!(
-            "line {line} of `{name}` is not UTF-8, so the file was read as Windows-1252 \
-             (Western European)"
-        );
+    if encoding.output_encoding() != UTF_8 {
+        let (line, encoding) = (line_of(|c| !c.is_ascii()), encoding.name());
+        let guess =
+            format!("line {line} of `{name}` is not UTF-8, so the file was read as {encoding}");
         let hint = format!("if letters look wrong, {SAVE_AS_TEXT}");
         messages.add(Diagnostic::warning(None, guess).hint(hint));
     }
@@ -112,23 +111,17 @@ pub(crate) fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Optio
 
 /// The encoding, and the length of its byte order mark.
 pub(crate) fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0))
-}
-
-/// The encoding of a file with no byte order mark.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Rules are mostly ASCII, of which UTF-16 makes every other byte zero.
-    let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    if even.max(odd) > bytes.len() / 4 {
-        return if odd > even { UTF_16LE } else { UTF_16BE };
-    }
-    // Other encodings seldom form UTF-8 by accident, so a file with more of it than of stray bytes
-    // is damaged UTF-8, and reading it as anything else would spoil the rest.
-    let (mut characters, mut strays) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        characters += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        strays += usize::from(!chunk.invalid().is_empty());
-    }
-    if strays > characters { WINDOWS_1252 } else { UTF_8 }
+    let unmarked = || match bytes {
+        // The detector knows neither UTF-16, nor UTF-8 that is damaged further on.
+        [1..=255, 0, ..] | [.., b'\n', 0] => UTF_16LE,
+        [0, 1..=255, ..] | [.., 0, b'\n'] => UTF_16BE,
+        _ if bytes.is_ascii() || !bytes[..Encoding::utf8_valid_up_to(bytes)].is_ascii() => UTF_8,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A West European domain makes Windows-1252 win where a few accents are all the evidence.
+            detector.guess(Some(b"fr"), Utf8Detection::Deny)
+        }
+    };
+    Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(), 0))
 }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use ruleplay_core::{Diagnostic, Span};
 
-use super::Syntax;
-use super::pieces::{Piece, pieces};
+use super::lexer::{Syntax, Token, tokens};
 
 const MARKS: [&str; 2] = ["```", "~~~"];
 
@@ -65,10 +64,10 @@ fn fences(text: &str, syntax: Syntax) -> Vec<Range<usize>> {
         *end += line.len();
         Some(*end - line.len()..*end)
     });
-    let mut pieces = pieces(text, 0, syntax).peekable();
+    let mut tokens = tokens(text, syntax).peekable();
     let mut is_quoted = |line: &Range<usize>| {
-        while pieces.next_if(|(_, range)| range.end <= line.start).is_some() {}
-        pieces.peek().is_some_and(|(piece, _)| *piece == Piece::Text)
+        while tokens.next_if(|(_, range)| range.end <= line.start).is_some() {}
+        matches!(tokens.peek(), Some((Token::Text, _)))
     };
     let fences = lines.filter(|line| is_fence(&text[line.clone()]));
     fences.skip_while(|line| is_quoted(line)).take(3).collect()

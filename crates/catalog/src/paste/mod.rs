@@ -4,14 +4,15 @@
 //! Each character keeps its line and column, and strings and comments stay as they are.
 
 mod fence;
-mod pieces;
+mod lexer;
 
 use ruleplay_core::{Diagnostic, Source, Span};
 
 use crate::text::{tidy, too_large};
 use crate::{MAX_FILE_BYTES, Messages};
 pub(crate) use fence::block as fenced_block;
-use pieces::{Piece, is_curly, pieces};
+pub use lexer::Syntax;
+use lexer::{CURLY_QUOTES, Token, tokens};
 
 /// A value may take two bytes in the file, and a hundred or more in memory.
 pub const MAX_JSON_VALUES: usize = 2_000_000;
@@ -24,20 +25,7 @@ const SOFT_BREAKS: [char; 4] = ['\u{b}', '\u{85}', '\u{2028}', '\u{2029}'];
 /// Web pages leave these in what is copied from them. They have no width.
 const INVISIBLE: [char; 5] = ['\u{ad}', '\u{200b}', '\u{200e}', '\u{200f}', '\u{2060}'];
 
-/// What tells where a text's strings and comments are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    Bgl,
-    Json,
-    /// A Baba level.
-    Grid,
-    /// A `.fw` file, or the buffer of a deck.
-    Deck,
-    /// CSV. Every cell is a string, so only a fence is taken off.
-    Sheet,
-}
-
-/// The text as its author meant it.
+/// The text with plain spaces, straight quotes and no fence.
 pub fn normalise(source: &Source, syntax: Syntax, messages: &mut Messages) -> Option<Source> {
     if source.text().len() as u64 > MAX_FILE_BYTES {
         return messages.accept(Err(too_large(source.name())));
@@ -46,7 +34,10 @@ pub fn normalise(source: &Source, syntax: Syntax, messages: &mut Messages) -> Op
     let mut warnings = Vec::new();
     let mended = fence::block(&text, syntax, &mut warnings).and_then(|block| {
         let mut mended = "\n".repeat(text[..block.start].matches('\n').count());
-        mend(&text[..block.end], block.start, syntax, &mut mended, &mut warnings)?;
+        match syntax {
+            Syntax::Sheet => mended += &text[block],
+            _ => warnings.extend(mend(&text[block.clone()], block.start, syntax, &mut mended)?),
+        }
         Ok(mended)
     });
     let mended = mended.map_err(|error| warnings.push(error)).ok();
@@ -72,76 +63,86 @@ pub(crate) fn inside_fence(source: &Source, messages: &mut Messages) -> Option<(
 pub fn normalise_moves(text: &str) -> String {
     let text = tidy(text);
     let lines = text.split_inclusive('\n').filter(|line| !fence::is_fence(line));
-    let is_space = |c| is_odd_space(c) || INVISIBLE.contains(&c);
-    lines.flat_map(str::chars).map(|c| if is_space(c) { ' ' } else { c }).collect()
+    lines.collect::<String>().replace(is_odd_space, " ")
 }
 
-/// Adds `text[from..]` to `mended`.
+/// Adds `text`, which starts at `offset` in its file, to `mended`. There may be a warning.
 fn mend(
     text: &str,
-    from: usize,
+    offset: usize,
     syntax: Syntax,
     mended: &mut String,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(), Diagnostic> {
-    if syntax == Syntax::Sheet {
-        mended.push_str(&text[from..]);
-        return Ok(());
-    }
+) -> Result<Option<Diagnostic>, Diagnostic> {
+    let place = |start, length| Span::new(offset + start..offset + start + length);
     let (mut values, mut brackets, mut soft_break) = (0, 0, None);
-    for (piece, range) in pieces(text, from, syntax) {
-        let (written, span) = (&text[range.clone()], Span::new(range.clone()));
-        let is_in_quotes = syntax == Syntax::Bgl && matches!(piece, Piece::Text | Piece::CurlyText);
-        if !is_in_quotes && syntax != Syntax::Json {
-            let first = || written.match_indices(SOFT_BREAKS).next();
-            soft_break = soft_break.or_else(|| first().map(|(at, it)| (range.start + at, it)));
+    for (token, range) in tokens(text, syntax) {
+        let (written, rest) = (&text[range.clone()], &text[range.end..]);
+        let first = written.chars().next().unwrap_or_default();
+        let error =
+            |message: &str| Diagnostic::error(place(range.start, first.len_utf8()), message);
+        if syntax != Syntax::Json && !matches!(token, Token::Text | Token::Curly) {
+            let found = || written.match_indices(SOFT_BREAKS).next();
+            soft_break =
+                soft_break.or_else(|| found().map(|(at, it)| place(range.start + at, it.len())));
         }
-        match piece {
-            Piece::Sign(sign @ (',' | '[' | '{')) if syntax == Syntax::Json => {
-                values += 1;
-                brackets += usize::from(sign != ',');
-                if values > MAX_JSON_VALUES || brackets > MAX_JSON_BRACKETS {
-                    let message = "there are too many values: JSON may have up to 2,000,000, of \
-                                   which 200,000 may be lists or objects";
-                    return Err(Diagnostic::error(span, message));
-                }
-                mended.push_str(written);
+        if syntax == Syntax::Json && matches!(first, ',' | '[' | '{') {
+            (values, brackets) = (values + 1, brackets + usize::from(first != ','));
+            if values > MAX_JSON_VALUES || brackets > MAX_JSON_BRACKETS {
+                return Err(error(
+                    "there are too many values: JSON may have up to 2,000,000, of which 200,000 \
+                     may be lists or objects",
+                ));
             }
-            Piece::Sign(c) if INVISIBLE.contains(&c) => {
-                let is_in_word = mended.ends_with(char::is_alphanumeric)
-                    && text[range.end..]
-                        .trim_start_matches(INVISIBLE)
-                        .starts_with(char::is_alphanumeric);
-                if is_in_word && syntax != Syntax::Grid {
-                    let code = u32::from(c);
-                    let message = format!("there is an invisible character here (U+{code:04X})");
-                    return Err(Diagnostic::error(span, message).hint("delete it"));
-                }
-                mended.push(' ');
+        }
+        match token {
+            Token::Sign
+                if INVISIBLE.contains(&first)
+                    && syntax != Syntax::Grid
+                    && mended.ends_with(char::is_alphanumeric)
+                    && rest.trim_start_matches(INVISIBLE).starts_with(char::is_alphanumeric) =>
+            {
+                let message =
+                    format!("there is an invisible character here (U+{:04X})", first as u32);
+                return Err(error(&message).hint("delete it"));
             }
-            Piece::Sign(c) => mended.push(if is_odd_space(c) { ' ' } else { c }),
-            Piece::Comment | Piece::Text => mended.push_str(written),
-            Piece::CurlyText => straighten(written, mended),
-            Piece::UnclearQuote => {
-                let message = "a text has curly quotes, and it is not clear where it ends";
-                let hint = "put straight quotes around it, like \"this\"";
-                return Err(Diagnostic::error(span, message).hint(hint));
+            Token::Sign => mended.push(if is_odd_space(first) { ' ' } else { first }),
+            // Any quotes within it are escaped, and were typed as `\"`.
+            Token::Curly if ends_clearly(written, rest) => {
+                *mended += &written.replace(CURLY_QUOTES, "\"")
             }
+            Token::Curly | Token::Unclosed if written.contains(CURLY_QUOTES) => {
+                return Err(error("a text has curly quotes, and it is not clear where it ends")
+                    .hint("put straight quotes around it, like \"this\""));
+            }
+            Token::Label => {
+                let is_blank = |c| c == '\t' || is_odd_space(c);
+                let value =
+                    written.split_once(':').map_or("", |it| it.1).trim_start_matches(is_blank);
+                let (key, kept) =
+                    (&written[..written.len() - value.len()], value.trim_end_matches(is_blank));
+                let [key, blanks] =
+                    [key, &value[kept.len()..]].map(|it| it.replace(is_odd_space, " "));
+                mended.extend([&key, kept, &blanks]);
+            }
+            Token::Comment | Token::Text | Token::Curly | Token::Unclosed => *mended += written,
         }
     }
-    warnings.extend(soft_break.map(|(at, sign)| {
-        let message = "this is a word processor's line break, which does not end a line here";
-        Diagnostic::warning(Span::new(at..at + sign.len()), message)
-            .hint("delete it, and press Enter in a plain text editor")
-    }));
-    Ok(())
+    Ok(soft_break.map(|span| {
+        Diagnostic::warning(
+            span,
+            "this is a word processor's line break, which does not end a line here",
+        )
+        .hint("delete it, and press Enter in a plain text editor")
+    }))
 }
 
-/// Within a text in curly quotes, the only ones are escaped, and were typed as `\"`.
-fn straighten(text: &str, mended: &mut String) {
-    mended.extend(text.chars().map(|c| if is_curly(c) { '"' } else { c }));
+/// Whether the last quote of `string` closes it. In `“a “b” c”` the second opens one within it.
+fn ends_clearly(string: &str, rest: &str) -> bool {
+    let next_quote = rest.chars().find(|c| CURLY_QUOTES.contains(c) || matches!(c, '"' | '\n'));
+    let is_opener = string.chars().next() == string.chars().next_back() && !string.ends_with('”');
+    !(rest.starts_with(char::is_alphanumeric) || is_opener && matches!(next_quote, Some('”' | '»')))
 }
 
 fn is_odd_space(c: char) -> bool {
-    (c.is_whitespace() && c != '\n' && c != '\t') || c == '\u{feff}'
+    c.is_whitespace() && c != '\n' && c != '\t' || c == '\u{feff}' || INVISIBLE.contains(&c)
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use ruleplay_catalog::{MAX_FILE_BYTES, Messages, read_text};
 
 use crate::said;
@@ -47,8 +48,25 @@ fn windows_1252_is_read_with_a_warning() {
     let (text, said) = read(b"GAME M\xfchle // \x93\xe0\x94\r\nPLAYERS 2\r\n");
     assert_eq!(text.as_deref(), Some(TEXT));
     assert!(
-        said.starts_with("line 1 of `FILE` is not UTF-8, so the file was read as Windows-1252")
+        said.starts_with("line 1 of `FILE` is not UTF-8, so the file was read as windows-1252")
     );
+}
+
+#[test]
+fn other_older_encodings_are_told_from_it() {
+    for (encoding, name) in [
+        (WINDOWS_1252, "é"),
+        (WINDOWS_1252, "Señor"),
+        (WINDOWS_1252, "Voilà, £5 ½ ± °"),
+        (WINDOWS_1252, "Smørrebrød på ø"),
+        (WINDOWS_1251, "Крестики и нолики, игра для двоих"),
+        (SHIFT_JIS, "まるばつゲームは二人で遊びます"),
+    ] {
+        let text = format!("// {name}\nGAME A\n");
+        let (read, said) = read(&encoding.encode(&text).0);
+        assert_eq!(read, Some(text), "{said}");
+        assert!(said.contains(encoding.name()), "{said}");
+    }
 }
 
 #[test]

@@ -202,7 +202,7 @@ impl Sample {
         }
         let warnings =
             stderr.lines().filter(|it| it.starts_with("warning") || it.starts_with("error"));
-        let warnings = warnings.filter(|line| !line.contains("read as Windows-1252"));
+        let warnings = warnings.filter(|line| !line.contains("read as windows-1252"));
         (status, stdout.replace(path, "FILE"), warnings.count())
     }
 }
