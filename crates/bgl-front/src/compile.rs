@@ -11,6 +11,7 @@ use ruleplay_core::{Diagnostic, Severity, Source};
 use crate::declare::{Settings, declare};
 use crate::diagnostics::Diagnostics;
 use crate::looks::looks_of;
+use crate::resolve::Resolution;
 use crate::{cost, flow, kind_check, leaks, lower, publishing, scan, shadow, tautology};
 
 pub struct Compiled {
@@ -43,9 +44,10 @@ fn check(
     report: &mut Diagnostics,
 ) -> Checked {
     report.excuse(&parsed.skipped_names);
-    let uses = scan::Uses::of(&parsed.game);
+    let names = Resolution::of(source.text(), parsed);
+    let uses = scan::Uses::of(&parsed.game, &names);
     let (world, symbols) = declare(&parsed.game, settings, report);
-    let flow = flow::Flow::of(&parsed.game);
+    let flow = flow::Flow::of(&parsed.game, &names);
     let scopes = shadow::Scopes::of(&flow);
     let (mut checked, _) = lower::lower(parsed, &uses, &scopes, world, symbols, report);
     if !report.has_given_up() {

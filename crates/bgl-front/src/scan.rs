@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration};
+use ruleplay_bgl_syntax::ast::{self, Actor};
 
-#[derive(Default)]
+use crate::resolve::{Namespace, Resolution};
+
 pub(super) struct Uses<'a> {
     /// Each variable that is assigned, in the order of the text, with repeats.
     pub assigned: Vec<&'a ast::Name>,
@@ -16,49 +17,26 @@ pub(super) struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    pub fn of(game: &'a ast::Game) -> Uses<'a> {
-        let mut uses = Uses::default();
-        uses.declared(&game.players.variables);
-        let decks = game.players.decks.iter();
-        uses.attributes.extend(decks.map(|deck| deck.name.text.as_str()));
-        game.players.setups.iter().for_each(|setup| uses.block(&setup.block));
-        for declaration in &game.declarations {
-            match declaration {
-                Declaration::Variable(variable) => uses.has_secret_variables |= variable.secret,
-                Declaration::Setup(block) => uses.block(block),
-                Declaration::Action(action) => uses.block(&action.body),
-                Declaration::Token(token) => uses.declared(&token.variables),
-                Declaration::Field(field) => uses.declared(&field.variables),
-                Declaration::Board(board) => uses.declared(&board.variables),
-                Declaration::Card(card) => {
-                    uses.declared(&card.variables);
-                    card.action.iter().for_each(|block| uses.block(block));
-                }
-                _ => {}
-            }
+    pub fn of(game: &'a ast::Game, names: &'a Resolution) -> Uses<'a> {
+        let (mut assigned, mut acts_out_of_turn) = (Vec::new(), false);
+        for block in game.blocks() {
+            block.walk(&mut |action| {
+                let summary = action.summary();
+                let variables = summary.targets.into_iter().filter(|it| it.element.is_none());
+                assigned.extend(variables.map(|target| &target.name));
+                acts_out_of_turn |= summary.actor == Actor::Others;
+            });
         }
-        uses.block(&game.rules);
-        uses.assigned.sort_by_key(|name| name.span);
-        uses
-    }
-
-    fn declared(&mut self, variables: &'a [ast::Variable]) {
-        self.attributes.extend(variables.iter().map(|it| it.name.text.as_str()));
-        self.has_secret_variables |= variables.iter().any(|variable| variable.secret);
-    }
-
-    fn target(&mut self, target: &'a ast::Target) {
-        match target.element {
-            Some(_) => drop(self.attributes.insert(&target.name.text)),
-            None => self.assigned.push(&target.name),
+        assigned.sort_by_key(|name| name.span);
+        let given = names
+            .mentions
+            .iter()
+            .filter(|it| it.namespace == Namespace::Attribute && !it.is_read());
+        Uses {
+            assigned,
+            attributes: given.map(|&it| names.name(it)).collect(),
+            acts_out_of_turn,
+            has_secret_variables: game.variables().any(|variable| variable.secret),
         }
-    }
-
-    fn block(&mut self, block: &'a ast::Block) {
-        block.walk(&mut |action| {
-            action.targets().into_iter().for_each(|target| self.target(target));
-            self.acts_out_of_turn |=
-                matches!(action.kind, ActionKind::ForEveryone(_) | ActionKind::ForPlayer { .. });
-        });
     }
 }

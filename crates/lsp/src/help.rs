@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use ruleplay_bgl_front::{Mention, Namespace};
+use ruleplay_bgl_syntax::{Thing, Usage};
 use ruleplay_core::Span;
 
-use crate::analysis::{Analysis, Mention, Role, Space, Thing};
+use crate::analysis::Analysis;
 
 /// So much of a declaration is shown.
 const MOST_LINES: usize = 12;
@@ -38,10 +40,12 @@ pub fn for_word(word: &str) -> Option<&'static Help> {
     TOPICS.get(word)
 }
 
-pub fn for_built_in(space: Space, name: &str) -> Option<&'static Help> {
-    match space {
-        Space::Attribute => TOPICS.get(format!(".{name}").as_str()),
-        Space::Value | Space::Local(_) if name.starts_with(char::is_lowercase) => TOPICS.get(name),
+pub fn for_built_in(namespace: Namespace, name: &str) -> Option<&'static Help> {
+    match namespace {
+        Namespace::Attribute => TOPICS.get(format!(".{name}").as_str()),
+        Namespace::Value | Namespace::Local(_) if name.starts_with(char::is_lowercase) => {
+            TOPICS.get(name)
+        }
         _ => None,
     }
 }
@@ -52,10 +56,10 @@ pub fn built_in_values() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn for_name(analysis: &Analysis, mention: Mention) -> Option<Help> {
-    let built_in = for_built_in(mention.space, analysis.name(mention.span));
+    let built_in = for_built_in(mention.namespace, analysis.names.name(mention));
     let origin = analysis.origins(mention).first().copied();
     match (origin, built_in) {
-        (Some(origin), Some(built_in)) if mention.space == Space::Attribute => {
+        (Some(origin), Some(built_in)) if mention.namespace == Namespace::Attribute => {
             let Help { code, words } = for_origin(analysis, origin);
             Some(Help {
                 code,
@@ -69,7 +73,7 @@ pub fn for_name(analysis: &Analysis, mention: Mention) -> Option<Help> {
 
 fn for_origin(analysis: &Analysis, origin: Mention) -> Help {
     let item = analysis.item_around(origin.span).unwrap_or(origin.span);
-    let is_heading = origin.role == Role::Assigns || origin.makes() == Some(Thing::Local);
+    let is_heading = !origin.is_declaration() || origin.makes() == Some(Thing::Local);
     let text = &analysis.text[Span { start: comments_above(analysis, item), ..item }.range()];
     let own_line = &analysis.text[..origin.span.start as usize];
     let own_line = own_line.rfind('\n').map_or(0, |at| at + 1).max(item.start as usize);
@@ -113,8 +117,8 @@ fn comments_above(analysis: &Analysis, item: Span) -> u32 {
 
 /// What a declaration or an assignment makes of a name.
 pub fn describe(origin: Mention) -> &'static str {
-    match (origin.role, origin.space) {
-        (Role::Declares(thing), _) => match thing {
+    match (origin.usage, origin.namespace) {
+        (Usage::Declares(thing), _) => match thing {
             Thing::Game => "The name of the game",
             Thing::Variable => "A variable of the game",
             Thing::Option => "An option",
@@ -131,7 +135,7 @@ pub fn describe(origin: Mention) -> &'static str {
             Thing::Card => "A kind of card",
             Thing::List => "A list of names",
         },
-        (_, Space::Attribute) => "A working attribute, which no player sees",
+        (_, Namespace::Attribute) => "A working attribute, which no player sees",
         _ => "A working variable, which no player sees",
     }
 }

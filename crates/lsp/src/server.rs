@@ -19,6 +19,7 @@ use crate::document::{Document, Language};
 use crate::features::{
     completion, diagnostics, fixes, formatting, hover, navigation, outline, rename,
 };
+use crate::refusal::Refusal;
 use crate::transport;
 
 /// Messages that are read ahead, so that a burst of typing is checked once.
@@ -62,16 +63,6 @@ pub fn serve(input: impl Read + Send + 'static, output: impl Write + Send) -> io
         }
         Ok(if server.is_shut_down { Ending::AfterShutdown } else { Ending::WithoutShutdown })
     })
-}
-
-/// Why a request gets no result.
-pub struct Refusal(ErrorCode, String);
-
-impl Refusal {
-    /// For the user to read.
-    pub fn because(reason: impl Into<String>) -> Refusal {
-        Refusal(ErrorCode::RequestFailed, reason.into())
-    }
 }
 
 struct Server<W> {

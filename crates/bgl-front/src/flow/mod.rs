@@ -4,16 +4,18 @@
 mod build;
 mod facts;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::Span;
 
+use crate::resolve::Resolution;
 pub(super) use facts::Facts;
 
 pub(super) type RoutineId = usize;
 
 pub(super) struct Flow<'a> {
+    pub names: &'a Resolution,
     pub routines: Vec<Routine<'a>>,
     /// The setup blocks in the order of play, and then `RULES`.
     pub entries: Vec<RoutineId>,
@@ -21,10 +23,6 @@ pub(super) struct Flow<'a> {
     pub callees_first: Vec<RoutineId>,
     /// By the place of a `DO`'s or a `DEFINE`'s name, or of a `RESOLVE` or a `PLAYABLE`.
     pub calls: HashMap<Span, RoutineId>,
-    /// From each mention of a parameter or a range's name to its declaration.
-    pub locals: HashMap<Span, Span>,
-    /// The variables of the game that have a declaration.
-    pub declared: HashSet<&'a str>,
 }
 
 /// A block or an expression that has a scope of its own.
@@ -73,6 +71,8 @@ pub(super) enum Step<'a> {
     },
     /// The turn or the game ends, or the player is out of it.
     Leave,
+    /// Play goes on after the innermost loop.
+    Break,
 }
 
 /// What a value is read for.
@@ -102,6 +102,11 @@ impl<'a> Write<'a> {
     /// Whether it is the `AS` of a `SELECT`, a `ROLL` or a `SPAWN`.
     pub fn is_choice(&self) -> bool {
         !matches!(self.action.kind, ast::ActionKind::Assign { .. })
+    }
+
+    /// Whether it is a `+=` or a `-=`.
+    pub fn is_update(&self) -> bool {
+        matches!(self.action.kind, ast::ActionKind::Assign { operator: Some(_), .. })
     }
 
     /// The right side of a plain `=`.
@@ -149,7 +154,8 @@ pub(super) fn walk<'s, 'a>(steps: &'s [Step<'a>], visit: &mut dyn FnMut(&'s Step
         match step {
             Step::Branch { ways, .. } => ways.iter().for_each(|way| walk(way, visit)),
             Step::Loop { test, body, .. } => [test, body].iter().for_each(|it| walk(it, visit)),
-            _ => {}
+            Step::Read(..) | Step::Write(_) | Step::Compare(_) | Step::Call(..) => {}
+            Step::Leave | Step::Break => {}
         }
     }
 }

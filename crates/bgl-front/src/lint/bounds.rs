@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use ruleplay_bgl_ir::value::{Class, opposite};
 use ruleplay_bgl_syntax::ast::{
-    self, ActionKind, Comparison, Declaration, ExprKind, Initial, Offer, Operator, Query, Shape,
-    Size, SourceKind,
+    self, ActionKind, Comparison, Control, Declaration, ExprKind, Initial, Offer, Operator, Query,
+    Shape, Size, SourceKind,
 };
 use ruleplay_core::{Diagnostic, Span};
 
@@ -274,7 +274,8 @@ fn of_initial(initial: &Initial) -> Bounds {
 fn repeated_actions(cx: &Context) -> HashSet<Span> {
     let mut repeated = HashSet::new();
     cx.game.rules.walk(&mut |action| {
-        let is_once = matches!(action.kind, ActionKind::If { .. } | ActionKind::Decide { .. });
+        let is_once =
+            matches!(action.summary().control, Control::Branch { .. } | Control::Decide(_));
         if !is_once || repeated.contains(&action.span) {
             repeated
                 .extend(action.blocks().into_iter().flat_map(|it| &it.actions).map(|it| it.span));

@@ -7,12 +7,13 @@ use ruleplay_bgl_ir::explain::quote;
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::world::World;
 use ruleplay_bgl_ir::{Builtin, Rules};
-use ruleplay_bgl_syntax::Parsed;
-use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration, ExprKind, KindWord, Offer};
+use ruleplay_bgl_syntax::ast::{self, Control, Declaration, ExprKind};
+use ruleplay_bgl_syntax::{Parsed, Thing};
 use ruleplay_core::{Diagnostic, Source, Span};
 
 use crate::diagnostics::Diagnostics;
 use crate::flow::{Body, Flow, RoutineId, RoutineKind, Write};
+use crate::resolve::{Namespace, Resolution};
 use crate::shadow::Scopes;
 
 /// Where values are stored. An attribute is one place on all kinds of element.
@@ -57,6 +58,7 @@ pub(super) struct Context<'a> {
     pub scopes: &'a Scopes<'a>,
     pub text: &'a str,
     pub game: &'a ast::Game,
+    pub names: &'a Resolution,
     pub flow: &'a Flow<'a>,
     /// Every action and every expression, with the routine that it is in.
     pub actions: Vec<(RoutineId, &'a ast::Action)>,
@@ -69,15 +71,8 @@ pub(super) struct Context<'a> {
     /// By routine: whether a setup block gets to it, and whether `RULES` does.
     pub in_setup: Vec<bool>,
     pub in_play: Vec<bool>,
-    /// The members of `NAMES` lists.
-    pub constants: HashSet<&'a str>,
     /// By the start of a declaration or an action: its end, after all its blocks.
     item_ends: BTreeMap<u32, u32>,
-    kinds: HashMap<&'a str, Class>,
-    /// The class of what a range's name stands for, by its declaration.
-    aliases: HashMap<Span, Class>,
-    /// The class of what a variable holds, if only choices of that class set it.
-    chosen: HashMap<&'a str, Class>,
     report: RefCell<Diagnostics>,
 }
 
@@ -96,68 +91,42 @@ impl<'a> Context<'a> {
             scopes,
             text: source.text(),
             game: &parsed.game,
+            names: flow.names,
             flow,
             actions: Vec::new(),
             expressions: Vec::new(),
             holders: Vec::new(),
             declarations: HashMap::new(),
             writes: BTreeMap::new(),
-            reads: HashSet::new(),
+            reads: places_read(flow.names),
             in_setup: reached_from(flow, RoutineKind::Setup),
             in_play: reached_from(flow, RoutineKind::Rules),
-            constants: HashSet::new(),
             item_ends: parsed.items.iter().map(|item| (item.start, item.end)).collect(),
-            kinds: HashMap::new(),
-            aliases: HashMap::new(),
-            chosen: HashMap::new(),
             report: RefCell::default(),
         };
         cx.list_declarations();
         cx.list_routines();
-        cx.list_reads();
-        cx.list_classes();
         cx
     }
 
     fn list_declarations(&mut self) {
-        let game = self.game;
-        self.declare(Some(Class::Player), None, &game.players.variables);
-        for declaration in &game.declarations {
-            match declaration {
-                Declaration::Variable(it) => self.declare(None, None, std::slice::from_ref(it)),
-                Declaration::Token(it) => {
-                    self.declare(Some(Class::Token), Some(&it.name), &it.variables)
-                }
-                Declaration::Field(it) => self.declare(Some(Class::Field), None, &it.variables),
-                Declaration::Board(it) => {
-                    self.declare(Some(Class::Field), Some(&it.name), &it.variables)
-                }
-                Declaration::Card(it) => {
-                    self.declare(Some(Class::Card), Some(&it.name), &it.variables)
-                }
-                Declaration::Names { members, .. } => {
-                    self.constants.extend(members.iter().map(|(name, _)| name.text.as_str()));
-                }
-                _ => {}
-            }
+        self.declare(Some(Class::Player), &self.game.players.variables);
+        for declaration in &self.game.declarations {
+            let class = match declaration {
+                Declaration::Token(_) => Some(Class::Token),
+                Declaration::Field(_) | Declaration::Board(_) => Some(Class::Field),
+                Declaration::Card(_) => Some(Class::Card),
+                _ => None,
+            };
+            self.declare(class, declaration.variables());
         }
     }
 
-    fn declare(
-        &mut self,
-        class: Option<Class>,
-        kind: Option<&'a ast::Name>,
-        variables: &'a [ast::Variable],
-    ) {
+    fn declare(&mut self, class: Option<Class>, variables: &'a [ast::Variable]) {
         self.holders.push(Holder { class, variables });
-        self.kinds.extend(kind.map(|name| name.text.as_str()).zip(class));
         for variable in variables {
             let place = if class.is_some() { Place::Attribute } else { Place::Variable };
             self.declarations.entry(place(&variable.name.text)).or_default().push(variable);
-            if let ast::Initial::Path(names) = &variable.initial {
-                self.reads.insert(Place::Variable(&names[0].text));
-                self.reads.extend(names[1..].iter().map(|name| Place::Attribute(&name.text)));
-            }
         }
     }
 
@@ -177,44 +146,6 @@ impl<'a> Context<'a> {
                 self.writes.entry(Place::of(write.target)).or_default().push((id, write));
             }
         }
-    }
-
-    fn list_reads(&mut self) {
-        for &(_, expr) in &self.expressions {
-            if let ExprKind::Path { steps, .. } = &expr.kind {
-                self.reads.extend(steps.iter().filter_map(|step| match step {
-                    ast::Step::Attribute(name) => Some(Place::Attribute(&name.text)),
-                    ast::Step::Index { .. } => None,
-                }));
-            } else if let Some(place) = self.place(expr) {
-                self.reads.insert(place);
-            }
-        }
-    }
-
-    fn list_classes(&mut self) {
-        let queries = self.expressions.iter().filter_map(|(_, expr)| match &expr.kind {
-            ExprKind::Query { range, .. } => Some(&**range),
-            _ => None,
-        });
-        let loops = self.actions.iter().filter_map(|(_, action)| match &action.kind {
-            ActionKind::ForEach { range, .. } => Some(range),
-            _ => None,
-        });
-        let alias =
-            |it: &ast::Range| Some((it.alias.as_ref()?.span, self.class_of_kind(&it.kind)?));
-        self.aliases = queries.chain(loops).filter_map(alias).collect();
-        let class =
-            |(_, write): &(_, Write)| match (&write.action.kind, write.arm.map(|it| &it.offer)) {
-                (ActionKind::Spawn { .. }, _) => Some(Class::Token),
-                (_, Some(Offer::Select(select))) => self.class_of_kind(select.kind.as_ref()?),
-                _ => None,
-            };
-        let chosen = self.writes.iter().filter_map(|(place, writes)| {
-            let first = class(&writes[0]).filter(|_| matches!(place, Place::Variable(_)))?;
-            writes.iter().all(|it| class(it) == Some(first)).then_some((place.name(), first))
-        });
-        self.chosen = chosen.collect();
     }
 
     /// Adds a warning, unless something was said about that place. Only then does `finish` run.
@@ -281,7 +212,7 @@ impl<'a> Context<'a> {
     }
 
     fn is_global(&self, name: &ast::Name) -> bool {
-        !self.flow.locals.contains_key(&name.span) && !self.flow.calls.contains_key(&name.span)
+        !matches!(self.names.thing(name.span), Some(Thing::Local | Thing::Define))
     }
 
     pub fn writes_to(&self, place: Place<'a>) -> &[(RoutineId, Write<'a>)] {
@@ -310,32 +241,23 @@ impl<'a> Context<'a> {
 
     /// A number as written, a member of a `NAMES` list, or `null`.
     pub fn is_constant(&self, expr: &'a ast::Expr) -> bool {
-        match self.place(expr) {
-            Some(Place::Variable(name)) => name == "null" || self.constants.contains(name),
+        match &expr.kind {
+            ExprKind::Name(name) if self.is_global(name) => {
+                name.text == "null" || self.names.thing(name.span) == Some(Thing::Member)
+            }
             _ => expr.as_int().is_some(),
         }
     }
 
     pub fn class_of_kind(&self, kind: &ast::Kind) -> Option<Class> {
-        Some(match &kind.word {
-            KindWord::Player => Class::Player,
-            KindWord::Field => Class::Field,
-            KindWord::Token => Class::Token,
-            KindWord::Card => Class::Card,
-            KindWord::Deck => Class::Deck,
-            KindWord::Named(name) => *self.kinds.get(name.as_str())?,
-            KindWord::Number | KindWord::Direction => return None,
-        })
+        self.names.class_of(kind.clue()?)
     }
 
-    /// The class of element that a lone name stands for, where the text says so plainly.
+    /// The class of element that a variable or a member stands for, where the text says so plainly.
     pub fn class_of(&self, expr: &'a ast::Expr) -> Option<Class> {
         let ExprKind::Name(name) = &expr.kind else { return None };
-        match self.flow.locals.get(&name.span) {
-            Some(declared) => self.aliases.get(declared).copied(),
-            None if self.is_me(expr) => Some(Class::Player),
-            None => self.chosen.get(name.text.as_str()).copied(),
-        }
+        let is_fixed = matches!(self.names.thing(name.span), Some(Thing::Field | Thing::Deck));
+        self.names.at(name.span)?.class.filter(|_| !is_fixed && name.text != "this")
     }
 
     /// By routine: whether `holds` is true of it or of one that it calls.
@@ -355,13 +277,23 @@ impl<'a> Context<'a> {
 
     /// What a `DO` or a `RESOLVE` runs.
     pub fn callee(&self, action: &ast::Action) -> Option<RoutineId> {
-        let span = match &action.kind {
-            ActionKind::Do { name, .. } => name.span,
-            ActionKind::Resolve(_) => action.span,
-            _ => return None,
+        let span = if let Control::Call(name) = action.summary().control {
+            name.span
+        } else {
+            action.span
         };
         self.flow.calls.get(&span).copied()
     }
+}
+
+fn places_read(names: &Resolution) -> HashSet<Place<'_>> {
+    let reads = names.mentions.iter().filter(|mention| mention.is_read());
+    let places = reads.filter_map(|&mention| match mention.namespace {
+        Namespace::Value => Some(Place::Variable(names.name(mention))),
+        Namespace::Attribute => Some(Place::Attribute(names.name(mention))),
+        _ => None,
+    });
+    places.collect()
 }
 
 fn reached_from(flow: &Flow, kind: RoutineKind) -> Vec<bool> {

@@ -22,6 +22,7 @@ use ruleplay_bgl_syntax::{misleading_layout, parse};
 use ruleplay_core::{Diagnostic, Span};
 
 use super::flow::Flow;
+use super::resolve::Resolution;
 use super::shadow::Scopes;
 use crate::Compiled;
 use context::{Context, Holder, Place};
@@ -32,7 +33,8 @@ pub fn lint(compiled: &Compiled) -> Vec<Diagnostic> {
     let Some(rules) = &compiled.rules else { return Vec::new() };
     let mut slips = with_large_stack(|| {
         let parsed = parse(rules.source.text());
-        let flow = Flow::of(&parsed.game);
+        let names = Resolution::of(rules.source.text(), &parsed);
+        let flow = Flow::of(&parsed.game, &names);
         let scopes = Scopes::of(&flow);
         let cx = Context::new(rules, &parsed, &flow, &scopes);
         check(&cx);

@@ -154,7 +154,7 @@ fn check_ranges(
     let (width, height) = board.extent();
     for (coordinate, size) in mention.coordinates.iter().zip([width, height]) {
         let ExprKind::Name(name) = &coordinate.kind else { continue };
-        let local = cx.flow.locals.get(&name.span).map(|&declared| Binding::Local(declared));
+        let local = cx.names.local(name.span).map(Binding::Local);
         let Some([low, high]) = from_zero.get(&local.unwrap_or(Binding::Variable(&name.text)))
         else {
             continue;

@@ -56,7 +56,7 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
     for &id in &cx.flow.callees_first {
         finder.effects[id] = finder.effects_of(id);
     }
-    if let Some((program, shadows)) = shadows(cx.scopes, cx.parsed) {
+    if let Some((program, shadows)) = shadows(cx.scopes, cx.parsed, cx.names) {
         let told = read_afterwards(&program, &shadows.all, Some(shadows.turn_start));
         told.into_iter().for_each(|shadow| finder.warn_of_shadow(shadow));
     }
@@ -131,14 +131,11 @@ impl<'a> Finder<'_, 'a> {
             match step {
                 Step::Read(name, _) => self.read(&name.text, name.span, origins),
                 Step::Write(write) => {
-                    if let Some(name) = write.variable().filter(|name| self.shared.contains(name)) {
-                        let is_update = !write.is_choice() && write.value().is_none();
-                        if !is_update {
-                            origins.set(
-                                name,
-                                Origin::Own { write: *write, is_read: false, counts_passes: false },
-                            );
-                        }
+                    let set = write.variable().filter(|_| !write.is_update());
+                    if let Some(name) = set.filter(|name| self.shared.contains(name)) {
+                        let own =
+                            Origin::Own { write: *write, is_read: false, counts_passes: false };
+                        origins.set(name, own);
                     }
                 }
                 Step::Call(callee, span) => {
@@ -166,7 +163,7 @@ impl<'a> Finder<'_, 'a> {
                     self.steps(body, origins);
                     self.steps(test, origins);
                 }
-                Step::Leave => goes_on = false,
+                Step::Leave | Step::Break => goes_on = false,
                 Step::Compare(_) => {}
             }
         }

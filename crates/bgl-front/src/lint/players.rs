@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_syntax::ast::{self, ActionKind, ExprKind, KindWord, Offer};
+use ruleplay_bgl_syntax::ast::{self, ActionKind, Actor, Control, Exit, ExprKind, KindWord, Offer};
 use ruleplay_core::{Edit, Span};
 
 use super::candidates::{free_names, in_place_of};
@@ -49,7 +49,7 @@ struct Uses<'a> {
     me: Vec<Span>,
     results: Vec<&'a ast::Action>,
     decides: bool,
-    /// By a `SPAWN`, or by way of another routine.
+    /// By an action such as `SPAWN`, or by way of another routine.
     implicitly: bool,
     member: bool,
 }
@@ -147,7 +147,7 @@ impl<'a> Finder<'_, 'a> {
     fn ranking(&self, key: &'a ast::Expr) {
         let (cx, names) = (self.cx, free_names(key));
         let is_player = |it: &&&'a ast::Expr| {
-            cx.class_of(it) == Some(Class::Player) && !cx.flow.locals.contains_key(&it.span)
+            cx.class_of(it) == Some(Class::Player) && cx.names.local(it.span).is_none()
         };
         let player = names.iter().find(is_player);
         if names.iter().any(|it| it.as_name() == Some("this"))
@@ -171,28 +171,27 @@ impl<'a> Finder<'_, 'a> {
         let (cx, mut uses) = (self.cx, Uses::default());
         let mut waiting: Vec<_> = actions.iter().map(|action| (action, true)).collect();
         while let Some((action, is_same_player)) = waiting.pop() {
-            for root in action.expressions() {
+            let summary = action.summary();
+            for root in summary.reads {
                 root.walk(&mut |expr| {
                     let declared = match &expr.kind {
-                        ExprKind::Name(name) => cx.flow.locals.get(&name.span),
+                        ExprKind::Name(name) => cx.names.local(name.span),
                         _ => None,
                     };
-                    uses.member |= member.is_some_and(|it| declared == Some(&it.span));
+                    uses.member |= member.is_some_and(|it| declared == Some(it.span));
                     uses.me.extend((is_same_player && cx.is_me(expr)).then_some(expr.span));
                     uses.implicitly |= is_same_player && self.calls_with_me(expr);
                 });
             }
-            match &action.kind {
+            match summary.control {
                 _ if !is_same_player => {}
-                ActionKind::Win | ActionKind::Lose => uses.results.push(action),
-                ActionKind::Decide { .. } => uses.decides = true,
-                ActionKind::Spawn { .. } => uses.implicitly = true,
+                Control::Exit(Exit::Player) => uses.results.push(action),
+                Control::Decide(_) => uses.decides = true,
+                _ if summary.actor == Actor::CurrentPlayer => uses.implicitly = true,
                 _ => uses.implicitly |= cx.callee(action).is_some_and(|it| self.uses_me[it]),
             }
-            let changes_player =
-                matches!(action.kind, ActionKind::ForPlayer { .. } | ActionKind::ForEveryone(_));
-            let inner = action.blocks().into_iter().flat_map(|block| &block.actions);
-            waiting.extend(inner.map(|it| (it, is_same_player && !changes_player)));
+            let inner = summary.blocks.into_iter().flat_map(|block| &block.actions);
+            waiting.extend(inner.map(|it| (it, is_same_player && summary.actor != Actor::Others)));
         }
         uses.me.sort();
         uses

@@ -11,7 +11,7 @@ use crate::flow::{Body, RoutineKind};
 
 /// What the text does with the decks, each known by the last name of the path to it.
 #[derive(Default)]
-struct Traffic<'a> {
+struct DeckUses<'a> {
     filled: HashSet<Place<'a>>,
     shuffles: HashMap<Place<'a>, Vec<&'a ast::Action>>,
     /// The first `DEAL` from each.
@@ -29,7 +29,7 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
     let own = cx.game.players.decks.iter().map(|deck| (Place::Attribute(&deck.name.text), deck));
     let decks: Vec<_> = own.chain(shared).collect();
     check_kinds(cx, &decks);
-    let traffic = traffic(cx, &decks);
+    let uses = deck_uses(cx, &decks);
     let cards = cx.holders.iter().filter(|holder| holder.class == Some(Class::Card));
     let mut attributes = cards.flat_map(|card| card.variables);
     let order_matters = attributes.any(|it| cx.reads.contains(&Place::Attribute(&it.name.text)))
@@ -43,11 +43,7 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
     for &(place, deck) in &decks {
         let name = &deck.name;
         let is_used = cx.reads.contains(&place) && !cx.writes.contains_key(&place);
-        if is_used
-            && deck.cards.is_empty()
-            && !traffic.fills_any
-            && !traffic.filled.contains(&place)
-        {
+        if is_used && deck.cards.is_empty() && !uses.fills_any && !uses.filled.contains(&place) {
             cx.warn(name.span, format!("no card ever gets into `{}`", name.text), |warning| {
                 warning.hint("list its cards after it in `{ }`, or `DEAL` some to it in `SETUP`")
             });
@@ -56,12 +52,9 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
             .cards
             .iter()
             .any(|(_, it)| it.text != deck.cards[0].1.text || families.contains(&it.text));
-        if deck.visibility == Visibility::Private
-            && is_mixed
-            && order_matters
-            && !traffic.shuffles_any
+        if deck.visibility == Visibility::Private && is_mixed && order_matters && !uses.shuffles_any
         {
-            check_shuffled(cx, place, &traffic);
+            check_shuffled(cx, place, &uses);
         }
     }
 }
@@ -112,20 +105,20 @@ fn check_kinds(cx: &Context, decks: &[(Place, &ast::Deck)]) {
     }
 }
 
-fn traffic<'a>(cx: &Context<'a>, decks: &[(Place<'a>, &ast::Deck)]) -> Traffic<'a> {
+fn deck_uses<'a>(cx: &Context<'a>, decks: &[(Place<'a>, &ast::Deck)]) -> DeckUses<'a> {
     let fixed = decks.iter().map(|&(place, _)| place).filter(|it| !cx.writes.contains_key(it));
     let known: HashSet<_> = fixed.collect();
     let deck = |expr| cx.place(expr).filter(|place| known.contains(place));
-    let mut traffic = Traffic::default();
+    let mut uses = DeckUses::default();
     for &(_, action) in &cx.actions {
         match &action.kind {
             ActionKind::MoveCard { deck: to, .. } | ActionKind::Deal { to, .. } => {
-                traffic.fills_any |= deck(to).is_none();
-                traffic.filled.extend(deck(to));
+                uses.fills_any |= deck(to).is_none();
+                uses.filled.extend(deck(to));
             }
             ActionKind::Shuffle(shuffled) => match deck(shuffled) {
-                Some(place) => traffic.shuffles.entry(place).or_default().push(action),
-                None => traffic.shuffles_any = true,
+                Some(place) => uses.shuffles.entry(place).or_default().push(action),
+                None => uses.shuffles_any = true,
             },
             _ => {}
         }
@@ -133,15 +126,15 @@ fn traffic<'a>(cx: &Context<'a>, decks: &[(Place<'a>, &ast::Deck)]) -> Traffic<'
         if let ActionKind::Deal { count: Some(_), from, .. } = &action.kind
             && let Some(place) = deck(from)
         {
-            traffic.deals.entry(place).or_insert(action);
+            uses.deals.entry(place).or_insert(action);
         }
     }
-    traffic
+    uses
 }
 
-fn check_shuffled<'a>(cx: &Context<'a>, place: Place<'a>, traffic: &Traffic<'a>) {
+fn check_shuffled<'a>(cx: &Context<'a>, place: Place<'a>, uses: &DeckUses<'a>) {
     let Some(deal @ ast::Action { kind: ActionKind::Deal { from, .. }, .. }) =
-        traffic.deals.get(&place)
+        uses.deals.get(&place)
     else {
         return;
     };
@@ -159,7 +152,7 @@ fn check_shuffled<'a>(cx: &Context<'a>, place: Place<'a>, traffic: &Traffic<'a>)
         let first = setup()?.actions.first().filter(|_| matches!(from.kind, ExprKind::Name(_)));
         Some(cx.insert_before(first.unwrap_or(deal).span.start, &shuffle))
     };
-    match traffic.shuffles.get(&place).map(Vec::as_slice) {
+    match uses.shuffles.get(&place).map(Vec::as_slice) {
         None => {
             let message =
                 format!("nothing shuffles `{}`, so every game has the same deal", place.name());

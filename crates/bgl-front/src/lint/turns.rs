@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ruleplay_bgl_syntax::ast::{self, ActionKind, ExprKind};
+use ruleplay_bgl_syntax::ast::{self, ActionKind, Actor, Control, Exit, ExprKind};
 use ruleplay_core::{Edit, Span};
 
 use super::{Context, Place};
@@ -11,7 +11,7 @@ use crate::flow::{Body, RoutineKind};
 pub(super) fn check(cx: &Context) {
     check_turn_passes(cx);
     check_game_ends(cx);
-    let leaves = cx.routines_that(|action| leaves(&action.kind) || is_result(&action.kind));
+    let leaves = cx.routines_that(|action| action.exit().is_some_and(|it| it != Exit::Loop));
     for &(_, action) in &cx.actions {
         check_loop_goes_round(cx, action);
         if let ActionKind::While { condition, body } = &action.kind {
@@ -19,23 +19,7 @@ pub(super) fn check(cx: &Context) {
         }
         action.blocks().into_iter().for_each(|block| check_last_words(cx, block));
     }
-    for routine in &cx.flow.routines {
-        if let Body::Block(block) = routine.body {
-            check_last_words(cx, block);
-        }
-    }
-}
-
-fn is_result(action: &ActionKind) -> bool {
-    matches!(action, ActionKind::Win | ActionKind::Lose)
-}
-
-fn ends_game(action: &ActionKind) -> bool {
-    matches!(action, ActionKind::EndGame | ActionKind::Rank { .. } | ActionKind::Winners(_))
-}
-
-fn leaves(action: &ActionKind) -> bool {
-    ends_game(action) || matches!(action, ActionKind::EndTurn | ActionKind::NextTurn(_))
+    cx.game.blocks().for_each(|block| check_last_words(cx, block));
 }
 
 /// What some actions do about whose turn it is.
@@ -48,48 +32,56 @@ struct Turn {
     decides: bool,
     /// Inside a `FOR`, and not only as the effect of a choice or a card.
     others_decide: bool,
+    /// Some way leaves the loop round them.
+    breaks: bool,
 }
 
 fn turn_of(cx: &Context, block: &ast::Block, routines: &[Turn]) -> Turn {
     let mut turn = Turn::default();
     for action in &block.actions {
-        let inner: Vec<_> =
-            action.blocks().into_iter().map(|it| turn_of(cx, it, routines)).collect();
+        let summary = action.summary();
+        let inner: Vec<_> = summary.blocks.iter().map(|it| turn_of(cx, it, routines)).collect();
         let any = |test: fn(&Turn) -> bool| inner.iter().any(test);
         let mut own = Turn {
             passes: any(|it| it.passes),
             is_last: false,
             decides: any(|it| it.decides),
             others_decide: any(|it| it.others_decide),
+            breaks: any(|it| it.breaks),
         };
-        match &action.kind {
-            ActionKind::EndTurn | ActionKind::NextTurn(_) => own.passes = true,
-            ActionKind::Assign { target, .. } => {
-                own.passes = Place::of(target) == Place::Variable("currentPlayer");
+        match summary.control {
+            _ if summary.actor == Actor::Others => {
+                let others_decide = own.decides || own.others_decide;
+                own = Turn { others_decide, decides: false, ..inner[0] };
+                own.breaks &= summary.control == Control::Next;
             }
-            ActionKind::Decide { arms, when_none, .. } => {
-                let chosen = &inner[..arms.len()];
-                let none = when_none.as_ref().map(|_| &inner[arms.len()]);
-                own.passes = chosen.iter().chain(none).any(|it| it.passes);
-                own.is_last = chosen.iter().all(|it| it.is_last);
+            Control::Next => {
+                let is_turn = |it: &&ast::Target| Place::of(it) == Place::Variable("currentPlayer");
+                own.passes |= summary.targets.iter().any(is_turn);
+            }
+            Control::Decide(arms) => {
+                let has_none = matches!(action.kind, ActionKind::Decide { when_none: Some(_), .. });
+                own.passes = inner[..arms.len() + usize::from(has_none)].iter().any(|it| it.passes);
+                own.is_last = inner[..arms.len()].iter().all(|it| it.is_last);
                 (own.decides, own.others_decide) = (true, false);
             }
-            ActionKind::If { otherwise, .. } => {
-                own.is_last = otherwise.is_some() && inner.iter().all(|it| it.is_last);
+            Control::Branch { has_else } => {
+                own.is_last = has_else && inner.iter().all(|it| it.is_last)
             }
-            ActionKind::ForEveryone(_) | ActionKind::ForPlayer { .. } => {
-                own = Turn {
-                    others_decide: own.decides || own.others_decide,
-                    decides: false,
-                    ..inner[0]
-                };
+            Control::While => {
+                own.is_last = summary.reads[0].operands().iter().all(|it| it.as_int().is_some())
+                    && !inner[0].breaks;
+                own.breaks = false;
             }
-            ActionKind::While { condition, .. } => {
-                own.is_last = condition.operands().iter().all(|it| it.as_int().is_some());
+            Control::Loop { .. } => own.breaks = false,
+            Control::Call(_) | Control::CallCard => {
+                own = cx.callee(action).map_or(own, |callee| routines[callee]);
             }
-            kind if ends_game(kind) || is_result(kind) => own.is_last = true,
-            _ => own = cx.callee(action).map_or(own, |callee| routines[callee]),
+            Control::Exit(Exit::Loop) => own.breaks = true,
+            Control::Exit(Exit::Turn) => own.passes = true,
+            Control::Exit(Exit::Player | Exit::Game) => own.is_last = true,
         }
+        turn.breaks |= own.breaks;
         turn.passes |= own.passes;
         turn.is_last |= own.is_last;
         turn.decides |= own.decides;
@@ -112,7 +104,7 @@ fn check_turn_passes(cx: &Context) {
             },
         };
     }
-    let Turn { passes, is_last, decides, others_decide } = turn_of(cx, &cx.game.rules, &turns);
+    let Turn { passes, is_last, decides, others_decide, .. } = turn_of(cx, &cx.game.rules, &turns);
     let is_slip =
         cx.game.players.most.value > 1 && decides && !(passes || is_last || others_decide);
     let Some(last) = cx.game.rules.actions.last().filter(|_| is_slip) else { return };
@@ -126,7 +118,7 @@ fn check_turn_passes(cx: &Context) {
 
 fn check_game_ends(cx: &Context) {
     let is_reached = |id: usize| cx.in_play[id] || cx.in_setup[id];
-    let is_ending = |action: &ast::Action| ends_game(&action.kind) || is_result(&action.kind);
+    let is_ending = |action: &ast::Action| matches!(action.exit(), Some(Exit::Player | Exit::Game));
     // An ending in an action that nothing runs has a warning of its own.
     let has_ending = cx.actions.iter().any(|(_, action)| is_ending(action));
     let decides = |&(id, action): &(usize, &ast::Action)| {
@@ -151,7 +143,8 @@ fn check_loop_goes_round(cx: &Context, action: &ast::Action) {
         ActionKind::ForEveryone(body) | ActionKind::Repeat { body, .. } => body,
         _ => return,
     };
-    let Some(last) = body.actions.last().filter(|it| leaves(&it.kind)) else { return };
+    let leaves = |it: &&ast::Action| matches!(it.exit(), Some(Exit::Turn | Exit::Game));
+    let Some(last) = body.actions.last().filter(leaves) else { return };
     let message = format!("{} leaves the loop in its first pass", cx.quote(last.span));
     cx.warn(last.span, message, |warning| {
         let end = Edit::insert(body.span.end, format!("  {}", cx.slice(last.span)));
@@ -183,18 +176,16 @@ fn check_loop_ends<'a>(
             is_plain &= !cx.flow.calls.contains_key(&name.span);
             tested.extend(place);
         }
-        (ExprKind::Call { .. } | ExprKind::Path { .. } | ExprKind::Query { .. }, _) => {
-            is_plain = false
-        }
-        (ExprKind::Line { .. } | ExprKind::Playable(_), _) => is_plain = false,
-        _ => {}
+        (ExprKind::Int(_) | ExprKind::Negate(_) | ExprKind::Arithmetic { .. }, _) => {}
+        (ExprKind::Compare { .. } | ExprKind::Conditional { .. }, _) => {}
+        (ExprKind::Not(_) | ExprKind::And(_) | ExprKind::Or(_), _) => {}
+        _ => is_plain = false,
     });
     let (mut may_end, mut calls) = (false, false);
     body.walk(&mut |inner| {
         let callee = cx.callee(inner);
         calls |= callee.is_some();
-        may_end |=
-            leaves(&inner.kind) || is_result(&inner.kind) || callee.is_some_and(|it| leaves_in[it]);
+        may_end |= inner.exit().is_some() || callee.is_some_and(|it| leaves_in[it]);
         // A destroyed token's attributes are missing.
         may_end |= matches!(inner.kind, ActionKind::Destroy(_));
         may_end |= inner.targets().into_iter().any(|it| tested.contains(&Place::of(it)));
@@ -219,7 +210,7 @@ fn check_loop_ends<'a>(
 fn check_last_words(cx: &Context, block: &ast::Block) {
     for pair in block.actions.windows(2).filter(|_| cx.game.players.most.value <= 2) {
         let (result, next) = (&pair[0], &pair[1]);
-        if is_result(&result.kind)
+        if result.exit() == Some(Exit::Player)
             && matches!(next.kind, ActionKind::Say { .. } | ActionKind::Reveal { .. })
         {
             let message = format!("this never runs, since {} ends the game", cx.quote(result.span));

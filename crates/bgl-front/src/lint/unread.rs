@@ -70,12 +70,7 @@ fn is_harmless(cx: &Context, write: &Write) -> bool {
     let is_sole = matches!(select.source.as_ref().map(|it| &it.kind),
         Some(SourceKind::Numbers(low, high)) if cx.spelling(low) == cx.spelling(high));
     // A choice that only ends the turn or the game is a way to wait for a player.
-    let acts = |action: &ast::Action| {
-        !matches!(
-            action.kind,
-            ActionKind::EndTurn | ActionKind::EndGame | ActionKind::Win | ActionKind::Lose
-        )
-    };
+    let acts = |action: &ast::Action| action.exit().is_none() || !action.expressions().is_empty();
     let next = write.block.actions.partition_point(|it| it.span <= write.action.span);
     let mut following =
         write.arm.iter().flat_map(|arm| &arm.body.actions).chain(&write.block.actions[next..]);

@@ -40,6 +40,7 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
         tests: tests(cx, &stores),
         stores,
         set: Facts::default(),
+        set_at_breaks: Vec::new(),
         depth: 0,
         is_first_seat: false,
     };
@@ -126,11 +127,7 @@ fn openings<'a>(cx: &Context<'a>) -> HashSet<Span> {
 
 /// Each block that spawns a token or moves a card, with the name of that.
 fn arrivals<'a>(cx: &Context<'a>) -> HashSet<(Span, &'a str)> {
-    let routines = cx.flow.routines.iter().filter_map(|routine| match routine.body {
-        crate::flow::Body::Block(block) => Some(block),
-        _ => None,
-    });
-    let blocks = routines.chain(cx.actions.iter().flat_map(|(_, action)| action.blocks()));
+    let blocks = cx.game.blocks().chain(cx.actions.iter().flat_map(|(_, action)| action.blocks()));
     let actions = blocks.flat_map(|block| block.actions.iter().map(|it| (block.span, it)));
     let named = actions.filter_map(|(block, action)| match &action.kind {
         ActionKind::Spawn { target: Some(target), .. } => Some((block, target.name.text.as_str())),
@@ -213,6 +210,8 @@ struct Walk<'c, 'a> {
     tests: HashMap<Span, Vec<Test<'a>>>,
     /// Whether a place is sure to be set by now. For an attribute, on some element.
     set: Facts<Place<'a>, bool>,
+    /// What was set on the ways that break out of the loops that play is in.
+    set_at_breaks: Vec<Place<'a>>,
     /// How many conditions play has passed to get here.
     depth: usize,
     /// In a setup block, where `me` is only one of the players.
@@ -245,7 +244,11 @@ impl<'a> Walk<'_, 'a> {
                     for (at, way) in ways.iter().enumerate() {
                         let mark = self.set.mark();
                         let counts = self.steps(way) && at < ways.len() - fallbacks;
-                        ends.extend(Some(self.set.rewind(mark)).filter(|_| counts));
+                        let changes = self.set.rewind(mark);
+                        if matches!(way.last(), Some(Step::Break)) {
+                            self.set_at_breaks.extend(changes.keys());
+                        }
+                        ends.extend(counts.then_some(changes));
                     }
                     self.depth -= 1;
                     goes_on &= !ends.is_empty() || *fallbacks > 0;
@@ -255,10 +258,12 @@ impl<'a> Walk<'_, 'a> {
                     self.steps(test);
                     // A loop that sets something is taken to run.
                     let outer = std::mem::take(&mut self.is_first_seat);
+                    let outer_breaks = self.set_at_breaks.len();
                     self.steps(body);
+                    self.set_at_breaks.drain(outer_breaks..).for_each(|it| self.set.set(it, true));
                     self.is_first_seat = outer;
                 }
-                Step::Leave => goes_on = false,
+                Step::Leave | Step::Break => goes_on = false,
                 Step::Read(..) => {}
             }
         }

@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_syntax::ast::{
-    self, ActionKind, Declaration, ExprKind, Initial, Offer, Shape, Size,
-};
+use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration, ExprKind, Offer};
 use ruleplay_core::{Diagnostic, Edit};
 
 use super::{Context, Place};
@@ -39,15 +37,14 @@ pub(super) fn check(cx: &Context) {
         }
     }
     check_cards(cx, &is_called);
-    let sizes = names_in_sizes(cx);
-    let read: HashSet<_> = cx.flow.locals.values().collect();
+    let mentions = cx.names.mentions.iter().filter(|it| it.is_read());
+    let read: HashSet<_> = mentions.filter_map(|it| cx.names.local(it.span)).collect();
     for declaration in &cx.game.declarations {
         let parameters = match declaration {
             Declaration::Action(action) => &action.parameters,
             Declaration::Define(define) => &define.parameters,
             Declaration::Option { name, .. }
-                if !cx.reads.contains(&Place::Variable(&name.text))
-                    && !sizes.contains(&*name.text) =>
+                if !cx.reads.contains(&Place::Variable(&name.text)) =>
             {
                 let message =
                     format!("nothing reads `{}`, so setting it changes nothing", name.text);
@@ -125,35 +122,4 @@ fn played_card<'a>(cx: &Context<'a>) -> Option<Write<'a>> {
         _ => false,
     });
     choices.pop().filter(|_| choices.is_empty())
-}
-
-/// The options that declarations use.
-fn names_in_sizes<'a>(cx: &Context<'a>) -> HashSet<&'a str> {
-    let (mut sizes, mut names) = (Vec::new(), HashSet::new());
-    for declaration in &cx.game.declarations {
-        match declaration {
-            Declaration::Token(token) => sizes.extend(&token.limit),
-            Declaration::Board(ast::Board { shape: Shape::Track { length, .. }, .. }) => {
-                sizes.push(length)
-            }
-            Declaration::Board(ast::Board {
-                shape: Shape::Grid { width, height, filter, .. },
-                ..
-            }) => {
-                sizes.extend([width, height]);
-                filter.iter().for_each(|it| it.walk(&mut |expr| names.extend(expr.as_name())));
-            }
-            _ => {}
-        }
-    }
-    for variable in cx.holders.iter().flat_map(|holder| holder.variables) {
-        if let Initial::EachNumber(low, high) = &variable.initial {
-            sizes.extend([low, high]);
-        }
-    }
-    names.extend(sizes.into_iter().filter_map(|size| match size {
-        Size::Option(name) => Some(name.text.as_str()),
-        Size::Int(_) => None,
-    }));
-    names
 }

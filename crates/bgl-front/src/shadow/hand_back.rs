@@ -9,6 +9,7 @@ use ruleplay_core::{Edit, Span, edited};
 
 use super::{Scopes, shadows};
 use crate::flow::{Flow, Write};
+use crate::resolve::Resolution;
 
 /// Rules that were written when an `ACTION` overwrote whatever its caller had chosen, in a form
 /// that still does so. Moves, chance and line numbers stay, and so does a text that never relied
@@ -19,8 +20,9 @@ pub fn share_choices(text: &str) -> String {
         if parsed.has_errors() {
             return text.to_owned();
         }
-        let flow = Flow::of(&parsed.game);
-        let Some((_, shadows)) = shadows(&Scopes::of(&flow), &parsed) else {
+        let resolution = Resolution::of(text, &parsed);
+        let flow = Flow::of(&parsed.game, &resolution);
+        let Some((_, shadows)) = shadows(&Scopes::of(&flow), &parsed, &resolution) else {
             return text.to_owned();
         };
         let mut names = FreshNames::new(text);

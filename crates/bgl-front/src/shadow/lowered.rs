@@ -7,11 +7,16 @@ use super::Scopes;
 use crate::declare::{self, Settings};
 use crate::diagnostics::Diagnostics;
 use crate::lower::{self, Shadows};
+use crate::resolve::Resolution;
 use crate::scan;
 
 /// The rules written out, with the uses of actions where a variable of their own makes a
 /// difference for some number of players. `None` if there can be none.
-pub(crate) fn shadows(scopes: &Scopes, parsed: &Parsed) -> Option<(Program, Shadows)> {
+pub(crate) fn shadows(
+    scopes: &Scopes,
+    parsed: &Parsed,
+    names: &Resolution,
+) -> Option<(Program, Shadows)> {
     if scopes.own.is_empty() || scopes.held.is_empty() {
         return None;
     }
@@ -20,7 +25,7 @@ pub(crate) fn shadows(scopes: &Scopes, parsed: &Parsed) -> Option<(Program, Shad
     let players = usize::try_from(game.players.most.value).ok();
     let settings = Settings { players, ..Settings::default() };
     let (world, symbols) = declare::declare(game, &settings, &mut report);
-    let uses = scan::Uses::of(game);
+    let uses = scan::Uses::of(game, names);
     let (checked, shadows) = lower::lower(parsed, &uses, scopes, world, symbols, &mut report);
     Some((checked.program, shadows))
 }

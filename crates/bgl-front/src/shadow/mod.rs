@@ -10,10 +10,11 @@ mod lowered;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use ruleplay_bgl_syntax::ast;
+use ruleplay_bgl_syntax::{Thing, ast};
 use ruleplay_core::Span;
 
-use super::flow::{Facts, Flow, Purpose, RoutineId, Step, walk};
+use super::flow::{Facts, Flow, Purpose, RoutineId, Step, Write, walk};
+use super::resolve::Resolution;
 
 pub use hand_back::share_choices;
 pub(super) use hand_back::{FreshNames, hand_back};
@@ -53,8 +54,8 @@ pub(super) struct Own<'a> {
 }
 
 /// The actions' bodies in which a name may be the action's own, each with that name.
-pub fn own_names(game: &ast::Game) -> HashSet<(Span, String)> {
-    let Scopes { own, held, .. } = Scopes::of(&Flow::of(game));
+pub fn own_names(game: &ast::Game, names: &Resolution) -> HashSet<(Span, String)> {
+    let Scopes { own, held, .. } = Scopes::of(&Flow::of(game, names));
     let held: HashSet<_> = held.into_keys().map(|(_, name)| name).collect();
     let all = own.iter().flat_map(|(&body, names)| names.iter().map(move |it| (body, it.name)));
     all.filter(|(_, name)| held.contains(name)).map(|(body, name)| (body, name.into())).collect()
@@ -171,7 +172,8 @@ impl<'a> Scopes<'a> {
                     }
                 }
                 Step::Leave => goes_on = false,
-                Step::Read(..) | Step::Compare(_) => {}
+                // What is chosen before a break is still held after the loop.
+                Step::Read(..) | Step::Compare(_) | Step::Break => {}
             }
         }
         goes_on
@@ -182,10 +184,11 @@ impl<'a> Scopes<'a> {
 fn contested_names<'a>(flow: &Flow<'a>) -> HashSet<&'a str> {
     let (mut first_chooser, mut contested) = (HashMap::new(), HashSet::new());
     for (id, routine) in flow.routines.iter().enumerate() {
-        let choices = routine.writes().into_iter().filter(|write| write.is_choice());
+        let is_declared =
+            |it: &Write| flow.names.thing(it.target.name.span) == Some(Thing::Variable);
+        let choices = routine.writes().into_iter().filter(|it| it.is_choice() && !is_declared(it));
         let names = choices.filter_map(|write| write.variable());
         contested.extend(names.filter(|&name| *first_chooser.entry(name).or_insert(id) != id));
     }
-    contested.retain(|name| !flow.declared.contains(name));
     contested
 }

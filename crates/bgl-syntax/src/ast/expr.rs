@@ -192,6 +192,7 @@ impl Query {
 }
 
 impl Expr {
+    /// In the order in which they are worked out.
     pub fn operands(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
@@ -212,7 +213,7 @@ impl Expr {
             Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
             Query { query, range } => {
                 let source = range.source.iter().flat_map(Source::expressions);
-                query.value().into_iter().chain(source).chain(&range.filter).collect()
+                source.chain(&range.filter).chain(query.value()).collect()
             }
         }
     }

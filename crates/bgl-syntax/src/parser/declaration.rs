@@ -4,7 +4,8 @@ use ruleplay_core::Diagnostic;
 
 use super::{Failed, Parse, Parser, habits};
 use crate::ast::{
-    Board, Card, Deck, Declaration, Define, Field, Name, NamedAction, Shape, Token, Visibility,
+    Board, Card, Deck, Declaration, Define, Field, Name, NamedAction, Shape, Token, Variable,
+    Visibility,
 };
 use crate::lexer::Tok;
 use crate::occurrence::{Clue, Names, Thing};
@@ -145,6 +146,11 @@ impl Parser<'_> {
             parser.expect(Tok::Comma, "`,`")?;
             Ok((x, parser.int("a number")?))
         })?;
+        let (neighbours, variables) = self.field_items()?;
+        Ok(Declaration::Field(Field { name, look, at, neighbours, variables }))
+    }
+
+    pub(super) fn field_items(&mut self) -> Parse<(Vec<Name>, Vec<Variable>)> {
         let (mut neighbours, mut variables) = (Vec::new(), Vec::new());
         self.optional_items(|parser| {
             parser.could_be(&[Word::SECRET]);
@@ -158,7 +164,7 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
-        Ok(Declaration::Field(Field { name, look, at, neighbours, variables }))
+        Ok((neighbours, variables))
     }
 
     fn grid(&mut self, word: Word) -> Parse<Declaration> {

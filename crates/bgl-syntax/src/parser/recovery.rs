@@ -6,7 +6,7 @@ use super::action::ACTION_WORDS;
 use super::{Item, Parse, Parser};
 use crate::ast::{Expr, ExprKind};
 use crate::lexer::{Tok, first_line};
-use crate::occurrence::{Names, Usage};
+use crate::occurrence::{Clue, Names, Usage};
 use crate::reporter::excerpt;
 use crate::word::Word;
 
@@ -72,7 +72,7 @@ impl Parser<'_> {
         (self.at, self.tokens[end].kind) = (start, Tok::End);
         while self.at < end {
             let at = self.at;
-            if self.skim_one().is_err() && self.at == at {
+            if self.nested(Self::skim_one).is_err() && self.at == at {
                 self.bump();
             }
         }
@@ -83,11 +83,21 @@ impl Parser<'_> {
     }
 
     fn skim_one(&mut self) -> Parse<()> {
+        let starts_line = self.token().starts_line;
         match self.kind() {
+            Tok::Word(word) if starts_line && ACTION_WORDS.contains(&word) => {
+                self.statement(&mut Vec::new())
+            }
+            Tok::Word(word) if starts_line && Word::DECLARATIONS.contains(&word) => {
+                let outer = self.open_scopes.len();
+                self.item(Self::declaration, |_| {});
+                self.close_scopes(outer);
+            }
+            Tok::OpenBrace if self.item.holder == Some(Clue::Field) => drop(self.field_items()?),
             Tok::OpenBrace if self.item.holder.is_some() => drop(self.variables()?),
             Tok::OpenBrace => drop(self.block()?),
             Tok::Word(Word::AS) => drop(self.after_word(Word::AS, |parser| parser.target(None))?),
-            Tok::Name if self.previous().kind == Tok::Dot && !self.token().starts_line => {
+            Tok::Name if self.previous().kind == Tok::Dot && !starts_line => {
                 self.name(Usage::Reads(Names::Attributes), "a name")?;
             }
             _ if self.at_name() || self.ahead(1).kind == Tok::OpenParen && self.at_query() => {

@@ -48,6 +48,14 @@ fn nesting_is_limited() {
 }
 
 #[test]
+fn skipped_text_is_gone_through_without_deep_recursion() {
+    for junk in ["(\nIF , ", "\nTOKEN 1 {\n}", "\nACTION ,", "\nSECRET", "\nDECK"] {
+        let text = in_rules(&format!("x = ) {}", junk.repeat(5_000)));
+        assert!(!messages_on_a_small_stack(text).is_empty(), "{junk}");
+    }
+}
+
+#[test]
 fn errors_are_capped() {
     for junk in ["} ", "\n  } ", "x ", "? ", "\"a\n", "a.", "'", "\n ELSE { }", "x = 99999999999 "]
     {
@@ -80,7 +88,9 @@ fn damaged_games_give_sound_spans() {
                 }
             }
             let text = pieces.concat();
-            for diagnostic in parse(&text).diagnostics {
+            let parsed = parse(&text);
+            assert!(parsed.occurrences.is_sorted_by(|a, b| a.span.end <= b.span.start), "{text}");
+            for diagnostic in parsed.diagnostics {
                 let related = diagnostic.related.iter().map(|label| label.span);
                 for span in related.chain(diagnostic.span) {
                     assert!(text.get(span.range()).is_some(), "{text}");

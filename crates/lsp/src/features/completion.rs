@@ -6,16 +6,16 @@ use gen_lsp_types::{
     CompletionItem, CompletionItemKind as Icon, CompletionItemTextEdit, Documentation,
     TextDocumentPositionParams, TextEdit,
 };
+use ruleplay_bgl_front::{Mention, Namespace};
 use ruleplay_bgl_ir::Builtin;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_syntax::{Expected, LexemeKind, Names, expected_after, is_name, keywords};
+use ruleplay_bgl_syntax::{Expected, LexemeKind, Names, Thing, expected_after, is_name, keywords};
 use ruleplay_core::Span;
 
-use crate::analysis::classes::Classes;
-use crate::analysis::{Analysis, Mention, Role, Space, Thing};
+use crate::analysis::Analysis;
 use crate::document::Document;
 use crate::help::{self, Help};
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 pub fn complete(
     document: &Document,
@@ -70,7 +70,7 @@ fn expected_at(analysis: &Analysis, typed: Span) -> Expected {
         && let (span, written) = (analysis.code[at].span, up_to_cursor(analysis.code[at].span))
         && (typed.start < span.end || typed.start == span.end && written.matches('"').count() < 2)
     {
-        let is_message = analysis.sign_before(at, 1) == "SAY";
+        let is_message = at > 0 && analysis.sign(at - 1) == "SAY";
         let shown = written
             .rsplit_once('{')
             .filter(|(text, name)| is_message && !text.ends_with('\\') && !name.contains('}'));
@@ -147,24 +147,24 @@ impl<'a> Offers<'a> {
         let reaches = |end: u32| cursor < end || (end >= last_end && !is_closed);
         let scopes =
             analysis.scopes.iter().filter(|it| it.within.start <= cursor && reaches(it.within.end));
-        let locals: Vec<_> = scopes.map(|scope| Space::Local(scope.declared)).collect();
-        self.add_own(|it| locals.contains(&it.space));
-        self.add_own(|it| it.space == Space::Value && it.makes().is_some_and(fits));
+        let locals: Vec<_> = scopes.filter_map(|it| it.declared).map(Namespace::Local).collect();
+        self.add_own(|it| locals.contains(&it.namespace));
+        self.add_own(|it| it.namespace == Namespace::Value && it.makes().is_some_and(fits));
         for name in help::built_in_values().filter(|name| built_in_fits(name)) {
-            self.add_built_in(Space::Value, name, Icon::Constant);
+            self.add_built_in(Namespace::Value, name, Icon::Constant);
         }
     }
 
     fn add_attributes(&mut self) {
-        let (analysis, classes) = (self.analysis, Classes::of(self.analysis));
+        let analysis = self.analysis;
         let dot = analysis.place_of(self.typed.start).saturating_sub(1);
-        let class = match analysis.sign(dot) {
-            "." => dot.checked_sub(1).and_then(|at| classes.ending_at(at)),
-            _ => None,
+        let class = match dot.checked_sub(1).filter(|_| analysis.sign(dot) == ".") {
+            Some(at) if analysis.sign(at) == "]" => Some(Class::Field),
+            before => before.and_then(|at| analysis.names.at(analysis.code[at].span)?.class),
         };
         let fits = |holder: Option<Class>| class.is_none() || holder.is_none() || holder == class;
         self.add_own(|it| {
-            it.space == Space::Attribute && it.makes().is_some() && fits(classes.holder(it))
+            it.namespace == Namespace::Attribute && it.makes().is_some() && fits(it.holder)
         });
         let has = |words: [&str; 2]| {
             analysis.parts.iter().any(|&it| words.contains(&analysis.heading_of(it)))
@@ -177,13 +177,13 @@ impl<'a> Offers<'a> {
                 _ => true,
             };
             if exists && fits(Some(built_in.class())) {
-                self.add_built_in(Space::Attribute, name, Icon::Property);
+                self.add_built_in(Namespace::Attribute, name, Icon::Property);
             }
         }
     }
 
-    fn add_built_in(&mut self, space: Space, name: &'static str, icon: Icon) {
-        let help = help::for_built_in(space, name);
+    fn add_built_in(&mut self, namespace: Namespace, name: &'static str, icon: Icon) {
+        let help = help::for_built_in(namespace, name);
         let offer = Offer { rank: Rank::BuiltIn, icon, detail: Some("Built in"), help };
         self.all.entry(name).or_insert(offer);
     }
@@ -191,10 +191,11 @@ impl<'a> Offers<'a> {
     fn add_own(&mut self, fits: impl Fn(Mention) -> bool) {
         let analysis = self.analysis;
         // What is being typed would otherwise offer itself.
-        let others = analysis.mentions.iter().filter(|it| it.span.start != self.typed.start);
+        let others = analysis.names.mentions.iter().filter(|it| it.span.start != self.typed.start);
         let mut origins: Vec<_> = others.filter(|&&it| it.makes().is_some() && fits(it)).collect();
-        origins.sort_by_key(|origin| origin.role == Role::Assigns);
-        for &origin in origins.into_iter().filter(|it| analysis.name(it.span) != "currentPlayer") {
+        origins.sort_by_key(|origin| !origin.is_declaration());
+        for &origin in origins.into_iter().filter(|&&it| analysis.names.name(it) != "currentPlayer")
+        {
             let (rank, icon) = match origin.makes() {
                 Some(Thing::Local) => (Rank::Local, Icon::Variable),
                 Some(Thing::Option) => (Rank::Own, Icon::Constant),

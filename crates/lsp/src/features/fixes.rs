@@ -6,7 +6,7 @@ use ruleplay_core::Edit;
 
 use super::{diagnostics, edit_of};
 use crate::document::Document;
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 /// Each is tried out, which costs a compilation.
 const MOST_FIXES: usize = 8;

@@ -5,7 +5,7 @@ use ruleplay_catalog::{Messages, format_bgl};
 use serde::de::IgnoredAny;
 
 use crate::document::Document;
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 /// BGL has one style, so the editor's options count for nothing. A text with syntax errors gets no
 /// edits and no complaint, since it is formatted at each save and its errors are in sight.

@@ -4,7 +4,7 @@ use gen_lsp_types::{Contents, Hover, TextDocumentPositionParams};
 
 use crate::document::Document;
 use crate::help;
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 pub fn explain(
     document: &Document,

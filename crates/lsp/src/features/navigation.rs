@@ -4,10 +4,10 @@ use gen_lsp_types::{
     DocumentHighlight, DocumentHighlightKind, Location, Position, ReferenceParams,
     TextDocumentPositionParams,
 };
+use ruleplay_bgl_front::Mention;
 
-use crate::analysis::{Mention, Role};
 use crate::document::Document;
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 pub fn definition(
     document: &Document,
@@ -20,9 +20,8 @@ pub fn definition(
 }
 
 pub fn references(document: &Document, params: ReferenceParams) -> Result<Vec<Location>, Refusal> {
-    let is_wanted = |mention: &Mention| {
-        params.context.include_declaration || !matches!(mention.role, Role::Declares(_))
-    };
+    let is_wanted =
+        |mention: &Mention| params.context.include_declaration || !mention.is_declaration();
     let mentions = alike(document, params.text_document_position_params.position);
     Ok(mentions.filter(is_wanted).map(|mention| document.location(mention.span)).collect())
 }
@@ -33,9 +32,9 @@ pub fn highlights(
 ) -> Result<Vec<DocumentHighlight>, Refusal> {
     let highlight = |mention: Mention| DocumentHighlight {
         range: document.range(mention.span),
-        kind: Some(match mention.role {
-            Role::Reads => DocumentHighlightKind::Read,
-            _ => DocumentHighlightKind::Write,
+        kind: Some(match mention.is_read() {
+            true => DocumentHighlightKind::Read,
+            false => DocumentHighlightKind::Write,
         }),
     };
     Ok(alike(document, params.position).map(highlight).collect())

@@ -1,13 +1,13 @@
 //! The declarations of a game, for an editor's outline.
 
 use gen_lsp_types::{DocumentSymbol, SymbolKind};
+use ruleplay_bgl_syntax::{Thing, Usage};
 use ruleplay_core::Span;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use crate::analysis::{Role, Thing};
 use crate::document::Document;
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 pub fn symbols(document: &Document, _: IgnoredAny) -> Result<Value, Refusal> {
     let parts = document.analysis().parts.iter();
@@ -30,10 +30,10 @@ pub fn symbols(document: &Document, _: IgnoredAny) -> Result<Value, Refusal> {
 
 fn symbol_of(document: &Document, part: Span) -> Option<DocumentSymbol> {
     let analysis = document.analysis();
-    let first = analysis.mentions.partition_point(|mention| mention.span.start < part.start);
-    let within = analysis.mentions[first..].iter().take_while(|it| it.span.end <= part.end);
-    let mut declared = within.filter_map(|mention| match mention.role {
-        Role::Declares(thing) => kind_of(thing).map(|kind| (mention.span, kind)),
+    let first = analysis.names.mentions.partition_point(|mention| mention.span.start < part.start);
+    let within = analysis.names.mentions[first..].iter().take_while(|it| it.span.end <= part.end);
+    let mut declared = within.filter_map(|mention| match mention.usage {
+        Usage::Declares(thing) => kind_of(thing).map(|kind| (mention.span, kind)),
         _ => None,
     });
     let (name, kind) = match analysis.heading_of(part) {

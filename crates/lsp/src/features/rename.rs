@@ -1,17 +1,16 @@
 //! Gives one thing a new name, unless the game would then mean something else.
 
-use std::collections::HashMap;
-
 use gen_lsp_types::{
     Position, Range, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
-use ruleplay_bgl_syntax::{is_name, is_reserved};
+use ruleplay_bgl_front::{BindingId, Mention, Namespace};
+use ruleplay_bgl_syntax::{Thing, is_name, is_reserved};
 
 use super::edit_of;
-use crate::analysis::{Analysis, Mention, Role, Space, Thing};
+use crate::analysis::Analysis;
 use crate::document::Document;
 use crate::help;
-use crate::server::Refusal;
+use crate::refusal::Refusal;
 
 pub fn prepare(
     document: &Document,
@@ -39,11 +38,11 @@ fn renamed_at(document: &Document, position: Position) -> Result<Option<Mention>
         let refusal = |(word, _)| Err(Refusal::because(format!("`{word}` is a word of BGL")));
         return analysis.word_at(offset).map_or(Ok(None), refusal);
     };
-    let name = analysis.name(mention.span);
+    let name = analysis.names.name(mention);
     let is_own = !analysis.origins(mention).is_empty();
-    match help::for_built_in(mention.space, name) {
+    match help::for_built_in(mention.namespace, name) {
         Some(_) if !is_own => Err(Refusal::because(format!("`{name}` is built in"))),
-        Some(_) if mention.space == Space::Attribute => Err(Refusal::because(format!(
+        Some(_) if mention.namespace == Namespace::Attribute => Err(Refusal::because(format!(
             "`{name}` is also built in, and only play shows which one each mention means"
         ))),
         _ => Ok(Some(mention)),
@@ -64,10 +63,10 @@ fn check_spelling(written: &str) -> Result<(), Refusal> {
 
 fn check_is_free(document: &Document, mention: Mention, name: &str) -> Result<(), Refusal> {
     let analysis = document.analysis();
-    if name == analysis.name(mention.span) {
+    if name == analysis.names.name(mention) {
         return Ok(());
     }
-    if help::for_built_in(mention.space, name).is_some() {
+    if help::for_built_in(mention.namespace, name).is_some() {
         return Err(Refusal::because(format!("`{name}` is built in")));
     }
     // A range names any of these in the same way.
@@ -75,15 +74,22 @@ fn check_is_free(document: &Document, mention: Mention, name: &str) -> Result<()
         matches!(it.makes(), Some(Thing::Board | Thing::Token | Thing::Card | Thing::List))
     };
     let renames_kind = analysis.alike(mention).any(is_kind);
-    let scope = |space| analysis.scopes.iter().find(|it| Space::Local(it.declared) == space);
-    let own_scope = scope(mention.space).map(|scope| scope.within);
-    let is_rival = |other: &&Mention| {
-        other.space == mention.space
-            || (renames_kind && is_kind(**other))
-            || (own_scope.is_some() && scope(other.space).map(|scope| scope.within) == own_scope)
+    // The parameters of one declaration are those whose scopes end together.
+    let scope_end = |of: Mention| {
+        let mut scopes = analysis.scopes.iter();
+        scopes
+            .find(|it| it.declared.map(Namespace::Local) == Some(of.namespace))
+            .map(|it| it.within.end)
     };
-    let namesakes = analysis.mentions.iter().filter(|other| analysis.name(other.span) == name);
-    match namesakes.filter(is_rival).min_by_key(|other| other.role == Role::Reads) {
+    let own_end = scope_end(mention);
+    let is_rival = |other: &&Mention| {
+        other.namespace == mention.namespace
+            || (renames_kind && is_kind(**other))
+            || (own_end.is_some() && scope_end(**other) == own_end)
+    };
+    let namesakes =
+        analysis.names.mentions.iter().filter(|&&other| analysis.names.name(other) == name);
+    match namesakes.filter(is_rival).min_by_key(|other| other.is_read()) {
         Some(rival) => {
             let line = document.range(rival.span).start.line + 1;
             Err(Refusal::because(format!("`{name}` is taken, on line {line}")))
@@ -105,9 +111,7 @@ fn check_meanings_stay(analysis: &Analysis, mention: Mention, new: &str) -> Resu
     Ok(())
 }
 
-/// For each mention, the first that means the same.
-fn meanings(analysis: &Analysis) -> Vec<usize> {
-    let mut firsts = HashMap::new();
-    let mentions = analysis.mentions.iter().enumerate();
-    mentions.map(|(at, &mention)| *firsts.entry(analysis.identity(mention)).or_insert(at)).collect()
+/// Bindings are numbered by the order of the text, whatever they are called.
+fn meanings(analysis: &Analysis) -> Vec<BindingId> {
+    analysis.names.mentions.iter().map(|mention| mention.binding).collect()
 }

@@ -36,6 +36,8 @@ fn only_what_fits_the_place_is_offered() {
         ("SPAWN Pawn AS p TO f  p.‸", "field moved owner"),
         ("FOR EACH König AS k { x = k.r‸ }", "deck rank"),
         ("HIGHEST this.‸", "debt next number previous"),
+        ("x = SUM(this.‸m FOR EACH Pawn)", "field moved owner"),
+        ("SELECT Pawn AS me.pet  x = me.pet.‸", "field moved owner"),
         ("// me.‸", ""),
         ("/* ‸ */", ""),
         ("SAY \"a ‸\"", ""),

@@ -31,6 +31,7 @@ fn references_follow_the_scopes_of_the_compiler() {
         game("OPTION «n» = 3\nGRID B «n» BY «‸n» { n = «n» }\nTOKEN T LIMIT «n»", ""),
         game("GRID «B» 3 BY 3", "SELECT «B» AS f WHERE this != «‸B»[1, 1]"),
         game("FIELD «a» { b  x = «a» }\nFIELD b { «‸a» }", ""),
+        game("«COUNT» = 0\nDEFINE f = COUNT(FIELD) + «‸COUNT»", "«COUNT» += 1  me.COUNT = 1"),
         game("TOKEN T { «v» = 0 }\nv = me.«v»", "ROLL 1 TO 2 AS me.next.«‸v»"),
     ];
     for mut editor in Editor::of_each_encoding() {
@@ -51,6 +52,13 @@ fn references_are_found_in_half_typed_text() {
         game("CARD C { «v» = }\nGRID B 3 BY { «v» = 1 }", "x = me.«‸v» +  v = 2"),
         game("", "FOR EACH FIELD AS «f» WHERE { DESTROY «‸f».token }  f = 1"),
         game("", "IF ANY(CARD AS «c» WHERE «‸c».v > ) { c = 1 }"),
+        game("ACTION a(x y) { FOR EACH FIELD AS «f» { DESTROY «‸f».token }  f = 1 }", ""),
+        game("ACTION a(«x» y) { SAY \"{«‸x»}\" }\nx = 0", ""),
+        game("", "IF a > AND ANY(CARD AS «c» WHERE «‸c».v > 1) AND c == 1 { }"),
+        game("FIELD a AT , 1 { «‸b» }\nFIELD «b»", ""),
+        game("", "CHOOSE { \"a\" { }\nFOR EACH CARD AS «c» { x = «‸c» } }  c = 1"),
+        game("TOKEN «Pawn»", "SELECT 2 «‸Pawn» AS p"),
+        game("", "«n» = 1  x = ) «‸n» + me.n"),
     ] {
         finds(&mut editor, "references", &text);
     }

@@ -1,0 +1,11 @@
+use lsp_server::ErrorCode;
+
+/// Why a request gets no result.
+pub struct Refusal(pub ErrorCode, pub String);
+
+impl Refusal {
+    /// For the user to read.
+    pub fn because(reason: impl Into<String>) -> Refusal {
+        Refusal(ErrorCode::RequestFailed, reason.into())
+    }
+}
