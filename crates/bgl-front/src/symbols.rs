@@ -9,15 +9,15 @@ use ruleplay_core::{Diagnostic, Span, closest};
 use crate::diagnostics::Diagnostics;
 
 /// Names of one sort, each with the place that declares it.
-pub(super) struct Table<'a, T>(BTreeMap<&'a str, (T, Span)>);
+pub(super) struct SymbolTable<'a, T>(BTreeMap<&'a str, (T, Span)>);
 
-impl<T> Default for Table<'_, T> {
+impl<T> Default for SymbolTable<'_, T> {
     fn default() -> Self {
-        Table(BTreeMap::new())
+        SymbolTable(BTreeMap::new())
     }
 }
 
-impl<'a, T: Copy> Table<'a, T> {
+impl<'a, T: Copy> SymbolTable<'a, T> {
     /// Returns whether the name was free. Of two declarations the later in the text is blamed.
     pub fn declare(&mut self, name: &'a ast::Name, meaning: T, report: &mut Diagnostics) -> bool {
         let Some(&(_, other)) = self.0.get(name.text.as_str()) else {
@@ -91,11 +91,11 @@ impl Symbol<'_> {
 
 #[derive(Default)]
 pub(super) struct Symbols<'a> {
-    pub values: Table<'a, Symbol<'a>>,
-    pub actions: Table<'a, &'a ast::NamedAction>,
-    pub token_kinds: Table<'a, usize>,
-    pub card_kinds: Table<'a, usize>,
-    pub name_lists: Table<'a, u32>,
+    pub values: SymbolTable<'a, Symbol<'a>>,
+    pub actions: SymbolTable<'a, &'a ast::NamedAction>,
+    pub token_kinds: SymbolTable<'a, usize>,
+    pub card_kinds: SymbolTable<'a, usize>,
+    pub name_lists: SymbolTable<'a, u32>,
     pub options: Vec<(String, i32)>,
     /// The declarations, in the order of the world's lists.
     pub boards: Vec<&'a ast::Board>,

@@ -13,7 +13,7 @@ use ruleplay_core::{Diagnostic, Span};
 
 use super::{Lowerer, Scope};
 use crate::holes::GridFilter;
-use crate::symbols::{Symbol, Table};
+use crate::symbols::{Symbol, SymbolTable};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn declare_variables(&mut self, game: &'a ast::Game) {
@@ -170,8 +170,8 @@ impl<'a> Lowerer<'a> {
         class: Class,
         elements: &[usize],
         variables: &'a [ast::Variable],
-    ) -> Table<'a, ()> {
-        let (mut names, mut each) = (Table::default(), 0);
+    ) -> SymbolTable<'a, ()> {
+        let (mut names, mut each) = (SymbolTable::default(), 0);
         for variable in variables {
             self.starting_values += elements.len();
             if self.starting_values > limits::STARTING_VALUES {
@@ -261,7 +261,7 @@ impl<'a> Lowerer<'a> {
 
     /// Declares the places. Their values are worked out at each `SPAWN`.
     fn token_attributes(&mut self, kind: usize, token: &'a ast::Token) {
-        let mut names = Table::default();
+        let mut names = SymbolTable::default();
         for variable @ ast::Variable { name, .. } in &token.variables {
             if name.text == "field" {
                 let warning = Diagnostic::warning(name.span, "this has no effect");

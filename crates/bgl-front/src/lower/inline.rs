@@ -5,7 +5,7 @@ use ruleplay_bgl_syntax::ast::{self, Declaration};
 use ruleplay_core::{Diagnostic, Span};
 
 use super::{Lowerer, Scope};
-use crate::symbols::{Symbol, Table};
+use crate::symbols::{Symbol, SymbolTable};
 
 /// One use of a declaration.
 #[derive(Clone, Copy)]
@@ -168,7 +168,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn check_distinct(&mut self, parameters: &'a [ast::Name]) {
-        let mut names = Table::default();
+        let mut names = SymbolTable::default();
         for parameter in parameters {
             names.declare(parameter, (), self.report);
         }
