@@ -1,4 +1,6 @@
 import dataclasses
+import multiprocessing
+import os
 
 import numpy as np
 import pytest
@@ -107,3 +109,16 @@ def test_a_game_without_decisions_ends_at_each_step():
 def test_a_batch_that_cannot_fit_is_refused():
     with pytest.raises(MemoryError, match="1000000 games need"):
         ruleplay.Batch("hex", 1_000_000, size=100)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_batch_steps_on_in_the_child_of_a_fork():
+    batch = ruleplay.Batch("tic-tac-toe", 64, seed=1, threads=2)
+    batch.step(batch.sample())
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: batch.step(batch.sample()), daemon=True
+    )
+    child.start()
+    child.join(timeout=60)
+    assert child.exitcode == 0

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bytesize::{ByteSize, GB, MB};
 use ruleplay_search::puzzle::Limits;
+use ruleplay_search::threads::{BYTES_PER_THREAD, address_space_cap};
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::diagnostics;
@@ -11,6 +12,8 @@ use crate::words::bytes;
 
 /// The default, on a machine that has twice as much free.
 const USUAL_MEMORY: u64 = 4 * GB;
+/// The address space of the program itself, and of its main thread.
+const BYTES_AT_START: u64 = 128 << 20;
 
 #[derive(clap::Args)]
 pub struct BudgetArgs {
@@ -31,7 +34,7 @@ impl BudgetArgs {
             diagnostics::warn(format!("`--memory` allows {memory}, but only {free} is free"));
         }
         // A system may find more memory than is free, but never more than a cap allows.
-        let memory = memory.min(ruleplay_lab::memory_under_cap(threads).unwrap_or(memory));
+        let memory = memory.min(memory_under_cap(threads).unwrap_or(memory));
         Limits { threads, memory: memory.try_into().unwrap_or(usize::MAX), time: self.time }
     }
 }
@@ -42,7 +45,14 @@ pub fn usual_memory(threads: usize) -> u64 {
 }
 
 fn free_for(threads: usize) -> Option<u64> {
-    free_memory().into_iter().chain(ruleplay_lab::memory_under_cap(threads)).min()
+    free_memory().into_iter().chain(memory_under_cap(threads)).min()
+}
+
+/// What a job on so many threads can still get, if the address space has a cap.
+fn memory_under_cap(threads: usize) -> Option<u64> {
+    // One more thread may watch the job, or take its signals.
+    let taken = BYTES_AT_START + (threads as u64 + 1) * BYTES_PER_THREAD;
+    address_space_cap().map(|cap| cap.saturating_sub(taken))
 }
 
 fn usual_share(free: Option<u64>) -> u64 {

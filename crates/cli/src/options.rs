@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ruleplay_catalog::{Engine, Input, Messages, Opened, Options, Record, with_game};
 use ruleplay_core::{Diagnostic, Facts, Game, Seed, Severity, printable};
+use ruleplay_search::threads::thread_count;
 
 use crate::diagnostics;
 use crate::failure::Failure;
@@ -55,8 +56,7 @@ pub struct JobArgs {
 
 impl JobArgs {
     pub fn threads(&self) -> usize {
-        let asked = self.threads.map(|threads| ruleplay_lab::threads_under_cap(threads as usize));
-        asked.unwrap_or_else(ruleplay_lab::all_cores)
+        thread_count(self.threads.map(|threads| threads as usize))
     }
 
     /// The seed that was given, or a fresh one that is short enough to type.

@@ -3,11 +3,10 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 pub mod contest;
-mod crew;
 mod example;
 pub mod film;
+mod job;
 mod lengths;
-mod memory_cap;
 mod perft;
 mod playtest;
 pub mod report;
@@ -15,10 +14,9 @@ mod share;
 mod sweep;
 pub mod words;
 
-pub use crew::{Unwatched, Watcher, all_cores, spread};
 pub use example::Example;
+pub use job::{Unwatched, Watcher};
 pub use lengths::Lengths;
-pub use memory_cap::{address_space_cap, memory_under_cap, threads_under_cap};
 pub use perft::{MAX_DEPTH, Perft, perft};
 pub use playtest::{
     BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, IDLE_HINT, IDLE_REASON, MAX_CAP, Plan, Playtest,

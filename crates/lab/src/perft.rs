@@ -1,11 +1,12 @@
 //! Counts every sequence of decisions down to a depth.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::Sender;
 
 use ruleplay_core::{Game, Inspect, Move, Notation, Rng, Status, Watch};
 
-use crate::{Example, Watcher, crew};
+use crate::job::on_each_thread;
+use crate::{Example, Watcher};
 
 /// The deepest count that may be asked for: the answer has an entry for each depth.
 pub const MAX_DEPTH: usize = 1_000_000;
@@ -85,18 +86,18 @@ fn pass<G: Game>(
     let mut found = trunk.found;
 
     let stop = AtomicBool::new(watch(found.fault.as_deref()));
-    let next_branch = AtomicUsize::new(0);
-    let work = |sender| {
-        let mut walker = Walker::new(game, &root, depth, Some(sender));
+    let (next_branch, first_fault) = (AtomicUsize::new(0), OnceLock::new());
+    let work = || {
+        let mut walker = Walker::new(game, &root, depth, Some(&first_fault));
         while let Some(branch) = branches.get(next_branch.fetch_add(1, Relaxed)) {
             walker.count_below(branch, &stop);
         }
         walker.found
     };
-    let parts = crew::run(threads.min(branches.len()), work, |fault: Option<Vec<Move>>| {
-        stop.fetch_or(watch(fault.as_deref()), Relaxed);
-    });
+    let tick = || _ = stop.fetch_or(watch(first_fault.get().map(Vec::as_slice)), Relaxed);
+    let parts = on_each_thread(threads.min(branches.len()), work, tick);
     parts.into_iter().for_each(|part| found.merge(part));
+    watch(found.fault.as_deref());
     found.counts.resize(depth, 0);
     (!stop.into_inner()).then_some(found)
 }
@@ -151,7 +152,7 @@ struct Walker<'a, G: Game> {
     /// Entry `i` is the position after `i` decisions.
     line: Vec<Node<G::State>>,
     found: Found,
-    first_fault: Option<Sender<Vec<Move>>>,
+    first_fault: Option<&'a OnceLock<Vec<Move>>>,
 }
 
 impl<'a, G: Game> Walker<'a, G> {
@@ -159,7 +160,7 @@ impl<'a, G: Game> Walker<'a, G> {
         game: &'a G,
         root: &Node<G::State>,
         depth: usize,
-        first_fault: Option<Sender<Vec<Move>>>,
+        first_fault: Option<&'a OnceLock<Vec<Move>>>,
     ) -> Self {
         Walker { game, depth, line: vec![root.clone()], found: Found::default(), first_fault }
     }
@@ -232,9 +233,7 @@ impl<'a, G: Game> Walker<'a, G> {
     #[cold]
     fn note_fault(&mut self, played: usize) {
         let path: Vec<_> = self.line[1..=played].iter().map(|node| node.arrival).collect();
-        if let (Some(sender), None) = (&self.first_fault, &self.found.fault) {
-            sender.send(path.clone()).ok();
-        }
+        self.first_fault.map(|first| first.get_or_init(|| path.clone()));
         self.found.note_fault(path);
     }
 }

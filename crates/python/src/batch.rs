@@ -6,13 +6,16 @@ use bytemuck::Pod;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use ruleplay_catalog::{AnyGame, Holder, map_game, with_game};
 use ruleplay_core::{FullGame, Solve};
 use ruleplay_env::{Batch as Games, Environment, IllegalAction, Rows, Share};
-use ruleplay_lab::{all_cores, spread, threads_under_cap};
+use ruleplay_search::threads::{STACK_BYTES, thread_count};
 
 use crate::buffer::{Buffer, filled, observation_size};
 use crate::errors::IllegalMove;
+use crate::job::no_threads;
 use crate::rules::Rules;
 use crate::state::{State, fault};
 
@@ -33,6 +36,8 @@ pub struct Batch {
     any: AnyGame<Batches>,
     rules: Py<Rules>,
     threads: usize,
+    /// With the process that started it.
+    pool: Option<(u32, ThreadPool)>,
 }
 
 #[pymethods]
@@ -47,7 +52,7 @@ impl Batch {
         cap: usize,
         threads: Option<usize>,
     ) -> PyResult<Batch> {
-        let threads = threads.map_or_else(all_cores, threads_under_cap);
+        let threads = thread_count(threads).min(size);
         let any = map_game!(&rules.get().any, it => {
             let state = it.game().state_bytes(Environment::new(Arc::clone(it), seed).state());
             let bytes = size.saturating_mul(state + size_of::<f32>() * observation_size(it)?);
@@ -59,7 +64,7 @@ impl Batch {
             }
             py.detach(|| Box::new(Games::new(it, size, seed, cap)))
         });
-        Ok(Batch { any, rules, threads })
+        Ok(Batch { any, rules, threads, pool: None })
     }
 
     /// Takes an action for each slot, or with none only looks. It gives the observations, the masks
@@ -70,7 +75,9 @@ impl Batch {
         actions: Option<PyBuffer<i64>>,
     ) -> PyResult<(Three<'py>, Three<'py>)> {
         let actions = actions.map(|actions| actions.to_vec(py)).transpose()?;
-        with_game!(&mut self.any, it => step(py, it, actions.as_deref(), self.threads))
+        self.start_pool()?;
+        let pool = self.pool.as_ref().map(|(_, pool)| pool);
+        with_game!(&mut self.any, it => step(py, it, actions.as_deref(), pool))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Buffer<'py>> {
@@ -90,11 +97,24 @@ impl Batch {
     }
 }
 
+impl Batch {
+    fn start_pool(&mut self) -> PyResult<()> {
+        if self.threads > 1 && self.pool.as_ref().is_none_or(|it| it.0 != std::process::id()) {
+            // The child of a fork has none of its parent's threads, and cannot stop them.
+            std::mem::forget(self.pool.take());
+            let pool = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
+            self.pool = Some((std::process::id(), pool.build().map_err(no_threads)?));
+        }
+        Ok(())
+    }
+}
+
+/// Without a pool, it runs on the caller's thread.
 fn step<'py, G: FullGame>(
     py: Python<'py>,
     games: &mut Games<G>,
     actions: Option<&[i64]>,
-    threads: usize,
+    pool: Option<&ThreadPool>,
 ) -> PyResult<(Three<'py>, Three<'py>)> {
     if let Some(Err(IllegalAction { slot, action })) = actions.map(|it| games.choose(it)) {
         let message = format!("action {action} is not legal in game {slot} of the batch");
@@ -106,13 +126,20 @@ fn step<'py, G: FullGame>(
     let (shown, (ended, ())) = three(py, size, shown, |observations, masks, movers| {
         three(py, size, ended, |rewards, terminated, truncated| {
             let rows = Rows { observations, masks, movers, rewards, terminated, truncated };
+            let threads = pool.map_or(1, ThreadPool::current_num_threads);
             let shares = games.shares(rows, threads * SHARES_A_THREAD);
-            if actions.is_none() {
-                py.detach(|| spread(threads, shares, Share::show));
-                return Ok(());
-            }
-            let faults = py.detach(|| spread(threads, shares, Share::step));
-            faults.into_iter().flatten().next().map_or(Ok(()), |env| Err(fault(&env)))
+            let work = |share: Share<G>| {
+                if actions.is_some() {
+                    return share.step();
+                }
+                share.show();
+                None
+            };
+            let faults: Vec<_> = py.detach(|| match pool {
+                Some(pool) => pool.install(|| shares.into_par_iter().filter_map(work).collect()),
+                None => shares.into_iter().filter_map(work).collect(),
+            });
+            faults.first().map_or(Ok(()), |env| Err(fault(env)))
         })
     })?;
     Ok((shown, ended))

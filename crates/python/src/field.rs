@@ -7,9 +7,9 @@ use pyo3::types::PyBytes;
 use ruleplay_catalog::{DeckText, Entrant, Messages, Options, read_decks, war};
 use ruleplay_core::{Diagnostic, Severity};
 use ruleplay_format_war::{Engine, Settings};
-use ruleplay_lab::all_cores;
 use ruleplay_lab::contest::{Contest, MAX_CONTEST_GAMES, Meetings, Standing, tournament};
 use ruleplay_search::seats::Lineup;
+use ruleplay_search::threads::thread_count;
 use serde_json::json;
 
 use crate::bots::parse_all;
@@ -57,7 +57,7 @@ impl Field {
         rounds: (u64, usize),
         threads: Option<usize>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let (decks, threads) = (&self.decks, threads.unwrap_or_else(all_cores));
+        let (decks, threads) = (&self.decks, thread_count(threads));
         let lineup = Lineup::new(&decks.duel([0, 0]), &parse_all(&seats)?).map_err(refusal)?;
         let meetings = job::run(py, |halt| {
             let (lineup, (first_round, rounds)) = (lineup.halted_by(halt.clone()), rounds);

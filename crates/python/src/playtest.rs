@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use pyo3::prelude::*;
 use ruleplay_core::{FullGame, Seat, SeatSet, Sharing, game_seed};
 use ruleplay_lab::{
-    IDLE_REASON, Lengths, Plan, Problem, Share, Stop, all_cores, idle_in_words, idle_seats,
-    playtest,
+    IDLE_REASON, Lengths, Plan, Problem, Share, Stop, idle_in_words, idle_seats, playtest,
 };
 use ruleplay_search::seats::Lineup;
+use ruleplay_search::threads::thread_count;
 use serde_json::{Map, Value, json};
 
 use crate::bots::parse_all;
@@ -32,7 +32,7 @@ pub struct Order {
 pub fn run<G: FullGame>(py: Python, game: &G, order: Order) -> PyResult<String> {
     let lineup = Lineup::new(game, &parse_all(&order.names)?).map_err(refusal)?;
     let Order { first_game: first, games, seed, rotate, cap, probes: probe, .. } = order;
-    let threads = order.threads.unwrap_or_else(all_cores);
+    let threads = thread_count(order.threads);
     let test = job::run(py, |halt| {
         let lineup = lineup.halted_by(halt.clone());
         let plan = Plan { first, games, seed, cap, threads, probe, lineup, rotate };

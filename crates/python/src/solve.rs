@@ -5,9 +5,9 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use ruleplay_core::{FullGame, Goal, Move, SeatResult, Sharing, Status};
 use ruleplay_env::Environment;
-use ruleplay_lab::all_cores;
 use ruleplay_search::multiplayer::{self, Found};
 use ruleplay_search::puzzle::Limits;
+use ruleplay_search::threads::thread_count;
 use ruleplay_search::{duel, puzzle};
 use serde_json::{Value, json};
 
@@ -30,7 +30,7 @@ pub struct Question {
 type Answer = (Value, Option<Vec<Move>>);
 
 pub fn run<G: FullGame>(py: Python, env: &Environment<G>, question: Question) -> PyResult<String> {
-    let threads = question.threads.unwrap_or_else(all_cores);
+    let threads = thread_count(question.threads);
     let usual_memory = || ruleplay_cli::usual_memory(threads).try_into().unwrap_or(usize::MAX);
     let limits = Limits {
         threads,

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use ruleplay_catalog::{AnyGame, Format, Holder, Input, Messages, map_game, with_game};
 use ruleplay_core::{Diagnostic, Facts, FullGame, Game as _, Match, Severity};
-use ruleplay_lab::{MAX_DEPTH, Plan, Unwatched, all_cores, perft, playtest};
+use ruleplay_lab::{MAX_DEPTH, Plan, Unwatched, perft, playtest};
+use ruleplay_search::threads::thread_count;
 
 use crate::{Error, Play, Playtest};
 
@@ -97,7 +98,7 @@ impl Game {
         Ok(Game {
             rules: Arc::new(map_game!(opened.game, game => Arc::new(game))),
             warnings: messages.of(Severity::Warning).map(ToString::to_string).collect(),
-            threads: options.threads.unwrap_or_else(all_cores),
+            threads: thread_count(options.threads),
         })
     }
 

@@ -7,8 +7,6 @@ pub mod duel;
 pub mod multiplayer;
 pub mod puzzle;
 pub mod seats;
+pub mod threads;
 
 pub use any_match::{AnyMatch, Solution};
-
-/// For a thread that runs rules: an engine may recurse as deep as they nest.
-pub const STACK_BYTES: usize = 32 << 20;

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ruleplay_lab::Watcher;
-use ruleplay_search::STACK_BYTES;
+use ruleplay_search::threads::STACK_BYTES;
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::protocol::Refusal;

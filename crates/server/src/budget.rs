@@ -1,7 +1,7 @@
 //! Every thread that the server may start, shared out once, so that no kind of work can take the
 //! last from another.
 
-use ruleplay_lab::{address_space_cap, all_cores};
+use ruleplay_search::threads::{address_space_cap, thread_count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
@@ -27,7 +27,7 @@ impl Budget {
         if cap.is_some() {
             share_one_heap();
         }
-        Budget::new(all_cores(), cap)
+        Budget::new(thread_count(None), cap)
     }
 
     /// The shares of one gigabyte take a third of it as stacks. The rest is for a bot's tree, a

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ruleplay_catalog::Messages;
 use ruleplay_core::Diagnostic;
-use ruleplay_search::STACK_BYTES;
+use ruleplay_search::threads::STACK_BYTES;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::Semaphore;
 

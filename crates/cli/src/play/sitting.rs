@@ -10,8 +10,8 @@ use ruleplay_core::{
     Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Seed, Status, TIMEOUT, Viewer, game_seed,
 };
 use ruleplay_search::AnyMatch;
-use ruleplay_search::STACK_BYTES;
 use ruleplay_search::seats::{Bot, Halt, bot_rng};
+use ruleplay_search::threads::STACK_BYTES;
 
 use super::Occupant;
 use super::advice::{Advice, advise};

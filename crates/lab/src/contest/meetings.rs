@@ -1,12 +1,12 @@
 //! Plays the games of a contest.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::Sender;
 
 use ruleplay_core::{Guess, Match, SeatResult, game_seed};
 use ruleplay_search::seats::{Lineup, Players};
 
-use crate::{MAX_CAP, Watcher, crew};
+use crate::job::on_each_thread;
+use crate::{MAX_CAP, Watcher};
 
 /// The result of every game is kept, a byte each.
 pub const MAX_CONTEST_GAMES: u64 = 100_000_000;
@@ -84,7 +84,7 @@ pub(super) fn meet<G: Guess>(
     let batches = pairs.len() * contest.rounds.div_ceil(BATCH);
     let (next, games) = (AtomicU64::new(0), AtomicU64::new(0));
     let stopped = AtomicBool::new(watcher.wants_to_stop());
-    let work = |_: Sender<()>| {
+    let work = || {
         let mut played = Vec::new();
         while !stopped.load(Relaxed) {
             let batch = next.fetch_add(1, Relaxed) as usize;
@@ -110,11 +110,11 @@ pub(super) fn meet<G: Guess>(
         }
         played
     };
-    let watch = |_| {
+    let watch = || {
         watcher.progress(games.load(Relaxed));
         stopped.fetch_or(watcher.wants_to_stop(), Relaxed);
     };
-    let mut played = crew::run(contest.threads.min(batches), work, watch).concat();
+    let mut played = on_each_thread(contest.threads.min(batches), work, watch).concat();
     watcher.progress(games.load(Relaxed));
     played.sort_unstable_by_key(|&(batch, _)| batch);
     gather(pairs, played, contest.rounds)

@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Guess, Inspect, Match, Notation, Seat, SeatSet, Sharing, Site, game_seed};
 use ruleplay_search::seats::{Bot, Lineup, Players};
+use ruleplay_search::threads::thread_count;
 
-use crate::{Example, Lengths, Share, Watcher, all_cores};
+use crate::{Example, Lengths, Share, Watcher};
 pub use idle::{IDLE_HINT, IDLE_REASON, idle_in_words, idle_seats};
 pub use tally::{Counts, Trouble};
 use tally::{Played, Tally};
@@ -65,7 +66,7 @@ impl Plan {
             games: games.unwrap_or_else(|| Plan::usual_games(lineup.bots())),
             seed,
             cap: DEFAULT_CAP,
-            threads: all_cores(),
+            threads: thread_count(None),
             probe: games.is_none(),
             lineup,
             rotate: false,

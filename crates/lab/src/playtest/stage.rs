@@ -1,8 +1,8 @@
 //! Plays a run of consecutive games on several threads.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use ruleplay_core::{Guess, Inspect, Match, Notation, SeatSet, Status, game_seed};
@@ -10,7 +10,8 @@ use ruleplay_search::seats::{Lineup, Players};
 
 use super::tally::{Played, Tally, Trouble};
 use super::{Plan, seats_of};
-use crate::{Watcher, crew};
+use crate::Watcher;
+use crate::job::on_each_thread;
 
 /// A game takes anything from nanoseconds to a second, so batches are sized by the clock: long
 /// enough that taking one costs nothing, and short enough that a stop is prompt.
@@ -33,8 +34,9 @@ pub(super) fn play<G: Guess + Inspect + Notation>(
         closed: AtomicBool::new(watcher.wants_to_stop()),
     };
     let mut fault_reported = tally.counts.faults > 0;
-    let watch = |fault: Option<Played>| {
-        if let Some(fault) = fault.filter(|_| !fault_reported) {
+    let first_fault = OnceLock::new();
+    let mut watch = || {
+        if let Some(&fault) = first_fault.get().filter(|_| !fault_reported) {
             fault_reported = true;
             watcher.first_fault(&plan.example(game, fault));
         }
@@ -42,10 +44,10 @@ pub(super) fn play<G: Guess + Inspect + Notation>(
         queue.closed.fetch_or(watcher.wants_to_stop(), Relaxed);
     };
     let seatings = plan.seatings(game.facts().players);
-    let work = |first_fault| Worker::new(game, plan, &seatings, first_fault).drain(&queue);
+    let work = || Worker::new(game, plan, &seatings, &first_fault).drain(&queue);
     let threads = (plan.threads as u64).min(end - first) as usize;
-    crew::run(threads, work, watch).iter().for_each(|part| tally.merge(part));
-    watcher.progress(tally.counts.games());
+    on_each_thread(threads, work, &mut watch).iter().for_each(|part| tally.merge(part));
+    watch();
 }
 
 /// The games still to be played. Aligned so that it shares no cache line with what games read.
@@ -77,7 +79,7 @@ struct Worker<'a, G: Guess> {
     play: Match<&'a G>,
     bots: Players<'a, G>,
     tally: Tally,
-    first_fault: Sender<Played>,
+    first_fault: &'a OnceLock<Played>,
 }
 
 impl<'a, G: Guess> Worker<'a, G> {
@@ -85,7 +87,7 @@ impl<'a, G: Guess> Worker<'a, G> {
         game: &'a G,
         plan: &'a Plan,
         seatings: &'a [Lineup],
-        first_fault: Sender<Played>,
+        first_fault: &'a OnceLock<Played>,
     ) -> Self {
         let (play, bots) = (Match::new(game, plan.seed), Players::new(&plan.lineup, plan.seed));
         let (&Plan { seed, cap, first, .. }, players) = (plan, game.facts().players);
@@ -164,8 +166,8 @@ impl<'a, G: Guess> Worker<'a, G> {
 
     #[inline(never)]
     fn note(&mut self, trouble: Trouble, played: Played) {
-        if trouble == Trouble::Fault && self.tally.counts.faults == 0 {
-            self.first_fault.send(played).ok();
+        if trouble == Trouble::Fault {
+            self.first_fault.set(played).ok();
         }
         self.tally.add_trouble(trouble, self.game.site(self.play.state()), played);
     }

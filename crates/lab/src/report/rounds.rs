@@ -1,12 +1,12 @@
 //! Plays as many games as a budget pays for, with a result that does not depend on the threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::Sender;
 
 use ruleplay_core::Facts;
 
 use super::usage::Usage;
-use crate::{Watcher, crew};
+use crate::Watcher;
+use crate::job::on_each_thread;
 
 /// The unit of cost is about a nanosecond of one core.
 pub(super) const SECOND: u64 = 1_000_000_000;
@@ -41,12 +41,12 @@ impl Crew<'_> {
     }
 
     /// Plays games `0..`, at most `limit` of them, in rounds that at most double their number.
-    /// `hire` makes what plays them on one thread.
+    /// `worker` makes what plays them on one thread.
     pub fn play<S: Sum, W: FnMut(u64, &mut S)>(
         &mut self,
         allowance: Allowance,
         limit: u64,
-        hire: impl Fn() -> W + Sync,
+        worker: impl Fn() -> W + Sync,
     ) -> S {
         // Less effort saves cost alone: games that are cheap are played all the same.
         let most = allowance.games.max(self.scaled(allowance.games));
@@ -54,8 +54,8 @@ impl Crew<'_> {
         let (mut sum, mut end) = (S::default(), allowance.step.min(limit));
         while sum.games() < end && !self.watcher.wants_to_stop() {
             let (next, closed) = (AtomicU64::new(sum.games()), AtomicBool::new(false));
-            let work = |_: Sender<()>| {
-                let (mut play, mut part) = (hire(), S::default());
+            let work = || {
+                let (mut play, mut part) = (worker(), S::default());
                 while !closed.load(Relaxed)
                     && let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&it| it < end)
                 {
@@ -63,9 +63,9 @@ impl Crew<'_> {
                 }
                 part
             };
-            let watch = |_| closed.store(self.watcher.wants_to_stop(), Relaxed);
+            let watch = || closed.store(self.watcher.wants_to_stop(), Relaxed);
             let threads = self.threads.min((end - sum.games()) as usize);
-            crew::run(threads, work, watch).into_iter().for_each(|part| sum.merge(part));
+            on_each_thread(threads, work, watch).into_iter().for_each(|part| sum.merge(part));
             let affordable = budget / (sum.cost() / sum.games().max(1)).max(1);
             end = (affordable / allowance.step * allowance.step).min(2 * sum.games()).min(limit);
         }

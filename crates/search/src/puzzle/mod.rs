@@ -18,17 +18,13 @@ mod table;
 mod trail;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ruleplay_core::{Goal, Move, Puzzle, Rng, Sharing, Solve, Status};
 
-use crate::STACK_BYTES;
+use crate::threads::run_in_pool;
 use search::Search;
-
-/// How often the calling thread looks at the search.
-const TICK: Duration = Duration::from_millis(20);
 
 /// What a search may use.
 #[derive(Clone, Copy, Debug)]
@@ -172,29 +168,20 @@ fn breadth_first<G: Solve>(
         return Ok(Report { verdict, is_optimal, progress, fault });
     }
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads.max(1));
-    let pool = pool.stack_size(STACK_BYTES).build()?;
     let (halt, progress) = (AtomicBool::new(false), Mutex::new(Progress::default()));
     let shared_progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-    let (mut search, mut verdict) = (Search::new(game, goal, start, limits.memory, &halt), None);
+    let mut search = Search::new(game, goal, start, limits.memory, &halt);
     let mut stop = Stop::Interrupted;
-    pool.in_place_scope(|scope| {
-        let (alive, ended) = mpsc::channel::<()>();
-        scope.spawn(|_| {
-            let _alive = alive;
-            verdict = search.run(|now| *shared_progress() = now);
-        });
-        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+    let tick = || {
+        if !halt.load(Ordering::Relaxed) {
             let now = *shared_progress();
             if limits.time.is_some_and(|time| began.elapsed() >= time) {
                 stop = Stop::Time;
-            } else if watch(now) {
-                continue;
             }
-            halt.store(true, Ordering::Relaxed);
-            break;
+            halt.store(stop == Stop::Time || !watch(now), Ordering::Relaxed);
         }
-    });
+    };
+    let verdict = run_in_pool(limits.threads, || search.run(|now| *shared_progress() = now), tick)?;
     let verdict = verdict.unwrap_or(Verdict::Unknown(stop));
     let is_optimal = matches!(verdict, Verdict::Solved(_));
     Ok(Report { verdict, is_optimal, progress: search.progress(), fault: search.into_fault() })

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use ruleplay_catalog::{DeckText, Format, Messages, bundled, find, read_text, refuse_namesake};
 use ruleplay_core::{Diagnostic, Source};
-use ruleplay_search::STACK_BYTES;
+use ruleplay_search::threads::STACK_BYTES;
 use tokio::sync::watch::{self, Receiver};
 
 use super::Library;
