@@ -7,7 +7,7 @@ use ruleplay_search::puzzle::{self, Limits, Progress, Verdict};
 use serde_json::{Map, Value, json};
 
 pub struct Attempt {
-    pub found: puzzle::Report,
+    pub found: puzzle::PuzzleResult,
     /// The names of its moves.
     pub solution: Option<Vec<String>>,
     /// Those as a string for `--moves`.
@@ -35,7 +35,7 @@ impl Attempt {
     /// What a search found from `start`.
     pub fn after<G: FullGame>(
         start: &Match<&G>,
-        found: puzzle::Report,
+        found: puzzle::PuzzleResult,
         elapsed: Duration,
         limits: Limits,
     ) -> Attempt {

@@ -17,7 +17,7 @@ use crate::failure::Failure;
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::signals::is_interrupted;
-use crate::table::{Left, Right, Table};
+use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, number, shorten, time};
 
 /// A set must end, so each level has a limit even if none is given.
@@ -134,7 +134,7 @@ fn to_json(rows: &[Row], elapsed: Duration) -> Value {
 }
 
 fn to_text(rows: &[Row], elapsed: Duration) -> String {
-    let mut table = Table::new(&[
+    let mut table = TextTable::new(&[
         ("Level", Left),
         ("", Left),
         ("Answer", Left),

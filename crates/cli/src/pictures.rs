@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ruleplay_catalog::{Destination, Record, Replace};
 use ruleplay_core::{Diagnostic, printable};
 use ruleplay_draw::{Artist, Frame};
-pub use ruleplay_lab::film::Manner;
+pub use ruleplay_lab::film::FilmOptions;
 use ruleplay_lab::film::{Film, caption};
 use ruleplay_search::AnyMatch;
 use serde_json::{Value, json};
@@ -75,9 +75,9 @@ pub fn write(
     file: &Claimed,
     play: &mut dyn AnyMatch,
     record: &Record,
-    manner: Manner,
+    options: FilmOptions,
 ) -> Result<Written, Diagnostic> {
-    let mut film = Film { play, seed: record.seed, moves: &record.moves, manner };
+    let mut film = Film { play, seed: record.seed, moves: &record.moves, options };
     let mut artist = Artist::default();
     let (size, frames) = file.destination.write_with(|output| match file.format {
         Format::Gif => animate(&mut film, &mut artist, output),
@@ -101,7 +101,7 @@ fn still(
     format: Format,
     output: &mut dyn Write,
 ) -> io::Result<(u32, u32)> {
-    let (moves, viewer) = (film.moves, film.manner.viewer);
+    let (moves, viewer) = (film.moves, film.options.viewer);
     let mut before = None;
     let replayed = film.play.replay(film.seed, moves, &mut |played, play| {
         if played + 1 == moves.len() {
@@ -118,7 +118,7 @@ fn still(
         output.write_all(svg.text.as_bytes())?;
         return Ok((svg.width as u32, svg.height as u32));
     }
-    let image = artist.image(frame, film.manner.scale.unwrap_or(2.0))?;
+    let image = artist.image(frame, film.options.scale.unwrap_or(2.0))?;
     output.write_all(&image.png())?;
     Ok((image.width(), image.height()))
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::failure::Failure;
 use crate::options::GameArgs;
 use crate::output::fitted;
-use crate::table::{Left, Right, Table};
+use crate::table::{Left, Right, TextTable};
 use crate::trace::Trace;
 use crate::words::{counted, number, shorten};
 use crate::{diagnostics, seats};
@@ -239,7 +239,7 @@ fn standings(outcome: &Outcome) -> String {
     }
     let score_heading = if scores.is_some() { "Score" } else { "" };
     let mut table =
-        Table::new(&[("", Left), ("Place", Right), ("Result", Left), (score_heading, Right)]);
+        TextTable::new(&[("", Left), ("Place", Right), ("Result", Left), (score_heading, Right)]);
     for (seat, place) in outcome.places.iter().enumerate() {
         let score = scores.and_then(|scores| scores[seat]).map(|score| score.to_string());
         let result = outcome.results.of(seat).as_str().to_owned();

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 use crate::examples::Examples;
 use crate::output::terminal_width;
 use crate::sweep;
-use crate::table::{Left, Right, Table};
+use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, interval, number, percent, time, wrap};
 
 /// The columns of a bar that stands for all games.
@@ -151,7 +151,7 @@ impl<G: FullGame> Summary<'_, G> {
 
         let columns =
             [("", Left), ("Games", Right), ("Share", Right), ("95% interval", Right), ("", Left)];
-        let mut table = Table::new(&columns);
+        let mut table = TextTable::new(&columns);
         for (name, games) in wins.chain([("Draws".to_owned(), counts.draws)]).chain(rare) {
             let share = test.share(games);
             let interval = interval(share.interval());

@@ -9,7 +9,7 @@ use crate::diagnostics;
 use crate::failure::Failure;
 use crate::grouping::{self, ungrouped};
 use crate::options::GameArgs;
-use crate::table::{Left, Right, Table};
+use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, number, percent};
 
 /// The name that stands for `--players`.
@@ -112,7 +112,7 @@ fn settings(axes: &[Axis]) -> Result<Vec<Vec<(String, String)>>, Diagnostic> {
 }
 
 pub fn to_text(rows: &[SweepRow]) -> String {
-    let mut table = Table::new(&[
+    let mut table = TextTable::new(&[
         ("Setting", Left),
         ("Wins by seat, %", Left),
         ("Gap", Right),

@@ -4,19 +4,19 @@ use console::{Alignment, measure_text_width, pad_str, style};
 
 pub use console::Alignment::{Left, Right};
 
-pub struct Table {
+pub struct TextTable {
     alignments: Vec<Alignment>,
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
-    pub fn new(columns: &[(&str, Alignment)]) -> Table {
+impl TextTable {
+    pub fn new(columns: &[(&str, Alignment)]) -> TextTable {
         let heading = |name: &str| match name {
             "" => String::new(),
             _ => style(name).dim().to_string(),
         };
         let (headings, alignments) = columns.iter().map(|&(name, to)| (heading(name), to)).unzip();
-        Table { alignments, rows: vec![headings] }
+        TextTable { alignments, rows: vec![headings] }
     }
 
     /// Adds a row. Cells may be styled, and those at its end may be left out.

@@ -12,18 +12,18 @@ use serde_json::{Value, json};
 use crate::examples::Examples;
 use crate::words::{bytes, counted, number, time};
 
-pub struct Report<'a, G> {
+pub struct DuelOutput<'a, G> {
     pub examples: Examples<'a, G>,
     pub limits: Limits,
     pub mover: Seat,
-    pub found: duel::Report,
+    pub found: duel::DuelResult,
     /// The name of a best move.
     pub best: Option<String>,
     pub fault: Option<Example>,
     pub elapsed: Duration,
 }
 
-impl<G: FullGame> Report<'_, G> {
+impl<G: FullGame> DuelOutput<'_, G> {
     pub fn to_json(&self) -> Value {
         let progress = self.found.progress;
         let (value, stopped) = match self.found.verdict {

@@ -17,7 +17,7 @@ const CLOSING_STAY: Duration = Duration::from_secs(3);
 const SHORTEST_STAY: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
-pub struct Manner {
+pub struct FilmOptions {
     pub viewer: Viewer,
     /// Pixels to each unit; by default 2 in a PNG and 1 in a GIF.
     pub scale: Option<f32>,
@@ -27,9 +27,9 @@ pub struct Manner {
     pub in_steps: bool,
 }
 
-impl Default for Manner {
-    fn default() -> Manner {
-        Manner { viewer: Viewer::Spectator, scale: None, pace: None, in_steps: false }
+impl Default for FilmOptions {
+    fn default() -> FilmOptions {
+        FilmOptions { viewer: Viewer::Spectator, scale: None, pace: None, in_steps: false }
     }
 }
 
@@ -39,7 +39,7 @@ pub struct Film<'a> {
     pub play: &'a mut dyn AnyMatch,
     pub seed: Seed,
     pub moves: &'a [String],
-    pub manner: Manner,
+    pub options: FilmOptions,
 }
 
 pub fn caption(played: usize) -> String {
@@ -70,7 +70,7 @@ impl Film<'_> {
         output: &mut dyn Write,
         watcher: &mut dyn Watcher,
     ) -> io::Result<((u32, u32), u64)> {
-        let (mut animation, scale) = (Animation::new(output), self.manner.scale.unwrap_or(1.0));
+        let (mut animation, scale) = (Animation::new(output), self.options.scale.unwrap_or(1.0));
         let mut drawn = 0;
         let ended = self.each_frame(|frame, stay| {
             let added = artist.image(frame, scale).and_then(|image| animation.add(image, stay));
@@ -90,20 +90,20 @@ impl Film<'_> {
         &mut self,
         mut show: impl FnMut(Frame, Duration) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
-        let Film { play, seed, moves, manner } = self;
+        let Film { play, seed, moves, options } = self;
         let usual = Duration::from_secs(20) / moves.len().max(1) as u32;
         let usual = usual.clamp(Duration::from_millis(200), Duration::from_millis(700));
-        let pace = manner.pace.unwrap_or(usual).max(SHORTEST_STAY);
+        let pace = options.pace.unwrap_or(usual).max(SHORTEST_STAY);
         let mut show = |scene: &Scene, played, closing, stay| {
             show(Frame { scene, caption: &caption(played), closing }, stay)
         };
         let (mut shown, mut flow) = (Scene::default(), ControlFlow::Continue(()));
         let mut show_move = |played, play: &dyn AnyMatch| {
-            let mut scene = play.scene(manner.viewer);
+            let mut scene = play.scene(options.viewer);
             if played > 0 {
                 scene.mark_changes(&shown);
-                let steps = (0..scene.steps).take_while(|_| manner.in_steps);
-                for mut step in steps.map_while(|step| play.scene_during(manner.viewer, step)) {
+                let steps = (0..scene.steps).take_while(|_| options.in_steps);
+                for mut step in steps.map_while(|step| play.scene_during(options.viewer, step)) {
                     step.mark_changes(&shown);
                     show(&step, played, false, (pace / 4).max(SHORTEST_STAY))?;
                     shown = step;

@@ -9,7 +9,7 @@ use ruleplay_core::{FullGame, Match, Viewer};
 use ruleplay_draw::terminal::{self, BACKGROUND};
 use ruleplay_draw::{Artist, Frame};
 use ruleplay_env::Environment;
-use ruleplay_lab::film::{Film, Manner, caption};
+use ruleplay_lab::film::{Film, FilmOptions, caption};
 
 use crate::job::{self, Until};
 
@@ -70,9 +70,9 @@ pub fn gif<G: FullGame>(
     viewer: Viewer,
 ) -> PyResult<Vec<u8>> {
     job::run(py, |halt| {
-        let (seed, manner) = (env.seed(), Manner { viewer, ..Manner::default() });
+        let (seed, options) = (env.seed(), FilmOptions { viewer, ..FilmOptions::default() });
         let play = &mut Match::new(Arc::clone(env.spec().game()), seed);
-        let mut film = Film { play, seed, moves, manner };
+        let mut film = Film { play, seed, moves, options };
         let (mut artist, mut gif) = (Artist::default(), Vec::new());
         film.measure(&mut artist);
         film.animate(&mut artist, &mut gif, &mut Until(halt))?;

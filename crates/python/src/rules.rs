@@ -16,7 +16,7 @@ use crate::bots;
 use crate::errors::{drawn, load_error};
 use crate::playtest::{self, Figures, Order};
 use crate::seed::PySeed;
-use crate::state::{State, Told};
+use crate::state::{State, Step};
 
 /// What [`Rules`] hold.
 pub struct Specs;
@@ -110,7 +110,7 @@ impl Rules {
         &self,
         py: Python,
         seed: PySeed,
-        history: Vec<Told>,
+        history: Vec<Step>,
     ) -> PyResult<Option<Rules>> {
         if !self.record.is_migrated() {
             return Ok(None);
@@ -119,8 +119,8 @@ impl Rules {
         let (mut legs, mut leg) = (Vec::from_iter(past), (seed.read()?, Vec::new()));
         for step in history {
             match step {
-                Told::Move(name) => leg.1.push(name),
-                Told::Seed(seed) => legs.push(std::mem::replace(&mut leg, (seed.read()?, vec![]))),
+                Step::Move(name) => leg.1.push(name),
+                Step::Seed(seed) => legs.push(std::mem::replace(&mut leg, (seed.read()?, vec![]))),
             }
         }
         let legs = Vec::from_iter(legs.iter().chain([&leg]).map(|it| (it.0, &it.1[..])));

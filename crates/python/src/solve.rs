@@ -61,7 +61,7 @@ fn solve_puzzle<G: FullGame>(
     Ok(line_found(env, found))
 }
 
-fn line_found<G: FullGame>(env: &Environment<G>, found: puzzle::Report) -> Answer {
+fn line_found<G: FullGame>(env: &Environment<G>, found: puzzle::PuzzleResult) -> Answer {
     let (moves, stopped) = match &found.verdict {
         puzzle::Verdict::Solved(line) => (Some(env.name_line(line)), None),
         puzzle::Verdict::Unknown(stop) => (None, Some(stop.as_str())),

@@ -49,7 +49,7 @@ impl From<Who> for Viewer {
 
 /// A move's name, or the seed of later chance.
 #[derive(FromPyObject, IntoPyObject)]
-pub enum Told {
+pub enum Step {
     Move(String),
     Seed(PySeed),
 }
@@ -135,10 +135,10 @@ impl State {
         names.into_iter().map(str::to_owned).collect()
     }
 
-    fn history(&self) -> Vec<Told> {
+    fn history(&self) -> Vec<Step> {
         let (names, reseeds) = with_game!(&self.any, it => (it.move_names(), it.reseeds()));
-        let mut history: Vec<_> = names.into_iter().map(Told::Move).collect();
-        reseeds.iter().rev().for_each(|&(at, seed)| history.insert(at, Told::Seed(seed.into())));
+        let mut history: Vec<_> = names.into_iter().map(Step::Move).collect();
+        reseeds.iter().rev().for_each(|&(at, seed)| history.insert(at, Step::Seed(seed.into())));
         history
     }
 

@@ -16,9 +16,9 @@ const SAMPLE_CAP: u32 = 2_000;
 
 pub enum Found {
     /// For the player to move.
-    Duel(duel::Report),
+    Duel(duel::DuelResult),
     /// A search for an ending that is the same for every player.
-    Team(puzzle::Report),
+    Team(puzzle::PuzzleResult),
 }
 
 #[derive(Clone, Copy)]
@@ -98,11 +98,11 @@ impl<G: Solve, W: FnMut(Progress) -> bool> Job<'_, G, W> {
         Ok(Found::Team(team))
     }
 
-    fn duel(&mut self) -> duel::Report {
+    fn duel(&mut self) -> duel::DuelResult {
         duel::solve(self.game, self.start, self.left(), |now| (self.watch)(Progress::Duel(now)))
     }
 
-    fn team(&mut self) -> Result<puzzle::Report, SolveError> {
+    fn team(&mut self) -> Result<puzzle::PuzzleResult, SolveError> {
         let (start, goal, limits) = (self.start.clone(), Goal::any(SeatResult::Win), self.left());
         let mut watch = |now| (self.watch)(Progress::Team(now));
         let mut found = puzzle::solve_from(self.game, start, &goal, limits, &mut watch)?;

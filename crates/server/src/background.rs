@@ -16,27 +16,27 @@ type Job = Box<dyn FnOnce() + Send>;
 
 /// Runs a job on each of its threads. The others wait their turn.
 ///
-/// The threads are started once and end with the lane, so no job is ever refused one.
-pub struct Lane {
+/// The threads are started once and end with the pool, so no job is ever refused one.
+pub struct WorkerPool {
     idle: Arc<Semaphore>,
     jobs: mpsc::Sender<Job>,
 }
 
-impl Lane {
+impl WorkerPool {
     /// With as many of `width` threads as the system grants. It fails if that is none.
-    pub fn new(width: usize) -> io::Result<Lane> {
+    pub fn new(width: usize) -> io::Result<WorkerPool> {
         let (jobs, queue) = mpsc::channel::<Job>();
         let queue = Arc::new(Mutex::new(queue));
         let start = || {
             let queue = Arc::clone(&queue);
             thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-                give_way();
+                lower_priority();
                 std::iter::from_fn(|| queue.lock().ok()?.recv().ok()).for_each(|job| job());
             })
         };
         start()?;
         let width = 1 + (1..width).map_while(|_| start().ok()).count();
-        Ok(Lane { idle: Arc::new(Semaphore::new(width)), jobs })
+        Ok(WorkerPool { idle: Arc::new(Semaphore::new(width)), jobs })
     }
 
     pub fn is_full(&self) -> bool {
@@ -48,20 +48,20 @@ impl Lane {
         &self,
         job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let permit = Arc::clone(&self.idle).acquire_owned().await.expect("a lane is never closed");
+        let permit = Arc::clone(&self.idle).acquire_owned().await.expect("a pool is never closed");
         let (done, result) = oneshot::channel();
         let work = move || {
             let result = panic::catch_unwind(AssertUnwindSafe(job));
             drop(permit);
             done.send(result).ok();
         };
-        self.jobs.send(Box::new(work)).expect("its threads last as long as the lane");
+        self.jobs.send(Box::new(work)).expect("its threads last as long as the pool");
         result.await.ok().and_then(Result::ok).unwrap_or_else(|| Err(Refusal::of_panic()))
     }
 }
 
 /// Only Linux keeps a priority for each thread. The threads that this one starts inherit it.
-fn give_way() {
+fn lower_priority() {
     #[cfg(target_os = "linux")]
     rustix::process::nice(10).ok();
 }

@@ -10,9 +10,9 @@ pub struct Budget {
     pub tables: usize,
     pub bots: usize,
     /// For games that are being compiled or previewed.
-    pub openings: usize,
+    pub compilers: usize,
     /// For hints and GIFs.
-    pub chores: usize,
+    pub long_jobs: usize,
     /// For the search of each hint.
     pub hint_threads: usize,
     pub hint_memory: usize,
@@ -39,8 +39,8 @@ impl Budget {
             network: share(1, cores),
             tables: share(2, 512),
             bots: share(1, 16),
-            openings: share(1, 8),
-            chores: share(1, 2),
+            compilers: share(1, 8),
+            long_jobs: share(1, 2),
             hint_threads: share(1, 2),
             hint_memory: share(100_000_000, 500_000_000),
             report_threads: share(1, cores),

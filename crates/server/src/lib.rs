@@ -1,7 +1,7 @@
 //! Tables in the browser: the page, the protocol behind it, and the database that keeps the games.
 //!
 //! A [`connection`] turns requests into calls on a [`table`], which is plain, blocking code. Its
-//! [`room`] runs that off the network's threads, and adds the bots and the clock. The [`hall`] has
+//! [`room`] runs that off the network's threads, and adds the bots and the clock. The [`registry`] has
 //! all the rooms, the [`library`] the games on offer, and the [`store`] what must outlive a crash.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
@@ -9,19 +9,19 @@
 mod background;
 mod budget;
 mod connection;
-mod errand;
 mod games;
-mod hall;
 mod http;
 mod library;
 mod limits;
 mod outbox;
 mod protocol;
+mod registry;
 mod reports;
 mod room;
 mod server;
 mod store;
 mod table;
+mod task;
 #[cfg(test)]
 mod tests;
 mod token;

@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use ruleplay_catalog::with_game;
 use ruleplay_core::FullGame;
-use ruleplay_lab::report::{Brief, Report};
+use ruleplay_lab::report::{Report, ReportInput};
 use ruleplay_lab::{Example, Plan, Watcher, playtest};
 use serde_json::json;
 
-use crate::background::{Lane, TimeLimit};
-use crate::errand::Errand;
-use crate::hall::Services;
+use crate::background::{TimeLimit, WorkerPool};
 use crate::library::Prepared;
 use crate::limits::{REPORT_GAMES, REPORTS_KEPT};
 use crate::protocol::{Answer, Setup};
+use crate::registry::Services;
+use crate::task::Task;
 use crate::token::Token;
 
 /// The same rules give the same report, so a difference comes from an edit.
@@ -24,13 +24,13 @@ const SEED: u64 = 1;
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Reports {
-    lane: Lane,
+    pool: WorkerPool,
     pages: Mutex<VecDeque<(Token, String)>>,
 }
 
 impl Reports {
     pub fn new() -> io::Result<Reports> {
-        Ok(Reports { lane: Lane::new(1)?, pages: Mutex::default() })
+        Ok(Reports { pool: WorkerPool::new(1)?, pages: Mutex::default() })
     }
 
     pub fn find(&self, name: Token) -> Option<String> {
@@ -49,34 +49,34 @@ impl Reports {
     }
 }
 
-pub async fn run(services: Arc<Services>, setup: Setup, errand: Errand) -> Answer {
+pub async fn run(services: Arc<Services>, setup: Setup, task: Task) -> Answer {
     let (reports, library) = (&services.reports, services.library());
     let limits = (services.limits.report_time, services.budget.report_threads);
-    if reports.lane.is_full() {
-        errand.tell_progress("waiting for another report", None);
+    if reports.pool.is_full() {
+        task.send_progress("waiting for another report", None);
     }
     let job = move || {
         let prepared = library.prepare(setup, None)?;
-        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, errand, limits)))
+        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, task, limits)))
     };
-    let name = reports.keep(reports.lane.run(job).await?);
+    let name = reports.keep(reports.pool.run(job).await?);
     Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
 }
 
 fn page<G: FullGame>(
     game: &G,
     prepared: &Prepared,
-    errand: Errand,
+    task: Task,
     (time, threads): (Duration, usize),
 ) -> String {
     let plan = Plan { games: REPORT_GAMES, threads, ..Plan::new(None, SEED) };
-    let follower =
-        || Follower { errand: &errand, limit: TimeLimit::new(time), due: Some(Instant::now()) };
-    let test = playtest(game, &plan, &mut follower());
+    let progress =
+        || ReportProgress { task: &task, limit: TimeLimit::new(time), due: Some(Instant::now()) };
+    let test = playtest(game, &plan, &mut progress());
     let command = &|example: &Example| repeat_command(game, prepared, example);
     let settings = &prepared.opened.settings;
-    let brief = Brief { plan: &plan, test: &test, settings, effort: 1.0, command };
-    Report::new(game, &brief, &mut follower()).page(&[])
+    let input = ReportInput { plan: &plan, test: &test, settings, effort: 1.0, command };
+    Report::new(game, &input, &mut progress()).page(&[])
 }
 
 fn repeat_command<G: FullGame>(game: &G, prepared: &Prepared, example: &Example) -> String {
@@ -87,29 +87,29 @@ fn repeat_command<G: FullGame>(game: &G, prepared: &Prepared, example: &Example)
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
-struct Follower<'a> {
-    errand: &'a Errand,
+struct ReportProgress<'a> {
+    task: &'a Task,
     limit: TimeLimit,
     /// When progress is next told, if it is.
     due: Option<Instant>,
 }
 
-impl Watcher for Follower<'_> {
+impl Watcher for ReportProgress<'_> {
     fn progress(&mut self, done: u64) {
         if self.due.is_some_and(|due| Instant::now() >= due) {
             self.due = Some(Instant::now() + PROGRESS_EVERY);
-            self.errand
-                .tell_progress("playing random games", Some(done as f64 / REPORT_GAMES as f64));
+            self.task
+                .send_progress("playing random games", Some(done as f64 / REPORT_GAMES as f64));
         }
     }
 
     fn stage(&mut self, name: &str) {
         // Each study counts its own games, of which it does not say how many there will be.
         self.due = None;
-        self.errand.tell_progress(name, None);
+        self.task.send_progress(name, None);
     }
 
     fn wants_to_stop(&mut self) -> bool {
-        !self.errand.is_wanted() || self.limit.wants_to_stop()
+        !self.task.is_wanted() || self.limit.wants_to_stop()
     }
 }

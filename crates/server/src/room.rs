@@ -11,8 +11,8 @@ use tokio::time::{sleep, sleep_until};
 
 use crate::Limits;
 use crate::background::blocking;
-use crate::hall::Services;
 use crate::protocol::{Code, Refusal};
+use crate::registry::Services;
 use crate::table::{Agenda, Table};
 use crate::token::fresh_generator;
 

@@ -12,8 +12,8 @@ use tokio::runtime::{self, Runtime};
 use tokio::sync::Semaphore;
 
 use crate::budget::Budget;
-use crate::hall::{Hall, Services};
 use crate::http::{self, Hosts, Site};
+use crate::registry::{Registry, Services};
 use crate::store::Store;
 use crate::{Limits, library};
 
@@ -33,7 +33,7 @@ pub struct Settings {
 /// Serves on threads of its own, until it is dropped.
 pub struct Server {
     runtime: Option<Runtime>,
-    pub(crate) hall: Arc<Hall>,
+    pub(crate) registry: Arc<Registry>,
     bound: SocketAddr,
 }
 
@@ -53,19 +53,23 @@ impl Server {
         let services = Services::new(settings.limits, budget, store, library).map_err(|error| {
             refused(Diagnostic::error(None, format!("cannot start the server's threads: {error}")))
         })?;
-        Server::run(settings, listener, Arc::new(Hall::new(services))).map_err(cannot_listen)
+        Server::run(settings, listener, Arc::new(Registry::new(services))).map_err(cannot_listen)
     }
 
-    fn run(settings: &Settings, listener: TcpListener, hall: Arc<Hall>) -> io::Result<Server> {
+    fn run(
+        settings: &Settings,
+        listener: TcpListener,
+        registry: Arc<Registry>,
+    ) -> io::Result<Server> {
         // Many systems allow 1,024 open files unless asked for more.
         rlimit::increase_nofile_limit(2 * settings.limits.connections as u64).ok();
         let mut runtime = runtime::Builder::new_multi_thread();
-        let budget = hall.services.budget;
+        let budget = registry.services.budget;
         runtime.worker_threads(budget.network).max_blocking_threads(budget.tables);
         let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
-        let mut server = Server { runtime: None, hall, bound: listener.local_addr()? };
+        let mut server = Server { runtime: None, registry, bound: listener.local_addr()? };
         let site = Site {
-            hall: Arc::clone(&server.hall),
+            registry: Arc::clone(&server.registry),
             hosts: Hosts::new(settings.allowed_hosts.iter().chain([&settings.host])),
             address: server.shared_address(),
             sockets: Semaphore::new(settings.limits.connections),
@@ -73,7 +77,7 @@ impl Server {
         listener.set_nonblocking(true)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
         runtime.spawn(http::accept(listener, http::routes(site)));
-        runtime.spawn(Arc::clone(&server.hall).keep_tidy());
+        runtime.spawn(Arc::clone(&server.registry).close_idle_rooms());
         server.runtime = Some(runtime);
         Ok(server)
     }
@@ -106,13 +110,13 @@ impl Server {
 
     /// The ids of the games that were found at the given paths.
     pub fn own_games(&self) -> Vec<String> {
-        self.hall.services.library().own_games()
+        self.registry.services.library().own_games()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.hall.services.store.close();
+        self.registry.services.store.close();
         self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }

@@ -9,7 +9,7 @@ use ruleplay_core::{
     Encode, Game, Goal, Inspect, Move, Notation, Puzzle, Rng, SeatResult, Show, Solve, Source,
     Status, Viewer,
 };
-use ruleplay_search::puzzle::{self, Limits, Report, Stop, Verdict};
+use ruleplay_search::puzzle::{self, Limits, PuzzleResult, Stop, Verdict};
 use serde_json::{Value, json};
 
 use crate::keke_plain::Plain;
@@ -174,7 +174,7 @@ fn shortest_by_plain_search(ascii: &str, deepest: usize) -> Option<usize> {
     None
 }
 
-fn won_by(level: &Level, found: &Report) -> Option<usize> {
+fn won_by(level: &Level, found: &PuzzleResult) -> Option<usize> {
     let Verdict::Solved(moves) = &found.verdict else { return None };
     let names: String = moves.iter().map(|mv| char::from(b"udlrs"[mv.0 as usize])).collect();
     let (won, steps, _) = play(level, &names);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ruleplay_baba::simple::{Level, State};
 use ruleplay_core::{Game, Goal, Notation, Rng, SeatResult, Source};
-use ruleplay_search::puzzle::{self, Limits, Report, Verdict};
+use ruleplay_search::puzzle::{self, Limits, PuzzleResult, Verdict};
 use serde_json::Value;
 
 use crate::plain::Standing;
@@ -76,12 +76,12 @@ pub fn limits(threads: usize) -> Limits {
     Limits { threads, memory: 1 << 30, time: None }
 }
 
-pub fn solve(level: &Level, goal: &Goal, limits: Limits) -> Report {
+pub fn solve(level: &Level, goal: &Goal, limits: Limits) -> PuzzleResult {
     puzzle::solve(level, goal, limits, |_| true).unwrap()
 }
 
 /// The solution of a search that must have finished.
-pub fn solution(report: &Report) -> Option<String> {
+pub fn solution(report: &PuzzleResult) -> Option<String> {
     match &report.verdict {
         Verdict::Solved(line) => {
             Some(line.iter().map(|mv| char::from(b"^V<>"[mv.0 as usize])).collect())

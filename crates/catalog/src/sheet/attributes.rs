@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
-use super::headings::{HOW_TO_SKIP, Heading, Marker, Table};
+use super::headings::{CardTable, HOW_TO_SKIP, Heading, Marker};
 use super::numbers::is_numeric;
 use super::rows::folded;
-use super::{Report, Role, quote};
+use super::{Diagnostics, Role, quote};
 use crate::naming::{Taken, capitalised, small_first};
 
 /// Headings of what a card says, and of what only its designer reads.
@@ -89,20 +89,21 @@ fn is_failed_formula(text: &str) -> bool {
 }
 
 impl Values {
-    pub fn read(table: &Table, report: &mut Report) -> Values {
+    pub fn read(table: &CardTable, diagnostics: &mut Diagnostics) -> Values {
         let held: Vec<_> = table.columns.iter().map(|heading| holds(table, heading)).collect();
         let of_kind = |kind| table.columns.iter().zip(&held).filter(move |&(_, &it)| it == kind);
         let texts = of_kind(Holds::Text).map(|(heading, _)| heading);
         let caption = texts
             .filter(|heading| !REMARKS.contains(&heading.key.as_str()))
             .min_by_key(|heading| !TEXTS.contains(&heading.key.as_str()));
-        let words = Words::of(table, of_kind(Holds::Words).map(|(heading, _)| heading), report);
+        let words =
+            Words::of(table, of_kind(Holds::Words).map(|(heading, _)| heading), diagnostics);
 
         let mut faces = vec![Face::default(); table.rows.len()];
         let (mut roles, mut taken) = (Vec::new(), Taken::default());
         for (heading, &holds) in table.columns.iter().zip(&held) {
             let mut column =
-                Reader { table, heading, faces: &mut faces, taken: &mut taken, report };
+                Reader { table, heading, faces: &mut faces, taken: &mut taken, diagnostics };
             if holds != Holds::Nothing && column.refuse_failed_formulas() {
                 continue;
             }
@@ -125,7 +126,7 @@ impl Values {
     }
 }
 
-fn holds(table: &Table, heading: &Heading) -> Holds {
+fn holds(table: &CardTable, heading: &Heading) -> Holds {
     let cells = table.cells(heading).filter(|text| !is_blank(text));
     let (all, numbers) = (cells.clone().count(), cells.clone().filter(|it| is_numeric(it)).count());
     let has = |word: &str| cells.clone().any(|text| text.eq_ignore_ascii_case(word));
@@ -154,11 +155,11 @@ fn holds(table: &Table, heading: &Heading) -> Holds {
 
 /// Puts one column onto the faces.
 struct Reader<'a> {
-    table: &'a Table<'a>,
+    table: &'a CardTable<'a>,
     heading: &'a Heading,
     faces: &'a mut [Face],
     taken: &'a mut Taken,
-    report: &'a mut Report,
+    diagnostics: &'a mut Diagnostics,
 }
 
 impl<'a> Reader<'a> {
@@ -172,7 +173,7 @@ impl<'a> Reader<'a> {
         let failed = rows.find(|row| is_failed_formula(row.text(self.heading.column)));
         if let Some(row) = failed {
             let error = self.heading.error(row, "is what a failed formula leaves");
-            self.report.add(error.hint("mend it in the spreadsheet, and save it again"));
+            self.diagnostics.add(error.hint("mend it in the spreadsheet, and save it again"));
         }
         failed.is_some()
     }
@@ -199,7 +200,7 @@ impl<'a> Reader<'a> {
                 let (problem, fix) = flaw.explanation();
                 let otherwise = "or end the heading with `(words)` to keep its cells as they are \
                                  written, or with `(skip)` to leave it out";
-                self.report.add(heading.error(row, problem).hint(fix).hint(otherwise));
+                self.diagnostics.add(heading.error(row, problem).hint(fix).hint(otherwise));
             }
         }
         if let [first, others @ ..] = &blank[..] {
@@ -210,7 +211,7 @@ impl<'a> Reader<'a> {
             };
             let (heading, row) = (quote(&heading.text), first.number);
             let message = format!("{heading} has no number in row {row}{more}, so 0 was taken");
-            self.report.add(Diagnostic::new(Severity::Note, None, message));
+            self.diagnostics.add(Diagnostic::new(Severity::Note, None, message));
         }
         Role::Number(self.attribute(|text| notation.read(text).unwrap_or(0).to_string()))
     }
@@ -247,9 +248,9 @@ struct Words {
 
 impl Words {
     fn of<'a>(
-        table: &Table,
+        table: &CardTable,
         columns: impl Iterator<Item = &'a Heading>,
-        report: &mut Report,
+        diagnostics: &mut Diagnostics,
     ) -> Words {
         let mut groups: Vec<(Vec<&Heading>, BTreeSet<String>)> = Vec::new();
         for heading in columns {
@@ -272,7 +273,7 @@ impl Words {
                 let (heading, most) = (quote(&headings[0].text), limits::NUMBERS);
                 let message = format!("{heading} has more than {most} different words");
                 let span = table.headings.span_of(headings[0].column);
-                report.add(Diagnostic::error(span, message).hint(HOW_TO_SKIP));
+                diagnostics.add(Diagnostic::error(span, message).hint(HOW_TO_SKIP));
             }
             let list = List { name: lists.unique(name_of(headings[0])), members: Vec::new() };
             words.add(list, headings.iter().flat_map(|it| table.cells(it)), &mut members);

@@ -1,14 +1,14 @@
 //! Writes the cards of a sheet as BGL.
 
 use super::attributes::{Face, Values};
-use super::headings::Table;
+use super::headings::CardTable;
 use super::rows::folded;
 use super::stock::Kind;
 use crate::naming::words;
 
 const WIDTH: usize = 100;
 
-pub(super) fn write(table: &Table, values: &Values, kinds: &[Kind]) -> String {
+pub(super) fn write(table: &CardTable, values: &Values, kinds: &[Kind]) -> String {
     let mut text: String =
         table.titles.iter().map(|row| format!("// {}\n", row.joined())).collect();
     for list in &values.lists {

@@ -7,7 +7,7 @@ use ruleplay_core::{Diagnostic, Severity};
 use super::numbers::{Notation, is_numeric};
 use super::rows::{Row, Sheet};
 use super::stock::without_times_sign;
-use super::{MOST_COLUMNS, Report, quote};
+use super::{Diagnostics, MOST_COLUMNS, quote};
 
 pub(super) const HOW_TO_SKIP: &str = "to leave a column out, end its heading with `(skip)`";
 
@@ -74,7 +74,7 @@ const SHORTEST_NUMBERING: usize = 4;
 /// The headings are among so many first rows.
 const MOST_TITLES: usize = 50;
 
-pub(super) struct Table<'a> {
+pub(super) struct CardTable<'a> {
     pub titles: &'a [Row],
     pub headings: &'a Row,
     pub rows: Vec<&'a Row>,
@@ -153,10 +153,10 @@ fn surely_counts(heading: &str) -> bool {
     }
 }
 
-impl<'a> Table<'a> {
-    pub fn of(sheet: &'a Sheet, report: &mut Report) -> Option<Table<'a>> {
-        let at = row_of_headings(&sheet.rows).map_err(|error| report.add(error)).ok()?;
-        let mut table = Table {
+impl<'a> CardTable<'a> {
+    pub fn of(sheet: &'a Sheet, diagnostics: &mut Diagnostics) -> Option<CardTable<'a>> {
+        let at = row_of_headings(&sheet.rows).map_err(|error| diagnostics.add(error)).ok()?;
+        let mut table = CardTable {
             titles: &sheet.rows[..at],
             headings: &sheet.rows[at],
             rows: sheet.rows[at + 1..].iter().collect(),
@@ -165,14 +165,14 @@ impl<'a> Table<'a> {
             copies: None,
             notation: Notation::of(sheet),
         };
-        table.refuse_wide_rows(sheet.separator, report);
-        table.find_columns(report);
-        if report.has_errors() {
+        table.refuse_wide_rows(sheet.separator, diagnostics);
+        table.find_columns(diagnostics);
+        if diagnostics.has_errors() {
             return None;
         }
-        table.copies = table.column_of_copies(report);
+        table.copies = table.column_of_copies(diagnostics);
         table.names = table.column_of_names();
-        table.tell_of_headings(report);
+        table.tell_of_headings(diagnostics);
         Some(table)
     }
 
@@ -186,7 +186,7 @@ impl<'a> Table<'a> {
     }
 
     /// A separator within a cell moves all that follows it into the wrong columns.
-    fn refuse_wide_rows(&self, separator: u8, report: &mut Report) {
+    fn refuse_wide_rows(&self, separator: u8, diagnostics: &mut Diagnostics) {
         let width = self.headings.width;
         for row in &self.rows {
             let Some((&column, cell)) = row.cells.range(width..).next() else { continue };
@@ -194,20 +194,20 @@ impl<'a> Table<'a> {
             let message =
                 format!("row {}, column {column}: {value} is beyond the last heading", row.number);
             let separator = char::from(separator).escape_default();
-            report.add(Diagnostic::error(cell.span, message).hint(format!(
+            diagnostics.add(Diagnostic::error(cell.span, message).hint(format!(
                 "put a cell that holds `{separator}` in \"quotes\", with no space before them; or \
                  give the column a heading"
             )));
         }
     }
 
-    fn find_columns(&mut self, report: &mut Report) {
+    fn find_columns(&mut self, diagnostics: &mut Diagnostics) {
         let rows = self.rows.iter().chain([&self.headings]);
         let used: BTreeSet<_> = rows.flat_map(|row| row.cells.keys().copied()).collect();
         if used.len() > MOST_COLUMNS {
             let message =
                 format!("a sheet may have up to {MOST_COLUMNS} columns that are not empty");
-            return report.add(Diagnostic::error(self.headings.span, message));
+            return diagnostics.add(Diagnostic::error(self.headings.span, message));
         }
         let heading = |column| Heading::new(column, self.headings.text(column));
         self.columns = used.into_iter().map(heading).collect();
@@ -222,25 +222,26 @@ impl<'a> Table<'a> {
         cells.clone().filter(|it| is_numeric(without_times_sign(it))).count() * 2 > cells.count()
     }
 
-    fn column_of_copies(&self, report: &mut Report) -> Option<usize> {
+    fn column_of_copies(&self, diagnostics: &mut Diagnostics) -> Option<usize> {
         let is_filled = |heading: &&Heading| self.cells(heading).next().is_some();
         let mut found: Vec<_> =
             self.unmarked().filter(|it| surely_counts(&it.text)).filter(is_filled).collect();
         if found.is_empty() {
             let maybe = self.unmarked().filter(|it| MAYBE_COPIES.contains(&it.key.as_str()));
             found.extend(maybe.filter(|heading| self.is_mostly_numbers(heading)));
-            found.retain(|heading| !self.is_numbering(heading, report));
+            found.retain(|heading| !self.is_numbering(heading, diagnostics));
         }
         if let [first, second, ..] = found[..] {
             let [one, other] = [first, second].map(|heading| quote(&heading.text));
             let message = format!("both {one} and {other} could be the number of copies");
             let hint = "call the column of copies `Copies`, and give the other another heading";
-            report.add(Diagnostic::error(self.headings.span_of(second.column), message).hint(hint));
+            diagnostics
+                .add(Diagnostic::error(self.headings.span_of(second.column), message).hint(hint));
         }
         found.first().map(|heading| heading.column)
     }
 
-    fn is_numbering(&self, heading: &Heading, report: &mut Report) -> bool {
+    fn is_numbering(&self, heading: &Heading, diagnostics: &mut Diagnostics) -> bool {
         let rows = self.rows.iter().filter(|row| !super::stock::is_labelled_as_totals(row));
         let numbers = rows.filter_map(|row| self.notation.read(row.text(heading.column)).ok());
         let numbers: Vec<_> = numbers.collect();
@@ -251,7 +252,7 @@ impl<'a> Table<'a> {
                 quote(&heading.text)
             );
             let hint = "call it `Copies` if it counts them, or else `Id`";
-            report.add(
+            diagnostics.add(
                 Diagnostic::warning(self.headings.span_of(heading.column), message).hint(hint),
             );
         }
@@ -270,17 +271,17 @@ impl<'a> Table<'a> {
         found.or_else(|| first_of_words().filter(has_names)).map(|heading| heading.column)
     }
 
-    fn tell_of_headings(&self, report: &mut Report) {
+    fn tell_of_headings(&self, diagnostics: &mut Diagnostics) {
         let (row, number) = (self.headings, self.headings.number);
         let taken = format!("row {number} was taken for the headings");
         let is_plain = has_known_heading(row)
             || self.columns.iter().any(|heading| self.is_mostly_numbers(heading));
         if !is_plain {
             let hint = "if it is a card, add a row of headings above it, such as `Name`";
-            report.add(Diagnostic::warning(row.span, taken).hint(hint));
+            diagnostics.add(Diagnostic::warning(row.span, taken).hint(hint));
         } else if !self.titles.is_empty() {
             let message = format!("{taken}, and what stands above it for a title");
-            report.add(Diagnostic::new(Severity::Note, None, message));
+            diagnostics.add(Diagnostic::new(Severity::Note, None, message));
         }
     }
 }

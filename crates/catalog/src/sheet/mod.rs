@@ -68,26 +68,26 @@ pub fn read_cards_file(path: &Path, messages: &mut Messages) -> Option<Cards> {
 /// The declarations are valid between any game's `PLAYERS` and `RULES`.
 pub fn read_cards(source: &Source, messages: &mut Messages) -> Option<Cards> {
     let source = &normalise(source, Syntax::Sheet, messages)?;
-    let mut report = Report::default();
-    let cards = read(source, &mut report);
-    messages.add_about(source, report.0);
+    let mut diagnostics = Diagnostics::default();
+    let cards = read(source, &mut diagnostics);
+    messages.add_about(source, diagnostics.0);
     cards
 }
 
-fn read(source: &Source, report: &mut Report) -> Option<Cards> {
-    let sheet = rows::split(source.text()).map_err(|error| report.add(error)).ok()?;
-    let mut table = headings::Table::of(&sheet, report)?;
-    let copies = stock::copies_of_cards(&mut table, report);
-    let values = Values::read(&table, report);
-    if report.has_errors() {
+fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Cards> {
+    let sheet = rows::split(source.text()).map_err(|error| diagnostics.add(error)).ok()?;
+    let mut table = headings::CardTable::of(&sheet, diagnostics)?;
+    let copies = stock::copies_of_cards(&mut table, diagnostics);
+    let values = Values::read(&table, diagnostics);
+    if diagnostics.has_errors() {
         return None;
     }
-    let kinds = stock::kinds(&table, &copies, &values, report);
+    let kinds = stock::kinds(&table, &copies, &values, diagnostics);
     let declarations = declarations::write(&table, &values, &kinds);
     // Room is left for the rules that will stand beside them.
     if declarations.len() as u64 > MAX_FILE_BYTES / 2 {
         let message = "the cards' texts are too long for a game's file";
-        report.add(Diagnostic::error(None, message).hint(headings::HOW_TO_SKIP));
+        diagnostics.add(Diagnostic::error(None, message).hint(headings::HOW_TO_SKIP));
         return None;
     }
     let columns = table.columns.iter().zip(&values.roles);
@@ -101,9 +101,9 @@ fn read(source: &Source, report: &mut Report) -> Option<Cards> {
 }
 
 #[derive(Default)]
-struct Report(Vec<Diagnostic>);
+struct Diagnostics(Vec<Diagnostic>);
 
-impl Report {
+impl Diagnostics {
     fn add(&mut self, diagnostic: Diagnostic) {
         self.0.push(diagnostic);
     }

@@ -6,10 +6,10 @@ use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
 use super::attributes::{Values, is_blank, is_prose};
-use super::headings::{Heading, Table, key};
+use super::headings::{CardTable, Heading, key};
 use super::numbers::is_numeric;
 use super::rows::{Row, folded};
-use super::{Report, quote};
+use super::{Diagnostics, quote};
 use crate::naming::{Taken, capitalised};
 
 const TOTALS: &[&str] = &[
@@ -56,34 +56,35 @@ pub(super) fn is_labelled_as_totals(row: &Row) -> bool {
 }
 
 /// Takes the rows that are no cards out of the table, and returns the copies of each that is left.
-pub(super) fn copies_of_cards(table: &mut Table, report: &mut Report) -> Vec<usize> {
+pub(super) fn copies_of_cards(table: &mut CardTable, diagnostics: &mut Diagnostics) -> Vec<usize> {
     let (mut cards, mut copies, mut sum) = (Vec::new(), Vec::new(), 0);
     for &row in &table.rows {
         match why_no_card(table, row, sum) {
-            Some(reason) => report.add(reason),
+            Some(reason) => diagnostics.add(reason),
             None => {
                 let count =
-                    table.heading(table.copies).map_or(1, |it| count(table, it, row, report));
+                    table.heading(table.copies).map_or(1, |it| count(table, it, row, diagnostics));
                 sum += count;
                 cards.push(row);
                 copies.push(count);
             }
         }
     }
-    if sum == 0 && !report.has_errors() {
+    if sum == 0 && !diagnostics.has_errors() {
         let message =
             format!("there are no cards below the headings in row {}", table.headings.number);
-        report.add(Diagnostic::error(table.headings.span, message));
+        diagnostics.add(Diagnostic::error(table.headings.span, message));
     } else if sum > limits::CARDS {
         let message = format!("the copies add up to {sum}, and a game can have {}", limits::CARDS);
-        report.add(Diagnostic::error(table.copies.map(|it| table.headings.span_of(it)), message));
+        diagnostics
+            .add(Diagnostic::error(table.copies.map(|it| table.headings.span_of(it)), message));
     }
     table.rows = cards;
     copies
 }
 
 /// `sum` is that of the copies above the row.
-fn why_no_card(table: &Table, row: &Row, sum: usize) -> Option<Diagnostic> {
+fn why_no_card(table: &CardTable, row: &Row, sum: usize) -> Option<Diagnostic> {
     let left_out = |what: &str| format!("row {} was left out, as {what}", row.number);
     let note = |what: &str| Some(Diagnostic::new(Severity::Note, None, left_out(what)));
     let count = table.copies.and_then(|column| table.notation.read(row.text(column)).ok());
@@ -111,12 +112,12 @@ fn why_no_card(table: &Table, row: &Row, sum: usize) -> Option<Diagnostic> {
     }
 }
 
-fn could_hold_units(table: &Table, row: &Row) -> bool {
+fn could_hold_units(table: &CardTable, row: &Row) -> bool {
     row.number == table.headings.number + 1 && !row.texts().any(is_numeric)
 }
 
 /// A section's title, or a line below the table.
-fn is_remark(table: &Table, row: &Row) -> bool {
+fn is_remark(table: &CardTable, row: &Row) -> bool {
     let [(&column, cell)] = row.cells.iter().collect::<Vec<_>>()[..] else { return false };
     let could_name_a_card =
         table.names.is_none_or(|names| names == column) && !is_prose(&cell.text);
@@ -125,7 +126,7 @@ fn is_remark(table: &Table, row: &Row) -> bool {
         && (!could_name_a_card || (table.copies.is_some() && table.columns.len() > 2))
 }
 
-fn count(table: &Table, heading: &Heading, row: &Row, report: &mut Report) -> usize {
+fn count(table: &CardTable, heading: &Heading, row: &Row, diagnostics: &mut Diagnostics) -> usize {
     let text = row.text(heading.column);
     if text.is_empty() {
         let message = format!(
@@ -133,7 +134,8 @@ fn count(table: &Table, heading: &Heading, row: &Row, report: &mut Report) -> us
             row.number,
             quote(&heading.text)
         );
-        report.add(Diagnostic::warning(row.span, message).hint("write `0` to leave the card out"));
+        diagnostics
+            .add(Diagnostic::warning(row.span, message).hint("write `0` to leave the card out"));
         return 1;
     }
     let (problem, fix) = match table.notation.read(without_times_sign(text)).map(usize::try_from) {
@@ -141,16 +143,16 @@ fn count(table: &Table, heading: &Heading, row: &Row, report: &mut Report) -> us
         Ok(Err(_)) => ("is below zero", "write how many copies the deck has"),
         Err(flaw) => (flaw.explanation().0, "write how many copies the deck has, in digits alone"),
     };
-    report.add(heading.error(row, problem).hint(fix));
+    diagnostics.add(heading.error(row, problem).hint(fix));
     0
 }
 
 /// Rows that say the same are one kind. Others get names that differ.
 pub(super) fn kinds(
-    table: &Table,
+    table: &CardTable,
     copies: &[usize],
     values: &Values,
-    report: &mut Report,
+    diagnostics: &mut Diagnostics,
 ) -> Vec<Kind> {
     let mut taken = Taken::default();
     values.lists.iter().for_each(|list| drop(taken.unique(list.name.clone())));
@@ -165,7 +167,7 @@ pub(super) fn kinds(
             let first = table.rows[earlier.row].number;
             let message =
                 about(format!("is the same as in row {first}, so their copies were added"));
-            report.add(Diagnostic::new(Severity::Note, None, message));
+            diagnostics.add(Diagnostic::new(Severity::Note, None, message));
             continue;
         }
         let wanted = capitalised(&written).unwrap_or_else(|| format!("Row{}", row.number));
@@ -173,7 +175,7 @@ pub(super) fn kinds(
         if let Some(column) = table.names.filter(|_| name != wanted) {
             let message = about(format!("became `{name}`, since `{wanted}` is taken"));
             let hint = "give the card a name of its own";
-            report.add(Diagnostic::warning(row.span_of(column), message).hint(hint));
+            diagnostics.add(Diagnostic::warning(row.span_of(column), message).hint(hint));
         }
         seen.insert(face, kinds.len());
         kinds.push(Kind { name, written, row: at, copies });
@@ -183,7 +185,7 @@ pub(super) fn kinds(
 
 /// In a sheet with no names, such as one of suits and ranks, the first cells of a row make one: as
 /// few as tell the rows apart.
-fn written_names(table: &Table) -> Vec<String> {
+fn written_names(table: &CardTable) -> Vec<String> {
     if let Some(column) = table.names {
         return table.rows.iter().map(|row| row.text(column).to_owned()).collect();
     }

@@ -20,7 +20,7 @@ use crate::options::count;
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::saving::ForceArgs;
-use crate::table::{Left, Right, Table};
+use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, listed, number, percent, time, wrap};
 
 const MAX_RIVALS: usize = 200;
@@ -75,7 +75,8 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     drop(progress);
 
     evolved.genome = evolved.genome.named(&path.file_stem().unwrap_or_default().to_string_lossy());
-    let report = Report { field, plan, evolved, strongest_first, path, time: started.elapsed() };
+    let report =
+        EvolveOutput { field, plan, evolved, strongest_first, path, time: started.elapsed() };
     // The deck is shown even if it cannot be written, so that the work is not lost.
     let written = file.write(report.file().as_bytes());
     output.result(|| report.to_json(written.is_ok()), || report.to_text(written.is_ok()))?;
@@ -116,7 +117,7 @@ fn rank_rivals(field: &Field, test: &Contest) -> Vec<usize> {
     meetings.ranking(&Vec::from_iter(0..count)).iter().map(|standing| standing.entrant).collect()
 }
 
-struct Report {
+struct EvolveOutput {
     field: Field,
     plan: Breeding,
     evolved: Evolved<Deck>,
@@ -126,7 +127,7 @@ struct Report {
     time: Duration,
 }
 
-impl Report {
+impl EvolveOutput {
     fn against(&self, rivals: &[usize]) -> Standing {
         self.evolved.test.standing(self.field.decks.entrants.len(), rivals)
     }
@@ -217,7 +218,7 @@ impl Report {
         let mut columns = vec![("Against", Left)];
         columns.extend(STANDING_COLUMNS.map(|heading| (heading, Right)));
         columns.push(("", Left));
-        let (mut table, names) = (Table::new(&columns), self.field.decks.names());
+        let (mut table, names) = (TextTable::new(&columns), self.field.decks.names());
         let several = self.strongest_first.len() > 1;
         if several {
             let cells = standing_as_cells(&self.against(&self.strongest_first));

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::Failure;
 use crate::output::{Output, terminal_width};
-use crate::table::{Left, Table};
+use crate::table::{Left, TextTable};
 use crate::words::{range, wrap};
 
 /// In a narrower terminal, summaries overflow and are not wrapped further.
@@ -36,7 +36,7 @@ pub fn execute(output: Output) -> Result<(), Failure> {
 }
 
 fn decks_to_text(decks: &[Entrant]) -> String {
-    let mut table = Table::new(&[("Edition", Left), ("Format War decks", Left)]);
+    let mut table = TextTable::new(&[("Edition", Left), ("Format War decks", Left)]);
     for edition in [Edition::Standard, Edition::Beginner] {
         let decks = decks.iter().filter(|entrant| entrant.deck.edition() == edition);
         let names: Vec<_> = decks.map(|entrant| entrant.origin.as_str()).collect();
@@ -64,7 +64,7 @@ fn to_text(games: &[(Bundled, Opened)]) -> String {
     let indent = longest_name + "  Players  ".len();
     let room = |columns: usize| columns.saturating_sub(indent).max(LEAST_SUMMARY_WIDTH);
     let width = terminal_width().map_or(usize::MAX, room);
-    let mut table = Table::new(&[("Game", Left), ("Players", Left), ("", Left)]);
+    let mut table = TextTable::new(&[("Game", Left), ("Players", Left), ("", Left)]);
     for (game, opened) in games {
         let mut lead = [style(game.name).bold().to_string(), range(&opened.player_range)];
         for line in wrap(game.summary, width) {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::diagnostics;
 use crate::failure::Failure;
 use crate::output::{Output, say};
-use crate::table::{Left, Table};
+use crate::table::{Left, TextTable};
 use crate::words::{counted, quoted, shorten};
 
 #[derive(clap::Args)]
@@ -139,7 +139,7 @@ impl NewFile {
 
 /// Says what each column was taken for.
 fn account(cards: &Cards) -> String {
-    let mut table = Table::new(&[("Column", Left), ("Taken for", Left)]);
+    let mut table = TextTable::new(&[("Column", Left), ("Taken for", Left)]);
     for column in &cards.columns {
         let meaning = match &column.role {
             Role::Name => "the card's name".to_owned(),

@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::options::{GameArgs, count, number_of};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::table::{Right, Table};
+use crate::table::{Right, TextTable};
 use crate::words::number;
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ fn count_sequences(game: &impl FullGame, args: &Args, output: Output) -> Result<
         })
     };
     let text = || {
-        let mut table = Table::new(&[("Depth", Right), ("Sequences", Right)]);
+        let mut table = TextTable::new(&[("Depth", Right), ("Sequences", Right)]);
         (1..).zip(&found.counts).for_each(|(depth, &count)| table.row([depth, count].map(number)));
         let fault = found.fault.as_ref().map(|fault| examples.to_text("fault", fault));
         table.draw() + &fault.unwrap_or_default()

@@ -14,7 +14,7 @@ use crate::budget::seconds;
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
-use crate::play::{self, Occupant, Sitting, Terms};
+use crate::play::{self, LocalGame, Occupant, Setup};
 use crate::playthrough::Playthrough;
 use crate::saving::SaveArgs;
 use crate::words::{counted, quoted};
@@ -66,26 +66,26 @@ fn host<G: FullGame>(
     current.apply_named(&record.moves).map_err(Diagnostic::from)?;
     let seats = args.seats(&*current, &record)?;
     record.seats = seats.iter().map(ToString::to_string).collect();
-    let terms = Terms {
+    let setup = Setup {
         seats,
         clock: args.clock,
         file: args.file(&record, is_resumed, &*current)?,
         keeps_seed: is_resumed || args.game.given_seed().is_some(),
     };
-    let mut sitting = Sitting::new(current, record, terms);
+    let mut local = LocalGame::new(current, record, setup);
     let played = match !args.plain && play::has_terminal() {
-        true => play::on_screen(&mut sitting, Duration::from_millis(args.pace)),
-        false => play::by_lines(&mut sitting, output),
+        true => play::on_screen(&mut local, Duration::from_millis(args.pace)),
+        false => play::by_lines(&mut local, output),
     };
-    let saved = sitting.save();
+    let saved = local.save();
 
-    let (record, nobody) = (sitting.record(), Lineup::default());
+    let (record, nobody) = (local.record(), Lineup::default());
     let names: Vec<_> = record.moves.iter().map(String::as_str).collect();
     let mut end = Playthrough::start(&**game, &nobody, Some(record.seed));
     end.play(&names);
-    output.result(|| end.to_json(None), || farewell(&sitting, saved.is_ok()))?;
+    output.result(|| end.to_json(None), || farewell(&local, saved.is_ok()))?;
     if saved.is_err() {
-        let moves = sitting.current().join(&record.moves);
+        let moves = local.current().join(&record.moves);
         diagnostics::note(format!(
             "the game was: --seed {} --moves {}",
             record.seed,
@@ -98,15 +98,15 @@ fn host<G: FullGame>(
     end.conclude(&names).and(Failure::unless(played.is_ok() && saved.is_ok()))
 }
 
-fn farewell(sitting: &Sitting, is_saved: bool) -> String {
-    let (record, result) = (sitting.record(), sitting.scene().result.as_deref());
+fn farewell(local: &LocalGame, is_saved: bool) -> String {
+    let (record, result) = (local.record(), local.scene().result.as_deref());
     let moves = counted(record.moves.len() as u64, "move");
     let mut text = format!("{} after {moves}.", result.unwrap_or("Stopped"));
-    let path = sitting.file().filter(|_| is_saved).map(|path| quoted(&path.to_string_lossy()));
+    let path = local.file().filter(|_| is_saved).map(|path| quoted(&path.to_string_lossy()));
     match path {
         Some(path) if result.is_none() => text += &format!(" To go on:\n  ruleplay play {path}"),
         Some(path) => text += &format!(" To see it again:\n  ruleplay render {path} -o game.gif"),
-        None if sitting.current().facts().chance => {
+        None if local.current().facts().chance => {
             text += &format!(" The seed was {}.", record.seed)
         }
         None => {}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ruleplay_catalog::{Destination, Opened, Replace, with_game};
 use ruleplay_core::{Diagnostic, FullGame};
-use ruleplay_lab::report::{Brief, EFFORTS, Report};
+use ruleplay_lab::report::{EFFORTS, Report, ReportInput};
 use ruleplay_lab::{DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, playtest};
 use ruleplay_search::seats::{Bot, Lineup};
 
@@ -128,14 +128,14 @@ fn play(
     let sweep = play_sweep(variants, &plans);
     let report = args.report.is_some().then(|| {
         let command = &|example: &Example| examples.command(example);
-        let brief = Brief {
+        let input = ReportInput {
             plan: &plan,
             test: &test,
             settings: &opened.settings,
             effort: args.effort,
             command,
         };
-        Report::new(game, &brief, &mut Progress::start(0, "{spinner} Report: {msg}; Ctrl-C stops"))
+        Report::new(game, &input, &mut Progress::start(0, "{spinner} Report: {msg}; Ctrl-C stops"))
     });
 
     let summary = Summary { opened, plan, test, sweep, report, examples };

@@ -9,7 +9,7 @@ use ruleplay_core::{Diagnostic, FullGame, Match, Viewer};
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
-use crate::pictures::{self, Manner, PictureFile, picture_file};
+use crate::pictures::{self, FilmOptions, PictureFile, picture_file};
 use crate::playthrough::{MovesArgs, Playthrough};
 use crate::saving::ForceArgs;
 use crate::words::counted;
@@ -55,7 +55,7 @@ fn render<G: FullGame>(
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
-    let manner = args.manner(game.facts().players)?;
+    let options = args.options(game.facts().players)?;
     let claim = |given: &Playthrough<G>| match &given.error {
         Some(error) => Err(error.clone()),
         None => args.output.claim(&args.force),
@@ -63,7 +63,7 @@ fn render<G: FullGame>(
     args.moves.play((&**game, past), &args.game, None, claim, |played, _, file| {
         let record = played.record(start);
         let mut play = Match::new(Arc::clone(game), record.seed);
-        let written = pictures::write(&file, &mut play, &record, manner)?;
+        let written = pictures::write(&file, &mut play, &record, options)?;
         let to_json = || {
             let mut object = written.to_json();
             let all = played.to_json(None);
@@ -77,7 +77,7 @@ fn render<G: FullGame>(
 }
 
 impl Args {
-    fn manner(&self, players: usize) -> Result<Manner, Diagnostic> {
+    fn options(&self, players: usize) -> Result<FilmOptions, Diagnostic> {
         let viewer = match self.seat {
             Some(seat) if seat as usize > players => {
                 let players = counted(players as u64, "player");
@@ -89,7 +89,7 @@ impl Args {
             None => Viewer::Spectator,
         };
         let pace = self.pace.map(Duration::from_millis);
-        Ok(Manner { viewer, scale: self.scale, pace, in_steps: self.trace })
+        Ok(FilmOptions { viewer, scale: self.scale, pace, in_steps: self.trace })
     }
 }
 

@@ -26,7 +26,7 @@ use crate::failure::Failure;
 use crate::level_set::{self, Job};
 use crate::options::GameArgs;
 use crate::output::{Output, say};
-use crate::pictures::{self, Claimed, Manner, PictureFile, picture_file};
+use crate::pictures::{self, Claimed, FilmOptions, PictureFile, picture_file};
 use crate::playthrough::refused_move;
 use crate::progress::Progress;
 use crate::saving::SaveArgs;
@@ -173,7 +173,7 @@ fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Resul
         let interpreted = Options { engine: Some(Engine::Interpreter), ..Options::default() };
         let opened = record.open(&interpreted, &mut Messages::default()).expect("it opened before");
         let written = with_game!(opened.game, game => {
-            pictures::write(file, &mut Match::new(Arc::new(game), 0), &record, Manner::default())?
+            pictures::write(file, &mut Match::new(Arc::new(game), 0), &record, FilmOptions::default())?
         });
         say(written.to_text().trim_end());
         Ok(())
@@ -210,7 +210,7 @@ fn solve<G: FullGame>(
     drop(progress);
     let attempt = attempt?;
     let fault = attempt.found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
-    let report = Report { game, args, attempt, fault, team: None };
+    let report = PuzzleOutput { game, args, attempt, fault, team: None };
     output.result(|| report.to_json(as_set(&report.attempt)), || report.to_text())?;
     keep(report.attempt.solution.as_deref())?;
     Failure::unless(report.fault.is_none())
@@ -278,7 +278,7 @@ fn solve_for_several<G: FullGame>(
             let best = to_best.as_ref().and_then(|moves| moves.last().cloned());
             let (fault, examples) =
                 (found.fault.as_deref().map(line), Examples { game, args: &args.game });
-            let report = value::Report { examples, limits, mover, found, best, fault, elapsed };
+            let report = value::DuelOutput { examples, limits, mover, found, best, fault, elapsed };
             output.result(|| report.to_json(), || report.to_text())?;
             (to_best, report.fault.is_none())
         }
@@ -286,7 +286,8 @@ fn solve_for_several<G: FullGame>(
             let (fault, before) = (found.fault.as_deref().map(line), play.move_names());
             let attempt = Attempt::after(&play, found, elapsed, limits);
             let whole = attempt.solution.as_deref().map(|rest| [&before, rest].concat());
-            let report = Report { game, args, attempt, fault, team: Some(Team { mover, before }) };
+            let report =
+                PuzzleOutput { game, args, attempt, fault, team: Some(Team { mover, before }) };
             output.result(|| report.to_json(None), || report.to_text())?;
             (whole, report.fault.is_none())
         }
@@ -302,7 +303,7 @@ fn play_given_moves<'a, G: FullGame>(game: &'a G, args: &Args) -> Result<Match<&
     Ok(play)
 }
 
-struct Report<'a, G> {
+struct PuzzleOutput<'a, G> {
     game: &'a G,
     args: &'a Args,
     attempt: Attempt,
@@ -317,7 +318,7 @@ struct Team {
     before: Vec<String>,
 }
 
-impl<G: FullGame> Report<'_, G> {
+impl<G: FullGame> PuzzleOutput<'_, G> {
     fn examples(&self) -> Examples<'_, G> {
         Examples { game: self.game, args: &self.args.game }
     }

@@ -19,7 +19,7 @@ use crate::hill::{self, HillFile};
 use crate::options::count;
 use crate::output::{Output, terminal_width};
 use crate::progress::Progress;
-use crate::table::{Left, Right, Table};
+use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, number, percent, time};
 
 const DEFAULT_GAMES: u64 = 200;
@@ -68,7 +68,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     Ok(())
 }
 
-fn rank(args: &Args) -> Result<Report, Failure> {
+fn rank(args: &Args) -> Result<TournamentOutput, Failure> {
     let (settings, seats) = (args.contest.settings()?, args.contest.seats()?);
     let field = Field::read(Vec::new(), &args.decks, settings, seats, &args.contest)?;
     if field.decks.entrants.len() < 2 {
@@ -83,10 +83,10 @@ fn rank(args: &Args) -> Result<Report, Failure> {
     let ranking = played.meetings.ranking(&Vec::from_iter(0..field.decks.entrants.len()));
     let all_names = field.decks.names();
     let names = ranking.iter().map(|standing| all_names[standing.entrant].clone()).collect();
-    Ok(Report { field, played, ranking, names, hill: None })
+    Ok(TournamentOutput { field, played, ranking, names, hill: None })
 }
 
-fn challenge(args: &Args, path: &Path) -> Result<Report, Failure> {
+fn challenge(args: &Args, path: &Path) -> Result<TournamentOutput, Failure> {
     let mut file = open_hill(args, path)?;
     let (settings, seats, members) = (file.settings()?, file.seats()?, file.hill.members.len());
     if args.decks.is_empty() && members == 0 {
@@ -115,7 +115,13 @@ fn challenge(args: &Args, path: &Path) -> Result<Report, Failure> {
         file.save()?;
     }
     let names = file.hill.members.iter().map(|member| member.name.clone()).collect();
-    Ok(Report { field, played, ranking, names, hill: Some(HillNews { file, challenges, written }) })
+    Ok(TournamentOutput {
+        field,
+        played,
+        ranking,
+        names,
+        hill: Some(HillNews { file, challenges, written }),
+    })
 }
 
 /// A new hill takes its conditions from the options, and an old one holds the options to its own.
@@ -211,7 +217,7 @@ fn play(field: &Field, games_a_pair: u64, seed: u64, args: &Args) -> Result<Play
     Ok(Played { contest, meetings, time: started.elapsed() })
 }
 
-struct Report {
+struct TournamentOutput {
     field: Field,
     played: Played,
     ranking: Vec<Standing>,
@@ -227,7 +233,7 @@ struct HillNews {
     written: bool,
 }
 
-impl Report {
+impl TournamentOutput {
     /// The score of one row of the ranking against each, if they have met.
     fn scores(&self, row: &Standing) -> impl Iterator<Item = Option<f64>> {
         self.ranking.iter().map(|column| self.played.meetings.score(row.entrant, column.entrant))
@@ -284,7 +290,7 @@ impl Report {
         let mut columns = vec![("#", Right), ("Deck", Left)];
         columns.extend(STANDING_COLUMNS.map(|heading| (heading, Right)));
         columns.extend(self.hill.as_ref().map(|_| ("Age", Right)));
-        let mut table = Table::new(&columns);
+        let mut table = TextTable::new(&columns);
         for (rank, standing) in self.ranking.iter().enumerate() {
             let lead = [(rank + 1).to_string(), shown(&self.names[rank])];
             table.row(
@@ -316,7 +322,7 @@ impl Report {
         for (block, headings) in numbers.chunks(per_block).enumerate() {
             let mut columns = vec![("", Right), ("", Left)];
             columns.extend(headings.iter().map(|heading| (heading.as_str(), Right)));
-            let mut table = Table::new(&columns);
+            let mut table = TextTable::new(&columns);
             for (rank, row) in self.ranking.iter().enumerate() {
                 let scores = self.scores(row).skip(block * per_block).take(per_block);
                 let lead = [numbers[rank].clone(), names[rank].clone()];

@@ -11,7 +11,7 @@ use ruleplay_draw::terminal::{
 use ruleplay_search::AnyMatch;
 
 use super::cursor;
-use super::sitting::{Sitting, Wait};
+use super::local_game::{LocalGame, Wait};
 use crate::words::{number, wrap};
 
 /// On a screen of this many columns the log stands beside the scene.
@@ -141,8 +141,8 @@ impl Display {
         self.targets.iter().find(|target| target.contains(x, y)).map(|target| target.name.clone())
     }
 
-    /// `step` is shown in place of the sitting's scene.
-    pub fn paint(&mut self, buffer: &mut Buffer, sitting: &Sitting, step: Option<&Scene>) {
+    /// `step` is shown in place of the game's scene.
+    pub fn paint(&mut self, buffer: &mut Buffer, game: &LocalGame, step: Option<&Scene>) {
         let all = buffer.area;
         buffer.set_style(all, ink(TEXT).bg(rgb(BACKGROUND)));
         if all.width < SMALLEST.0 || all.height < SMALLEST.1 {
@@ -152,8 +152,8 @@ impl Display {
             }
             return;
         }
-        let scene = step.unwrap_or(sitting.scene());
-        heading(buffer, Rect { height: 1, ..all }, sitting);
+        let scene = step.unwrap_or(game.scene());
+        heading(buffer, Rect { height: 1, ..all }, game);
         let mut body = Rect { y: 1, height: all.height - 1 - FOOT_ROWS, ..all };
         let log = if self.shows_log() {
             body
@@ -167,10 +167,10 @@ impl Display {
             let height = (body.height - used).saturating_sub(1).max(LEAST_LOG_ROWS);
             Rect { y: body.bottom() - height, height, ..body }
         };
-        self.log(buffer, Rect { x: log.x + 1, width: log.width - 2, ..log }, sitting);
+        self.log(buffer, Rect { x: log.x + 1, width: log.width - 2, ..log }, game);
         let row = |from_top| Rect { y: body.bottom() + from_top, height: 1, ..all };
-        self.status(buffer, row(0), sitting.wait(), scene);
-        self.input(buffer, row(1), sitting);
+        self.status(buffer, row(0), game.wait(), scene);
+        self.input(buffer, row(1), game);
         self.keys(buffer, row(2));
     }
 
@@ -250,10 +250,10 @@ impl Display {
     }
 
     /// A move is a paragraph, and the latest stands at the bottom.
-    fn log(&mut self, buffer: &mut Buffer, area: Rect, sitting: &Sitting) {
+    fn log(&mut self, buffer: &mut Buffer, area: Rect, game: &LocalGame) {
         let (rows, back) = (usize::from(area.height), self.log_back.unwrap_or(0));
         let mut lines = Vec::new();
-        for (played, entry) in sitting.log().iter().enumerate().rev() {
+        for (played, entry) in game.log().iter().enumerate().rev() {
             if lines.len() >= rows + back {
                 break;
             }
@@ -270,7 +270,7 @@ impl Display {
                 paragraph[rows - 1] =
                     format!("{} … more in the log", shorten_end(&paragraph[rows - 1], area.width));
             }
-            let style = ink(if played + 1 == sitting.log().len() { TEXT } else { MUTED });
+            let style = ink(if played + 1 == game.log().len() { TEXT } else { MUTED });
             lines.extend(paragraph.into_iter().enumerate().rev().map(|(index, line)| {
                 let label =
                     if index == 0 && played > 0 { played.to_string() } else { String::new() };
@@ -303,14 +303,13 @@ impl Display {
         write(buffer, row, &format!(" {text}"), style.bold());
     }
 
-    fn input(&self, buffer: &mut Buffer, mut row: Rect, sitting: &Sitting) {
-        let is_asked = matches!(sitting.wait(), Wait::Person(_)) && !self.is_steered;
+    fn input(&self, buffer: &mut Buffer, mut row: Rect, game: &LocalGame) {
+        let is_asked = matches!(game.wait(), Wait::Person(_)) && !self.is_steered;
         if is_asked || !self.typed.is_empty() {
             row = write(buffer, row, " > ", ink(OFFER).bold());
             row = write(buffer, row, &format!("{}_ ", self.typed), ink(TEXT).bold());
         }
-        let error =
-            sitting.save_error.as_ref().map(|error| format!("Not saved: {}", error.message));
+        let error = game.save_error.as_ref().map(|error| format!("Not saved: {}", error.message));
         if let Some(message) = self.message.as_ref().or(error.as_ref()) {
             write(buffer, row, &format!(" {message}"), ink(GOLD));
         } else if let Some(target) = self.target().filter(|_| is_asked)
@@ -361,20 +360,20 @@ fn shorten_end(line: &str, width: u16) -> String {
     wrap(line, usize::from(width).saturating_sub(24)).swap_remove(0)
 }
 
-fn heading(buffer: &mut Buffer, row: Rect, sitting: &Sitting) {
+fn heading(buffer: &mut Buffer, row: Rect, game: &LocalGame) {
     buffer.set_style(row, Style::new().bg(rgb(PANEL)));
-    let played = sitting.record().moves.len() as u64;
+    let played = game.record().moves.len() as u64;
     let mut notes =
         vec![if played == 0 { "Start".to_owned() } else { format!("Move {}", number(played)) }];
-    if sitting.file().is_some() {
-        notes.push(if sitting.save_error.is_some() { "NOT SAVED" } else { "saved" }.to_owned());
+    if game.file().is_some() {
+        notes.push(if game.save_error.is_some() { "NOT SAVED" } else { "saved" }.to_owned());
     }
-    notes.extend(sitting.time_left().map(|left| format!("{} s left", left.as_secs() + 1)));
+    notes.extend(game.time_left().map(|left| format!("{} s left", left.as_secs() + 1)));
     let notes = notes.join(" · ") + " ";
     let taken = (Span::raw(&notes).width() as u16).min(row.width);
-    let is_short = sitting.time_left().is_some_and(|left| left.as_secs() < 5);
+    let is_short = game.time_left().is_some_and(|left| left.as_secs() < 5);
     let style = if is_short { ink(GOLD).bold() } else { ink(MUTED) };
     write(buffer, Rect { x: row.right() - taken, width: taken, ..row }, &notes, style);
     let title = Rect { width: row.width - taken, ..row };
-    write(buffer, title, &format!(" {}", sitting.scene().title), ink(TEXT).bold());
+    write(buffer, title, &format!(" {}", game.scene().title), ink(TEXT).bold());
 }

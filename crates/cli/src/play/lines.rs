@@ -8,7 +8,7 @@ use ruleplay_core::{Diagnostic, closest};
 use ruleplay_draw::terminal::{self, View};
 use ruleplay_lab::DEFAULT_CAP;
 
-use super::sitting::{Sitting, Wait};
+use super::local_game::{LocalGame, Wait};
 use crate::output::{self, Output};
 use crate::words::{number, shorten};
 use crate::{diagnostics, words};
@@ -17,13 +17,13 @@ const COMMANDS: [&str; 5] = ["/hint", "/back", "/restart", "/quit", "/help"];
 const HELP: &str = "Type a move and Enter, or /hint, /back, /restart or /quit.";
 
 /// Until the game ends, the input does, or someone quits.
-pub fn by_lines(sitting: &mut Sitting, output: Output) -> Result<(), Diagnostic> {
-    let mut lines = Lines { sitting, output, input: None, typed: VecDeque::new(), told: 0 };
+pub fn by_lines(game: &mut LocalGame, output: Output) -> Result<(), Diagnostic> {
+    let mut lines = Lines { game, output, input: None, typed: VecDeque::new(), told: 0 };
     let mut bot_moves = 0;
     lines.say(HELP);
     loop {
         lines.tell_news();
-        match lines.sitting.wait() {
+        match lines.game.wait() {
             Wait::Nothing => break lines.finish(),
             Wait::Bot(_) if bot_moves == DEFAULT_CAP => {
                 let moves = number(DEFAULT_CAP.into());
@@ -32,14 +32,14 @@ pub fn by_lines(sitting: &mut Sitting, output: Output) -> Result<(), Diagnostic>
                 ));
             }
             Wait::Bot(bot) => {
-                let name = lines.sitting.ask_bot(bot).recv().expect("the bot has a move");
-                lines.sitting.play(&name).expect("a bot's move is legal");
+                let name = lines.game.ask_bot(bot).recv().expect("the bot has a move");
+                lines.game.play(&name).expect("a bot's move is legal");
                 bot_moves += 1;
             }
             wait if lines.attend(wait)? => bot_moves = 0,
             _ => break,
         }
-        if let Some(error) = lines.sitting.save_error.take() {
+        if let Some(error) = lines.game.save_error.take() {
             diagnostics::tell(&error, None);
         }
     }
@@ -47,7 +47,7 @@ pub fn by_lines(sitting: &mut Sitting, output: Output) -> Result<(), Diagnostic>
 }
 
 struct Lines<'a> {
-    sitting: &'a mut Sitting,
+    game: &'a mut LocalGame,
     output: Output,
     /// Started when it is first needed, so that a game of bots leaves the input alone.
     input: Option<Receiver<io::Result<String>>>,
@@ -69,7 +69,7 @@ impl Lines<'_> {
     }
 
     fn tell_news(&mut self) {
-        let log = self.sitting.log();
+        let log = self.game.log();
         log.iter()
             .skip(self.told)
             .flatten()
@@ -80,13 +80,13 @@ impl Lines<'_> {
     fn show(&self) {
         let width = output::terminal_width().unwrap_or(80);
         let view = View { width, height: 18, colour: false, cursor: None, zoom: 0 };
-        self.say(&format!("\n{}", terminal::draw(self.sitting.scene(), view).to_text()));
+        self.say(&format!("\n{}", terminal::draw(self.game.scene(), view).to_text()));
     }
 
     fn finish(&self) {
         self.show();
         if !self.typed.is_empty() {
-            let left = self.sitting.current().join(&Vec::from(self.typed.clone()));
+            let left = self.game.current().join(&Vec::from(self.typed.clone()));
             let moves = words::counted(self.typed.len() as u64, "move");
             diagnostics::warn(format!(
                 "{moves} after the end left unplayed: {}",
@@ -100,7 +100,7 @@ impl Lines<'_> {
         if self.typed.is_empty() {
             self.ask(wait);
             let input = self.input.get_or_insert_with(read_lines);
-            let line = match self.sitting.time_left() {
+            let line = match self.game.time_left() {
                 Some(left) => input.recv_timeout(left),
                 None => input.recv().map_err(RecvTimeoutError::from),
             };
@@ -108,13 +108,13 @@ impl Lines<'_> {
                 Ok(Ok(line)) if line.trim().starts_with('/') => {
                     self.typed.push_back(line.trim().into())
                 }
-                Ok(Ok(line)) => self.typed.extend(self.sitting.current().split(&line)),
+                Ok(Ok(line)) => self.typed.extend(self.game.current().split(&line)),
                 Ok(Err(error)) => {
                     return Err(Diagnostic::error(None, format!("cannot read a move: {error}")));
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(false),
                 Err(RecvTimeoutError::Timeout) => {
-                    self.sitting.time_out();
+                    self.game.time_out();
                     return Ok(true);
                 }
             }
@@ -123,9 +123,9 @@ impl Lines<'_> {
             return Ok(self.obey(&command));
         }
         if !matches!(wait, Wait::Person(_)) {
-            self.sitting.proceed();
+            self.game.proceed();
         } else if let Some(name) = self.typed.pop_front()
-            && let Err(illegal) = self.sitting.play(&name)
+            && let Err(illegal) = self.game.play(&name)
         {
             diagnostics::tell(&illegal.into(), None);
             self.typed.clear();
@@ -154,14 +154,11 @@ impl Lines<'_> {
             }
             _ => {
                 self.show();
-                let left = self.sitting.time_left();
+                let left = self.game.time_left();
                 let clock =
                     left.map(|left| format!(" ({:.0} s)", left.as_secs_f64())).unwrap_or_default();
-                self.say(&format!("{}{clock}", terminal::line(&self.sitting.scene().headline())));
-                self.say(&format!(
-                    "Legal moves: {}",
-                    self.sitting.current().legal_names().join(" ")
-                ));
+                self.say(&format!("{}{clock}", terminal::line(&self.game.scene().headline())));
+                self.say(&format!("Legal moves: {}", self.game.current().legal_names().join(" ")));
             }
         }
     }
@@ -171,17 +168,17 @@ impl Lines<'_> {
         match command {
             "/quit" => return false,
             "/help" => self.say(HELP),
-            "/hint" if matches!(self.sitting.wait(), Wait::Person(_)) => {
-                self.say(&self.sitting.ask_advice().recv().expect("there is always advice").text);
+            "/hint" if matches!(self.game.wait(), Wait::Person(_)) => {
+                self.say(&self.game.ask_hint().recv().expect("there is always a hint").text);
             }
             "/hint" => self.say("A hint comes only after the hand-over."),
             "/back" => {
-                let is_done = self.sitting.take_back();
+                let is_done = self.game.take_back();
                 self.say(if is_done { "Taken back." } else { "There is nothing to take back." });
-                self.told = self.sitting.log().len();
+                self.told = self.game.log().len();
             }
             "/restart" => {
-                self.sitting.restart();
+                self.game.restart();
                 self.say("Restarted; /back returns to the old game.");
                 self.told = 0;
             }

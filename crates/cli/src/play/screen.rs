@@ -10,10 +10,10 @@ use crossterm::event::{
 use ruleplay_core::scene::{Arrow, Scene};
 use ruleplay_core::{Diagnostic, Viewer};
 
-use super::advice::Advice;
 use super::cursor;
 use super::display::Display;
-use super::sitting::{Sitting, Wait};
+use super::hint::Hint;
+use super::local_game::{LocalGame, Wait};
 use super::terminal::FullScreen;
 
 /// How often the clock and those who think are looked at.
@@ -23,11 +23,11 @@ const MOST_STEPS: usize = 16;
 const LONGEST_TYPED: usize = 200;
 
 /// Until someone quits. A bot's move takes at least `pace`.
-pub fn on_screen(sitting: &mut Sitting, pace: Duration) -> Result<(), Diagnostic> {
+pub fn on_screen(game: &mut LocalGame, pace: Duration) -> Result<(), Diagnostic> {
     let played = FullScreen::enter().and_then(|mut terminal| {
-        let display = Display::new(terminal.has_colour(), is_steered(sitting));
-        let (bot, advice, motion) = Default::default();
-        Screen { sitting, display, pace, bot, advice, motion, is_over: false }.run(&mut terminal)
+        let display = Display::new(terminal.has_colour(), is_steered(game));
+        let (bot, hint, motion) = Default::default();
+        Screen { game, display, pace, bot, hint, motion, is_over: false }.run(&mut terminal)
     });
     played.map_err(|error| {
         Diagnostic::error(None, format!("cannot use the terminal: {error}"))
@@ -36,18 +36,18 @@ pub fn on_screen(sitting: &mut Sitting, pace: Duration) -> Result<(), Diagnostic
 }
 
 /// Whether the game's moves are arrow keys. Its start tells, even if it is over by now.
-fn is_steered(sitting: &Sitting) -> bool {
-    let start = sitting.current().restarted(0.into());
+fn is_steered(game: &LocalGame) -> bool {
+    let start = game.current().restarted(0.into());
     start.scene(Viewer::Referee).buttons.iter().any(|button| button.arrow.is_some())
 }
 
 struct Screen<'a> {
-    sitting: &'a mut Sitting,
+    game: &'a mut LocalGame,
     display: Display,
     pace: Duration,
     /// The move that a bot is thinking of, and when it may be played.
     bot: Option<(Receiver<String>, Instant)>,
-    advice: Option<Receiver<Advice>>,
+    hint: Option<Receiver<Hint>>,
     motion: Option<Motion>,
     is_over: bool,
 }
@@ -71,10 +71,10 @@ impl Screen<'_> {
     fn run(&mut self, terminal: &mut FullScreen) -> io::Result<()> {
         let (mut is_stale, mut seconds) = (true, None);
         while !self.is_over {
-            let now = self.sitting.time_left().map(|left| left.as_secs());
+            let now = self.game.time_left().map(|left| left.as_secs());
             if std::mem::replace(&mut seconds, now) != now || is_stale {
                 let step = self.motion.as_ref().map(|motion| &motion.scene);
-                terminal.draw(|buffer| self.display.paint(buffer, self.sitting, step))?;
+                terminal.draw(|buffer| self.display.paint(buffer, self.game, step))?;
             }
             // An event meets the position that was last drawn, and never a newer one.
             let is_hurried = is_stale || (self.pace.is_zero() && self.bot.is_some());
@@ -90,8 +90,8 @@ impl Screen<'_> {
 
     /// Does what is due. Returns whether anything changed.
     fn tick(&mut self) -> bool {
-        if self.sitting.time_left().is_some_and(|left| left.is_zero()) {
-            self.sitting.time_out();
+        if self.game.time_left().is_some_and(|left| left.is_zero()) {
+            self.game.time_out();
             self.moved();
             self.display.typed.clear();
             self.display.message = Some("Time is up.".to_owned());
@@ -99,18 +99,17 @@ impl Screen<'_> {
             if Instant::now() < motion.until {
                 return false;
             }
-            self.show_step(motion.step + self.sitting.scene().steps.div_ceil(MOST_STEPS));
-        } else if let Some(advice) = self.advice.as_ref().and_then(answer) {
-            self.display.cursor = advice.name.or(self.display.cursor.take());
-            (self.display.message, self.display.follows, self.advice) =
-                (Some(advice.text), true, None);
-        } else if let Wait::Bot(bot) = self.sitting.wait() {
-            let (sitting, due) = (&*self.sitting, Instant::now() + self.pace);
-            let (thought, due) = self.bot.get_or_insert_with(|| (sitting.ask_bot(bot), due));
+            self.show_step(motion.step + self.game.scene().steps.div_ceil(MOST_STEPS));
+        } else if let Some(hint) = self.hint.as_ref().and_then(answer) {
+            self.display.cursor = hint.name.or(self.display.cursor.take());
+            (self.display.message, self.display.follows, self.hint) = (Some(hint.text), true, None);
+        } else if let Wait::Bot(bot) = self.game.wait() {
+            let (game, due) = (&*self.game, Instant::now() + self.pace);
+            let (thought, due) = self.bot.get_or_insert_with(|| (game.ask_bot(bot), due));
             let Some(name) = (Instant::now() >= *due).then(|| answer(thought)).flatten() else {
                 return false;
             };
-            self.sitting.play(&name).expect("a bot's move is legal");
+            self.game.play(&name).expect("a bot's move is legal");
             let message = self.display.message.take();
             self.moved();
             self.display.message = message;
@@ -129,13 +128,13 @@ impl Screen<'_> {
 
     /// Drops all that was about the position before.
     fn changed(&mut self) {
-        (self.bot, self.advice, self.motion) = (None, None, None);
+        (self.bot, self.hint, self.motion) = (None, None, None);
         self.display.forget_position();
     }
 
     fn show_step(&mut self, step: usize) {
         let before = self.motion.take();
-        self.motion = self.sitting.scene_during(step).map(|mut scene| {
+        self.motion = self.game.scene_during(step).map(|mut scene| {
             before.iter().for_each(|before| scene.mark_changes(&before.scene));
             Motion { scene, step, until: Instant::now() + self.pace / 6 }
         });
@@ -186,7 +185,7 @@ impl Screen<'_> {
             (_, 'z' | 'u') => self.take_back(),
             (KeyCode::Backspace, _) if self.display.is_steered => self.take_back(),
             (_, 'r') => self.restart(),
-            (KeyCode::Char('?'), _) | (_, 'h') => self.hint(),
+            (KeyCode::Char('?'), _) | (_, 'h') => self.ask_hint(),
             _ if arrow.is_some() => self.press(arrow),
             (KeyCode::Tab | KeyCode::BackTab, _) => {
                 self.display
@@ -213,7 +212,7 @@ impl Screen<'_> {
 
     /// The button of an arrow, or the one that has none, which is to wait.
     fn press(&mut self, arrow: Option<Arrow>) {
-        let button = self.sitting.scene().buttons.iter().find(|button| button.arrow == arrow);
+        let button = self.game.scene().buttons.iter().find(|button| button.arrow == arrow);
         match button.and_then(|button| button.handle.moves.first()) {
             Some(name) => _ = self.play(&name.clone()),
             None => self.display.move_cursor(|all, at| cursor::step(all, at, arrow?)),
@@ -221,18 +220,17 @@ impl Screen<'_> {
     }
 
     fn enter(&mut self) {
-        match self.sitting.wait() {
+        match self.game.wait() {
             Wait::LastLook(_) | Wait::HandOver(_) => {
-                self.sitting.proceed();
+                self.game.proceed();
                 self.changed();
                 self.display.typed.clear();
             }
             Wait::Person(seat) => {
-                let names = self.display.take_choice(self.sitting.current());
+                let names = self.display.take_choice(self.game.current());
                 let mut goes_on = true;
                 for name in names {
-                    goes_on =
-                        goes_on && self.sitting.wait() == Wait::Person(seat) && self.play(&name);
+                    goes_on = goes_on && self.game.wait() == Wait::Person(seat) && self.play(&name);
                 }
             }
             Wait::Bot(_) => self.display.message = Some("It is not your move yet.".to_owned()),
@@ -242,7 +240,7 @@ impl Screen<'_> {
 
     /// Returns whether it was legal.
     fn play(&mut self, name: &str) -> bool {
-        let Err(illegal) = self.sitting.play(name) else {
+        let Err(illegal) = self.game.play(name) else {
             self.moved();
             return true;
         };
@@ -252,7 +250,7 @@ impl Screen<'_> {
     }
 
     fn take_back(&mut self) {
-        let is_done = self.sitting.take_back();
+        let is_done = self.game.take_back();
         if is_done {
             self.changed();
         }
@@ -261,15 +259,15 @@ impl Screen<'_> {
     }
 
     fn restart(&mut self) {
-        self.sitting.restart();
+        self.game.restart();
         self.changed();
         self.display.message = Some("Restarted. Taking back returns to the old game.".to_owned());
     }
 
-    fn hint(&mut self) {
-        let is_asked = matches!(self.sitting.wait(), Wait::Person(_));
-        if is_asked && self.advice.is_none() {
-            self.advice = Some(self.sitting.ask_advice());
+    fn ask_hint(&mut self) {
+        let is_asked = matches!(self.game.wait(), Wait::Person(_));
+        if is_asked && self.hint.is_none() {
+            self.hint = Some(self.game.ask_hint());
         }
         let message = if is_asked { "Thinking…" } else { "A hint comes only on your move." };
         self.display.message = Some(message.to_owned());

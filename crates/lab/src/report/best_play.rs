@@ -6,7 +6,7 @@ use ruleplay_search::puzzle::Limits;
 use ruleplay_search::{duel, puzzle};
 use serde::Serialize;
 
-use super::rounds::{Crew, Pace, SECOND};
+use super::rounds::{Pace, Runner, SECOND};
 use super::usage::Usage;
 use crate::Example;
 
@@ -39,18 +39,18 @@ pub(super) fn study<G: FullGame>(
     game: &G,
     usage: &Usage,
     pace: Pace,
-    crew: &mut Crew,
+    runner: &mut Runner,
 ) -> Option<Solved> {
     multiplayer::fits(game).ok()?;
     let start = game.start(&mut Rng::chance(0));
     let Status::Playing(seat) = game.status(&start) else { return None };
     let position = POSITION + pace.decision * usage.mean_choices().ceil() as u64;
     let (states, limits) =
-        (crew.scaled(ALLOWANCE) / position, Limits { threads: 1, memory: MEMORY, time: None });
+        (runner.scaled(ALLOWANCE) / position, Limits { threads: 1, memory: MEMORY, time: None });
     let found = multiplayer::solve(game, &start, limits, |now| {
         let (Progress::Duel(duel::Progress { states: spent, .. })
         | Progress::Team(puzzle::Progress { states: spent, .. })) = now;
-        spent < states && !crew.watcher.wants_to_stop()
+        spent < states && !runner.watcher.wants_to_stop()
     });
     let value = |result: SeatResult, best: Move, together| {
         let best = Example::of_moves(game, 0, &[best]).moves.remove(0);

@@ -122,8 +122,8 @@ impl Figures {
         let fields = fields.filter_map(|(index, (spot, &uses))| {
             Some(FieldRow { name: spot.as_ref()?.name.clone(), uses, index })
         });
-        let coverage = Coverage { subject, usage, ladder };
-        let actions = coverage.actions();
+        let dead_code = DeadCode { subject, usage, ladder };
+        let actions = dead_code.actions();
         Figures {
             lengths: bins(lengths.collect()),
             watched_games: usage.games,
@@ -143,7 +143,7 @@ impl Figures {
             choices: choice_rows(subject, usage),
             fields: fields.collect(),
             lines: lines(subject, &actions),
-            never_ran: coverage.never_ran(),
+            never_ran: dead_code.never_ran(),
             never_ran_in: usage.games + ladder.games,
             actions,
         }
@@ -200,13 +200,13 @@ fn lines(subject: &Subject, actions: &[ActionRuns]) -> Vec<LineRow> {
     lines.into_iter().map(|(line, runs)| LineRow { line, runs }).collect()
 }
 
-struct Coverage<'a> {
+struct DeadCode<'a> {
     subject: &'a Subject,
     usage: &'a Usage,
     ladder: &'a Ladder,
 }
 
-impl Coverage<'_> {
+impl DeadCode<'_> {
     fn is_dead(&self, id: usize) -> bool {
         let passages = &self.subject.parts.passages;
         let mut outwards = std::iter::successors(Some(id), |&inner| passages[inner].within);

@@ -5,7 +5,7 @@ use ruleplay_search::seats::{Bot, Budget, Lineup, Players};
 use serde::Serialize;
 
 use super::Subject;
-use super::rounds::{Allowance, Crew, Pace, SECOND, STEP, Sum, add_each};
+use super::rounds::{Allowance, Pace, Runner, SECOND, STEP, Sum, add_each};
 use super::usage::Usage;
 use crate::{Plan, Share};
 
@@ -121,20 +121,20 @@ pub(super) fn study<G: Guess + Profile>(
     plan: &Plan,
     usage: &Usage,
     pace: Pace,
-    crew: &mut Crew,
+    runner: &mut Runner,
 ) -> Ladder {
     let mut ladder = Ladder::default();
     if usage.forced == usage.decisions {
         return ladder;
     }
-    let (players, budget) = (game.facts().players, crew.scaled(MATCH_COST));
+    let (players, budget) = (game.facts().players, runner.scaled(MATCH_COST));
     let length = usage.mean_length();
     let unit = length * (pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * pace.decision);
     let mut matches = Matches { game, parts: &subject.parts, plan, pace, budget, unit };
     // Bots may make a game much longer or shorter than random play does.
     if matches.games_affordable(PILOT, PILOT) >= PILOT_GAMES {
         let allowance = Allowance { cost: 0, games: PILOT_GAMES, step: PILOT_GAMES };
-        let pilot = matches.sum(PILOT, PILOT, allowance, crew);
+        let pilot = matches.sum(PILOT, PILOT, allowance, runner);
         matches.unit = pilot.cost / (pilot.games.max(1) * u64::from(PILOT));
     }
     let affordable = |first, rest| matches.games_affordable(first, rest) >= FEWEST_GAMES;
@@ -149,7 +149,7 @@ pub(super) fn study<G: Guess + Profile>(
     let against_random =
         [0].iter().chain(&strengths).map(|&strength| (strength, company(strength)));
     for (first, rest) in against_random.chain(steps).collect::<Vec<_>>() {
-        let Some(sum) = matches.play(first, rest, crew, &mut ladder) else { return ladder };
+        let Some(sum) = matches.play(first, rest, runner, &mut ladder) else { return ladder };
         let rivals_wins = sum.wins_by_seat.iter().sum::<u64>() - sum.wins;
         ladder.rungs.push(Rung {
             bot: bot(first).to_string(),
@@ -164,7 +164,7 @@ pub(super) fn study<G: Guess + Profile>(
         });
     }
     ladder.self_play = equals.and_then(|strength| {
-        let sum = matches.play(strength, strength, crew, &mut ladder)?;
+        let sum = matches.play(strength, strength, runner, &mut ladder)?;
         Some(SelfPlay {
             bot: bot(strength).to_string(),
             wins: sum.wins_by_seat.iter().map(|&wins| sum.share(wins)).collect(),
@@ -204,7 +204,7 @@ impl<G: Guess + Profile> Matches<'_, G> {
         &self,
         first: u32,
         rest: u32,
-        crew: &mut Crew,
+        runner: &mut Runner,
         ladder: &mut Ladder,
     ) -> Option<MatchSum> {
         let step = self.game.facts().players as u64;
@@ -212,7 +212,7 @@ impl<G: Guess + Profile> Matches<'_, G> {
             0 => Allowance { cost: MATCH_COST / 4, games: RANDOM_GAMES, step },
             _ => Allowance { cost: MATCH_COST, games: MATCH_GAMES, step },
         };
-        let sum = self.sum(first, rest, allowance, crew);
+        let sum = self.sum(first, rest, allowance, runner);
         if first != 0 {
             ladder.games += sum.games;
             add_each(&mut ladder.passages, &sum.passages);
@@ -220,9 +220,9 @@ impl<G: Guess + Profile> Matches<'_, G> {
         (sum.games > 0).then_some(sum)
     }
 
-    fn sum(&self, first: u32, rest: u32, allowance: Allowance, crew: &mut Crew) -> MatchSum {
+    fn sum(&self, first: u32, rest: u32, allowance: Allowance, runner: &mut Runner) -> MatchSum {
         let players = self.game.facts().players;
-        crew.watcher.stage(&match first == rest {
+        runner.watcher.stage(&match first == rest {
             true => format!("{} in every seat", bot(first)),
             false => format!("{} against {}", bot(first), bot(rest)),
         });
@@ -230,7 +230,7 @@ impl<G: Guess + Profile> Matches<'_, G> {
         bots[0] = bot(first);
         let lineup = Lineup::new(self.game, &bots).expect("these bots play every game");
         let seatings: Vec<_> = (0..players).map(|seats| lineup.rotated(seats)).collect();
-        crew.play(allowance, u64::MAX, || {
+        runner.play(allowance, u64::MAX, || {
             let (seatings, seed) = (&seatings, self.plan.seed);
             let (mut play, mut bots) =
                 (Match::new(self.game, seed), Players::new(&seatings[0], seed));

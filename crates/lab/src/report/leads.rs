@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ruleplay_core::{Match, Move, Rng, Seat, Watch, game_seed};
 use serde::Serialize;
 
-use super::rounds::{Allowance, Crew, Pace, SECOND, Sum};
+use super::rounds::{Allowance, Pace, Runner, SECOND, Sum};
 use super::usage::{STAGES, Usage};
 use crate::{Plan, Share};
 
@@ -57,10 +57,10 @@ pub(super) fn study<G: Watch>(
     plan: &Plan,
     usage: &Usage,
     pace: Pace,
-    crew: &mut Crew,
+    runner: &mut Runner,
 ) -> Option<Leads> {
     let kept: Vec<_> = usage.kept.iter().collect();
-    let sum = crew.play(ALLOWANCE, kept.len() as u64, || {
+    let sum = runner.play(ALLOWANCE, kept.len() as u64, || {
         |nth, sum: &mut LeadSum| {
             let (&index, (winner, moves)) = kept[nth as usize];
             let (course, decisions) = follow(game, game_seed(plan.seed, index), moves, *winner);

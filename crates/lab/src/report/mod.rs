@@ -26,12 +26,12 @@ use figures::Figures;
 pub use findings::{Finding, Level};
 use ladder::Ladder;
 use leads::Leads;
-use rounds::{Crew, Pace};
+use rounds::{Pace, Runner};
 
 pub const EFFORTS: RangeInclusive<f64> = 0.01..=1_000.0;
 
 /// What a report is about, besides the game.
-pub struct Brief<'a> {
+pub struct ReportInput<'a> {
     pub plan: &'a Plan,
     /// The figures of that plan.
     pub test: &'a Playtest,
@@ -118,8 +118,8 @@ impl Subject {
 }
 
 impl Report {
-    pub fn new<G: FullGame>(game: &G, brief: &Brief, watcher: &mut dyn Watcher) -> Report {
-        let Brief { plan, test, effort, command, .. } = *brief;
+    pub fn new<G: FullGame>(game: &G, input: &ReportInput, watcher: &mut dyn Watcher) -> Report {
+        let ReportInput { plan, test, effort, command, .. } = *input;
         let subject = Subject {
             facts: game.facts().clone(),
             source: game.source().cloned(),
@@ -128,28 +128,28 @@ impl Report {
             rotates: plan.rotate,
             seed: plan.seed,
             cap: plan.cap,
-            settings: brief.settings.to_vec(),
+            settings: input.settings.to_vec(),
             test: test.clone(),
             commands: test.problems.iter().map(|problem| command(&problem.example)).collect(),
         };
-        let mut crew = Crew { threads: plan.threads, effort, watcher };
-        crew.watcher.stage("following games move by move");
-        let usage = usage::study(game, &subject.parts, plan, test.games, &mut crew);
+        let mut runner = Runner { threads: plan.threads, effort, watcher };
+        runner.watcher.stage("following games move by move");
+        let usage = usage::study(game, &subject.parts, plan, test.games, &mut runner);
         let pace = Pace::of(game.facts(), &usage);
-        crew.watcher.stage("seeing who leads");
+        runner.watcher.stage("seeing who leads");
         // Where seats win together, no one of them is ahead of the rest.
         let leads = match subject.has_teams() {
             true => None,
-            false => leads::study(game, plan, &usage, pace, &mut crew),
+            false => leads::study(game, plan, &usage, pace, &mut runner),
         };
-        crew.watcher.stage("looking for a forced win");
-        let (best_play, is_unwinnable) = match best_play::study(game, &usage, pace, &mut crew) {
+        runner.watcher.stage("looking for a forced win");
+        let (best_play, is_unwinnable) = match best_play::study(game, &usage, pace, &mut runner) {
             Some(Solved::Value(best_play)) => (Some(best_play), false),
             Some(Solved::Unwinnable) => (None, true),
             None => (None, false),
         };
-        let ladder = ladder::study(game, &subject, plan, &usage, pace, &mut crew);
-        let interrupted = crew.watcher.wants_to_stop();
+        let ladder = ladder::study(game, &subject, plan, &usage, pace, &mut runner);
+        let interrupted = runner.watcher.wants_to_stop();
 
         let mut figures = Figures::new(&subject, &usage, &ladder);
         figures.first_turn_command =

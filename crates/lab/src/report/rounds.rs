@@ -29,13 +29,13 @@ pub(super) struct Allowance {
     pub step: u64,
 }
 
-pub(super) struct Crew<'a> {
+pub(super) struct Runner<'a> {
     pub threads: usize,
     pub effort: f64,
     pub watcher: &'a mut dyn Watcher,
 }
 
-impl Crew<'_> {
+impl Runner<'_> {
     pub fn scaled(&self, usual: u64) -> u64 {
         (usual as f64 * self.effort) as u64
     }

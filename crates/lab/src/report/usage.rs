@@ -8,7 +8,7 @@ use ruleplay_core::{
 };
 use ruleplay_search::seats::{Lineup, Players};
 
-use super::rounds::{Allowance, Crew, SECOND, STEP, Sum, add_each};
+use super::rounds::{Allowance, Runner, SECOND, STEP, Sum, add_each};
 use crate::{Example, Plan, Share};
 
 const ALLOWANCE: Allowance = Allowance { cost: 5 * SECOND, games: 100_000, step: 16 };
@@ -131,16 +131,16 @@ pub(super) fn study<G: Guess + Profile>(
     parts: &Parts,
     plan: &Plan,
     games: u64,
-    crew: &mut Crew,
+    runner: &mut Runner,
 ) -> Usage {
     let seatings = plan.seatings(game.facts().players);
-    crew.play(ALLOWANCE, games, || {
-        let mut follower = Follower::new(game, parts, plan, &seatings);
-        move |nth, usage: &mut Usage| follower.play(plan.first + nth, usage)
+    runner.play(ALLOWANCE, games, || {
+        let mut counter = UsageCounter::new(game, parts, plan, &seatings);
+        move |nth, usage: &mut Usage| counter.play(plan.first + nth, usage)
     })
 }
 
-struct Follower<'a, G: Guess + Profile> {
+struct UsageCounter<'a, G: Guess + Profile> {
     game: &'a G,
     parts: &'a Parts,
     plan: &'a Plan,
@@ -163,10 +163,10 @@ struct Notes {
     first_holders: BTreeMap<usize, Seat>,
 }
 
-impl<'a, G: Guess + Profile> Follower<'a, G> {
+impl<'a, G: Guess + Profile> UsageCounter<'a, G> {
     fn new(game: &'a G, parts: &'a Parts, plan: &'a Plan, seatings: &'a [Lineup]) -> Self {
         let (play, bots) = (Match::new(game, plan.seed), Players::new(&seatings[0], plan.seed));
-        Follower {
+        UsageCounter {
             game,
             parts,
             plan,

@@ -26,7 +26,7 @@ pub const MAX_DEPTH: u16 = 20_000;
 const STACK_BYTES: usize = 96 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct DuelResult {
     pub verdict: Verdict,
     pub progress: Progress,
     /// The first line of play that ended in a fault. The search takes a fault for a draw.
@@ -103,7 +103,7 @@ pub fn solve<G: Solve>(
     start: &G::State,
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
-) -> Report {
+) -> DuelResult {
     let ((tell, news), (order, orders)) = (mpsc::channel(), mpsc::channel());
     let is_called = &AtomicBool::new(false);
     let work = move || {
@@ -114,7 +114,7 @@ pub fn solve<G: Solve>(
         let mut search = Search::new(game, start, limits.memory, (&mut halt, is_called));
         let verdict = deepen(game, start, &mut search).unwrap_or_else(Verdict::Unknown);
         let (progress, met_shared_ending) = (search.progress(), search.met_shared_ending);
-        Report { verdict, progress, fault: search.fault, met_shared_ending }
+        DuelResult { verdict, progress, fault: search.fault, met_shared_ending }
     };
     let began = Instant::now();
     std::thread::scope(move |scope| {

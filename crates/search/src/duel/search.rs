@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::HashMap;
 use ruleplay_core::{Move, Rng, Seat, SeatSet, Solve, Status};
 
-use super::table::{Fingerprint, Note, Table};
+use super::table::{Fingerprint, Note, TranspositionTable};
 use super::{Progress, Stop};
 
 const STATES_PER_LOOK: u64 = 16_384;
@@ -28,7 +28,7 @@ pub(super) struct Search<'a, G: Solve> {
     halt: &'a mut dyn FnMut(Progress) -> Option<Stop>,
     /// Whether to ask `halt` before that is due.
     is_called: &'a AtomicBool,
-    table: Table,
+    table: TranspositionTable,
     /// One for each position of the line under way, and one to try moves in.
     frames: Vec<Frame<G::State>>,
     most_frames: usize,
@@ -66,7 +66,7 @@ impl<'a, G: Solve> Search<'a, G> {
             game,
             halt,
             is_called,
-            table: Table::new(memory / 8 * 7),
+            table: TranspositionTable::new(memory / 8 * 7),
             frames: vec![Frame { state: start.clone(), moves: Vec::new(), tried: Move(0) }],
             most_frames: memory / 8 / frame_bytes,
             line: HashMap::default(),

@@ -55,16 +55,21 @@ struct Entry {
 #[repr(align(64))]
 struct Bucket([Entry; 4]);
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Vec<Bucket>,
     memory: usize,
     entries: usize,
     forgotten: u64,
 }
 
-impl Table {
-    pub fn new(memory: usize) -> Table {
-        Table { buckets: vec![Bucket::default(); FIRST_BUCKETS], memory, entries: 0, forgotten: 0 }
+impl TranspositionTable {
+    pub fn new(memory: usize) -> TranspositionTable {
+        TranspositionTable {
+            buckets: vec![Bucket::default(); FIRST_BUCKETS],
+            memory,
+            entries: 0,
+            forgotten: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -36,7 +36,7 @@ pub struct Limits {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct PuzzleResult {
     pub verdict: Verdict,
     /// Whether it is solved, and no shorter line reaches the goal.
     pub is_optimal: bool,
@@ -115,7 +115,7 @@ pub fn solve<G: Solve>(
     goal: &Goal,
     limits: Limits,
     watch: impl FnMut(Progress) -> bool,
-) -> Result<Report, SolveError> {
+) -> Result<PuzzleResult, SolveError> {
     solve_from(game, game.start(&mut no_chance()), goal, limits, watch)
 }
 
@@ -126,7 +126,7 @@ pub fn solve_from<G: Solve>(
     goal: &Goal,
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
-) -> Result<Report, SolveError> {
+) -> Result<PuzzleResult, SolveError> {
     match game.as_puzzle().and_then(Puzzle::as_guide) {
         Some(guide) => guided::solve((game, guide), start, goal, limits, true, &mut watch),
         None => breadth_first(game, start, goal, limits, &mut watch),
@@ -140,7 +140,7 @@ pub fn solve_any<G: Solve>(
     goal: &Goal,
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
-) -> Result<Report, SolveError> {
+) -> Result<PuzzleResult, SolveError> {
     match game.as_puzzle().and_then(Puzzle::as_guide) {
         Some(guide) => guided::solve((game, guide), start, goal, limits, false, &mut watch),
         None => breadth_first(game, start, goal, limits, &mut watch),
@@ -153,7 +153,7 @@ fn breadth_first<G: Solve>(
     goal: &Goal,
     limits: Limits,
     watch: &mut dyn FnMut(Progress) -> bool,
-) -> Result<Report, SolveError> {
+) -> Result<PuzzleResult, SolveError> {
     let began = Instant::now();
     if game.facts().players != 1 && game.sharing() == Sharing::Never {
         return Err(SolveError::SeveralPlayers(game.facts().players));
@@ -165,7 +165,7 @@ fn breadth_first<G: Solve>(
         let fault = (game.status(&start) == Status::Fault).then(Vec::new);
         let progress = Progress { states: 1, ..Progress::default() };
         let is_optimal = matches!(verdict, Verdict::Solved(_));
-        return Ok(Report { verdict, is_optimal, progress, fault });
+        return Ok(PuzzleResult { verdict, is_optimal, progress, fault });
     }
 
     let (halt, progress) = (AtomicBool::new(false), Mutex::new(Progress::default()));
@@ -184,7 +184,12 @@ fn breadth_first<G: Solve>(
     let verdict = run_in_pool(limits.threads, || search.run(|now| *shared_progress() = now), tick)?;
     let verdict = verdict.unwrap_or(Verdict::Unknown(stop));
     let is_optimal = matches!(verdict, Verdict::Solved(_));
-    Ok(Report { verdict, is_optimal, progress: search.progress(), fault: search.into_fault() })
+    Ok(PuzzleResult {
+        verdict,
+        is_optimal,
+        progress: search.progress(),
+        fault: search.into_fault(),
+    })
 }
 
 fn verdict_at_start<G: Solve>(game: &G, goal: &Goal, start: &G::State) -> Option<Verdict> {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 
 use super::pages::{Pages, Place};
-use super::table::Table;
+use super::table::KeyTable;
 
 pub(super) const SHARDS: usize = 32;
 
@@ -25,22 +25,22 @@ pub(super) fn shard_of(hash: u64) -> usize {
 /// Aligned, so that threads at work on neighbouring shards share no cache line.
 #[repr(align(128))]
 pub(super) struct Shard {
-    table: Table,
+    table: KeyTable,
     pages: Pages,
     keys: usize,
 }
 
 impl Shard {
     pub fn new() -> Shard {
-        Shard { table: Table::with_room(0), pages: Pages::default(), keys: 0 }
+        Shard { table: KeyTable::with_room(0), pages: Pages::default(), keys: 0 }
     }
 
     /// Makes room for so many more keys.
     pub fn reserve(&mut self, more: usize) {
         if let Some(room) = self.room_needed(more) {
             // The old table goes first, so that the new one can have its memory.
-            self.table = Table::with_room(0);
-            self.table = Table::with_room(room);
+            self.table = KeyTable::with_room(0);
+            self.table = KeyTable::with_room(room);
             self.pages.for_each(|place, key| self.table.add(hash(key), place));
         }
     }
@@ -92,7 +92,7 @@ impl Shard {
     /// The most by which [`Shard::bytes`] grows for so many keys of so many bytes in all. None if
     /// they may not fit in any amount of memory.
     pub fn growth(&self, keys: usize, key_bytes: usize) -> Option<usize> {
-        let table = self.room_needed(keys).map_or(self.table.bytes(), Table::bytes_with_room);
+        let table = self.room_needed(keys).map_or(self.table.bytes(), KeyTable::bytes_with_room);
         Some(table - self.table.bytes() + self.pages.growth(keys, key_bytes)?)
     }
 }

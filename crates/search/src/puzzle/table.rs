@@ -38,18 +38,18 @@ fn tag(hash: u64) -> u8 {
     ((hash >> 56) as u8).max(1)
 }
 
-pub(super) struct Table {
+pub(super) struct KeyTable {
     buckets: Vec<Bucket>,
 }
 
-impl Table {
+impl KeyTable {
     /// A table with room for at least so many places.
-    pub fn with_room(places: usize) -> Table {
-        Table { buckets: vec![Bucket::default(); Table::buckets_for(places)] }
+    pub fn with_room(places: usize) -> KeyTable {
+        KeyTable { buckets: vec![Bucket::default(); KeyTable::buckets_for(places)] }
     }
 
     pub fn bytes_with_room(places: usize) -> usize {
-        Table::buckets_for(places) * size_of::<Bucket>()
+        KeyTable::buckets_for(places) * size_of::<Bucket>()
     }
 
     fn buckets_for(places: usize) -> usize {
@@ -103,7 +103,7 @@ impl Table {
         }
     }
 
-    /// The caller keeps within [`Table::room`].
+    /// The caller keeps within [`KeyTable::room`].
     #[inline]
     pub fn add(&mut self, hash: u64, place: Place) {
         let mut index = self.home(hash);

@@ -6,7 +6,7 @@ use ruleplay_core::{
     Facts, Game, Goal, Move, Outcome, Puzzle, Results, Rng, SeatResult, SeatSet, Site, Solve,
     Status,
 };
-use ruleplay_search::puzzle::{Limits, Report, SolveError, Stop, Verdict, solve};
+use ruleplay_search::puzzle::{Limits, PuzzleResult, SolveError, Stop, Verdict, solve};
 
 /// A number starts at 0, and `step` makes the next of it and a move.
 struct Numbers {
@@ -104,7 +104,7 @@ impl Solve for Numbers {
 
 const AMPLE: Limits = Limits { threads: 2, memory: 1 << 30, time: None };
 
-fn search(game: &Numbers, limits: Limits) -> Report {
+fn search(game: &Numbers, limits: Limits) -> PuzzleResult {
     solve(game, &Goal::any(SeatResult::Win), limits, |_| true).unwrap()
 }
 
@@ -174,7 +174,7 @@ fn the_search_goes_round_a_fault_and_reports_it() {
 fn at_the_memory_limit_it_tells_the_depth_that_is_ruled_out() {
     let tree = |wins| numbers(2, |number, mv| 2 * number + 1 + mv, wins);
     let limits = Limits { memory: 4 << 20, ..AMPLE };
-    let Report { verdict, progress, .. } = search(&tree(NEVER), limits);
+    let PuzzleResult { verdict, progress, .. } = search(&tree(NEVER), limits);
     assert_eq!(verdict, Verdict::Unknown(Stop::Memory));
     assert!((3 << 20..=4 << 20).contains(&progress.memory), "{progress:?}");
 

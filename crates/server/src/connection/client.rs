@@ -8,42 +8,41 @@ use ruleplay_search::puzzle::Limits;
 use serde_json::{Map, Value, json};
 use tokio::task::JoinHandle;
 
-use crate::errand::Errand;
 use crate::games::{any_match, preview};
-use crate::hall::{Hall, Services, Ticket};
 use crate::library::Prepared;
 use crate::outbox::Outbox;
 use crate::protocol::{Answer, Code, Refusal, Request, Setup};
+use crate::registry::{Registry, RoomHandle, Services};
 use crate::reports;
 use crate::table::{Table, VisitorId};
+use crate::task::Task;
 use crate::token::Token;
 
 pub struct Client {
-    hall: Arc<Hall>,
+    registry: Arc<Registry>,
     outbox: Outbox,
-    visit: Option<(Ticket, VisitorId)>,
+    visit: Option<(RoomHandle, VisitorId)>,
     lobby_updates: Option<JoinHandle<()>>,
-    errand: Option<Errand>,
+    task: Option<Task>,
 }
 
 impl Client {
-    pub fn new(hall: Arc<Hall>, outbox: Outbox) -> Client {
-        Client { hall, outbox, visit: None, lobby_updates: None, errand: None }
+    pub fn new(registry: Arc<Registry>, outbox: Outbox) -> Client {
+        Client { registry, outbox, visit: None, lobby_updates: None, task: None }
     }
 
     pub async fn handle(&mut self, id: Value, request: Request) {
-        let services = Arc::clone(&self.hall.services);
+        let services = Arc::clone(&self.registry.services);
         let answer = match request {
             Request::Hint {} => {
                 let visit = self.visit();
-                return self
-                    .start_errand(id, async move |it| find_hint(&services, visit?, it).await);
+                return self.start_task(id, async move |it| find_hint(&services, visit?, it).await);
             }
             Request::Report { setup } => {
-                return self.start_errand(id, |errand| reports::run(services, setup, errand));
+                return self.start_task(id, |task| reports::run(services, setup, task));
             }
             Request::Cancel {} => {
-                self.errand
+                self.task
                     .iter()
                     .for_each(|it| it.finish(Err(Code::Cancelled.because("it was cancelled"))));
                 Ok(json!({}))
@@ -51,11 +50,11 @@ impl Client {
             Request::Ping {} => Ok(json!({})),
             Request::Lobby {} => Ok(self.follow_lobby()),
             Request::Preview { setup } => {
-                self.hall.services.openings.run(move || show(&services, setup)).await
+                self.registry.services.compilers.run(move || show(&services, setup)).await
             }
             Request::Create { setup, seats, clock } => {
                 let create = move || services.create(setup, seats, clock);
-                let created = self.hall.services.openings.run(create).await;
+                let created = self.registry.services.compilers.run(create).await;
                 created
                     .map(|(table, invitation)| json!({ "table": table, "invitation": invitation }))
             }
@@ -94,21 +93,21 @@ impl Client {
         self.outbox.answer(id, Err(refusal));
     }
 
-    fn start_errand<F>(&mut self, id: Value, job: impl FnOnce(Errand) -> F)
+    fn start_task<F>(&mut self, id: Value, job: impl FnOnce(Task) -> F)
     where
         F: Future<Output = Answer> + Send + 'static,
     {
-        if self.errand.as_ref().is_some_and(Errand::is_wanted) {
+        if self.task.as_ref().is_some_and(Task::is_wanted) {
             return self
                 .refuse(&id, Code::Busy.because("your last hint or report is not done yet"));
         }
-        let errand = self.errand.insert(Errand::new(id, self.outbox.clone())).clone();
-        let answer = job(errand.clone());
-        tokio::spawn(async move { errand.finish(answer.await) });
+        let task = self.task.insert(Task::new(id, self.outbox.clone())).clone();
+        let answer = job(task.clone());
+        tokio::spawn(async move { task.finish(answer.await) });
     }
 
     fn follow_lobby(&mut self) -> Value {
-        let (mut library, outbox) = (self.hall.services.library.clone(), self.outbox.clone());
+        let (mut library, outbox) = (self.registry.services.library.clone(), self.outbox.clone());
         outbox.send_written(library.borrow_and_update().notice.clone());
         let updates = tokio::spawn(async move {
             while library.changed().await.is_ok() {
@@ -121,7 +120,7 @@ impl Client {
 
     async fn join(&mut self, address: Token, keys: (Option<Token>, Option<Token>)) -> Answer {
         self.leave().await;
-        let room = self.hall.room(address).await;
+        let room = self.registry.room(address).await;
         // Noted first, so that a connection that ends just now still leaves.
         self.visit = Some((room?, VisitorId::fresh()));
         let outbox = self.outbox.clone();
@@ -139,7 +138,7 @@ impl Client {
         self.visit = None;
     }
 
-    fn visit(&self) -> Result<(Ticket, VisitorId), Refusal> {
+    fn visit(&self) -> Result<(RoomHandle, VisitorId), Refusal> {
         self.visit.clone().ok_or_else(|| Code::NotJoined.because("join a table first"))
     }
 
@@ -175,7 +174,7 @@ fn show(services: &Services, setup: Setup) -> Answer {
 }
 
 /// One who follows a hint gets the next without another search.
-async fn find_hint(services: &Services, (room, me): (Ticket, VisitorId), errand: Errand) -> Answer {
+async fn find_hint(services: &Services, (room, me): (RoomHandle, VisitorId), task: Task) -> Answer {
     let asked = move |table: &mut Table| {
         Ok((
             table.copy_of_puzzle(me)?,
@@ -188,10 +187,10 @@ async fn find_hint(services: &Services, (room, me): (Ticket, VisitorId), errand:
     let time = Some(services.limits.hint_time);
     let limits =
         Limits { threads: services.budget.hint_threads, memory: services.budget.hint_memory, time };
-    let search = move || Ok(puzzle.solve(limits, &|| errand.is_wanted()));
+    let search = move || Ok(puzzle.solve(limits, &|| task.is_wanted()));
     let found = match known {
         Some(line) => Some(Solution::Found(line)),
-        None => services.chores.run(search).await?,
+        None => services.long_jobs.run(search).await?,
     };
     let Some(Solution::Found(line)) = found else {
         let status =

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ruleplay_catalog::Record;
 use ruleplay_draw::Artist;
-use ruleplay_lab::film::{Film, Manner};
+use ruleplay_lab::film::{Film, FilmOptions};
 use ruleplay_search::AnyMatch;
 
 use crate::background::TimeLimit;
@@ -13,7 +13,7 @@ use crate::protocol::{Code, Refusal};
 /// `play` has the record's game.
 pub fn gif(play: &mut dyn AnyMatch, record: &Record, time: Duration) -> Result<Vec<u8>, Refusal> {
     let mut film =
-        Film { play, seed: record.seed, moves: &record.moves, manner: Manner::default() };
+        Film { play, seed: record.seed, moves: &record.moves, options: FilmOptions::default() };
     let (mut artist, mut bytes, mut limit) = (Artist::default(), Vec::new(), TimeLimit::new(time));
     let frames = film.measure(&mut artist);
     let drawn = film.animate(&mut artist, &mut bytes, &mut limit);

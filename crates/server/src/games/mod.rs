@@ -1,11 +1,11 @@
 //! Compiled rules, and what is done with them away from a table.
 
 mod bots;
+mod cache;
 mod gif;
 mod preview;
-mod shelf;
 
 pub use bots::choose_bot;
+pub use cache::{Rulebook, RulesCache, any_match};
 pub use gif::gif;
 pub use preview::preview;
-pub use shelf::{Rulebook, Shelf, any_match};

@@ -26,13 +26,14 @@ pub async fn record(State(site): State<Arc<Site>>, Path(table): Path<String>) ->
 
 pub async fn gif(State(site): State<Arc<Site>>, Path(table): Path<String>) -> Download {
     let (record, mut play, name) = finished(&site, &table).await?;
-    let (chores, time) = (&site.hall.services.chores, site.hall.services.limits.gif_time);
-    let gif = chores.run(move || games::gif(&mut *play, &record, time)).await?;
+    let (long_jobs, time) =
+        (&site.registry.services.long_jobs, site.registry.services.limits.gif_time);
+    let gif = long_jobs.run(move || games::gif(&mut *play, &record, time)).await?;
     Ok(attachment("image/gif", &format!("{name}.gif"), gif))
 }
 
 pub async fn report(State(site): State<Arc<Site>>, Path(report): Path<String>) -> Download {
-    let page = Token::parse(&report).and_then(|it| site.hall.services.reports.find(it));
+    let page = Token::parse(&report).and_then(|it| site.registry.services.reports.find(it));
     let page = page.ok_or_else(|| Code::NotFound.because("this report is gone; run it again"))?;
     Ok(([(CONTENT_SECURITY_POLICY, REPORT_POLICY)], Html(page)).into_response())
 }
@@ -43,7 +44,7 @@ async fn finished(
     table: &str,
 ) -> Result<(Record, Box<dyn AnyMatch>, String), Refusal> {
     let missing = || Code::NotFound.because("there is no table at this address");
-    let room = site.hall.room(Token::parse(table).ok_or_else(missing)?).await?;
+    let room = site.registry.room(Token::parse(table).ok_or_else(missing)?).await?;
     room.with(|table| {
         let title = table.saved().origin.title.to_lowercase().replace('\'', "");
         let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());

@@ -18,15 +18,15 @@ pub use guard::Hosts;
 pub use listener::accept;
 
 use crate::connection;
-use crate::hall::Hall;
 use crate::limits::MESSAGE_BYTES;
 use crate::protocol::{Code, Refusal};
+use crate::registry::Registry;
 
 /// Most requests are tiny, and the default of 128 KiB for each socket would be most of our memory.
 const READ_BUFFER_BYTES: usize = 1 << 10;
 
 pub struct Site {
-    pub hall: Arc<Hall>,
+    pub registry: Arc<Registry>,
     pub hosts: Hosts,
     /// Where other machines reach the server, if they can.
     pub address: Option<String>,
@@ -53,12 +53,12 @@ async fn socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -> Res
     let upgrade = upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);
     upgrade.on_upgrade(async move |socket| {
         let Ok(_place) = site.sockets.try_acquire() else {
-            let most = site.hall.services.limits.connections;
+            let most = site.registry.services.limits.connections;
             let refusal =
                 Code::Full.because(format!("this server has {most} connections, its most"));
             return connection::turn_away(socket, &refusal).await;
         };
-        connection::serve(socket, Arc::clone(&site.hall), site.address.as_deref()).await;
+        connection::serve(socket, Arc::clone(&site.registry), site.address.as_deref()).await;
     })
 }
 

@@ -3,9 +3,9 @@
 //! Every change is stored first, then made here, and then told to the visitors. If the store
 //! fails, nothing has changed.
 
+mod broadcast;
 mod moves;
 mod seats;
-mod telling;
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ use seats::Visitor;
 pub struct Table {
     saved: Saved,
     book: Arc<Rulebook>,
-    now: Moment,
+    now: Snapshot,
     visitors: Vec<Visitor>,
     /// When the seat that is to move runs out of time, if the clock is running.
     deadline: Option<Instant>,
@@ -39,20 +39,20 @@ pub struct Table {
 }
 
 /// A position, and the one before it.
-struct Moment {
+struct Snapshot {
     play: Box<dyn AnyMatch>,
     before: Option<Box<dyn AnyMatch>>,
 }
 
-impl Moment {
-    fn after(book: &Rulebook, seed: Seed, moves: &[String]) -> Result<Moment, Refusal> {
+impl Snapshot {
+    fn after(book: &Rulebook, seed: Seed, moves: &[String]) -> Result<Snapshot, Refusal> {
         let mut before = None;
         let play = book.replay(seed, moves, |played, play| {
             if played + 1 == moves.len() {
                 before = Some(play.copy());
             }
         })?;
-        Ok(Moment { play, before })
+        Ok(Snapshot { play, before })
     }
 
     /// The log is sent by itself, so the scene's is left empty.
@@ -74,7 +74,7 @@ impl Table {
             return Err(Code::Storage.because("this table's seats do not fit its rules"));
         }
         saved.rulebook = Arc::clone(&book.text);
-        let now = Moment::after(&book, saved.seed, &saved.moves)?;
+        let now = Snapshot::after(&book, saved.seed, &saved.moves)?;
         let (visitors, solution) = Default::default();
         Ok(Table { saved, book, now, visitors, deadline: None, solution, store, limits })
     }
@@ -85,7 +85,7 @@ impl Table {
 
     pub fn note_next(&mut self, next: Token) {
         self.saved.next = Some(next);
-        self.tell_everyone();
+        self.broadcast();
     }
 
     /// It never comes back, even when moves are taken back.
@@ -148,14 +148,15 @@ impl Table {
     ) -> Result<Scene, Refusal> {
         let own = self.visitor(visitor)?.viewer;
         let viewer = if self.has_ended() { Viewer::Referee } else { own };
-        let moment = Moment::after(&self.book, self.saved.seed, self.first_moves(moves_played)?)?;
-        let Some(step) = step else { return Ok(moment.scene(viewer)) };
-        let during = |step| moment.play.scene_during(viewer, step);
+        let snapshot =
+            Snapshot::after(&self.book, self.saved.seed, self.first_moves(moves_played)?)?;
+        let Some(step) = step else { return Ok(snapshot.scene(viewer)) };
+        let during = |step| snapshot.play.scene_during(viewer, step);
         let missing = || Code::NotFound.because(format!("move {moves_played} has no step {step}"));
         let mut scene = during(step).ok_or_else(missing)?;
         let before = match step.checked_sub(1) {
             Some(step) => during(step),
-            None => moment.before.as_ref().map(|before| before.scene(viewer)),
+            None => snapshot.before.as_ref().map(|before| before.scene(viewer)),
         };
         before.iter().for_each(|before| scene.mark_changes(before));
         Ok(scene)

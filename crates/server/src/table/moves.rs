@@ -7,7 +7,7 @@ use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::Bot;
 use tokio::time::Instant;
 
-use super::{Moment, Table, VisitorId};
+use super::{Snapshot, Table, VisitorId};
 use crate::protocol::{Code, Refusal};
 use crate::store::Occupant;
 
@@ -52,7 +52,7 @@ impl Table {
         self.saved.moves.push(name.to_owned());
         self.now.before = Some(std::mem::replace(&mut self.now.play, play));
         self.deadline = None;
-        self.tell_everyone();
+        self.broadcast();
         Ok(())
     }
 
@@ -65,7 +65,7 @@ impl Table {
         }
         self.store.set_out_of_time(self.saved.row, seat)?;
         (self.saved.out_of_time, self.deadline) = (Some(seat), None);
-        self.tell_everyone();
+        self.broadcast();
         Ok(())
     }
 
@@ -78,13 +78,13 @@ impl Table {
     ) -> Result<(), Refusal> {
         self.check_puzzle(visitor, "lets moves be taken back")?;
         self.check_position(position)?;
-        let now = Moment::after(&self.book, self.saved.seed, self.first_moves(kept)?)?;
+        let now = Snapshot::after(&self.book, self.saved.seed, self.first_moves(kept)?)?;
         let skipped_positions = position + 1 - kept as u64;
         self.store.rewind(self.saved.row, kept, skipped_positions)?;
         self.saved.moves.truncate(kept);
         (self.saved.skipped_positions, self.saved.out_of_time) = (skipped_positions, None);
         (self.now, self.deadline) = (now, None);
-        self.tell_everyone();
+        self.broadcast();
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl Table {
     }
 
     /// The first decision is timed only once everyone has come.
-    pub(super) fn wind_clock(&mut self) {
+    pub(super) fn start_clock(&mut self) {
         let Some((seconds, mover)) = self.saved.clock_seconds.zip(self.mover()) else { return };
         let has_begun =
             self.position() > 0 || self.saved.seats.iter().all(|it| self.is_present(it));

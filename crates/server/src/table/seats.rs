@@ -44,13 +44,13 @@ impl Table {
         let is_invited = holder.is_some() || invitation == Some(self.saved.invitation);
         let viewer = Viewer::Spectator;
         self.visitors.push(Visitor { id, outbox, token, is_invited, viewer, logged: 0 });
-        self.tell_everyone();
+        self.broadcast();
         Ok(token)
     }
 
     pub fn leave(&mut self, visitor: VisitorId) {
         self.visitors.retain(|other| other.id != visitor);
-        self.tell_everyone();
+        self.broadcast();
     }
 
     /// They come back by themselves.
@@ -68,13 +68,13 @@ impl Table {
         self.fill(visitor, seat, Occupant::Person { name, token })?;
         // Where people share a screen, nobody's secrets are shown until they ask.
         self.show(visitor, Viewer::Spectator);
-        self.tell_everyone();
+        self.broadcast();
         Ok(())
     }
 
     pub fn seat_bot(&mut self, visitor: VisitorId, seat: Seat, bot: &str) -> Result<(), Refusal> {
         self.fill(visitor, seat, Occupant::Bot(choose_bot(bot, &*self.book.rules)?))?;
-        self.tell_everyone();
+        self.broadcast();
         Ok(())
     }
 
@@ -102,7 +102,7 @@ impl Table {
             return Err(Code::NotSeated.because("that seat is not yours"));
         }
         self.show(visitor, seat.map_or(Viewer::Spectator, Viewer::Seat));
-        self.tell_everyone();
+        self.broadcast();
         Ok(())
     }
 

@@ -16,7 +16,7 @@ fn own(client: &Client) -> Value {
         .collect()
 }
 
-fn follower(venue: &Venue) -> Client {
+fn progress(venue: &Venue) -> Client {
     let mut client = venue.client();
     client.ok(json!({ "type": "lobby" }));
     client
@@ -65,7 +65,7 @@ fn files_come_and_go_and_their_places_stay_unsaid() {
     fs::write(&named, RACE).unwrap();
     venue.settings.paths.extend([named.clone(), venue.path("race.bgl"), "hearts".into()]);
     venue.restart();
-    let mut client = follower(&venue);
+    let mut client = progress(&venue);
     assert_eq!(each(&own(&client), "id"), json!(["race.bgl", "word.bgl", "2/race.bgl"]));
     assert_eq!(own(&client)[1]["problems"][0]["message"], "`word.bgl` is a rich text document");
 
@@ -91,7 +91,7 @@ fn no_path_outside_the_given_ones_is_served() {
         std::os::unix::fs::symlink(target, venue.path(link)).unwrap();
     }
     venue.restart();
-    let mut client = follower(&venue);
+    let mut client = progress(&venue);
     assert_eq!(own(&client), json!([]));
     for id in
         ["../outside.bgl", outside.to_str().unwrap(), "link.bgl", "up/outside.bgl", ".hidden.bgl"]
@@ -161,7 +161,7 @@ fn each_level_of_a_set_is_a_game() {
     venue.save("set.json", &levels.to_string());
     venue.settings.paths = vec![venue.path("set.json")];
     venue.restart();
-    let listed = own(&follower(&venue));
+    let listed = own(&progress(&venue));
     assert_eq!(each(&listed, "id"), json!(["set.json/4", "set.json/b"]));
     assert_eq!(each(&listed, "playable"), json!([false, true]));
     assert_eq!(each(&listed, "engine"), json!(["keke", "keke"]));
@@ -178,7 +178,7 @@ fn a_reports_commands_name_the_game_as_the_command_line_does() {
     venue.save("set.json", &json!({ "levels": [level("a"), level("b")] }).to_string());
     venue.settings.paths = vec![venue.path("set.json")];
     venue.restart();
-    let library = venue.server().hall.services.library();
+    let library = venue.server().registry.services.library();
     let arguments = |setup| {
         library.prepare(serde_json::from_value(setup).unwrap(), None).unwrap().arguments().join(" ")
     };

@@ -109,7 +109,7 @@ impl Subject<'_> {
         let setup = serde_json::from_value(self.setup.clone()).unwrap();
         self.venue
             .server()
-            .hall
+            .registry
             .services
             .library()
             .prepare(setup, Some(Engine::Interpreter))
@@ -172,11 +172,12 @@ impl Subject<'_> {
         viewer: Viewer,
     ) -> Vec<String> {
         let (venue, Prepared { input, opened, origin, .. }) = (self.venue, self.prepare());
-        let (services, rules) = (&venue.server().hall.services, any_match(game));
+        let (services, rules) = (&venue.server().registry.services, any_match(game));
         let (players, text) = (rules.facts().players, Arc::<str>::from(Token::fresh().to_string()));
         let (blank, options) =
             (Record::new(&input, &opened), opened.settings.into_iter().collect());
-        let _book = services.shelf.put(Rulebook { blank, text: Arc::clone(&text), options, rules });
+        let _book =
+            services.rulebooks.put(Rulebook { blank, text: Arc::clone(&text), options, rules });
         let seats = vec![Occupant::Nobody; players];
         let table = Saved { seed: seed.into(), ..Saved::new(text, origin, seats) };
         let keys = json!({ "table": table.address, "invitation": table.invitation });

@@ -86,13 +86,13 @@ pub(super) fn unused(report: &Report) -> Vec<Finding> {
     let shunned = choices_where(&|it| it.taken == 0 && it.offered >= 100);
     let fields = figures.fields.iter().filter(|field| field.uses == 0);
     let fields: Vec<_> = fields.map(|field| field.name.clone()).collect();
-    let has_traffic = fields.len() < figures.fields.len();
+    let is_any_used = fields.len() < figures.fields.len();
     let kinds = [
         (is_dealt_out, idle, Level::Warning, "unused_card", "Never offered or given to a player"),
         (true, stranded, Level::Warning, "unused_card", "Given to players but never playable"),
         (true, shunned, Level::Note, "never_taken", "Offered but never chosen"),
         (
-            has_traffic,
+            is_any_used,
             fields,
             Level::Note,
             "unused_field",

@@ -16,7 +16,7 @@ pub(super) enum Block {
     Bars(Vec<Bar>),
     Columns(Columns),
     Stacks(Stacks),
-    Table(Table),
+    Table(HtmlTable),
     Board(Board),
     Chips(Vec<Chip>),
     Listing(Vec<Line>),
@@ -104,7 +104,7 @@ pub(super) struct Part {
     pub tip: String,
 }
 
-pub(super) struct Table {
+pub(super) struct HtmlTable {
     pub head: Vec<&'static str>,
     pub rows: Vec<Row>,
 }

@@ -1,6 +1,6 @@
 //! The sections on how games go and end.
 
-use super::blocks::{Bar, Block, Columns, Row, Table};
+use super::blocks::{Bar, Block, Columns, HtmlTable, Row};
 use crate::report::Report;
 use crate::report::figures::Bin;
 use crate::report::usage::STAGES;
@@ -119,7 +119,7 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
         });
         blocks.extend([
             Block::Columns(Columns::histogram("Scores", &figures.score_bins, "score", "player")),
-            Block::Table(Table {
+            Block::Table(HtmlTable {
                 head: vec!["", "Games with a score", "Mean", "Lowest", "Highest"],
                 rows: rows.collect(),
             }),

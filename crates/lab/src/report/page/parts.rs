@@ -2,7 +2,7 @@
 
 use ruleplay_core::{PlotShape, Spot};
 
-use super::blocks::{Bar, Block, Board, Chip, Row, Table};
+use super::blocks::{Bar, Block, Board, Chip, HtmlTable, Row};
 use crate::Share;
 use crate::report::Report;
 use crate::report::figures::{ChoiceRow, FieldRow};
@@ -28,7 +28,7 @@ pub(super) fn choices(report: &Report) -> Vec<Block> {
             bar: (wins.total > 0).then(|| Bar::of("", wins).marked(usual)),
         });
         blocks.push(Block::Heading(heading.to_owned()));
-        blocks.push(Block::Table(Table { head: head.to_vec(), rows: rows.collect() }));
+        blocks.push(Block::Table(HtmlTable { head: head.to_vec(), rows: rows.collect() }));
         blocks.extend(
             (left_out > 0).then(|| Block::Text(format!("--json has {} more.", number(left_out)))),
         );

@@ -1,6 +1,6 @@
 //! The section that sets the settings of a sweep side by side.
 
-use super::blocks::{Bar, Block, Part, Row, Stacks, Table};
+use super::blocks::{Bar, Block, HtmlTable, Part, Row, Stacks};
 use crate::SweepRow;
 use crate::words::{number, rounded_percent};
 
@@ -60,7 +60,7 @@ pub(super) fn blocks(rows: &[SweepRow]) -> Vec<Block> {
     let mut blocks = vec![
         Block::Text("One playtest for each setting. The gap is how many points the best seat is ahead of the worst; a fair game has none.".to_owned()),
         Block::Stacks(Stacks { legend, rows: stacks }),
-        Block::Table(Table { head: vec!["", "Games", "Gap", "Draws", "Mean length"], rows: table.collect() }),
+        Block::Table(HtmlTable { head: vec!["", "Games", "Gap", "Draws", "Mean length"], rows: table.collect() }),
     ];
     blocks.extend(rows.iter().filter_map(SweepRow::idle_note).map(Block::Text));
     blocks

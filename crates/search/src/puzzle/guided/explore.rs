@@ -7,13 +7,13 @@ use ruleplay_core::{Move, Solve, Status};
 
 use super::frontier::{Frontier, Lead};
 use super::store::Store;
-use super::{Hunt, Stop};
+use super::{GuidedSearch, Stop};
 use crate::puzzle::no_chance;
 
 /// Where many things walk at once, a walk has no end of positions. Beyond this they are queued.
 const LONGEST_WALK: usize = 300;
 
-impl<G: Solve> Hunt<'_, G> {
+impl<G: Solve> GuidedSearch<'_, G> {
     /// A win in at most `most_moves`. `None` if there is none, or none was found in `most_states`.
     /// Under a limit on moves it may miss one, since it keeps the first way to each position.
     pub(super) fn explore(

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Goal, Guide, Move, Solve};
 
-use super::{Limits, Progress, Report, SolveError, Stop, Verdict, breadth_first};
+use super::{Limits, Progress, PuzzleResult, SolveError, Stop, Verdict, breadth_first};
 
 /// The memory of each breadth-first search, and the positions of the best-first one after it.
 const TRIES: [(usize, u64); 2] = [(4 << 20, 200_000), (48 << 20, u64::MAX)];
@@ -25,7 +25,7 @@ const FIRST_EFFORT: u64 = 20_000;
 const STATES_PER_LOOK: u64 = 2_048;
 
 /// A puzzle, and what searching it has cost so far.
-struct Hunt<'a, G: Solve> {
+struct GuidedSearch<'a, G: Solve> {
     game: &'a G,
     guide: &'a dyn Guide<State = G::State>,
     start: G::State,
@@ -43,19 +43,27 @@ pub(super) fn solve<G: Solve>(
     limits: Limits,
     wants_shortest: bool,
     watch: &mut dyn FnMut(Progress) -> bool,
-) -> Result<Report, SolveError> {
+) -> Result<PuzzleResult, SolveError> {
     let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
-    let mut hunt =
-        Hunt { game, guide, start, goal, limits, deadline, progress: Progress::default(), watch };
-    let verdict = match hunt.find()? {
-        Verdict::Solved(line) if wants_shortest => Verdict::Solved(hunt.polish(line)?),
+    let mut search = GuidedSearch {
+        game,
+        guide,
+        start,
+        goal,
+        limits,
+        deadline,
+        progress: Progress::default(),
+        watch,
+    };
+    let verdict = match search.find()? {
+        Verdict::Solved(line) if wants_shortest => Verdict::Solved(search.polish(line)?),
         other => other,
     };
-    let is_optimal = matches!(&verdict, Verdict::Solved(line) if hunt.is_shortest(line));
-    Ok(Report { verdict, is_optimal, progress: hunt.progress, fault: None })
+    let is_optimal = matches!(&verdict, Verdict::Solved(line) if search.is_shortest(line));
+    Ok(PuzzleResult { verdict, is_optimal, progress: search.progress, fault: None })
 }
 
-impl<G: Solve> Hunt<'_, G> {
+impl<G: Solve> GuidedSearch<'_, G> {
     fn is_shortest(&self, line: &[Move]) -> bool {
         line.len() as u64 <= self.progress.depth + 1
     }

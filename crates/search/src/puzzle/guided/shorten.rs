@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use ruleplay_core::{Move, Solve, Status};
 
 use super::store::{NodeId, Store};
-use super::{Hunt, Stop};
+use super::{GuidedSearch, Stop};
 use crate::puzzle::no_chance;
 
 const GOAL: NodeId = NodeId::MAX;
@@ -20,7 +20,7 @@ struct Graph {
     ends: Vec<usize>,
 }
 
-impl<G: Solve> Hunt<'_, G> {
+impl<G: Solve> GuidedSearch<'_, G> {
     /// A shorter line than `line`, if there is one among so many positions round it.
     pub(super) fn short_cut(
         &mut self,

@@ -24,7 +24,7 @@ use tree::{EdgeId, NodeId, Tree};
 /// A playout that lasts this many decisions counts as even.
 const HORIZON: u32 = 2_000;
 /// If the first playouts all last that long, the rest look no further than [`NEAR_HORIZON`].
-const FUTILE_PLAYOUTS: u32 = 8;
+const ENDLESS_PLAYOUTS: u32 = 8;
 const NEAR_HORIZON: u32 = 50;
 /// A run of forced moves would otherwise make each iteration longer than the one before.
 const DEEPEST: usize = 256;
@@ -204,8 +204,8 @@ impl<State> Mcts<State> {
         game: &G,
         rng: &mut Rng,
     ) -> (Option<Results>, u32, bool) {
-        let is_futile = self.endless_playouts.is_some_and(|count| count >= FUTILE_PLAYOUTS);
-        let horizon = if is_futile { NEAR_HORIZON } else { HORIZON };
+        let looks_endless = self.endless_playouts.is_some_and(|count| count >= ENDLESS_PLAYOUTS);
+        let horizon = if looks_endless { NEAR_HORIZON } else { HORIZON };
         let mut choices = Rng::choices(rng.next_u32().into());
         let Mcts { state, moves, .. } = self;
         let mut played = 0;
@@ -222,7 +222,7 @@ impl<State> Mcts<State> {
                 }
             }
         }
-        if !is_futile {
+        if !looks_endless {
             let endless = self.endless_playouts.filter(|_| played == horizon);
             self.endless_playouts = endless.map(|count| count + 1);
         }

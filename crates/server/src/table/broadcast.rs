@@ -14,24 +14,24 @@ use crate::protocol::{Clock, LogEntry, Notice, Problem, SeatState, TableState};
 use crate::store::Occupant;
 
 /// What all the visitors with one view share.
-struct Sight {
+struct SharedView {
     scene: Box<RawValue>,
     legal: Vec<String>,
 }
 
 impl Table {
-    pub(super) fn tell_everyone(&mut self) {
+    pub(super) fn broadcast(&mut self) {
         self.settle_views();
-        self.wind_clock();
-        let mut sights = HashMap::new();
+        self.start_clock();
+        let mut views = HashMap::new();
         for visitor in &self.visitors {
-            let sight = sights.entry(visitor.viewer).or_insert_with(|| self.sight(visitor.viewer));
-            visitor.outbox.send(&Notice::Table(&self.state(visitor, sight)));
+            let view = views.entry(visitor.viewer).or_insert_with(|| self.view(visitor.viewer));
+            visitor.outbox.send(&Notice::Table(&self.state(visitor, view)));
         }
         self.visitors.iter_mut().for_each(|visitor| visitor.logged = self.saved.moves.len() + 1);
     }
 
-    fn sight(&self, viewer: Viewer) -> Sight {
+    fn view(&self, viewer: Viewer) -> SharedView {
         let mut scene = self.now.scene(viewer);
         if let Some(seat) = self.saved.out_of_time {
             (scene.to_move, scene.prompt) = (None, None);
@@ -39,10 +39,10 @@ impl Table {
         }
         let is_mover = self.mover().map(Viewer::Seat) == Some(viewer);
         let legal = if is_mover { self.now.play.legal_names() } else { Vec::new() };
-        Sight { scene: to_raw_value(&scene).expect("its keys are strings"), legal }
+        SharedView { scene: to_raw_value(&scene).expect("its keys are strings"), legal }
     }
 
-    fn state<'a>(&'a self, visitor: &Visitor, sight: &'a Sight) -> TableState<'a> {
+    fn state<'a>(&'a self, visitor: &Visitor, view: &'a SharedView) -> TableState<'a> {
         let (saved, ending) = (&self.saved, self.ending());
         let log_from = visitor.logged.min(saved.moves.len() + 1);
         let is_spectator = |visitor: &&Visitor| self.seats_of(visitor.token).is_empty();
@@ -65,7 +65,7 @@ impl Table {
             position: self.position(),
             moves_played: saved.moves.len(),
             to_move: self.mover(),
-            legal: &sight.legal,
+            legal: &view.legal,
             clock: saved
                 .clock_seconds
                 .map(|seconds| Clock { seconds, left_ms: self.deadline.map(left) }),
@@ -75,7 +75,7 @@ impl Table {
             next: saved.next,
             log_from,
             log: self.log(visitor.viewer, log_from),
-            scene: &sight.scene,
+            scene: &view.scene,
         }
     }
 

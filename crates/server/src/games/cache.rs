@@ -50,9 +50,9 @@ pub fn any_match(game: AnyGame) -> Box<dyn AnyMatch> {
 
 /// Rules stay here for as long as a table uses them.
 #[derive(Default)]
-pub struct Shelf(Mutex<HashMap<Arc<str>, Weak<Rulebook>>>);
+pub struct RulesCache(Mutex<HashMap<Arc<str>, Weak<Rulebook>>>);
 
-impl Shelf {
+impl RulesCache {
     /// `text` is a [`Rulebook::text`].
     pub fn open(&self, text: &str) -> Result<Arc<Rulebook>, Refusal> {
         if let Some(found) = self.books().get(text).and_then(Weak::upgrade) {

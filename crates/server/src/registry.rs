@@ -10,9 +10,9 @@ use ruleplay_core::Game;
 use tokio::sync::watch::Receiver;
 
 use crate::Limits;
-use crate::background::{Lane, blocking};
+use crate::background::{WorkerPool, blocking};
 use crate::budget::Budget;
-use crate::games::{Shelf, choose_bot};
+use crate::games::{RulesCache, choose_bot};
 use crate::library::{Library, Prepared};
 use crate::limits::{CLOCK_SECONDS, LINGER};
 use crate::protocol::{Code, Refusal, Setup};
@@ -28,11 +28,11 @@ pub struct Services {
     pub budget: Budget,
     pub store: Arc<Store>,
     pub library: Receiver<Arc<Library>>,
-    pub shelf: Shelf,
+    pub rulebooks: RulesCache,
     pub reports: Reports,
-    pub bots: Lane,
-    pub openings: Lane,
-    pub chores: Lane,
+    pub bots: WorkerPool,
+    pub compilers: WorkerPool,
+    pub long_jobs: WorkerPool,
 }
 
 impl Services {
@@ -47,11 +47,11 @@ impl Services {
             budget,
             store: Arc::new(store),
             library,
-            shelf: Shelf::default(),
+            rulebooks: RulesCache::default(),
             reports: Reports::new()?,
-            bots: Lane::new(budget.bots)?,
-            openings: Lane::new(budget.openings)?,
-            chores: Lane::new(budget.chores)?,
+            bots: WorkerPool::new(budget.bots)?,
+            compilers: WorkerPool::new(budget.compilers)?,
+            long_jobs: WorkerPool::new(budget.long_jobs)?,
         })
     }
 
@@ -61,11 +61,11 @@ impl Services {
 
     pub fn load(&self, row: i64) -> Result<Table, Refusal> {
         let saved = self.store.load(row)?;
-        let mut book = self.shelf.open(&saved.rulebook)?;
+        let mut book = self.rulebooks.open(&saved.rulebook)?;
         let is_migrated = book.blank.is_migrated();
         if is_migrated {
             let blank = book.blank.migrated_for(&[(saved.seed, &saved.moves)]);
-            book = self.shelf.open(&blank.to_json())?;
+            book = self.rulebooks.open(&blank.to_json())?;
         }
         let table = Table::new(saved, Arc::clone(&book), Arc::clone(&self.store), self.limits)?;
         // Only now that its moves are known to fit, and before another is played.
@@ -93,7 +93,7 @@ impl Services {
                 let why = format!("`seats` names {given}, but the game has {players}");
                 return Err(Code::BadSetup.because(why));
             }
-            let book = self.shelf.open(&table.rulebook)?;
+            let book = self.rulebooks.open(&table.rulebook)?;
             for (seat, name) in names.iter().enumerate().filter(|(_, name)| *name != "person") {
                 table.seats[seat] = Occupant::Bot(choose_bot(name, &*book.rules)?);
             }
@@ -148,27 +148,27 @@ impl Services {
     }
 }
 
-pub struct Hall {
+pub struct Registry {
     pub services: Arc<Services>,
     rooms: Mutex<HashMap<Token, Open>>,
 }
 
 struct Open {
-    ticket: Ticket,
+    handle: RoomHandle,
     last_used: Instant,
 }
 
-/// A room stays open while anyone has a ticket for it.
-pub type Ticket = Arc<Arc<Room>>;
+/// A room stays open while anyone has a handle for it.
+pub type RoomHandle = Arc<Arc<Room>>;
 
-impl Hall {
-    pub fn new(services: Services) -> Hall {
-        Hall { services: Arc::new(services), rooms: Mutex::default() }
+impl Registry {
+    pub fn new(services: Services) -> Registry {
+        Registry { services: Arc::new(services), rooms: Mutex::default() }
     }
 
-    pub async fn room(&self, address: Token) -> Result<Ticket, Refusal> {
+    pub async fn room(&self, address: Token) -> Result<RoomHandle, Refusal> {
         if let Some(open) = self.rooms().get(&address) {
-            return Ok(Arc::clone(&open.ticket));
+            return Ok(Arc::clone(&open.handle));
         }
         let store = Arc::clone(&self.services.store);
         let row = blocking(move || store.find(address)).await?;
@@ -182,13 +182,13 @@ impl Hall {
             );
         }
         let open = rooms.entry(address).or_insert_with(|| Open {
-            ticket: Arc::new(Room::open(row, Arc::clone(&self.services))),
+            handle: Arc::new(Room::open(row, Arc::clone(&self.services))),
             last_used: Instant::now(),
         });
-        Ok(Arc::clone(&open.ticket))
+        Ok(Arc::clone(&open.handle))
     }
 
-    pub async fn keep_tidy(self: Arc<Self>) {
+    pub async fn close_idle_rooms(self: Arc<Self>) {
         loop {
             tokio::time::sleep(LINGER / 12).await;
             close_unused(&mut self.rooms(), LINGER);
@@ -202,10 +202,10 @@ impl Hall {
 
 fn close_unused(rooms: &mut HashMap<Token, Open>, unused_for: Duration) {
     rooms.retain(|_, open| {
-        if Arc::strong_count(&open.ticket) > 1 {
+        if Arc::strong_count(&open.handle) > 1 {
             open.last_used = Instant::now();
             return true;
         }
-        open.last_used.elapsed() < unused_for || !open.ticket.try_close()
+        open.last_used.elapsed() < unused_for || !open.handle.try_close()
     });
 }

@@ -12,14 +12,14 @@ use crate::words::counted;
 const SEARCH: Limits =
     Limits { threads: 1, memory: 500_000_000, time: Some(Duration::from_secs(4)) };
 
-pub struct Advice {
+pub struct Hint {
     /// The move that it recommends, if any.
     pub name: Option<String>,
     pub text: String,
 }
 
 /// In a puzzle or a co-operative game the solver's, and else the move of a bot, which knows no more than the mover.
-pub fn advise(current: &dyn AnyMatch, rng: &mut Rng) -> Advice {
+pub fn find_hint(current: &dyn AnyMatch, rng: &mut Rng) -> Hint {
     let said = |name: &str| {
         let scene = current.scene(ruleplay_core::Viewer::Referee);
         let mut arrows = scene.buttons.into_iter().filter(|button| button.arrow.is_some());
@@ -44,5 +44,5 @@ pub fn advise(current: &dyn AnyMatch, rng: &mut Rng) -> Advice {
             (Some(name), text)
         }
     };
-    Advice { name, text }
+    Hint { name, text }
 }

@@ -14,9 +14,9 @@ use ruleplay_search::seats::{Bot, Halt, bot_rng};
 use ruleplay_search::threads::STACK_BYTES;
 
 use super::Occupant;
-use super::advice::{Advice, advise};
+use super::hint::{Hint, find_hint};
 
-pub struct Terms {
+pub struct Setup {
     pub seats: Vec<Occupant>,
     pub clock: Option<Duration>,
     pub file: Option<Destination>,
@@ -61,10 +61,10 @@ impl History {
     }
 }
 
-pub struct Sitting {
+pub struct LocalGame {
     current: Box<dyn AnyMatch>,
     record: Record,
-    terms: Terms,
+    setup: Setup,
     history: History,
     viewer: Viewer,
     /// The viewer saw a secret since their last decision.
@@ -77,12 +77,12 @@ pub struct Sitting {
     pub save_error: Option<Diagnostic>,
 }
 
-impl Sitting {
-    pub fn new(current: Box<dyn AnyMatch>, record: Record, terms: Terms) -> Sitting {
-        let mut sitting = Sitting {
+impl LocalGame {
+    pub fn new(current: Box<dyn AnyMatch>, record: Record, setup: Setup) -> LocalGame {
+        let mut game = LocalGame {
             current,
             record,
-            terms,
+            setup,
             history: History::default(),
             viewer: Viewer::Spectator,
             has_news: false,
@@ -91,8 +91,8 @@ impl Sitting {
             abandoned: None,
             save_error: None,
         };
-        sitting.replay();
-        sitting
+        game.replay();
+        game
     }
 
     pub fn current(&self) -> &dyn AnyMatch {
@@ -104,7 +104,7 @@ impl Sitting {
     }
 
     pub fn file(&self) -> Option<&Path> {
-        self.terms.file.as_ref().map(Destination::path)
+        self.setup.file.as_ref().map(Destination::path)
     }
 
     pub fn scene(&self) -> &Scene {
@@ -129,7 +129,7 @@ impl Sitting {
 
     pub fn wait(&self) -> Wait {
         let Status::Playing(seat) = self.current.status() else { return Wait::Nothing };
-        match self.terms.seats[seat] {
+        match self.setup.seats[seat] {
             Occupant::Bot(bot) => Wait::Bot(bot),
             Occupant::Human if self.viewer == Viewer::Seat(seat) => Wait::Person(seat),
             Occupant::Human if self.viewer == Viewer::Spectator => Wait::HandOver(seat),
@@ -138,7 +138,7 @@ impl Sitting {
     }
 
     fn people(&self) -> impl Iterator<Item = Seat> {
-        (0..self.terms.seats.len()).filter(|&seat| self.terms.seats[seat] == Occupant::Human)
+        (0..self.setup.seats.len()).filter(|&seat| self.setup.seats[seat] == Occupant::Human)
     }
 
     /// Whether someone at the screen could see what is not theirs to see.
@@ -186,7 +186,7 @@ impl Sitting {
     /// Rewinds to just before a person's last decision, or undoes a restart. Returns whether there
     /// was anything to take back.
     pub fn take_back(&mut self) -> bool {
-        let is_person = |&seat: &Seat| self.terms.seats[seat] == Occupant::Human;
+        let is_person = |&seat: &Seat| self.setup.seats[seat] == Occupant::Human;
         let movers = &self.history.movers[..self.record.moves.len()];
         match (movers.iter().rposition(is_person), self.abandoned.take()) {
             (Some(last), _) => self.record.moves.truncate(last),
@@ -202,7 +202,7 @@ impl Sitting {
             self.abandoned = Some(self.record.clone());
         }
         self.record.moves.clear();
-        if !self.terms.keeps_seed {
+        if !self.setup.keeps_seed {
             self.record.seed = fresh_key().expect("the system gave a key before");
         }
         self.replay();
@@ -212,7 +212,7 @@ impl Sitting {
     pub fn save(&self) -> Result<(), Diagnostic> {
         let has_people = self.people().next().is_some();
         let record = self.abandoned.as_ref().filter(|_| has_people).unwrap_or(&self.record);
-        self.terms.file.as_ref().map_or(Ok(()), |file| record.save(file))
+        self.setup.file.as_ref().map_or(Ok(()), |file| record.save(file))
     }
 
     /// The bot's move, from a thread of its own.
@@ -220,8 +220,8 @@ impl Sitting {
         self.in_background(move |current, rng| current.think(bot, rng, Halt::default()))
     }
 
-    pub fn ask_advice(&self) -> Receiver<Advice> {
-        self.in_background(advise)
+    pub fn ask_hint(&self) -> Receiver<Hint> {
+        self.in_background(find_hint)
     }
 
     /// The generator depends on the position's number, so that a resumed game goes on as it would
@@ -277,13 +277,13 @@ impl Sitting {
         if let Some(before) = before.filter(is_alike) {
             self.scene.mark_changes(&before);
         }
-        let clock = self.terms.clock.filter(|_| matches!(self.wait(), Wait::Person(_)));
+        let clock = self.setup.clock.filter(|_| matches!(self.wait(), Wait::Person(_)));
         self.deadline = clock.and_then(|clock| Instant::now().checked_add(clock));
     }
 
     fn with_seats(&self, mut scene: Scene) -> Scene {
         for panel in &mut scene.panels {
-            if panel.seat.is_some_and(|seat| self.terms.seats[seat] != Occupant::Human) {
+            if panel.seat.is_some_and(|seat| self.setup.seats[seat] != Occupant::Human) {
                 panel.title = format!("{} (bot)", panel.title).trim_start().to_owned();
             }
         }

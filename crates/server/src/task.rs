@@ -9,22 +9,22 @@ use crate::outbox::Outbox;
 use crate::protocol::{Answer, Notice};
 
 #[derive(Clone)]
-pub struct Errand {
+pub struct Task {
     id: Value,
     outbox: Outbox,
     is_answered: Arc<AtomicBool>,
 }
 
-impl Errand {
-    pub fn new(id: Value, outbox: Outbox) -> Errand {
-        Errand { id, outbox, is_answered: Arc::default() }
+impl Task {
+    pub fn new(id: Value, outbox: Outbox) -> Task {
+        Task { id, outbox, is_answered: Arc::default() }
     }
 
     pub fn is_wanted(&self) -> bool {
         !self.is_answered.load(Relaxed) && !self.outbox.is_closed()
     }
 
-    pub fn tell_progress(&self, stage: &str, share: Option<f64>) {
+    pub fn send_progress(&self, stage: &str, share: Option<f64>) {
         if self.is_wanted() {
             self.outbox.send(&Notice::Progress { id: &self.id, stage, share });
         }
