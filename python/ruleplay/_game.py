@@ -57,10 +57,10 @@ class Game:
         A text is a key of 64 hexadecimal digits, as `State.seed` gives it for a table's record.
         """
         if isinstance(seed, str):
-            return State(self, self._rules.start(seed))
+            return State(self, _native.State(self._rules, seed))
         if seed is None and not self.has_chance:
-            return State(self, self._rules.start(0))
-        return State(self, self._rules.start(seed_or_fresh(seed)))
+            return State(self, _native.State(self._rules, 0))
+        return State(self, _native.State(self._rules, seed_or_fresh(seed)))
 
     def variant(self, players: int | None = None, **options: OptionValue) -> "Game":
         """The same rules, with another player count or some options changed."""

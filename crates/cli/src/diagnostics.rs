@@ -1,5 +1,7 @@
 //! Draws diagnostics for people, and lists them for programs.
 
+use std::io::{self, Write};
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use console::{Term, strip_ansi_codes};
 use ruleplay_catalog::Message;
@@ -7,7 +9,6 @@ use ruleplay_core::{Diagnostic, Severity, Source, printable};
 use serde_json::{Value, json};
 
 use crate::excerpt::Excerpt;
-use crate::output::say;
 use crate::words::{counted, shorten, wrap};
 
 /// More than this are counted and not drawn: by then the first has scrolled far out of sight.
@@ -21,6 +22,11 @@ const LEAST_WIDTH: usize = 60;
 
 /// Columns for a line's number, and for the dots at the ends of a line that is cut.
 const MARGINS: usize = 13;
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub fn say(line: &str) {
+    writeln!(io::stderr(), "{line}").ok();
+}
 
 /// Draws a diagnostic on standard error.
 pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {

@@ -125,7 +125,7 @@ fn execute(arguments: &[OsString]) -> u8 {
     match done {
         Ok(()) => 0,
         Err(failure) => {
-            failure.report(output);
+            output.report(&failure);
             1
         }
     }

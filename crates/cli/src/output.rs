@@ -1,11 +1,10 @@
-//! Standard output and standard error. Nothing else writes to them, since `println!` panics when
-//! the reader has gone.
+//! Standard output. Nothing else writes to it, since `println!` panics when the reader has gone.
 
 use std::io::{self, ErrorKind, Write};
 use std::sync::Once;
 
-use ruleplay_core::{Diagnostic, printable};
-use serde_json::Value;
+use ruleplay_core::{Diagnostic, Severity, printable};
+use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::failure::Failure;
@@ -25,6 +24,17 @@ impl Output {
         text: impl FnOnce() -> String,
     ) -> Result<(), Failure> {
         print(&if self.json { json_line(&json()) } else { text() })
+    }
+
+    pub fn report(self, failure: &Failure) {
+        let Failure::Refused(messages) = failure else { return };
+        diagnostics::tell_all(messages.iter());
+        if self.json {
+            let error = messages.of(Severity::Error).next().map(ToString::to_string);
+            let all: Vec<_> = messages.iter().map(diagnostics::to_json).collect();
+            // The exit status is 1 whether or not this can be written.
+            self.result(|| json!({ "error": error, "diagnostics": all }), String::new).ok();
+        }
     }
 }
 
@@ -54,11 +64,6 @@ fn written(result: io::Result<()>) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
-}
-
-/// Writes a line to standard error. If that fails there is nowhere left to say so.
-pub fn say(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
 }
 
 /// Makes a write past a limit on the size of files fail as one to a full disk does. Its signal would

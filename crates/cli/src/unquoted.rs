@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ruleplay_core::printable;
 
-use crate::{output, words};
+use crate::{diagnostics, words};
 
 const MOST_WORDS: usize = 12;
 
@@ -16,6 +16,6 @@ pub fn point_out(arguments: &[OsString]) {
     let mut paths = runs.map(|words| words.join(OsStr::new(" ")));
     if let Some(path) = paths.find(|path| Path::new(path).exists()) {
         let path = words::quoted(&path.to_string_lossy());
-        output::say(&format!("help: a path with spaces needs quotes: {}", printable(&path)));
+        diagnostics::say(&format!("help: a path with spaces needs quotes: {}", printable(&path)));
     }
 }

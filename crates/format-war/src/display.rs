@@ -93,7 +93,7 @@ impl Duel {
         lines
     }
 
-    fn shown(&self, state: &State, rule: crate::library::Rule) -> String {
+    fn shown(&self, state: &State, rule: crate::rule::Rule) -> String {
         shown_code(&self.written(state, rule).to_string())
     }
 }

@@ -10,8 +10,9 @@ use ruleplay_core::{
 use crate::board::{MAX_BYTES, Physics};
 use crate::code::Op;
 use crate::deck_file::brief;
-use crate::library::{Home, Library, Rule};
+use crate::library::Library;
 use crate::pool::Card;
+use crate::rule::{Home, Rule};
 use crate::setup::Hand;
 use crate::state::{Reason, State};
 use crate::view::in_the_open;

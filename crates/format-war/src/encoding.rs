@@ -5,7 +5,7 @@ use ruleplay_core::{Encode, Feature, Seat, Section, Spaces};
 
 use crate::board::MAX_BYTES;
 use crate::code::{MAX_INSTRUCTIONS, Op};
-use crate::library::Home;
+use crate::rule::Home;
 use crate::{Duel, Knowledge, State};
 
 impl Encode for Duel {

@@ -4,7 +4,7 @@ use ruleplay_core::{Evaluate, MAX_SCORE, Move, Seat};
 
 use crate::board::RANGE_WIDTH;
 use crate::duel::END;
-use crate::library::Rule;
+use crate::rule::Rule;
 use crate::turn::HIGH;
 use crate::{Duel, Edition, State};
 

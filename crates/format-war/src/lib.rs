@@ -21,6 +21,7 @@ mod library;
 mod plain;
 mod pool;
 mod position;
+mod rule;
 mod scene;
 mod settings;
 mod setup;

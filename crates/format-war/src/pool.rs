@@ -3,9 +3,7 @@
 use ruleplay_core::Rng;
 
 use crate::code::{Op, open_scopes};
-use crate::library::{Home, Rule};
-
-pub(crate) const POOL_SIZE: usize = 64;
+use crate::rule::{Home, POOL_SIZE, Rule};
 
 /// A ring of cards: taking the top one and putting it at the bottom only moves `top`.
 #[derive(Clone, Copy, Debug)]

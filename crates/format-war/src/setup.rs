@@ -7,7 +7,8 @@ use ruleplay_core::{Rng, Seat};
 
 use crate::board::{MAX_BYTES, Physics};
 use crate::deck::{BEGINNER_BYTES, BEGINNER_RULES, MAX_STATES, WILD_BYTES};
-use crate::library::{Library, Rule};
+use crate::library::Library;
+use crate::rule::Rule;
 use crate::state::{Play, State};
 use crate::{Deck, Duel, Edition, Opening, Settings};
 

@@ -3,8 +3,8 @@
 use ruleplay_core::Seat;
 
 use crate::board::{Board, Physics};
-use crate::library::Rule;
 use crate::pool::Pool;
+use crate::rule::Rule;
 
 /// The values of a byte at `scale=4`, each of which can have a rule.
 const MAX_SLOTS: usize = 256;

@@ -7,9 +7,9 @@ use ruleplay_core::Seat;
 use crate::board::{Board, RANGE_WIDTH};
 use crate::code::Op;
 use crate::fast::{self, Decoded};
-use crate::library::{Home, Rule};
 use crate::plain::{self, with_room};
 use crate::pool::Card;
+use crate::rule::{Home, Rule};
 use crate::state::{Ending, Reason, State};
 use crate::{Duel, Edition, Engine};
 

@@ -14,10 +14,10 @@ use ruleplay_env::{Batch as Games, Environment, IllegalAction, Rows, Share};
 use ruleplay_search::threads::{STACK_BYTES, thread_count};
 
 use crate::buffer::{Buffer, filled, observation_size};
-use crate::errors::IllegalMove;
+use crate::errors::{IllegalMove, fault};
 use crate::job::no_threads;
 use crate::rules::Rules;
-use crate::state::{State, fault};
+use crate::state::State;
 
 /// What a [`Batch`] holds.
 struct Batches;

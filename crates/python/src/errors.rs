@@ -5,7 +5,10 @@ use std::path::Path;
 use pyo3::exceptions::{PyFileExistsError, PyOSError};
 use pyo3::{PyErr, import_exception};
 use ruleplay_catalog::{Destination, Message, Messages, Replace, Unwritten};
-use ruleplay_core::{Diagnostic, Severity};
+use ruleplay_core::{Diagnostic, Encode, Inspect, Severity};
+use ruleplay_env::Environment;
+
+use crate::seed::PySeed;
 
 import_exception!(ruleplay._errors, Error);
 import_exception!(ruleplay._errors, Fault);
@@ -55,4 +58,11 @@ pub fn claim(path: &Path, replace: Replace, force: bool) -> Result<Destination, 
 
 pub fn illegal(illegal: ruleplay_core::IllegalMove) -> PyErr {
     IllegalMove::new_err(line(illegal.into()))
+}
+
+/// Says where a game faulted, and how to repeat it.
+pub fn fault<G: Encode + Inspect>(env: &Environment<G>) -> PyErr {
+    let cause = env.game().explain(env.state());
+    let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, env.game().source()));
+    Fault::new_err((cause.unwrap_or_default(), PySeed::from(env.seed()), env.move_names()))
 }

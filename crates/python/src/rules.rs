@@ -9,14 +9,13 @@ use ruleplay_catalog::{
     AnyGame, Engine, Format, Holder, Input, Messages, Opened, Options, Record, map_game, with_game,
 };
 use ruleplay_core::{Diagnostic, Facts, FullGame, Game, Section, Severity, Source};
-use ruleplay_env::{Environment, Spec};
+use ruleplay_env::Spec;
 use serde_json::{Map, json};
 
 use crate::bots;
 use crate::errors::{drawn, load_error};
 use crate::playtest::{self, Figures, Order};
-use crate::seed::PySeed;
-use crate::state::{State, Step};
+use crate::seed::{PySeed, Step};
 
 /// What [`Rules`] hold.
 pub struct Specs;
@@ -161,13 +160,6 @@ impl Rules {
         };
         let sections = with_game!(&self.any, it => &it.spaces().sections);
         json!(sections.iter().map(section).collect::<Vec<_>>()).to_string()
-    }
-
-    fn start(this: Py<Self>, seed: PySeed) -> PyResult<State> {
-        let seed = seed.read()?;
-        let any =
-            map_game!(&this.get().any, it => Box::new(Environment::new(Arc::clone(it), seed)));
-        Ok(State { any, rules: this })
     }
 
     /// Raises unless each of these bots can play this game.

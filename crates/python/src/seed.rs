@@ -31,3 +31,10 @@ impl From<Seed> for PySeed {
         }
     }
 }
+
+/// A move's name, or the seed of later chance.
+#[derive(FromPyObject, IntoPyObject)]
+pub enum Step {
+    Move(String),
+    Seed(PySeed),
+}

@@ -11,9 +11,8 @@ use ruleplay_search::threads::thread_count;
 use ruleplay_search::{duel, puzzle};
 use serde_json::{Value, json};
 
-use crate::errors::{Error, refusal};
+use crate::errors::{Error, fault, refusal};
 use crate::job;
-use crate::state::fault;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]

@@ -1,6 +1,7 @@
 //! One game in progress.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -14,10 +15,10 @@ use serde_json::json;
 
 use crate::bots::Bots;
 use crate::buffer::{Buffer, filled, observation_size};
-use crate::errors::{Error, Fault, IllegalMove, claim, illegal, refusal, unwritten};
+use crate::errors::{Error, IllegalMove, claim, fault, illegal, refusal, unwritten};
 use crate::pictures;
 use crate::rules::Rules;
-use crate::seed::PySeed;
+use crate::seed::{PySeed, Step};
 use crate::solve::{self, Question};
 
 /// What a [`State`] holds.
@@ -47,15 +48,16 @@ impl From<Who> for Viewer {
     }
 }
 
-/// A move's name, or the seed of later chance.
-#[derive(FromPyObject, IntoPyObject)]
-pub enum Step {
-    Move(String),
-    Seed(PySeed),
-}
-
 #[pymethods]
 impl State {
+    #[new]
+    fn new(rules: Py<Rules>, seed: PySeed) -> PyResult<State> {
+        let seed = seed.read()?;
+        let any =
+            map_game!(&rules.get().any, it => Box::new(Environment::new(Arc::clone(it), seed)));
+        Ok(State { any, rules })
+    }
+
     fn copy(&self, py: Python) -> State {
         State { any: map_game!(&self.any, it => it.clone()), rules: self.rules.clone_ref(py) }
     }
@@ -263,11 +265,4 @@ impl State {
         }
         Ok(with_game!(&self.any, it => it.move_names()))
     }
-}
-
-/// Says where a game faulted, and how to repeat it.
-pub fn fault<G: FullGame>(env: &Environment<G>) -> PyErr {
-    let cause = env.game().explain(env.state());
-    let cause = cause.map(|cause| ruleplay_cli::draw_plainly(&cause, env.game().source()));
-    Fault::new_err((cause.unwrap_or_default(), PySeed::from(env.seed()), env.move_names()))
 }

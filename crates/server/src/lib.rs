@@ -19,6 +19,7 @@ mod registry;
 mod reports;
 mod room;
 mod server;
+mod services;
 mod store;
 mod table;
 mod task;

@@ -1,152 +1,15 @@
-//! All the tables of a server: it makes new ones, and keeps in memory those that are in use.
+//! The rooms of a server: it keeps in memory the tables that are in use.
 
 use std::collections::HashMap;
-use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ruleplay_catalog::{Engine, Input, Record, with_game};
-use ruleplay_core::Game;
-use tokio::sync::watch::Receiver;
-
-use crate::Limits;
-use crate::background::{WorkerPool, blocking};
-use crate::budget::Budget;
-use crate::games::{RulesCache, choose_bot};
-use crate::library::{Library, Prepared};
-use crate::limits::{CLOCK_SECONDS, LINGER};
-use crate::protocol::{Code, Refusal, Setup};
-use crate::reports::Reports;
+use crate::background::blocking;
+use crate::limits::LINGER;
+use crate::protocol::{Code, Refusal};
 use crate::room::Room;
-use crate::store::{Occupant, Saved, Store};
-use crate::table::{Table, VisitorId};
+use crate::services::Services;
 use crate::token::Token;
-
-/// What every table and connection shares.
-pub struct Services {
-    pub limits: Limits,
-    pub budget: Budget,
-    pub store: Arc<Store>,
-    pub library: Receiver<Arc<Library>>,
-    pub rulebooks: RulesCache,
-    pub reports: Reports,
-    pub bots: WorkerPool,
-    pub compilers: WorkerPool,
-    pub long_jobs: WorkerPool,
-}
-
-impl Services {
-    pub fn new(
-        limits: Limits,
-        budget: Budget,
-        store: Store,
-        library: Receiver<Arc<Library>>,
-    ) -> io::Result<Services> {
-        Ok(Services {
-            limits,
-            budget,
-            store: Arc::new(store),
-            library,
-            rulebooks: RulesCache::default(),
-            reports: Reports::new()?,
-            bots: WorkerPool::new(budget.bots)?,
-            compilers: WorkerPool::new(budget.compilers)?,
-            long_jobs: WorkerPool::new(budget.long_jobs)?,
-        })
-    }
-
-    pub fn library(&self) -> Arc<Library> {
-        Arc::clone(&self.library.borrow())
-    }
-
-    pub fn load(&self, row: i64) -> Result<Table, Refusal> {
-        let saved = self.store.load(row)?;
-        let mut book = self.rulebooks.open(&saved.rulebook)?;
-        let is_migrated = book.blank.is_migrated();
-        if is_migrated {
-            let blank = book.blank.migrated_for(&[(saved.seed, &saved.moves)]);
-            book = self.rulebooks.open(&blank.to_json())?;
-        }
-        let table = Table::new(saved, Arc::clone(&book), Arc::clone(&self.store), self.limits)?;
-        // Only now that its moves are known to fit, and before another is played.
-        if is_migrated {
-            self.store.set_migrated_rulebook(row, Arc::clone(&book.text))?;
-        }
-        Ok(table)
-    }
-
-    /// Stores a new table, and returns its address and its invitation.
-    pub fn create(
-        &self,
-        setup: Setup,
-        seats: Option<Vec<String>>,
-        clock_seconds: Option<u32>,
-    ) -> Result<(Token, Token), Refusal> {
-        if clock_seconds.is_some_and(|seconds| !(1..=CLOCK_SECONDS).contains(&seconds)) {
-            let why = format!("a clock gives from 1 to {CLOCK_SECONDS} seconds for a decision");
-            return Err(Code::BadSetup.because(why));
-        }
-        let mut table = Saved { clock_seconds, ..self.draft(setup)? };
-        if let Some(names) = seats {
-            let (given, players) = (names.len(), table.seats.len());
-            if given != players {
-                let why = format!("`seats` names {given}, but the game has {players}");
-                return Err(Code::BadSetup.because(why));
-            }
-            let book = self.rulebooks.open(&table.rulebook)?;
-            for (seat, name) in names.iter().enumerate().filter(|(_, name)| *name != "person") {
-                table.seats[seat] = Occupant::Bot(choose_bot(name, &*book.rules)?);
-            }
-        }
-        let tokens = (table.address, table.invitation);
-        self.store.insert(table, None, self.limits.stored_tables).map(|()| tokens)
-    }
-
-    /// A table with open seats and the rules as they are now. A record goes on from its last move.
-    fn draft(&self, setup: Setup) -> Result<Saved, Refusal> {
-        let Prepared { input, opened, origin, .. } =
-            self.library().prepare(setup, Some(Engine::Interpreter))?;
-        let mut blank = Record::new(&input, &opened);
-        let (seed, moves) = (std::mem::take(&mut blank.seed), std::mem::take(&mut blank.moves));
-        blank.seats.clear();
-        let players = with_game!(&opened.game, game => game.facts().players);
-        let table = Saved::new(blank.to_json().into(), origin, vec![Occupant::Nobody; players]);
-        Ok(if matches!(input, Input::Record(_)) { Saved { seed, moves, ..table } } else { table })
-    }
-
-    /// The table that follows this one, with everyone moved on by a seat. There is only ever one.
-    pub fn rematch(
-        &self,
-        table: &mut Table,
-        visitor: VisitorId,
-        with_latest_rules: bool,
-    ) -> Result<Token, Refusal> {
-        table.held_by(visitor)?;
-        let old = table.saved();
-        if let Some(next) = old.next {
-            return Ok(next);
-        }
-        let mut new = if with_latest_rules {
-            let (library, mut setup) = (self.library(), old.origin.setup.clone());
-            setup.players = Some(old.seats.len());
-            setup.options.retain(|name, _| library.has_option(&setup.game, name));
-            self.draft(setup)?
-        } else {
-            table.finished_record().map_err(|_| Code::NotOver.because("the game has not ended"))?;
-            Saved::new(Arc::clone(&old.rulebook), old.origin.clone(), Vec::new())
-        };
-        (new.seats, new.clock_seconds) = (old.seats.clone(), old.clock_seconds);
-        new.invitation = old.invitation;
-        // A deck belongs to its seat, so those who brought one stay where they are.
-        if old.origin.setup.decks.is_none() {
-            new.seats.rotate_left(1);
-        }
-        let next = new.address;
-        self.store.insert(new, Some(old.row), self.limits.stored_tables)?;
-        table.note_next(next);
-        Ok(next)
-    }
-}
 
 pub struct Registry {
     pub services: Arc<Services>,

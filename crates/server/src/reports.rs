@@ -12,10 +12,9 @@ use ruleplay_lab::{Example, Plan, Watcher, playtest};
 use serde_json::json;
 
 use crate::background::{TimeLimit, WorkerPool};
-use crate::library::Prepared;
+use crate::library::{Library, Prepared};
 use crate::limits::{REPORT_GAMES, REPORTS_KEPT};
 use crate::protocol::{Answer, Setup};
-use crate::registry::Services;
 use crate::task::Task;
 use crate::token::Token;
 
@@ -33,6 +32,25 @@ impl Reports {
         Ok(Reports { pool: WorkerPool::new(1)?, pages: Mutex::default() })
     }
 
+    /// `limits` are the time and the threads.
+    pub async fn run(
+        &self,
+        library: Arc<Library>,
+        limits: (Duration, usize),
+        setup: Setup,
+        task: Task,
+    ) -> Answer {
+        if self.pool.is_full() {
+            task.send_progress("waiting for another report", None);
+        }
+        let job = move || {
+            let prepared = library.prepare(setup, None)?;
+            Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, task, limits)))
+        };
+        let name = self.keep(self.pool.run(job).await?);
+        Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
+    }
+
     pub fn find(&self, name: Token) -> Option<String> {
         self.pages().iter().find(|(kept, _)| *kept == name).map(|(_, page)| page.clone())
     }
@@ -47,20 +65,6 @@ impl Reports {
     fn pages(&self) -> MutexGuard<'_, VecDeque<(Token, String)>> {
         self.pages.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-pub async fn run(services: Arc<Services>, setup: Setup, task: Task) -> Answer {
-    let (reports, library) = (&services.reports, services.library());
-    let limits = (services.limits.report_time, services.budget.report_threads);
-    if reports.pool.is_full() {
-        task.send_progress("waiting for another report", None);
-    }
-    let job = move || {
-        let prepared = library.prepare(setup, None)?;
-        Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, task, limits)))
-    };
-    let name = reports.keep(reports.pool.run(job).await?);
-    Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
 }
 
 fn page<G: FullGame>(

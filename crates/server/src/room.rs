@@ -12,7 +12,7 @@ use tokio::time::{sleep, sleep_until};
 use crate::Limits;
 use crate::background::blocking;
 use crate::protocol::{Code, Refusal};
-use crate::registry::Services;
+use crate::services::Services;
 use crate::table::{Agenda, Table};
 use crate::token::fresh_generator;
 

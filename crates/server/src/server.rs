@@ -13,7 +13,8 @@ use tokio::sync::Semaphore;
 
 use crate::budget::Budget;
 use crate::http::{self, Hosts, Site};
-use crate::registry::{Registry, Services};
+use crate::registry::Registry;
+use crate::services::Services;
 use crate::store::Store;
 use crate::{Limits, library};
 
@@ -68,15 +69,15 @@ impl Server {
         runtime.worker_threads(budget.network).max_blocking_threads(budget.tables);
         let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
         let mut server = Server { runtime: None, registry, bound: listener.local_addr()? };
+        let hosts = Hosts::new(settings.allowed_hosts.iter().chain([&settings.host]));
         let site = Site {
             registry: Arc::clone(&server.registry),
-            hosts: Hosts::new(settings.allowed_hosts.iter().chain([&settings.host])),
             address: server.shared_address(),
             sockets: Semaphore::new(settings.limits.connections),
         };
         listener.set_nonblocking(true)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        runtime.spawn(http::accept(listener, http::routes(site)));
+        runtime.spawn(http::accept(listener, http::routes(site, hosts)));
         runtime.spawn(Arc::clone(&server.registry).close_idle_rooms());
         server.runtime = Some(runtime);
         Ok(server)

@@ -2,8 +2,7 @@
 
 use ruleplay_core::{Encode, Event, Feature, Seat, Section, Spaces};
 
-use super::game::ACTIONS;
-use super::level::Level;
+use super::level::{ACTIONS, Level};
 use super::state::{BORDER, Piece, State};
 use super::symbol::{KINDS, Word};
 use crate::Direction;

@@ -7,20 +7,11 @@ use ruleplay_core::{
     Results, Rng, Seat, SeatSet, Show, Site, Solve, Source, Status, Viewer, Watch, no_evaluation,
 };
 
-use super::level::Level;
+use super::level::{ACTIONS, Level};
 use super::scene::{self, View};
 use super::state::{Piece, State};
 use super::symbol::Rule;
 use crate::{Direction, direction};
-
-/// By move: the action, and its name, which is the competition's. `None` is a wait.
-pub(super) const ACTIONS: [(Option<Direction>, &str); 5] = [
-    (Some(Direction::Up), "u"),
-    (Some(Direction::Down), "d"),
-    (Some(Direction::Left), "l"),
-    (Some(Direction::Right), "r"),
-    (None, "s"),
-];
 
 const WON: &str = "reached_win";
 

@@ -2,11 +2,20 @@
 
 use ruleplay_core::{Diagnostic, Facts, Goal, SeatResult};
 
-use super::game::ACTIONS;
 use super::key::Keyer;
 use super::set::Entry;
 use super::state::State;
 use super::symbol::{Rule, Word};
+use crate::Direction;
+
+/// By move: the action, and its name, which is the competition's. `None` is a wait.
+pub(super) const ACTIONS: [(Option<Direction>, &str); 5] = [
+    (Some(Direction::Up), "u"),
+    (Some(Direction::Down), "d"),
+    (Some(Direction::Left), "l"),
+    (Some(Direction::Right), "r"),
+    (None, "s"),
+];
 
 pub const MAX_SIDE: usize = 128;
 

@@ -4,7 +4,7 @@ use ruleplay_core::scene::{
     self, Board, Button, Colour, Fact, Figure, Ground, Handle, Panel, Scene, Spot,
 };
 
-use super::game::ACTIONS;
+use super::level::ACTIONS;
 use super::state::{BORDER, Piece, State};
 use super::symbol::Word;
 use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR};

@@ -7,10 +7,10 @@ use ruleplay_core::{
     Seat, SeatSet, Show, Site, Solve, Source, Status, Viewer, Watch, no_evaluation,
 };
 
-use super::cell::{Cell, Kinds};
+use super::cell::Cell;
 use super::level::Level;
 use super::rules::Rule;
-use super::sight::{Knowledge, View};
+use super::sight::{Knowledge, View, why_it_ended};
 use super::state::{Ending, State};
 use crate::{Direction, direction};
 
@@ -238,16 +238,4 @@ fn line(row: impl Iterator<Item = Cell>) -> String {
         return symbols;
     }
     symbols.chars().flat_map(|symbol| [' ', symbol]).skip(1).collect()
-}
-
-pub(super) fn why_it_ended(state: &State, ending: Ending) -> String {
-    let (you, win) = (state.entities_that_are(Cell::YOU), state.entities_that_are(Cell::WIN));
-    let names = |kinds: Kinds| {
-        kinds.iter().filter_map(|kind| kind.noun()?.word()).collect::<Vec<_>>().join(" or ")
-    };
-    match ending {
-        Ending::ReachedWin => format!("Won: a {} ran into a {}.", names(you), names(win)),
-        Ending::YouIsWin => format!("Won: a {} is both you and win.", names(you & win)),
-        Ending::NothingIsYou => "Lost: nothing on the grid is you.".to_owned(),
-    }
 }

@@ -2,9 +2,8 @@
 
 use ruleplay_core::{Event, EventKind};
 
-use super::cell::Cell;
-use super::game::why_it_ended;
-use super::state::State;
+use super::cell::{Cell, Kinds};
+use super::state::{Ending, State};
 use crate::Direction;
 
 #[derive(Clone, Debug)]
@@ -67,4 +66,16 @@ fn things_along(state: &State, direction: Direction) -> Vec<usize> {
         things.sort_by_key(|at| at % width);
     }
     things
+}
+
+pub(super) fn why_it_ended(state: &State, ending: Ending) -> String {
+    let (you, win) = (state.entities_that_are(Cell::YOU), state.entities_that_are(Cell::WIN));
+    let names = |kinds: Kinds| {
+        kinds.iter().filter_map(|kind| kind.noun()?.word()).collect::<Vec<_>>().join(" or ")
+    };
+    match ending {
+        Ending::ReachedWin => format!("Won: a {} ran into a {}.", names(you), names(win)),
+        Ending::YouIsWin => format!("Won: a {} is both you and win.", names(you & win)),
+        Ending::NothingIsYou => "Lost: nothing on the grid is you.".to_owned(),
+    }
 }

@@ -5,11 +5,24 @@ use std::collections::{BTreeSet, HashMap};
 use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
-use super::headings::{CardTable, HOW_TO_SKIP, Heading, Marker};
+use super::headings::{CardTable, Heading, Marker};
+use super::messages::{Diagnostics, HOW_TO_SKIP, quote};
 use super::numbers::is_numeric;
-use super::rows::folded;
-use super::{Diagnostics, Role, quote};
+use super::rows::{folded, is_blank, letters};
 use crate::naming::{Taken, capitalised, small_first};
+
+/// The strings are names of attributes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Name,
+    Copies,
+    Caption,
+    Comment,
+    Skipped,
+    Number(String),
+    YesNo(String),
+    Word(String),
+}
 
 /// Headings of what a card says, and of what only its designer reads.
 const TEXTS: &[&str] =
@@ -66,11 +79,6 @@ enum Holds {
     Numbers,
     YesNo,
     Words,
-}
-
-/// Whether a cell says that it has no value.
-pub(super) fn is_blank(text: &str) -> bool {
-    ["", "-", "--", "–", "—", "−", "n/a"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
 }
 
 pub(super) fn is_prose(text: &str) -> bool {
@@ -234,7 +242,7 @@ impl<'a> Reader<'a> {
 fn name_of(heading: &Heading) -> String {
     capitalised(&heading.text).unwrap_or_else(|| match heading.text.as_str() {
         "#" => "Number".to_owned(),
-        _ => format!("Column{}", super::headings::letters(heading.column)),
+        _ => format!("Column{}", letters(heading.column)),
     })
 }
 

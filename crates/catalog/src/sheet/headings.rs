@@ -4,12 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use ruleplay_core::{Diagnostic, Severity};
 
-use super::numbers::{Notation, is_numeric};
-use super::rows::{Row, Sheet};
-use super::stock::without_times_sign;
-use super::{Diagnostics, MOST_COLUMNS, quote};
-
-pub(super) const HOW_TO_SKIP: &str = "to leave a column out, end its heading with `(skip)`";
+use super::messages::{Diagnostics, quote};
+use super::numbers::{Notation, is_numeric, without_times_sign};
+use super::rows::{Row, Sheet, is_blank, letters};
 
 // Headings as `key` gives them. Of two columns of names, the earlier here is taken.
 const NAMES: &[&str] = &[
@@ -69,6 +66,27 @@ const MAYBE_COPIES: &[&str] = &[
 const WORDS_OF_COUNTING: &[&str] =
     &["number", "num", "no", "total", "of", "in", "per", "the", "card", "cards", "deck"];
 
+const TOTALS: &[&str] = &[
+    "total",
+    "totals",
+    "sum",
+    "grandtotal",
+    "subtotal",
+    "totalcards",
+    "cardstotal",
+    "totalcount",
+    "decksize",
+    "average",
+    "mean",
+    "summe",
+    "gesamt",
+    "insgesamt",
+    "totale",
+    "totaal",
+    "summa",
+];
+
+const MOST_COLUMNS: usize = 50;
 /// So many rising numbers are a numbering, and not copies by chance.
 const SHORTEST_NUMBERING: usize = 4;
 /// The headings are among so many first rows.
@@ -126,11 +144,6 @@ impl Heading {
     }
 }
 
-/// As in a spreadsheet, from 0: A to Z, then AA.
-pub(super) fn letters(column: usize) -> String {
-    ruleplay_bgl_ir::world::World::column_letters(column + 1).to_uppercase()
-}
-
 /// The letters and digits of a text, in lower case; or all of it, if it has none.
 pub(super) fn key(text: &str) -> String {
     let key = text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
@@ -139,6 +152,12 @@ pub(super) fn key(text: &str) -> String {
 
 pub(super) fn has_known_heading(row: &Row) -> bool {
     row.texts().any(|text| NAMES.contains(&&*key(text)) || surely_counts(text))
+}
+
+pub(super) fn is_labelled_as_totals(row: &Row) -> bool {
+    let mut words = row.texts().filter(|text| !is_numeric(text) && !is_blank(text));
+    let is_label = |text: &str| TOTALS.contains(&key(text).trim_end_matches(char::is_numeric));
+    words.next().is_some_and(is_label) && words.all(is_label)
 }
 
 /// `Qty`, `Number of copies`, `# in deck`, `cardCount`
@@ -242,7 +261,7 @@ impl<'a> CardTable<'a> {
     }
 
     fn is_numbering(&self, heading: &Heading, diagnostics: &mut Diagnostics) -> bool {
-        let rows = self.rows.iter().filter(|row| !super::stock::is_labelled_as_totals(row));
+        let rows = self.rows.iter().filter(|row| !is_labelled_as_totals(row));
         let numbers = rows.filter_map(|row| self.notation.read(row.text(heading.column)).ok());
         let numbers: Vec<_> = numbers.collect();
         let rises = numbers.len() >= SHORTEST_NUMBERING && numbers.is_sorted_by(|a, b| a < b);

@@ -6,6 +6,7 @@
 mod attributes;
 mod declarations;
 mod headings;
+mod messages;
 mod numbers;
 mod rows;
 mod stock;
@@ -16,11 +17,9 @@ use ruleplay_core::{Diagnostic, Source};
 
 use crate::input::ends_in;
 use crate::{MAX_FILE_BYTES, Messages, Syntax, normalise, read_text};
+pub use attributes::Role;
 use attributes::Values;
-
-/// With these, the largest sheet stays within every limit of BGL.
-const MOST_ROWS: usize = 5_000;
-const MOST_COLUMNS: usize = 50;
+use messages::{Diagnostics, HOW_TO_SKIP};
 
 const SAVE_AS_CSV: &str =
     "in the spreadsheet program, use Save As or Download, choose CSV, and name that file";
@@ -40,19 +39,6 @@ pub struct Cards {
 pub struct Column {
     pub heading: String,
     pub role: Role,
-}
-
-/// The strings are names of attributes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
-    Name,
-    Copies,
-    Caption,
-    Comment,
-    Skipped,
-    Number(String),
-    YesNo(String),
-    Word(String),
 }
 
 /// Reads a file as [`read_cards`] reads a text.
@@ -75,7 +61,9 @@ pub fn read_cards(source: &Source, messages: &mut Messages) -> Option<Cards> {
 }
 
 fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Cards> {
-    let sheet = rows::split(source.text()).map_err(|error| diagnostics.add(error)).ok()?;
+    let sheet = rows::split(source.text(), headings::has_known_heading)
+        .map_err(|error| diagnostics.add(error))
+        .ok()?;
     let mut table = headings::CardTable::of(&sheet, diagnostics)?;
     let copies = stock::copies_of_cards(&mut table, diagnostics);
     let values = Values::read(&table, diagnostics);
@@ -87,7 +75,7 @@ fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Cards> {
     // Room is left for the rules that will stand beside them.
     if declarations.len() as u64 > MAX_FILE_BYTES / 2 {
         let message = "the cards' texts are too long for a game's file";
-        diagnostics.add(Diagnostic::error(None, message).hint(headings::HOW_TO_SKIP));
+        diagnostics.add(Diagnostic::error(None, message).hint(HOW_TO_SKIP));
         return None;
     }
     let columns = table.columns.iter().zip(&values.roles);
@@ -98,25 +86,4 @@ fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Cards> {
         count: kinds.iter().map(|kind| kind.copies).sum(),
         columns: columns.collect(),
     })
-}
-
-#[derive(Default)]
-struct Diagnostics(Vec<Diagnostic>);
-
-impl Diagnostics {
-    fn add(&mut self, diagnostic: Diagnostic) {
-        self.0.push(diagnostic);
-    }
-
-    fn has_errors(&self) -> bool {
-        self.0.iter().any(Diagnostic::is_error)
-    }
-}
-
-/// The start of a cell, to repeat in a message.
-fn quote(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("`{}...`", &text[..end]),
-        None => format!("`{text}`"),
-    }
 }

@@ -124,3 +124,8 @@ fn with_exponent(text: &str) -> Option<f64> {
     let (_, exponent) = text.split_once(['e', 'E'])?;
     exponent.starts_with(['+', '-']).then(|| text.replace(',', ".").parse().ok())?
 }
+
+/// `3x` and `×3` as `3`.
+pub(super) fn without_times_sign(text: &str) -> &str {
+    text.trim_matches(['x', 'X', '×', ' '])
+}

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use ruleplay_core::{Diagnostic, Span, printable};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{MOST_ROWS, headings};
+/// With the limit on columns, it keeps the largest sheet within every limit of BGL.
+const MOST_ROWS: usize = 5_000;
 
 /// Of two that fit equally well, the later is taken: commas are the likeliest to be mere text.
 const SEPARATORS: [u8; 4] = *b"|,;\t";
@@ -52,12 +53,12 @@ impl Row {
     }
 }
 
-pub(super) fn split(text: &str) -> Result<Sheet, Diagnostic> {
+pub(super) fn split(text: &str, is_headings: fn(&Row) -> bool) -> Result<Sheet, Diagnostic> {
     let mut sheet = match announced_separator(text) {
         Some((separator, start)) => Sheet::new(text, start, separator),
         None => {
             let sheets = SEPARATORS.into_iter().map(|separator| Sheet::new(text, 0, separator));
-            let fitting = sheets.filter_map(|sheet| Some((sheet.fit()?, sheet)));
+            let fitting = sheets.filter_map(|sheet| Some((sheet.fit(is_headings)?, sheet)));
             let best = fitting.max_by_key(|&(fit, _)| fit);
             best.map_or_else(|| Sheet::new(text, 0, b','), |(_, sheet)| sheet)
         }
@@ -129,7 +130,7 @@ impl Sheet {
                     (plain_length, unpadded(&rest[..plain_length]))
                 }
                 Some(_) => {
-                    let column = headings::letters(column);
+                    let column = letters(column);
                     let message = format!(
                         "row {number}, column {column}: this quote is not closed at the cell's end"
                     );
@@ -147,9 +148,9 @@ impl Sheet {
     }
 
     /// How well the separator suits the text, if it parts enough of the rows to be one at all.
-    fn fit(&self) -> Option<(bool, bool, usize)> {
+    fn fit(&self, is_headings: fn(&Row) -> bool) -> Option<(bool, bool, usize)> {
         let parted = self.rows.iter().filter(|row| row.width > 1);
-        let has_headings = parted.clone().any(headings::has_known_heading);
+        let has_headings = parted.clone().any(is_headings);
         let (parted, all) = (parted.count(), self.rows.len());
         let is_enough = has_headings || (parted > 1 && parted * 3 >= all);
         is_enough.then_some((has_headings, self.flaw.is_none(), parted))
@@ -179,4 +180,14 @@ fn tidied(value: &str) -> String {
 /// What cells that mean the same word have in common: `Wood`, `WOOD`, `wood.`
 pub(super) fn folded(text: &str) -> String {
     text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).to_lowercase()
+}
+
+/// Whether a cell says that it has no value.
+pub(super) fn is_blank(text: &str) -> bool {
+    ["", "-", "--", "–", "—", "−", "n/a"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
+}
+
+/// As in a spreadsheet, from 0: A to Z, then AA.
+pub(super) fn letters(column: usize) -> String {
+    ruleplay_bgl_ir::world::World::column_letters(column + 1).to_uppercase()
 }

@@ -5,32 +5,12 @@ use std::collections::{HashMap, HashSet};
 use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
-use super::attributes::{Values, is_blank, is_prose};
-use super::headings::{CardTable, Heading, key};
-use super::numbers::is_numeric;
+use super::attributes::{Values, is_prose};
+use super::headings::{CardTable, Heading, is_labelled_as_totals};
+use super::messages::{Diagnostics, quote};
+use super::numbers::{is_numeric, without_times_sign};
 use super::rows::{Row, folded};
-use super::{Diagnostics, quote};
 use crate::naming::{Taken, capitalised};
-
-const TOTALS: &[&str] = &[
-    "total",
-    "totals",
-    "sum",
-    "grandtotal",
-    "subtotal",
-    "totalcards",
-    "cardstotal",
-    "totalcount",
-    "decksize",
-    "average",
-    "mean",
-    "summe",
-    "gesamt",
-    "insgesamt",
-    "totale",
-    "totaal",
-    "summa",
-];
 
 /// In cells.
 const LONGEST_MADE_NAME: usize = 4;
@@ -42,17 +22,6 @@ pub(super) struct Kind {
     /// An index into the table's rows.
     pub row: usize,
     pub copies: usize,
-}
-
-/// `3x` and `×3` as `3`.
-pub(super) fn without_times_sign(text: &str) -> &str {
-    text.trim_matches(['x', 'X', '×', ' '])
-}
-
-pub(super) fn is_labelled_as_totals(row: &Row) -> bool {
-    let mut words = row.texts().filter(|text| !is_numeric(text) && !is_blank(text));
-    let is_label = |text: &str| TOTALS.contains(&key(text).trim_end_matches(char::is_numeric));
-    words.next().is_some_and(is_label) && words.all(is_label)
 }
 
 /// Takes the rows that are no cards out of the table, and returns the copies of each that is left.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::failure::Failure;
-use crate::output::{Output, say};
+use crate::output::Output;
 use crate::table::{Left, TextTable};
 use crate::words::{counted, quoted, shorten};
 
@@ -50,7 +50,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     }
     if !output.json {
         diagnostics::tell_all(messages.iter());
-        cards.iter().for_each(|cards| say(&account(cards)));
+        cards.iter().for_each(|cards| diagnostics::say(&account(cards)));
     }
     output.result(
         || to_json(file.as_ref(), cards.as_ref(), &messages),

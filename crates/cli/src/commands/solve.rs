@@ -25,7 +25,7 @@ use crate::examples::Examples;
 use crate::failure::Failure;
 use crate::level_set::{self, Job};
 use crate::options::GameArgs;
-use crate::output::{Output, say};
+use crate::output::Output;
 use crate::pictures::{self, Claimed, FilmOptions, PictureFile, picture_file};
 use crate::playthrough::refused_move;
 use crate::progress::Progress;
@@ -175,7 +175,7 @@ fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Resul
         let written = with_game!(opened.game, game => {
             pictures::write(file, &mut Match::new(Arc::new(game), 0), &record, FilmOptions::default())?
         });
-        say(written.to_text().trim_end());
+        diagnostics::say(written.to_text().trim_end());
         Ok(())
     });
     written.map_err(|error| {

@@ -62,7 +62,7 @@ impl Lines<'_> {
     fn say(&self, text: &str) {
         let text = output::fitted(text);
         match self.output.json {
-            true => output::say(&text),
+            true => diagnostics::say(&text),
             // A failure has been told, and the game can go on without a reader.
             false => drop(output::print(&format!("{text}\n"))),
         }

@@ -3,8 +3,8 @@
 use ruleplay_core::scene::{Board, Colour, Ground, Piece, Scene, Spot};
 
 use super::canvas::{Canvas, Point, Rect, edge, fill};
+use super::piece;
 use super::text::Text;
-use super::{link, piece};
 use crate::{theme, words};
 
 /// The distance between rows of hexes that are 1 wide.
@@ -86,11 +86,11 @@ impl<'a> Plan<'a> {
         let title = Text::new(&board.title, 13.0, self.backdrop().ink()).bold();
         canvas.write(title.within(self.area.width), (self.area.x, 19.0));
         self.axes(canvas);
-        link::draw_paths(canvas, self);
+        self.draw_paths(canvas);
         for (spot, stack) in board.spots.iter().zip(&stacks) {
             canvas.thing(&spot.handle, self.centre(spot), |canvas| self.spot(canvas, spot, stack));
         }
-        link::draw_arrows(canvas, self);
+        self.draw_arrows(canvas);
         for (spot, stack) in board.spots.iter().zip(&stacks) {
             let ground = theme::of_spot(self.scene, board, spot);
             let (x, y) = self.centre(spot);
@@ -145,8 +145,7 @@ impl<'a> Plan<'a> {
             }
             Ground::Points => {
                 let has_writing = spot.caption.is_some() || !spot.values.is_empty();
-                let (line, is_large) =
-                    (link::path_colour(self), has_writing || spot.colour.is_some());
+                let (line, is_large) = (self.path_colour(), has_writing || spot.colour.is_some());
                 if is_marked {
                     let radius = if is_large || !stack.is_empty() { 0.4 } else { 0.22 };
                     canvas.circle(

@@ -3,8 +3,8 @@
 use ruleplay_core::scene::{Button, Scene};
 
 use super::canvas::{Canvas, Rect, fill};
+use super::piece;
 use super::text::Text;
-use super::{Frame, piece};
 use crate::flow::flow;
 use crate::{theme, words};
 
@@ -14,9 +14,8 @@ const LOG_LINES: usize = 2;
 const LOG_LINE: f32 = 19.0;
 
 /// Returns the height.
-pub fn draw(canvas: &mut Canvas, frame: Frame, width: f32) -> f32 {
-    headline(canvas, frame, width);
-    let scene = frame.scene;
+pub fn draw(canvas: &mut Canvas, scene: &Scene, is_closing: bool, width: f32) -> f32 {
+    headline(canvas, scene, is_closing, width);
     let top = HEADLINE + canvas.at((0.0, HEADLINE + 4.0), |canvas| buttons(canvas, scene, width));
     let style = Text::new("", 13.0, theme::MUTED).within(width).unshrunk();
     let mut wrap = |is_brief, most| {
@@ -30,10 +29,10 @@ pub fn draw(canvas: &mut Canvas, frame: Frame, width: f32) -> f32 {
     top + 8.0 + canvas.room("log".into(), lines.len() as f32 * LOG_LINE)
 }
 
-fn headline(canvas: &mut Canvas, frame: Frame, width: f32) {
-    let (scene, middle) = (frame.scene, HEADLINE / 2.0);
+fn headline(canvas: &mut Canvas, scene: &Scene, is_closing: bool, width: f32) {
+    let middle = HEADLINE / 2.0;
     let headline = scene.headline();
-    if frame.closing {
+    if is_closing {
         let headline =
             if scene.result.is_some() { headline } else { format!("Unfinished. {headline}") };
         let banner = Rect::new((0.0, 0.0), (width, HEADLINE));

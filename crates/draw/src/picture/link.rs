@@ -9,45 +9,47 @@ use crate::theme;
 /// For an arrow to a later spot, and to an earlier one.
 const LEAPS: [Colour; 2] = [Colour::hex(0x1f8f6b), Colour::hex(0xb8386b)];
 
-pub fn path_colour(plan: &Plan) -> Colour {
-    let ground = theme::of_board(plan.board);
-    match plan.board.ground {
-        Ground::Points => ground.mix(ground.ink(), 0.72),
-        _ => ground.mix(plan.backdrop(), 0.35),
-    }
-}
-
-/// These lie under the spots.
-pub fn draw_paths(canvas: &mut Canvas, plan: &Plan) {
-    let (colour, is_thin) = (path_colour(plan), plan.board.ground == Ground::Points);
-    let width = plan.cell * if is_thin { 0.045 } else { 0.3 };
-    for &link in &plan.board.links {
-        let (Link::Path { from, to } | Link::OneWay { from, to }) = link else { continue };
-        let [from, to] = [from, to].map(|spot| plan.centre(&plan.board.spots[spot]));
-        canvas.line(from, to, edge(colour, width));
-        if matches!(link, Link::OneWay { .. }) {
-            let size = plan.cell * 0.18;
-            let middle = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
-            canvas.polygon(&head(from, towards(middle, to, size / 2.0), size), fill(colour));
+impl Plan<'_> {
+    pub fn path_colour(&self) -> Colour {
+        let ground = theme::of_board(self.board);
+        match self.board.ground {
+            Ground::Points => ground.mix(ground.ink(), 0.72),
+            _ => ground.mix(self.backdrop(), 0.35),
         }
     }
-}
 
-/// These lie over the spots, and bend so that those along a row stay apart.
-pub fn draw_arrows(canvas: &mut Canvas, plan: &Plan) {
-    for &link in &plan.board.links {
-        let Link::Arrow { from, to } = link else { continue };
-        let colour = LEAPS[usize::from(to < from)];
-        let [start, end] = [from, to].map(|spot| plan.centre(&plan.board.spots[spot]));
-        let (across, down) = (end.0 - start.0, end.1 - start.1);
-        let bend = (start.0 + across / 2.0 - down * 0.14, start.1 + down / 2.0 + across * 0.14);
-        let (size, width) = (plan.cell.min(60.0) * 0.32, plan.cell.min(60.0) * 0.085);
-        let neck = towards(end, bend, size * 0.7);
-        let curve = format!("M{}Q{}", points(&[start]), points(&[bend, neck]));
-        canvas.path(&curve, edge(theme::PAPER, width * 1.7));
-        canvas.path(&curve, edge(colour, width));
-        canvas.circle(start, width * 1.4, fill(colour));
-        canvas.polygon(&head(bend, end, size), fill(colour));
+    /// These lie under the spots.
+    pub fn draw_paths(&self, canvas: &mut Canvas) {
+        let (colour, is_thin) = (self.path_colour(), self.board.ground == Ground::Points);
+        let width = self.cell * if is_thin { 0.045 } else { 0.3 };
+        for &link in &self.board.links {
+            let (Link::Path { from, to } | Link::OneWay { from, to }) = link else { continue };
+            let [from, to] = [from, to].map(|spot| self.centre(&self.board.spots[spot]));
+            canvas.line(from, to, edge(colour, width));
+            if matches!(link, Link::OneWay { .. }) {
+                let size = self.cell * 0.18;
+                let middle = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+                canvas.polygon(&head(from, towards(middle, to, size / 2.0), size), fill(colour));
+            }
+        }
+    }
+
+    /// These lie over the spots, and bend so that those along a row stay apart.
+    pub fn draw_arrows(&self, canvas: &mut Canvas) {
+        for &link in &self.board.links {
+            let Link::Arrow { from, to } = link else { continue };
+            let colour = LEAPS[usize::from(to < from)];
+            let [start, end] = [from, to].map(|spot| self.centre(&self.board.spots[spot]));
+            let (across, down) = (end.0 - start.0, end.1 - start.1);
+            let bend = (start.0 + across / 2.0 - down * 0.14, start.1 + down / 2.0 + across * 0.14);
+            let (size, width) = (self.cell.min(60.0) * 0.32, self.cell.min(60.0) * 0.085);
+            let neck = towards(end, bend, size * 0.7);
+            let curve = format!("M{}Q{}", points(&[start]), points(&[bend, neck]));
+            canvas.path(&curve, edge(theme::PAPER, width * 1.7));
+            canvas.path(&curve, edge(colour, width));
+            canvas.circle(start, width * 1.4, fill(colour));
+            canvas.polygon(&head(bend, end, size), fill(colour));
+        }
     }
 }
 

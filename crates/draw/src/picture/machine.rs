@@ -19,15 +19,37 @@ fn own_colour(inner: &Inner) -> Colour {
     inner.panel.seat.map_or(theme::MUTED, |seat| inner.scene.players[seat].colour)
 }
 
-/// Returns the height.
-pub fn tape(inner: &Inner, canvas: &mut Canvas) -> f32 {
-    let tape = &inner.panel.tape;
-    let width = ((inner.width + 6.0) / 8.0 - 6.0).floor();
-    let rows = flow(tape.iter().map(|_| (width, INDEX + BYTE + CARET)), inner.width, (6.0, 0.0));
-    for ((index, it), corner) in tape.iter().enumerate().zip(rows.corners) {
-        canvas.thing(&it.handle, corner, |canvas| byte(canvas, inner, it, index, width));
+impl Inner<'_> {
+    /// Returns the height.
+    pub fn tape(&self, canvas: &mut Canvas) -> f32 {
+        let tape = &self.panel.tape;
+        let width = ((self.width + 6.0) / 8.0 - 6.0).floor();
+        let rows = flow(tape.iter().map(|_| (width, INDEX + BYTE + CARET)), self.width, (6.0, 0.0));
+        for ((index, it), corner) in tape.iter().enumerate().zip(rows.corners) {
+            canvas.thing(&it.handle, corner, |canvas| byte(canvas, self, it, index, width));
+        }
+        rows.height
     }
-    rows.height
+
+    /// In columns, as many as the longest code allows. Returns the height.
+    pub fn routines(&self, canvas: &mut Canvas) -> f32 {
+        let routines = &self.panel.routines;
+        let mut longest = |part: &str, of: fn(&Routine) -> &str| {
+            let letters = routines.iter().map(|it| of(it).chars().count()).max().unwrap_or(0);
+            canvas.room(format!("{part} {}", self.panel.handle.id), letters as f32 * LETTER)
+        };
+        let key = longest("key", |it| &it.key) + 10.0;
+        let code = longest("code", |it| &it.code).max(5.0 * LETTER) + 14.0;
+        let fewest = routines.len().div_ceil(24).min(3);
+        let columns = ((self.width / (key + code)) as usize).clamp(1, 4).max(fewest);
+        let columns = columns.min(routines.len().div_ceil(6)).max(1);
+        let (rows, width) = (routines.len().div_ceil(columns), self.width / columns as f32);
+        for (index, it) in routines.iter().enumerate() {
+            let corner = (((index / rows) as f32 * width).round(), (index % rows) as f32 * LINE);
+            canvas.at(corner, |canvas| routine(canvas, self, it, key, width - 4.0));
+        }
+        rows as f32 * LINE
+    }
 }
 
 fn byte(canvas: &mut Canvas, inner: &Inner, byte: &Byte, index: usize, width: f32) {
@@ -58,26 +80,6 @@ fn byte(canvas: &mut Canvas, inner: &Inner, byte: &Byte, index: usize, width: f3
         let paint = if inner.panel.seat == Some(seat) { fill(colour) } else { fill(inner.ground) };
         canvas.polygon(&corners, paint.edged(colour, 1.5));
     }
-}
-
-/// In columns, as many as the longest code allows. Returns the height.
-pub fn routines(inner: &Inner, canvas: &mut Canvas) -> f32 {
-    let routines = &inner.panel.routines;
-    let mut longest = |part: &str, of: fn(&Routine) -> &str| {
-        let letters = routines.iter().map(|it| of(it).chars().count()).max().unwrap_or(0);
-        canvas.room(format!("{part} {}", inner.panel.handle.id), letters as f32 * LETTER)
-    };
-    let key = longest("key", |it| &it.key) + 10.0;
-    let code = longest("code", |it| &it.code).max(5.0 * LETTER) + 14.0;
-    let fewest = routines.len().div_ceil(24).min(3);
-    let columns = ((inner.width / (key + code)) as usize).clamp(1, 4).max(fewest);
-    let columns = columns.min(routines.len().div_ceil(6)).max(1);
-    let (rows, width) = (routines.len().div_ceil(columns), inner.width / columns as f32);
-    for (index, it) in routines.iter().enumerate() {
-        let corner = (((index / rows) as f32 * width).round(), (index % rows) as f32 * LINE);
-        canvas.at(corner, |canvas| routine(canvas, inner, it, key, width - 4.0));
-    }
-    rows as f32 * LINE
 }
 
 fn routine(canvas: &mut Canvas, inner: &Inner, routine: &Routine, key_width: f32, width: f32) {

@@ -77,7 +77,8 @@ impl Artist {
     /// With `scale` pixels to each unit of the SVG, as far as [`MAX_SIDE`](crate::MAX_SIDE) allows.
     /// A picture of over a million shapes and letters is an error.
     pub fn image(&mut self, frame: Frame, scale: f32) -> std::io::Result<Image> {
-        Image::of(&self.document(frame, Purpose::Pixels), scale)
+        let svg = self.document(frame, Purpose::Pixels);
+        Image::of(&svg.text, (svg.width, svg.height), scale)
     }
 
     /// The characters that images show as boxes, since the fonts lack them.
@@ -106,7 +107,8 @@ fn draw(canvas: &mut Canvas, frame: Frame) -> Point {
     let title = Text::new(&frame.scene.title, 20.0, theme::TEXT).bold();
     canvas.write(title.within(width - taken - GAP), (MARGIN, HEADING / 2.0 + 1.0));
     let top = HEADING + height + GAP;
-    let footer = canvas.at((MARGIN, top), |canvas| footer::draw(canvas, frame, width));
+    let footer =
+        canvas.at((MARGIN, top), |canvas| footer::draw(canvas, frame.scene, frame.closing, width));
     ((width + 2.0 * MARGIN).ceil(), (top + footer + GAP).ceil())
 }
 

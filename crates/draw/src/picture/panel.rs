@@ -3,8 +3,8 @@
 use ruleplay_core::scene::{Colour, Die, Fact, Gauge, Panel, Scene};
 
 use super::canvas::{Canvas, Point, Rect, edge, fill};
+use super::piece;
 use super::text::Text;
-use super::{machine, piece, pile};
 use crate::flow::flow;
 use crate::{theme, words};
 
@@ -54,9 +54,9 @@ impl Inner<'_> {
                 inner.panel.gauge.as_ref().map_or(0.0, |it| inner.gauge(canvas, it))
             }),
             ("dice", |inner, canvas| inner.dice(canvas)),
-            ("piles", pile::draw_all),
-            ("tape", machine::tape),
-            ("routines", machine::routines),
+            ("piles", |inner, canvas| inner.piles(canvas)),
+            ("tape", |inner, canvas| inner.tape(canvas)),
+            ("routines", |inner, canvas| inner.routines(canvas)),
         ];
         let mut bottom = 0.0;
         for (name, draw) in rows {

@@ -59,21 +59,23 @@ impl Layout {
     }
 }
 
-/// Returns the height.
-pub fn draw_all(inner: &Inner, canvas: &mut Canvas) -> f32 {
-    let piles = &inner.panel.piles;
-    let layouts: Vec<_> = piles.iter().map(|pile| Layout::new(inner, pile)).collect();
-    let room = |(pile, layout): (&Pile, &Layout)| {
-        let width = layout.size.0.max(label(&mut canvas.measuring(), inner, pile));
-        let part = |side| format!("{side} {} {}", pile.handle.id, inner.width);
-        (canvas.room(part("width"), width.ceil()), canvas.room(part("height"), layout.size.1))
-    };
-    let sizes: Vec<_> = piles.iter().zip(&layouts).map(room).collect();
-    let rows = flow(sizes, inner.width, (16.0, 6.0));
-    for ((pile, layout), corner) in piles.iter().zip(&layouts).zip(rows.corners) {
-        canvas.thing(&pile.handle, corner, |canvas| draw(canvas, inner, pile, layout));
+impl Inner<'_> {
+    /// Returns the height.
+    pub fn piles(&self, canvas: &mut Canvas) -> f32 {
+        let piles = &self.panel.piles;
+        let layouts: Vec<_> = piles.iter().map(|pile| Layout::new(self, pile)).collect();
+        let room = |(pile, layout): (&Pile, &Layout)| {
+            let width = layout.size.0.max(label(&mut canvas.measuring(), self, pile));
+            let part = |side| format!("{side} {} {}", pile.handle.id, self.width);
+            (canvas.room(part("width"), width.ceil()), canvas.room(part("height"), layout.size.1))
+        };
+        let sizes: Vec<_> = piles.iter().zip(&layouts).map(room).collect();
+        let rows = flow(sizes, self.width, (16.0, 6.0));
+        for ((pile, layout), corner) in piles.iter().zip(&layouts).zip(rows.corners) {
+            canvas.thing(&pile.handle, corner, |canvas| draw(canvas, self, pile, layout));
+        }
+        rows.height
     }
-    rows.height
 }
 
 /// Returns the width.

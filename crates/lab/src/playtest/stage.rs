@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use ruleplay_core::{Guess, Inspect, Match, Notation, SeatSet, Status, game_seed};
 use ruleplay_search::seats::{Lineup, Players};
 
+use super::plan::{Plan, seats_of};
 use super::tally::{Played, Tally, Trouble};
-use super::{Plan, seats_of};
 use crate::Watcher;
 use crate::job::on_each_thread;
 

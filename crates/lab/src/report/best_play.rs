@@ -6,8 +6,8 @@ use ruleplay_search::puzzle::Limits;
 use ruleplay_search::{duel, puzzle};
 use serde::Serialize;
 
-use super::rounds::{Pace, Runner, SECOND};
-use super::usage::Usage;
+use super::rounds::{Runner, SECOND};
+use super::usage::{Pace, Usage};
 use crate::Example;
 
 const ALLOWANCE: u64 = SECOND;

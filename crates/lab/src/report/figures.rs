@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ruleplay_core::{PassageKind, Span};
 use serde::Serialize;
 
-use super::Subject;
 use super::ladder::Ladder;
+use super::subject::Subject;
 use super::usage::Usage;
 use crate::Share;
 

@@ -4,9 +4,9 @@ use ruleplay_core::{Guess, Match, Parts, Profile, SeatSet, Status, game_seed};
 use ruleplay_search::seats::{Bot, Budget, Lineup, Players};
 use serde::Serialize;
 
-use super::Subject;
-use super::rounds::{Allowance, Pace, Runner, SECOND, STEP, Sum, add_each};
-use super::usage::Usage;
+use super::rounds::{Allowance, Runner, SECOND, STEP, Sum, add_each};
+use super::subject::Subject;
+use super::usage::{Pace, Usage};
 use crate::{Plan, Share};
 
 /// The iterations of the bots that may be on the ladder. It takes the strongest that are affordable.

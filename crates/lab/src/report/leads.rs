@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ruleplay_core::{Match, Move, Rng, Seat, Watch, game_seed};
 use serde::Serialize;
 
-use super::rounds::{Allowance, Pace, Runner, SECOND, Sum};
-use super::usage::{STAGES, Usage};
+use super::rounds::{Allowance, Runner, SECOND, Sum};
+use super::usage::{Pace, STAGES, Usage};
 use crate::{Plan, Share};
 
 const ALLOWANCE: Allowance = Allowance { cost: 3 * SECOND, games: 1_000, step: 4 };

@@ -11,22 +11,24 @@ mod ladder;
 mod leads;
 mod page;
 mod rounds;
+mod studies;
+mod subject;
 mod usage;
 
 use std::ops::RangeInclusive;
 
-use ruleplay_core::{Facts, FullGame, Parts, Source};
-use ruleplay_search::seats::Bot;
+use ruleplay_core::FullGame;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Example, Plan, Playtest, Trouble, Watcher};
-use best_play::{BestPlay, Solved};
+use crate::{Example, Plan, Playtest, Watcher};
+use best_play::Solved;
 use figures::Figures;
 pub use findings::{Finding, Level};
-use ladder::Ladder;
-use leads::Leads;
-use rounds::{Pace, Runner};
+use rounds::Runner;
+use studies::Studies;
+use subject::Subject;
+use usage::Pace;
 
 pub const EFFORTS: RangeInclusive<f64> = 0.01..=1_000.0;
 
@@ -48,73 +50,7 @@ pub struct Report {
     /// The worst first.
     pub findings: Vec<Finding>,
     #[serde(flatten)]
-    figures: Figures,
-    #[serde(flatten)]
-    ladder: Ladder,
-    leads: Option<Leads>,
-    best_play: Option<BestPlay>,
-    #[serde(skip)]
-    is_unwinnable: bool,
-    /// Whether Ctrl-C cut the studies short.
-    interrupted: bool,
-    #[serde(skip)]
-    subject: Subject,
-}
-
-/// What the page shows that a playtest's JSON has already.
-struct Subject {
-    facts: Facts,
-    source: Option<Source>,
-    parts: Parts,
-    seats: Vec<Bot>,
-    rotates: bool,
-    seed: u64,
-    cap: u32,
-    settings: Vec<(String, Value)>,
-    test: Playtest,
-    /// By problem.
-    commands: Vec<String>,
-}
-
-impl Subject {
-    /// Whether a seat's wins tell of the seat, and not of the bot in it.
-    fn seats_are_alike(&self) -> bool {
-        self.rotates || self.test.bots.len() == 1
-    }
-
-    /// Whether nobody plays against anybody.
-    fn has_one_side(&self) -> bool {
-        self.facts.players == 1 || self.test.is_co_operative()
-    }
-
-    /// Whether shared wins are more than the odd tie.
-    fn has_teams(&self) -> bool {
-        let decided = self.test.counts.decided;
-        self.test.wins.iter().sum::<u64>() - decided > decided / 4
-    }
-
-    /// `random play`, `play between mcts:100 bots`
-    fn play(&self) -> String {
-        match &self.test.bots[..] {
-            [only] if only.bot == Bot::Random => "random play".to_owned(),
-            [only] => format!("play by {}", only.bot),
-            _ => "play by these bots".to_owned(),
-        }
-    }
-
-    fn line(&self, offset: u32) -> Option<u32> {
-        self.source.as_ref().map(|source| source.line(offset))
-    }
-
-    fn message(&self, trouble: Trouble, example: &Example) -> String {
-        match (trouble, &example.explanation) {
-            (Trouble::Capped, _) => {
-                format!("still going after {}", crate::words::counted(self.cap.into(), "decision"))
-            }
-            (_, Some(explanation)) => explanation.message.clone(),
-            (_, None) => example.site.reason.replace('_', " "),
-        }
-    }
+    studies: Studies,
 }
 
 impl Report {
@@ -154,17 +90,8 @@ impl Report {
         let mut figures = Figures::new(&subject, &usage, &ladder);
         figures.first_turn_command =
             usage.quickest_win(game, plan).map(|example| command(&example));
-        let mut report = Report {
-            findings: Vec::new(),
-            figures,
-            ladder,
-            leads,
-            best_play,
-            is_unwinnable,
-            interrupted,
-            subject,
-        };
-        report.findings = findings::of(&report);
-        report
+        let studies =
+            Studies { figures, ladder, leads, best_play, is_unwinnable, interrupted, subject };
+        Report { findings: findings::of(&studies), studies }
     }
 }

@@ -2,9 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use ruleplay_core::Facts;
-
-use super::usage::Usage;
 use crate::Watcher;
 use crate::job::on_each_thread;
 
@@ -70,30 +67,6 @@ impl Runner<'_> {
             end = (affordable / allowance.step * allowance.step).min(2 * sum.games()).min(limit);
         }
         sum
-    }
-}
-
-/// What unwatched play costs in this game, judged from the watched games.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    pub decision: u64,
-    /// An iteration of a search, without its decisions.
-    pub iteration: u64,
-}
-
-impl Pace {
-    /// Compiled rules take about one unit for this many steps of the interpreter.
-    const STEPS_PER_UNIT: u64 = 16;
-
-    pub fn of(facts: &Facts, usage: &Usage) -> Pace {
-        let all = usage.slow_steps + usage.steps / Pace::STEPS_PER_UNIT;
-        let decision = 50 + all / usage.decisions.max(1);
-        let iteration = match facts {
-            Facts { hidden_information: true, .. } => 2_000,
-            Facts { chance: true, .. } => 1_000,
-            _ => 300,
-        };
-        Pace { decision, iteration }
     }
 }
 

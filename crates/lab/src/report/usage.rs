@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ruleplay_core::{
-    Coverage, Guess, Inspect, Match, Move, Notation, Parts, Profile, Seat, SeatSet, Site, Status,
-    Watch, game_seed,
+    Coverage, Facts, Guess, Inspect, Match, Move, Notation, Parts, Profile, Seat, SeatSet, Site,
+    Status, Watch, game_seed,
 };
 use ruleplay_search::seats::{Lineup, Players};
 
@@ -285,4 +285,28 @@ fn once_each(
     room.sort_unstable();
     room.dedup();
     room.iter().copied()
+}
+
+/// What unwatched play costs in this game, judged from the watched games.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub decision: u64,
+    /// An iteration of a search, without its decisions.
+    pub iteration: u64,
+}
+
+impl Pace {
+    /// Compiled rules take about one unit for this many steps of the interpreter.
+    const STEPS_PER_UNIT: u64 = 16;
+
+    pub fn of(facts: &Facts, usage: &Usage) -> Pace {
+        let all = usage.slow_steps + usage.steps / Pace::STEPS_PER_UNIT;
+        let decision = 50 + all / usage.decisions.max(1);
+        let iteration = match facts {
+            Facts { hidden_information: true, .. } => 2_000,
+            Facts { chance: true, .. } => 1_000,
+            _ => 300,
+        };
+        Pace { decision, iteration }
+    }
 }

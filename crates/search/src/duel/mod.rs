@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 use ruleplay_core::{Facts, Move, SeatResult, Solve, Status};
 
 use crate::puzzle::Limits;
-use search::{Answer, Search};
+use search::Search;
+pub use search::{Progress, Stop};
+use table::Answer;
 
 /// How often a search that has no news is asked after.
 const TICK: Duration = Duration::from_millis(50);
@@ -43,35 +45,6 @@ pub enum Verdict {
         best: Move,
     },
     Unknown(Stop),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Time,
-    Memory,
-    /// Some lines go on beyond [`MAX_DEPTH`].
-    Depth,
-    Interrupted,
-}
-
-impl Stop {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Stop::Time => "time",
-            Stop::Memory => "memory",
-            Stop::Depth => "depth",
-            Stop::Interrupted => "interrupted",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    /// How many decisions ahead the last finished pass looked.
-    pub depth: u64,
-    /// The positions searched, with repeats.
-    pub states: u64,
-    pub memory: usize,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -9,18 +9,37 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::HashMap;
 use ruleplay_core::{Move, Rng, Seat, SeatSet, Solve, Status};
 
-use super::table::{Fingerprint, Note, TranspositionTable};
-use super::{Progress, Stop};
+use super::table::{Answer, Fingerprint, Note, TranspositionTable};
 
 const STATES_PER_LOOK: u64 = 16_384;
 
-/// The kinds of no come from the surest to the least sure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Answer {
-    Yes,
-    No,
-    NoUnlessByRepeat,
-    NotWithinDepth,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Time,
+    Memory,
+    /// Some lines go on beyond [`MAX_DEPTH`](super::MAX_DEPTH).
+    Depth,
+    Interrupted,
+}
+
+impl Stop {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Stop::Time => "time",
+            Stop::Memory => "memory",
+            Stop::Depth => "depth",
+            Stop::Interrupted => "interrupted",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// How many decisions ahead the last finished pass looked.
+    pub depth: u64,
+    /// The positions searched, with repeats.
+    pub states: u64,
+    pub memory: usize,
 }
 
 pub(super) struct Search<'a, G: Solve> {

@@ -5,12 +5,19 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use super::search::Answer;
-
 const FIRST_BUCKETS: usize = 1 << 10;
 /// A search that has forgotten this many times what the table holds spends most of its time on
 /// work that it did before.
 const MOST_TURNOVERS: u64 = 8;
+
+/// The kinds of no come from the surest to the least sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Answer {
+    Yes,
+    No,
+    NoUnlessByRepeat,
+    NotWithinDepth,
+}
 
 /// 96 bits of a position's key. Two of ten billion positions share them in under one search in a
 /// billion.

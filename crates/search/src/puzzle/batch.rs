@@ -5,9 +5,8 @@ use std::sync::atomic::Ordering;
 
 use ruleplay_core::{Move, Solve, Status};
 
-use super::no_chance;
 use super::pages::Place;
-use super::search::{Node, Problem, Queue};
+use super::problem::{Node, Problem, Queue, no_chance};
 use super::seen::{self, SHARDS, Shard};
 use super::trail::Trail;
 

@@ -11,10 +11,10 @@ use ruleplay_core::{Goal, Move, Solve};
 
 use super::batch::{Batch, Edge, Receipt, deliver};
 use super::packing::Packer;
-use super::pages::Place;
+use super::problem::{Node, Problem, Queue};
+use super::result::{Progress, Stop, Verdict};
 use super::seen::{self, SHARDS, Shard};
 use super::trail::Trail;
-use super::{Progress, Stop, Verdict};
 
 /// The weight of children that a batch aims at: enough to pay for handing it to a thread, and
 /// little enough to stay in that thread's cache.
@@ -27,49 +27,6 @@ const STORED_BYTES_PER_BATCH: usize = 64 * BATCH_BYTES;
 
 /// About what an allocator adds to each block.
 const ALLOCATION_OVERHEAD: usize = 16;
-
-/// What all threads read and none changes.
-pub(super) struct Problem<'a, G: Solve> {
-    pub game: &'a G,
-    pub goal: &'a Goal,
-    pub start: G::State,
-    pub halt: &'a AtomicBool,
-    /// What a state takes while it is in the queue.
-    pub bytes_per_node: usize,
-    packer: Option<Packer>,
-}
-
-impl<G: Solve> Problem<'_, G> {
-    /// The form in which a key is stored.
-    #[inline]
-    pub fn packed<'k>(&self, key: &'k [u8], buffer: &'k mut Vec<u8>) -> &'k [u8] {
-        let Some(packer) = &self.packer else { return key };
-        packer.pack(key, buffer);
-        buffer
-    }
-
-    #[inline]
-    pub fn unpacked<'k>(&self, stored: &'k [u8], buffer: &'k mut Vec<u8>) -> &'k [u8] {
-        let Some(packer) = &self.packer else { return stored };
-        packer.unpack(stored, buffer);
-        buffer
-    }
-}
-
-/// Where a state's key is stored.
-#[derive(Clone, Copy)]
-#[repr(C, packed)]
-pub(super) struct Node {
-    pub shard: u8,
-    pub place: Place,
-}
-
-/// The states that wait to be expanded.
-pub(super) struct Queue<G: Solve> {
-    pub nodes: VecDeque<Node>,
-    /// One for each node, or none at all if the game can unpack a key.
-    pub states: VecDeque<G::State>,
-}
 
 pub(super) struct Search<'a, G: Solve> {
     problem: Problem<'a, G>,

@@ -12,8 +12,8 @@ use crate::games::{any_match, preview};
 use crate::library::Prepared;
 use crate::outbox::Outbox;
 use crate::protocol::{Answer, Code, Refusal, Request, Setup};
-use crate::registry::{Registry, RoomHandle, Services};
-use crate::reports;
+use crate::registry::{Registry, RoomHandle};
+use crate::services::Services;
 use crate::table::{Table, VisitorId};
 use crate::task::Task;
 use crate::token::Token;
@@ -39,7 +39,10 @@ impl Client {
                 return self.start_task(id, async move |it| find_hint(&services, visit?, it).await);
             }
             Request::Report { setup } => {
-                return self.start_task(id, |task| reports::run(services, setup, task));
+                let limits = (services.limits.report_time, services.budget.report_threads);
+                return self.start_task(id, async move |task| {
+                    services.reports.run(services.library(), limits, setup, task).await
+                });
             }
             Request::Cancel {} => {
                 self.task

@@ -4,6 +4,7 @@ mod downloads;
 mod guard;
 mod listener;
 mod page;
+mod site;
 
 use std::sync::Arc;
 
@@ -12,29 +13,19 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Router, middleware};
-use tokio::sync::Semaphore;
 
 pub use guard::Hosts;
 pub use listener::accept;
+pub use site::Site;
 
 use crate::connection;
 use crate::limits::MESSAGE_BYTES;
 use crate::protocol::{Code, Refusal};
-use crate::registry::Registry;
 
 /// Most requests are tiny, and the default of 128 KiB for each socket would be most of our memory.
 const READ_BUFFER_BYTES: usize = 1 << 10;
 
-pub struct Site {
-    pub registry: Arc<Registry>,
-    pub hosts: Hosts,
-    /// Where other machines reach the server, if they can.
-    pub address: Option<String>,
-    pub sockets: Semaphore,
-}
-
-pub fn routes(site: Site) -> Router {
-    let site = Arc::new(site);
+pub fn routes(site: Site, hosts: Hosts) -> Router {
     Router::new()
         .route("/", get(page::index))
         .route("/t/{table}", get(page::index))
@@ -44,8 +35,8 @@ pub fn routes(site: Site) -> Router {
         .route("/api/v1/tables/{table}/game.gif", get(downloads::gif))
         .route("/api/v1/reports/{report}", get(downloads::report))
         .fallback(async || Code::NotFound.because("there is nothing at this address"))
-        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard::guard))
-        .with_state(site)
+        .layer(middleware::from_fn_with_state(Arc::new(hosts), guard::guard))
+        .with_state(Arc::new(site))
 }
 
 async fn socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -> Response {

@@ -2,8 +2,8 @@
 
 use ruleplay_core::SeatResult;
 
-use super::{Finding, Level};
-use crate::report::Report;
+use super::finding::{Finding, Level};
+use crate::report::studies::Studies;
 use crate::words::{counted, number};
 use crate::{Counts, Share};
 
@@ -11,8 +11,8 @@ use crate::{Counts, Share};
 const FAVOURED: f64 = 1.1;
 const DOMINANT: f64 = 1.5;
 
-pub(super) fn first_turn(report: &Report) -> Option<Finding> {
-    let (wins, facts) = (report.figures.first_turn_wins, &report.subject.facts);
+pub(super) fn first_turn(studies: &Studies) -> Option<Finding> {
+    let (wins, facts) = (studies.figures.first_turn_wins, &studies.subject.facts);
     let games = format!("{} of {}", number(wins.count), counted(wins.total, "watched game"));
     // Without chance, what happened once can be done every time.
     let (level, text) = match wins.interval().0 {
@@ -37,12 +37,12 @@ pub(super) fn first_turn(report: &Report) -> Option<Finding> {
     Some(Finding::new(level, "first_move_win", text))
 }
 
-pub(super) fn best_play(report: &Report) -> Option<Finding> {
-    if report.is_unwinnable {
+pub(super) fn best_play(studies: &Studies) -> Option<Finding> {
+    if studies.is_unwinnable {
         let text = "The game cannot be won, whatever the players do.";
         return Some(Finding::new(Level::Alarm, "unwinnable", text.to_owned()));
     }
-    let solved = report.best_play.as_ref()?;
+    let solved = studies.best_play.as_ref()?;
     if let Some(length) = solved.together {
         let (moves, best) = (counted(length as u64, "move"), &solved.best);
         let text = format!("All can win together in {moves}, starting with {best}.");
@@ -67,8 +67,8 @@ pub(super) fn best_play(report: &Report) -> Option<Finding> {
     Some(Finding::new(level, kind, text))
 }
 
-pub(super) fn seats(report: &Report) -> Vec<Finding> {
-    let (subject, test) = (&report.subject, &report.subject.test);
+pub(super) fn seats(studies: &Studies) -> Vec<Finding> {
+    let (subject, test) = (&studies.subject, &studies.subject.test);
     let wins: Vec<_> = test.wins.iter().map(|&won| test.share(won)).collect();
     if let [only] = wins[..] {
         let text = format!("In {}, {} of games are won.", subject.play(), only.in_words());
@@ -85,11 +85,11 @@ pub(super) fn seats(report: &Report) -> Vec<Finding> {
         let text = "The seats have different bots, so their wins do not show whether they are fair; --rotate does.";
         findings.push(Finding::new(Level::Note, "seats_unknown", text.to_owned()));
     }
-    if let Some(bots) = &report.ladder.self_play {
+    if let Some(bots) = &studies.ladder.self_play {
         findings.extend(judge(&bots.wins, bots.decided, &format!("play by {}", bots.bot)));
     }
     // An edge that best play takes away is no flaw of the rules.
-    if report.best_play.as_ref().is_some_and(|it| it.result == SeatResult::Draw) {
+    if studies.best_play.as_ref().is_some_and(|it| it.result == SeatResult::Draw) {
         findings.iter_mut().for_each(|finding| finding.level = Level::Note);
     }
     findings
@@ -129,11 +129,11 @@ fn judge(wins: &[Share], decided: u64, play: &str) -> Option<Finding> {
     Some(Finding::new(level, kind, text))
 }
 
-pub(super) fn draws(report: &Report) -> Vec<Finding> {
-    let (subject, test) = (&report.subject, &report.subject.test);
+pub(super) fn draws(studies: &Studies) -> Vec<Finding> {
+    let (subject, test) = (&studies.subject, &studies.subject.test);
     let Counts { draws, lost, decided, .. } = test.counts;
     let played = (test.share(draws + lost), test.games - draws - lost - decided, subject.play());
-    let bots = report.ladder.self_play.as_ref();
+    let bots = studies.ladder.self_play.as_ref();
     let bots = bots.map(|it| (it.draws, it.unfinished.count, format!("play by {}", it.bot)));
     let drawish = [played].into_iter().chain(bots).filter(|(draws, ..)| draws.interval().0 > 0.5);
     let findings = drawish.filter(|_| !subject.has_one_side()).map(|(draws, unfinished, play)| {

@@ -5,67 +5,27 @@
 //! with many cards does not raise an alarm by luck.
 
 mod balance;
+mod finding;
 mod parts;
 mod skill;
 
-use serde::Serialize;
-
-use super::Report;
+use super::studies::Studies;
 use crate::words::counted;
 use crate::{Trouble, idle_in_words};
+pub use finding::{Finding, Level};
 
-/// The worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// The game is broken.
-    Alarm,
-    /// Likely not what was meant.
-    Warning,
-    Note,
-}
-
-impl Level {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Level::Alarm => "alarm",
-            Level::Warning => "warning",
-            Level::Note => "note",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Finding {
-    pub level: Level,
-    /// A documented code.
-    pub kind: &'static str,
-    /// It may hold any text from the rules.
-    pub text: String,
-    pub line: Option<u32>,
-}
-
-impl Finding {
-    fn new(level: Level, kind: &'static str, text: String) -> Finding {
-        Finding { level, kind, text, line: None }
-    }
-}
-
-/// Of one kind, so many are given a sentence each.
-const MOST_OF_A_KIND: usize = 8;
-
-pub(super) fn of(report: &Report) -> Vec<Finding> {
-    let mut findings = problems(report);
-    findings.extend(parts::winning_choices(report));
-    findings.extend(balance::first_turn(report));
-    findings.extend(balance::best_play(report));
-    findings.extend(parts::dead_rules(report));
-    findings.extend(balance::seats(report));
-    findings.extend(balance::draws(report));
-    findings.extend(skill::skill(report));
-    findings.extend(parts::unused(report));
-    findings.extend(skill::leads(report));
-    if report.interrupted {
+pub(super) fn of(studies: &Studies) -> Vec<Finding> {
+    let mut findings = problems(studies);
+    findings.extend(parts::winning_choices(studies));
+    findings.extend(balance::first_turn(studies));
+    findings.extend(balance::best_play(studies));
+    findings.extend(parts::dead_rules(studies));
+    findings.extend(balance::seats(studies));
+    findings.extend(balance::draws(studies));
+    findings.extend(skill::skill(studies));
+    findings.extend(parts::unused(studies));
+    findings.extend(skill::leads(studies));
+    if studies.interrupted {
         let text = "The report was interrupted, so it rests on fewer games and lacks some parts.";
         findings.insert(0, Finding::new(Level::Warning, "interrupted", text.to_owned()));
     }
@@ -73,8 +33,8 @@ pub(super) fn of(report: &Report) -> Vec<Finding> {
     findings
 }
 
-fn problems(report: &Report) -> Vec<Finding> {
-    let (subject, test) = (&report.subject, &report.subject.test);
+fn problems(studies: &Studies) -> Vec<Finding> {
+    let (subject, test) = (&studies.subject, &studies.subject.test);
     let mut findings = Vec::new();
     for problem in test.problems.iter().filter(|it| it.trouble != Trouble::Capped) {
         let verb = if problem.trouble == Trouble::Fault { "faulted" } else { "got stuck" };

@@ -1,9 +1,9 @@
 //! The rules, cards and fields that do too much or nothing.
 
-use super::{Finding, Level, MOST_OF_A_KIND};
+use super::finding::{Finding, Level, MOST_OF_A_KIND};
 use crate::Share;
-use crate::report::Report;
 use crate::report::figures::ChoiceRow;
+use crate::report::studies::Studies;
 use crate::words::{counted, number, rounded_percent, some_of};
 
 /// A card "always" wins from this share up. The rest is left for draws and for other ways to win.
@@ -12,8 +12,8 @@ const ALWAYS: f64 = 0.98;
 const MARGIN: f64 = 0.15;
 const NAMES_IN_A_SENTENCE: usize = 5;
 
-pub(super) fn dead_rules(report: &Report) -> Vec<Finding> {
-    let (dead, games) = (&report.figures.never_ran, counted(report.figures.never_ran_in, "game"));
+pub(super) fn dead_rules(studies: &Studies) -> Vec<Finding> {
+    let (dead, games) = (&studies.figures.never_ran, counted(studies.figures.never_ran_in, "game"));
     let (told, rest) = dead.split_at(dead.len().min(MOST_OF_A_KIND));
     let each = told.iter().map(|passage| {
         let text = format!("The {} at line {} never ran in {games}.", passage.kind, passage.line);
@@ -27,8 +27,8 @@ pub(super) fn dead_rules(report: &Report) -> Vec<Finding> {
     each.chain(more).collect()
 }
 
-pub(super) fn winning_choices(report: &Report) -> Vec<Finding> {
-    let (choices, usual) = (&report.figures.choices, report.figures.seat_wins.fraction());
+pub(super) fn winning_choices(studies: &Studies) -> Vec<Finding> {
+    let (choices, usual) = (&studies.figures.choices, studies.figures.seat_wins.fraction());
     let at_least = |share: Share| Share::among(share.fraction(), share.total, 3 * choices.len()).0;
     let is_sure = |share: Share| share.fraction() >= ALWAYS && at_least(share) > usual + MARGIN;
     let (mut findings, mut others) = (Vec::new(), Vec::new());
@@ -71,8 +71,8 @@ fn title(choice: &ChoiceRow) -> String {
     }
 }
 
-pub(super) fn unused(report: &Report) -> Vec<Finding> {
-    let figures = &report.figures;
+pub(super) fn unused(studies: &Studies) -> Vec<Finding> {
+    let figures = &studies.figures;
     let games = counted(figures.watched_games, "game");
     let cards = || figures.choices.iter().filter(|choice| choice.card);
     let choices_where = |wanted: &dyn Fn(&ChoiceRow) -> bool| -> Vec<_> {

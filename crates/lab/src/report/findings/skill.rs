@@ -1,7 +1,7 @@
 //! Whether good play pays, and for how long a game stays open.
 
-use super::{Finding, Level};
-use crate::report::Report;
+use super::finding::{Finding, Level};
+use crate::report::studies::Studies;
 use crate::words::{counted, rounded_percent};
 
 /// A bot that surely wins less than this much more than random play hardly gains by thinking.
@@ -10,8 +10,8 @@ const SLIGHT: f64 = 0.1;
 const FAIR_TRIAL: u32 = 64;
 const ENOUGH_GAMES: u64 = 30;
 
-pub(super) fn skill(report: &Report) -> Vec<Finding> {
-    let (forced, rungs) = (report.figures.forced, &report.ladder.rungs);
+pub(super) fn skill(studies: &Studies) -> Vec<Finding> {
+    let (forced, rungs) = (studies.figures.forced, &studies.ladder.rungs);
     if forced.total > 0 && forced.count == forced.total {
         let text = format!(
             "There is nothing to decide: each of {} had one legal move.",
@@ -25,13 +25,13 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
     let Some(top) = bots.max_by_key(|rung| rung.wins.total >= ENOUGH_GAMES) else {
         let text = "The game is too slow for bots at this effort, so skill was not measured; a higher --effort may do.";
         let finding = Finding::new(Level::Note, "skill_unknown", text.to_owned());
-        return (!report.interrupted).then_some(finding).into_iter().collect();
+        return (!studies.interrupted).then_some(finding).into_iter().collect();
     };
-    let against = match (&top.against, report.subject.facts.players) {
+    let against = match (&top.against, studies.subject.facts.players) {
         (None, 1) => "",
         (None, _) => " when it has every seat",
         // Some of those are on its side.
-        _ if 2 * top.shared.count > top.wins.count || report.subject.has_teams() => {
+        _ if 2 * top.shared.count > top.wins.count || studies.subject.has_teams() => {
             " among random seats"
         }
         _ => " against random seats",
@@ -61,7 +61,7 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
     }];
     if let Some(step) = rungs.iter().rfind(|rung| !rung.is_against_random)
         && let Some(weaker) = &step.against
-        && step.wins.interval().0 > random_high.max(1.0 / report.subject.facts.players as f64)
+        && step.wins.interval().0 > random_high.max(1.0 / studies.subject.facts.players as f64)
         && step.wins.interval().0 > step.rivals_win
         && 2 * step.shared.count < step.wins.count
     {
@@ -75,8 +75,8 @@ pub(super) fn skill(report: &Report) -> Vec<Finding> {
     findings
 }
 
-pub(super) fn leads(report: &Report) -> Option<Finding> {
-    let leads = report.leads.as_ref()?;
+pub(super) fn leads(studies: &Studies) -> Option<Finding> {
+    let leads = studies.leads.as_ref()?;
     let when = match leads.median_settled {
         0.0 => "the winner has it from the start".to_owned(),
         1.0 => "the winner takes it for good only in the last moves".to_owned(),

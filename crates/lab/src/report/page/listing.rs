@@ -2,16 +2,16 @@
 
 use super::blocks::{Block, Line, Piece};
 use super::parts::per_game;
-use crate::report::Report;
 use crate::report::figures::ActionRuns;
+use crate::report::studies::Studies;
 use crate::words::counted;
 
 /// The runs per game from which each darker shade starts.
 const SHADES: [f64; 4] = [0.01, 0.5, 5.0, 50.0];
 
-pub(super) fn blocks(report: &Report) -> Vec<Block> {
-    let figures = &report.figures;
-    let Some(source) = report.subject.source.as_ref().filter(|_| !figures.actions.is_empty())
+pub(super) fn blocks(studies: &Studies) -> Vec<Block> {
+    let figures = &studies.figures;
+    let Some(source) = studies.subject.source.as_ref().filter(|_| !figures.actions.is_empty())
     else {
         return Vec::new();
     };

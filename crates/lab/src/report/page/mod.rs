@@ -28,22 +28,23 @@ struct Page<'a> {
 impl Report {
     /// `sweep` may be empty.
     pub fn page(&self, sweep: &[SweepRow]) -> String {
+        let studies = &self.studies;
         let sections = [
-            ("problems", "Where it breaks", outcomes::problems(self)),
+            ("problems", "Where it breaks", outcomes::problems(studies)),
             ("sweep", "Settings", sweep::blocks(sweep)),
-            ("wins", "Who wins", outcomes::wins(self)),
-            ("length", "Length and choice", outcomes::length(self)),
-            ("skill", "Skill against luck", outcomes::skill(self)),
-            ("lead", "The lead", outcomes::leads(self)),
-            ("choices", "Cards and choices", parts::choices(self)),
-            ("fields", "Fields", parts::fields(self)),
-            ("rules", "The rules", listing::blocks(self)),
+            ("wins", "Who wins", outcomes::wins(studies)),
+            ("length", "Length and choice", outcomes::length(studies)),
+            ("skill", "Skill against luck", outcomes::skill(studies)),
+            ("lead", "The lead", outcomes::leads(studies)),
+            ("choices", "Cards and choices", parts::choices(studies)),
+            ("fields", "Fields", parts::fields(studies)),
+            ("rules", "The rules", listing::blocks(studies)),
         ];
         let sections = sections.into_iter().filter(|(.., blocks)| !blocks.is_empty());
         let sections: Vec<_> =
             sections.map(|(id, title, blocks)| Section { id, title, blocks }).collect();
         let page = Page {
-            name: &self.subject.facts.name,
+            name: &self.studies.subject.facts.name,
             summary: self.summary(),
             findings: &self.findings,
             has_listing: sections.iter().any(|section| section.id == "rules"),
@@ -54,7 +55,7 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let subject = &self.subject;
+        let subject = &self.studies.subject;
         let seats = match &subject.test.bots[..] {
             [only] => counted(subject.seats.len() as u64, &format!("{} player", only.bot)),
             _ => listed(&subject.seats.iter().map(ToString::to_string).collect::<Vec<_>>()),

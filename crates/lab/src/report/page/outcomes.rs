@@ -1,14 +1,14 @@
 //! The sections on how games go and end.
 
 use super::blocks::{Bar, Block, Columns, HtmlTable, Row};
-use crate::report::Report;
 use crate::report::figures::Bin;
+use crate::report::studies::Studies;
 use crate::report::usage::STAGES;
 use crate::words::{counted, number, rounded_percent};
 use crate::{IDLE_HINT, idle_in_words};
 
-pub(super) fn problems(report: &Report) -> Vec<Block> {
-    let (subject, mut blocks) = (&report.subject, Vec::new());
+pub(super) fn problems(studies: &Studies) -> Vec<Block> {
+    let (subject, mut blocks) = (&studies.subject, Vec::new());
     for (problem, command) in subject.test.problems.iter().zip(&subject.commands) {
         let place = problem.site.line.map(|line| format!(" at line {line}")).unwrap_or_default();
         let kind = ["Fault", "Stuck", "Capped"][problem.trouble as usize];
@@ -30,7 +30,7 @@ pub(super) fn problems(report: &Report) -> Vec<Block> {
             Block::Text(format!("Hint: {}.", IDLE_HINT.replace('`', ""))),
         ]);
     }
-    if let Some(command) = &report.figures.first_turn_command {
+    if let Some(command) = &studies.figures.first_turn_command {
         blocks.extend([
             Block::Heading("Won before anyone else has moved".to_owned()),
             Block::Command("The shortest such game:".to_owned(), command.clone()),
@@ -39,8 +39,8 @@ pub(super) fn problems(report: &Report) -> Vec<Block> {
     blocks
 }
 
-pub(super) fn wins(report: &Report) -> Vec<Block> {
-    let (subject, test, figures) = (&report.subject, &report.subject.test, &report.figures);
+pub(super) fn wins(studies: &Studies) -> Vec<Block> {
+    let (subject, test, figures) = (&studies.subject, &studies.subject.test, &studies.figures);
     let (counts, players) = (test.counts, test.wins.len());
     let even = test.share(test.wins.iter().sum()).fraction() / players as f64;
     let seat = |(seat, &won): (usize, &u64)| {
@@ -83,7 +83,7 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
     } else if test.bots.len() > 1 {
         blocks.push(Block::Text("The bots share results, so they are not compared.".to_owned()));
     }
-    if let Some(bots) = &report.ladder.self_play {
+    if let Some(bots) = &studies.ladder.self_play {
         let even = bots.wins.iter().map(|it| it.fraction()).sum::<f64>() / players as f64;
         let seats = (1..)
             .zip(&bots.wins)
@@ -128,15 +128,15 @@ pub(super) fn wins(report: &Report) -> Vec<Block> {
     blocks
 }
 
-pub(super) fn length(report: &Report) -> Vec<Block> {
-    let (lengths, figures) = (&report.subject.test.lengths, &report.figures);
+pub(super) fn length(studies: &Studies) -> Vec<Block> {
+    let (lengths, figures) = (&studies.subject.test.lengths, &studies.figures);
     let [shortest, median, longest] =
         [lengths.shortest(), lengths.median(), lengths.longest()].map(|it| number(it.into()));
     let mut text = format!(
         "A game lasts {:.1} decisions on average: the shortest {shortest}, the median {median}, the longest {longest}.",
         lengths.mean()
     );
-    if report.subject.test.counts.capped > 0 {
+    if studies.subject.test.counts.capped > 0 {
         text += " A capped game counts as far as it went.";
     }
     let mut charts =
@@ -167,12 +167,12 @@ fn over_a_game(title: &str, top: String, columns: impl Iterator<Item = (f64, Str
     Block::Columns(Columns { title: title.to_owned(), top, axis, columns: columns.collect() })
 }
 
-pub(super) fn skill(report: &Report) -> Vec<Block> {
-    let rungs = &report.ladder.rungs;
+pub(super) fn skill(studies: &Studies) -> Vec<Block> {
+    let rungs = &studies.ladder.rungs;
     let [random, _, ..] = &rungs[..] else { return Vec::new() };
     let method = match random.against {
         Some(_) => "One bot takes each seat in turn.",
-        None if report.subject.facts.players > 1 => "Each bot plays all the seats, as a team.",
+        None if studies.subject.facts.players > 1 => "Each bot plays all the seats, as a team.",
         None => "Each bot plays alone.",
     };
     let mut blocks = vec![Block::Text(format!(
@@ -207,8 +207,8 @@ pub(super) fn skill(report: &Report) -> Vec<Block> {
     blocks
 }
 
-pub(super) fn leads(report: &Report) -> Vec<Block> {
-    let Some(leads) = &report.leads else { return Vec::new() };
+pub(super) fn leads(studies: &Studies) -> Vec<Block> {
+    let Some(leads) = &studies.leads else { return Vec::new() };
     let method = format!(
         "In {} with one winner, positions were judged by playing them out at random. The leader is whoever clearly wins most of those playouts.",
         counted(leads.games, "game")

@@ -4,16 +4,16 @@ use ruleplay_core::{PlotShape, Spot};
 
 use super::blocks::{Bar, Block, Board, Chip, HtmlTable, Row};
 use crate::Share;
-use crate::report::Report;
 use crate::report::figures::{ChoiceRow, FieldRow};
+use crate::report::studies::Studies;
 use crate::words::{counted, number, rounded_percent};
 
 /// More would make the page slow to open. The JSON has them all.
 const MOST_ROWS: usize = 1_000;
 const MOST_FIELDS: usize = 5_000;
 
-pub(super) fn choices(report: &Report) -> Vec<Block> {
-    let (figures, mut blocks) = (&report.figures, Vec::new());
+pub(super) fn choices(studies: &Studies) -> Vec<Block> {
+    let (figures, mut blocks) = (&studies.figures, Vec::new());
     let usual = figures.seat_wins.fraction();
     let (offered, dealt): (Vec<_>, Vec<_>) = figures.choices.iter().partition(|it| it.offered > 0);
     let (cards, named): (Vec<_>, Vec<_>) = offered.into_iter().partition(|it| it.card);
@@ -58,8 +58,8 @@ pub(super) fn choices(report: &Report) -> Vec<Block> {
     blocks
 }
 
-pub(super) fn fields(report: &Report) -> Vec<Block> {
-    let (figures, parts) = (&report.figures, &report.subject.parts);
+pub(super) fn fields(studies: &Studies) -> Vec<Block> {
+    let (figures, parts) = (&studies.figures, &studies.subject.parts);
     let most = figures.fields.iter().map(|field| field.uses).max().unwrap_or(0);
     if most == 0 {
         return Vec::new();

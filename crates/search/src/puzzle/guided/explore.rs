@@ -8,7 +8,7 @@ use ruleplay_core::{Move, Solve, Status};
 use super::frontier::{Frontier, Lead};
 use super::store::Store;
 use super::{GuidedSearch, Stop};
-use crate::puzzle::no_chance;
+use crate::puzzle::problem::no_chance;
 
 /// Where many things walk at once, a walk has no end of positions. Beyond this they are queued.
 const LONGEST_WALK: usize = 300;

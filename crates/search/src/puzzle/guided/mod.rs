@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Goal, Guide, Move, Solve};
 
-use super::{Limits, Progress, PuzzleResult, SolveError, Stop, Verdict, breadth_first};
+use super::breadth_first::breadth_first;
+use super::result::{Limits, Progress, PuzzleResult, SolveError, Stop, Verdict};
 
 /// The memory of each breadth-first search, and the positions of the best-first one after it.
 const TRIES: [(usize, u64); 2] = [(4 << 20, 200_000), (48 << 20, u64::MAX)];

@@ -7,7 +7,7 @@ use ruleplay_core::{Move, Solve, Status};
 
 use super::store::{NodeId, Store};
 use super::{GuidedSearch, Stop};
-use crate::puzzle::no_chance;
+use crate::puzzle::problem::no_chance;
 
 const GOAL: NodeId = NodeId::MAX;
 /// Of a line, runs of up to this many moves are tried without.

@@ -8,6 +8,7 @@
 //! - With secrets, a node is an information set: the mover's own last edge, and what they now see.
 //!   Its edges are the moves as that seat sees them, so nobody's plan rests on another's secret.
 
+mod payoff;
 mod timer;
 mod tree;
 
@@ -18,6 +19,7 @@ use foldhash::quality::FixedState;
 use ruleplay_core::{Guess, Move, Results, Rng, Seat, Status};
 
 use super::{Budget, Halt};
+use payoff::Payoff;
 use timer::Timer;
 use tree::{EdgeId, NodeId, Tree};
 
@@ -235,40 +237,4 @@ impl<State> Mcts<State> {
 #[inline]
 fn has_fixed_moves<G: Guess>(game: &G) -> bool {
     !game.facts().chance && !game.facts().hidden_information
-}
-
-/// What the end of an iteration is worth to each seat, from 0 to 1.
-struct Payoff {
-    results: Results,
-    win: f32,
-    draw: f32,
-    loss: f32,
-}
-
-impl Payoff {
-    fn sure(results: Results, players: usize) -> Payoff {
-        Payoff::after(Some(results), 0, players)
-    }
-
-    /// A far end counts a little nearer to even, so that a winner makes haste. In a puzzle, haste
-    /// is most of what tells one move from another.
-    #[inline]
-    fn after(results: Option<Results>, decisions: u32, players: usize) -> Payoff {
-        let even = 1.0 / players.max(2) as f32;
-        let Some(results) = results else {
-            return Payoff { results: Results::default(), win: even, draw: even, loss: even };
-        };
-        let haste = if players == 1 { 0.8 } else { 0.02 };
-        let weight = 1.0 - haste * decisions as f32 / (decisions + 32) as f32;
-        let worth = |reward: f32| even + (reward - even) * weight;
-        let draw = worth(1.0 / results.drawers.len().max(2) as f32);
-        Payoff { results, win: worth(1.0), draw, loss: worth(0.0) }
-    }
-
-    #[inline]
-    fn of(&self, seat: Seat) -> f32 {
-        let (won, drew) =
-            (self.results.winners.contains(seat), self.results.drawers.contains(seat));
-        [self.loss, self.win, self.draw, self.win][usize::from(won) | usize::from(drew) << 1]
-    }
 }

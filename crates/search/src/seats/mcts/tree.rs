@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use ruleplay_core::{Results, Rng, Seat, SeatResult};
 
-use super::Payoff;
+use super::payoff::Payoff;
 
 /// How much a little-tried move is favoured, for rewards from 0 to 1.
 const EXPLORATION: f32 = 0.7;
