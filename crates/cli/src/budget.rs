@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use bytesize::{ByteSize, GB, MB};
-use ruleplay_search::puzzle::Limits;
+use ruleplay_search::duel::MAX_DEPTH;
+use ruleplay_search::puzzle::{Limits, Stop};
 use ruleplay_search::threads::{BYTES_PER_THREAD, address_space_cap};
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::diagnostics;
-use crate::words::bytes;
+use crate::words::{bytes, number};
 
 /// The default, on a machine that has twice as much free.
 const USUAL_MEMORY: u64 = 4 * GB;
@@ -36,6 +37,18 @@ impl BudgetArgs {
         // A system may find more memory than is free, but never more than a cap allows.
         let memory = memory.min(memory_under_cap(threads).unwrap_or(memory));
         Limits { threads, memory: memory.try_into().unwrap_or(usize::MAX), time: self.time }
+    }
+}
+
+pub fn why_it_stopped(stop: Stop, limits: Limits) -> String {
+    let (memory, depth) = (bytes(limits.memory as u64), number(MAX_DEPTH.into()));
+    match stop {
+        Stop::Time => "The search ran out of time; a higher `--time` takes it deeper.".into(),
+        Stop::Memory => {
+            format!("The search filled its {memory}; a higher `--memory` takes it deeper.")
+        }
+        Stop::Depth => format!("Some lines of play go on beyond {depth} decisions."),
+        Stop::Interrupted => "The search was interrupted.".into(),
     }
 }
 

@@ -5,12 +5,13 @@ use std::time::Duration;
 use console::style;
 use ruleplay_core::{FullGame, Seat, SeatResult, Sharing, printable};
 use ruleplay_lab::Example;
-use ruleplay_search::duel::{self, MAX_DEPTH, Stop, Verdict};
+use ruleplay_search::duel::{self, Verdict};
 use ruleplay_search::puzzle::Limits;
 use serde_json::{Value, json};
 
+use crate::budget::why_it_stopped;
 use crate::examples::Examples;
-use crate::words::{bytes, counted, number, time};
+use crate::words::{bytes, counted, time};
 
 pub struct DuelOutput<'a, G> {
     pub examples: Examples<'a, G>,
@@ -68,7 +69,10 @@ impl<G: FullGame> DuelOutput<'_, G> {
             }
             Verdict::Unknown(stop) => {
                 let depth = counted(progress.depth, "decision");
-                (format!("Unknown: a look {depth} ahead found no forced win."), self.why(stop))
+                (
+                    format!("Unknown: a look {depth} ahead found no forced win."),
+                    why_it_stopped(stop, self.limits),
+                )
             }
         };
         let (states, memory) =
@@ -76,19 +80,5 @@ impl<G: FullGame> DuelOutput<'_, G> {
         let effort = style(format!("{states} in {} ({memory})", time(self.elapsed))).dim();
         let fault = self.fault.as_ref().map(|fault| self.examples.to_text("fault", fault));
         format!("{}\n{details}\n\n{effort}\n{}", style(headline).bold(), fault.unwrap_or_default())
-    }
-
-    fn why(&self, stop: Stop) -> String {
-        match stop {
-            Stop::Time => "The search ran out of time; a higher `--time` takes it deeper.".into(),
-            Stop::Memory => format!(
-                "The search outgrew its {}; a higher `--memory` takes it deeper.",
-                bytes(self.limits.memory as u64)
-            ),
-            Stop::Depth => {
-                format!("Some lines of play go on beyond {} decisions.", number(MAX_DEPTH.into()))
-            }
-            Stop::Interrupted => "The search was interrupted.".into(),
-        }
     }
 }

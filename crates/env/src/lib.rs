@@ -1,4 +1,4 @@
-//! Any game as an spec: numbered actions, observations, rewards, and batches of games.
+//! Any game as an environment: numbered actions, observations, rewards, and batches of games.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 

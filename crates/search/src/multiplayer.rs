@@ -23,7 +23,7 @@ pub enum Found {
 
 #[derive(Clone, Copy)]
 pub enum Progress {
-    Duel(duel::Progress),
+    Duel(puzzle::Progress),
     Team(puzzle::Progress),
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ruleplay_baba::simple::{Level, State};
-use ruleplay_core::{Game, Goal, Notation, Rng, SeatResult, Source};
+use ruleplay_core::{Game, Goal, Match, Notation, Rng, SeatResult, Source};
 use ruleplay_search::puzzle::{self, Limits, PuzzleResult, Verdict};
 use serde_json::Value;
 
@@ -52,16 +52,10 @@ pub fn standard() -> Level {
 
 /// The last state, and how many moves were played before the game ended.
 pub fn play(level: &Level, moves: &str) -> (State, usize) {
-    let mut chance = Rng::chance(0);
-    let (mut state, mut played) = (level.start(&mut chance), 0);
-    for name in level.split_moves(moves) {
-        if state.ending().is_none() {
-            let mv = level.parse_move(&state, name).unwrap();
-            level.apply(&mut state, mv, &mut chance);
-            played += 1;
-        }
-    }
-    (state, played)
+    let mut play = Match::new(level, 0);
+    let played = play.apply_named(level.split_moves(moves));
+    assert!(played.is_ok() || play.state().ending().is_some(), "{played:?}");
+    (play.state().clone(), play.moves().len())
 }
 
 pub fn standing(level: &Level, state: &State) -> Standing {

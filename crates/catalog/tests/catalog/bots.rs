@@ -6,8 +6,8 @@ use std::time::Instant;
 use ruleplay_catalog::{AnyGame, Engine, Format, Input, Messages, Options, bundled, with_game};
 use ruleplay_core::{FullGame, Game, Match, Rng, SeatResult, Status, random_move};
 use ruleplay_lab::{Plan, Unwatched, playtest};
-use ruleplay_search::duel::{self, Stop, Verdict};
-use ruleplay_search::puzzle::Limits;
+use ruleplay_search::duel::{self, Verdict};
+use ruleplay_search::puzzle::{Limits, Stop};
 use ruleplay_search::seats::{Bot, Halt, Lineup, Players, Searcher};
 
 use crate::{open, said};

@@ -15,11 +15,11 @@ use ruleplay_core::{
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::duel;
 use ruleplay_search::multiplayer::{self, Found};
-use ruleplay_search::puzzle::{self, Limits, Stop, Verdict};
+use ruleplay_search::puzzle::{self, Limits, Verdict};
 use serde_json::{Value, json};
 
 use crate::attempt::Attempt;
-use crate::budget::BudgetArgs;
+use crate::budget::{BudgetArgs, why_it_stopped};
 use crate::diagnostics;
 use crate::examples::Examples;
 use crate::failure::Failure;
@@ -365,7 +365,10 @@ impl<G: FullGame> PuzzleOutput<'_, G> {
             }
             Verdict::Unknown(stop) => {
                 let depth = counted(progress.depth, "move");
-                (format!("Unknown: there is no {goal} in {depth} or fewer."), self.why(*stop))
+                (
+                    format!("Unknown: there is no {goal} in {depth} or fewer."),
+                    why_it_stopped(*stop, self.attempt.limits),
+                )
             }
         };
         let effort = format!(
@@ -396,16 +399,5 @@ impl<G: FullGame> PuzzleOutput<'_, G> {
             _ => "",
         };
         format!("  {}\n{caveat}To see each step:\n  {command} --trace", printable(&moves))
-    }
-
-    fn why(&self, stop: Stop) -> String {
-        match stop {
-            Stop::Time => "The search ran out of time; a higher `--time` takes it deeper.".into(),
-            Stop::Memory => format!(
-                "The search filled its {}; a higher `--memory` takes it deeper.",
-                bytes(self.attempt.limits.memory as u64)
-            ),
-            Stop::Interrupted => "The search was interrupted.".into(),
-        }
     }
 }

@@ -22,9 +22,9 @@ pub fn idle_seats<G: Game>(
     ended: u64,
     (capped, cap): (u64, u32),
 ) -> Vec<Seat> {
-    let telling = ended + if cap >= LOWEST_CAP { capped } else { 0 };
+    let sample = ended + if cap >= LOWEST_CAP { capped } else { 0 };
     // A game of pure luck has no decision for anybody.
-    if telling < FEWEST_GAMES || movers.is_empty() || game.starts_midway() {
+    if sample < FEWEST_GAMES || movers.is_empty() || game.starts_midway() {
         return Vec::new();
     }
     (0..game.facts().players).filter(|&seat| !movers.contains(seat)).collect()

@@ -69,7 +69,6 @@ impl Queue {
 }
 
 struct Worker<'a, G: Guess> {
-    game: &'a G,
     seed: u64,
     cap: u32,
     first: u64,
@@ -96,7 +95,7 @@ impl<'a, G: Guess> Worker<'a, G> {
             |lineup| (lineup, kinds.iter().map(|&bot| seats_of(bot, lineup, players)).collect());
         let seatings = seatings.iter().filter(|_| kinds.len() > 1).map(seats).collect();
         let (everyone, tally) = (SeatSet::all(players), Tally::new());
-        Worker { game, seed, cap, first, everyone, seatings, play, bots, tally, first_fault }
+        Worker { seed, cap, first, everyone, seatings, play, bots, tally, first_fault }
     }
 
     fn drain(mut self, queue: &Queue) -> Tally {
@@ -119,8 +118,11 @@ impl<'a, G: Guess> Worker<'a, G> {
         self.bots.reseat(self.seatings[seating].0);
         self.play(index);
         let state = self.play.state();
-        if let Some(results) =
-            self.game.results(state).filter(|_| self.game.status(state) == Status::Over)
+        if let Some(results) = self
+            .play
+            .game()
+            .results(state)
+            .filter(|_| self.play.game().status(state) == Status::Over)
         {
             let mut kinds = 0;
             for (wins, seats) in self.tally.wins_by_kind.iter_mut().zip(&self.seatings[seating].1) {
@@ -136,7 +138,7 @@ impl<'a, G: Guess> Worker<'a, G> {
         self.bots.restart(&mut self.play, game_seed(self.seed, index));
         let noted = if self.tally.movers == self.everyone { 0 } else { self.note_movers() };
         let length = noted + self.bots.play_out(&mut self.play, self.cap - noted);
-        let (game, state) = (self.game, self.play.state());
+        let (game, state) = (self.play.game(), self.play.state());
         let trouble = match game.status(state) {
             Status::Over => {
                 let results = game.results(state).expect("a game that is over has results");
@@ -169,6 +171,6 @@ impl<'a, G: Guess> Worker<'a, G> {
         if trouble == Trouble::Fault {
             self.first_fault.set(played).ok();
         }
-        self.tally.add_trouble(trouble, self.game.site(self.play.state()), played);
+        self.tally.add_trouble(trouble, self.play.game().site(self.play.state()), played);
     }
 }

@@ -48,9 +48,8 @@ pub(super) fn study<G: FullGame>(
     let (states, limits) =
         (runner.scaled(ALLOWANCE) / position, Limits { threads: 1, memory: MEMORY, time: None });
     let found = multiplayer::solve(game, &start, limits, |now| {
-        let (Progress::Duel(duel::Progress { states: spent, .. })
-        | Progress::Team(puzzle::Progress { states: spent, .. })) = now;
-        spent < states && !runner.watcher.wants_to_stop()
+        let (Progress::Duel(spent) | Progress::Team(spent)) = now;
+        spent.states < states && !runner.watcher.wants_to_stop()
     });
     let value = |result: SeatResult, best: Move, together| {
         let best = Example::of_moves(game, 0, &[best]).moves.remove(0);

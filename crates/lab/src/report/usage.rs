@@ -141,7 +141,6 @@ pub(super) fn study<G: Guess + Profile>(
 }
 
 struct UsageCounter<'a, G: Guess + Profile> {
-    game: &'a G,
     parts: &'a Parts,
     plan: &'a Plan,
     seatings: &'a [Lineup],
@@ -166,16 +165,7 @@ struct Notes {
 impl<'a, G: Guess + Profile> UsageCounter<'a, G> {
     fn new(game: &'a G, parts: &'a Parts, plan: &'a Plan, seatings: &'a [Lineup]) -> Self {
         let (play, bots) = (Match::new(game, plan.seed), Players::new(&seatings[0], plan.seed));
-        UsageCounter {
-            game,
-            parts,
-            plan,
-            seatings,
-            play,
-            bots,
-            legal: Vec::new(),
-            distinct: Vec::new(),
-        }
+        UsageCounter { parts, plan, seatings, play, bots, legal: Vec::new(), distinct: Vec::new() }
     }
 
     fn play(&mut self, index: u64, usage: &mut Usage) {
@@ -203,8 +193,10 @@ impl<'a, G: Guess + Profile> UsageCounter<'a, G> {
             usage.forced += u64::from(width == 1);
         }
         let (state, mut winners) = (self.play.state(), SeatSet::default());
-        if let (Status::Over, Some(outcome)) = (self.game.status(state), self.game.outcome(state)) {
-            *usage.endings.entry(self.game.site(state)).or_default() += 1;
+        if let (Status::Over, Some(outcome)) =
+            (self.play.game().status(state), self.play.game().outcome(state))
+        {
+            *usage.endings.entry(self.play.game().site(state)).or_default() += 1;
             usage.scores.resize(outcome.places.len(), BTreeMap::new());
             for (scores, score) in usage.scores.iter_mut().zip(outcome.scores.unwrap_or_default()) {
                 score.into_iter().for_each(|score| *scores.entry(score).or_default() += 1);
@@ -215,7 +207,7 @@ impl<'a, G: Guess + Profile> UsageCounter<'a, G> {
     }
 
     fn count_choices(&mut self, seat: Seat, mv: Move, usage: &mut Usage, notes: &mut Notes) {
-        let (game, state) = (self.game, self.play.state());
+        let (game, state) = (self.play.game(), self.play.state());
         game.legal_moves(state, &mut self.legal);
         notes.widths.push(self.legal.len() as u64);
         notes.movers.0 |= 1 << seat;
@@ -232,7 +224,7 @@ impl<'a, G: Guess + Profile> UsageCounter<'a, G> {
 
     fn count_coverage(&mut self, usage: &mut Usage, notes: &mut Notes) {
         let Some(Coverage { passages, fields, gains, steps, is_slow }) =
-            self.game.coverage(self.play.watch())
+            self.play.game().coverage(self.play.watch())
         else {
             return usage.steps += USUAL_STEPS;
         };
@@ -248,7 +240,7 @@ impl<'a, G: Guess + Profile> UsageCounter<'a, G> {
     }
 
     fn count_wins(&self, index: u64, winners: SeatSet, usage: &mut Usage, notes: Notes) {
-        let players = self.game.facts().players;
+        let players = self.play.game().facts().players;
         let among = |seats: SeatSet| Share {
             count: SeatSet(seats.0 & winners.0).len() as u64,
             total: seats.len() as u64,

@@ -13,9 +13,8 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Facts, Move, SeatResult, Solve, Status};
 
-use crate::puzzle::Limits;
+use crate::puzzle::{Limits, Progress, Stop};
 use search::Search;
-pub use search::{Progress, Stop};
 use table::Answer;
 
 /// How often a search that has no news is asked after.
@@ -30,6 +29,7 @@ const STACK_BYTES: usize = 96 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DuelResult {
     pub verdict: Verdict,
+    /// Its depth is that of the last finished pass, and its states have repeats.
     pub progress: Progress,
     /// The first line of play that ended in a fault. The search takes a fault for a draw.
     pub fault: Option<Vec<Move>>,
@@ -98,7 +98,7 @@ pub fn solve<G: Solve>(
             let stop = is_late.then_some(Stop::Time);
             stop.or_else(|| (!watch(progress)).then_some(Stop::Interrupted))
         };
-        let mut last = Progress { depth: 0, states: 0, memory: 0 };
+        let mut last = Progress::default();
         loop {
             match news.recv_timeout(TICK) {
                 Ok(progress) => {

@@ -10,37 +10,9 @@ use foldhash::HashMap;
 use ruleplay_core::{Move, Rng, Seat, SeatSet, Solve, Status};
 
 use super::table::{Answer, Fingerprint, Note, TranspositionTable};
+use crate::puzzle::{Progress, Stop};
 
 const STATES_PER_LOOK: u64 = 16_384;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Time,
-    Memory,
-    /// Some lines go on beyond [`MAX_DEPTH`](super::MAX_DEPTH).
-    Depth,
-    Interrupted,
-}
-
-impl Stop {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Stop::Time => "time",
-            Stop::Memory => "memory",
-            Stop::Depth => "depth",
-            Stop::Interrupted => "interrupted",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    /// How many decisions ahead the last finished pass looked.
-    pub depth: u64,
-    /// The positions searched, with repeats.
-    pub states: u64,
-    pub memory: usize,
-}
 
 pub(super) struct Search<'a, G: Solve> {
     game: &'a G,
@@ -107,6 +79,7 @@ impl<'a, G: Solve> Search<'a, G> {
             depth: self.depth.into(),
             states: self.states,
             memory: self.table.bytes() + line,
+            best: None,
         }
     }
 

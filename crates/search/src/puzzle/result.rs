@@ -50,6 +50,8 @@ impl Verdict {
 pub enum Stop {
     Time,
     Memory,
+    /// Some lines of a duel go on beyond [`MAX_DEPTH`](crate::duel::MAX_DEPTH).
+    Depth,
     Interrupted,
 }
 
@@ -58,6 +60,7 @@ impl Stop {
         match self {
             Stop::Time => "time",
             Stop::Memory => "memory",
+            Stop::Depth => "depth",
             Stop::Interrupted => "interrupted",
         }
     }
