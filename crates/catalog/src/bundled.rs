@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ruleplay_core::closest;
 
-use crate::{Format, Input, decks, namesake};
+use crate::{Format, Input, decks, paths};
 
 /// The name and text of each file in `games/`.
 const BGL_GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bgl_games.rs"));
@@ -33,7 +33,7 @@ const DUEL: Bundled = Bundled {
 
 impl Bundled {
     pub fn is_named_by(&self, typed: &Path) -> bool {
-        namesake::names(typed, self.name)
+        paths::names(typed, self.name)
     }
 
     pub fn input(&self) -> Input {

@@ -1,15 +1,14 @@
-//! Finds and reads Format War decks: bundled ones, `.fw` files, and the author's pairs of files.
+//! Reads Format War decks: bundled ones, `.fw` files, and the author's pairs of files.
 
 use std::path::{Path, PathBuf};
 
-use ruleplay_core::{Diagnostic, Source, closest};
+use ruleplay_core::{Diagnostic, Source};
 use ruleplay_format_war::{Deck, Edition, Settings, read_author_files, read_deck};
 
-use crate::input::ends_in;
-use crate::namesake::{names, refuse_namesake};
 use crate::paste::inside_fence;
-use crate::text::{tidy, unreadable};
-use crate::{Messages, Syntax, normalise, read_text};
+use crate::paths::{ends_in, names};
+use crate::text::tidy;
+use crate::{Messages, Syntax, normalise};
 
 /// The name and text of each file in `games/format-war/`.
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/decks.rs"));
@@ -57,22 +56,6 @@ impl DeckText {
     /// The deck in a text that was not read from a file.
     pub fn new(name: &str, text: &str) -> DeckText {
         DeckText::File(Source::new(name, tidy(text)))
-    }
-
-    /// The bundled deck of this name, or else the file or pair of files at this path.
-    pub fn find(path: &Path, messages: &mut Messages) -> Option<DeckText> {
-        messages.accept(refuse_namesake(path))?;
-        if let Some(found) = bundled(path) {
-            return Some(found);
-        }
-        if let Some([rules, buffer]) = split_pair(path) {
-            let (rules, buffer) = (read_text(&rules, messages), read_text(&buffer, messages));
-            return Some(DeckText::Pair { rules: rules?, buffer: buffer? });
-        }
-        if ends_in(path, ".fw") {
-            return read_text(path, messages).map(DeckText::File);
-        }
-        messages.accept(Err(no_deck(path)))
     }
 
     pub fn origin(&self) -> String {
@@ -140,22 +123,6 @@ fn read_pair(
     reading.deck
 }
 
-/// Reads every deck, so that all their errors are told at once. A folder stands for the `.fw` files
-/// in it, and the name of an edition for its bundled decks.
-pub fn read_decks(
-    paths: &[PathBuf],
-    settings: &Settings,
-    messages: &mut Messages,
-) -> Option<Vec<Entrant>> {
-    let mut entrants = Vec::new();
-    for path in paths {
-        for text in expand(path, messages).unwrap_or_else(|| vec![None]) {
-            entrants.push(text.and_then(|text| text.read(settings, messages)));
-        }
-    }
-    entrants.into_iter().collect()
-}
-
 /// The edition of some decks, of which there is at least one, if they can all meet.
 pub fn common_edition(
     entrants: &[Entrant],
@@ -184,7 +151,7 @@ pub fn bundled_decks() -> Vec<Entrant> {
     BUNDLED.iter().map(|each| read(each).expect("the bundled decks are legal")).collect()
 }
 
-fn bundled_names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn bundled_names() -> impl Iterator<Item = &'static str> {
     BUNDLED.iter().map(|&(name, _)| name)
 }
 
@@ -199,20 +166,6 @@ pub(crate) fn bundled_text(name: &str) -> Option<&'static str> {
 
 pub(crate) fn edition_named(path: &Path) -> Option<Edition> {
     [Edition::Standard, Edition::Beginner].into_iter().find(|it| names(path, it.as_str()))
-}
-
-/// The decks that `path` stands for, with `None` for each that cannot be found.
-fn expand(path: &Path, messages: &mut Messages) -> Option<Vec<Option<DeckText>>> {
-    messages.accept(refuse_namesake(path))?;
-    if let Some(edition) = edition_named(path) {
-        let decks = bundled_decks().into_iter().filter(|each| each.deck.edition() == edition);
-        return Some(decks.map(|each| bundled(each.origin.as_ref())).collect());
-    }
-    let paths = match path.is_dir() && bundled(path).is_none() {
-        true => messages.accept(files_in(path))?,
-        false => vec![path.to_owned()],
-    };
-    Some(paths.iter().map(|path| DeckText::find(path, messages)).collect())
 }
 
 /// The `.fw` files of a folder, which must have some.
@@ -232,24 +185,8 @@ pub(crate) fn files_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 }
 
 /// The two paths of `RULES.bf+BUFFER.txt`. Either may have a `+` of its own.
-fn split_pair(path: &Path) -> Option<[PathBuf; 2]> {
+pub(crate) fn split_pair(path: &Path) -> Option<[PathBuf; 2]> {
     let text = path.to_str().filter(|_| !ends_in(path, ".fw"))?;
     let plus = text.to_ascii_lowercase().find(".bf+")? + ".bf".len();
     Some([&text[..plus], &text[plus + 1..]].map(PathBuf::from))
-}
-
-fn no_deck(path: &Path) -> Diagnostic {
-    let name = path.display();
-    if ends_in(path, ".bf") {
-        return Diagnostic::error(None, format!("`{name}` is only the rules of a deck"))
-            .hint(format!("join its buffer to it with a plus: `{name}+BUFFER.txt`"));
-    }
-    let names = bundled_names().chain(["standard", "beginner"]);
-    let error = match path.metadata() {
-        Err(error) if path.extension().is_some() => return unreadable(path, &error),
-        Err(_) => Diagnostic::error(None, format!("there is no bundled deck or file `{name}`"))
-            .suggest(closest(&path.to_string_lossy(), names)),
-        Ok(_) => Diagnostic::error(None, format!("`{name}` is not a Format War deck")),
-    };
-    error.hint("a deck is a `.fw` file, `RULES.bf+BUFFER.txt`, or a name from `ruleplay list`")
 }

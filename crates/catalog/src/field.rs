@@ -41,9 +41,9 @@ impl Field {
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<String> = Vec::new();
         for entrant in &self.entrants {
-            let is_namesake =
+            let has_same_name =
                 |other: &Entrant| other.name() == entrant.name() && other.origin != entrant.origin;
-            let name = if self.entrants.iter().any(is_namesake) {
+            let name = if self.entrants.iter().any(has_same_name) {
                 &entrant.origin
             } else {
                 entrant.name()

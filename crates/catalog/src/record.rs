@@ -8,27 +8,12 @@ use serde_json::{Map, Value};
 use crate::migrate::{Leg, Migration, keep_meaning};
 use crate::text::tidy;
 use crate::{
-    AnyGame, DeckText, Destination, Format, Input, MAX_FILE_BYTES, Messages, Opened, Options,
-    Syntax, normalise, with_game,
+    AnyGame, DeckText, Format, Input, Messages, Opened, Options, Record, Syntax, normalise,
+    with_game,
 };
 
 const FORMAT: &str = "ruleplay-record";
 const VERSION: u64 = 2;
-
-#[derive(Clone, Debug)]
-pub struct Record {
-    /// Never itself a record.
-    input: Input,
-    players: usize,
-    /// All that can be set, so that a later release's defaults change nothing.
-    options: Map<String, Value>,
-    pub seed: Seed,
-    pub moves: Vec<String>,
-    /// Who played, as `--seats` names them. Empty if that is not known.
-    pub seats: Vec<String>,
-    /// Of BGL rules that were read from a record of version 1.
-    migration: Option<Migration>,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "an object")]
@@ -215,16 +200,6 @@ impl Record {
             moves: self.moves.clone(),
         };
         serde_json::to_string_pretty(&stored).expect("its keys are strings") + "\n"
-    }
-
-    pub fn save(&self, file: &Destination) -> Result<(), Diagnostic> {
-        let text = self.to_json();
-        if text.len() as u64 > MAX_FILE_BYTES {
-            let (name, limit) = (file.path().display(), MAX_FILE_BYTES >> 20);
-            let message = format!("cannot write `{name}`: a record may have up to {limit} MiB");
-            return Err(Diagnostic::error(None, message));
-        }
-        file.write(text.as_bytes())
     }
 
     /// The game at its start, once every move is found to be legal. `asked` may choose the engine,

@@ -13,7 +13,7 @@ use ruleplay_core::Diagnostic;
 use ruleplay_core::mark::is_marked;
 use tempfile::{Builder, NamedTempFile};
 
-use crate::{Messages, Record, read_text};
+use crate::{MAX_FILE_BYTES, Messages, Record, read_text};
 
 /// A larger file is not read to see whether it is a picture or a report of ours.
 const MOST_BYTES_JUDGED: u64 = 1 << 30;
@@ -81,6 +81,16 @@ impl Destination {
 
     pub fn write(&self, bytes: &[u8]) -> Result<(), Diagnostic> {
         self.write_with(|file| file.write_all(bytes))
+    }
+
+    pub fn save(&self, record: &Record) -> Result<(), Diagnostic> {
+        let text = record.to_json();
+        if text.len() as u64 > MAX_FILE_BYTES {
+            let (name, limit) = (self.path().display(), MAX_FILE_BYTES >> 20);
+            let message = format!("cannot write `{name}`: a record may have up to {limit} MiB");
+            return Err(Diagnostic::error(None, message));
+        }
+        self.write(text.as_bytes())
     }
 
     /// For contents that are made as they are written.

@@ -244,7 +244,7 @@ impl State {
         record.moves.extend(self.moves("saved as a record")?);
         let has_chance = with_game!(&self.any, it => it.game().facts().chance);
         let file = claim(&path, Replace::Record { by: &[&record], has_chance }, force)?;
-        record.save(&file).map_err(unwritten)
+        file.save(&record).map_err(unwritten)
     }
 
     /// The action that a bot takes.

@@ -15,7 +15,7 @@ use std::path::Path;
 
 use ruleplay_core::{Diagnostic, Source};
 
-use crate::input::ends_in;
+use crate::paths::ends_in;
 use crate::{MAX_FILE_BYTES, Messages, Syntax, normalise, read_text};
 pub use attributes::Role;
 use attributes::Values;

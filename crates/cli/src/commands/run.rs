@@ -51,7 +51,7 @@ fn run<G: FullGame>(
     };
     args.moves.play((game, past), &args.game, trace, claim, |played, trace, file| {
         if let Some((file, start)) = file.zip(start.clone()) {
-            played.record(start).save(&file)?;
+            file.save(&played.record(start))?;
         }
         let steps = trace.map(|trace| trace.finish(played.state())).transpose()?;
         output.result(|| played.to_json(steps), || played.to_text())

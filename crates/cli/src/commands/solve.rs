@@ -167,7 +167,7 @@ fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Resul
         return Ok(());
     };
     record.moves.extend_from_slice(solution);
-    let written = files.record.iter().try_for_each(|file| record.save(file)).and_then(|()| {
+    let written = files.record.iter().try_for_each(|file| file.save(&record)).and_then(|()| {
         let Some(file) = &files.picture else { return Ok(()) };
         // The game that was solved starts at the end of a record, and the picture at its start.
         let interpreted = Options { engine: Some(Engine::Interpreter), ..Options::default() };

@@ -212,7 +212,7 @@ impl LocalGame {
     pub fn save(&self) -> Result<(), Diagnostic> {
         let has_people = self.people().next().is_some();
         let record = self.abandoned.as_ref().filter(|_| has_people).unwrap_or(&self.record);
-        self.setup.file.as_ref().map_or(Ok(()), |file| record.save(file))
+        self.setup.file.as_ref().map_or(Ok(()), |file| file.save(record))
     }
 
     /// The bot's move, from a thread of its own.

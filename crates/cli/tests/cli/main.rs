@@ -14,7 +14,7 @@ mod keke;
 mod limits;
 mod list;
 mod lsp;
-mod namesakes;
+mod name_clashes;
 mod new;
 mod perft;
 mod play_by_lines;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ruleplay_catalog::{DeckText, Format, Messages, bundled, find, read_text, refuse_namesake};
+use ruleplay_catalog::{DeckText, Format, Messages, bundled, find, read_text, refuse_name_clash};
 use ruleplay_core::{Diagnostic, Source};
 use ruleplay_search::threads::STACK_BYTES;
 use tokio::sync::watch::{self, Receiver};
@@ -27,7 +27,7 @@ const PAUSE_PER_LOOK: u32 = 30;
 /// The watch ends when the last receiver is dropped.
 pub fn watch(paths: &[PathBuf]) -> Result<Receiver<Arc<Library>>, Messages> {
     let mut messages = Messages::default();
-    let refusal = paths.iter().filter(|it| !it.is_dir()).try_for_each(|it| refuse_namesake(it));
+    let refusal = paths.iter().filter(|it| !it.is_dir()).try_for_each(|it| refuse_name_clash(it));
     messages.accept(refusal).ok_or(messages)?;
     let is_bundled = |path: &&PathBuf| bundled().iter().any(|it| it.is_named_by(path));
     let paths: Vec<_> = paths.iter().filter(|it| it.is_dir() || !is_bundled(it)).cloned().collect();

@@ -5,20 +5,12 @@ use std::path::{Path, PathBuf};
 use ruleplay_baba::keke::Set;
 use ruleplay_core::Diagnostic;
 
-use crate::input::ends_in;
+use crate::paths::{PREFIX, ends_in};
 use crate::{Messages, bundled, decks, read_text};
 
-/// Before a name, it says that the bundled thing is meant.
-const PREFIX: &str = "bundled:";
-
-/// Whether what a user typed can mean the bundled thing of this name.
-pub(crate) fn names(typed: &Path, name: &str) -> bool {
-    typed.to_str().is_some_and(|typed| typed.strip_prefix(PREFIX).unwrap_or(typed) == name)
-}
-
 /// Refuses the bare name of a bundled thing if the current folder has a file that it may mean.
-pub fn refuse_namesake(typed: &Path) -> Result<(), Diagnostic> {
-    let Some(file) = typed.to_str().and_then(namesake) else { return Ok(()) };
+pub fn refuse_name_clash(typed: &Path) -> Result<(), Diagnostic> {
+    let Some(file) = typed.to_str().and_then(clashing_file) else { return Ok(()) };
     let (name, file) = (typed.display(), file.display());
     let message = format!("`{name}` is a bundled name, but there is also `{file}` here");
     Err(Diagnostic::error(None, message)
@@ -27,10 +19,10 @@ pub fn refuse_namesake(typed: &Path) -> Result<(), Diagnostic> {
 
 /// What to type in the current folder for a bundled thing. Any other word stays as it is.
 pub fn as_typed_here(word: &str) -> String {
-    namesake(word).map_or_else(|| word.to_owned(), |_| format!("{PREFIX}{word}"))
+    clashing_file(word).map_or_else(|| word.to_owned(), |_| format!("{PREFIX}{word}"))
 }
 
-fn namesake(name: &str) -> Option<PathBuf> {
+fn clashing_file(name: &str) -> Option<PathBuf> {
     let game = bundled().into_iter().find(|game| game.name == name).map(|game| game.text);
     let text = game.or_else(|| decks::bundled_text(name));
     if text.is_none() && decks::edition_named(name.as_ref()).is_none_or(|it| it.as_str() != name) {
