@@ -7,7 +7,6 @@ mod cost;
 mod declare;
 mod diagnostics;
 mod flow;
-mod holes;
 mod kind_check;
 mod leaks;
 mod lint;

@@ -21,6 +21,13 @@ pub struct Module {
 }
 
 impl Module {
+    /// For working out expressions that read no state.
+    pub fn without_state(world: World, locals: usize) -> Module {
+        let program = Program { locals, ..Program::default() };
+        let (source, layout) = (Source::new("", ""), Layout::new(&world, &program));
+        Module { source, world, program, layout, tables: Vec::new(), identity: u64::MAX }
+    }
+
     /// Its tables are blank until `start::load` has worked out the declared values.
     pub(crate) fn new(
         source: Source,

@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use ruleplay_bgl_ir::explain::{circle_error, grouped};
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{
-    Expr, InitialValue, Instruction, Lifetime, Op, PlaceId, Program, Target, bits, limits,
+    Expr, InitialValue, Instruction, Lifetime, Op, PlaceId, Program, Target, limits,
 };
 use ruleplay_bgl_syntax::ast::{self, Declaration, Initial};
 use ruleplay_core::{Diagnostic, Span};
 
 use super::{Lowerer, Scope};
-use crate::holes::GridFilter;
 use crate::symbols::{Symbol, SymbolTable};
 
 impl<'a> Lowerer<'a> {
@@ -77,47 +76,6 @@ impl<'a> Lowerer<'a> {
             value,
             span,
         });
-    }
-
-    pub(super) fn cut_holes(&mut self) {
-        let mut steps = 0;
-        for (index, board) in self.symbols.boards.clone().into_iter().enumerate() {
-            let ast::Shape::Grid { filter: Some(filter), .. } = &board.shape else { continue };
-            let this = self.new_local();
-            let condition = self.with_this(Op::Local(this).into(), |me| me.condition(filter));
-            steps += condition.size() as u64 * self.world.boards[index].fields().len() as u64;
-            if steps > limits::GRID_STEPS {
-                let message = format!(
-                    "cutting the fields out would take more than {} steps",
-                    grouped(limits::GRID_STEPS)
-                );
-                return self.report.give_up(Diagnostic::error(filter.span, message));
-            }
-            let filter = GridFilter {
-                program: &self.program,
-                condition: &condition,
-                this,
-                span: filter.span,
-            };
-            let mut locals = vec![Value::MISSING; self.program.locals];
-            let mut kept = self.world.real_fields.clone();
-            let board = &self.world.boards[index];
-            let cut = filter.check().and_then(|()| {
-                board.fields().try_for_each(|field| {
-                    locals[this] = self.world.element(Class::Field, field);
-                    if !filter.keeps(board.position(field), &mut locals)? {
-                        bits::remove(&mut kept.0, field);
-                    }
-                    Ok(())
-                })
-            });
-            cut.unwrap_or_else(|error| self.report.add(error));
-            if !board.fields().any(|field| kept.contains(field)) {
-                let message = format!("no field of `{}` passes this, so it has none", board.name);
-                self.report.add(Diagnostic::warning(filter.span, message));
-            }
-            self.world.real_fields = kept;
-        }
     }
 
     pub(super) fn initial_values(&mut self, game: &'a ast::Game) {

@@ -8,6 +8,7 @@ mod control;
 mod decision;
 mod expr;
 mod habits;
+mod holes;
 mod initial;
 mod inline;
 mod names;

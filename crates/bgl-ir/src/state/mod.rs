@@ -38,7 +38,7 @@ pub struct Scratch {
 }
 
 impl State {
-    pub(crate) fn blank(module: &Module) -> State {
+    pub fn blank(module: &Module) -> State {
         let memory = Memory { words: vec![0; module.layout.size / 8] };
         State {
             memory,
