@@ -59,6 +59,9 @@ impl Printer<'_> {
                 let [column, row] = [0, 1].map(|at| text(&arguments[at]));
                 format!("{}[{column}, {row}]", rules.world.boards[*board].name)
             }
+            Op::Call { function, arguments, .. } => {
+                format!("{function:?}{}", joined(arguments, ", ")).to_lowercase()
+            }
             // Only the check on what is stored is shown; the rest would drown the examples.
             Op::Require { value, cause: ruleplay_bgl_ir::fault::Cause::Stored, .. }
                 if matches!(value.op, Op::Variable(_)) =>

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use ruleplay_bgl_front::{Mention, Namespace};
-use ruleplay_bgl_syntax::{Thing, Usage};
+use ruleplay_bgl_syntax::{Thing, Usage, keywords};
 use ruleplay_core::Span;
 
 use crate::analysis::Analysis;
@@ -43,7 +43,7 @@ pub fn for_word(word: &str) -> Option<&'static Help> {
 pub fn for_built_in(namespace: Namespace, name: &str) -> Option<&'static Help> {
     match namespace {
         Namespace::Attribute => TOPICS.get(format!(".{name}").as_str()),
-        Namespace::Value | Namespace::Local(_) if name.starts_with(char::is_lowercase) => {
+        Namespace::Value | Namespace::Local(_) if built_in_values().any(|it| it == name) => {
             TOPICS.get(name)
         }
         _ => None,
@@ -52,7 +52,10 @@ pub fn for_built_in(namespace: Namespace, name: &str) -> Option<&'static Help> {
 
 /// The built-in names that need no dot.
 pub fn built_in_values() -> impl Iterator<Item = &'static str> {
-    TOPICS.keys().copied().filter(|name| name.starts_with(char::is_lowercase))
+    TOPICS
+        .keys()
+        .copied()
+        .filter(|name| !name.starts_with('.') && !keywords().any(|it| it == *name))
 }
 
 pub fn for_name(analysis: &Analysis, mention: Mention) -> Option<Help> {

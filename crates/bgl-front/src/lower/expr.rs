@@ -11,6 +11,13 @@ use ruleplay_core::{Diagnostic, Span};
 use super::Lowerer;
 use crate::symbols::Symbol;
 
+/// Each with its name, and an example that has as many arguments as it takes.
+const FUNCTIONS: [(&str, Function, &[&str]); 3] = [
+    ("MIN", Function::Min, &["me.gold", "10"]),
+    ("MAX", Function::Max, &["me.gold - 3", "0"]),
+    ("ABS", Function::Abs, &["a.row - b.row"]),
+];
+
 impl<'a> Lowerer<'a> {
     /// Stands in after an error. It has no kind, so nothing more is said about it.
     pub(super) fn unknown_value() -> Expr {
@@ -68,7 +75,7 @@ impl<'a> Lowerer<'a> {
             ExprKind::Not(inner) => self.condition(inner).negated(),
             ExprKind::Int(number) => Expr::number(*number),
             ExprKind::Name(name) => self.name(name, None)?,
-            ExprKind::Call { name, arguments } => self.name(name, Some(arguments))?,
+            ExprKind::Call { name, arguments } => self.call(name, arguments, expr.span)?,
             ExprKind::Path { root, steps } => self.path(root, steps)?,
             ExprKind::Negate(inner) => {
                 self.arithmetic(Expr::number(0), expr.span, Operator::Subtract, inner)
@@ -99,6 +106,25 @@ impl<'a> Lowerer<'a> {
             ExprKind::Playable(card) => self.playable(card, expr.span),
             ExprKind::Error => return None,
         })
+    }
+
+    /// The game's own `DEFINE`s come before the built-in functions.
+    fn call(&mut self, name: &'a ast::Name, written: &'a [ast::Expr], span: Span) -> Option<Expr> {
+        let is_own = matches!(self.symbols.values.get(&name.text), Some(Symbol::Define(_)));
+        let Some(&(word, function, example)) =
+            FUNCTIONS.iter().find(|it| it.0 == name.text && !is_own)
+        else {
+            return self.name(name, Some(written));
+        };
+        let arguments = written.iter().map(|it| self.required(it, Cause::Computed)).collect();
+        if written.len() != example.len() {
+            let takes = if example.len() == 1 { "one number" } else { "two numbers" };
+            let message = format!("`{word}` takes {takes}, but is given {}", written.len());
+            let hint = format!("write it as in `{word}({})`", example.join(", "));
+            self.report.add(Diagnostic::error(span, message).hint(hint));
+            return None;
+        }
+        Some(Op::Call { function, arguments, span }.into())
     }
 
     pub(super) fn arithmetic(

@@ -10,7 +10,7 @@ pub(super) fn name_hint(name: &str) -> Option<String> {
     let hint = match small.as_str() {
         "true" | "false" => "use the numbers 1 and 0",
         "opponent" | "enemy" => "the next player is `me.next`",
-        "abs" => "declare it, as in `DEFINE abs(n) = (IF n < 0 THEN -n ELSE n)`",
+        "abs" | "min" | "max" => "write `ABS(a)`, `MIN(a, b)` or `MAX(a, b)`, in capitals",
         "random" | "rand" => "chance is an action: `ROLL 1 TO 6 AS die`, or `SHUFFLE`",
         "empty" => "an empty deck has `cardCount == 0`, and an empty field `token == null`",
         _ => return None,

@@ -65,6 +65,7 @@ impl<'a> Lowerer<'a> {
             | Op::Query { .. }
             | Op::Line { .. } => return false,
             Op::Constant(_) | Op::Truth(_) | Op::Local(_) | Op::Let { .. } | Op::If { .. } => {}
+            Op::Call { function: Function::Min | Function::Max | Function::Abs, .. } => {}
             Op::Require { .. } | Op::Arithmetic { .. } => {}
             Op::Compare { .. } | Op::Not(_) | Op::And(_) | Op::Or(_) => {}
         }

@@ -254,7 +254,7 @@ fn habits_of_rule_books() {
     let drawn = one_each(
         acting,
         &[
-            "pot = ABS(pot)",
+            "pot = abs(pot)",
             "pot = RANDOM(1, 6)",
             "pot = distance(f, Home)",
             "opponent.score += 1",

@@ -32,6 +32,28 @@ fn products_come_before_sums() {
 }
 
 #[test]
+fn min_max_and_abs() {
+    let conditions = [
+        "MIN(one, minus) == -1 AND MIN(least, most) == least AND MIN(3, 2) == 2",
+        "MAX(one, minus) == 1 AND MAX(least, most) == most AND MAX(one, one) == 1",
+        "ABS(minus) == 1 AND ABS(least + 1) == most AND ABS(one - 1) == 0 AND ABS(-4) == 4",
+        "MAX(MIN(this.number, 1) FOR EACH PLAYER) == 1",
+        "!MIN(unset, 0) <= 0 OR MAX(0, unset) >= 0 OR ABS(unset) >= 0",
+        "COUNT(Near) == 5 AND Near[1, 1] == null",
+    ];
+    let head =
+        format!("2 {EXTREMES} GRID Near 3 BY 3 WHERE ABS(this.row - 2) + ABS(this.column - 2) < 2");
+    for stir in ["", STIR] {
+        holds(&head, &format!("{stir} IF one == 9 {{ unset = most }}"), &conditions);
+        faults(&head, stir, "overflow", &["x = ABS(least)"]);
+    }
+    faults("2 a = 1", "IF a == 1 { a = me }", "wrong_kind", &["x = MIN(a, 1)", "x = ABS(a)"]);
+    holds("2 MIN = 7 DEFINE ABS(n) = n", "", &["ABS(-1) == -1", "MIN(MIN, 9) == 7"]);
+    refused("2", "x = MIN(1, 2, 3)", "`MIN` takes two numbers, but is given 3");
+    refused("2", "x = ABS(me)", "arithmetic needs numbers");
+}
+
+#[test]
 fn long_chains_are_worked_out_or_refused() {
     let chain =
         |terms: usize, factors: usize| vec![vec!["a"; factors].join(" * "); terms].join(" + ");
