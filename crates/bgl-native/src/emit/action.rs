@@ -2,6 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
+use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::Phase;
 use ruleplay_bgl_ir::value::Class;
@@ -44,13 +45,24 @@ impl Emitter<'_> {
     }
 
     pub fn apply(&mut self, function: Function, arguments: &[Expr], span: Span) -> Val {
+        let is_fast = self.setting.tuning.has_fast_forms;
+        let can_fault = function.can_fault(&Expr::types(arguments));
+        let is_plain = !can_fault && arguments.iter().all(|it| it.ty.kinds == Kinds::NUMBER);
         match (function, arguments) {
-            (Function::FieldAt { board }, [column, row]) if self.setting.tuning.has_fast_forms => {
+            (Function::FieldAt { board }, [column, row]) if is_fast => {
                 self.board_field(board, column, row)
+            }
+            (Function::Min | Function::Max, [a, b]) if is_fast && is_plain => {
+                let (a, b) = (self.number_value(a), self.number_value(b));
+                let ins = self.builder.ins();
+                Val::Number(if function == Function::Min { ins.smin(a, b) } else { ins.smax(a, b) })
+            }
+            (Function::Abs, [a]) if is_fast && is_plain => {
+                let a = self.number_value(a);
+                Val::Number(self.builder.ins().iabs(a))
             }
             _ => {
                 let values: Vec<_> = arguments.iter().map(|it| self.boxed_value(it)).collect();
-                let can_fault = function.can_fault(&Expr::types(arguments));
                 self.fall_back(
                     fallback::apply as *const (),
                     function,
