@@ -95,6 +95,7 @@ impl<'a> Lowerer<'a> {
             ActionKind::While { condition, body } => self.repeat_while(condition, body, span),
             ActionKind::Repeat { count, body } => self.repeat(count, body, span),
             ActionKind::ForEach { range, body } => self.for_each(range, body, span),
+            ActionKind::Break => self.leave_loop(span),
             ActionKind::ForEveryone(body) => self.for_everyone(body, span),
             ActionKind::ForPlayer { player, body } => self.for_player(player, body),
             ActionKind::Do { name, arguments } => self.inline_action(name, arguments),

@@ -1,11 +1,13 @@
 //! Branches and loops.
 
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::{Comparison, Exit, Expr, Instruction, Loop, Op, Operator, Range};
+use ruleplay_bgl_ir::{
+    BlockId, Comparison, Exit, Expr, Instruction, Loop, Op, Operator, Program, Range,
+};
 use ruleplay_bgl_syntax::ast;
-use ruleplay_core::Span;
+use ruleplay_core::{Diagnostic, Span};
 
-use super::Lowerer;
+use super::{LoopExit, Lowerer};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn branch(
@@ -55,9 +57,29 @@ impl<'a> Lowerer<'a> {
         let (head, done) = (self.continue_in_new_block(), self.new_block());
         self.unless_go(condition, done);
         self.count_pass(span);
-        body(self);
+        self.loop_body(head, done, body);
         self.jump(head);
         self.enter(done);
+    }
+
+    pub(super) fn loop_body(&mut self, head: BlockId, done: BlockId, body: impl FnOnce(&mut Self)) {
+        let outer = self.scope.innermost_loop.replace(LoopExit { head, done, player: None });
+        body(self);
+        self.scope.innermost_loop = outer;
+    }
+
+    pub(super) fn leave_loop(&mut self, span: Span) {
+        let Some(LoopExit { head, done, player }) = self.scope.innermost_loop else {
+            let hint = "it leaves a `WHILE`, `REPEAT`, `FOR EACH` or `FOR EVERYONE` that is written \
+                        round it, and not one that runs its `ACTION`";
+            return self
+                .report
+                .add(Diagnostic::error(span, "this `BREAK` is in no loop").hint(hint));
+        };
+        player.into_iter().for_each(|player| self.set(Program::ME, Op::Variable(player).into()));
+        self.script.early_exits.insert(done, Some(head));
+        self.jump(done);
+        self.enter_new_block();
     }
 
     pub(super) fn for_each(&mut self, written: &'a ast::Range, body: &'a ast::Block, span: Span) {
@@ -84,7 +106,7 @@ impl<'a> Lowerer<'a> {
                 (me.continue_in_new_block(), me.new_block(), me.events.decisions);
             me.exit(Exit::Next { of, body: first, done });
             me.enter(first);
-            body(me, Op::Variable(member).into());
+            me.loop_body(head, done, |me| body(me, Op::Variable(member).into()));
             me.jump(head);
             me.program.loops[of].pauses = me.events.decisions > decisions;
             me.cursor.inside = outer;

@@ -131,6 +131,17 @@ struct Scope<'a> {
     original_only: bool,
     /// The passage of the innermost block of text.
     within: Option<usize>,
+    innermost_loop: Option<LoopExit>,
+}
+
+/// Where a `BREAK` goes.
+#[derive(Clone, Copy)]
+struct LoopExit {
+    /// The block that ends in the loop's test.
+    head: BlockId,
+    done: BlockId,
+    /// Holds the player to come back to, inside a `FOR p` inside the loop.
+    player: Option<PlaceId>,
 }
 
 /// Where instructions go.

@@ -8,7 +8,7 @@ use ruleplay_bgl_ir::{
 use ruleplay_bgl_syntax::ast::{self, ActionKind};
 use ruleplay_core::{Diagnostic, PassageKind, Span};
 
-use super::Lowerer;
+use super::{LoopExit, Lowerer};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn in_game(player: Expr) -> Expr {
@@ -60,17 +60,18 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn warn_of_action_after_the_end(&mut self, block: &ast::Block) {
-        let ended = |action: &ast::Action| match action.kind {
-            ActionKind::EndTurn | ActionKind::NextTurn(_) => Some("turn"),
-            ActionKind::EndGame | ActionKind::Rank { .. } | ActionKind::Winners(_) => Some("game"),
-            _ => None,
+        let ended = |action: &ast::Action| match action.exit()? {
+            ast::Exit::Loop => Some("loop"),
+            ast::Exit::Turn => Some("turn"),
+            ast::Exit::Game => Some("game"),
+            ast::Exit::Player => None,
         };
         let mut pairs = block.actions.windows(2);
         let Some((what, next)) = pairs.find_map(|it| Some((ended(&it[0])?, &it[1]))) else {
             return;
         };
         // A closing `END TURN` is a harmless habit.
-        if !matches!(next.kind, ActionKind::EndTurn) {
+        if what == "loop" || !matches!(next.kind, ActionKind::EndTurn) {
             let message = format!("this never runs, since the action before it ends the {what}");
             let warning = Diagnostic::warning(next.span, message);
             self.report.add(warning.hint("change their order, or put that action in an `IF`"));
@@ -111,7 +112,7 @@ impl<'a> Lowerer<'a> {
             let (head, next, done) = (me.continue_in_new_block(), me.new_block(), me.new_block());
             me.unless_go(Lowerer::in_game(Lowerer::me()), next);
             me.count_pass(span);
-            me.block(body);
+            me.loop_body(head, done, |me| me.block(body));
             me.jump(next);
             me.enter(next);
             let after = me.builtin(Builtin::SeatAfter);
@@ -127,7 +128,11 @@ impl<'a> Lowerer<'a> {
         self.with_variable(|me, saved| {
             me.set(saved, Lowerer::me());
             let outer = std::mem::replace(&mut me.cursor.out_of_turn, true);
+            let exit = me.scope.innermost_loop;
+            me.scope.innermost_loop =
+                exit.map(|it| LoopExit { player: it.player.or(Some(saved)), ..it });
             inner(me, Op::Variable(saved).into());
+            me.scope.innermost_loop = exit;
             me.cursor.out_of_turn = outer;
             me.set(Program::ME, Op::Variable(saved).into());
         });

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use ruleplay_core::Status;
 
-use crate::table::{Table, after, faults, holds, refused};
+use crate::table::{Table, after, faults, game, holds, refused, warnings};
 
 const CARDS: &str = "2 r = 0 CARD K { v = EACH 1 TO 4 } PUBLIC DECK a { K } PUBLIC DECK b";
 const READ_B: &str = "FOR EACH CARD AS c IN b { r = r * 10 + c.v }";
@@ -25,6 +25,35 @@ fn repeat_evaluates_its_count_once() {
 #[test]
 fn while_tests_before_each_pass() {
     holds("2 n = 1", "WHILE n < 20 { n = n * 3 } WHILE n < 0 { n = 0 }", &["n == 27"]);
+}
+
+#[test]
+fn break_leaves_the_innermost_loop() {
+    for (actions, expected) in [
+        ("WHILE n < 9 { n += 1  IF n == 3 BREAK }", "n == 3"),
+        ("REPEAT 3 { REPEAT 5 { n += 1  BREAK }  n += 10 }", "n == 33"),
+        ("REPEAT 2 { FOR EACH T AS f { IF f.number == 3 { BREAK }  n += f.number } }", "n == 6"),
+        ("FOR EVERYONE { n += me.number  IF me.number == 2 BREAK }", "n == 3 AND me.number == 1"),
+        (
+            "REPEAT 2 { FOR me.next { FOR me.next { n += me.number  BREAK } } }",
+            "n == 3 AND me.number == 1",
+        ),
+        ("FOR me.next { REPEAT 2 { BREAK }  n = me.number }", "n == 2"),
+        ("REPEAT 4 { n += 1  SELECT PLAYER AS p WHERE n < 0 WHEN NONE BREAK }", "n == 1"),
+    ] {
+        holds("3 n = 0 TRACK T 5", actions, &[expected]);
+    }
+    refused("2", "BREAK", "in no loop");
+    refused("2 ACTION out { BREAK }", "REPEAT 2 { DO out }", "in no loop");
+    let found = warnings(&game("2", "SELECT PLAYER AS _  REPEAT 2 { BREAK  END TURN }  WIN"));
+    assert!(found.iter().any(|it| it.ends_with("ends the loop")), "{found:?}");
+}
+
+#[test]
+fn newer_words_can_be_names_beside_their_use() {
+    let actions = r#"CHOOSE { "Go" { COUNT += LINE } } WHILE COUNT < 9 { BREAK = COUNT  BREAK }"#;
+    let rules = format!("{actions} SELECT NUMBER AS _ IN BREAK TO COUNT + COUNT(PLAYER)");
+    assert_eq!(Table::new("2 COUNT = 1 LINE = 2", &rules).play("go").legal(), "3 4 5");
 }
 
 #[test]

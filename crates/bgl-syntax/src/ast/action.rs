@@ -86,6 +86,7 @@ pub enum ActionKind {
         range: Range,
         body: Block,
     },
+    Break,
     ForEveryone(Block),
     ForPlayer {
         player: Expr,
@@ -261,6 +262,7 @@ impl Action {
                 Summary { control: Control::Call(name), ..reading(arguments.iter().collect()) }
             }
             Resolve(card) => Summary { control: Control::CallCard, ..reading(vec![card]) },
+            Break => exit(Exit::Loop, vec![]),
             EndTurn => exit(Exit::Turn, vec![]),
             NextTurn(player) => exit(Exit::Turn, vec![player]),
             Win | Lose => Summary { actor: Actor::CurrentPlayer, ..exit(Exit::Player, vec![]) },

@@ -38,6 +38,7 @@ const ACTIONS: &[(Word, Option<&str>, Rule)] = &[
         Ok(ActionKind::Repeat { count: p.loop_heading(Parser::value), body: p.block()? })
     }),
     (Word::FOR, None, |p| p.for_loop()),
+    (Word("BREAK"), None, |_| Ok(ActionKind::Break)),
     (Word::DO, Some("DO draw(2)"), |p| {
         let name = p.refer(Names::Actions, "the name of an action")?;
         Ok(ActionKind::Do { name, arguments: p.arguments()? })
@@ -344,9 +345,8 @@ pub(super) fn habit_hint(word: &str) -> Option<&'static str> {
         "REMOVE" | "CAPTURE" => "write `DESTROY token`, or `MOVE CARD card TO deck`",
         "PLAY" => "write `MOVE CARD card TO pile`, and `RESOLVE card` to run its `ACTION`",
         "PRINT" => "write `SAY \"a message\"`",
-        "BREAK" | "CONTINUE" | "RETURN" => {
-            "only `END TURN` leaves a block early: put the rest in an `IF`, or add to the \
-             condition of the `WHILE`"
+        "CONTINUE" | "RETURN" => {
+            "put the rest in an `IF`; `BREAK` leaves a loop, and `END TURN` the turn"
         }
         _ => return None,
     })

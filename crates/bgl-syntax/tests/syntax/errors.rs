@@ -266,7 +266,7 @@ fn habits_of_rule_books() {
             "PLACE Pawn",
             "REMOVE pawn",
             "PRINT \"hello\"",
-            "WHILE x < 3 { BREAK }",
+            "WHILE x < 3 { CONTINUE }",
             "me.next WINS",
             "DEAL 6 FROM stock TO EVERYONE",
             "SELECT CARD AS c FROM me.hand",

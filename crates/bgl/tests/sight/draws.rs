@@ -70,6 +70,9 @@ fn a_choice_is_hidden_by_whatever_route_it_feeds_a_secret() {
         ("SELECT NUMBER AS n IN 1 TO 3  DO pay(me, n)", "2"),
         ("SELECT NUMBER AS n IN 1 TO 3  REPEAT n { code += 1 }", "2"),
         ("SELECT NUMBER AS n IN 1 TO 3  IF n == 3 { code = 0 }", "2"),
+        ("SELECT NUMBER AS n IN 1 TO 3  REPEAT 2 { code += 1  IF n == 3 BREAK }", "2"),
+        ("SELECT NUMBER AS n IN 1 TO 3  FOR EVERYONE { code += 1  IF n == 3 BREAK }", "2"),
+        (r#"x = 0  REPEAT 1 { CHOOSE { "A" { BREAK } "B" { } }  x = 1 }  code = x"#, "a"),
         ("SELECT NUMBER AS me.note IN 1 TO 3  WAIT  me.own = me.note", "2"),
         ("SELECT NUMBER AS die IN 1 TO 3  me.own = die  die = 0", "2"),
         ("SELECT NUMBER AS n IN 1 TO 3  SELECT FIELD AS f WHERE this.number >= n  f.mine = 1", "2"),
@@ -118,6 +121,7 @@ fn a_roll_is_told_to_whoever_sees_all_the_secrets_that_it_feeds() {
         ("code = d", &[]),
         ("Path[d].mine = 1", &[]),
         ("pot = d % 2", &[FIRST, SECOND, ALL]),
+        ("REPEAT 2 { IF d > 3 BREAK  pot += 1 }  code = 0", &[FIRST, SECOND, ALL]),
     ] {
         let actions = format!("SPAWN Spy AS t TO Path[1]  ROLL 1 TO 6 AS d  {actions}");
         for viewer in [FIRST, SECOND, ALL] {
