@@ -38,7 +38,7 @@ impl Duel {
     /// What is seen of a move that is about to be played.
     pub(crate) fn witness(&self, state: &State, mv: Move) -> Knowledge {
         let (mover, index) = (state.play.mover(), mv.0 as usize);
-        let deed = match mv {
+        let action = match mv {
             END if state.play.picked => "ended the turn".to_owned(),
             END => "passed".to_owned(),
             _ => {
@@ -48,7 +48,7 @@ impl Duel {
             }
         };
         let choice =
-            Event { kind: EventKind::Choice, text: format!("Player {} {deed}", mover + 1) };
+            Event { kind: EventKind::Choice, text: format!("Player {} {action}", mover + 1) };
         let drawn = self.card_drawn(state, mv).map(|text| Event { kind: EventKind::Reveal, text });
         Knowledge {
             events: std::iter::once(choice).chain(drawn).collect(),
