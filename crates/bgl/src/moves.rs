@@ -7,9 +7,7 @@ use ruleplay_bgl_ir::interpret::Evaluator;
 use ruleplay_bgl_ir::state::{Memory, Phase, Scratch};
 use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{Domain, Offer, Rules, bits};
-use ruleplay_core::{IllegalMove, Move, NamedMove, Viewer};
-
-pub(crate) const TIMEOUT: &str = "timeout";
+use ruleplay_core::{IllegalMove, Move, NamedMove, TIMEOUT, Viewer};
 
 /// In range order.
 pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use ruleplay_core::Status;
 
-use crate::table::{Table, after, faults, game, holds, refused, warnings};
+use crate::both_engines::{Both, after, faults, game, holds, refused, warnings};
 
 const CARDS: &str = "2 r = 0 CARD K { v = EACH 1 TO 4 } PUBLIC DECK a { K } PUBLIC DECK b";
 const READ_B: &str = "FOR EACH CARD AS c IN b { r = r * 10 + c.v }";
@@ -53,7 +53,7 @@ fn break_leaves_the_innermost_loop() {
 fn newer_words_can_be_names_beside_their_use() {
     let actions = r#"CHOOSE { "Go" { COUNT += LINE } } WHILE COUNT < 9 { BREAK = COUNT  BREAK }"#;
     let rules = format!("{actions} SELECT NUMBER AS _ IN BREAK TO COUNT + COUNT(PLAYER)");
-    assert_eq!(Table::new("2 COUNT = 1 LINE = 2", &rules).play("go").legal(), "3 4 5");
+    assert_eq!(Both::new("2 COUNT = 1 LINE = 2", &rules).play("go").legal(), "3 4 5");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn for_makes_another_player_current() {
         "FOR me.next { SPAWN A AS t TO T[1] FOR me.next { r = me.number } r = r * 10 + me.number }",
         &["t.owner.number == 2", "r == 32", "me.number == 1"],
     );
-    let mut table = Table::new(
+    let mut table = Both::new(
         "3",
         &format!("FOR me.previous {{ {WAIT} }} {WAIT} FOR me.previous {{ END TURN }}"),
     );
@@ -175,7 +175,7 @@ fn destroy_takes_tokens_only() {
 
 /// How often each value of `n` comes up after `actions`, in 3,600 games.
 fn tally(head: &str, actions: &str) -> BTreeMap<i32, u32> {
-    let mut table = Table::new(head, &format!("{WAIT} {actions} SELECT NUMBER AS shown IN n TO n"));
+    let mut table = Both::new(head, &format!("{WAIT} {actions} SELECT NUMBER AS shown IN n TO n"));
     let mut counts = BTreeMap::new();
     for seed in 0..3600 {
         *counts.entry(table.restart(seed).play("go").legal().parse().unwrap()).or_default() += 1;
@@ -218,18 +218,18 @@ fn a_shuffle_gives_each_order_the_same_chance() {
 fn end_turn_leaves_every_block_and_action() {
     let head =
         "3 ACTION leave { REPEAT 2 { FOR EVERYONE { IF me.number == 3 END TURN } } END GAME }";
-    let mut table = Table::new(head, &format!("{WAIT} WHILE 1 == 1 {{ DO leave }} END GAME"));
+    let mut table = Both::new(head, &format!("{WAIT} WHILE 1 == 1 {{ DO leave }} END GAME"));
     assert_eq!([(); 3].map(|()| table.play("go").mover()), [2, 3, 1]);
 }
 
 #[test]
 fn next_turn_names_the_player_or_the_one_after() {
     assert_eq!(
-        Table::new("4", &format!("{WAIT} NEXT TURN me.previous END GAME")).play("go").mover(),
+        Both::new("4", &format!("{WAIT} NEXT TURN me.previous END GAME")).play("go").mover(),
         4
     );
     assert_eq!(
-        Table::new("4", &format!("{WAIT} p = me.next FOR p {{ LOSE }} NEXT TURN p"))
+        Both::new("4", &format!("{WAIT} p = me.next FOR p {{ LOSE }} NEXT TURN p"))
             .play("go")
             .mover(),
         3
@@ -238,7 +238,7 @@ fn next_turn_names_the_player_or_the_one_after() {
 
 #[test]
 fn the_end_of_the_rules_restarts_them_for_the_same_player() {
-    assert_eq!(Table::new("2", WAIT).play("go go go").mover(), 1);
+    assert_eq!(Both::new("2", WAIT).play("go go go").mover(), 1);
 }
 
 #[test]
@@ -250,7 +250,7 @@ fn in_setup_a_turns_end_only_ends_that_block() {
 
 #[test]
 fn assigning_the_current_player_hands_over_the_turn() {
-    let mut table = Table::new(
+    let mut table = Both::new(
         "4",
         &format!("{WAIT} currentPlayer = me.next.next CHOOSE {{ \"on\" {{ }} }} END TURN"),
     );

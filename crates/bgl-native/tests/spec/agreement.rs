@@ -6,7 +6,7 @@ use ruleplay_bgl::{BglGame, Settings};
 use ruleplay_bgl_native::{Instructions, Tuning, compile_tuned, compile_with};
 use ruleplay_core::{Game, Guess, Inspect, Match, Notation, Rng, Solve, Status};
 
-use crate::table::{State, checked, engines, game, repository};
+use crate::both_engines::{State, checked, engines, game, repository};
 
 /// How many generated programs each test run tries.
 pub const PROGRAMS: u64 = 320;

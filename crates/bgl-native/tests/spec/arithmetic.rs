@@ -4,7 +4,7 @@ use ruleplay_bgl::Settings;
 use ruleplay_bgl_optimise::slow_conditions;
 use ruleplay_core::{Game, Inspect, Status};
 
-use crate::table::{Table, after, checked, faults, game, holds, refused, warnings};
+use crate::both_engines::{Both, after, checked, faults, game, holds, refused, warnings};
 
 const EXTREMES: &str = "most = 2147483647 least = -2147483648 one = 1 minus = -1";
 /// Leaves the compiler unable to tell what the variables hold.
@@ -179,7 +179,7 @@ fn the_richest_player_does_not_lose() {
           IF me.turns == 20 AND me.number == 2 { HIGHEST this.gold WINS }
           END TURN
         }";
-    let mut table = Table::of(text, &Settings::default());
+    let mut table = Both::of(text, &Settings::default());
     table.play(&"double wait ".repeat(9)).play(&"wait ".repeat(22));
     assert_eq!(table.results(), "win loss");
     table.restart(0).play(&"double wait ".repeat(9)).play("double");

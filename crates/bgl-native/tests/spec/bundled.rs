@@ -3,14 +3,14 @@
 use ruleplay_bgl::Settings;
 use ruleplay_core::{Inspect, Status};
 
-use crate::table::{Table, checked, repository, warnings};
+use crate::both_engines::{Both, checked, repository, warnings};
 
 pub fn text(name: &str) -> String {
     std::fs::read_to_string(repository().join(format!("games/{name}.bgl"))).unwrap()
 }
 
-fn table(name: &str) -> Table {
-    Table::of(&text(name), &Settings::default())
+fn table(name: &str) -> Both {
+    Both::of(&text(name), &Settings::default())
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn every_game_ends_properly_with_the_fewest_and_the_most_players() {
             (1..=8).map(|players| Settings { players: Some(players), ..Settings::default() });
         let mut seatings = seatings.filter(|settings| checked(&text, settings).rules.is_some());
         for settings in [seatings.next(), seatings.next_back()].into_iter().flatten() {
-            let ends = Table::of(&text, &settings).playtest(10);
+            let ends = Both::of(&text, &settings).playtest(10);
             assert!(ends.iter().all(|end| end.0 == Status::Over), "{path:?}: {ends:?}");
         }
     }
@@ -45,9 +45,9 @@ fn morris_spares_men_in_mills_unless_all_are() {
 }
 
 /// Morris with fewer men, so that the later phases come soon.
-fn short_morris(men: u32, draw_after: i32) -> Table {
+fn short_morris(men: u32, draw_after: i32) -> Both {
     let text = text("nine-mens-morris").replace("inHand = 9", &format!("inHand = {men}"));
-    Table::of(
+    Both::of(
         &text,
         &Settings { options: vec![("drawAfter".into(), draw_after)], ..Settings::default() },
     )
@@ -78,7 +78,7 @@ fn last_spark_cards_do_what_they_say() {
             )
             .replace("wanted = pile.top.colour", "wanted = Ember");
         let mut spark =
-            Table::of(&text, &Settings { players: Some(4), options: vec![("handSize".into(), 1)] });
+            Both::of(&text, &Settings { players: Some(4), options: vec![("handSize".into(), 1)] });
         let before = spark.ask(Inspect::position);
         let mover = spark.play(card).play(then).mover();
         let stock = |position: &serde_json::Value| {

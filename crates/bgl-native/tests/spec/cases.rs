@@ -4,7 +4,7 @@ use ruleplay_bgl::Settings;
 use ruleplay_core::{Game, Status};
 use serde_json::{Value, json};
 
-use crate::table::{Table, repository};
+use crate::both_engines::{Both, repository};
 
 #[test]
 fn every_case_holds() {
@@ -12,7 +12,7 @@ fn every_case_holds() {
     assert_eq!(cases.lines().count(), 73);
     for line in cases.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let table = Table::of(case["source"].as_str().unwrap(), &Settings::default());
+        let table = Both::of(case["source"].as_str().unwrap(), &Settings::default());
         let found = match case["expect"]["counts"].as_array() {
             Some(counts) => json!({ "counts": table.perft(counts.len()) }),
             None if table.status() == Status::Fault => match case["expect"]["fault"] {

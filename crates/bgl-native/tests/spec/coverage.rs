@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::{Expr, Op, Operand, Range, SetId, Source, with_large_stack}
 use ruleplay_bgl_optimise::{FloodMode, Set, Sets, optimise};
 
 use crate::agreement::PROGRAMS;
-use crate::table::checked;
+use crate::both_engines::checked;
 
 /// Operations, each with the words of its set: 1, 2, or 3 for more.
 struct Census<'a> {

@@ -3,8 +3,8 @@
 use ruleplay_bgl::Settings;
 use ruleplay_core::{Inspect, Rng};
 
+use crate::both_engines::Both;
 use crate::bundled::text;
-use crate::table::Table;
 
 const RANKS: &str = "Ace Two Three Four Five Six Seven Eight Nine Ten Jack Queen King";
 const JACK: usize = 11;
@@ -54,8 +54,8 @@ fn shown(hand: &[Card], starter: &Card, is_crib: bool) -> usize {
 }
 
 /// Plays the first deal at random, and returns what each player should have scored.
-fn first_deal(table: &mut Table, choices: &mut Rng) -> [usize; 2] {
-    let mut play = |table: &mut Table| {
+fn first_deal(table: &mut Both, choices: &mut Rng) -> [usize; 2] {
+    let mut play = |table: &mut Both| {
         let (seat, legal) = (table.mover() - 1, table.legal());
         let legal: Vec<_> = legal.split(' ').collect();
         let name = legal[choices.between(0, legal.len() as i32 - 1) as usize];
@@ -105,7 +105,7 @@ fn random_deals_score_as_they_should() {
         };
         let rules = format!("PRIVATE DECK aside SETUP {{ {thinning} }} RULES {{");
         let mut table =
-            Table::of(&text("cribbage").replace("RULES {", &rules), &Settings::default());
+            Both::of(&text("cribbage").replace("RULES {", &rules), &Settings::default());
         for seed in 0..100 {
             let expected = first_deal(table.restart(seed), &mut Rng::choices(seed));
             let players = &table.ask(Inspect::position)["players"];

@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Inspect, Status};
 
-use crate::table::{Table, after};
+use crate::both_engines::{Both, after};
 
 /// Offers the value of `n` as the only move.
 const SHOW: &str = "SELECT NUMBER AS shown IN n TO n";
@@ -57,7 +57,7 @@ fn a_number_offered_twice_is_two_moves() {
 
 #[test]
 fn one_candidate_is_still_a_decision() {
-    assert_eq!(Table::new("2", "SELECT PLAYER AS p WHERE this == me WIN").perft(2), [1, 0]);
+    assert_eq!(Both::new("2", "SELECT PLAYER AS p WHERE this == me WIN").perft(2), [1, 0]);
 }
 
 #[test]
@@ -92,10 +92,10 @@ fn at_a_time_out_otherwise_runs_and_nothing_is_stored() {
 
 #[test]
 fn without_otherwise_the_player_loses_and_the_turn_ends() {
-    let mut table = Table::new("3", "CHOOSE { \"a\" { } } WHEN NONE { END TURN } END GAME");
+    let mut table = Both::new("3", "CHOOSE { \"a\" { } } WHEN NONE { END TURN } END GAME");
     assert_eq!(table.play("timeout").mover(), 2);
     assert_eq!(table.play("timeout").outcome().places, [3, 2, 1]);
-    let mut table = Table::new("4", "FOR me.next.next { CHOOSE { \"a\" { } } } END GAME");
+    let mut table = Both::new("4", "FOR me.next.next { CHOOSE { \"a\" { } } } END GAME");
     assert_eq!(table.play("timeout").mover(), 1);
     assert_eq!(table.play("a").results(), "draw draw loss draw");
 }

@@ -3,7 +3,7 @@
 use ruleplay_bgl::Settings;
 use ruleplay_core::Inspect;
 
-use crate::table::{Table, after, checked, faults, game, holds, refused};
+use crate::both_engines::{Both, after, checked, faults, game, holds, refused};
 
 #[test]
 fn the_player_count_is_chosen_before_play() {
@@ -13,7 +13,7 @@ fn the_player_count_is_chosen_before_play() {
     );
     let with = |players| Settings { players, ..Settings::default() };
     assert_eq!(
-        [None, Some(2), Some(4)].map(|players| Table::of(&text, &with(players)).legal()),
+        [None, Some(2), Some(4)].map(|players| Both::of(&text, &with(players)).legal()),
         ["2", "2", "34"]
     );
     assert!([1, 5].iter().all(|&players| checked(&text, &with(Some(players))).rules.is_none()));
@@ -27,8 +27,8 @@ fn an_option_is_a_constant_that_may_be_changed_before_play() {
         "REPEAT n { SPAWN A TO T[n] } x = COUNT(FIELD) * 10 + d.cardCount SELECT NUMBER AS x IN x TO x",
     );
     let with = |name: &str| Settings { options: vec![(name.into(), 3)], ..Settings::default() };
-    assert_eq!(Table::of(&text, &Settings::default()).legal(), "62");
-    assert_eq!(Table::of(&text, &with("n")).legal(), "123");
+    assert_eq!(Both::of(&text, &Settings::default()).legal(), "62");
+    assert_eq!(Both::of(&text, &with("n")).legal(), "123");
     assert!(checked(&text, &with("m")).rules.is_none());
     refused("2 OPTION n = 2", "n = 3", "`n`");
     refused("2 n = 2 TRACK T n", "WIN", "`n`");
@@ -234,7 +234,7 @@ fn resolve_and_playable_run_the_cards_own_rules() {
 fn play_starts_with_the_setups_in_written_order() {
     let head = "3 { PLAYER 3 SETUP { r = r * 10 + this.number } PLAYER 2 SETUP { r = r * 10 + me.number } } r = 0 SETUP { r = r * 10 + me.number }";
     holds(head, "", &["r == 321", "me.number == 1"]);
-    let mut table = Table::new(
+    let mut table = Both::new(
         "2 { PLAYER 2 SETUP { SELECT NUMBER AS n IN 1 TO 2 } }",
         "SELECT NUMBER AS m IN n TO n",
     );

@@ -3,11 +3,11 @@
 use ruleplay_bgl::{BglGame, Settings, State};
 use ruleplay_core::{Game, Rng};
 
+use crate::both_engines::{Both, engines};
 use crate::bundled::text;
-use crate::table::{Table, engines};
 
 /// Each side has its pieces, such as `Man c3`, in place of the usual twelve.
-fn position(red: &str, white: &str, draw_after: i32) -> Table {
+fn position(red: &str, white: &str, draw_after: i32) -> Both {
     let spawns = |pieces: &str| {
         let spawn = |piece: &str| {
             let (kind, field) = piece.split_once(' ').unwrap();
@@ -18,7 +18,7 @@ fn position(red: &str, white: &str, draw_after: i32) -> Table {
     let text = text("draughts")
         .replace("DO lineUp(1, 3)", &spawns(red))
         .replace("DO lineUp(6, 8)", &spawns(white));
-    Table::of(&text, &Settings { options: vec![("drawAfter".into(), draw_after)], players: None })
+    Both::of(&text, &Settings { options: vec![("drawAfter".into(), draw_after)], players: None })
 }
 
 /// A whole move is all the decisions until the other player must decide.

@@ -3,7 +3,7 @@
 use ruleplay_bgl::Settings;
 use ruleplay_core::{Game, Inspect, Notation, Rng, Solve};
 
-use crate::table::{Table, after, engines, game, holds};
+use crate::both_engines::{Both, after, engines, game, holds};
 
 const NESTED: (&str, &str) = (
     "2 r = 0 ACTION ask(n) { REPEAT 2 { SELECT NUMBER AS x IN n TO n + 1 r += x } }",
@@ -12,7 +12,7 @@ const NESTED: (&str, &str) = (
 
 #[test]
 fn loops_and_actions_go_on_after_a_decision() {
-    let mut table = Table::new(NESTED.0, NESTED.1);
+    let mut table = Both::new(NESTED.0, NESTED.1);
     assert_eq!(table.play("11 11 12 12 21 21 22 22").legal(), "132 133");
     assert_eq!(table.play("133").legal(), "132 133");
     assert_eq!(table.play("132").results(), "draw draw");
@@ -22,7 +22,7 @@ fn loops_and_actions_go_on_after_a_decision() {
 fn a_copy_of_a_state_is_the_whole_game() {
     // Each step copies the state, and a copy that shared anything would spoil the counts.
     assert_eq!(
-        Table::new(NESTED.0, NESTED.1).perft(11),
+        Both::new(NESTED.0, NESTED.1).perft(11),
         [2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 0]
     );
 }
@@ -30,7 +30,7 @@ fn a_copy_of_a_state_is_the_whole_game() {
 #[test]
 fn a_state_does_not_grow_in_play() {
     let text = game("2 FIELD f TOKEN A", "CHOOSE { \"go\" { REPEAT 9 { SPAWN A TO f } } }");
-    let mut table = Table::of(&text, &Settings::default());
+    let mut table = Both::of(&text, &Settings::default());
     let at_start = table.ask(|game, state| game.state_bytes(state));
     assert_eq!(table.play("go go go").ask(|game, state| game.state_bytes(state)), at_start);
 }
@@ -66,7 +66,7 @@ fn an_attribute_that_only_setup_assigns_reads_as_assigned() {
 
 #[test]
 fn what_setup_rolls_or_chooses_is_no_constant() {
-    let mut table = Table::new(
+    let mut table = Both::new(
         "2 SETUP { ROLL 0 TO 1 AS die IF die == 1 me.v = 5 ELSE me.v = 6 }",
         "SELECT NUMBER AS n IN me.v TO me.v",
     );
@@ -74,7 +74,7 @@ fn what_setup_rolls_or_chooses_is_no_constant() {
         (0..20).map(|seed| table.restart(seed).legal()).collect();
     assert_eq!(Vec::from_iter(seen), ["5", "6"]);
     let chosen = |name| {
-        Table::new(
+        Both::new(
             "2 SETUP { SELECT NUMBER AS me.v IN 1 TO 2 }",
             "SELECT NUMBER AS n IN me.v TO me.v",
         )

@@ -1,6 +1,6 @@
 //! The forms of the grammar, where the form decides what happens.
 
-use crate::table::{after, game, holds, warnings};
+use crate::both_engines::{after, game, holds, warnings};
 
 #[test]
 fn a_body_is_a_block_or_one_action() {

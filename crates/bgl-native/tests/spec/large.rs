@@ -5,7 +5,7 @@ use ruleplay_bgl_native::{Instructions, LARGEST_FRAME, listing};
 use ruleplay_core::{Game, Guess, Inspect, Rng, Status};
 
 use crate::agreement::{agree, agree_after_guesses};
-use crate::table::{Table, after, checked, engines, game};
+use crate::both_engines::{Both, after, checked, engines, game};
 
 fn many(count: usize, each: impl Fn(usize) -> String) -> String {
     (0..count).map(each).collect::<Vec<_>>().join(" ")
@@ -142,7 +142,7 @@ fn a_guess_can_be_played_out_from_a_deck_of_many_cards() {
 #[test]
 fn unseen_cards_are_named_by_their_places() {
     let head = "2 CARD A CARD B PRIVATE DECK d { A B A A B } PRIVATE DECK e { B A B }";
-    assert_eq!(Table::new(head, "SELECT B AS c").legal(), "d:1 d:4 e:1 e:3");
+    assert_eq!(Both::new(head, "SELECT B AS c").legal(), "d:1 d:4 e:1 e:3");
 }
 
 #[test]

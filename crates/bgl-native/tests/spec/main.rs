@@ -3,6 +3,7 @@
 mod actions;
 mod agreement;
 mod arithmetic;
+mod both_engines;
 mod bundled;
 mod cases;
 mod coverage;
@@ -20,5 +21,4 @@ mod one_language;
 mod original;
 mod ranges;
 mod results;
-mod table;
 mod values;

@@ -3,7 +3,7 @@
 use ruleplay_bgl::Settings;
 use ruleplay_core::Status;
 
-use crate::table::{Table, repository, warnings};
+use crate::both_engines::{Both, repository, warnings};
 
 fn manual() -> String {
     std::fs::read_to_string(repository().join("docs/reference/bgl.md")).unwrap()
@@ -17,7 +17,7 @@ fn every_example_checks_and_plays_to_an_end() {
     assert!(examples.len() >= 6);
     for example in examples {
         assert_eq!(warnings(example), [""; 0], "{example}");
-        let ends = Table::of(example, &Settings::default()).playtest(50);
+        let ends = Both::of(example, &Settings::default()).playtest(50);
         assert!(ends.iter().all(|end| end.0 == Status::Over), "{example}\n{ends:?}");
     }
 }

@@ -4,7 +4,7 @@
 use ruleplay_core::{Inspect, Rng};
 use serde_json::{Value, json};
 
-use crate::table::Table;
+use crate::both_engines::Both;
 
 const PLACES: usize = 3;
 
@@ -96,7 +96,7 @@ impl Tokens {
 
 #[test]
 fn stacked_tokens_and_references_to_them() {
-    let mut table = Table::new(TOKEN_RULES.0, TOKEN_RULES.1);
+    let mut table = Both::new(TOKEN_RULES.0, TOKEN_RULES.1);
     for seed in 0..30 {
         let (mut rng, mut model) = (Rng::choices(seed), Tokens::default());
         let (mut visited, mut to_visit) = (0, Vec::new());
@@ -125,7 +125,7 @@ fn cards_in_decks() {
     let head = "2 CARD C { v = EACH 1 TO 70 } PUBLIC DECK d0 { C } PUBLIC DECK d1 PUBLIC DECK d2";
     let rules = "SELECT DECK AS from  SELECT DECK AS to  SELECT NUMBER AS n IN 1 TO 70
         CHOOSE { \"deal\" { DEAL n FROM from TO to } \"move\" { MOVE CARD FIRST(CARD WHERE this.v == n) TO to } \"shuffle\" { SHUFFLE from } }";
-    let mut table = Table::new(head, rules);
+    let mut table = Both::new(head, rules);
     let (mut rng, mut chance) = (Rng::choices(1), Rng::chance(0));
     let mut decks: [Vec<usize>; 3] = [(1..=70).collect(), Vec::new(), Vec::new()];
     for _ in 0..300 {

@@ -1,6 +1,6 @@
 //! Move names, which records store and so must never change.
 
-use crate::table::after;
+use crate::both_engines::after;
 
 fn names(head: &str, actions: &str) -> String {
     let legal = after(head, actions).legal();

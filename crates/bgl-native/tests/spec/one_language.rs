@@ -2,11 +2,11 @@
 
 use ruleplay_bgl_syntax::{is_reserved, keywords};
 
-use crate::table::{Table, after, holds, refused};
+use crate::both_engines::{Both, after, holds, refused};
 
 #[test]
 fn only_the_original_words_are_reserved() {
-    let old = Table::new("2 FIELD LINE FIELD GRID", "SELECT AS COUNT WHERE this.tokenCount == 0");
+    let old = Both::new("2 FIELD LINE FIELD GRID", "SELECT AS COUNT WHERE this.tokenCount == 0");
     assert_eq!(old.legal(), "LINE GRID");
     refused("2 FIELD TOKEN", "WIN", "cannot be a name");
 }
@@ -15,7 +15,7 @@ fn only_the_original_words_are_reserved() {
 fn a_game_with_variables_called_count_and_line_can_use_choose_and_count() {
     let rules =
         "CHOOSE { \"more\" { COUNT += COUNT(PLAYER) } \"stop\" WHERE COUNT > LINE { WIN } }";
-    let mut table = Table::new("2 COUNT = 0 LINE = 3", rules);
+    let mut table = Both::new("2 COUNT = 0 LINE = 3", rules);
     assert_eq!(table.play("more").legal(), "more");
     assert_eq!(table.play("more").legal(), "more stop");
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ruleplay_bgl::Settings;
 use ruleplay_core::Status;
 
-use crate::table::{Table, after, checked, holds};
+use crate::both_engines::{Both, after, checked, holds};
 
 #[test]
 fn a_fields_links_are_one_way_unless_both_list_them() {
@@ -43,7 +43,7 @@ fn token_count_is_live_unless_the_game_keeps_it() {
 
 #[test]
 fn turns_skip_players_who_are_out() {
-    let mut table = Table::new(
+    let mut table = Both::new(
         "4",
         "SELECT AS p WHERE this == currentPlayer IF p.number == 2 WIN IF p.number == 3 LOSE END TURN",
     );
@@ -63,9 +63,9 @@ fn corpus(folder: &str) -> PathBuf {
     PathBuf::from(root).join("bgl").join(folder)
 }
 
-fn corpus_game(name: &str) -> (String, Table) {
+fn corpus_game(name: &str) -> (String, Both) {
     let text = std::fs::read_to_string(corpus("games").join(name)).unwrap();
-    let table = Table::of(&text, &Settings::default());
+    let table = Both::of(&text, &Settings::default());
     (text, table)
 }
 
@@ -81,7 +81,7 @@ fn the_snippets_check_but_for_the_one_with_an_undeclared_token() {
         let is_wrong = entry.file_name() == "MovetokenTest.bgl";
         assert_eq!(compiled.rules.is_none(), is_wrong, "{text}\n{:#?}", compiled.diagnostics);
         if !is_wrong {
-            Table::of(&text, &Settings::default()).status();
+            Both::of(&text, &Settings::default()).status();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The members of ranges, and the queries over them.
 
-use crate::table::{after, faults, holds, refused};
+use crate::both_engines::{after, faults, holds, refused};
 
 /// The members that a `SELECT` offers. A `FOR EACH` must meet the same ones in the same order.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use ruleplay_core::Status;
 
-use crate::table::{Table, after, holds};
+use crate::both_engines::{Both, after, holds};
 
 #[track_caller]
 fn ends(players: &str, actions: &str, places: &[u32], results: &str) {
@@ -31,12 +31,12 @@ fn the_game_ends_at_once_when_one_player_is_left() {
 
 #[test]
 fn a_decision_due_from_a_player_who_is_out_ends_the_turn() {
-    let mut table = Table::new(
+    let mut table = Both::new(
         "3",
         "CHOOSE { \"go\" { } } LOSE SELECT NUMBER AS n IN 1 TO 0 WHEN NONE { END GAME } END GAME",
     );
     assert_eq!(table.play("go").mover(), 2);
-    let mut table = Table::new(
+    let mut table = Both::new(
         "4",
         "CHOOSE { \"go\" { } } FOR me.next.next { LOSE CHOOSE { \"no\" { } } } END GAME",
     );

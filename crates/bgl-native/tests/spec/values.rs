@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Game, Inspect, Status};
 
-use crate::table::{Table, after, faults, game, holds, refused, warnings};
+use crate::both_engines::{Both, after, faults, game, holds, refused, warnings};
 
 const WORLD: &str = "2 { PUBLIC DECK hand } z = 0 GRID G 2 BY 2 TRACK T 3 TOKEN A LIMIT 3 { v = 1 } CARD C { v = EACH 1 TO 3 } PUBLIC DECK d { C }";
 
@@ -226,7 +226,7 @@ fn a_million_steps_with_no_decision_are_a_fault() {
         ],
     );
     for rules in ["", "END TURN", "SELECT NUMBER AS n IN 1 TO 0 WHEN NONE { END TURN }"] {
-        let table = Table::new("2", rules);
+        let table = Both::new("2", rules);
         assert_eq!((table.status(), table.ask(Game::site).reason), (Status::Fault, "endless_loop"));
     }
 }
@@ -248,7 +248,7 @@ fn a_loop_that_repeats_itself_stops_where_one_that_does_not_would() {
 
 #[test]
 fn a_decision_starts_the_count_of_steps_afresh() {
-    let mut table = Table::new("2 z = 0", "REPEAT 400000 { z += 1 } CHOOSE { \"go\" { } }");
+    let mut table = Both::new("2 z = 0", "REPEAT 400000 { z += 1 } CHOOSE { \"go\" { } }");
     assert_eq!(table.play("go go go").legal(), "go");
 }
 

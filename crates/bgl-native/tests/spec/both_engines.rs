@@ -28,27 +28,27 @@ pub fn engines(text: &str, settings: &Settings) -> [BglGame; 2] {
     [BglGame::interpreted(rules.clone()), ruleplay_bgl_native::compile(rules).unwrap()]
 }
 
-pub struct Table {
+pub struct Both {
     seats: [(BglGame, State, Rng); 2],
 }
 
-impl Table {
+impl Both {
     #[track_caller]
-    pub fn new(head: &str, rules: &str) -> Table {
-        Table::of(&game(head, rules), &Settings::default())
+    pub fn new(head: &str, rules: &str) -> Both {
+        Both::of(&game(head, rules), &Settings::default())
     }
 
     #[track_caller]
-    pub fn of(text: &str, settings: &Settings) -> Table {
+    pub fn of(text: &str, settings: &Settings) -> Both {
         let seats = engines(text, settings).map(|game| {
             let mut chance = Rng::chance(0);
             let state = game.start(&mut chance);
             (game, state, chance)
         });
-        Table { seats }
+        Both { seats }
     }
 
-    pub fn restart(&mut self, seed: u64) -> &mut Table {
+    pub fn restart(&mut self, seed: u64) -> &mut Both {
         for (game, state, chance) in &mut self.seats {
             *chance = Rng::chance(seed);
             game.restart(state, chance);
@@ -66,7 +66,7 @@ impl Table {
     }
 
     #[track_caller]
-    pub fn play(&mut self, moves: &str) -> &mut Table {
+    pub fn play(&mut self, moves: &str) -> &mut Both {
         for name in moves.split_whitespace() {
             let Ok(mv) = self.ask(|game, state| game.parse_move(state, name)) else {
                 panic!(
@@ -167,9 +167,9 @@ impl Table {
 
 /// Runs `actions` after a first decision, so that no engine can work them out beforehand.
 #[track_caller]
-pub fn after(head: &str, actions: &str) -> Table {
+pub fn after(head: &str, actions: &str) -> Both {
     let rules = format!("CHOOSE {{ \"go\" {{ }} }} {actions}\nCHOOSE {{ \"done\" {{ }} }}");
-    let mut table = Table::new(head, &rules);
+    let mut table = Both::new(head, &rules);
     table.play("go");
     table
 }
