@@ -12,10 +12,10 @@ use ruleplay_bgl_ir::world::Visibility;
 use ruleplay_bgl_ir::{
     Access, Domain, Expr, Offer, Op, Program, Range, Rules, Source, bits, limits,
 };
-use ruleplay_core::{Move, Viewer};
+use ruleplay_core::{Move, TIMEOUT, Viewer};
 
 use super::observer::decision_blocks;
-use crate::moves::{TIMEOUT, label_name, nth_name};
+use crate::moves::{label_name, nth_name};
 
 /// Any card can lie anywhere in any deck, so with more such places than this they go unnamed.
 const MOST_BLIND_NAMES: usize = 4_096;
