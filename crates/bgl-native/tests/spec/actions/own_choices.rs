@@ -4,7 +4,7 @@ use ruleplay_bgl::Settings;
 use ruleplay_bgl_front::share_choices;
 use ruleplay_core::Inspect;
 
-use crate::table::{Table, game};
+use crate::both_engines::{Both, game};
 
 const TABLE: &str = "2 { PUBLIC DECK hand { Big Small Tiny } } seen = 0 inner = 0
     CARD Big { pts = 9 } CARD Small { pts = 2 } CARD Tiny { pts = 1 } PUBLIC DECK bin
@@ -19,7 +19,7 @@ fn text(declarations: &str, rules: &str) -> String {
 /// `seen` and `inner` after these moves.
 #[track_caller]
 fn play(text: &str, moves: &str) -> [i64; 2] {
-    let mut table = Table::of(text, &Settings::default());
+    let mut table = Both::of(text, &Settings::default());
     assert_eq!(table.play(moves).legal(), "done", "{text}");
     let position = table.ask(Inspect::position);
     ["seen", "inner"].map(|name| position["variables"][name].as_i64().unwrap())
@@ -153,7 +153,7 @@ fn a_result_is_still_handed_back() {
 fn where_the_caller_is_done_with_its_choice_nothing_changes() {
     let rules = format!("{PLAY}  seen = c.pts  DO discard  DO discard");
     shares(DISCARD, &rules, "Big Small Tiny", [9, 0]);
-    let mut table = Table::of(&text(DISCARD, &rules), &Settings::default());
+    let mut table = Both::of(&text(DISCARD, &rules), &Settings::default());
     let position = table.play("Big Small").ask(Inspect::position);
     assert_eq!(position["variables"], serde_json::json!({ "c": "Small", "inner": 0, "seen": 9 }));
 }
