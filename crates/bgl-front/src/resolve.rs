@@ -120,11 +120,6 @@ impl Resolution {
         }
     }
 
-    /// Whether the game declares or assigns it, so that it is no built-in.
-    pub fn is_own(&self, mention: Mention) -> bool {
-        self.bindings[mention.binding].is_own()
-    }
-
     pub fn class_of(&self, clue: Clue) -> Option<Class> {
         match clue {
             Clue::Player => Some(Class::Player),
@@ -158,7 +153,7 @@ impl Resolution {
             // These stay built in, even where the game assigns them.
             (Value, "currentPlayer") | (Attribute, "owner") => Some(Class::Player),
             (Attribute, "field") => Some(Class::Field),
-            _ if self.is_own(mention) => self.bindings[mention.binding].class?,
+            _ if self.bindings[mention.binding].is_own() => self.bindings[mention.binding].class?,
             (Value, "me") => Some(Class::Player),
             (Value, "this") => self.class_of(scope?.value?),
             (Attribute, "token") => Some(Class::Token),
@@ -172,6 +167,7 @@ impl Resolution {
 }
 
 impl Binding {
+    /// Whether the game declares or assigns it, so that it is no built-in.
     fn is_own(&self) -> bool {
         self.thing.is_some() || self.is_assigned
     }

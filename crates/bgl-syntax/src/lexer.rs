@@ -14,8 +14,9 @@ const MAX_TOKENS: usize = 2_000_000;
 
 /// Guesses at what the author meant are made only once a text is known to be wrong, so that no
 /// guess can change the meaning of a correct one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reading {
+    #[default]
     Strict,
     Forgiving,
 }

@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::explain::quote;
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::world::World;
 use ruleplay_bgl_ir::{Builtin, Rules};
-use ruleplay_bgl_syntax::ast::{self, Control, Declaration, ExprKind};
+use ruleplay_bgl_syntax::ast::{self, Control, ExprKind};
 use ruleplay_bgl_syntax::{Parsed, Thing};
 use ruleplay_core::{Diagnostic, Source, Span};
 
@@ -44,13 +44,6 @@ impl<'a> Place<'a> {
     }
 }
 
-/// The game, the players, or one kind of token, field or card, with the variables it declares.
-#[derive(Clone, Copy)]
-pub(super) struct Holder<'a> {
-    pub class: Option<Class>,
-    pub variables: &'a [ast::Variable],
-}
-
 pub(super) struct Context<'a> {
     source: &'a Source,
     pub parsed: &'a Parsed,
@@ -63,7 +56,6 @@ pub(super) struct Context<'a> {
     /// Every action and every expression, with the routine that it is in.
     pub actions: Vec<(RoutineId, &'a ast::Action)>,
     pub expressions: Vec<(RoutineId, &'a ast::Expr)>,
-    pub holders: Vec<Holder<'a>>,
     pub declarations: HashMap<Place<'a>, Vec<&'a ast::Variable>>,
     pub writes: BTreeMap<Place<'a>, Vec<(RoutineId, Write<'a>)>>,
     /// A `+=` does not count, since it only feeds the place itself.
@@ -95,7 +87,6 @@ impl<'a> Context<'a> {
             flow,
             actions: Vec::new(),
             expressions: Vec::new(),
-            holders: Vec::new(),
             declarations: HashMap::new(),
             writes: BTreeMap::new(),
             reads: places_read(flow.names),
@@ -110,23 +101,10 @@ impl<'a> Context<'a> {
     }
 
     fn list_declarations(&mut self) {
-        self.declare(Some(Class::Player), &self.game.players.variables);
-        for declaration in &self.game.declarations {
-            let class = match declaration {
-                Declaration::Token(_) => Some(Class::Token),
-                Declaration::Field(_) | Declaration::Board(_) => Some(Class::Field),
-                Declaration::Card(_) => Some(Class::Card),
-                _ => None,
-            };
-            self.declare(class, declaration.variables());
-        }
-    }
-
-    fn declare(&mut self, class: Option<Class>, variables: &'a [ast::Variable]) {
-        self.holders.push(Holder { class, variables });
-        for variable in variables {
-            let place = if class.is_some() { Place::Attribute } else { Place::Variable };
-            self.declarations.entry(place(&variable.name.text)).or_default().push(variable);
+        for variable @ ast::Variable { name, .. } in self.game.variables() {
+            let is_attribute = self.names.at(name.span).is_some_and(|it| it.holder.is_some());
+            let place = if is_attribute { Place::Attribute } else { Place::Variable };
+            self.declarations.entry(place(&name.text)).or_default().push(variable);
         }
     }
 
@@ -260,19 +238,14 @@ impl<'a> Context<'a> {
         self.names.at(name.span)?.class.filter(|_| !is_fixed && name.text != "this")
     }
 
-    /// By routine: whether `holds` is true of it or of one that it calls.
-    pub fn in_any_callee(&self, mut holds: Vec<bool>) -> Vec<bool> {
-        for &id in &self.flow.callees_first {
-            holds[id] |= self.flow.routines[id].callees.iter().any(|&callee| holds[callee]);
-        }
-        holds
-    }
-
     /// By routine: whether it or one that it calls has such an action.
     pub fn routines_that(&self, test: impl Fn(&'a ast::Action) -> bool) -> Vec<bool> {
         let mut holds = vec![false; self.flow.routines.len()];
         self.actions.iter().for_each(|&(id, action)| holds[id] |= test(action));
-        self.in_any_callee(holds)
+        for &id in &self.flow.callees_first {
+            holds[id] |= self.flow.routines[id].callees.iter().any(|&callee| holds[callee]);
+        }
+        holds
     }
 
     /// What a `DO` or a `RESOLVE` runs.

@@ -25,7 +25,7 @@ use super::flow::Flow;
 use super::resolve::Resolution;
 use super::shadow::Scopes;
 use crate::Compiled;
-use context::{Context, Holder, Place};
+use context::{Context, Place};
 
 /// The slips in rules that have no errors, in the order of the text. What the compiler has said of
 /// a place is not said again, unless with a fix.

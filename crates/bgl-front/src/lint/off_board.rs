@@ -9,6 +9,7 @@ use ruleplay_bgl_syntax::ast::{
 use ruleplay_core::{Diagnostic, Edit, Span};
 
 use super::{Context, Place};
+use crate::resolve::BindingId;
 
 /// `Board[column, row]` or `Path[number]`.
 struct Mention<'a> {
@@ -113,33 +114,26 @@ fn count_from_one(warning: Diagnostic, all: &[Mention], limits: &[i32], what: &s
     warning.fix("Count all of this board's fields from 1", edits)
 }
 
-/// What a name is bound to: a loop's or a query's declaration, or a variable.
-#[derive(PartialEq, Eq, Hash)]
-enum Binding<'a> {
-    Local(Span),
-    Variable(&'a str),
-}
-
 /// The names that only ever run from 0 to a number as written, each with those two bounds.
-fn ranges_from_zero<'a>(cx: &Context<'a>) -> HashMap<Binding<'a>, [&'a ast::Expr; 2]> {
+fn ranges_from_zero<'a>(cx: &Context<'a>) -> HashMap<BindingId, [&'a ast::Expr; 2]> {
     let numbers = |source: &'a Option<ast::Source>| match &source.as_ref()?.kind {
         SourceKind::Numbers(low, high) => Some([low, high]),
         _ => None,
     };
     let loops = cx.actions.iter().filter_map(|(_, action)| match &action.kind {
         ActionKind::ForEach { range, .. } if range.filter.is_none() => {
-            Some((Binding::Local(range.alias.as_ref()?.span), numbers(&range.source)?))
+            Some((cx.names.at(range.alias.as_ref()?.span)?.binding, numbers(&range.source)?))
         }
         _ => None,
     });
     let variables = cx.writes.iter().filter_map(|(place, writes)| {
-        let (Place::Variable(name), [(_, write)]) = (place, &writes[..]) else { return None };
+        let (Place::Variable(_), [(_, write)]) = (place, &writes[..]) else { return None };
         let bounds = match (&write.action.kind, write.arm.map(|arm| &arm.offer)) {
             (ActionKind::Roll { dice: None, low, high, .. }, _) => [low, high],
             (_, Some(Offer::Select(select))) if select.filter.is_none() => numbers(&select.source)?,
             _ => return None,
         };
-        Some((Binding::Variable(name), bounds))
+        Some((cx.names.at(write.target.name.span)?.binding, bounds))
     });
     loops.chain(variables).filter(|(_, [low, _])| low.as_int() == Some(0)).collect()
 }
@@ -149,16 +143,13 @@ fn check_ranges(
     cx: &Context,
     board: &Board,
     mention: &Mention,
-    from_zero: &HashMap<Binding, [&ast::Expr; 2]>,
+    from_zero: &HashMap<BindingId, [&ast::Expr; 2]>,
 ) {
     let (width, height) = board.extent();
     for (coordinate, size) in mention.coordinates.iter().zip([width, height]) {
         let ExprKind::Name(name) = &coordinate.kind else { continue };
-        let local = cx.names.local(name.span).map(Binding::Local);
-        let Some([low, high]) = from_zero.get(&local.unwrap_or(Binding::Variable(&name.text)))
-        else {
-            continue;
-        };
+        let bounds = cx.names.at(name.span).and_then(|it| from_zero.get(&it.binding));
+        let Some([low, high]) = bounds else { continue };
         if high.as_int() == Some(size as i32 - 1) {
             let message =
                 format!("`{}` counts from 0, but `{}` counts from 1", name.text, board.name);

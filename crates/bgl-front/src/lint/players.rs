@@ -213,13 +213,13 @@ impl<'a> Finder<'_, 'a> {
     }
 }
 
-/// Where each variable is read, in the order of the text, and in which routine.
-fn places_of_reads<'a>(cx: &Context<'a>) -> HashMap<&'a str, Vec<(Span, RoutineId)>> {
+/// Where each variable is read, in the order of the text.
+fn places_of_reads<'a>(cx: &Context<'a>) -> HashMap<&'a str, Vec<Span>> {
     let mut reads = HashMap::<_, Vec<_>>::new();
-    for (id, routine) in cx.flow.routines.iter().enumerate() {
+    for routine in &cx.flow.routines {
         walk(&routine.steps, &mut |step| {
             if let Step::Read(name, _) = step {
-                reads.entry(name.text.as_str()).or_default().push((name.span, id));
+                reads.entry(name.text.as_str()).or_default().push(name.span);
             }
         });
     }
@@ -228,11 +228,7 @@ fn places_of_reads<'a>(cx: &Context<'a>) -> HashMap<&'a str, Vec<(Span, RoutineI
 }
 
 /// `FOR EVERYONE { SELECT NUMBER AS bid ... }`, which keeps only the last player's bid.
-fn check_last_choice<'a>(
-    cx: &Context<'a>,
-    body: &'a ast::Block,
-    reads: &HashMap<&str, Vec<(Span, RoutineId)>>,
-) {
+fn check_last_choice<'a>(cx: &Context<'a>, body: &'a ast::Block, reads: &HashMap<&str, Vec<Span>>) {
     let calls = std::cell::LazyCell::new(|| {
         let mut calls = false;
         let is_call = |expr: &ast::Expr| {
@@ -258,14 +254,14 @@ fn check_last_choice<'a>(
         };
         let (place, name) = (Place::of(target), target.name.text.as_str());
         let Some(reads) = reads.get(name).filter(|_| target.element.is_none()) else { continue };
-        let next = reads.get(reads.partition_point(|(span, _)| span.start < body.span.start));
-        if let Some(&(read, _)) = next.filter(|(span, _)| span.start >= body.span.end)
+        let next = reads.get(reads.partition_point(|span| span.start < body.span.start));
+        if let Some(&read) = next.filter(|span| span.start >= body.span.end)
             && cx.writes_to(place).len() == 1
             && !*calls
         {
             let message = format!("each player's `{name}` replaces that of the one before");
             cx.warn(target.name.span, message, |warning| {
-                let edits = reads.iter().map(|it| it.0).chain([target.name.span]);
+                let edits = reads.iter().copied().chain([target.name.span]);
                 warning
                     .related(read, "this reads only the last player's")
                     .hint(format!("keep one for each: write `me.{name}`"))

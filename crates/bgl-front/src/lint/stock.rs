@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration, ExprKind, Visibility};
 use ruleplay_core::{Edit, Span};
 
@@ -30,8 +29,8 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
     let decks: Vec<_> = own.chain(shared).collect();
     check_kinds(cx, &decks);
     let uses = deck_uses(cx, &decks);
-    let cards = cx.holders.iter().filter(|holder| holder.class == Some(Class::Card));
-    let mut attributes = cards.flat_map(|card| card.variables);
+    let cards = cx.game.declarations.iter().filter(|it| matches!(it, Declaration::Card(_)));
+    let mut attributes = cards.flat_map(Declaration::variables);
     let order_matters = attributes.any(|it| cx.reads.contains(&Place::Attribute(&it.name.text)))
         || cx
             .flow

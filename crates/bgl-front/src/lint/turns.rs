@@ -188,7 +188,7 @@ fn check_loop_ends<'a>(
         may_end |= inner.exit().is_some() || callee.is_some_and(|it| leaves_in[it]);
         // A destroyed token's attributes are missing.
         may_end |= matches!(inner.kind, ActionKind::Destroy(_));
-        may_end |= inner.targets().into_iter().any(|it| tested.contains(&Place::of(it)));
+        may_end |= inner.summary().targets.iter().any(|it| tested.contains(&Place::of(it)));
     });
     let is_set_by_call = |&place: &Place<'a>| {
         let kind = |id: usize| cx.flow.routines[id].kind;

@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_syntax::ast::{self, ActionKind, Declaration, KindWord, Offer, SourceKind};
 use ruleplay_core::{Diagnostic, Edit, closest};
 
-use super::{Context, Holder, Place};
+use super::{Context, Place};
 use crate::flow::Write;
 
 /// Each costs a search of all names.
@@ -154,7 +154,7 @@ fn stored_by_name<'a>(
         Declaration::Names { name, members } if lists.contains(&name.text) => Some(members),
         _ => None,
     });
-    let attributes = cx.holders.iter().filter(|it| it.class.is_some()).flat_map(|it| it.variables);
+    let attributes = attribute_lists(cx).flatten();
     let attributes: std::collections::HashMap<_, _> =
         attributes.map(|it| (it.name.text.to_lowercase(), &it.name)).collect();
     let rest = &cx.text[target.span.end as usize..action.span.end as usize];
@@ -174,6 +174,12 @@ fn stored_by_name<'a>(
     warning.fix(format!("Test {name} for each of its values"), [Edit::new(action.span, chain)])
 }
 
+/// Those of the players, and of each kind of token, field or card.
+fn attribute_lists<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a [ast::Variable]> {
+    let holders = cx.game.declarations.iter().filter(|it| !matches!(it, Declaration::Variable(_)));
+    [&cx.game.players.variables[..]].into_iter().chain(holders.map(Declaration::variables))
+}
+
 /// Such as one card's `cots`, where the rules read `cost` and that card has none.
 fn check_declarations(cx: &Context) {
     let attributes = cx.declarations.keys().filter(|it| matches!(it, Place::Attribute(_)));
@@ -184,10 +190,7 @@ fn check_declarations(cx: &Context) {
         .filter(|it| cx.reads.contains(it))
         .map(Place::name)
         .collect();
-    let holders = cx.holders.iter().filter(|holder| holder.class.is_some());
-    let all = holders.flat_map(|&Holder { variables, .. }| {
-        variables.iter().map(move |it| (&it.name, variables))
-    });
+    let all = attribute_lists(cx).flat_map(|list| list.iter().map(move |it| (&it.name, list)));
     let mut seen = HashSet::new();
     let unread = all.filter(|(name, _)| !read.contains(&*name.text) && seen.insert(&name.text));
     for (name, siblings) in unread.take(MOST_GUESSES) {

@@ -280,10 +280,6 @@ impl Action {
         self.summary().reads
     }
 
-    pub fn targets(&self) -> Vec<&Target> {
-        self.summary().targets
-    }
-
     pub fn exit(&self) -> Option<Exit> {
         if let Control::Exit(exit) = self.summary().control { Some(exit) } else { None }
     }

@@ -79,6 +79,7 @@ struct Failed;
 
 type Parse<T> = Result<T, Failed>;
 
+#[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
     reading: Reading,
@@ -123,10 +124,9 @@ struct Item {
 
 fn read(text: &str, reading: Reading) -> Parsed {
     let mut parser = Parser::new(text, reading);
-    let refused = |error| {
-        let mut nothing = Parser::new("", reading);
-        nothing.reporter.push(error);
-        nothing.finish(game::empty())
+    let refused = |error| Parsed {
+        diagnostics: vec![error],
+        ..Parser::new("", reading).finish(game::empty())
     };
     if let Some(span) = parser.reporter.too_long {
         let message = "the text is too long: it may have up to 2,000,000 words, numbers and signs";
@@ -152,29 +152,7 @@ impl<'a> Parser<'a> {
     fn new(text: &'a str, reading: Reading) -> Self {
         let mut reporter = Reporter::default();
         let tokens = lexer::tokens(text, reading, &mut reporter);
-        let mut parser = Parser {
-            text,
-            reading,
-            tokens,
-            at: 0,
-            reporter,
-            last_error_at: None,
-            confused_until: 0,
-            depth: 0,
-            too_deep: None,
-            actions: 0,
-            too_many_actions: None,
-            item: Item::default(),
-            items: Vec::new(),
-            declarations: Vec::new(),
-            own_words: OwnWords::default(),
-            occurrences: Vec::new(),
-            scopes: Vec::new(),
-            open_scopes: Vec::new(),
-            skipped_names: BTreeSet::new(),
-            probe: None,
-            expected: None,
-        };
+        let mut parser = Parser { text, reading, tokens, reporter, ..Parser::default() };
         parser.classify();
         parser
     }
@@ -184,12 +162,14 @@ impl<'a> Parser<'a> {
             Tok::Word(word) if !word.is_reserved() => Some((token.span, word)),
             _ => None,
         };
+        let dropped = self.occurrences.iter().filter(|it| !it.is_in_tree);
+        let dropped: BTreeSet<_> = dropped.map(|it| self.name_text(it.span).to_owned()).collect();
         Parsed {
             game,
             has_stray_word: self.has_stray_word(),
             contextual_words: self.tokens.iter().filter_map(contextual).collect(),
             diagnostics: self.reporter.finish(),
-            skipped_names: self.skipped_names,
+            skipped_names: &dropped | &self.skipped_names,
             items: self.items,
             occurrences: self.occurrences,
             scopes: self.scopes,

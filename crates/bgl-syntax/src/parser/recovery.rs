@@ -54,11 +54,6 @@ impl Parser<'_> {
             return;
         }
         self.skim(unread);
-        for &token in &self.tokens[start..self.at] {
-            if token.kind == Tok::Name {
-                self.skipped_names.insert(self.name_text(token.span).to_owned());
-            }
-        }
         let from = self.tokens[start].span.start;
         let dropped = self.occurrences.iter_mut().rev().take_while(|it| it.span.start >= from);
         dropped.for_each(|occurrence| occurrence.is_in_tree = false);
