@@ -1,9 +1,15 @@
 //! How the entities look.
 
-use ruleplay_core::scene::{Art, Colour, Layer};
+use ruleplay_core::scene::{Art, Colour, Figure, Layer};
 
 const fn layer(fill: u32, path: &'static str) -> Layer {
     Layer { path, fill: Colour::hex(fill) }
+}
+
+/// A word on the board, lit while it is in a rule, and its name.
+pub(crate) fn word_figure(word: &str, lit: bool) -> (Figure, String) {
+    let name = format!("The word {word}{}", if lit { ", in a rule" } else { "" });
+    (Figure::Word { text: word.to_owned(), lit }, name)
 }
 
 pub(crate) const IS_COLOUR: Colour = Colour::hex(0xf2f4f8);

@@ -11,9 +11,10 @@ pub enum Direction {
     Right,
 }
 
+pub(crate) const SYMBOLS: [&str; 4] = ["^", "V", "<", ">"];
 const WORDS: [&str; 4] = ["up", "down", "left", "right"];
 
-const WAIT: &str = "wait";
+pub(crate) const WAIT: &str = "wait";
 
 /// Keyboards put one of these after an arrow, to choose between its text and emoji forms.
 const VARIATION_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
@@ -23,9 +24,15 @@ impl Direction {
     pub const ALL: [Direction; 4] =
         [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
+    /// `None` is a wait.
+    #[inline]
+    pub(crate) fn of(mv: Move) -> Option<Direction> {
+        Direction::ALL.get(mv.0 as usize).copied()
+    }
+
     /// The move's name.
     pub fn symbol(self) -> &'static str {
-        ["^", "V", "<", ">"][self as usize]
+        SYMBOLS[self as usize]
     }
 
     pub fn word(self) -> &'static str {
@@ -69,12 +76,12 @@ impl From<Direction> for Move {
     }
 }
 
-/// [`Direction::parse`], where a player may also wait, which is `None`.
-pub(crate) fn parse_or_wait(name: &str) -> Result<Option<Direction>, IllegalMove> {
+/// [`Direction::parse`], where a player may also wait.
+pub(crate) fn parse_or_wait(name: &str) -> Result<Move, IllegalMove> {
     if leading_wait(name) == Some(name.len()) {
-        return Ok(None);
+        return Ok(Move(Direction::ALL.len() as u32));
     }
-    Direction::parse(name).map(Some).map_err(|illegal| IllegalMove {
+    Direction::parse(name).map(Move::from).map_err(|illegal| IllegalMove {
         message: format!("{}; or s or wait", illegal.message),
         suggestion: illegal.suggestion.or(closest(name, [WAIT]).map(str::to_owned)),
     })

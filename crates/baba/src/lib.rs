@@ -5,6 +5,8 @@
 mod art;
 mod direction;
 pub mod keke;
+mod level;
 pub mod simple;
 
 pub use direction::Direction;
+pub use level::Ending;

@@ -24,9 +24,10 @@ pub trait Guess: Watch {
     /// Replaces `key` with bytes for what the mover sees of a position that is being played.
     fn seen_key(&self, state: &Self::State, key: &mut Vec<u8>);
 
-    /// This game as one that evaluates, for a bot that is chosen at run time, or else
-    /// [`no_evaluation`].
-    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Self::State> + ?Sized)>;
+    /// This game as one that evaluates, if it does, for a bot that is chosen at run time.
+    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Self::State> + ?Sized)> {
+        no_evaluation()
+    }
 }
 
 /// A game with an opinion of its positions, for bots that stop looking before the end.

@@ -10,10 +10,14 @@ pub trait Inspect: Game {
 
     /// Explains a game that is stuck or faulty, or points at the pending decision of one that is
     /// playing. Its spans lie in [`Inspect::source`].
-    fn explain(&self, state: &Self::State) -> Option<Diagnostic>;
+    fn explain(&self, _state: &Self::State) -> Option<Diagnostic> {
+        None
+    }
 
     /// The text that lines and spans refer to, if the rules have one.
-    fn source(&self) -> Option<&Source>;
+    fn source(&self) -> Option<&Source> {
+        None
+    }
 
     /// What the legal move `mv` would do, part by part, or `None` for a move that has no parts.
     fn slow_motion(&self, _state: &Self::State, _mv: Move) -> Option<SlowMotion> {

@@ -10,7 +10,9 @@ pub trait Profile: Watch {
     fn choice_of(&self, state: &Self::State, mv: Move) -> Option<usize>;
 
     /// Of the last move, or of the setup before the first. `None` if the rules are not a program.
-    fn coverage<'a>(&self, knowledge: &'a Self::Knowledge) -> Option<&'a Coverage>;
+    fn coverage<'a>(&self, _knowledge: &'a Self::Knowledge) -> Option<&'a Coverage> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -12,7 +12,9 @@ pub trait Solve: Game {
     fn state_bytes(&self, state: &Self::State) -> usize;
 
     /// This game as a [`Puzzle`], if it is one, for a tool that takes any game.
-    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = Self::State>>;
+    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = Self::State>> {
+        None
+    }
 }
 
 /// A puzzle whose rules change in play, and whose keys hold whole positions.
@@ -31,7 +33,9 @@ pub trait Puzzle: Game {
     fn rules_out(&self, goal: &Goal) -> Option<String>;
 
     /// With a [`Guide`], a puzzle that is too large to search whole may be solved all the same.
-    fn as_guide(&self) -> Option<&dyn Guide<State = Self::State>>;
+    fn as_guide(&self) -> Option<&dyn Guide<State = Self::State>> {
+        None
+    }
 }
 
 /// A puzzle with a sense of direction, for a search that wants any win soon.

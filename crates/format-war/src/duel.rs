@@ -1,10 +1,9 @@
 //! A duel, behind the [`Game`] contract.
 
-use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Coverage, Diagnostic, Evaluate, Event, Facts, Game, Guess, IllegalMove, Inspect, Move,
-    NamedMove, Notation, Outcome, Parts, Profile, Puzzle, Results, Rng, Seat, SeatSet, Show, Site,
-    SlowMotion, Solve, Source, Status, Viewer, Watch,
+    Choice, Diagnostic, Evaluate, Event, Facts, Game, Guess, IllegalMove, Inspect, Move, NamedMove,
+    Notation, Outcome, Parts, Profile, Results, Rng, Seat, SeatSet, Site, SlowMotion, Solve,
+    Status, Viewer, Watch,
 };
 
 use crate::board::{MAX_BYTES, Physics};
@@ -16,7 +15,7 @@ use crate::rule::{Home, Rule};
 use crate::setup::Hand;
 use crate::state::{Reason, State};
 use crate::view::in_the_open;
-use crate::{Code, Deck, Edition, Knowledge, Settings, View};
+use crate::{Code, Deck, Edition, Knowledge, Settings};
 
 /// Every other move is the index of a byte.
 pub(crate) const END: Move = Move(MAX_BYTES as u32);
@@ -251,15 +250,6 @@ impl Inspect for Duel {
         self.to_text(state)
     }
 
-    /// A duel is never stuck or faulty, and its decisions have no place in a text.
-    fn explain(&self, _state: &State) -> Option<Diagnostic> {
-        None
-    }
-
-    fn source(&self) -> Option<&Source> {
-        None
-    }
-
     fn slow_motion(&self, state: &State, mv: Move) -> Option<SlowMotion> {
         Some(self.trace(state, mv))
     }
@@ -285,24 +275,6 @@ impl Watch for Duel {
 
     fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
         knowledge.events.clone()
-    }
-}
-
-impl Show for Duel {
-    type View = View;
-
-    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
-        let is_mover = matches!(self.status(state), Status::Playing(seat)
-            if [Viewer::Seat(seat), Viewer::Referee].contains(&viewer));
-        View { state: in_the_open(state), last: knowledge.last.clone(), is_mover }
-    }
-
-    fn scene(&self, view: &View) -> Scene {
-        self.scene_of(view)
-    }
-
-    fn scene_during(&self, view: &View, step: usize) -> Option<Scene> {
-        self.scene_of_step(view, step)
     }
 }
 
@@ -360,10 +332,6 @@ impl Solve for Duel {
     fn state_bytes(&self, _state: &State) -> usize {
         size_of::<State>()
     }
-
-    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = State>> {
-        None
-    }
 }
 
 impl Profile for Duel {
@@ -379,9 +347,5 @@ impl Profile for Duel {
     fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
         let byte = state.play.board.buffer(state.play.mover()).get(mv.0 as usize);
         Some(byte.map_or(self.physics.slots(), |&byte| self.physics.slot(byte)))
-    }
-
-    fn coverage<'a>(&self, _knowledge: &'a Knowledge) -> Option<&'a Coverage> {
-        None
     }
 }

@@ -1,13 +1,13 @@
 //! The scene of a duel: for each player the buffer, the steps and the table of rules.
 
-use ruleplay_core::Seat;
 use ruleplay_core::scene::{Button, Byte, Fact, Gauge, Handle, Panel, Routine, Scene};
+use ruleplay_core::{Game, Seat, Show, Status, Viewer};
 
 use crate::board::{Board, MAX_BYTES};
 use crate::deck::rule_key;
 use crate::display::shown_code;
-use crate::view::Pick;
-use crate::{Duel, Edition, State, View};
+use crate::view::{Pick, in_the_open};
+use crate::{Duel, Edition, Knowledge, State, View};
 
 /// The instruction that ran last.
 #[derive(Clone, Copy)]
@@ -20,8 +20,16 @@ struct Running {
 /// An instruction, and the board and the steps that it left.
 type Step = (usize, Board, u32);
 
-impl Duel {
-    pub(crate) fn scene_of(&self, view: &View) -> Scene {
+impl Show for Duel {
+    type View = View;
+
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        let is_mover = matches!(self.status(state), Status::Playing(seat)
+            if [Viewer::Seat(seat), Viewer::Referee].contains(&viewer));
+        View { state: in_the_open(state), last: knowledge.last.clone(), is_mover }
+    }
+
+    fn scene(&self, view: &View) -> Scene {
         let steps = view.last.as_ref().map(|pick| self.steps_of(pick)).unwrap_or_default();
         let at = steps.last().map_or(0, |&(at, ..)| at);
         let running = view.last.as_ref().map(|pick| self.running(pick, at));
@@ -36,7 +44,7 @@ impl Duel {
         Scene { steps: steps.len(), ..scene }
     }
 
-    pub(crate) fn scene_of_step(&self, view: &View, step: usize) -> Option<Scene> {
+    fn scene_during(&self, view: &View, step: usize) -> Option<Scene> {
         let pick = view.last.as_ref()?;
         let &(at, board, steps) = self.steps_of(pick).get(step)?;
         let (mut state, mover) = (pick.before.clone(), pick.before.play.mover());
@@ -44,7 +52,9 @@ impl Duel {
         let scene = self.still(&state, Some(self.running(pick, at)), false);
         Some(Scene { to_move: Some(mover), prompt: Some("the rule runs".to_owned()), ..scene })
     }
+}
 
+impl Duel {
     fn steps_of(&self, pick: &Pick) -> Vec<Step> {
         let (rule, mut steps) = (self.picked_rule(&pick.before, pick.index), Vec::new());
         self.run_plain(&mut pick.before.clone(), rule, |at, board, left| {

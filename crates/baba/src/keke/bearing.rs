@@ -21,7 +21,7 @@ impl Guide for Level {
 
     fn bearing(&self, state: &State, features: &mut Vec<u32>) -> Option<Bearing> {
         features.clear();
-        self.keyer.each_changed(state, |id, piece| {
+        self.rules.keyer.each_changed(state, |id, piece| {
             let (what, cell) = match piece.has(Piece::ON_BOARD) {
                 true => (
                     piece.word().index() * 2 + usize::from(piece.has(Piece::IS_WORD)),

@@ -2,10 +2,11 @@
 
 use ruleplay_core::{Encode, Event, Feature, Seat, Section, Spaces};
 
-use super::level::{ACTIONS, Level};
+use super::level::{Keke, Level};
 use super::state::{BORDER, Piece, State};
 use super::symbol::{KINDS, Word};
 use crate::Direction;
+use crate::level::RuleSet;
 
 /// The planes of the things come first.
 const FIRST_WORD: usize = KINDS;
@@ -27,7 +28,7 @@ impl Encode for Level {
             Section::new("board", planes, self.start.written_size().map(Section::numbered).into()),
             Section::new("rules", subjects, vec![words().collect()]),
         ];
-        let actions = ACTIONS.map(|(_, name)| name.to_owned()).into();
+        let actions = Keke::MOVES.iter().map(ToString::to_string).collect();
         (Spaces { actions, spare_actions: 0, sections }, ())
     }
 

@@ -1,92 +1,15 @@
-//! A level behind the [`Game`] contract.
+//! What tools ask of a level, where these rules have an answer of their own.
 
-use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Condition, Coverage, Diagnostic, Evaluate, Event, EventKind, Facts, Game, Goal, Guess,
-    Guide, IllegalMove, Inspect, Move, NamedMove, Notation, Outcome, Parts, Profile, Puzzle,
-    Results, Rng, Seat, SeatSet, Show, Site, Solve, Source, Status, Viewer, Watch, no_evaluation,
+    Condition, Diagnostic, Event, EventKind, Game, Goal, Guide, Inspect, Move, Puzzle, Rng, Solve,
+    Viewer, Watch,
 };
 
-use super::level::{ACTIONS, Level};
-use super::scene::{self, View};
+use super::level::Level;
 use super::state::{Piece, State};
 use super::symbol::Rule;
-use crate::{Direction, direction};
-
-const WON: &str = "reached_win";
-
-impl Game for Level {
-    type State = State;
-
-    fn facts(&self) -> &Facts {
-        &self.facts
-    }
-
-    fn start(&self, _chance: &mut Rng) -> State {
-        self.start.clone()
-    }
-
-    fn restart(&self, state: &mut State, _chance: &mut Rng) {
-        state.clone_from(&self.start);
-    }
-
-    /// There is no lost game: with nothing to steer, what moves by itself may yet bring a win.
-    #[inline]
-    fn status(&self, state: &State) -> Status {
-        if state.head.is_won { Status::Over } else { Status::Playing(0) }
-    }
-
-    #[inline]
-    fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
-        moves.clear();
-        if !state.head.is_won {
-            moves.extend((0..ACTIONS.len() as u32).map(Move));
-        }
-    }
-
-    #[inline]
-    fn apply(&self, state: &mut State, mv: Move, _chance: &mut Rng) {
-        state.play(ACTIONS[mv.0 as usize].0);
-    }
-
-    #[inline]
-    fn results(&self, state: &State) -> Option<Results> {
-        state.head.is_won.then(|| Results { winners: SeatSet::only(0), ..Results::default() })
-    }
-
-    fn outcome(&self, state: &State) -> Option<Outcome> {
-        Some(Outcome { results: self.results(state)?, places: vec![1], scores: None, reason: WON })
-    }
-
-    fn site(&self, state: &State) -> Site {
-        Site { line: None, reason: if state.head.is_won { WON } else { Site::DECISION } }
-    }
-}
-
-impl Notation for Level {
-    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
-        let all = (0..)
-            .zip(ACTIONS)
-            .map(|(mv, (_, name))| NamedMove { mv: Move(mv), name: name.to_owned() });
-        all.filter(|_| !state.head.is_won).collect()
-    }
-
-    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
-        let action = direction::parse_or_wait(name)?;
-        if state.head.is_won {
-            return IllegalMove::unless_among(name, &[]);
-        }
-        Ok(action.map_or(Move(4), Move::from))
-    }
-
-    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        direction::split(text, true)
-    }
-
-    fn join_moves(&self, names: &[String]) -> String {
-        names.concat()
-    }
-}
+use crate::Direction;
+use crate::level::rules_line;
 
 impl Inspect for Level {
     fn position(&self, state: &State) -> serde_json::Value {
@@ -101,18 +24,7 @@ impl Inspect for Level {
             let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:^width$}"));
             cells.collect::<Vec<_>>().join(" ") + "\n"
         };
-        let rules = self.rules_in_force(state);
-        let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
-        format!("{}Rules: {rules}\n", rows.iter().map(line).collect::<String>())
-    }
-
-    /// A level cannot get stuck or fault, and its decisions have no place in its text.
-    fn explain(&self, _state: &State) -> Option<Diagnostic> {
-        None
-    }
-
-    fn source(&self) -> Option<&Source> {
-        None
+        rows.iter().map(line).collect::<String>() + &rules_line(&self.rules_in_force(state)) + "\n"
     }
 }
 
@@ -133,9 +45,8 @@ impl Watch for Level {
     ) {
         let before = state.clone();
         self.apply(state, mv, chance);
-        let text = ACTIONS[mv.0 as usize]
-            .0
-            .map_or("Waited".to_owned(), |to| format!("Went {}", to.word()));
+        let text =
+            Direction::of(mv).map_or("Waited".to_owned(), |to| format!("Went {}", to.word()));
         *events = vec![Event { kind: EventKind::Choice, text }];
         for (heading, has, lacks) in [("Broken", &before, &*state), ("New rule", &*state, &before)]
         {
@@ -160,41 +71,10 @@ impl Watch for Level {
     }
 }
 
-impl Show for Level {
-    type View = View;
-
-    fn view(&self, state: &State, _events: &Vec<Event>, viewer: Viewer) -> View {
-        View { state: state.clone(), is_player: viewer != Viewer::Spectator }
-    }
-
-    fn scene(&self, view: &View) -> Scene {
-        scene::scene(&self.facts.name, view)
-    }
-}
-
-impl Guess for Level {
-    fn guesser<'a>(
-        &'a self,
-        state: &'a State,
-        _: &Vec<Event>,
-        _: Seat,
-    ) -> impl FnMut(&mut Rng, &mut State) {
-        move |_, guess| guess.clone_from(state)
-    }
-
-    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
-        self.key(state, key);
-    }
-
-    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
-        no_evaluation()
-    }
-}
-
 impl Solve for Level {
     #[inline]
     fn key(&self, state: &State, key: &mut Vec<u8>) {
-        self.keyer.pack(state, key);
+        self.rules.keyer.pack(state, key);
     }
 
     fn state_bytes(&self, state: &State) -> usize {
@@ -210,7 +90,7 @@ impl Solve for Level {
 impl Puzzle for Level {
     #[inline]
     fn unpack(&self, key: &[u8], state: &mut State) {
-        self.keyer.unpack(key, state);
+        self.rules.keyer.unpack(key, state);
     }
 
     fn rules_in_force(&self, state: &State) -> Vec<String> {
@@ -231,21 +111,5 @@ impl Puzzle for Level {
 
     fn as_guide(&self) -> Option<&dyn Guide<State = State>> {
         Some(self)
-    }
-}
-
-impl Profile for Level {
-    fn parts(&self) -> Parts {
-        let name = |action: Option<Direction>| action.map_or("wait", Direction::word).to_owned();
-        let choices = ACTIONS.map(|(action, _)| Choice { name: name(action), is_card: false });
-        Parts { choices: choices.into(), ..Parts::default() }
-    }
-
-    fn choice_of(&self, _state: &State, mv: Move) -> Option<usize> {
-        Some(mv.0 as usize)
-    }
-
-    fn coverage<'a>(&self, _knowledge: &'a Vec<Event>) -> Option<&'a Coverage> {
-        None
     }
 }

@@ -1,31 +1,41 @@
 //! A checked level.
 
-use ruleplay_core::{Diagnostic, Facts, Goal, SeatResult};
+use ruleplay_core::{Diagnostic, Goal, Move, SeatResult};
 
 use super::key::Keyer;
 use super::set::Entry;
 use super::state::State;
 use super::symbol::{Rule, Word};
 use crate::Direction;
-
-/// By move: the action, and its name, which is the competition's. `None` is a wait.
-pub(super) const ACTIONS: [(Option<Direction>, &str); 5] = [
-    (Some(Direction::Up), "u"),
-    (Some(Direction::Down), "d"),
-    (Some(Direction::Left), "l"),
-    (Some(Direction::Right), "r"),
-    (None, "s"),
-];
+use crate::level::{Ending, RuleSet};
 
 pub const MAX_SIDE: usize = 128;
 
 /// A level under the Keke rules. It keeps nothing of a stored solution.
+pub type Level = crate::level::Level<Keke>;
+
 #[derive(Clone, Debug)]
-pub struct Level {
-    pub(super) facts: Facts,
-    pub(super) start: State,
+pub struct Keke {
     pub(super) keyer: Keyer,
     text: String,
+}
+
+impl RuleSet for Keke {
+    type State = State;
+
+    /// The names are the competition's.
+    const MOVES: &[&str] = &["u", "d", "l", "r", "s"];
+
+    #[inline]
+    fn play(state: &mut State, mv: Move) {
+        state.play(Direction::of(mv));
+    }
+
+    /// There is no lost game: with nothing to steer, what moves by itself may yet bring a win.
+    #[inline]
+    fn ending(state: &State) -> Option<Ending> {
+        state.head.is_won.then_some(Ending::ReachedWin)
+    }
 }
 
 impl Level {
@@ -35,24 +45,14 @@ impl Level {
             message: format!("level `{id}`: {}", error.message),
             ..error
         })?;
-        let facts = Facts {
-            name: entry.name.clone().unwrap_or_else(|| format!("Level {id}")),
-            players: 1,
-            chance: false,
-            hidden_information: false,
-            move_bound: ACTIONS.len() as u32,
-        };
-        Ok(Level { facts, keyer: Keyer::new(&start), start, text: entry.alone() })
+        let name = entry.name.clone().unwrap_or_else(|| format!("Level {id}"));
+        let rules = Keke { keyer: Keyer::new(&start), text: entry.alone() };
+        Ok(Level::named(name, start, rules))
     }
 
     /// A set of this level alone.
     pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// Has every game start from a position that play has reached.
-    pub fn begin_at(&mut self, state: State, _events: Vec<ruleplay_core::Event>) {
-        self.start = state;
+        &self.rules.text
     }
 
     /// What keeps every line of play from `goal`, as far as counting the words can tell.

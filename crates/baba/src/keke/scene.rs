@@ -1,13 +1,12 @@
 //! The scene of a level: the board within its border, with its words lit while they form a rule.
 
-use ruleplay_core::scene::{
-    self, Board, Button, Colour, Fact, Figure, Ground, Handle, Panel, Scene, Spot,
-};
+use ruleplay_core::scene::{self, Board, Colour, Fact, Figure, Ground, Handle, Scene, Spot};
+use ruleplay_core::{Event, Show, Viewer};
 
-use super::level::ACTIONS;
+use super::level::Level;
 use super::state::{BORDER, Piece, State};
 use super::symbol::Word;
-use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR};
+use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR, word_figure};
 
 /// The kinds that cover a whole cell, and so lie under the rest: wall, floor, grass, lava and goop.
 const GROUND_KINDS: [u8; 5] = [3, 5, 6, 7, 9];
@@ -17,26 +16,22 @@ const BORDER_COLOUR: Colour = Colour::hex(0x6f7891);
 /// A level hides nothing.
 #[derive(Clone, Debug)]
 pub struct View {
-    pub(super) state: State,
+    state: State,
     /// Whether the viewer may move.
-    pub(super) is_player: bool,
+    is_player: bool,
 }
 
-pub(super) fn scene(title: &str, view: &View) -> Scene {
-    let rules = view.state.rules();
-    let facts =
-        rules.map(|rule| Fact { colour: Some(colour(rule.subject())), ..Fact::new("", rule) });
-    let (handle, facts) = (Handle::new("rules", "The rules in force"), facts.collect());
-    let buttons = ACTIONS.iter().filter(|_| view.is_player && !view.state.head.is_won);
-    let button = |&(action, name): &(Option<crate::Direction>, &str)| {
-        action.map_or_else(|| Button::new("wait (space)", name), |direction| direction.button(name))
-    };
-    Scene {
-        boards: vec![board(&view.state)],
-        panels: vec![Panel { handle, title: "Rules".to_owned(), facts, ..Panel::default() }],
-        buttons: buttons.map(button).collect(),
-        art: ENTITIES.map(|(art, _)| art).into(),
-        ..Scene::new(title, 1)
+impl Show for Level {
+    type View = View;
+
+    fn view(&self, state: &State, _events: &Vec<Event>, viewer: Viewer) -> View {
+        View { state: state.clone(), is_player: viewer != Viewer::Spectator }
+    }
+
+    fn scene(&self, View { state, is_player }: &View) -> Scene {
+        let rules = state.rules().map(|rule| (rule.to_string(), colour(rule.subject())));
+        let scene = self.scene_around(board(state), rules, *is_player && !state.head.is_won);
+        Scene { art: ENTITIES.map(|(art, _)| art).into(), ..scene }
     }
 }
 
@@ -68,13 +63,7 @@ fn board(state: &State) -> Board {
     for (id, piece) in pieces {
         let (word, lit) = (piece.word(), lit[piece.cell()]);
         let (figure, name) = match piece.has(Piece::IS_WORD) {
-            true => {
-                let figure = Figure::Word { text: word.name().to_owned(), lit };
-                (
-                    figure,
-                    format!("The word {}{}", word.name(), if lit { ", in a rule" } else { "" }),
-                )
-            }
+            true => word_figure(word.name(), lit),
             false => (Figure::Art { index: word.index() }, format!("A {}", word.name())),
         };
         let heading = piece.facing().filter(|_| state.is(piece, Word::MOVE));

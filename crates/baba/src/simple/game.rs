@@ -1,97 +1,17 @@
-//! A level behind the [`Game`] contract.
+//! What tools ask of a level, where these rules have an answer of their own.
 
-use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Choice, Condition, Coverage, Diagnostic, Evaluate, Event, Facts, Game, Goal, Guess, Guide,
-    IllegalMove, Inspect, Move, NamedMove, Notation, Outcome, Parts, Profile, Puzzle, Results, Rng,
-    Seat, SeatSet, Show, Site, Solve, Source, Status, Viewer, Watch, no_evaluation,
+    Condition, Diagnostic, Event, Game, Goal, Inspect, Move, Puzzle, Rng, Solve, Source, Viewer,
+    Watch,
 };
 
 use super::cell::Cell;
 use super::level::Level;
 use super::rules::Rule;
-use super::sight::{Knowledge, View, why_it_ended};
-use super::state::{Ending, State};
-use crate::{Direction, direction};
-
-impl Game for Level {
-    type State = State;
-
-    fn facts(&self) -> &Facts {
-        &self.facts
-    }
-
-    fn start(&self, _chance: &mut Rng) -> State {
-        self.start.clone()
-    }
-
-    fn restart(&self, state: &mut State, _chance: &mut Rng) {
-        state.clone_from(&self.start);
-    }
-
-    #[inline]
-    fn status(&self, state: &State) -> Status {
-        if state.ending().is_some() { Status::Over } else { Status::Playing(0) }
-    }
-
-    #[inline]
-    fn legal_moves(&self, state: &State, moves: &mut Vec<Move>) {
-        moves.clear();
-        if state.ending().is_none() {
-            moves.extend(Direction::ALL.map(Move::from));
-        }
-    }
-
-    #[inline]
-    fn apply(&self, state: &mut State, mv: Move, _chance: &mut Rng) {
-        state.play(Direction::ALL[mv.0 as usize]);
-    }
-
-    #[inline]
-    fn results(&self, state: &State) -> Option<Results> {
-        let won = state.ending()? != Ending::NothingIsYou;
-        let winners = if won { SeatSet::only(0) } else { SeatSet::default() };
-        Some(Results { winners, drawers: SeatSet::default() })
-    }
-
-    fn outcome(&self, state: &State) -> Option<Outcome> {
-        let (results, reason) = (self.results(state)?, self.site(state).reason);
-        Some(Outcome { results, places: vec![1], scores: None, reason })
-    }
-
-    fn site(&self, state: &State) -> Site {
-        let reason = match state.ending() {
-            None => Site::DECISION,
-            Some(Ending::ReachedWin) => "reached_win",
-            Some(Ending::YouIsWin) => "you_is_win",
-            Some(Ending::NothingIsYou) => "nothing_is_you",
-        };
-        Site { line: None, reason }
-    }
-}
-
-impl Notation for Level {
-    fn named_moves(&self, state: &State) -> Vec<NamedMove> {
-        let named = |to: Direction| NamedMove { mv: to.into(), name: to.symbol().to_owned() };
-        if state.ending().is_some() { Vec::new() } else { Direction::ALL.map(named).into() }
-    }
-
-    fn parse_move(&self, state: &State, name: &str) -> Result<Move, IllegalMove> {
-        let direction = Direction::parse(name)?;
-        if state.ending().is_some() {
-            return IllegalMove::unless_among(name, &[]);
-        }
-        Ok(direction.into())
-    }
-
-    fn split_moves<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        direction::split(text, false)
-    }
-
-    fn join_moves(&self, names: &[String]) -> String {
-        names.concat()
-    }
-}
+use super::sight::{Knowledge, why_it_ended};
+use super::state::State;
+use crate::Direction;
+use crate::level::rules_line;
 
 impl Inspect for Level {
     fn position(&self, state: &State) -> serde_json::Value {
@@ -100,20 +20,13 @@ impl Inspect for Level {
 
     fn describe(&self, state: &State) -> String {
         let mut lines: Vec<String> = state.rows().map(line).collect();
-        let rules = self.rules_in_force(state);
-        let rules = if rules.is_empty() { "none".to_owned() } else { rules.join(", ") };
-        lines.push(format!("Rules: {rules}"));
+        lines.push(rules_line(&self.rules_in_force(state)));
         lines.extend(state.ending().map(|ending| why_it_ended(state, ending)));
         lines.join("\n") + "\n"
     }
 
-    /// A level cannot get stuck or fault, and its decisions have no place in its text.
-    fn explain(&self, _state: &State) -> Option<Diagnostic> {
-        None
-    }
-
     fn source(&self) -> Option<&Source> {
-        Some(&self.source)
+        Some(&self.rules.source)
     }
 }
 
@@ -138,37 +51,6 @@ impl Watch for Level {
 
     fn events(&self, knowledge: &Knowledge, _viewer: Viewer) -> Vec<Event> {
         knowledge.events.clone()
-    }
-}
-
-impl Show for Level {
-    type View = View;
-
-    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
-        knowledge.view(state, viewer != Viewer::Spectator)
-    }
-
-    fn scene(&self, view: &View) -> Scene {
-        super::scene::scene(&self.facts.name, view)
-    }
-}
-
-impl Guess for Level {
-    fn guesser<'a>(
-        &'a self,
-        state: &'a State,
-        _: &Knowledge,
-        _: Seat,
-    ) -> impl FnMut(&mut Rng, &mut State) {
-        move |_, guess| guess.clone_from(state)
-    }
-
-    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
-        self.key(state, key);
-    }
-
-    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
-        no_evaluation()
     }
 }
 
@@ -208,25 +90,6 @@ impl Puzzle for Level {
 
     fn rules_out(&self, goal: &Goal) -> Option<String> {
         self.obstacle(goal)
-    }
-
-    fn as_guide(&self) -> Option<&dyn Guide<State = State>> {
-        None
-    }
-}
-
-impl Profile for Level {
-    fn parts(&self) -> Parts {
-        let choice = |to: Direction| Choice { name: to.word().to_owned(), is_card: false };
-        Parts { choices: Direction::ALL.map(choice).into(), ..Parts::default() }
-    }
-
-    fn choice_of(&self, _state: &State, mv: Move) -> Option<usize> {
-        Some(mv.0 as usize)
-    }
-
-    fn coverage<'a>(&self, _knowledge: &'a Knowledge) -> Option<&'a Coverage> {
-        None
     }
 }
 

@@ -2,21 +2,37 @@
 
 use std::path::Path;
 
-use ruleplay_core::{Diagnostic, Facts, Goal, SeatResult, Source, Span};
+use ruleplay_core::{Diagnostic, Goal, Move, SeatResult, Source, Span};
 
 use super::cell::Cell;
 use super::grid::{self, Grid};
 use super::rules::Rule;
-use super::sight::Knowledge;
-use super::state::{Ending, State};
-use crate::Direction;
+use super::state::State;
+use crate::direction::{Direction, SYMBOLS};
+use crate::level::{Ending, RuleSet};
 
 /// A level under the `simple` rules.
+pub type Level = crate::level::Level<Simple>;
+
 #[derive(Clone, Debug)]
-pub struct Level {
-    pub(super) facts: Facts,
+pub struct Simple {
     pub(super) source: Source,
-    pub(super) start: State,
+}
+
+impl RuleSet for Simple {
+    type State = State;
+
+    const MOVES: &[&str] = &SYMBOLS;
+
+    #[inline]
+    fn play(state: &mut State, mv: Move) {
+        state.play(Direction::ALL[mv.0 as usize]);
+    }
+
+    #[inline]
+    fn ending(state: &State) -> Option<Ending> {
+        state.ending()
+    }
 }
 
 impl Level {
@@ -25,23 +41,12 @@ impl Level {
         let mut found = Vec::new();
         let level = grid::read(source.text(), &mut found).map(|grid| {
             let stem = Path::new(source.name()).file_stem().unwrap_or_default();
-            let facts = Facts {
-                name: stem.to_string_lossy().into_owned(),
-                players: 1,
-                chance: false,
-                hidden_information: false,
-                move_bound: Direction::ALL.len() as u32,
-            };
-            let level = Level { facts, source: source.clone(), start: State::new(&grid) };
+            let (name, source) = (stem.to_string_lossy().into_owned(), source.clone());
+            let level = Level::named(name, State::new(&grid), Simple { source });
             found.extend(level.warning(&grid));
             level
         });
         (level, found)
-    }
-
-    /// Has every game start from a position that play has reached.
-    pub fn begin_at(&mut self, state: State, _knowledge: Knowledge) {
-        self.start = state;
     }
 
     /// Says so if the level cannot be played, or plainly cannot be won.

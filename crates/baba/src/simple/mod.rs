@@ -15,5 +15,6 @@ pub use cell::Cell;
 pub use grid::MAX_SIDE;
 pub use level::Level;
 pub use rules::Rule;
-pub use sight::{Knowledge, View};
-pub use state::{Ending, State};
+pub use scene::View;
+pub use sight::Knowledge;
+pub use state::State;

@@ -1,32 +1,37 @@
 //! The scene of a level: the grid, with its words lit while they form a rule.
 
-use ruleplay_core::scene::{
-    Board, Colour, Fact, Figure, Ground, Handle, Panel, Piece, Scene, Spot,
-};
+use ruleplay_core::scene::{Board, Colour, Figure, Ground, Handle, Piece, Scene, Spot};
+use ruleplay_core::{Show, Viewer};
 
 use super::cell::{Cell, NOUNS};
+use super::level::Level;
 use super::rules::Rules;
-use super::sight::View;
-use crate::Direction;
-use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR};
+use super::sight::Knowledge;
+use super::state::State;
+use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR, word_figure};
 
-pub(super) fn scene(title: &str, view: &View) -> Scene {
-    let rules = view
-        .state
-        .rules()
-        .map(|rule| Fact { colour: Some(colour(rule.noun)), ..Fact::new("", rule) });
-    let (handle, facts) = (Handle::new("rules", "The rules in force"), rules.collect());
-    let can_move = view.is_player && view.state.ending().is_none();
-    Scene {
-        boards: vec![board(view)],
-        panels: vec![Panel { handle, title: "Rules".to_owned(), facts, ..Panel::default() }],
-        buttons: if can_move {
-            Direction::ALL.map(|it| it.button(it.symbol())).into()
-        } else {
-            Vec::new()
-        },
-        art: ENTITIES[..NOUNS].iter().map(|&(art, _)| art).collect(),
-        ..Scene::new(title, 1)
+/// A level hides nothing.
+#[derive(Clone, Debug)]
+pub struct View {
+    state: State,
+    origins: Vec<u16>,
+    /// Whether the viewer may move.
+    is_player: bool,
+}
+
+impl Show for Level {
+    type View = View;
+
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        let is_player = viewer != Viewer::Spectator;
+        View { state: state.clone(), origins: knowledge.origins.clone(), is_player }
+    }
+
+    fn scene(&self, view: &View) -> Scene {
+        let rules = view.state.rules().map(|rule| (rule.to_string(), colour(rule.noun)));
+        let can_move = view.is_player && view.state.ending().is_none();
+        let art = ENTITIES[..NOUNS].iter().map(|&(art, _)| art).collect();
+        Scene { art, ..self.scene_around(board(view), rules, can_move) }
     }
 }
 
@@ -38,18 +43,12 @@ fn board(view: &View) -> Board {
     for (at, &cell) in cells.iter().enumerate() {
         let (column, row) = (at % width, at / width);
         let place = format!("row {}, column {}", row + 1, column + 1);
-        let (figure, name) = match (cell.word(), cell.noun().and_then(Cell::word)) {
-            (Some(word), _) => {
-                let figure = Figure::Word { text: word.to_owned(), lit: lit[at] };
-                (
-                    Some(figure),
-                    format!("The word {word}{}", if lit[at] { ", in a rule" } else { "" }),
-                )
-            }
-            (_, Some(noun)) => (Some(Figure::Art { index: cell.index() }), format!("A {noun}")),
-            _ => (None, String::new()),
+        let thing = match (cell.word(), cell.noun().and_then(Cell::word)) {
+            (Some(word), _) => Some(word_figure(word, lit[at])),
+            (_, Some(noun)) => Some((Figure::Art { index: cell.index() }, format!("A {noun}"))),
+            _ => None,
         };
-        board.pieces.extend(figure.map(|figure| Piece {
+        board.pieces.extend(thing.map(|(figure, name)| Piece {
             handle: Handle::new(format!("thing-{}", view.origins[at]), format!("{name}, {place}")),
             spot: at,
             figure,

@@ -3,23 +3,14 @@
 use ruleplay_core::{Event, EventKind};
 
 use super::cell::{Cell, Kinds};
-use super::state::{Ending, State};
-use crate::Direction;
+use super::state::State;
+use crate::{Direction, Ending};
 
 #[derive(Clone, Debug)]
 pub struct Knowledge {
     /// By cell, in reading order: the cell in which the thing there started.
-    origins: Vec<u16>,
-    pub(super) events: Vec<Event>,
-}
-
-/// A level hides nothing.
-#[derive(Clone, Debug)]
-pub struct View {
-    pub(super) state: State,
     pub(super) origins: Vec<u16>,
-    /// Whether the viewer may move.
-    pub(super) is_player: bool,
+    pub(super) events: Vec<Event>,
 }
 
 impl Knowledge {
@@ -28,10 +19,6 @@ impl Knowledge {
             origins: (0..).zip(start.rows().flatten()).map(|(at, _)| at).collect(),
             events: Vec::new(),
         }
-    }
-
-    pub(super) fn view(&self, state: &State, is_player: bool) -> View {
-        View { state: state.clone(), origins: self.origins.clone(), is_player }
     }
 
     pub(super) fn note(&mut self, before: &State, direction: Direction, after: &State) {

@@ -11,6 +11,7 @@ use super::grid::Grid;
 use super::rules::{Rule, Rules};
 use super::shift::{Place, Shift};
 use crate::Direction;
+use crate::level::Ending;
 
 #[derive(Debug)]
 pub struct State {
@@ -46,16 +47,6 @@ impl Head {
     fn unsure_starts(&self) -> Range<usize> {
         usize::from(self.first_kind) + 1..usize::from(self.last_kind) + 1
     }
-}
-
-/// Why a game is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// A mover was stopped by an entity that is win.
-    ReachedWin,
-    /// An entity is both you and win.
-    YouIsWin,
-    NothingIsYou,
 }
 
 impl Clone for State {

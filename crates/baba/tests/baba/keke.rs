@@ -1,19 +1,18 @@
 //! The Keke rules: against traces of the competition's simulator, and against the plain engine.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use ruleplay_baba::keke::{Level, Set, State};
 use ruleplay_core::{
-    Encode, Game, Goal, Inspect, Move, Notation, Puzzle, Rng, SeatResult, Show, Solve, Source,
-    Status, Viewer,
+    Encode, Game, Goal, Inspect, Match, Move, Notation, Puzzle, Rng, SeatResult, Show, Solve,
+    Source, Status, Viewer,
 };
 use ruleplay_search::puzzle::{self, Limits, PuzzleResult, Stop, Verdict};
 use serde_json::{Value, json};
 
 use crate::keke_plain::Plain;
-use crate::support::{json_lines, project_path};
+use crate::support::{corpus_file, json_lines, project_path};
 
 const LIMITS: Limits = Limits { threads: 1, memory: 1 << 29, time: None };
 
@@ -38,16 +37,11 @@ fn key(level: &Level, state: &State) -> Vec<u8> {
 
 /// Whether it won, after how many moves, and the board then.
 fn play(level: &Level, moves: &str) -> (bool, usize, Value) {
-    let (mut state, mut steps) = (start(level), 0);
-    for name in level.split_moves(moves) {
-        if level.status(&state) == Status::Over {
-            break;
-        }
-        let mv = level.parse_move(&state, name).unwrap();
-        level.apply(&mut state, mv, &mut Rng::chance(0));
-        steps += 1;
-    }
-    (level.status(&state) == Status::Over, steps, level.position(&state))
+    let mut play = Match::new(level, 0);
+    let played = play.apply_named(level.split_moves(moves));
+    let is_won = play.status() == Status::Over;
+    assert!(played.is_ok() || is_won, "{played:?}");
+    (is_won, play.moves().len(), level.position(play.state()))
 }
 
 fn check_trace(ascii: &str, trace: &Value) {
@@ -70,9 +64,7 @@ fn every_quirk_is_kept() {
 #[test]
 #[ignore = "needs RULEPLAY_CORPUS"]
 fn every_trace_of_the_competitions_simulator_is_repeated() {
-    let corpus =
-        PathBuf::from(std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set"));
-    let text = |name: &str| std::fs::read_to_string(corpus.join("keke").join(name)).unwrap();
+    let text = |name: &str| corpus_file(&format!("keke/{name}"));
     let (traces, mut sets) = (text("traces.jsonl"), HashMap::new());
     assert!(traces.lines().count() > 2_000);
     for line in traces.lines() {

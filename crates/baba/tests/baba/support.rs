@@ -33,6 +33,11 @@ pub fn project_file(path: &str) -> String {
     std::fs::read_to_string(project_path(path)).unwrap()
 }
 
+pub fn corpus_file(path: &str) -> String {
+    let corpus = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
+    std::fs::read_to_string(PathBuf::from(corpus).join(path)).unwrap()
+}
+
 pub fn json_lines(path: &str) -> Vec<Value> {
     project_file(path).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -113,8 +118,7 @@ pub fn random_rows(rng: &mut Rng, width: usize, height: usize) -> Vec<String> {
 
 /// Other people's sequences on the standard level, each with whether it wins.
 pub fn outside_sequences() -> Vec<(String, bool)> {
-    let corpus = std::env::var_os("RULEPLAY_CORPUS").expect("RULEPLAY_CORPUS is not set");
-    let text = std::fs::read_to_string(PathBuf::from(corpus).join("baba/sequences.json")).unwrap();
+    let text = corpus_file("baba/sequences.json");
     let named: serde_json::Map<String, Value> = serde_json::from_str(&text).unwrap();
     assert!(!named.is_empty());
     let read = |case: &Value| (case["sequence"].as_str().unwrap().into(), case["outcome"] == true);

@@ -1,8 +1,8 @@
 //! A game whose whole tree is given by one function, and a watcher that takes notes.
 
 use ruleplay_core::{
-    Diagnostic, Evaluate, Event, Facts, Game, Guess, Inspect, Match, Move, NamedMove, Notation,
-    Outcome, Results, Rng, Seat, SeatSet, Site, Source, Status, Viewer, Watch, no_evaluation,
+    Diagnostic, Event, Facts, Game, Guess, Inspect, Match, Move, NamedMove, Notation, Outcome,
+    Results, Rng, Seat, SeatSet, Site, Status, Viewer, Watch,
 };
 use ruleplay_lab::{Example, Watcher};
 
@@ -136,10 +136,6 @@ impl Inspect for Toy {
     fn explain(&self, state: &Position) -> Option<Diagnostic> {
         Some(Diagnostic::error(None, self.describe(state)))
     }
-
-    fn source(&self) -> Option<&Source> {
-        None
-    }
 }
 
 impl Watch for Toy {
@@ -170,10 +166,6 @@ impl Guess for Toy {
 
     fn seen_key(&self, state: &Position, key: &mut Vec<u8>) {
         *key = self.describe(state).into_bytes();
-    }
-
-    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Position> + ?Sized)> {
-        no_evaluation()
     }
 }
 

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use ruleplay_core::{
-    Facts, Game, Goal, Move, Outcome, Puzzle, Results, Rng, SeatResult, SeatSet, Site, Solve,
-    Status,
+    Facts, Game, Goal, Move, Outcome, Results, Rng, SeatResult, SeatSet, Site, Solve, Status,
 };
 use ruleplay_search::puzzle::{Limits, PuzzleResult, SolveError, Stop, Verdict, solve};
 
@@ -95,10 +94,6 @@ impl Solve for Numbers {
 
     fn state_bytes(&self, _: &u64) -> usize {
         size_of::<u64>() + 2 * (self.ballast + size_of::<u64>())
-    }
-
-    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = u64>> {
-        None
     }
 }
 
