@@ -12,13 +12,12 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     messages.accept(refuse_choices(options))?;
     let (level, diagnostics) = Level::read(source);
     messages.add_about(source, diagnostics);
-    Some(Opened {
-        game: AnyGame::Baba(level?),
-        player_range: 1..=1,
-        settings: Vec::new(),
-        engine: None,
-        compile_time: started.elapsed(),
-    })
+    Some(opened_level(AnyGame::Baba(level?), started))
+}
+
+pub(crate) fn opened_level(game: AnyGame, started: Instant) -> Opened {
+    let compile_time = started.elapsed();
+    Opened { game, player_range: 1..=1, settings: Vec::new(), engine: None, compile_time }
 }
 
 pub(crate) fn refuse_choices(options: &Options) -> Result<(), Diagnostic> {

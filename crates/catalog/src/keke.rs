@@ -5,7 +5,7 @@ use std::time::Instant;
 use ruleplay_baba::keke::{Entry, Level, Set};
 use ruleplay_core::{Diagnostic, Goal, Match, Puzzle, SeatResult, Source, Status};
 
-use crate::baba::refuse_choices;
+use crate::baba::{opened_level, refuse_choices};
 use crate::{AnyGame, Messages, Opened, Options, Syntax, normalise};
 
 pub fn read_set(source: &Source, messages: &mut Messages) -> Option<Set> {
@@ -31,13 +31,7 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     messages.accept(refuse_choices(options))?;
     let set = read_set(source, messages)?;
     let entry = about(source, set.find(options.level.as_deref()), messages)?;
-    Some(Opened {
-        game: AnyGame::Keke(about(source, Level::new(entry), messages)?),
-        player_range: 1..=1,
-        settings: Vec::new(),
-        engine: None,
-        compile_time: started.elapsed(),
-    })
+    Some(opened_level(AnyGame::Keke(about(source, Level::new(entry), messages)?), started))
 }
 
 /// Checks every level, or the one that `options` names, and replays the stored solutions.

@@ -62,3 +62,9 @@ impl Messages {
         self.iter().filter(move |message| message.diagnostic.severity == severity)
     }
 }
+
+impl From<Diagnostic> for Messages {
+    fn from(diagnostic: Diagnostic) -> Messages {
+        Messages(vec![Message { diagnostic, source: None }])
+    }
+}

@@ -300,7 +300,7 @@ fn damage(source: &Source, error: &serde_json::Error) -> Diagnostic {
         )
         .hint("it may have been copied or downloaded only in part");
     }
-    let (span, cause) = source.json_error(0, error);
+    let (span, cause) = source.json_error(error);
     let cause = cause.replace("u64", "a whole number").replace("usize", "a whole number");
     Diagnostic::error(span, format!("this record is damaged: {cause}"))
 }

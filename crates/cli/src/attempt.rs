@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use ruleplay_core::{Diagnostic, FullGame, Goal, Match};
-use ruleplay_search::puzzle::{self, Limits, Progress, Verdict};
-use serde_json::{Map, Value, json};
+use ruleplay_search::puzzle::{self, Limits, Progress, Stop};
+use serde_json::{Value, json};
 
 pub struct Attempt {
     pub found: puzzle::PuzzleResult,
@@ -39,10 +39,7 @@ impl Attempt {
         elapsed: Duration,
         limits: Limits,
     ) -> Attempt {
-        let solution = match &found.verdict {
-            Verdict::Solved(moves) => Some(start.name_line(moves)),
-            _ => None,
-        };
+        let solution = found.verdict.solution().map(|moves| start.name_line(moves));
         let moves = solution.as_ref().map(|names| start.game().join_moves(names));
         Attempt { found, solution, moves, elapsed, limits }
     }
@@ -51,25 +48,21 @@ impl Attempt {
         self.found.verdict.status()
     }
 
-    pub fn to_json(&self) -> Map<String, Value> {
+    pub fn to_json(&self) -> Value {
         let (progress, is_optimal) = (self.found.progress, self.found.is_optimal);
-        let stopped = match self.found.verdict {
-            Verdict::Unknown(stop) => Some(stop.as_str()),
-            _ => None,
-        };
+        let stopped = self.found.verdict.stop().map(Stop::as_str);
         let is_open = stopped.is_some() || (self.solution.is_some() && !is_optimal);
-        let entries = [
-            ("status", json!(self.status())),
-            ("moves", json!(self.moves)),
-            ("length", json!(self.solution.as_ref().map(Vec::len))),
-            ("optimal", json!(is_optimal)),
-            ("states", json!(progress.states)),
-            ("stopped", json!(stopped)),
-            ("depth", json!(is_open.then_some(progress.depth))),
-            ("seconds", json!(self.elapsed.as_secs_f64())),
-            ("memory", json!(progress.memory)),
-            ("threads", json!(self.limits.threads)),
-        ];
-        entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        json!({
+            "status": self.status(),
+            "moves": self.moves,
+            "length": self.solution.as_ref().map(Vec::len),
+            "optimal": is_optimal,
+            "states": progress.states,
+            "stopped": stopped,
+            "depth": is_open.then_some(progress.depth),
+            "seconds": self.elapsed.as_secs_f64(),
+            "memory": progress.memory,
+            "threads": self.limits.threads,
+        })
     }
 }

@@ -124,32 +124,16 @@ impl Field {
     }
 
     /// The keys that both commands have.
-    pub fn to_json(&self, contest: &Contest) -> Map<String, Value> {
-        object(json!({
+    pub fn to_json(&self, contest: &Contest) -> Value {
+        json!({
             "edition": self.decks.edition.as_str(),
             "seed": contest.seed,
             "seats": self.seats.map(|seat| seat.to_string()),
             "swap": self.decks.settings.swaps(),
             "options": Map::from_iter(self.decks.settings.in_force(self.decks.edition)),
             "threads": contest.threads,
-        }))
+        })
     }
-}
-
-pub fn object(value: Value) -> Map<String, Value> {
-    let Value::Object(object) = value else { unreachable!("only objects are given") };
-    object
-}
-
-pub fn standing_as_json(standing: &Standing) -> Map<String, Value> {
-    let record = standing.record;
-    object(json!({
-        "score": record.score(),
-        "interval": standing.interval,
-        "wins": record.wins,
-        "draws": record.draws,
-        "losses": record.losses,
-    }))
 }
 
 /// The headings of [`standing_as_cells`].

@@ -32,7 +32,7 @@ pub fn say(line: &str) {
 pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
     let canvas = Canvas::new(&Term::stderr(), console::colors_enabled_stderr());
     let gap = if diagnostic.span.is_some() { "\n" } else { "" };
-    say(&(canvas.draw(severity_name(diagnostic), diagnostic, source) + gap));
+    say(&(canvas.draw(diagnostic.severity.as_str(), diagnostic, source) + gap));
 }
 
 pub fn tell_all<'a>(messages: impl Iterator<Item = &'a Message>) {
@@ -64,7 +64,7 @@ pub fn for_result(heading: &str, diagnostic: &Diagnostic, source: Option<&Source
 
 /// Draws a diagnostic as plain text, for whatever is no terminal.
 pub fn draw_plainly(diagnostic: &Diagnostic, source: Option<&Source>) -> String {
-    Canvas { columns: None, colours: false }.draw(severity_name(diagnostic), diagnostic, source)
+    Canvas { columns: None, colours: false }.draw(diagnostic.severity.as_str(), diagnostic, source)
 }
 
 struct Canvas {
@@ -118,19 +118,11 @@ impl Canvas {
     }
 }
 
-fn severity_name(diagnostic: &Diagnostic) -> &'static str {
-    match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    }
-}
-
 pub fn to_json(message: &Message) -> Value {
     let (diagnostic, source) = (&message.diagnostic, message.source.as_deref());
     let place = source.zip(diagnostic.span);
     json!({
-        "severity": severity_name(diagnostic),
+        "severity": diagnostic.severity.as_str(),
         "message": diagnostic.message,
         "file": source.map(Source::name),
         "line": place.map(|(source, span)| source.line(span.start)),

@@ -3,7 +3,7 @@
 use console::style;
 use ruleplay_core::{Diagnostic, FullGame, printable};
 use ruleplay_lab::Example;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::options::GameArgs;
@@ -52,16 +52,15 @@ impl<G: FullGame> Examples<'_, G> {
         format!("\n{place}\n{repeat}\n")
     }
 
-    pub fn to_json(&self, example: &Example) -> Map<String, Value> {
-        let entries = [
-            ("line", json!(example.site.line)),
-            ("reason", json!(example.site.reason)),
-            ("message", json!(explanation(example).message)),
-            ("seed", json!(example.seed)),
-            ("moves", json!(self.game.join_moves(&example.moves))),
-            ("command", json!(self.command(example))),
-        ];
-        entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    pub fn to_json(&self, example: &Example) -> Value {
+        json!({
+            "line": example.site.line,
+            "reason": example.site.reason,
+            "message": explanation(example).message,
+            "seed": example.seed,
+            "moves": self.game.join_moves(&example.moves),
+            "command": self.command(example),
+        })
     }
 
     pub fn command(&self, example: &Example) -> String {

@@ -19,8 +19,6 @@ impl Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(error: Diagnostic) -> Failure {
-        let mut messages = Messages::default();
-        messages.add(error);
-        Failure::Refused(messages)
+        Failure::Refused(error.into())
     }
 }

@@ -10,11 +10,11 @@ use ruleplay_catalog::keke::{read_levels, stored_length};
 use ruleplay_core::{Goal, Source, printable};
 use ruleplay_lab::Watcher;
 use ruleplay_search::puzzle::{Limits, Verdict};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::attempt::Attempt;
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{Output, merged};
 use crate::progress::Progress;
 use crate::signals::is_interrupted;
 use crate::table::{Left, Right, TextTable};
@@ -116,10 +116,8 @@ fn totals(rows: &[Row]) -> [usize; 3] {
 
 /// An entry of `levels`.
 pub fn level_to_json(entry: &Entry, attempt: &Attempt, stored: Option<usize>) -> Value {
-    let own =
-        [("id", entry.id.clone()), ("name", json!(entry.name)), ("stored_length", json!(stored))];
-    let own = own.into_iter().map(|(key, value)| (key.to_owned(), value));
-    own.chain(attempt.to_json()).collect::<Map<_, _>>().into()
+    let own = json!({ "id": entry.id, "name": entry.name, "stored_length": stored });
+    merged([own, attempt.to_json()])
 }
 
 fn to_json(rows: &[Row], elapsed: Duration) -> Value {

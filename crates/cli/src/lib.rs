@@ -26,7 +26,6 @@ mod sweep;
 mod table;
 mod trace;
 mod unquoted;
-mod value;
 mod words;
 
 use std::ffi::OsString;

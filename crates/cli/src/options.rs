@@ -94,7 +94,7 @@ pub struct GameArgs {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 /// What `GAME` led to, and what there was to say while it was read.
@@ -183,18 +183,6 @@ impl GameArgs {
         &self.game
     }
 
-    pub fn given_seed(&self) -> Option<Seed> {
-        self.job.seed
-    }
-
-    pub fn threads(&self) -> usize {
-        self.job.threads()
-    }
-
-    pub fn seed(&self) -> Result<u64, Diagnostic> {
-        self.job.seed()
-    }
-
     /// The seed of a command whose only chance is the game's own, if one was given or is needed.
     pub fn seed_of_game(&self, facts: &Facts) -> Result<Option<Seed>, Diagnostic> {
         self.seed_if(facts.chance, "this game has chance")
@@ -205,7 +193,7 @@ impl GameArgs {
         if self.job.seed.is_some() || !needed {
             return Ok(self.job.seed);
         }
-        let seed = self.seed()?;
+        let seed = self.job.seed()?;
         diagnostics::note(format!("{why}; `--seed {seed}` repeats it"));
         Ok(Some(seed.into()))
     }

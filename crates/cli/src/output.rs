@@ -38,6 +38,15 @@ impl Output {
     }
 }
 
+/// One object with the keys of all, in their order.
+pub fn merged<const N: usize>(objects: [Value; N]) -> Value {
+    let entries = objects.into_iter().flat_map(|object| match object {
+        Value::Object(entries) => entries,
+        _ => unreachable!("only objects are given"),
+    });
+    entries.collect()
+}
+
 /// Writes to standard output. A reader that has seen enough and left is no error.
 pub fn print(text: &str) -> Result<(), Failure> {
     print_bytes(text.as_bytes())

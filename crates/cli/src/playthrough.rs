@@ -44,7 +44,7 @@ impl MovesArgs {
             false => Lineup::new(game, &seats::fill(&self.seats, game.facts().players)?)?,
         };
         let seed = match past {
-            Some(past) => Some(args.given_seed().unwrap_or(past.seed)),
+            Some(past) => Some(args.job.seed.unwrap_or(past.seed)),
             None if self.seats.is_empty() => args.seed_of_game(game.facts())?,
             None => args.seed_if(true, "the seats' play has chance")?,
         };
@@ -87,6 +87,11 @@ pub struct Playthrough<'a, G: FullGame> {
 pub fn refused_move<G: FullGame>(play: &Match<&G>, illegal: IllegalMove) -> Diagnostic {
     let message = format!("move {}: {}", play.moves().len() + 1, illegal.message);
     IllegalMove { message, ..illegal }.into()
+}
+
+pub fn warn_of_unplayed(count: usize, moves: &str) {
+    let (count, moves) = (counted(count as u64, "move"), shorten(moves, 60));
+    diagnostics::warn(format!("{count} after the end left unplayed: {moves}"));
 }
 
 impl<'a, G: FullGame> Playthrough<'a, G> {
@@ -137,11 +142,7 @@ impl<'a, G: FullGame> Playthrough<'a, G> {
             diagnostics::tell(error, None);
         } else if self.played.len() < names.len() {
             let left: Vec<_> = names[self.played.len()..].iter().map(ToString::to_string).collect();
-            let (moves, shown) = (counted(left.len() as u64, "move"), game.join_moves(&left));
-            diagnostics::warn(format!(
-                "{moves} after the end left unplayed: {}",
-                shorten(&shown, 60)
-            ));
+            warn_of_unplayed(left.len(), &game.join_moves(&left));
         }
         Failure::unless(self.error.is_none() && game.status(self.state()) != Status::Fault)
     }

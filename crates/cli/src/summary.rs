@@ -5,13 +5,13 @@ use ruleplay_catalog::{Engine, Opened};
 use ruleplay_core::{Diagnostic, FullGame, Seat, Site, game_seed, printable};
 use ruleplay_lab::report::{Finding, Level, Report};
 use ruleplay_lab::{
-    Example, IDLE_HINT, IDLE_REASON, Plan, Playtest, Problem, Stop, SweepRow, Trouble,
-    idle_in_words, settings_in_words,
+    Example, IDLE_HINT, IDLE_REASON, Plan, Playtest, Problem, SweepRow, Trouble, idle_in_words,
+    settings_in_words,
 };
 use serde_json::{Map, Value, json};
 
 use crate::examples::Examples;
-use crate::output::terminal_width;
+use crate::output::{merged, terminal_width};
 use crate::sweep;
 use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, interval, number, percent, time, wrap};
@@ -37,12 +37,9 @@ impl<G: FullGame> Summary<'_, G> {
         let Summary { plan, test, .. } = self;
         let (counts, lengths) = (test.counts, &test.lengths);
         let problem = |problem: &Problem| {
-            let mut object = Map::new();
-            object.insert("kind".to_owned(), problem.trouble.as_str().into());
-            object.insert("games".to_owned(), problem.games.into());
-            object.insert("seat".to_owned(), Value::Null);
-            object.extend(self.examples.to_json(&problem.example));
-            object
+            let own =
+                json!({ "kind": problem.trouble.as_str(), "games": problem.games, "seat": null });
+            merged([own, self.examples.to_json(&problem.example)])
         };
         let idle = test.idle.iter().map(|&seat| self.idle_to_json(seat));
         let intervals: Vec<_> = test.wins.iter().map(|&won| test.share(won).interval()).collect();
@@ -54,10 +51,7 @@ impl<G: FullGame> Summary<'_, G> {
             "games": test.games,
             "seed": plan.seed,
             "seconds": test.time.as_secs_f64(),
-            "stopped": test.stop.map(|stop| match stop {
-                Stop::Interrupted => "interrupted",
-                Stop::EndlessLoops => "endless_loops",
-            }),
+            "stopped": test.stop,
             "first_game": plan.first,
             "seats": self.seats(),
             "rotate": plan.rotate,
@@ -88,17 +82,15 @@ impl<G: FullGame> Summary<'_, G> {
     }
 
     /// Every game shows it, so its example is the start of the first.
-    fn idle_to_json(&self, seat: Seat) -> Map<String, Value> {
+    fn idle_to_json(&self, seat: Seat) -> Value {
         let example = Example {
             seed: game_seed(self.plan.seed, self.plan.first),
             moves: Vec::new(),
             site: Site { line: None, reason: IDLE_REASON },
             explanation: Some(Diagnostic::warning(None, idle_in_words(&[seat], self.test.games))),
         };
-        let own =
-            [("kind", json!("idle")), ("games", json!(self.test.games)), ("seat", json!(seat))];
-        let own = own.into_iter().map(|(key, value)| (key.to_owned(), value));
-        own.chain(self.examples.to_json(&example)).collect()
+        let own = json!({ "kind": "idle", "games": self.test.games, "seat": seat });
+        merged([own, self.examples.to_json(&example)])
     }
 
     pub fn to_text(&self) -> String {

@@ -57,18 +57,3 @@ pub enum EventKind {
     /// Whose decision is next. A log may leave these out.
     Turn,
 }
-
-impl EventKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            EventKind::Choice => "choice",
-            EventKind::Roll => "roll",
-            EventKind::Move => "move",
-            EventKind::Shuffle => "shuffle",
-            EventKind::Message => "message",
-            EventKind::Reveal => "reveal",
-            EventKind::Out => "out",
-            EventKind::Turn => "turn",
-        }
-    }
-}

@@ -27,11 +27,10 @@ impl Source {
         &self.text
     }
 
-    /// Where an error in parsing the text from byte `from` on lies, and its cause without that place.
-    pub fn json_error(&self, from: usize, error: &serde_json::Error) -> (Span, String) {
-        let earlier_lines =
-            self.text()[from..].split_inclusive('\n').take(error.line().saturating_sub(1));
-        let line_start = from + earlier_lines.map(str::len).sum::<usize>();
+    /// Where an error in parsing the text lies, and its cause without that place.
+    pub fn json_error(&self, error: &serde_json::Error) -> (Span, String) {
+        let earlier_lines = self.text().split_inclusive('\n').take(error.line().saturating_sub(1));
+        let line_start = earlier_lines.map(str::len).sum::<usize>();
         let at = self.text().floor_char_boundary(line_start + error.column().saturating_sub(1));
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

@@ -30,10 +30,6 @@ impl Deck {
         self.name.as_deref()
     }
 
-    pub fn author(&self) -> Option<&str> {
-        self.author.as_deref()
-    }
-
     pub fn edition(&self) -> Edition {
         self.edition
     }

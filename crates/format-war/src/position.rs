@@ -227,9 +227,8 @@ impl Loader<'_> {
     }
 }
 
-/// `text` is the end of the source's text, and what was parsed.
 fn json_error(source: &Source, error: &serde_json::Error) -> Diagnostic {
-    let (span, message) = source.json_error(0, error);
+    let (span, message) = source.json_error(error);
     let message = message
         .replace("expected u8", "expected a whole number from 0 to 255")
         .replace("expected u32", "expected a whole number, 0 or more")

@@ -73,19 +73,15 @@ impl Field {
             let names = self.decks.names();
             let meetings = Meetings::from_bytes(names.len(), results);
             let ranking = meetings.ranking(&Vec::from_iter(0..names.len()));
-            let row = |&Standing { entrant, record, interval }: &Standing| {
+            let row = |standing: &Standing| {
+                let entrant = standing.entrant;
                 let against = ranking.iter().filter_map(|rival| {
                     Some((&names[rival.entrant], meetings.score(entrant, rival.entrant)?))
                 });
-                json!({
-                    "name": names[entrant],
-                    "score": record.score(),
-                    "interval": interval,
-                    "wins": record.wins,
-                    "draws": record.draws,
-                    "losses": record.losses,
-                    "against": against.collect::<Vec<_>>(),
-                })
+                let mut row = standing.to_json();
+                row["name"] = json!(names[entrant]);
+                row["against"] = json!(against.collect::<Vec<_>>());
+                row
             };
             json!(ranking.iter().map(row).collect::<Vec<_>>()).to_string()
         })

@@ -49,7 +49,7 @@ mod _native {
     const MAX_CAP: u32 = ruleplay_lab::MAX_CAP;
 
     #[pymodule_export]
-    const PROBE_GAMES: u64 = ruleplay_lab::Plan::PROBE_GAMES;
+    const PROBE_GAMES: u64 = ruleplay_lab::PROBE_GAMES;
 
     #[pyfunction]
     fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {

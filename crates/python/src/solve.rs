@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use ruleplay_core::{FullGame, Goal, Move, SeatResult, Sharing, Status};
+use ruleplay_core::{FullGame, Goal, SeatResult, Status};
 use ruleplay_env::Environment;
 use ruleplay_search::multiplayer::{self, Found};
-use ruleplay_search::puzzle::Limits;
+use ruleplay_search::puzzle::{self, Limits, Stop};
 use ruleplay_search::threads::thread_count;
-use ruleplay_search::{duel, puzzle};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::errors::{Error, fault, refusal};
 use crate::job;
@@ -25,9 +24,6 @@ pub struct Question {
     threads: Option<usize>,
 }
 
-/// What was found, and the first line that faulted.
-type Answer = (Value, Option<Vec<Move>>);
-
 pub fn run<G: FullGame>(py: Python, env: &Environment<G>, question: Question) -> PyResult<String> {
     let threads = thread_count(question.threads);
     let usual_memory = || ruleplay_cli::usual_memory(threads).try_into().unwrap_or(usize::MAX);
@@ -36,12 +32,27 @@ pub fn run<G: FullGame>(py: Python, env: &Environment<G>, question: Question) ->
         memory: question.memory.unwrap_or_else(usual_memory),
         time: question.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
     };
-    let (answer, faulty) = match env.game().facts().players {
+    let players = env.game().facts().players;
+    let Found { result, value, is_duel } = match players {
         1 => solve_puzzle(py, env, &question, limits)?,
         _ => solve_for_several(py, env, &question, limits)?,
     };
     // An answer that rests on faulty rules must not pass for a sound one.
-    faulty.map_or_else(|| Ok(answer.to_string()), |line| Err(fault(&after(env, &line))))
+    if let Some(line) = result.fault {
+        let mut end = env.clone();
+        line.into_iter().for_each(|mv| end.apply(mv));
+        return Err(fault(&end));
+    }
+    let answer = json!({
+        "status": result.verdict.status(),
+        "moves": result.verdict.solution().map(|line| env.name_line(line)),
+        "value": value.map(SeatResult::as_str),
+        "together": players > 1 && !is_duel,
+        "optimal": result.is_optimal,
+        "states": result.progress.states,
+        "stopped": result.verdict.stop().map(Stop::as_str),
+    });
+    Ok(answer.to_string())
 }
 
 fn solve_puzzle<G: FullGame>(
@@ -49,7 +60,7 @@ fn solve_puzzle<G: FullGame>(
     env: &Environment<G>,
     question: &Question,
     limits: Limits,
-) -> PyResult<Answer> {
+) -> PyResult<Found> {
     let game = env.game();
     let result = if question.seeks_loss { SeatResult::Loss } else { SeatResult::Win };
     let goal = Goal::parse(game, result, &question.require, &question.forbid).map_err(refusal)?;
@@ -57,27 +68,7 @@ fn solve_puzzle<G: FullGame>(
         puzzle::solve_from(game, env.state().clone(), &goal, limits, |_| !halt.is_raised())
             .map_err(|why| unfit(game, &why))
     })?;
-    Ok(line_found(env, found))
-}
-
-fn line_found<G: FullGame>(env: &Environment<G>, found: puzzle::PuzzleResult) -> Answer {
-    let (moves, stopped) = match &found.verdict {
-        puzzle::Verdict::Solved(line) => (Some(env.name_line(line)), None),
-        puzzle::Verdict::Unknown(stop) => (None, Some(stop.as_str())),
-        _ => (None, None),
-    };
-    let game = env.game();
-    let is_won = moves.is_some() && game.sharing() == Sharing::Always;
-    let answer = json!({
-        "status": found.verdict.status(),
-        "moves": moves,
-        "value": is_won.then_some(SeatResult::Win.as_str()),
-        "together": game.facts().players > 1,
-        "optimal": found.is_optimal,
-        "states": found.progress.states,
-        "stopped": stopped,
-    });
-    (answer, found.fault)
+    Ok(Found::of_line(game, found))
 }
 
 fn solve_for_several<G: FullGame>(
@@ -85,7 +76,7 @@ fn solve_for_several<G: FullGame>(
     env: &Environment<G>,
     question: &Question,
     limits: Limits,
-) -> PyResult<Answer> {
+) -> PyResult<Found> {
     let game = env.game();
     multiplayer::fits(game).map_err(|why| unfit(game, &why))?;
     if question.seeks_loss || !question.require.is_empty() || !question.forbid.is_empty() {
@@ -93,35 +84,12 @@ fn solve_for_several<G: FullGame>(
     } else if !matches!(env.status(), Status::Playing(_)) {
         return Err(unfit(game, &"the game has already ended"));
     }
-    let found = job::run(py, |halt| {
+    job::run(py, |halt| {
         multiplayer::solve(game, env.state(), limits, |_| !halt.is_raised())
             .map_err(|why| unfit(game, &why))
-    })?;
-    let found = match found {
-        Found::Duel(found) => found,
-        Found::Team(found) => return Ok(line_found(env, found)),
-    };
-    let (solved, stopped) = match found.verdict {
-        duel::Verdict::Solved { value, best } => (Some((value, best)), None),
-        duel::Verdict::Unknown(stop) => (None, Some(stop.as_str())),
-    };
-    let answer = json!({
-        "status": if solved.is_some() { "solved" } else { "unknown" },
-        "moves": solved.map(|(_, best)| env.name_line(&[best])),
-        "value": solved.map(|(value, _)| value.as_str()),
-        "optimal": solved.is_some(),
-        "states": found.progress.states,
-        "stopped": stopped,
-    });
-    Ok((answer, found.fault))
+    })
 }
 
 fn unfit(game: &impl FullGame, why: &dyn std::fmt::Display) -> PyErr {
     Error::new_err(format!("cannot solve `{}`: {why}", game.facts().name))
-}
-
-fn after<G: FullGame>(env: &Environment<G>, line: &[Move]) -> Environment<G> {
-    let mut end = env.clone();
-    line.iter().for_each(|&mv| end.apply(mv));
-    end
 }

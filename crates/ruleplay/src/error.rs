@@ -14,9 +14,7 @@ impl Error {
     }
 
     pub(crate) fn of(error: Diagnostic) -> Error {
-        let mut messages = Messages::default();
-        messages.add(error);
-        Error::of_all(&messages)
+        Error::of_all(&error.into())
     }
 }
 

@@ -7,18 +7,37 @@ use std::time::Instant;
 
 use ruleplay_core::{Goal, Rng, SeatResult, SeatSet, Sharing, Site, Solve};
 
-use crate::duel::{self, Unfit};
-use crate::puzzle::{self, Limits, SolveError, Stop, Verdict};
+use crate::duel::{self, DuelResult, Unfit};
+use crate::puzzle::{self, Limits, PuzzleResult, SolveError, Stop, Verdict};
 
 const SAMPLE_GAMES: usize = 1_000;
 const SAMPLE_DECISIONS: u32 = 200_000;
 const SAMPLE_CAP: u32 = 2_000;
 
-pub enum Found {
-    /// For the player to move.
-    Duel(duel::DuelResult),
-    /// A search for an ending that is the same for every player.
-    Team(puzzle::PuzzleResult),
+pub struct Found {
+    /// The solution of a duel is one best move.
+    pub result: PuzzleResult,
+    /// For the player to move, under best play.
+    pub value: Option<SeatResult>,
+    /// Otherwise the search was for an ending that is the same for every player.
+    pub is_duel: bool,
+}
+
+impl Found {
+    pub fn of_line(game: &impl Solve, result: PuzzleResult) -> Found {
+        // Where a player may have an ending of their own to play for, the line is no value.
+        let is_won = result.verdict.solution().is_some() && game.sharing() == Sharing::Always;
+        Found { result, value: is_won.then_some(SeatResult::Win), is_duel: false }
+    }
+
+    fn of_duel(DuelResult { verdict, progress, fault, .. }: DuelResult) -> Found {
+        let (verdict, value) = match verdict {
+            duel::Verdict::Solved { value, best } => (Verdict::Solved(vec![best]), Some(value)),
+            duel::Verdict::Unknown(stop) => (Verdict::Unknown(stop), None),
+        };
+        let result = PuzzleResult { verdict, is_optimal: value.is_some(), progress, fault };
+        Found { result, value, is_duel: true }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,8 +74,8 @@ pub fn solve<G: Solve>(
     fits(game)?;
     let mut job = Job { game, start, limits, began: Instant::now(), watch };
     match game.sharing() {
-        Sharing::Never => Ok(Found::Duel(job.duel())),
-        Sharing::Always => Ok(Found::Team(job.team()?)),
+        Sharing::Never => Ok(Found::of_duel(job.duel())),
+        Sharing::Always => Ok(Found::of_line(game, job.team()?)),
         Sharing::Maybe => job.either(),
     }
 }
@@ -79,35 +98,35 @@ impl<G: Solve, W: FnMut(Progress) -> bool> Job<'_, G, W> {
             if has_split && !has_joint_win {
                 return Err(unfit.into());
             }
-            return Ok(Found::Team(self.team()?));
+            return Ok(Found::of_line(self.game, self.team()?));
         } else if !has_split {
             match self.team()? {
                 found if found.verdict == Verdict::Exhausted => team = Some(found),
-                found => return Ok(Found::Team(found)),
+                found => return Ok(Found::of_line(self.game, found)),
             }
         }
         let duel = self.duel();
         if !matches!(duel.verdict, duel::Verdict::Solved { value: SeatResult::Draw, .. }) {
-            return Ok(Found::Duel(duel));
+            return Ok(Found::of_duel(duel));
         }
         let mut team = team.map_or_else(|| self.team(), Ok)?;
         if team.verdict == Verdict::Exhausted && !duel.met_shared_ending {
-            return Ok(Found::Duel(duel));
+            return Ok(Found::of_duel(duel));
         }
         team.fault = team.fault.or(duel.fault);
-        Ok(Found::Team(team))
+        Ok(Found::of_line(self.game, team))
     }
 
-    fn duel(&mut self) -> duel::DuelResult {
+    fn duel(&mut self) -> DuelResult {
         duel::solve(self.game, self.start, self.left(), |now| (self.watch)(Progress::Duel(now)))
     }
 
-    fn team(&mut self) -> Result<puzzle::PuzzleResult, SolveError> {
+    fn team(&mut self) -> Result<PuzzleResult, SolveError> {
         let (start, goal, limits) = (self.start.clone(), Goal::any(SeatResult::Win), self.left());
         let mut watch = |now| (self.watch)(Progress::Team(now));
         let mut found = puzzle::solve_from(self.game, start, &goal, limits, &mut watch)?;
         // The search asks by the clock, and a limit on positions must not depend on that.
-        if !matches!(found.verdict, Verdict::Unknown(_)) && !watch(found.progress) {
+        if found.verdict.stop().is_none() && !watch(found.progress) {
             (found.verdict, found.is_optimal) = (Verdict::Unknown(Stop::Interrupted), false);
         }
         Ok(found)

@@ -40,19 +40,14 @@ pub struct Server {
 
 impl Server {
     pub fn start(settings: &Settings) -> Result<Server, Messages> {
-        let refused = |error| {
-            let mut messages = Messages::default();
-            messages.add(error);
-            messages
-        };
         let budget = Budget::of_this_process();
         let library = library::watch(&settings.paths)?;
-        let cannot_listen = |error| refused(cannot_listen(settings, &error));
+        let cannot_listen = |error| Messages::from(cannot_listen(settings, &error));
         let listener = TcpListener::bind((settings.host.as_str(), settings.port));
         let listener = listener.map_err(cannot_listen)?;
-        let store = Store::open(&settings.database).map_err(refused)?;
+        let store = Store::open(&settings.database)?;
         let services = Services::new(settings.limits, budget, store, library).map_err(|error| {
-            refused(Diagnostic::error(None, format!("cannot start the server's threads: {error}")))
+            Diagnostic::error(None, format!("cannot start the server's threads: {error}"))
         })?;
         Server::run(settings, listener, Arc::new(Registry::new(services))).map_err(cannot_listen)
     }

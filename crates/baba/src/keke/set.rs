@@ -31,7 +31,7 @@ impl Set {
 
     pub fn read(source: &Source) -> Result<Set, Diagnostic> {
         let json: Value = serde_json::from_str(source.text()).map_err(|error| {
-            let (span, cause) = source.json_error(0, &error);
+            let (span, cause) = source.json_error(&error);
             Diagnostic::error(span, format!("this is not a valid set of levels: {cause}"))
         })?;
         let levels = json["levels"].as_array().filter(|levels| !levels.is_empty());

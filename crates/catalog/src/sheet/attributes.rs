@@ -6,7 +6,7 @@ use ruleplay_bgl_ir::limits;
 use ruleplay_core::{Diagnostic, Severity};
 
 use super::headings::{CardTable, Heading, Marker};
-use super::messages::{Diagnostics, HOW_TO_SKIP, quote};
+use super::messages::{HOW_TO_SKIP, quote};
 use super::numbers::is_numeric;
 use super::rows::{folded, is_blank, letters};
 use crate::naming::{Taken, capitalised, small_first};
@@ -97,7 +97,7 @@ fn is_failed_formula(text: &str) -> bool {
 }
 
 impl Values {
-    pub fn read(table: &CardTable, diagnostics: &mut Diagnostics) -> Values {
+    pub fn read(table: &CardTable, diagnostics: &mut Vec<Diagnostic>) -> Values {
         let held: Vec<_> = table.columns.iter().map(|heading| holds(table, heading)).collect();
         let of_kind = |kind| table.columns.iter().zip(&held).filter(move |&(_, &it)| it == kind);
         let texts = of_kind(Holds::Text).map(|(heading, _)| heading);
@@ -167,7 +167,7 @@ struct Reader<'a> {
     heading: &'a Heading,
     faces: &'a mut [Face],
     taken: &'a mut Taken,
-    diagnostics: &'a mut Diagnostics,
+    diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         let failed = rows.find(|row| is_failed_formula(row.text(self.heading.column)));
         if let Some(row) = failed {
             let error = self.heading.error(row, "is what a failed formula leaves");
-            self.diagnostics.add(error.hint("mend it in the spreadsheet, and save it again"));
+            self.diagnostics.push(error.hint("mend it in the spreadsheet, and save it again"));
         }
         failed.is_some()
     }
@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
                 let (problem, fix) = flaw.explanation();
                 let otherwise = "or end the heading with `(words)` to keep its cells as they are \
                                  written, or with `(skip)` to leave it out";
-                self.diagnostics.add(heading.error(row, problem).hint(fix).hint(otherwise));
+                self.diagnostics.push(heading.error(row, problem).hint(fix).hint(otherwise));
             }
         }
         if let [first, others @ ..] = &blank[..] {
@@ -219,7 +219,7 @@ impl<'a> Reader<'a> {
             };
             let (heading, row) = (quote(&heading.text), first.number);
             let message = format!("{heading} has no number in row {row}{more}, so 0 was taken");
-            self.diagnostics.add(Diagnostic::new(Severity::Note, None, message));
+            self.diagnostics.push(Diagnostic::new(Severity::Note, None, message));
         }
         Role::Number(self.attribute(|text| notation.read(text).unwrap_or(0).to_string()))
     }
@@ -258,7 +258,7 @@ impl Words {
     fn of<'a>(
         table: &CardTable,
         columns: impl Iterator<Item = &'a Heading>,
-        diagnostics: &mut Diagnostics,
+        diagnostics: &mut Vec<Diagnostic>,
     ) -> Words {
         let mut groups: Vec<(Vec<&Heading>, BTreeSet<String>)> = Vec::new();
         for heading in columns {
@@ -281,7 +281,7 @@ impl Words {
                 let (heading, most) = (quote(&headings[0].text), limits::NUMBERS);
                 let message = format!("{heading} has more than {most} different words");
                 let span = table.headings.span_of(headings[0].column);
-                diagnostics.add(Diagnostic::error(span, message).hint(HOW_TO_SKIP));
+                diagnostics.push(Diagnostic::error(span, message).hint(HOW_TO_SKIP));
             }
             let list = List { name: lists.unique(name_of(headings[0])), members: Vec::new() };
             words.add(list, headings.iter().flat_map(|it| table.cells(it)), &mut members);

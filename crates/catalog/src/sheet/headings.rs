@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use ruleplay_core::{Diagnostic, Severity};
 
-use super::messages::{Diagnostics, quote};
+use super::messages::quote;
 use super::numbers::{Notation, is_numeric, without_times_sign};
 use super::rows::{Row, Sheet, is_blank, letters};
 
@@ -173,8 +173,8 @@ fn surely_counts(heading: &str) -> bool {
 }
 
 impl<'a> CardTable<'a> {
-    pub fn of(sheet: &'a Sheet, diagnostics: &mut Diagnostics) -> Option<CardTable<'a>> {
-        let at = row_of_headings(&sheet.rows).map_err(|error| diagnostics.add(error)).ok()?;
+    pub fn of(sheet: &'a Sheet, diagnostics: &mut Vec<Diagnostic>) -> Option<CardTable<'a>> {
+        let at = row_of_headings(&sheet.rows).map_err(|error| diagnostics.push(error)).ok()?;
         let mut table = CardTable {
             titles: &sheet.rows[..at],
             headings: &sheet.rows[at],
@@ -186,7 +186,7 @@ impl<'a> CardTable<'a> {
         };
         table.refuse_wide_rows(sheet.separator, diagnostics);
         table.find_columns(diagnostics);
-        if diagnostics.has_errors() {
+        if diagnostics.iter().any(Diagnostic::is_error) {
             return None;
         }
         table.copies = table.column_of_copies(diagnostics);
@@ -205,7 +205,7 @@ impl<'a> CardTable<'a> {
     }
 
     /// A separator within a cell moves all that follows it into the wrong columns.
-    fn refuse_wide_rows(&self, separator: u8, diagnostics: &mut Diagnostics) {
+    fn refuse_wide_rows(&self, separator: u8, diagnostics: &mut Vec<Diagnostic>) {
         let width = self.headings.width;
         for row in &self.rows {
             let Some((&column, cell)) = row.cells.range(width..).next() else { continue };
@@ -213,20 +213,20 @@ impl<'a> CardTable<'a> {
             let message =
                 format!("row {}, column {column}: {value} is beyond the last heading", row.number);
             let separator = char::from(separator).escape_default();
-            diagnostics.add(Diagnostic::error(cell.span, message).hint(format!(
+            diagnostics.push(Diagnostic::error(cell.span, message).hint(format!(
                 "put a cell that holds `{separator}` in \"quotes\", with no space before them; or \
                  give the column a heading"
             )));
         }
     }
 
-    fn find_columns(&mut self, diagnostics: &mut Diagnostics) {
+    fn find_columns(&mut self, diagnostics: &mut Vec<Diagnostic>) {
         let rows = self.rows.iter().chain([&self.headings]);
         let used: BTreeSet<_> = rows.flat_map(|row| row.cells.keys().copied()).collect();
         if used.len() > MOST_COLUMNS {
             let message =
                 format!("a sheet may have up to {MOST_COLUMNS} columns that are not empty");
-            return diagnostics.add(Diagnostic::error(self.headings.span, message));
+            return diagnostics.push(Diagnostic::error(self.headings.span, message));
         }
         let heading = |column| Heading::new(column, self.headings.text(column));
         self.columns = used.into_iter().map(heading).collect();
@@ -241,7 +241,7 @@ impl<'a> CardTable<'a> {
         cells.clone().filter(|it| is_numeric(without_times_sign(it))).count() * 2 > cells.count()
     }
 
-    fn column_of_copies(&self, diagnostics: &mut Diagnostics) -> Option<usize> {
+    fn column_of_copies(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<usize> {
         let is_filled = |heading: &&Heading| self.cells(heading).next().is_some();
         let mut found: Vec<_> =
             self.unmarked().filter(|it| surely_counts(&it.text)).filter(is_filled).collect();
@@ -255,12 +255,12 @@ impl<'a> CardTable<'a> {
             let message = format!("both {one} and {other} could be the number of copies");
             let hint = "call the column of copies `Copies`, and give the other another heading";
             diagnostics
-                .add(Diagnostic::error(self.headings.span_of(second.column), message).hint(hint));
+                .push(Diagnostic::error(self.headings.span_of(second.column), message).hint(hint));
         }
         found.first().map(|heading| heading.column)
     }
 
-    fn is_numbering(&self, heading: &Heading, diagnostics: &mut Diagnostics) -> bool {
+    fn is_numbering(&self, heading: &Heading, diagnostics: &mut Vec<Diagnostic>) -> bool {
         let rows = self.rows.iter().filter(|row| !is_labelled_as_totals(row));
         let numbers = rows.filter_map(|row| self.notation.read(row.text(heading.column)).ok());
         let numbers: Vec<_> = numbers.collect();
@@ -271,7 +271,7 @@ impl<'a> CardTable<'a> {
                 quote(&heading.text)
             );
             let hint = "call it `Copies` if it counts them, or else `Id`";
-            diagnostics.add(
+            diagnostics.push(
                 Diagnostic::warning(self.headings.span_of(heading.column), message).hint(hint),
             );
         }
@@ -290,17 +290,17 @@ impl<'a> CardTable<'a> {
         found.or_else(|| first_of_words().filter(has_names)).map(|heading| heading.column)
     }
 
-    fn tell_of_headings(&self, diagnostics: &mut Diagnostics) {
+    fn tell_of_headings(&self, diagnostics: &mut Vec<Diagnostic>) {
         let (row, number) = (self.headings, self.headings.number);
         let taken = format!("row {number} was taken for the headings");
         let is_plain = has_known_heading(row)
             || self.columns.iter().any(|heading| self.is_mostly_numbers(heading));
         if !is_plain {
             let hint = "if it is a card, add a row of headings above it, such as `Name`";
-            diagnostics.add(Diagnostic::warning(row.span, taken).hint(hint));
+            diagnostics.push(Diagnostic::warning(row.span, taken).hint(hint));
         } else if !self.titles.is_empty() {
             let message = format!("{taken}, and what stands above it for a title");
-            diagnostics.add(Diagnostic::new(Severity::Note, None, message));
+            diagnostics.push(Diagnostic::new(Severity::Note, None, message));
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::paths::ends_in;
 use crate::{MAX_FILE_BYTES, Messages, Syntax, normalise, read_text};
 pub use attributes::Role;
 use attributes::Values;
-use messages::{Diagnostics, HOW_TO_SKIP};
+use messages::HOW_TO_SKIP;
 
 const SAVE_AS_CSV: &str =
     "in the spreadsheet program, use Save As or Download, choose CSV, and name that file";
@@ -54,20 +54,20 @@ pub fn read_cards_file(path: &Path, messages: &mut Messages) -> Option<Cards> {
 /// The declarations are valid between any game's `PLAYERS` and `RULES`.
 pub fn read_cards(source: &Source, messages: &mut Messages) -> Option<Cards> {
     let source = &normalise(source, Syntax::Sheet, messages)?;
-    let mut diagnostics = Diagnostics::default();
+    let mut diagnostics = Vec::new();
     let cards = read(source, &mut diagnostics);
-    messages.add_about(source, diagnostics.0);
+    messages.add_about(source, diagnostics);
     cards
 }
 
-fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Cards> {
+fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Cards> {
     let sheet = rows::split(source.text(), headings::has_known_heading)
-        .map_err(|error| diagnostics.add(error))
+        .map_err(|error| diagnostics.push(error))
         .ok()?;
     let mut table = headings::CardTable::of(&sheet, diagnostics)?;
     let copies = stock::copies_of_cards(&mut table, diagnostics);
     let values = Values::read(&table, diagnostics);
-    if diagnostics.has_errors() {
+    if diagnostics.iter().any(Diagnostic::is_error) {
         return None;
     }
     let kinds = stock::kinds(&table, &copies, &values, diagnostics);
@@ -75,7 +75,7 @@ fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Cards> {
     // Room is left for the rules that will stand beside them.
     if declarations.len() as u64 > MAX_FILE_BYTES / 2 {
         let message = "the cards' texts are too long for a game's file";
-        diagnostics.add(Diagnostic::error(None, message).hint(HOW_TO_SKIP));
+        diagnostics.push(Diagnostic::error(None, message).hint(HOW_TO_SKIP));
         return None;
     }
     let columns = table.columns.iter().zip(&values.roles);

@@ -7,7 +7,7 @@ use ruleplay_core::{Diagnostic, Severity};
 
 use super::attributes::{Values, is_prose};
 use super::headings::{CardTable, Heading, is_labelled_as_totals};
-use super::messages::{Diagnostics, quote};
+use super::messages::quote;
 use super::numbers::{is_numeric, without_times_sign};
 use super::rows::{Row, folded};
 use crate::naming::{Taken, capitalised};
@@ -25,11 +25,14 @@ pub(super) struct Kind {
 }
 
 /// Takes the rows that are no cards out of the table, and returns the copies of each that is left.
-pub(super) fn copies_of_cards(table: &mut CardTable, diagnostics: &mut Diagnostics) -> Vec<usize> {
+pub(super) fn copies_of_cards(
+    table: &mut CardTable,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<usize> {
     let (mut cards, mut copies, mut sum) = (Vec::new(), Vec::new(), 0);
     for &row in &table.rows {
         match why_no_card(table, row, sum) {
-            Some(reason) => diagnostics.add(reason),
+            Some(reason) => diagnostics.push(reason),
             None => {
                 let count =
                     table.heading(table.copies).map_or(1, |it| count(table, it, row, diagnostics));
@@ -39,14 +42,14 @@ pub(super) fn copies_of_cards(table: &mut CardTable, diagnostics: &mut Diagnosti
             }
         }
     }
-    if sum == 0 && !diagnostics.has_errors() {
+    if sum == 0 && !diagnostics.iter().any(Diagnostic::is_error) {
         let message =
             format!("there are no cards below the headings in row {}", table.headings.number);
-        diagnostics.add(Diagnostic::error(table.headings.span, message));
+        diagnostics.push(Diagnostic::error(table.headings.span, message));
     } else if sum > limits::CARDS {
         let message = format!("the copies add up to {sum}, and a game can have {}", limits::CARDS);
         diagnostics
-            .add(Diagnostic::error(table.copies.map(|it| table.headings.span_of(it)), message));
+            .push(Diagnostic::error(table.copies.map(|it| table.headings.span_of(it)), message));
     }
     table.rows = cards;
     copies
@@ -95,7 +98,12 @@ fn is_remark(table: &CardTable, row: &Row) -> bool {
         && (!could_name_a_card || (table.copies.is_some() && table.columns.len() > 2))
 }
 
-fn count(table: &CardTable, heading: &Heading, row: &Row, diagnostics: &mut Diagnostics) -> usize {
+fn count(
+    table: &CardTable,
+    heading: &Heading,
+    row: &Row,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> usize {
     let text = row.text(heading.column);
     if text.is_empty() {
         let message = format!(
@@ -104,7 +112,7 @@ fn count(table: &CardTable, heading: &Heading, row: &Row, diagnostics: &mut Diag
             quote(&heading.text)
         );
         diagnostics
-            .add(Diagnostic::warning(row.span, message).hint("write `0` to leave the card out"));
+            .push(Diagnostic::warning(row.span, message).hint("write `0` to leave the card out"));
         return 1;
     }
     let (problem, fix) = match table.notation.read(without_times_sign(text)).map(usize::try_from) {
@@ -112,7 +120,7 @@ fn count(table: &CardTable, heading: &Heading, row: &Row, diagnostics: &mut Diag
         Ok(Err(_)) => ("is below zero", "write how many copies the deck has"),
         Err(flaw) => (flaw.explanation().0, "write how many copies the deck has, in digits alone"),
     };
-    diagnostics.add(heading.error(row, problem).hint(fix));
+    diagnostics.push(heading.error(row, problem).hint(fix));
     0
 }
 
@@ -121,7 +129,7 @@ pub(super) fn kinds(
     table: &CardTable,
     copies: &[usize],
     values: &Values,
-    diagnostics: &mut Diagnostics,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Kind> {
     let mut taken = Taken::default();
     values.lists.iter().for_each(|list| drop(taken.unique(list.name.clone())));
@@ -136,7 +144,7 @@ pub(super) fn kinds(
             let first = table.rows[earlier.row].number;
             let message =
                 about(format!("is the same as in row {first}, so their copies were added"));
-            diagnostics.add(Diagnostic::new(Severity::Note, None, message));
+            diagnostics.push(Diagnostic::new(Severity::Note, None, message));
             continue;
         }
         let wanted = capitalised(&written).unwrap_or_else(|| format!("Row{}", row.number));
@@ -144,7 +152,7 @@ pub(super) fn kinds(
         if let Some(column) = table.names.filter(|_| name != wanted) {
             let message = about(format!("became `{name}`, since `{wanted}` is taken"));
             let hint = "give the card a name of its own";
-            diagnostics.add(Diagnostic::warning(row.span_of(column), message).hint(hint));
+            diagnostics.push(Diagnostic::warning(row.span_of(column), message).hint(hint));
         }
         seen.insert(face, kinds.len());
         kinds.push(Kind { name, written, row: at, copies });

@@ -11,13 +11,11 @@ use ruleplay_lab::Unwatched;
 use ruleplay_lab::contest::{Breeding, Contest, Evolved, Standing, evolve, tournament};
 use serde_json::{Value, json};
 
-use crate::contest::{
-    ContestArgs, Field, STANDING_COLUMNS, object, shown, standing_as_cells, standing_as_json,
-};
+use crate::contest::{ContestArgs, Field, STANDING_COLUMNS, shown, standing_as_cells};
 use crate::diagnostics;
 use crate::failure::Failure;
 use crate::options::count;
-use crate::output::Output;
+use crate::output::{Output, merged};
 use crate::progress::Progress;
 use crate::saving::ForceArgs;
 use crate::table::{Left, Right, TextTable};
@@ -162,12 +160,10 @@ impl EvolveOutput {
         let names = self.field.decks.names();
         let rival = |&rival: &usize| {
             let origin = &self.field.decks.entrants[rival].origin;
-            let mut entry = object(json!({ "name": names[rival], "file": origin }));
-            entry.extend(standing_as_json(&self.against(&[rival])));
-            entry
+            let own = json!({ "name": names[rival], "file": origin });
+            merged([own, self.against(&[rival]).to_json()])
         };
-        let mut report = self.field.to_json(&self.plan.test);
-        report.extend(object(json!({
+        let own = json!({
             "file": written.then(|| self.path.to_string_lossy()),
             "deck": self.file(),
             "generations": self.evolved.generations,
@@ -176,10 +172,10 @@ impl EvolveOutput {
             "seconds": self.time.as_secs_f64(),
             "stopped": self.was_stopped().then_some("interrupted"),
             "games": self.evolved.test.games(),
-        })));
-        report.extend(standing_as_json(&self.against(&self.strongest_first)));
-        report.insert("rivals".to_owned(), self.strongest_first.iter().map(rival).collect());
-        report.into()
+        });
+        let standing = self.against(&self.strongest_first).to_json();
+        let rivals = json!({ "rivals": Vec::from_iter(self.strongest_first.iter().map(rival)) });
+        merged([self.field.to_json(&self.plan.test), own, standing, rivals])
     }
 
     fn to_text(&self, written: bool) -> String {

@@ -34,7 +34,7 @@ fn count_sequences(game: &impl FullGame, args: &Args, output: Output) -> Result<
     let examples = Examples { game, args: &args.game };
     let template = "{spinner} {pos} of {len} depths counted in {elapsed}; Ctrl-C shows them";
     let mut progress = Progress::start(args.depth, template).on_fault(|it| examples.announce(it));
-    let (depth, threads, started) = (args.depth as usize, args.game.threads(), Instant::now());
+    let (depth, threads, started) = (args.depth as usize, args.game.job.threads(), Instant::now());
     let found = perft(game, seed.unwrap_or(0), depth, threads, &mut progress);
     let seconds = started.elapsed().as_secs_f64();
     drop(progress);

@@ -50,7 +50,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     }
     let is_resumed = found.record().is_some();
     if !is_resumed {
-        record.seed = args.game.given_seed().map_or_else(fresh_key, Ok)?;
+        record.seed = args.game.job.seed.map_or_else(fresh_key, Ok)?;
     }
     with_game!(opened.game, game => host(&Arc::new(game), record, is_resumed, args, output))
 }
@@ -70,7 +70,7 @@ fn host<G: FullGame>(
         seats,
         clock: args.clock,
         file: args.file(&record, is_resumed, &*current)?,
-        keeps_seed: is_resumed || args.game.given_seed().is_some(),
+        keeps_seed: is_resumed || args.game.job.seed.is_some(),
     };
     let mut local = LocalGame::new(current, record, setup);
     let played = match !args.plain && play::has_terminal() {

@@ -71,7 +71,7 @@ fn effort(text: &str) -> Result<f64, String> {
 impl Args {
     fn plan(&self, game: &impl FullGame, seed: u64) -> Result<Plan, Diagnostic> {
         let lineup = Lineup::new(game, &seats::fill(&self.seats, game.facts().players)?)?;
-        let (cap, threads) = (self.cap as u32, self.game.threads());
+        let (cap, threads) = (self.cap as u32, self.game.job.threads());
         let mut plan = Plan {
             first: self.first_game,
             rotate: self.rotate,
@@ -110,7 +110,7 @@ fn play(
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
-    let plan = args.plan(game, args.game.seed()?)?;
+    let plan = args.plan(game, args.game.job.seed()?)?;
     let variants = sweep::variants(&args.sweep, &args.game)?;
     let plans =
         variants.iter().map(|it| with_game!(&it.opened.game, game => args.plan(game, plan.seed)));

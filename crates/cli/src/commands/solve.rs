@@ -13,7 +13,6 @@ use ruleplay_core::{
     Diagnostic, FullGame, Goal, Match, Move, Seat, SeatResult, Sharing, Source, Status, printable,
 };
 use ruleplay_lab::{Example, Watcher};
-use ruleplay_search::duel;
 use ruleplay_search::multiplayer::{self, Found};
 use ruleplay_search::puzzle::{self, Limits, Verdict};
 use serde_json::{Value, json};
@@ -25,12 +24,11 @@ use crate::examples::Examples;
 use crate::failure::Failure;
 use crate::level_set::{self, Job};
 use crate::options::GameArgs;
-use crate::output::Output;
+use crate::output::{Output, merged};
 use crate::pictures::{self, Claimed, FilmOptions, PictureFile, picture_file};
 use crate::playthrough::refused_move;
 use crate::progress::Progress;
 use crate::saving::SaveArgs;
-use crate::value;
 use crate::words::{bytes, counted, listed, time};
 
 const OVER_AT_ONCE: &str = "The game is over before the first move.";
@@ -132,7 +130,7 @@ fn solve_set(
             .hint("choose a level with `--level ID`")
             .into());
     }
-    let limits = args.budget.limits(args.game.threads());
+    let limits = args.budget.limits(args.game.job.threads());
     let goal = &|level: &Level| args.goal(level);
     level_set::solve(&Job { source, entries, goal, limits, stops_at_first: args.first }, output)
 }
@@ -201,7 +199,7 @@ fn solve<G: FullGame>(
     }
     let goal = args.goal(game)?;
     let mut progress = Progress::start(0, "{spinner} {wide_msg}");
-    let limits = args.budget.limits(args.game.threads());
+    let limits = args.budget.limits(args.game.job.threads());
     let started = Instant::now();
     let attempt = Attempt::at(game, &goal, limits, args.first, |now| {
         progress.describe(puzzle_progress(now, limits, started));
@@ -210,7 +208,7 @@ fn solve<G: FullGame>(
     drop(progress);
     let attempt = attempt?;
     let fault = attempt.found.fault.as_ref().map(|moves| Example::of_moves(game, 0, moves));
-    let report = PuzzleOutput { game, args, attempt, fault, team: None };
+    let report = Answer { game, args, attempt, fault, position: None };
     output.result(|| report.to_json(as_set(&report.attempt)), || report.to_text())?;
     keep(report.attempt.solution.as_deref())?;
     Failure::unless(report.fault.is_none())
@@ -250,8 +248,11 @@ fn solve_for_several<G: FullGame>(
         return Err(refusal(&"the game has already ended").into());
     };
 
-    let limits =
-        args.budget.limits(if game.sharing() == Sharing::Never { 1 } else { args.game.threads() });
+    let limits = args.budget.limits(if game.sharing() == Sharing::Never {
+        1
+    } else {
+        args.game.job.threads()
+    });
     let (mut progress, started) = (Progress::start(0, "{spinner} {wide_msg}"), Instant::now());
     let found = multiplayer::solve(game, play.state(), limits, |now| {
         progress.describe(match now {
@@ -268,32 +269,16 @@ fn solve_for_several<G: FullGame>(
     let elapsed = started.elapsed();
     drop(progress);
 
+    let Found { result, value, is_duel } = found.map_err(|why| unfit(&why))?;
     let line = |moves: &[Move]| Example::of_moves(game, 0, &[play.moves(), moves].concat());
-    let (kept, is_sound) = match found.map_err(|why| unfit(&why))? {
-        Found::Duel(found) => {
-            let to_best = match found.verdict {
-                duel::Verdict::Solved { best, .. } => Some(line(&[best]).moves),
-                duel::Verdict::Unknown(_) => None,
-            };
-            let best = to_best.as_ref().and_then(|moves| moves.last().cloned());
-            let (fault, examples) =
-                (found.fault.as_deref().map(line), Examples { game, args: &args.game });
-            let report = value::DuelOutput { examples, limits, mover, found, best, fault, elapsed };
-            output.result(|| report.to_json(), || report.to_text())?;
-            (to_best, report.fault.is_none())
-        }
-        Found::Team(found) => {
-            let (fault, before) = (found.fault.as_deref().map(line), play.move_names());
-            let attempt = Attempt::after(&play, found, elapsed, limits);
-            let whole = attempt.solution.as_deref().map(|rest| [&before, rest].concat());
-            let report =
-                PuzzleOutput { game, args, attempt, fault, team: Some(Team { mover, before }) };
-            output.result(|| report.to_json(None), || report.to_text())?;
-            (whole, report.fault.is_none())
-        }
-    };
-    keep(kept.as_deref())?;
-    Failure::unless(is_sound)
+    let (fault, before) = (result.fault.as_deref().map(line), play.move_names());
+    let threads = if is_duel { 1 } else { limits.threads };
+    let attempt = Attempt::after(&play, result, elapsed, Limits { threads, ..limits });
+    let position = Some(Position { mover, before, value, is_duel });
+    let report = Answer { game, args, attempt, fault, position };
+    output.result(|| report.to_json(None), || report.to_text())?;
+    keep(report.whole_line().as_deref())?;
+    Failure::unless(report.fault.is_none())
 }
 
 fn play_given_moves<'a, G: FullGame>(game: &'a G, args: &Args) -> Result<Match<&'a G>, Diagnostic> {
@@ -303,44 +288,92 @@ fn play_given_moves<'a, G: FullGame>(game: &'a G, args: &Args) -> Result<Match<&
     Ok(play)
 }
 
-struct PuzzleOutput<'a, G> {
+struct Answer<'a, G> {
     game: &'a G,
     args: &'a Args,
     attempt: Attempt,
     fault: Option<Example>,
-    team: Option<Team>,
+    position: Option<Position>,
 }
 
-/// The position that several players were to win together.
-struct Team {
+/// What was solved of a game of several players.
+struct Position {
     mover: Seat,
     /// The moves that lead to it.
     before: Vec<String>,
+    value: Option<SeatResult>,
+    is_duel: bool,
 }
 
-impl<G: FullGame> PuzzleOutput<'_, G> {
+impl<G: FullGame> Answer<'_, G> {
     fn examples(&self) -> Examples<'_, G> {
         Examples { game: self.game, args: &self.args.game }
     }
 
+    /// The solution, from the start of the game.
+    fn whole_line(&self) -> Option<Vec<String>> {
+        let before = self.position.iter().flat_map(|position| &position.before);
+        Some(before.chain(self.attempt.solution.as_ref()?).cloned().collect())
+    }
+
     fn to_json(&self, levels: Option<Value>) -> Value {
-        let (mut object, fault) = (self.attempt.to_json(), self.fault.as_ref());
-        object.insert("fault".to_owned(), json!(fault.map(|it| self.examples().to_json(it))));
-        object.extend(levels.map(|levels| ("levels".to_owned(), levels)));
-        if let Some(team) = &self.team {
-            // Where a player may have an ending of their own to play for, the line is no value.
-            let is_won = self.attempt.solution.is_some() && self.game.sharing() == Sharing::Always;
-            let value = json!(is_won.then_some(SeatResult::Win.as_str()));
-            let own = [("together", json!(true)), ("value", value), ("to_move", json!(team.mover))];
-            object.extend(own.map(|(key, value)| (key.to_owned(), value)));
+        let mut answer = self.attempt.to_json();
+        answer["fault"] = json!(self.fault.as_ref().map(|it| self.examples().to_json(it)));
+        if let Some(levels) = levels {
+            answer["levels"] = levels;
         }
-        object.into()
+        let Some(Position { mover, value, is_duel, .. }) = self.position else { return answer };
+        let (status, value) = (self.attempt.status(), value.map(SeatResult::as_str));
+        merged(match is_duel {
+            true => [
+                json!({ "status": status, "value": value, "to_move": mover, "together": false }),
+                answer,
+            ],
+            false => [answer, json!({ "together": true, "value": value, "to_move": mover })],
+        })
     }
 
     fn to_text(&self) -> String {
-        let whose = if self.team.is_some() { " for all players together" } else { "" };
+        let Attempt { found, elapsed, limits, .. } = &self.attempt;
+        let duel = self.position.as_ref().filter(|position| position.is_duel);
+        let (headline, details) =
+            duel.map_or_else(|| self.line_in_words(), |it| self.duel_in_words(it));
+        let (states, memory) =
+            (counted(found.progress.states, "position"), bytes(found.progress.memory as u64));
+        let threads = counted(limits.threads as u64, "thread");
+        let means = if duel.is_some() { memory } else { format!("{threads}, {memory}") };
+        let effort = format!("{states} in {} ({means})", time(*elapsed));
+        let searched = duel.is_some() || found.progress.memory > 0;
+        let effort = if searched { format!("\n{}\n", style(effort).dim()) } else { String::new() };
+        let fault = self.fault.as_ref().map(|fault| self.examples().to_text("fault", fault));
+        format!("{}\n{details}\n{effort}{}", style(headline).bold(), fault.unwrap_or_default())
+    }
+
+    /// A headline, and the details.
+    fn duel_in_words(&self, duel: &Position) -> (String, String) {
+        if let Some(stop) = self.attempt.found.verdict.stop() {
+            let depth = counted(self.attempt.found.progress.depth, "decision");
+            let headline = format!("Unknown: a look {depth} ahead found no forced win.");
+            return (headline, why_it_stopped(stop, self.attempt.limits));
+        }
+        let (end, advice) = match duel.value.expect("a duel that was not stopped has a value") {
+            SeatResult::Win => ("wins", "A winning move"),
+            SeatResult::Draw => ("draws", "A move that keeps the draw"),
+            // Some moves might win with the other's help.
+            SeatResult::Loss if self.game.sharing() != Sharing::Never => {
+                ("loses if the other plays to win alone", "A move that holds out long")
+            }
+            SeatResult::Loss => ("loses", "Every move loses; one that holds out long"),
+        };
+        let (mover, best) = (duel.mover + 1, self.attempt.moves.as_deref().unwrap_or_default());
+        let headline = format!("Solved: with best play, player {mover}, who is to move, {end}.");
+        (headline, format!("{advice}: {}", printable(best)))
+    }
+
+    fn line_in_words(&self) -> (String, String) {
+        let whose = if self.position.is_some() { " for all players together" } else { "" };
         let (goal, progress) = (self.args.goal_in_words() + whose, self.attempt.found.progress);
-        let (headline, details) = match &self.attempt.found.verdict {
+        match &self.attempt.found.verdict {
             Verdict::Solved(moves) => {
                 let length = counted(moves.len() as u64, "move");
                 let headline = match self.attempt.found.is_optimal {
@@ -370,18 +403,7 @@ impl<G: FullGame> PuzzleOutput<'_, G> {
                     why_it_stopped(*stop, self.attempt.limits),
                 )
             }
-        };
-        let effort = format!(
-            "{} in {} ({}, {})",
-            counted(progress.states, "position"),
-            time(self.attempt.elapsed),
-            counted(self.attempt.limits.threads as u64, "thread"),
-            bytes(progress.memory as u64),
-        );
-        let searched = progress.memory > 0;
-        let effort = if searched { format!("\n{}\n", style(effort).dim()) } else { String::new() };
-        let fault = self.fault.as_ref().map(|fault| self.examples().to_text("fault", fault));
-        format!("{}\n{details}\n{effort}{}", style(headline).bold(), fault.unwrap_or_default())
+        }
     }
 
     fn solution_as_text(&self) -> String {
@@ -389,8 +411,7 @@ impl<G: FullGame> PuzzleOutput<'_, G> {
         if moves.is_empty() {
             return OVER_AT_ONCE.to_owned();
         }
-        let before = self.team.iter().flat_map(|team| &team.before);
-        let line: Vec<_> = before.chain(self.attempt.solution.iter().flatten()).cloned().collect();
+        let line = self.whole_line().unwrap_or_default();
         let command = self.args.game.repeat_command(None, &self.game.join_moves(&line));
         let caveat = match self.game.sharing() {
             Sharing::Maybe => {

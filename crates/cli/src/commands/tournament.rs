@@ -10,14 +10,12 @@ use ruleplay_lab::contest::{
 };
 use serde_json::{Value, json};
 
-use crate::contest::{
-    ContestArgs, Field, STANDING_COLUMNS, object, shown, standing_as_cells, standing_as_json,
-};
+use crate::contest::{ContestArgs, Field, STANDING_COLUMNS, shown, standing_as_cells};
 use crate::diagnostics;
 use crate::failure::Failure;
 use crate::hill::{self, HillFile};
 use crate::options::count;
-use crate::output::{Output, terminal_width};
+use crate::output::{Output, merged, terminal_width};
 use crate::progress::Progress;
 use crate::table::{Left, Right, TextTable};
 use crate::words::{counted, number, percent, time};
@@ -246,19 +244,14 @@ impl TournamentOutput {
     fn to_json(&self) -> Value {
         let Played { contest, meetings, time } = &self.played;
         let row = |(rank, standing): (usize, &Standing)| {
-            let mut row = object(json!({ "rank": rank + 1, "name": self.names[rank] }));
-            row.extend(standing_as_json(standing));
-            match self.age(rank) {
-                Some(age) => row.insert("age".to_owned(), age.into()),
-                None => row.insert(
-                    "file".to_owned(),
-                    json!(self.field.decks.entrants[standing.entrant].origin),
-                ),
+            let origin = match self.age(rank) {
+                Some(age) => json!({ "age": age }),
+                None => json!({ "file": self.field.decks.entrants[standing.entrant].origin }),
             };
-            row
+            let own = json!({ "rank": rank + 1, "name": self.names[rank] });
+            merged([own, standing.to_json(), origin])
         };
-        let mut report = self.field.to_json(contest);
-        report.extend(object(json!({
+        let own = json!({
             "games": meetings.games(),
             "games_per_pair": 2 * meetings.rounds,
             "seconds": time.as_secs_f64(),
@@ -266,8 +259,8 @@ impl TournamentOutput {
             "ranking": self.ranking.iter().enumerate().map(row).collect::<Vec<_>>(),
             "matrix": Vec::from_iter(self.ranking.iter().map(|row| Vec::from_iter(self.scores(row)))),
             "hill": self.hill.as_ref().map(HillNews::to_json),
-        })));
-        report.into()
+        });
+        merged([self.field.to_json(contest), own])
     }
 
     fn to_text(&self) -> String {
@@ -341,14 +334,13 @@ impl HillNews {
                 Fate::Joined { rank, pushed_off } => (Some(rank), pushed_off.as_ref()),
                 Fate::Failed => (None, None),
             };
-            let mut entry = object(json!({
+            let own = json!({
                 "name": challenge.name,
                 "joined": rank.is_some(),
                 "rank": rank,
                 "pushed_off": pushed_off.map(|member| &member.name),
-            }));
-            entry.extend(standing_as_json(&challenge.standing));
-            entry
+            });
+            merged([own, challenge.standing.to_json()])
         };
         json!({
             "file": self.file.path.to_string_lossy(),

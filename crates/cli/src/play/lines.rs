@@ -9,9 +9,10 @@ use ruleplay_draw::terminal::{self, View};
 use ruleplay_lab::DEFAULT_CAP;
 
 use super::local_game::{LocalGame, Wait};
+use crate::diagnostics;
 use crate::output::{self, Output};
-use crate::words::{number, shorten};
-use crate::{diagnostics, words};
+use crate::playthrough::warn_of_unplayed;
+use crate::words::number;
 
 const COMMANDS: [&str; 5] = ["/hint", "/back", "/restart", "/quit", "/help"];
 const HELP: &str = "Type a move and Enter, or /hint, /back, /restart or /quit.";
@@ -87,11 +88,7 @@ impl Lines<'_> {
         self.show();
         if !self.typed.is_empty() {
             let left = self.game.current().join(&Vec::from(self.typed.clone()));
-            let moves = words::counted(self.typed.len() as u64, "move");
-            diagnostics::warn(format!(
-                "{moves} after the end left unplayed: {}",
-                shorten(&left, 60)
-            ));
+            warn_of_unplayed(self.typed.len(), &left);
         }
     }
 

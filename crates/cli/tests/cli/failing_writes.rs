@@ -74,7 +74,7 @@ fn a_path_that_cannot_be_written_is_named() {
     let desk = Desk::new().with("file", "old");
     for (command, name) in writers().into_iter().chain([("serve --port 0 --db".to_owned(), "a.db")])
     {
-        std::fs::create_dir_all(desk.0.path().join(name)).unwrap();
+        std::fs::create_dir_all(desk.path(name)).unwrap();
         // Modes would not stop an administrator, but these do.
         for path in [name.to_owned(), format!("file/{name}"), format!("/proc/{name}")] {
             desk.run(&format!("{command} {path}")).exits(1).says(&format!("`{path}`"));

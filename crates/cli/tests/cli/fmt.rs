@@ -46,7 +46,7 @@ fn a_file_with_errors_stays_whole_and_the_others_are_formatted() {
 fn a_folder_is_searched_in_depth_but_not_in_what_is_hidden() {
     let desk = Desk::new();
     for folder in ["in/deep", "in/.hidden"] {
-        std::fs::create_dir_all(desk.0.path().join(folder)).unwrap();
+        std::fs::create_dir_all(desk.path(folder)).unwrap();
     }
     let desk = desk.with("in/deep/a.bgl", UNTIDY).with("in/.hidden/b.bgl", UNTIDY);
     let desk = desk.with("in/notes.txt", UNTIDY);
@@ -89,16 +89,15 @@ fn links_and_modes_stay_and_a_tidy_file_is_not_touched() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
     let desk = Desk::new().with("a.bgl", UNTIDY).with("locked.bgl", UNTIDY);
-    let path = |name| desk.0.path().join(name);
-    set_permissions(path("a.bgl"), Permissions::from_mode(0o640)).unwrap();
-    set_permissions(path("locked.bgl"), Permissions::from_mode(0o444)).unwrap();
-    symlink("a.bgl", path("link.bgl")).unwrap();
+    set_permissions(desk.path("a.bgl"), Permissions::from_mode(0o640)).unwrap();
+    set_permissions(desk.path("locked.bgl"), Permissions::from_mode(0o444)).unwrap();
+    symlink("a.bgl", desk.path("link.bgl")).unwrap();
     desk.run("fmt link.bgl locked.bgl").exits(1).says("`locked.bgl`: it is read-only");
-    assert!(path("link.bgl").is_symlink());
+    assert!(desk.path("link.bgl").is_symlink());
     assert_eq!([desk.read("a.bgl"), desk.read("locked.bgl")], [TIDY, UNTIDY].map(str::as_bytes));
 
-    let before = path("a.bgl").metadata().unwrap();
+    let before = desk.path("a.bgl").metadata().unwrap();
     assert_eq!(before.mode() & 0o777, 0o640);
     desk.run("fmt a.bgl").exits(0);
-    assert_eq!(path("a.bgl").metadata().unwrap().ino(), before.ino());
+    assert_eq!(desk.path("a.bgl").metadata().unwrap().ino(), before.ino());
 }

@@ -81,7 +81,7 @@ fn the_record_of_a_level_stands_alone() {
     desk.run("solve set.json --level 1 --save won.json -o won.gif")
         .exits(0)
         .prints("the shortest win has 3 moves");
-    let record = std::fs::read_to_string(desk.0.path().join("won.json")).unwrap();
+    let record = desk.read_text("won.json");
     assert!(!record.contains("two words"));
     Desk::new()
         .with("won.json", record)

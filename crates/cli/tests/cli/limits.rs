@@ -98,11 +98,11 @@ fn files_past_a_limit_are_refused() {
     let desk = Desk::new().with("hill.json", hill.to_string());
     desk.run_after(CAP, "tournament miser --hill hill.json").exits(1).says("from 1 to 200");
     for (cell, cause) in [("a#\n", "5000 rows"), ("a#,", "50 columns")] {
-        std::fs::write(desk.0.path().join("a.csv"), numbered(5_001, cell)).unwrap();
+        std::fs::write(desk.path("a.csv"), numbered(5_001, cell)).unwrap();
         desk.run_after(CAP, "new --cards a.csv").exits(1).says(cause);
     }
     for endless in ["a.bgl", "a.baba", "a.fw", "a.json"] {
-        std::os::unix::fs::symlink("/dev/zero", desk.0.path().join(endless)).unwrap();
+        std::os::unix::fs::symlink("/dev/zero", desk.path(endless)).unwrap();
         desk.run_after(CAP, &format!("check {endless}")).exits(1).says("up to 16 MiB");
     }
     desk.run_after(&format!("{CAP}; exec </dev/zero"), "play baba").exits(1).says("over 1 MiB");

@@ -41,6 +41,7 @@ mod tutorial;
 mod usage;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -58,13 +59,21 @@ impl Desk {
         Desk(tempfile::tempdir().unwrap())
     }
 
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Desk {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path(name), contents).unwrap();
         self
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn read_text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
     }
 
     fn read_json(&self, name: &str) -> Value {
@@ -72,7 +81,7 @@ impl Desk {
     }
 
     fn has_file(&self, name: &str) -> bool {
-        self.0.path().join(name).exists()
+        self.path(name).exists()
     }
 
     /// `line` is what follows `ruleplay`, in a shell's notation.

@@ -47,7 +47,7 @@ fn a_set_or_a_folder_of_decks_is_a_namesake_and_a_record_or_a_copy_is_none() {
     desk.run("solve keke").exits(1).says("there is also `keke.json` here");
     desk.run("run othello --save othello.json").exits(0);
     desk.run("check othello pig").exits(0);
-    std::fs::create_dir(desk.0.path().join("beginner")).unwrap();
+    std::fs::create_dir(desk.path("beginner")).unwrap();
     desk.run("new beginner/mine.fw").exits(0);
     desk.run("tournament beginner").exits(1).says("or `bundled:beginner`");
 }

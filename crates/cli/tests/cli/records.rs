@@ -43,7 +43,7 @@ fn a_record_of_each_kind_of_game_stands_alone() {
         let desk = Desk::new().with("position.json", position.to_string());
         let desk =
             desk.with("rules.bf", "+\n>\n<\n!\n?\n-\n").with("buffer.txt", "40 0 0 0 0 0 0 0");
-        ["a", "b"].iter().for_each(|it| fs::create_dir(desk.0.path().join(it)).unwrap());
+        ["a", "b"].iter().for_each(|it| fs::create_dir(desk.path(it)).unwrap());
         let deck = |code| format!("edition: standard\n1: {code}\n2: >{code}\n");
         let desk = desk.with("a/deck.fw", deck("+")).with("b/deck.fw", deck("--"));
         let line = format!("run {game} --seats random --seed {} --json --save game.json", u64::MAX);

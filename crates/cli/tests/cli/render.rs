@@ -47,7 +47,7 @@ impl Film {
 /// The middle of each of a level's cells in its pictures.
 fn middles(desk: &Desk, level: &str) -> Vec<(usize, usize)> {
     desk.run(&format!("render {level} -o level.svg")).exits(0);
-    let svg = String::from_utf8(desk.read("level.svg")).unwrap();
+    let svg = desk.read_text("level.svg");
     let origin = |text: &str| {
         let text = &text[text.find("translate(").unwrap() + "translate(".len()..];
         let (x, y) = text[..text.find(')').unwrap()].split_once(' ').unwrap();
@@ -225,7 +225,7 @@ fn characters_that_the_font_lacks_draw_a_warning() {
     let desk = Desk::new().with("g.bgl", "GAME 囲碁 PLAYERS 1 RULES { CHOOSE { \"Go\" { WIN } } }");
     desk.run("render g.bgl -o p.png").exits(0).says("the built-in font lacks `囲碁`");
     assert_eq!(desk.run("render g.bgl -o p.svg").exits(0).stderr, "");
-    assert!(String::from_utf8(desk.read("p.svg")).unwrap().contains(">囲碁</text>"));
+    assert!(desk.read_text("p.svg").contains(">囲碁</text>"));
 }
 
 #[test]

@@ -106,15 +106,15 @@ fn fmt_keeps_the_owner_and_every_link() {
     use std::os::unix::fs::{MetadataExt, chown, symlink};
 
     let desk = Desk::new().with("a.bgl", "GAME A   PLAYERS 1\nRULES {WIN}\n");
-    let path = |name: &str| desk.0.path().join(name);
-    fs::hard_link(path("a.bgl"), path("hard.bgl")).unwrap();
-    symlink("a.bgl", path("soft.bgl")).unwrap();
+    fs::hard_link(desk.path("a.bgl"), desk.path("hard.bgl")).unwrap();
+    symlink("a.bgl", desk.path("soft.bgl")).unwrap();
     // Only an administrator can; for anyone else the file's number shows that it is the same file.
-    chown(path("a.bgl"), Some(1234), Some(1234)).ok();
-    let identity = || path("a.bgl").metadata().map(|it| (it.ino(), it.uid(), it.gid())).unwrap();
+    chown(desk.path("a.bgl"), Some(1234), Some(1234)).ok();
+    let identity =
+        || desk.path("a.bgl").metadata().map(|it| (it.ino(), it.uid(), it.gid())).unwrap();
     let before = identity();
     desk.run("fmt soft.bgl").exits(0).prints("formatted");
-    assert!(String::from_utf8(desk.read("hard.bgl")).unwrap().ends_with("RULES { WIN }\n"));
-    assert!(identity() == before && path("soft.bgl").is_symlink());
+    assert!(desk.read_text("hard.bgl").ends_with("RULES { WIN }\n"));
+    assert!(identity() == before && desk.path("soft.bgl").is_symlink());
     assert_eq!(desk.0.path().read_dir().unwrap().count(), 3);
 }

@@ -23,7 +23,7 @@ fn report(text: &str, options: &str) -> (Value, String) {
     let desk = Desk::new().with("a.bgl", text);
     let ran =
         desk.run(&format!("playtest a.bgl {QUICK} {options}")).says("the report is in `a.html`");
-    (ran.json()["report"].take(), fs::read_to_string(desk.0.path().join("a.html")).unwrap())
+    (ran.json()["report"].take(), desk.read_text("a.html"))
 }
 
 /// The sentences of one level and kind, of which the page has each.
@@ -236,7 +236,7 @@ fn the_page_has_the_sweep_and_does_not_judge_seats_with_unlike_bots() {
     let line =
         "playtest pig --set goal=6 --sweep goal=4,5 --seats mcts:4,random --games 50 --seed 1";
     desk.run(&format!("{line} --report a.html --effort 0.01")).exits(0);
-    let page = String::from_utf8(desk.read("a.html")).unwrap();
+    let page = desk.read_text("a.html");
     for part in ["<td>goal=4</td><td>50</td>", "Seat 1 (mcts:4)", "The seats have different bots"] {
         assert!(page.contains(part), "no {part:?} in:\n{page}");
     }

@@ -185,7 +185,7 @@ fn spaced(text: &str) -> String {
 impl Sample {
     fn run(&self, path: &str, bytes: &[u8]) -> Ran {
         let desk = Desk::new().with("plain.bf", RULES).with("plain.txt", BUFFER);
-        std::fs::create_dir(desk.0.path().join("my games é")).unwrap();
+        std::fs::create_dir(desk.path("my games é")).unwrap();
         let desk = desk.with(path, bytes);
         let line = self.command.replace("FILE", &format!("'{path}'"));
         let mut command = assert_cmd::Command::from_std(desk.command(&line));

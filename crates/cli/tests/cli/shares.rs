@@ -65,7 +65,7 @@ fn a_seat_that_never_decides_is_a_problem_on_any_threads() {
     assert_eq!([&problem["kind"], &problem["seat"]], [&json!("idle"), &json!(1)]);
     assert_eq!(one["problems"], three["problems"]);
     assert_eq!(texts(&one, "idle"), [format!("Not everyone plays: {sentence}.")]);
-    assert!(String::from_utf8(desk.read("a.html")).unwrap().contains(&format!("Idle: {sentence}")));
+    assert!(desk.read_text("a.html").contains(&format!("Idle: {sentence}")));
 }
 
 #[test]

@@ -1,22 +1,17 @@
 //! Ctrl-C and SIGTERM.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, send};
 use crate::{Desk, Ran};
 
 /// Faults now and then. It draws no warning, so the first message shows that the job has begun.
 const RULES: &str = "GAME A PLAYERS 1 RULES {
   SELECT NUMBER AS n IN 0 TO 9  IF 1 / n == 1 { WIN }
 }";
-
-fn send(signal: &str, child: &Child) {
-    let signal = format!("kill -{signal} {}", child.id());
-    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-}
 
 fn interrupt(desk: &Desk, line: &str) -> Ran {
     stop_by("INT", desk, line)

@@ -95,7 +95,7 @@ fn the_report_of_a_team_favours_no_seat_and_sets_no_bot_against_another() {
         );
         let ladder = test["report"]["ladder"].as_array().unwrap();
         assert!(ladder.len() > 1 && ladder.iter().all(|rung| rung["against"].is_null()));
-        let page = String::from_utf8(desk.read("a.html")).unwrap();
+        let page = desk.read_text("a.html");
         assert!(
             page.contains("All win") && !page.contains("Seat 2") && !page.contains("against r")
         );

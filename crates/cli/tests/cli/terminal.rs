@@ -80,8 +80,7 @@ impl Terminal {
     }
 
     pub fn signal(&mut self, name: &str) -> &mut Terminal {
-        let kill = format!("kill -{name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        send(name, &self.child);
         self
     }
 
@@ -153,4 +152,9 @@ fn settings(pts: &Pts) -> String {
     let output = Command::new("stty").arg("-g").stdin(Stdio::from(input)).output().unwrap();
     assert!(output.status.success());
     String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

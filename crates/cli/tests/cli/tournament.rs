@@ -20,10 +20,6 @@ fn column(report: &Value, key: &str) -> Value {
     report["ranking"].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
 }
 
-fn text_of(desk: &Desk, name: &str) -> String {
-    fs::read_to_string(desk.0.path().join(name)).unwrap()
-}
-
 #[test]
 fn a_tournament_prints_the_ranking_and_the_matrix() {
     let desk = walkers();
@@ -93,13 +89,13 @@ fn a_field_that_cannot_play_is_explained() {
 fn a_hill_keeps_the_best_with_their_ages_and_needs_no_other_file() {
     let desk = walkers();
     desk.run("tournament 8.fw 13.fw --hill h.json --size 2 --games 4").exits(0);
-    fs::remove_file(desk.0.path().join("8.fw")).unwrap();
+    fs::remove_file(desk.path("8.fw")).unwrap();
     desk.run("tournament 5.fw --hill h.json").exits(0).prints(
         "5 scores 100.00% against the hill, and joins at number 1, pushing off 13, aged 0.",
     );
     let shown = desk.run("tournament --hill h.json --json").exits(0).json();
     assert_eq!([column(&shown, "name"), column(&shown, "age")], [json!(["5", "8"]), json!([0, 2])]);
-    assert!(text_of(&desk, "h.json").contains("# Walks."));
+    assert!(desk.read_text("h.json").contains("# Walks."));
     assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 4, "no draft is left");
 }
 
@@ -108,9 +104,9 @@ fn only_a_challenger_that_joins_for_real_changes_the_file() {
     let desk = walkers().with("copy.fw", "edition: standard\nname: Copy\n1: >>>>>");
     desk.run("tournament 5.fw 8.fw --hill h.json --size 2 --games 4 --dry-run")
         .prints("not written");
-    assert!(!desk.0.path().join("h.json").exists());
+    assert!(!desk.path("h.json").exists());
     desk.run("tournament 5.fw 8.fw --hill h.json --size 2 --games 4").exits(0);
-    let before = text_of(&desk, "h.json");
+    let before = desk.read_text("h.json");
     let tried = desk.run("tournament 3.fw --hill h.json --dry-run --json").exits(0).json();
     let challenger = &tried["hill"]["challengers"][0];
     assert_eq!(
@@ -126,7 +122,7 @@ fn only_a_challenger_that_joins_for_real_changes_the_file() {
             .says("does not fit the hill");
     }
     desk.run("tournament ladder --hill h.json").exits(1).says("Beginner deck");
-    assert_eq!(text_of(&desk, "h.json"), before);
+    assert_eq!(desk.read_text("h.json"), before);
     desk.run("tournament 3.fw --hill h.json --size 2 --games 4 --set swap=false").prints("joins");
 }
 
@@ -148,7 +144,7 @@ fn a_file_that_is_no_hill_is_never_overwritten() {
     desk.run("tournament --hill 5.fw 3.fw").exits(1).says("cannot use `5.fw` as a hill");
     desk.run("tournament --hill h.json").exits(1).says("there is no hill");
     desk.run("tournament 3.fw --hill gone/h.json").exits(1).says("its folder does not exist");
-    assert_eq!(text_of(&desk, "notes.json"), "{\"mine\": 1}");
+    assert_eq!(desk.read_text("notes.json"), "{\"mine\": 1}");
 }
 
 #[test]
@@ -158,11 +154,11 @@ fn an_evolved_deck_is_legal_repeatable_and_scores_what_was_reported() {
         "ladder leech --seats greedy --set opening=wild --set turn_limit=10 --seed 3 --json";
     let line = format!("evolve {options} --generations 3 --population 8 --games 100");
     let found = desk.run(&line).exits(0).has(json!({ "file": "evolved.fw", "games": 100 })).json();
-    assert_eq!(found["deck"], text_of(&desk, "evolved.fw"));
+    assert_eq!(found["deck"], desk.read_text("evolved.fw"));
     desk.run("check evolved.fw --set opening=wild").exits(0);
 
     desk.run(&format!("{line} --threads 1")).has(json!({ "file": "evolved-2.fw" }));
-    assert_eq!(found["deck"], text_of(&desk, "evolved-2.fw").replace("evolved-2", "evolved"));
+    assert_eq!(found["deck"], desk.read_text("evolved-2.fw").replace("evolved-2", "evolved"));
 
     let ranked = desk.run(&format!("tournament evolved.fw {options} --games 50")).exits(0).json();
     let mut rows = ranked["ranking"].as_array().unwrap().iter();

@@ -23,7 +23,7 @@ fn the_tutorial_goes_as_it_says() {
                 desk = desk.with(file, body);
             }
             ("diff", file) => {
-                let text = edited(String::from_utf8(desk.read(file)).unwrap(), body);
+                let text = edited(desk.read_text(file), body);
                 desk = desk.with(file, text);
             }
             ("sh", _) => {
@@ -45,7 +45,7 @@ fn the_tutorial_goes_as_it_says() {
     let is_troubled =
         |report: &&String| report.contains("\nalarm ") || report.contains("\nwarning ");
     assert_eq!(reports.iter().map(is_troubled).collect::<Vec<_>>(), [true, false]);
-    assert!(String::from_utf8(desk.read("report.html")).unwrap().contains("The seats are close"));
+    assert!(desk.read_text("report.html").contains("The seats are close"));
     assert!(printed.contains("\"over\""), "the last step is no game at a table: {printed}");
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use ruleplay_core::SeatResult;
+use serde_json::{Value, json};
 
 use super::Meetings;
 use crate::share::wilson;
@@ -37,6 +38,18 @@ pub struct Standing {
     pub record: Record,
     /// 95%, for the score.
     pub interval: (f64, f64),
+}
+
+impl Standing {
+    pub fn to_json(&self) -> Value {
+        json!({
+            "score": self.record.score(),
+            "interval": self.interval,
+            "wins": self.record.wins,
+            "draws": self.record.draws,
+            "losses": self.record.losses,
+        })
+    }
 }
 
 impl Meetings {

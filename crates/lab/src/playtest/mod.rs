@@ -12,11 +12,12 @@ use std::time::{Duration, Instant};
 
 use ruleplay_core::{Guess, Inspect, Notation, Seat, SeatSet, Sharing, Site};
 use ruleplay_search::seats::Bot;
+use serde::Serialize;
 
 use crate::{Example, Lengths, Share, Watcher};
 pub use idle::{IDLE_HINT, IDLE_REASON, idle_in_words, idle_seats};
-pub use plan::{DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, Plan};
-use plan::{PROBE_GAMES, PROBE_LOOPS_ALLOWED, seats_of};
+pub use plan::{DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, PROBE_GAMES, Plan};
+use plan::{PROBE_LOOPS_ALLOWED, seats_of};
 use tally::Tally;
 pub use tally::{Counts, Trouble};
 
@@ -84,7 +85,8 @@ impl Playtest {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Stop {
     Interrupted,
     EndlessLoops,

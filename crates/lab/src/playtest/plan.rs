@@ -19,7 +19,7 @@ pub const MAX_CAP: u32 = 10_000_000;
 
 /// A game that loops for ever takes as long as thousands of others, so a plan may probe for them:
 /// it stops after this many games if more than one in twenty did.
-pub(super) const PROBE_GAMES: u64 = 200;
+pub const PROBE_GAMES: u64 = 200;
 pub(super) const PROBE_LOOPS_ALLOWED: u64 = PROBE_GAMES / 20;
 
 #[derive(Clone, Debug)]
@@ -39,8 +39,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const PROBE_GAMES: u64 = PROBE_GAMES;
-
     /// A plan for random seats on all cores. A caller who names a number of games is taken to want
     /// them all.
     pub fn new(games: Option<u64>, seed: u64) -> Plan {

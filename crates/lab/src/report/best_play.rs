@@ -1,14 +1,12 @@
 //! A short try at solving the game outright.
 
-use ruleplay_core::{FullGame, Move, Rng, Seat, SeatResult, Sharing, Status};
+use ruleplay_core::{FullGame, Rng, Seat, SeatResult, Sharing, Status};
 use ruleplay_search::multiplayer::{self, Found, Progress};
-use ruleplay_search::puzzle::Limits;
-use ruleplay_search::{duel, puzzle};
+use ruleplay_search::puzzle::{Limits, Verdict};
 use serde::Serialize;
 
 use super::rounds::{Runner, SECOND};
 use super::usage::{Pace, Usage};
-use crate::Example;
 
 const ALLOWANCE: u64 = SECOND;
 /// The cost of a position, without its moves.
@@ -51,25 +49,16 @@ pub(super) fn study<G: FullGame>(
         let (Progress::Duel(spent) | Progress::Team(spent)) = now;
         spent.states < states && !runner.watcher.wants_to_stop()
     });
-    let value = |result: SeatResult, best: Move, together| {
-        let best = Example::of_moves(game, 0, &[best]).moves.remove(0);
-        Solved::Value(BestPlay { seat, value: result.as_str(), best, together, result })
+    let Found { result: found, value, is_duel } = found.ok()?;
+    let (result, line) = match (found.verdict, value) {
+        (Verdict::Exhausted, _) if game.sharing() == Sharing::Always => {
+            return Some(Solved::Unwinnable);
+        }
+        // The search takes a fault for a draw, which it is not.
+        (_, Some(SeatResult::Draw)) if found.fault.is_some() => return None,
+        (Verdict::Solved(line), _) => (value.unwrap_or(SeatResult::Win), line),
+        _ => return None,
     };
-    match found.ok()? {
-        Found::Duel(found) => match found.verdict {
-            // The search takes a fault for a draw, which it is not.
-            duel::Verdict::Solved { value: SeatResult::Draw, .. } if found.fault.is_some() => None,
-            duel::Verdict::Solved { value: result, best } => Some(value(result, best, None)),
-            duel::Verdict::Unknown(_) => None,
-        },
-        Found::Team(found) => match found.verdict {
-            puzzle::Verdict::Solved(line) => {
-                Some(value(SeatResult::Win, line[0], Some(line.len())))
-            }
-            puzzle::Verdict::Exhausted if game.sharing() == Sharing::Always => {
-                Some(Solved::Unwinnable)
-            }
-            _ => None,
-        },
-    }
+    let (best, together) = (game.name_of(&start, line[0]), (!is_duel).then_some(line.len()));
+    Some(Solved::Value(BestPlay { seat, value: result.as_str(), best, together, result }))
 }

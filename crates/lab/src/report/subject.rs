@@ -4,7 +4,8 @@ use ruleplay_core::{Facts, Parts, Source};
 use ruleplay_search::seats::Bot;
 use serde_json::Value;
 
-use crate::{Example, Playtest, Trouble};
+use crate::words::counted;
+use crate::{Example, Plan, Playtest, Trouble};
 
 /// What the page shows that a playtest's JSON has already.
 pub(super) struct Subject {
@@ -12,9 +13,7 @@ pub(super) struct Subject {
     pub source: Option<Source>,
     pub parts: Parts,
     pub seats: Vec<Bot>,
-    pub rotates: bool,
-    pub seed: u64,
-    pub cap: u32,
+    pub plan: Plan,
     pub settings: Vec<(String, Value)>,
     pub test: Playtest,
     /// By problem.
@@ -24,7 +23,7 @@ pub(super) struct Subject {
 impl Subject {
     /// Whether a seat's wins tell of the seat, and not of the bot in it.
     pub fn seats_are_alike(&self) -> bool {
-        self.rotates || self.test.bots.len() == 1
+        self.plan.rotate || self.test.bots.len() == 1
     }
 
     /// Whether nobody plays against anybody.
@@ -54,7 +53,7 @@ impl Subject {
     pub fn message(&self, trouble: Trouble, example: &Example) -> String {
         match (trouble, &example.explanation) {
             (Trouble::Capped, _) => {
-                format!("still going after {}", crate::words::counted(self.cap.into(), "decision"))
+                format!("still going after {}", counted(self.plan.cap.into(), "decision"))
             }
             (_, Some(explanation)) => explanation.message.clone(),
             (_, None) => example.site.reason.replace('_', " "),

@@ -35,6 +35,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn solution(&self) -> Option<&[Move]> {
+        if let Verdict::Solved(line) = self { Some(line) } else { None }
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        if let Verdict::Unknown(stop) = *self { Some(stop) } else { None }
+    }
+
     /// A documented code.
     pub fn status(&self) -> &'static str {
         match self {

@@ -101,9 +101,7 @@ impl Reader {
 
 fn read(Found { id, path, stamp }: &Found) -> Vec<Item> {
     let unread = |why: &str| {
-        let mut messages = Messages::default();
-        messages.add(Diagnostic::error(None, format!("`{id}` {why}")));
-        Item::of_file(id, None, messages)
+        Item::of_file(id, None, Diagnostic::error(None, format!("`{id}` {why}")).into())
     };
     if stamp.is_none() {
         return unread("is no longer there");

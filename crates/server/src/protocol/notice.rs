@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use axum::extract::ws::Utf8Bytes;
-use ruleplay_core::Seat;
+use ruleplay_core::{EventKind, Seat};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
@@ -97,6 +97,6 @@ pub struct Clock {
 pub struct LogEntry {
     /// 0 for the setup.
     pub r#move: usize,
-    pub kind: &'static str,
+    pub kind: EventKind,
     pub text: String,
 }

@@ -27,11 +27,7 @@ impl Problem {
         let place = source.zip(diagnostic.span);
         let short = |text: &String| text.chars().take(LONGEST_MESSAGE).collect();
         Problem {
-            severity: match diagnostic.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Note => "note",
-            },
+            severity: diagnostic.severity.as_str(),
             message: short(&diagnostic.message),
             file: source.map(|source| source.name().to_owned()),
             line: place.map(|(source, span)| source.line(span.start)),

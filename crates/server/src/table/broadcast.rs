@@ -127,7 +127,7 @@ impl Table {
 }
 
 fn entries(number: usize, play: &dyn AnyMatch, viewer: Viewer) -> Vec<LogEntry> {
-    let entry = |kind: EventKind, text| LogEntry { r#move: number, kind: kind.as_str(), text };
+    let entry = |kind, text| LogEntry { r#move: number, kind, text };
     let mut events = play.events(viewer).into_iter().filter(|event| event.kind != EventKind::Turn);
     let shown = events.by_ref().take(LOGGED_EVENTS_PER_MOVE);
     let mut entries: Vec<_> = shown.map(|event| entry(event.kind, event.text)).collect();

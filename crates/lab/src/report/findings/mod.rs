@@ -56,7 +56,7 @@ fn problems(studies: &Studies) -> Vec<Finding> {
     }
     if let Some(commonest) = test.problems.iter().find(|it| it.trouble == Trouble::Capped) {
         let (capped, cap) =
-            (test.share(test.counts.capped), counted(subject.cap.into(), "decision"));
+            (test.share(test.counts.capped), counted(subject.plan.cap.into(), "decision"));
         // Nobody expects random moves to finish a puzzle.
         let is_puzzle = subject.has_one_side() && !subject.facts.chance && test.counts.decided > 0;
         let (level, lead) = match capped.interval().0 {

@@ -62,9 +62,9 @@ impl Report {
         };
         let parts = [
             counted(subject.test.games, "game"),
-            seats + if subject.rotates { ", rotated" } else { "" },
+            seats + if subject.plan.rotate { ", rotated" } else { "" },
             settings_in_words(&subject.settings),
-            format!("seed {}", subject.seed),
+            format!("seed {}", subject.plan.seed),
         ];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     }
