@@ -26,7 +26,7 @@ pub trait Guess: Watch {
 
     /// This game as one that evaluates, if it does, for a bot that is chosen at run time.
     fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Self::State> + ?Sized)> {
-        no_evaluation()
+        None::<&dyn Evaluate<State = Self::State>>
     }
 }
 
@@ -45,7 +45,3 @@ pub trait Evaluate: Game {
 
 /// The bound on [`Evaluate::score`], which leaves room above it for a won game.
 pub const MAX_SCORE: i32 = 1 << 24;
-
-pub fn no_evaluation<State>() -> Option<&'static dyn Evaluate<State = State>> {
-    None
-}

@@ -26,7 +26,7 @@ pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, edited};
 pub use encoding::{Encode, Feature, Section, Spaces};
 pub use game::{Facts, Game, Move, Sharing, Site, Status, play_randomly, random_move};
 pub use game_match::Match;
-pub use guess::{Evaluate, Guess, MAX_SCORE, no_evaluation};
+pub use guess::{Evaluate, Guess, MAX_SCORE};
 pub use inspect::{Inspect, SlowMotion};
 pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
 pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};

@@ -69,7 +69,8 @@ impl Array {
         &mut cast_slice_mut(words)[self.offset / size_of::<T>()..]
     }
 
-    #[inline]
+    /// Most callers know the cell, and then this is one load.
+    #[inline(always)]
     pub fn get(self, words: &[u64], index: usize) -> Value {
         match self.cell {
             Cell::Id8 => Value(self.cells::<u8>(words)[index].into()),

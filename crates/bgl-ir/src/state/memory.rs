@@ -32,7 +32,7 @@ impl Memory {
         array.cells_mut(&mut self.words)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, array: Array, index: usize) -> Value {
         array.get(&self.words, index)
     }

@@ -16,9 +16,9 @@ use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::{BlockId, Ending, Engine, Exit, Rules};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Coverage, Diagnostic, Evaluate, Event, Facts, Game, Guess, IllegalMove, Inspect, Move,
-    NamedMove, Notation, Outcome, Parts, Profile, Puzzle, Results, Rng, Seat, Sharing, Show, Site,
-    Solve, Source, Status, Viewer, Watch, no_evaluation, play_randomly,
+    Coverage, Diagnostic, Event, Facts, Game, Guess, IllegalMove, Inspect, Move, NamedMove,
+    Notation, Outcome, Parts, Profile, Results, Rng, Seat, Sharing, Show, Site, Solve, Source,
+    Status, Viewer, Watch, play_randomly,
 };
 
 use self::parts::Choices;
@@ -285,10 +285,6 @@ impl Guess for BglGame {
         let mover = state.memory.mover(&self.rules);
         key::write(&self.rules, self.liveness(), &state.memory, Viewer::Seat(mover), key);
     }
-
-    fn as_evaluate(&self) -> Option<&(impl Evaluate<State = State> + ?Sized)> {
-        no_evaluation()
-    }
 }
 
 impl Solve for BglGame {
@@ -298,10 +294,6 @@ impl Solve for BglGame {
 
     fn state_bytes(&self, _state: &State) -> usize {
         size_of::<State>() + self.rules.layout.kept
-    }
-
-    fn as_puzzle(&self) -> Option<&dyn Puzzle<State = State>> {
-        None
     }
 }
 

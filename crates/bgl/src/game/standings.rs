@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::Memory;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_ir::{AttributeId, Ending, Rules};
+use ruleplay_bgl_ir::{Access, AttributeId, Ending, Rules};
 use ruleplay_core::{Outcome, Results, Seat, SeatSet};
 
 pub(super) struct Standings<'a> {
@@ -86,8 +86,10 @@ impl Standings<'_> {
     }
 
     fn key(&self, attribute: AttributeId, seat: Seat) -> i32 {
-        let player = self.rules.world.element(Class::Player, seat);
-        self.memory.attribute(self.rules, player, attribute).0 as i32
+        let Some(Access::Place(place)) = self.rules.program.access(attribute, Class::Player) else {
+            unreachable!("an ending stores its keys in the players")
+        };
+        self.memory.load(self.rules, place, seat).0 as i32
     }
 
     /// `Less` if `a` has the better place.

@@ -121,7 +121,7 @@ fn a_signal_or_a_fault_gives_the_terminal_back() {
     let desk = Desk::new()
         .with("g.bgl", "GAME G PLAYERS 1 RULES { CHOOSE { \"Go\" { x = 0\nx = 1 / x } } }");
     for (name, number) in [("HUP", 1), ("INT", 2), ("QUIT", 3), ("TERM", 15)] {
-        Terminal::start(&desk, "play g.bgl").shows("Go").signal(name).exits(128 + number);
+        Terminal::start(&desk, "play g.bgl").shows("Enter plays").signal(name).exits(128 + number);
     }
     let mut terminal = Terminal::start(&desk, "play g.bgl");
     terminal.shows("Enter plays").press(ENTER).shows("faulted at line 2").press(CTRL_C).exits(1);
