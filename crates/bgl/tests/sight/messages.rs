@@ -72,6 +72,17 @@ fn a_message_shows_a_value_to_those_who_could_work_it_out() {
         (r#"SELECT NUMBER AS n IN 1 TO 3  SAY "{n}"  me.bid = n"#, "2", ["2", "?", "?"]),
         (r#"SELECT NUMBER AS n IN 1 TO 3  SAY "{n}"  me.bid = n  open += n"#, "2", ["2"; 3]),
         (r#"x = 1  CHOOSE { "A" { } "B" { x = 2 } }  me.bid = x  SAY "{x}""#, "a", ["1", "?", "?"]),
+        (
+            r#"x = 0  REPEAT 3 { x += 1  IF x == me.bid - 1 BREAK }  SAY "{x}"  code = x"#,
+            "",
+            ["2", "?", "?"],
+        ),
+        (
+            r#"IF me.number == 2 { SAY "{x}"  code = x  WIN }
+               x = 0  REPEAT 3 { x += 1  IF x == me.bid - 1 END TURN }"#,
+            "",
+            ["2", "?", "?"],
+        ),
         // The rules choose what is said.
         (r#"IF code > 5 { x = 1 } ELSE { x = 2 }  SAY "{x}""#, "", ["1"; 3]),
         (r#"FOR EACH PLAYER AS p WHERE this.bid > 0 { SAY "{p}" }"#, "", ["Player 1"; 3]),

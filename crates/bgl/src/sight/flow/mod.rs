@@ -92,7 +92,8 @@ impl Flow {
         storage: Storage,
     ) -> impl Iterator<Item = BlockId> {
         let start = Some(block).filter(|_| self.feeds.routes.contains(&(block, storage)));
-        start.into_iter().flat_map(|block| self.nesting.tests_round(block))
+        let tests = start.into_iter().flat_map(|block| self.nesting.tests_round(block));
+        tests.flat_map(|test| self.nesting.with_breaks(test))
     }
 
     fn find_decoys(&mut self, rules: &Rules) {
@@ -124,7 +125,8 @@ impl Flow {
         let (mut found, mut by_test) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
         for (block, storage) in set {
             let tests = self.nesting.tests_round(block);
-            for test in tests.take_while(|&test| found.insert((test, storage))) {
+            let tests = tests.take_while(|&test| found.insert((test, storage)));
+            for test in tests.flat_map(|test| self.nesting.with_breaks(test)) {
                 by_test.entry(test).or_default().push(storage);
             }
         }

@@ -14,6 +14,8 @@ pub(super) struct Nesting {
     exits_by_test: HashMap<BlockId, Vec<Scope>>,
     /// The tests that are scopes.
     scopes: HashSet<BlockId>,
+    /// By a loop's test: those that may leave the loop, and so decide on its later passes too.
+    breaks: HashMap<BlockId, Vec<BlockId>>,
 }
 
 /// What an early exit leaves: all that is under a test, or else the whole turn.
@@ -50,7 +52,20 @@ impl Nesting {
     /// With all that follows a test under it too, if there is an early exit there.
     pub fn past_early_exits(&self, rules: &Rules) -> Nesting {
         let unending = self.exits_by_test.keys().copied().collect();
-        Nesting { guards: guards(rules, &unending), ..Nesting::default() }
+        let mut nesting = Nesting { guards: guards(rules, &unending), ..Nesting::default() };
+        let loops = loop_tests(rules);
+        for (&test, scopes) in &self.exits_by_test {
+            let left = if scopes.contains(&None) { usize::MAX } else { 1 };
+            for head in self.tests_round(test).filter(|it| loops.contains(it)).take(left) {
+                nesting.breaks.entry(head).or_default().push(test);
+            }
+        }
+        nesting
+    }
+
+    /// This test and, if it is a loop's, the others that can end that loop.
+    pub fn with_breaks(&self, test: BlockId) -> impl Iterator<Item = BlockId> {
+        [test].into_iter().chain(self.breaks.get(&test).into_iter().flatten().copied())
     }
 
     pub fn guard(&self, block: BlockId) -> Option<Guard> {
@@ -89,6 +104,18 @@ pub(super) fn is_public_side(rules: &Rules, guard: Guard) -> bool {
         }
         _ => false,
     }
+}
+
+/// The blocks that play comes back to within a turn.
+fn loop_tests(rules: &Rules) -> HashSet<BlockId> {
+    let (program, mut passed) = (&rules.program, HashSet::new());
+    let mut heads = HashSet::new();
+    for block in program.reachable(0) {
+        passed.insert(block);
+        let earlier = program.successors(block).filter(|it| passed.contains(it));
+        heads.extend(earlier.filter(|&it| !program.blocks[it].is_checkpoint));
+    }
+    heads
 }
 
 /// What follows one of the `unending` tests is a side of it.
