@@ -18,7 +18,7 @@ def rules(actions: int) -> str:
     done = " ".join(f"DO a{n}" for n in range(actions))
     return f"""GAME Rules PLAYERS 2 {{ score = 0 }} GRID B 8 BY 8 TOKEN T {declared}
         RULES {{ SELECT FIELD AS f WHERE this.token == null SPAWN T TO f {done}
-        IF NOT ANY(B WHERE this.token == null) {{ HIGHEST this.score WINS }} }}"""
+        IF NOT ANY(B WHERE this.token == null) {{ HIGHEST this.score WINS }} END TURN }}"""
 
 
 def deck(cards: int) -> str:
@@ -27,7 +27,7 @@ def deck(cards: int) -> str:
         SETUP {{ SHUFFLE pile }}
         RULES {{ IF pile.cardCount == 0 {{ HIGHEST this.score WINS }}
         WHILE me.hand.cardCount < 3 AND pile.cardCount > 0 {{ MOVE CARD pile.top TO me.hand }}
-        SELECT CARD AS c IN me.hand me.score += c.v MOVE CARD c TO out }}"""
+        SELECT CARD AS c IN me.hand me.score += c.v MOVE CARD c TO out END TURN }}"""
 
 
 def picked(cards: int) -> str:
