@@ -112,10 +112,10 @@ pub(crate) fn decode(name: &str, bytes: &[u8], messages: &mut Messages) -> Optio
 /// The encoding, and the length of its byte order mark.
 pub(crate) fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
     let unmarked = || match bytes {
-        // The detector knows neither UTF-16, nor UTF-8 that is damaged further on.
+        // The detector knows neither UTF-16, nor damaged UTF-8.
         [1..=255, 0, ..] | [.., b'\n', 0] => UTF_16LE,
         [0, 1..=255, ..] | [.., 0, b'\n'] => UTF_16BE,
-        _ if bytes.is_ascii() || !bytes[..Encoding::utf8_valid_up_to(bytes)].is_ascii() => UTF_8,
+        _ if is_mostly_utf8(bytes) => UTF_8,
         _ => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
@@ -124,4 +124,11 @@ pub(crate) fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
         }
     };
     Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(), 0))
+}
+
+/// Other encodings form a few characters of UTF-8 by accident, but more stray bytes.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let characters =
+        bytes.utf8_chunks().flat_map(|it| it.valid().chars()).filter(|it| !it.is_ascii());
+    characters.count() >= bytes.utf8_chunks().filter(|it| !it.invalid().is_empty()).count()
 }

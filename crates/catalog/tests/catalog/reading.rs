@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use ruleplay_catalog::{MAX_FILE_BYTES, Messages, read_text};
 
 use crate::said;
@@ -61,6 +61,8 @@ fn other_older_encodings_are_told_from_it() {
         (WINDOWS_1252, "Smørrebrød på ø"),
         (WINDOWS_1251, "Крестики и нолики, игра для двоих"),
         (SHIFT_JIS, "まるばつゲームは二人で遊びます"),
+        // Its first two bytes are also a character of UTF-8.
+        (GBK, "一个掷骰子的游戏，先到一百分的玩家获胜"),
     ] {
         let text = format!("// {name}\nGAME A\n");
         let (read, said) = read(&encoding.encode(&text).0);
@@ -73,6 +75,8 @@ fn other_older_encodings_are_told_from_it() {
 fn damage_is_refused_with_its_line() {
     let stray_byte = refusal(&[TEXT.as_bytes(), b"// \xe9\n"].concat());
     assert!(stray_byte.contains("encoding UTF-8, but line 3 has"), "{stray_byte}");
+    let at_the_start = refusal(&[b"// \xe9\n", TEXT.as_bytes()].concat());
+    assert!(at_the_start.contains("encoding UTF-8, but line 1 has"), "{at_the_start}");
     let cut_short = refusal(b"\xff\xfea\0\r\0\n\0b");
     assert!(cut_short.contains("encoding UTF-16LE, but line 2 has"), "{cut_short}");
 }
