@@ -156,6 +156,7 @@ class Plan:
         movers = play_out(state, [self.seats[place] for place in places], self.cap)
         ending, moves = state._ending(), state.moves
         results = ending["results"] if state.status == "over" else []
+        scores = state.scores if state.status == "over" else None
         winners = [seat for seat, result in enumerate(results) if result == "win"]
         winning_names = {self.names[places[seat]] for seat in winners}
         kind = "capped" if state.status == "playing" else state.status
@@ -164,6 +165,7 @@ class Plan:
         return self._figures(
             {
                 "wins": [int(seat in winners) for seat in range(players)],
+                "score_sums": [(int(it is not None), it or 0) for it in scores or [None] * players],
                 "wins_by_bot": {name: int(name in winning_names) for name in self.names},
                 "shared_by_bots": int(len(winning_names) > 1),
                 "movers": movers,
@@ -178,6 +180,7 @@ class Plan:
     def _figures(self, sums: dict[str, Any]) -> Playtest:
         sums["lengths"] = dict(sums["lengths"])
         sums["problems"] = [Problem(**problem) for problem in sums["problems"]]
+        sums["score_sums"] = tuple((games, int(total)) for games, total in sums["score_sums"])
         sums["movers"] = frozenset(sums["movers"])
         return Playtest(seed=self.seed, seats=self.names, sharing=self.game._rules.sharing, **sums)
 

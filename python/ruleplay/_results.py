@@ -53,6 +53,12 @@ class Playtest:
     """The worst kind first, and within a kind the commonest."""
     shared_by_bots: int = 0
     """The games that seats of several names won together."""
+    score_sums: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    """By seat: the games whose ending gave it a score, and the sum of those."""
+    guessed_moves: int = field(default=0, repr=False)
+    """The moves that bots chose among secrets, unless a seat is a function."""
+    misfits: int = field(default=0, repr=False)
+    """Those for which no guess was found that fits all that the seat had seen."""
     movers: frozenset[int] = field(default=frozenset(), repr=False)
     """The seats that made any decision."""
     sharing: Literal["never", "maybe", "always"] = field(default="never", repr=False)
@@ -102,6 +108,11 @@ class Playtest:
         return [_native.interval(won, self.games) for won in self.wins]
 
     @property
+    def mean_scores(self) -> list[float | None]:
+        """By seat, over the games whose ending gave it a score."""
+        return [total / games if games else None for games, total in self.score_sums]
+
+    @property
     def mean_decisions(self) -> float:
         return _native.length_figures(list(self.lengths.items()))[0]
 
@@ -131,10 +142,14 @@ class Playtest:
             *((f"{it.kind.capitalize()}{_at(it.line)}", it.games) for it in troubles),
         ]
         games, width = self.games, max(len(name) for name, _ in rows)
+        means = [(seat, mean) for seat, mean in enumerate(self.mean_scores) if mean is not None]
+        if means and self.decided + self.lost == 0:
+            rows = rows[len(rows) - len(troubles) :]
         return "\n".join(
             [
                 f"{games:,} games, mean {self.mean_decisions:.1f} decisions, seed {self.seed}",
                 *(f"{name:{width}}  {n:>11,}  {n / max(games, 1):7.2%}" for name, n in rows),
+                *(f"Seat {seat} scores {mean:.2f} on average" for seat, mean in means),
                 *(f"Seat {it.seat} never got a decision" for it in idle),
             ]
         )
@@ -150,13 +165,18 @@ def joined(parts: Iterable[Playtest]) -> Playtest:
     lengths: Counter[int] = Counter()
     problems: dict[tuple[int, int, str], Problem] = {}
     movers: set[int] = set()
-    decided = draws = lost = shared_by_bots = 0
+    scored: Counter[int] = Counter()
+    points: Counter[int] = Counter()
+    decided = draws = lost = shared_by_bots = guessed_moves = misfits = 0
     for part in parts:
         wins.update(dict(enumerate(part.wins)))
         by_bot.update(part.wins_by_bot)
         lengths.update(part.lengths)
         decided, draws, lost = decided + part.decided, draws + part.draws, lost + part.lost
         shared_by_bots += part.shared_by_bots
+        guessed_moves, misfits = guessed_moves + part.guessed_moves, misfits + part.misfits
+        for seat, (games, total) in enumerate(part.score_sums):
+            scored[seat], points[seat] = scored[seat] + games, points[seat] + total
         movers |= part.movers
         for new in (problem for problem in part.problems if problem.kind != "idle"):
             place = (get_args(Kind).index(new.kind), new.line or 0, new.reason)
@@ -168,6 +188,9 @@ def joined(parts: Iterable[Playtest]) -> Playtest:
     order = sorted(problems, key=lambda place: (place[0], -problems[place].games, place))
     return replace(
         part,
+        score_sums=tuple((scored[seat], points[seat]) for seat in scored),
+        guessed_moves=guessed_moves,
+        misfits=misfits,
         wins=list(wins.values()),
         wins_by_bot=dict(by_bot),
         decided=decided,

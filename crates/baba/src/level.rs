@@ -2,8 +2,8 @@
 
 use ruleplay_core::scene::{Board, Button, Colour, Fact, Handle, Panel, Scene};
 use ruleplay_core::{
-    Choice, Facts, Game, Guess, IllegalMove, Move, NamedMove, Notation, Outcome, Parts, Profile,
-    Results, Rng, Seat, SeatSet, Site, Solve, Status, Watch,
+    Choice, Facts, Fit, Game, Guess, IllegalMove, Move, NamedMove, Notation, Outcome, Parts,
+    Profile, Results, Rng, Seat, SeatSet, Site, Solve, Status, Watch,
 };
 
 use crate::direction::{self, Direction};
@@ -168,10 +168,13 @@ where
     fn guesser<'a>(
         &'a self,
         state: &'a Self::State,
-        _: &Self::Knowledge,
+        _: &'a Self::Knowledge,
         _: Seat,
-    ) -> impl FnMut(&mut Rng, &mut Self::State) {
-        move |_, guess| guess.clone_from(state)
+    ) -> impl FnMut(&mut Rng, &mut Self::State) -> Fit {
+        move |_, guess| {
+            guess.clone_from(state);
+            Fit::Exact
+        }
     }
 
     fn seen_key(&self, state: &Self::State, key: &mut Vec<u8>) {

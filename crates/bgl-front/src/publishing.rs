@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ruleplay_bgl_ir::script::Cue;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_ir::{Access, Checked, Domain, Exposure, Expr, Instruction, Op, PlaceId, Target};
+use ruleplay_bgl_ir::{
+    Access, Checked, Cue, Domain, Exposure, Expr, Instruction, Op, PlaceId, Target,
+};
 use ruleplay_core::Diagnostic;
 
 use crate::diagnostics::Diagnostics;
@@ -26,8 +27,9 @@ struct Text<'a> {
 
 impl<'a> Text<'a> {
     fn of(checked: &'a Checked) -> Text<'a> {
-        let mut cues = checked.script.cues.iter().flatten();
-        let reveals = cues.any(|(_, cue)| matches!(cue, Cue::Reveal { .. }));
+        let mut instructions = checked.program.blocks.iter().flat_map(|it| &it.instructions);
+        let reveals =
+            instructions.any(|it| matches!(it, Instruction::Tell { cue: Cue::Reveal, .. }));
         let (values, chosen, rolled) = Default::default();
         let mut text = Text { checked, values, chosen, rolled, reveals };
         for block in &checked.program.blocks {
@@ -43,31 +45,24 @@ impl<'a> Text<'a> {
     }
 
     fn warn_of_unreadable_messages(&self, report: &mut Diagnostics) {
-        let Checked { program, script, .. } = self.checked;
         let mut is_unreadable = HashMap::new();
-        for (block, cues) in program.blocks.iter().zip(&script.cues) {
-            // A message's passage begins with the cue before it.
-            for pair in cues.windows(2) {
-                let [(start, Cue::Passage(passage)), (end, Cue::Say { to_one, .. })] = pair else {
-                    continue;
-                };
-                let mut values = block.instructions[*start..end - usize::from(*to_one)].iter();
-                let is_lost = values.any(|instruction| match instruction {
-                    Instruction::Evaluate(Expr { op: Op::Variable(it), .. }) => {
-                        *is_unreadable.entry(*it).or_insert_with(|| self.is_always_unseen(*it))
-                    }
-                    Instruction::Evaluate(value) => self.reads_unseen(value),
-                    _ => false,
-                });
-                if is_lost {
-                    let message = "every player will read \"a secret\" in this message";
-                    let warning =
-                        Diagnostic::warning(script.passages[*passage as usize].span, message);
-                    report.add(warning.hint(
-                        "a message shows nothing that comes from a `SECRET` that its reader cannot \
-                         see; to publish a value, store it in a variable that is declared before `RULES`",
-                    ));
+        for instruction in self.checked.program.blocks.iter().flat_map(|it| &it.instructions) {
+            let Instruction::Tell { cue: Cue::Say(_), to_one, operands, span } = instruction else {
+                continue;
+            };
+            let mut values = operands[..operands.len() - usize::from(*to_one)].iter();
+            let is_lost = values.any(|value| match value.op {
+                Op::Variable(it) => {
+                    *is_unreadable.entry(it).or_insert_with(|| self.is_always_unseen(it))
                 }
+                _ => self.reads_unseen(value),
+            });
+            if is_lost {
+                let message = "every player will read \"a secret\" in this message";
+                report.add(Diagnostic::warning(*span, message).hint(
+                    "a message shows nothing that comes from a `SECRET` that its reader cannot \
+                     see; to publish a value, store it in a variable that is declared before `RULES`",
+                ));
             }
         }
     }

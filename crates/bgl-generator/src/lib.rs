@@ -5,6 +5,7 @@
 //! short cuts. The rules are then drawn from the templates in `grammar/`.
 
 mod grammar;
+mod plain_guess;
 mod secrets;
 mod twins;
 mod world;
@@ -12,6 +13,7 @@ mod writer;
 
 use std::fmt::Write;
 
+pub use plain_guess::Transcript;
 pub use secrets::program_with_secrets;
 pub use twins::{Step, twins};
 use writer::Writer;

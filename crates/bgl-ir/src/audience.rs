@@ -8,40 +8,42 @@ use crate::state::Memory;
 use crate::value::Class;
 use crate::world::Visibility;
 
-/// Who sees something, besides the referee.
+/// Who sees something, besides the referee: a bit for each seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Audience {
-    Everyone,
-    Seats(SeatSet),
-}
+pub struct Audience(u64);
 
 impl Audience {
-    pub const NOBODY: Audience = Audience::Seats(SeatSet(0));
+    pub const NOBODY: Audience = Audience(0);
+    /// Spectators too.
+    pub const EVERYONE: Audience = Audience(u64::MAX);
 
+    #[inline]
     pub fn only(seat: Option<Seat>) -> Audience {
-        Audience::Seats(seat.map_or(SeatSet::default(), SeatSet::only))
+        Audience(seat.map_or(0, |seat| SeatSet::only(seat).0))
     }
 
+    #[inline]
     pub fn and(self, other: Audience) -> Audience {
-        match (self, other) {
-            (Audience::Seats(a), Audience::Seats(b)) => Audience::Seats(SeatSet(a.0 | b.0)),
-            _ => Audience::Everyone,
-        }
+        Audience(self.0 | other.0)
     }
 
     /// Those who are in both.
+    #[inline]
     pub fn meet(self, other: Audience) -> Audience {
-        match (self, other) {
-            (Audience::Seats(a), Audience::Seats(b)) => Audience::Seats(SeatSet(a.0 & b.0)),
-            (Audience::Everyone, only) | (only, Audience::Everyone) => only,
-        }
+        Audience(self.0 & other.0)
     }
 
+    /// `None` for everyone.
+    pub fn seats(self) -> Option<SeatSet> {
+        (self != Audience::EVERYONE).then_some(SeatSet(self.0))
+    }
+
+    #[inline]
     pub fn includes(self, viewer: Viewer) -> bool {
-        match (self, viewer) {
-            (Audience::Everyone, _) | (_, Viewer::Referee) => true,
-            (Audience::Seats(seats), Viewer::Seat(seat)) => seats.contains(seat),
-            (Audience::Seats(_), Viewer::Spectator) => false,
+        match viewer {
+            Viewer::Referee => true,
+            Viewer::Seat(seat) => SeatSet(self.0).contains(seat),
+            Viewer::Spectator => self == Audience::EVERYONE,
         }
     }
 }
@@ -52,7 +54,7 @@ impl Rules {
     pub fn audience_of_deck(&self, deck: usize) -> Audience {
         let deck = &self.world.decks[deck];
         match deck.visibility {
-            Visibility::Public => Audience::Everyone,
+            Visibility::Public => Audience::EVERYONE,
             Visibility::Protected => Audience::only(deck.owner),
             Visibility::Private => Audience::NOBODY,
         }

@@ -252,7 +252,8 @@ impl<'a> Inference<'a> {
                 self.assign(self.program.loops[*into].member, members);
             }
             Instruction::Evaluate(expr) => self.expr(expr),
-            Instruction::CheckWork { .. } => {}
+            Instruction::Tell { operands, .. } => operands.iter_mut().for_each(|it| self.expr(it)),
+            Instruction::CheckWork { .. } | Instruction::Count(_) => {}
         }
     }
 

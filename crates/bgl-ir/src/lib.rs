@@ -23,7 +23,7 @@ pub mod state;
 pub mod value;
 pub mod world;
 
-pub use interpret::Engine;
+pub use interpret::{Engine, Mode};
 pub use limits::with_large_stack;
 pub use module::Module;
 pub use program::*;

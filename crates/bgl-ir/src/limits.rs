@@ -38,6 +38,8 @@ pub const COST_PER_WORK: u64 = 20_000;
 
 /// The events that are kept of one move. Any more are played, and not told.
 pub const EVENTS: usize = 100_000;
+/// The same, of a move that never ends.
+pub const EVENTS_OF_ENDLESS_LOOP: usize = 100;
 /// The steps spent on finding out whether one move gives its hidden draws away. Past them, the
 /// draws stay hidden.
 pub const DEDUCTION_STEPS: u64 = 500_000;

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::ops::{Deref, RangeInclusive};
 
-use ruleplay_core::{Diagnostic, Facts, Source};
+use ruleplay_core::{Counters, Diagnostic, Facts, Rng, Source};
 
+use crate::interpret::{Executor, Tracer};
 use crate::looks::Looks;
 use crate::module::Module;
 use crate::program::{InitialValue, Program};
@@ -35,10 +36,14 @@ pub struct Rules {
     pub looks: Looks,
     /// By card: the first that nothing tells it from.
     pub first_copies: Vec<usize>,
+    /// By card.
+    pub has_copies: Vec<bool>,
     player_range: RangeInclusive<usize>,
     options: Vec<(String, i32)>,
     before_setup: State,
     start: State,
+    /// The blocks from `before_setup` to `start`.
+    head_start: usize,
 }
 
 impl Deref for Rules {
@@ -66,17 +71,25 @@ impl Rules {
             move_bound: layout.move_bound,
         };
         let first_copies = first_copies(&module, &before_setup.memory);
-        let start = start::play_ahead(&module, before_setup.clone()).clone();
+        let mut has_copies = vec![false; first_copies.len()];
+        for (card, &first) in
+            first_copies.iter().enumerate().filter(|&(card, &first)| card != first)
+        {
+            (has_copies[card], has_copies[first]) = (true, true);
+        }
+        let (start, head_start) = start::play_ahead(&module, before_setup.clone());
         Ok(Rules {
             module,
             facts,
             script,
             looks,
             first_copies,
+            has_copies,
             player_range,
             options,
             before_setup,
-            start,
+            start: start.clone(),
+            head_start,
         })
     }
 
@@ -93,6 +106,19 @@ impl Rules {
     #[inline]
     pub fn start(&self) -> &State {
         &self.start
+    }
+
+    /// Tells a tracer of all that leads up to [`Rules::start`], and returns the steps that it took.
+    pub fn trace_head_start(&self, tracer: impl Tracer) -> u64 {
+        let (mut state, mut unused_chance) = (self.before_setup.clone(), Rng::chance(0));
+        let mut executor = Executor::traced(self, &mut state, &mut unused_chance, u64::MAX, tracer);
+        (0..self.head_start).try_fold(0, |block, _| executor.block(block).ok().flatten());
+        u64::MAX - executor.fuel()
+    }
+
+    pub fn counters(&self) -> Counters {
+        let (world, passages) = (&self.world, self.script.passages.len());
+        Counters::new(passages, world.fields.len(), world.faces().names.len())
     }
 
     /// The declared values, before any action.

@@ -100,8 +100,9 @@ fn write(module: &mut Module, state: &mut State, Slot { place, index }: Slot, va
     }
 }
 
-/// Plays to the first decision or, if chance comes first, to the last checkpoint before it.
-pub(crate) fn play_ahead(module: &Module, mut state: State) -> State {
+/// Plays to the first decision or, if chance comes first, to the last checkpoint before it. Also
+/// returns how many blocks that took.
+pub(crate) fn play_ahead(module: &Module, mut state: State) -> (State, usize) {
     let (mut trial, mut unused_chance) = (state.clone(), Rng::chance(0));
     let mut executor = Executor::new(module, &mut trial, &mut unused_chance, HEAD_START_FUEL);
     let (mut next, mut blocks_to_checkpoint) = (0, 0);
@@ -115,7 +116,7 @@ pub(crate) fn play_ahead(module: &Module, mut state: State) -> State {
         }
         match executor.block(next) {
             Ok(Some(after)) => next = after,
-            Ok(None) => return trial,
+            Ok(None) => return (trial, blocks_played + 1),
             Err(_) => break,
         }
     }
@@ -124,5 +125,5 @@ pub(crate) fn play_ahead(module: &Module, mut state: State) -> State {
         executor.block(block).ok().flatten().expect("the trial went on from here")
     });
     state.memory.stop_at(checkpoint, Phase::Running);
-    state
+    (state, blocks_to_checkpoint)
 }

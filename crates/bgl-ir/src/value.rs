@@ -18,10 +18,12 @@ impl Value {
     pub const FIRST_PLAYER: Value = Value(11);
     pub const NUMBER_TAG: u64 = 1 << 32;
 
+    #[inline]
     pub fn number(number: i32) -> Value {
         Value(Value::NUMBER_TAG | u64::from(number as u32))
     }
 
+    #[inline]
     pub fn as_number(self) -> Option<i32> {
         (self.0 >= Value::NUMBER_TAG).then_some(self.0 as i32)
     }
@@ -36,11 +38,13 @@ impl Value {
     }
 
     /// The id or number that comes `count` after this one.
+    #[inline]
     pub fn plus(self, count: usize) -> Value {
         Value(self.0 & Value::NUMBER_TAG | u64::from((self.0 as u32).wrapping_add(count as u32)))
     }
 
     /// The inverse of [`Value::plus`].
+    #[inline]
     pub fn since(self, first: Value) -> usize {
         (self.0 as u32).wrapping_sub(first.0 as u32) as usize
     }

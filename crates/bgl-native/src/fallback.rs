@@ -47,6 +47,21 @@ pub(crate) unsafe extern "C" fn perform(
     result.map_or_else(|fault| fail(call, fault), |value| value.0)
 }
 
+/// The same, in watched code. The routine does the telling.
+pub(crate) unsafe extern "C" fn perform_watched(
+    call: &mut Call,
+    site: &Site<Action>,
+    first: *const Value,
+) -> u64 {
+    // SAFETY: as in `perform`. The rules outlive the call.
+    let (operands, chance, rules) =
+        unsafe { (site.operands(first), &mut *call.chance, &*call.rules) };
+    let (state, tracer) = call.watched();
+    let mut executor = Executor::traced(rules, state, chance, u64::MAX, tracer);
+    let result = executor.perform(site.block, site.routine, operands, site.span);
+    result.map_or_else(|fault| fail(call, fault), |value| value.0)
+}
+
 pub(crate) unsafe extern "C" fn apply(
     call: &mut Call,
     site: &Site<Function>,

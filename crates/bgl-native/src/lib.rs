@@ -2,12 +2,13 @@
 //!
 //! A game becomes one function that runs from a block to the next decision. Given a number of
 //! moves to play, it makes random choices there and goes on, so a whole playout is one call. A
-//! huge game is cut into several functions.
+//! huge game is cut into several functions. The same rules can be compiled counted or watched.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod code;
 mod emit;
+mod engine;
 mod fallback;
 mod graph;
 mod linker;
@@ -15,14 +16,16 @@ mod pieces;
 mod runtime;
 mod set_helpers;
 mod target;
+mod watch;
 mod width;
 
 use std::sync::Arc;
 
 use ruleplay_bgl::BglGame;
-use ruleplay_bgl_ir::{Rules, with_large_stack};
+use ruleplay_bgl_ir::{Mode, Rules, with_large_stack};
 
 use crate::code::Code;
+use crate::engine::Native;
 
 pub use crate::emit::Tuning;
 pub use crate::target::{Instructions, LARGEST_FRAME, NativeError};
@@ -41,8 +44,8 @@ pub fn compile_tuned(
     instructions: Instructions,
     tuning: Option<Tuning>,
 ) -> Result<BglGame, NativeError> {
-    let (code, _) = with_large_stack(|| Code::new(Arc::clone(&rules), instructions, tuning, None))?;
-    Ok(BglGame::new(rules, Box::new(code)))
+    let engine = Native::new(Arc::clone(&rules), instructions, tuning)?;
+    Ok(BglGame::new(rules, Arc::new(engine)))
 }
 
 /// The machine code of a game, for those who tune the compiler.
@@ -53,7 +56,7 @@ pub struct Listing {
 }
 
 pub fn listing(rules: Arc<Rules>) -> Result<Listing, NativeError> {
-    let compile = || Code::new(rules, Instructions::Host, None, Some(String::new()));
+    let compile = || Code::new(rules, Mode::Bare, Instructions::Host, None, Some(String::new()));
     let (code, assembly) = with_large_stack(compile)?;
     Ok(Listing { assembly: assembly.unwrap_or_default(), stack: code.stack() })
 }

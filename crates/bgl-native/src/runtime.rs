@@ -2,9 +2,10 @@
 
 #![allow(unsafe_code)]
 
+use ruleplay_bgl_ir::interpret::Tracer;
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::{Route, Scratch, State, Walk};
-use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{Domain, Rules, bits};
 use ruleplay_core::Rng;
 
@@ -12,7 +13,7 @@ use crate::Instructions;
 
 /// One run of compiled code.
 #[repr(C)]
-pub(crate) struct Call {
+pub(crate) struct Call<'a> {
     pub chance: *mut Rng,
     pub choices: *mut Rng,
     pub moves_left: u64,
@@ -20,26 +21,38 @@ pub(crate) struct Call {
     pub work: u64,
     /// The ids that the last helper listed.
     pub listed: *const u32,
-    rules: *const Rules,
+    /// The words of the coverage, in counted code.
+    pub counts: *mut u64,
+    /// In watched code.
+    pub tracer: Option<&'a mut dyn Tracer>,
+    pub rules: *const Rules,
     state: *mut State,
 }
 
-impl Call {
+impl<'a> Call<'a> {
     pub fn new(
         rules: &Rules,
         state: &mut State,
         chance: &mut Rng,
         choices: &mut Rng,
         moves: u32,
-    ) -> Call {
+    ) -> Call<'a> {
         let (moves_left, work) = (moves.into(), state.memory.count(header::WORK, 0) as u64);
-        Call { chance, choices, moves_left, work, listed: std::ptr::null(), rules, state }
+        let (listed, counts) = (std::ptr::null(), std::ptr::null_mut());
+        Call { chance, choices, moves_left, work, listed, counts, tracer: None, rules, state }
     }
 
     pub fn parts(&mut self) -> (&Rules, &mut State) {
-        // SAFETY: a `Call` lives only inside `Code::call`, which holds the borrows that it was
+        // SAFETY: a `Call` lives only inside a method of `Native`, which holds the borrows that it was
         // made from, and the compiled code waits while a helper runs.
         unsafe { (&*self.rules, &mut *self.state) }
+    }
+
+    #[inline]
+    pub fn watched(&mut self) -> (&mut State, &mut dyn Tracer) {
+        let tracer = self.tracer.as_deref_mut().expect("watched code has a tracer");
+        // SAFETY: as in `parts`.
+        (unsafe { &mut *self.state }, tracer)
     }
 
     /// So many words of what floods remember, which are zero at first.
@@ -138,6 +151,14 @@ pub(crate) extern "C" fn choose_nth(call: &mut Call, block: usize, index: usize)
     let mv = state.memory.moves(rules, block).nth(index);
     mv.and_then(|mv| state.memory.choose(rules, block, mv)).expect("the index is below the count")
         as u64
+}
+
+/// The field that an arm has just chosen, or else missing.
+pub(crate) extern "C" fn chosen_field(call: &mut Call, block: usize, arm: usize) -> u64 {
+    let (rules, state) = call.parts();
+    let into = rules.program.decision(block).arms[arm].offer.variable();
+    let chosen = into.map(|into| state.memory.variable(rules, into));
+    chosen.filter(|&it| rules.world.index(Class::Field, it).is_some()).unwrap_or(Value::MISSING).0
 }
 
 /// The address of a list that holds all cards of earlier arms, and all of one more.

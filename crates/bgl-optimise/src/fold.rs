@@ -2,7 +2,7 @@
 
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::value::{Value, compare, compute, mirrored, orders};
-use ruleplay_bgl_ir::{Block, Comparison, Exit, Expr, Instruction, Op, Operand, Query, Range};
+use ruleplay_bgl_ir::{Block, Comparison, Exit, Expr, Op, Operand, Query, Range};
 
 use super::known::Known;
 
@@ -11,7 +11,6 @@ const CHEAP: usize = 4;
 
 pub(super) fn block(known: &Known, block: &mut Block) {
     block.each_expr_mut(&mut |expr| fold(known, expr));
-    block.instructions.retain(|it| !matches!(it, Instruction::Evaluate(expr) if !expr.can_fault()));
     block.each_operand_mut(|operand| {
         if let Operand::Members(range) = operand {
             drop_true_filter(range);

@@ -3,8 +3,8 @@
 //! interpreter.
 //!
 //! No pass knows any game. In order: `narrow` narrows types to what can follow from the starting
-//! state, `fold` works out what is then known, `precheck` takes overflow checks out of loops,
-//! `equate` carries an equality on to the tests after it, `unroll` writes out queries over a few
+//! state, `fold` works out what is then known, `strip` drops what nobody is told or counts,
+//! `precheck` takes overflow checks out of loops, `equate` carries an equality on to the tests after it, `unroll` writes out queries over a few
 //! members, and `lift` turns conditions into operations on whole bit sets.
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
@@ -20,11 +20,12 @@ mod precheck;
 mod print;
 mod relation;
 mod sets;
+mod strip;
 #[cfg(test)]
 mod testing;
 mod unroll;
 
-use ruleplay_bgl_ir::{Rules, with_large_stack};
+use ruleplay_bgl_ir::{Mode, Rules, with_large_stack};
 use ruleplay_core::Diagnostic;
 
 pub use known::Known;
@@ -38,7 +39,7 @@ pub use sets::{FloodMode, Set, Sets};
 const ROUNDS: usize = 3;
 
 /// It recurses as deep as the rules nest: see [`with_large_stack`].
-pub fn optimise(rules: &Rules) -> Optimised<'_> {
+pub fn optimise(rules: &Rules, mode: Mode) -> Optimised<'_> {
     let mut optimised = Optimised::narrowed(rules, rules.program.clone());
     for _ in 1..ROUNDS {
         optimised.each_block(fold::block);
@@ -46,6 +47,7 @@ pub fn optimise(rules: &Rules) -> Optimised<'_> {
     }
     optimised.each_block(fold::block);
     for &id in &optimised.order {
+        strip::block(mode, &mut optimised.blocks[id]);
         precheck::block(&optimised.known, id, &mut optimised.blocks[id], &mut optimised.prechecks);
     }
     optimised.each_block(equate::block);
@@ -56,5 +58,5 @@ pub fn optimise(rules: &Rules) -> Optimised<'_> {
 
 /// A note for each condition that native code tests member by member, with the reason.
 pub fn slow_conditions(rules: &Rules) -> Vec<Diagnostic> {
-    with_large_stack(|| optimise(rules).notes)
+    with_large_stack(|| optimise(rules, Mode::Bare).notes)
 }

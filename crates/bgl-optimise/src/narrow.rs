@@ -1,5 +1,5 @@
 //! Finds what setup has settled: narrower types, and the places that no longer change. Native code
-//! relies on these without a check, so they must hold of a bot's guesses too.
+//! relies on these without a check.
 
 use ruleplay_bgl_ir::infer::infer_from_state;
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
@@ -38,9 +38,7 @@ fn held(rules: &Rules, id: PlaceId, place: &Place) -> Type {
     } else {
         place.indices(world).for_each(add);
     }
-    // A guess may redraw a secret as any number that the text allows it, even one that play never gives.
-    let redrawn = place.ty.only(if place.is_secret() { Kinds::NUMBER } else { Kinds::NONE });
-    ty.only(place.ty.kinds).join(redrawn)
+    ty.only(place.ty.kinds)
 }
 
 #[cfg(test)]

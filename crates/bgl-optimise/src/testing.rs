@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_front::{Settings, compile};
+use ruleplay_bgl_ir::{Mode, Rules};
 use ruleplay_core::Source;
 
 use super::print::Printer;
 use super::{Optimised, equate, fold, optimise, unroll};
-use ruleplay_bgl_front::{Settings, compile};
 
 /// A game on a 4 by 4 grid `G` with tokens `A`, whose actions follow the choice of a field `f`.
 pub(super) struct Case {
@@ -52,12 +52,12 @@ impl Case {
     }
 
     pub fn lifted(&self) -> String {
-        self.show(&optimise(&self.rules))
+        self.show(&optimise(&self.rules, Mode::Bare))
     }
 
     /// When each is needed.
     pub fn prechecks(&self) -> String {
-        let optimised = optimise(&self.rules);
+        let optimised = optimise(&self.rules, Mode::Bare);
         let printer = Printer { rules: &self.rules, sets: &optimised.sets };
         let tests = optimised.prechecks.values().map(|it| printer.expr(&it.is_needed));
         tests.collect::<Vec<_>>().join("; ")

@@ -2,6 +2,7 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod deck_order;
 mod encoding;
 mod game;
 mod moves;

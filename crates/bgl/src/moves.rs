@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use ruleplay_bgl_ir::interpret::Evaluator;
+use ruleplay_bgl_ir::layout::Offers;
 use ruleplay_bgl_ir::state::{Memory, Phase, Scratch};
 use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{Domain, Offer, Rules, bits};
@@ -56,19 +57,35 @@ pub(crate) fn by_place(rules: &Rules, memory: &Memory, moves: &mut Vec<Move>) {
     if memory.phase() != Phase::Deciding {
         return;
     }
-    let first_card = rules.world.first(Class::Card).0;
     for arm in &rules.layout.offers[memory.block()] {
-        let (members, mv) = (memory.plane(arm.members), |bit| Move(arm.first_move + bit as u32));
-        if !rules.world.cards.is_empty() && u64::from(arm.first_move) == first_card {
-            for deck in 0..rules.world.decks.len() {
-                let held = memory.plane(rules.layout.cards.by_deck.nth(deck));
-                if held.iter().zip(members).any(|(held, offered)| held & offered != 0) {
-                    let cards = memory.cards_in(rules, deck);
-                    moves.extend(cards.filter(|&card| bits::contains(members, card)).map(mv));
-                }
-            }
-        } else {
-            moves.extend(bits::members(members).map(mv));
+        let mut add = |bit| moves.push(Move(arm.first_move + bit as u32));
+        match offers_cards(rules, arm) {
+            true => each_offered_card(rules, memory, arm, |_, _, card| add(card)),
+            false => bits::members(memory.plane(arm.members)).for_each(add),
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn offers_cards(rules: &Rules, arm: &Offers) -> bool {
+    !rules.world.cards.is_empty() && u64::from(arm.first_move) == rules.world.first(Class::Card).0
+}
+
+/// Visits the deck, the depth and the number of each card that an arm offers, by their places.
+#[inline]
+pub(crate) fn each_offered_card(
+    rules: &Rules,
+    memory: &Memory,
+    arm: &Offers,
+    mut visit: impl FnMut(usize, usize, usize),
+) {
+    let members = memory.plane(arm.members);
+    for deck in 0..rules.world.decks.len() {
+        let held = memory.plane(rules.layout.cards.by_deck.nth(deck));
+        if held.iter().zip(members).any(|(held, offered)| held & offered != 0) {
+            let cards = memory.cards_in(rules, deck).enumerate();
+            let offered = cards.filter(|&(_, card)| bits::contains(members, card));
+            offered.for_each(|(depth, card)| visit(deck, depth, card));
         }
     }
 }
@@ -140,5 +157,5 @@ fn member_name(
             return format!("{}:{}", rules.world.deck_name(deck), above + 1);
         }
     }
-    memory.name_of(rules, member, if let Domain::Numbers(names) = domain { names } else { None })
+    memory.name_of(rules, member, domain.names())
 }

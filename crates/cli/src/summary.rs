@@ -5,8 +5,8 @@ use ruleplay_catalog::{Engine, Opened};
 use ruleplay_core::{Diagnostic, FullGame, Seat, Site, game_seed, printable};
 use ruleplay_lab::report::{Finding, Level, Report};
 use ruleplay_lab::{
-    Example, IDLE_HINT, IDLE_REASON, Plan, Playtest, Problem, SweepRow, Trouble, idle_in_words,
-    settings_in_words,
+    Example, IDLE_HINT, IDLE_REASON, Plan, Playtest, Problem, Scores, SweepRow, Trouble,
+    idle_in_words, settings_in_words,
 };
 use serde_json::{Map, Value, json};
 
@@ -61,6 +61,9 @@ impl<G: FullGame> Summary<'_, G> {
             "cap": plan.cap,
             "wins": test.wins,
             "win_intervals": intervals,
+            "scores": Value::from_iter(test.scores.iter().map(Scores::to_json)),
+            "guessed_moves": test.guessing.moves,
+            "misfits": test.guessing.misfits,
             "bots": bots.collect::<Vec<_>>(),
             "shared_by_bots": test.shared_by_bots,
             "co_operative": test.is_co_operative(),
@@ -100,7 +103,7 @@ impl<G: FullGame> Summary<'_, G> {
         format!(
             "{}\n\n{}\n{}{problems}{sweep}{findings}",
             self.heading(),
-            self.shares(),
+            if self.test.is_for_scores() { self.scores() } else { self.shares() },
             self.summary()
         )
     }
@@ -119,6 +122,28 @@ impl<G: FullGame> Summary<'_, G> {
         let name = style(printable(&self.examples.game.facts().name)).bold();
         let (games, seed) = (counted(self.test.games, "game"), self.plan.seed);
         format!("{name}: {games}, {seats}, seed {seed}")
+    }
+
+    /// The games that went wrong are told of below.
+    fn scores(&self) -> String {
+        let columns = [
+            ("", Left),
+            ("Mean", Right),
+            ("95% interval", Right),
+            ("Lowest", Right),
+            ("Highest", Right),
+        ];
+        let (mut table, all) = (TextTable::new(&columns), &self.test.scores);
+        let are_alike = all.iter().all(|scores| *scores == all[0]);
+        for (seat, scores) in (1..).zip(all).take(if are_alike { 1 } else { all.len() }) {
+            let Some(mean) = scores.mean() else { continue };
+            let name =
+                if are_alike { "Score".to_owned() } else { format!("Player {seat}'s score") };
+            let interval = scores.interval().map(|[low, high]| format!("{low:.2} to {high:.2}"));
+            let [least, most] = [scores.least, scores.most].map(|it| it.to_string());
+            table.row([name, format!("{mean:.2}"), interval.unwrap_or_default(), least, most]);
+        }
+        table.draw()
     }
 
     fn shares(&self) -> String {
@@ -166,6 +191,12 @@ impl<G: FullGame> Summary<'_, G> {
                 lengths.mean()
             ),
         )];
+        if !test.is_for_scores() && test.scores.iter().any(|it| it.games > 0) {
+            lines.push(("Scores", format!("{} on average", test.mean_scores_in_words())));
+        }
+        lines.extend(
+            test.misfits_in_words().map(|words| ("Guesses", style(words).yellow().to_string())),
+        );
         if test.bots.len() > 1 && !test.compares_bots() {
             lines.push(("Bots", "not compared, since they share results".to_owned()));
         }

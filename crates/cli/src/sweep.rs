@@ -112,6 +112,9 @@ fn settings(axes: &[Axis]) -> Result<Vec<Vec<(String, String)>>, Diagnostic> {
 }
 
 pub fn to_text(rows: &[SweepRow]) -> String {
+    if rows.iter().all(|row| row.test.is_for_scores() && row.troubled() == 0) {
+        return scores_to_text(rows);
+    }
     let mut table = TextTable::new(&[
         ("Setting", Left),
         ("Wins by seat, %", Left),
@@ -151,6 +154,18 @@ pub fn to_text(rows: &[SweepRow]) -> String {
         table.draw(),
         number(games)
     )
+}
+
+fn scores_to_text(rows: &[SweepRow]) -> String {
+    let columns = [("Setting", Left), ("Mean scores", Left), ("Games", Right), ("Length", Right)];
+    let mut table = TextTable::new(&columns);
+    for row @ SweepRow { test, .. } in rows {
+        let (label, length) = (printable(&row.label()).into_owned(), test.lengths.mean());
+        table.row([label, test.mean_scores_in_words(), number(test.games), format!("{length:.1}")]);
+    }
+    let notes =
+        rows.iter().filter_map(SweepRow::idle_note).map(|note| format!("{}\n", printable(&note)));
+    format!("\n{}{}", table.draw(), notes.collect::<String>())
 }
 
 /// `11111111222222----`

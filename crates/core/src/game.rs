@@ -1,7 +1,7 @@
 //! The [`Game`] contract: what it takes to play. All else is a capability, a trait of its own
 //! that a tool names in its bounds.
 
-use crate::{Outcome, Results, Rng, Seat};
+use crate::{Outcome, Results, Rng, Scoring, Seat};
 
 /// The rules of one game, with its player count and options fixed.
 ///
@@ -42,6 +42,11 @@ pub trait Game: Send + Sync {
 
     /// Who won and who drew, once the game is over or stuck. A faulty game has no results.
     fn results(&self, state: &Self::State) -> Option<Results>;
+
+    /// Writes the scores of [`Game::outcome`], by seat, if there are any.
+    fn scores(&self, _state: &Self::State, _scores: &mut [i64]) -> Option<Scoring> {
+        None
+    }
 
     /// The places, scores and reason behind [`Game::results`].
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;

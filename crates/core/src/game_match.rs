@@ -3,7 +3,10 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use crate::{Event, Game, IllegalMove, Move, Notation, Rng, Seed, Status, Viewer, Watch};
+use crate::{
+    Coverage, Event, Game, Guess, IllegalMove, Move, Notation, Profile, Rng, Seat, Seed, Status,
+    Viewer, Watch,
+};
 
 /// One game, as far as it has been played. `R` is a pointer to the rules, such as `&G` or `Arc<G>`.
 ///
@@ -37,12 +40,30 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
     /// [`Match::new`], in the memory of this one.
     #[inline]
     pub fn restart(&mut self, seed: impl Into<Seed>) {
-        let seed = seed.into();
-        (self.seed, self.chance, self.has_all_moves) = (seed, seed.chance(), true);
+        self.forget(seed.into());
         self.watched.take();
+        self.game.restart(&mut self.state, &mut self.chance);
+    }
+
+    /// [`Match::restart`], for a match that is going to be looked at after every move.
+    pub fn restart_watched(&mut self, seed: impl Into<Seed>) {
+        self.forget(seed.into());
+        match self.watched.get_mut().map(|watched| &mut **watched) {
+            Some((state, seen)) => self.game.restart_watched(state, seen, &mut self.chance),
+            None => self.watched = Box::new(self.game.start_watched(&mut self.chance)).into(),
+        }
+    }
+
+    #[inline]
+    fn forget(&mut self, seed: Seed) {
+        (self.seed, self.chance, self.has_all_moves) = (seed, seed.chance(), true);
         self.moves.clear();
         self.reseeds.clear();
-        self.game.restart(&mut self.state, &mut self.chance);
+    }
+
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.watched.get().is_some()
     }
 
     #[inline]
@@ -88,11 +109,25 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
     /// [`Game::playout`]. It keeps no moves, so the match cannot be watched or replayed after it.
     #[inline]
     pub fn playout(&mut self, choices: &mut Rng, cap: u32, scratch: &mut Vec<Move>) -> u32 {
+        self.stop_keeping_moves();
+        self.game.playout(&mut self.state, &mut self.chance, choices, cap, scratch)
+    }
+
+    /// The same, counted.
+    pub fn playout_counted(&mut self, choices: &mut Rng, cap: u32, coverage: &mut Coverage) -> u32
+    where
+        G: Profile,
+    {
+        self.stop_keeping_moves();
+        self.game.playout_counted(&mut self.state, (&mut self.chance, choices), cap, coverage)
+    }
+
+    #[inline]
+    fn stop_keeping_moves(&mut self) {
         if let Some(watched) = self.watched.take() {
             self.state = watched.0;
         }
         self.has_all_moves = false;
-        self.game.playout(&mut self.state, &mut self.chance, choices, cap, scratch)
     }
 
     /// Draws all later chance from another seed, if the game has any.
@@ -139,12 +174,25 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
     pub fn watch(&self) -> &G::Knowledge {
         let watch_from_the_start = || {
             let mut again = Match::new(self.game(), self.seed);
-            again.chance = self.seed.chance();
-            again.watched = Box::new(self.game.start_watched(&mut again.chance)).into();
+            again.restart_watched(self.seed);
             again.replay(self, self.moves.len(), |_, _| {});
             again.watched.into_inner().expect("it is watched")
         };
         &self.watched.get_or_init(watch_from_the_start).1
+    }
+
+    /// Bytes that are the same in two matches just when these have shown `seat` the same.
+    pub fn recall_key(&self, seat: Seat) -> Vec<u8>
+    where
+        G: Guess,
+    {
+        let (mut again, mut key) = (Match::new(self.game(), self.seed), Vec::new());
+        for played in 0..=self.moves.len() {
+            again.replay(self, played, |_, _| {});
+            let knowledge = again.watch();
+            self.game.add_seen((again.state(), knowledge), seat, &mut key);
+        }
+        key
     }
 
     /// What `viewer` saw of the last move, or of the setup before the first.

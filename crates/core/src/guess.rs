@@ -1,24 +1,73 @@
 //! What a game gives to bots.
 
-use crate::{Game, Move, Rng, Seat, Watch};
+use std::hash::{Hash, Hasher};
+
+use crate::{Game, Move, Rng, Scoring, Seat, Status, Viewer, Watch};
 
 /// A game that a bot can search without seeing more than its seat does.
 pub trait Guess: Watch {
-    /// A maker of guesses: copies of `state` in which all that `seat` cannot see is drawn afresh.
+    /// A maker of guesses at a game that is being played: positions that the rules could have
+    /// reached, by some chance and some hidden choices, while showing `seat` all that it has seen.
     ///
-    /// Two games that showed `seat` the same must give the same guess from the same generator. A
-    /// guess has the [`Guess::seen_moves`] of the state, one for one.
+    /// Two games that showed `seat` the same must give the same guesses from the same generator.
+    /// One guess may be much like the last; the whole run is spread as the true position would be
+    /// if the other seats chose at random.
     fn guesser<'a>(
         &'a self,
         state: &'a Self::State,
-        knowledge: &Self::Knowledge,
+        knowledge: &'a Self::Knowledge,
         seat: Seat,
-    ) -> impl FnMut(&mut Rng, &mut Self::State);
+    ) -> impl FnMut(&mut Rng, &mut Self::State) -> Fit;
+
+    /// One guess that fits, as a game to go on with: each seat knows what it would have seen of it.
+    /// By default, all seats have seen the same.
+    fn redeal(
+        &self,
+        (state, knowledge): (&Self::State, &Self::Knowledge),
+        seat: Seat,
+        rng: &mut Rng,
+    ) -> Option<(Self::State, Self::Knowledge)> {
+        let mut guess = state.clone();
+        let fit = self.guesser(state, knowledge, seat)(rng, &mut guess);
+        (fit == Fit::Exact).then(|| (guess, knowledge.clone()))
+    }
+
+    /// Adds bytes for all that `seat` saw of the last move, or of the setup, and of the position
+    /// after it. Those of a whole game so far are the seat's key, with perfect recall. By default,
+    /// all seats see the same.
+    fn add_seen(
+        &self,
+        (state, knowledge): (&Self::State, &Self::Knowledge),
+        seat: Seat,
+        key: &mut Vec<u8>,
+    ) {
+        let mut position = Vec::new();
+        if let Status::Playing(_) = self.status(state) {
+            self.seen_key(state, &mut position);
+        }
+        add_to_key(key, (self.events(knowledge, Viewer::Seat(seat)), position));
+    }
 
     /// [`Game::legal_moves`], in an order that depends only on what the mover sees. A move's place
     /// in it is the move as the mover sees it.
     fn seen_moves(&self, state: &Self::State, moves: &mut Vec<Move>) {
         self.legal_moves(state, moves);
+    }
+
+    /// `places` has each place in `moves`, the [`Guess::seen_moves`]. This may take out any whose
+    /// move is sure to do just what an earlier one does, as with two equal cards.
+    fn drop_repeats(&self, _state: &Self::State, _moves: &[Move], _places: &mut Vec<u32>) {}
+
+    /// For a move that only asks about the secrets, and leaves them as they are: plays it, and
+    /// returns a hash of what the mover is shown. Any other move may spoil the state.
+    fn answer(&self, _state: &mut Self::State, _mv: Move) -> Option<u64> {
+        None
+    }
+
+    /// The [`Game::scores`] of a game that is being played, were it to end now, if they are quick to
+    /// tell. The position stays as it is.
+    fn running_scores(&self, _state: &mut Self::State, _scores: &mut [i64]) -> Option<Scoring> {
+        None
     }
 
     /// Replaces `key` with bytes for what the mover sees of a position that is being played.
@@ -28,6 +77,34 @@ pub trait Guess: Watch {
     fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Self::State> + ?Sized)> {
         None::<&dyn Evaluate<State = Self::State>>
     }
+}
+
+/// How well a guess fits what its seat has seen. A maker's guesses never get worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Exact,
+    /// None that fits was found. This one has the same mover and, if that is the seat, its
+    /// [`Guess::seen_moves`] one for one.
+    Nearest,
+    /// Not even such a one was found, and nothing was written.
+    None,
+}
+
+/// Adds bytes that no other value of the type starts with. They may differ between machines.
+pub fn add_to_key(key: &mut Vec<u8>, value: impl Hash) {
+    struct Bytes<'a>(&'a mut Vec<u8>);
+
+    impl Hasher for Bytes<'_> {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.extend_from_slice(bytes);
+        }
+
+        fn finish(&self) -> u64 {
+            unreachable!("the bytes themselves are wanted")
+        }
+    }
+
+    value.hash(&mut Bytes(key));
 }
 
 /// A game with an opinion of its positions, for bots that stop looking before the end.

@@ -2,7 +2,10 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod chance;
+mod coverage;
 mod diagnostic;
+mod dice;
 mod encoding;
 mod game;
 mod game_match;
@@ -22,15 +25,20 @@ mod source;
 mod species;
 mod suggest;
 
+pub use chance::branches;
+pub use coverage::{Counters, Coverage};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, edited};
+pub use dice::Dice;
 pub use encoding::{Encode, Feature, Section, Spaces};
 pub use game::{Facts, Game, Move, Sharing, Site, Status, play_randomly, random_move};
 pub use game_match::Match;
-pub use guess::{Evaluate, Guess, MAX_SCORE};
+pub use guess::{Evaluate, Fit, Guess, MAX_SCORE, add_to_key};
 pub use inspect::{Inspect, SlowMotion};
 pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
-pub use outcome::{MAX_SEATS, Outcome, Results, Seat, SeatResult, SeatSet};
-pub use parts::{Choice, Coverage, Parts, Passage, PassageKind, Plot, PlotShape, Profile, Spot};
+pub use outcome::{MAX_SEATS, Outcome, Results, Scoring, Seat, SeatResult, SeatSet};
+pub use parts::{
+    Choice, Cost, Parts, Passage, PassageKind, Plot, PlotShape, Profile, Spot, count_randomly,
+};
 pub use rng::{Rng, game_seed};
 pub use seed::Seed;
 pub use show::Show;

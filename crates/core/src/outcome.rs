@@ -10,6 +10,7 @@ pub const MAX_SEATS: usize = 64;
 pub struct SeatSet(pub u64);
 
 impl SeatSet {
+    #[inline]
     pub fn only(seat: Seat) -> SeatSet {
         SeatSet(1 << seat)
     }
@@ -19,6 +20,7 @@ impl SeatSet {
         SeatSet(u64::MAX >> (MAX_SEATS - players))
     }
 
+    #[inline]
     pub fn contains(self, seat: Seat) -> bool {
         self.0 >> seat & 1 == 1
     }
@@ -27,10 +29,12 @@ impl SeatSet {
         self.0 == 0
     }
 
+    #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Seat> {
         let mut left = self.0;
         std::iter::from_fn(move || {
@@ -42,7 +46,7 @@ impl SeatSet {
 }
 
 /// Who won and who drew. Everyone else lost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Results {
     pub winners: SeatSet,
     pub drawers: SeatSet,
@@ -77,8 +81,15 @@ impl SeatResult {
     }
 }
 
+/// Whom an ending gave a score, and which way is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scoring {
+    pub seats: SeatSet,
+    pub is_highest_best: bool,
+}
+
 /// The end of a game in full.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Outcome {
     pub results: Results,
     /// By seat, from 1. Those who share a place leave the next ones empty: 1, 1, 3.

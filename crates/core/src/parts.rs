@@ -1,18 +1,77 @@
 //! The parts of a game whose use a report counts.
 
-use crate::{Move, Seat, Span, Watch};
+use crate::{Counters, Coverage, Game, Move, Rng, Span, Status, random_move};
 
 /// A game that tells a report which of its parts are used.
-pub trait Profile: Watch {
+pub trait Profile: Game {
     fn parts(&self) -> Parts;
 
     /// Which of [`Parts::choices`] a legal move takes, if any.
     fn choice_of(&self, state: &Self::State, mv: Move) -> Option<usize>;
 
-    /// Of the last move, or of the setup before the first. `None` if the rules are not a program.
-    fn coverage<'a>(&self, _knowledge: &'a Self::Knowledge) -> Option<&'a Coverage> {
-        None
+    /// Nothing counted yet.
+    fn coverage(&self) -> Coverage {
+        Coverage::new(Counters::new(0, 0, 0))
     }
+
+    /// [`Game::restart`], adding to what earlier games have counted.
+    fn restart_counted(&self, state: &mut Self::State, chance: &mut Rng, coverage: &mut Coverage) {
+        coverage.begin_game();
+        self.restart(state, chance);
+    }
+
+    /// [`Game::apply`], counted.
+    fn apply_counted(
+        &self,
+        state: &mut Self::State,
+        mv: Move,
+        chance: &mut Rng,
+        coverage: &mut Coverage,
+    ) {
+        if let Status::Playing(seat) = self.status(state) {
+            coverage.begin_move(seat);
+        }
+        self.apply(state, mv, chance);
+    }
+
+    /// [`Game::playout`], counted. An engine may do it faster than [`count_randomly`] does.
+    fn playout_counted(
+        &self,
+        state: &mut Self::State,
+        rngs: (&mut Rng, &mut Rng),
+        cap: u32,
+        coverage: &mut Coverage,
+    ) -> u32 {
+        count_randomly(self, state, rngs, cap, coverage)
+    }
+
+    /// Plays a move, or else restarts the game, and tells what that cost.
+    fn measure(&self, state: &mut Self::State, mv: Option<Move>, chance: &mut Rng) -> Cost {
+        /// For rules that are not a program.
+        const USUAL_STEPS: u64 = 400;
+        match mv {
+            Some(mv) => self.apply(state, mv, chance),
+            None => self.restart(state, chance),
+        }
+        Cost { steps: USUAL_STEPS, is_slow: false }
+    }
+}
+
+/// The definition of [`Profile::playout_counted`].
+pub fn count_randomly<G: Profile + ?Sized>(
+    game: &G,
+    state: &mut G::State,
+    (chance, choices): (&mut Rng, &mut Rng),
+    cap: u32,
+    coverage: &mut Coverage,
+) -> u32 {
+    let (mut played, mut scratch) = (0, Vec::new());
+    while played < cap && matches!(game.status(state), Status::Playing(_)) {
+        let mv = random_move(game, state, choices, &mut scratch);
+        game.apply_counted(state, mv, chance, coverage);
+        played += 1;
+    }
+    played
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -73,16 +132,11 @@ pub struct Spot {
     pub row: u32,
 }
 
-/// What one move, or the setup, made use of. The numbers are indices into [`Parts`], with repeats.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Coverage {
-    pub passages: Vec<u32>,
-    /// Each field that was chosen, or that a piece came to.
-    pub fields: Vec<u32>,
-    /// Each card that came into a seat's decks.
-    pub gains: Vec<(Seat, u32)>,
-    /// Steps of an interpreter: a measure of cost that is the same on every machine.
+/// A measure of work that is the same on every machine, and with every engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cost {
+    /// Of an interpreter.
     pub steps: u64,
-    /// Whether unwatched play gains little on the interpreter here.
+    /// Whether compiled rules gain little on the interpreter here.
     pub is_slow: bool,
 }

@@ -7,14 +7,23 @@ use rand_chacha::ChaCha20Rng;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
+use crate::dice::{Dice, Script};
+
 /// PCG32 on one fixed stream, or ChaCha20 for a [`Seed::Key`](crate::Seed::Key).
 #[derive(Clone, PartialEq, Eq)]
 #[repr(C)]
 pub struct Rng {
     /// PCG32's state. It is the first word, so that compiled games can step it in place.
     state: u64,
-    /// If there is one, it makes every draw.
-    cipher: Option<Box<ChaCha20Rng>>,
+    source: Option<Box<Source>>,
+}
+
+/// What draws in place of PCG32.
+#[derive(Clone, PartialEq, Eq)]
+#[allow(clippy::large_enum_variant, reason = "it is boxed as a whole")]
+enum Source {
+    Cipher(ChaCha20Rng),
+    Script(Script),
 }
 
 impl Rng {
@@ -37,19 +46,30 @@ impl Rng {
     /// One of a seed's independent streams. Numbers 0 and 1 are taken, above.
     #[inline]
     pub fn stream(seed: u64, number: u64) -> Rng {
-        Rng { state: split_mix(seed, number), cipher: None }
+        Rng { state: split_mix(seed, number), source: None }
     }
 
     pub(crate) fn keyed(key: [u8; 32], stream: u64) -> Rng {
         let mut cipher = ChaCha20Rng::from_seed(key);
         cipher.set_stream(stream);
-        Rng { state: 0, cipher: Some(Box::new(cipher)) }
+        Rng { state: 0, source: Some(Box::new(Source::Cipher(cipher))) }
     }
 
-    /// Whether it draws from a cipher, which compiled games cannot step.
+    /// Its first events have these outcomes. Any later ones are random, so that the step ends.
+    pub fn scripted(outcomes: &[i64]) -> Rng {
+        let script = Script { taken: outcomes.to_vec(), used: 0, pending: None };
+        Rng { source: Some(Box::new(Source::Script(script))), ..Rng::chance(0) }
+    }
+
+    /// The first event for which a scripted generator had no outcome.
+    pub fn pending(&self) -> Option<Dice> {
+        if let Source::Script(script) = self.source.as_deref()? { script.pending } else { None }
+    }
+
+    /// Whether it is PCG32 alone, which compiled games can step.
     #[inline]
-    pub fn is_keyed(&self) -> bool {
-        self.cipher.is_some()
+    pub fn is_plain(&self) -> bool {
+        self.source.is_none()
     }
 
     /// A fast generator, seeded with the next two draws.
@@ -65,10 +85,22 @@ impl Rng {
     /// A number in `0..bound`, each with exactly the same chance. A `bound` of 0 stands for 2³².
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
-        match &mut self.cipher {
+        match &mut self.source {
             None => lemire(bound, || step(&mut self.state)),
-            Some(cipher) => below_keyed(cipher, bound),
+            Some(source) => source.below(&mut self.state, bound),
         }
+    }
+
+    /// The total of dice whose faces are 32-bit numbers.
+    #[inline]
+    pub fn roll(&mut self, dice: Dice) -> i64 {
+        if let Some(Source::Script(script)) = self.source.as_deref_mut()
+            && dice.is_one_event()
+            && let Some(total) = script.outcome(dice)
+        {
+            return total;
+        }
+        (0..dice.count).map(|_| i64::from(self.between(dice.low as i32, dice.high as i32))).sum()
     }
 
     /// A number in `low..=high`.
@@ -79,19 +111,21 @@ impl Rng {
     }
 
     /// From the last item down.
+    #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        match &mut self.cipher {
+        match &mut self.source {
             None => fisher_yates(items, |bound| lemire(bound, || step(&mut self.state))),
-            Some(cipher) => fisher_yates(items, |bound| below_keyed(cipher, bound)),
+            Some(source) => fisher_yates(items, |bound| source.below(&mut self.state, bound)),
         }
     }
 }
 
 impl fmt::Debug for Rng {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.cipher {
+        match self.source.as_deref() {
             None => write!(f, "Rng({})", self.state),
-            Some(_) => f.write_str("Rng(keyed)"),
+            Some(Source::Cipher(_)) => f.write_str("Rng(keyed)"),
+            Some(Source::Script(script)) => write!(f, "Rng({:?})", script.taken),
         }
     }
 }
@@ -104,10 +138,18 @@ fn step(state: &mut u64) -> u32 {
     drawn
 }
 
-#[cold]
-#[inline(never)]
-fn below_keyed(cipher: &mut ChaCha20Rng, bound: u32) -> u32 {
-    lemire(bound, || cipher.next_u32())
+impl Source {
+    #[cold]
+    #[inline(never)]
+    fn below(&mut self, state: &mut u64, bound: u32) -> u32 {
+        match self {
+            Source::Cipher(cipher) => lemire(bound, || cipher.next_u32()),
+            Source::Script(script) => {
+                let die = Dice { count: 1, low: 0, high: bound.wrapping_sub(1).into() };
+                script.outcome(die).map_or_else(|| lemire(bound, || step(state)), |it| it as u32)
+            }
+        }
+    }
 }
 
 #[inline]

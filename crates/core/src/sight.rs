@@ -12,6 +12,16 @@ pub trait Watch: Game {
     /// [`Game::start`], with the same draws and the same state, for a game that someone watches.
     fn start_watched(&self, chance: &mut Rng) -> (Self::State, Self::Knowledge);
 
+    /// [`Watch::start_watched`], into the memory of an earlier game.
+    fn restart_watched(
+        &self,
+        state: &mut Self::State,
+        knowledge: &mut Self::Knowledge,
+        chance: &mut Rng,
+    ) {
+        (*state, *knowledge) = self.start_watched(chance);
+    }
+
     /// [`Game::apply`], with the same draws and the same state, noting what each viewer sees.
     fn apply_watched(
         &self,

@@ -57,7 +57,8 @@ impl<G: Encode> Batch<G> {
     pub fn new(spec: &Arc<Spec<G>>, size: usize, seed: u64, cap: usize) -> Batch<G> {
         let run = Run { seed, size: size as u64, cap };
         let start = |index| {
-            let env = Environment::new(Arc::clone(spec), game_seed(seed, index));
+            let mut env = Environment::new(Arc::clone(spec), game_seed(seed, index));
+            env.keep_watch();
             Slot { env, index, chosen: None }
         };
         Batch { slots: (0..run.size).map(start).collect(), run, choices: Rng::choices(seed) }

@@ -27,7 +27,10 @@ impl<G: Encode> Environment<G> {
 
     #[inline]
     pub fn restart(&mut self, seed: u64) {
-        self.play.restart(seed);
+        match self.play.is_watched() {
+            true => self.play.restart_watched(seed),
+            false => self.play.restart(seed),
+        }
         self.watched = None;
         self.list();
     }
@@ -91,8 +94,19 @@ impl<G: Encode> Environment<G> {
         self.map_moves(|state, mv| self.spec.name_of(state, mv, &mut legal))
     }
 
+    /// For one that is observed after every move, in this game and the later ones.
+    pub fn keep_watch(&mut self) {
+        if self.game().facts().hidden_information {
+            self.play.watch();
+            self.watched = None;
+        }
+    }
+
     /// The same match, to be looked at.
     pub fn watched(&mut self) -> &Match<Arc<G>> {
+        if self.play.is_watched() {
+            return &self.play;
+        }
         let start = || Box::new(Match::new(Arc::clone(self.spec.game()), self.play.seed()));
         let watched = self.watched.get_or_insert_with(start);
         watched.watch();
@@ -107,7 +121,7 @@ impl<G: Encode> Environment<G> {
         if has_secrets {
             self.watched();
         }
-        let watched = self.watched.as_ref().filter(|_| has_secrets);
+        let watched = has_secrets.then(|| self.watched.as_deref().unwrap_or(&self.play));
         let position = (self.state(), watched.map(|it| it.watch()));
         self.spec.observe(position, (seat, self.status), numbers);
     }

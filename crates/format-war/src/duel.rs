@@ -1,9 +1,9 @@
 //! A duel, behind the [`Game`] contract.
 
 use ruleplay_core::{
-    Choice, Diagnostic, Evaluate, Event, Facts, Game, Guess, IllegalMove, Inspect, Move, NamedMove,
-    Notation, Outcome, Parts, Profile, Results, Rng, Seat, SeatSet, Site, SlowMotion, Solve,
-    Status, Viewer, Watch,
+    Choice, Diagnostic, Evaluate, Event, Facts, Fit, Game, Guess, IllegalMove, Inspect, Move,
+    NamedMove, Notation, Outcome, Parts, Profile, Results, Rng, Scoring, Seat, SeatSet, Site,
+    SlowMotion, Solve, Status, Viewer, Watch,
 };
 
 use crate::board::{MAX_BYTES, Physics};
@@ -205,15 +205,20 @@ impl Game for Duel {
         })
     }
 
+    fn scores(&self, state: &State, scores: &mut [i64]) -> Option<Scoring> {
+        matches!(state.play.ending?.reason, Reason::TwoPasses | Reason::TurnLimit).then(|| {
+            scores[..2].copy_from_slice(&[0, 1].map(|seat| state.play.board.sum(seat).into()));
+            Scoring { seats: SeatSet::all(2), is_highest_best: true }
+        })
+    }
+
     fn outcome(&self, state: &State) -> Option<Outcome> {
-        let ending = state.play.ending?;
-        let by_sum = matches!(ending.reason, Reason::TwoPasses | Reason::TurnLimit);
+        let (ending, mut scores) = (state.play.ending?, [0; 2]);
         let place = |seat: u8| if ending.winner == Some(1 - seat) { 2 } else { 1 };
-        let sum = |seat| Some(state.play.board.sum(seat).into());
         Some(Outcome {
             results: self.results(state)?,
             places: vec![place(0), place(1)],
-            scores: by_sum.then(|| vec![sum(0), sum(1)]),
+            scores: self.scores(state, &mut scores).map(|_| scores.map(Some).to_vec()),
             reason: ending.reason.code(),
         })
     }
@@ -283,12 +288,13 @@ impl Guess for Duel {
     fn guesser<'a>(
         &'a self,
         state: &'a State,
-        _knowledge: &Knowledge,
+        _knowledge: &'a Knowledge,
         _seat: Seat,
-    ) -> impl FnMut(&mut Rng, &mut State) {
+    ) -> impl FnMut(&mut Rng, &mut State) -> Fit {
         move |rng, guess| {
             guess.clone_from(state);
             guess.pool.redraw_unseen(self.settings.index, rng);
+            Fit::Exact
         }
     }
 

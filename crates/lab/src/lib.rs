@@ -20,7 +20,7 @@ pub use lengths::Lengths;
 pub use perft::{MAX_DEPTH, Perft, perft};
 pub use playtest::{
     BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, IDLE_HINT, IDLE_REASON, MAX_CAP, PROBE_GAMES,
-    Plan, Playtest, Problem, Stop, Trouble, idle_in_words, idle_seats, playtest,
+    Plan, Playtest, Problem, Scores, Stop, Trouble, idle_in_words, idle_seats, playtest,
 };
 pub use share::Share;
 pub use sweep::{SweepRow, settings_in_words};

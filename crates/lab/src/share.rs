@@ -5,7 +5,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use crate::words::rounded_percent;
 
 /// The standard normal deviate that leaves 2.5% in each tail.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The same for 0.5%.
 const Z_99: f64 = 2.575_829_303_548_901;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Playtest, idle_in_words};
+use crate::{Playtest, Scores, idle_in_words};
 
 #[derive(Clone, Debug)]
 pub struct SweepRow {
@@ -41,6 +41,7 @@ impl SweepRow {
             "games": test.games,
             "wins": test.wins,
             "win_intervals": intervals,
+            "scores": Value::from_iter(test.scores.iter().map(Scores::to_json)),
             "seat_gap": self.seat_gap(),
             "decided": counts.decided,
             "draws": counts.draws,

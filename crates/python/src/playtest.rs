@@ -52,6 +52,9 @@ pub fn run<G: FullGame>(py: Python, game: &G, order: Order) -> PyResult<String> 
     let by_bot = test.bots.iter().map(|kind| (kind.bot.to_string(), kind.wins.into()));
     let figures = json!({
         "wins": test.wins,
+        "score_sums": Vec::from_iter(test.scores.iter().map(|it| (it.games, it.sum.to_string()))),
+        "guessed_moves": test.guessing.moves,
+        "misfits": test.guessing.misfits,
         "wins_by_bot": Map::from_iter(by_bot),
         "shared_by_bots": test.shared_by_bots,
         "movers": test.movers.iter().collect::<Vec<_>>(),

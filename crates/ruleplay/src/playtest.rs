@@ -9,6 +9,8 @@ pub struct Playtest {
     pub games: u64,
     /// The games that each seat won. Several seats may win one game.
     pub wins: Vec<u64>,
+    /// By seat, over the games whose ending gave it a score.
+    pub mean_scores: Vec<Option<f64>>,
     /// Somebody won.
     pub decided: u64,
     /// Nobody won, and somebody drew.
@@ -75,6 +77,7 @@ impl Playtest {
         Playtest {
             games: test.games,
             wins: test.wins,
+            mean_scores: test.scores.iter().map(lab::Scores::mean).collect(),
             decided,
             draws,
             lost,

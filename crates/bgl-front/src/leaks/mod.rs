@@ -1,27 +1,26 @@
-//! Warns of the two ways in which rules defeat a guess at their secrets: a decision whose choices
-//! depend on what the chooser cannot see, and a variable that carries a secret past a decision.
+//! Warns of a decision whose choices depend on what the chooser cannot see, and so give it away.
 //!
 //! It follows each variable through the program. Where it cannot tell, it mostly keeps quiet: a
 //! warning that is often wrong would teach authors to ignore it.
 
+mod decks;
 mod taint;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::liveness::LiveRanges;
-use ruleplay_bgl_ir::script::{Cue, Script};
-use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::script::Script;
 use ruleplay_bgl_ir::{
-    Access, Action, Block, BlockId, Checked, Decision, Exit, Exposure, Expr, Instruction, Offer,
-    Op, PlaceId, Program, Target,
+    Access, Action, Block, BlockId, Checked, Cue, Decision, Exit, Expr, Instruction, Offer, Op,
+    PlaceId, Program, Target,
 };
 use ruleplay_core::{Diagnostic, Span};
 
 use crate::diagnostics::Diagnostics;
 use taint::{Analysis, Secrecy, Taint, Taints};
 
-/// Taints that may be copied in all. Rules that need more go without these warnings.
+/// Taints that may be copied in all. Rules that need more go without this warning.
 const MOST_WORK: usize = 5_000_000;
 
 pub(super) fn check(checked: &Checked, report: &mut Diagnostics) {
@@ -32,7 +31,6 @@ pub(super) fn check(checked: &Checked, report: &mut Diagnostics) {
         taints: Taints::new(),
         is_revealed: false,
         locals: HashMap::new(),
-        stale_reads: BTreeMap::new(),
     };
     let mut flow = Flow {
         analysis,
@@ -55,39 +53,18 @@ pub(super) fn check(checked: &Checked, report: &mut Diagnostics) {
         }
     }
     flow.revealing.iter().for_each(|&span| report.add(revealing_warning(span)));
-    for (&span, &holder) in &flow.analysis.stale_reads {
-        report.add(stale_warning(span, program.places[holder].name.as_deref()));
-    }
 }
-
 fn revealing_warning(span: Span) -> Diagnostic {
     Diagnostic::warning(span, "what is offered here depends on something the chooser cannot see")
         .hint("the list of choices gives it away; offer them all and test afterwards, or `REVEAL` it first")
 }
 
-fn stale_warning(span: Span, name: Option<&str>) -> Diagnostic {
-    let subject = name.map_or("this".to_owned(), |name| format!("`{name}`"));
-    let message = format!(
-        "{subject} comes from a card, roll or choice that is still unseen, and is read after a \
-         later decision"
-    );
-    Diagnostic::warning(span, message).hint(
-        "bots would play as if they knew it; work it out where it is needed, or keep a choice in \
-         a `SECRET` or a `PROTECTED` deck",
-    )
-    .hint("an `IF` round it that tests something unseen counts too")
-}
-
-/// The blocks that play can enter with a `REVEAL` just behind it.
+/// The blocks that play can enter with a `REVEAL` behind it in this turn, and no new secret since.
 fn after_reveal(checked: &Checked) -> BTreeSet<BlockId> {
     let (program, blocks) = (&checked.program, &checked.program.blocks);
-    let is_passed_on = |id: BlockId, mut is_revealed: bool| {
-        for done in 0..=blocks[id].instructions.len() {
-            is_revealed = reveals_at(checked.script.cues[id].as_slice(), done)
-                || (is_revealed
-                    && !(done > 0 && hides(program, &blocks[id].instructions[done - 1])));
-        }
-        is_revealed && !matches!(blocks[id].exit, Exit::Decide(_))
+    let is_passed_on = |id: BlockId, is_revealed: bool| {
+        let instructions = blocks[id].instructions.iter();
+        instructions.fold(is_revealed, |before, it| reveals(it) || (before && !hides(program, it)))
     };
     let mut waiting: Vec<_> = (0..blocks.len()).filter(|&id| is_passed_on(id, false)).collect();
     let mut entered = BTreeSet::new();
@@ -101,9 +78,8 @@ fn after_reveal(checked: &Checked) -> BTreeSet<BlockId> {
     entered
 }
 
-fn reveals_at(cues: &[(usize, Cue)], done: usize) -> bool {
-    let here = cues[cues.partition_point(|&(at, _)| at < done)..].iter();
-    here.take_while(|&&(at, _)| at == done).any(|(_, cue)| matches!(cue, Cue::Reveal { .. }))
+fn reveals(instruction: &Instruction) -> bool {
+    matches!(instruction, Instruction::Tell { cue: Cue::Reveal, .. })
 }
 
 /// Whether it can make a new secret.
@@ -141,16 +117,12 @@ impl Flow<'_> {
         self.analysis.is_revealed = self.after_reveal.contains(&id);
         let guard = script.guards[id].and_then(|guard| self.tests.get(&guard));
         let guard = guard.copied().unwrap_or_default();
-        for (done, instruction) in (1..).zip(&block.instructions) {
+        for instruction in &block.instructions {
             self.instruction(instruction, guard);
             self.analysis.is_revealed &= !hides(self.analysis.program, instruction);
-            if reveals_at(&script.cues[id], done) {
+            if reveals(instruction) {
                 self.analysis.is_revealed = true;
-                self.analysis
-                    .taints
-                    .values_mut()
-                    .filter(|it| !it.is_stale)
-                    .for_each(|it| it.secrecy = Secrecy::Open);
+                self.analysis.taints.values_mut().for_each(|it| *it = it.published());
             }
         }
         self.exit(id, block, guard);
@@ -158,7 +130,7 @@ impl Flow<'_> {
     }
 
     fn hold(&mut self, holder: PlaceId, taint: Taint) {
-        if (Taint { set_at: None, ..taint }) == Taint::default() {
+        if taint == Taint::default() {
             self.analysis.taints.remove(&holder);
         } else {
             self.analysis.taints.insert(holder, taint);
@@ -188,34 +160,35 @@ impl Flow<'_> {
             Instruction::Assign { target: Target::Variable(variable), value } => {
                 let is_named = program.places[*variable].name.is_some();
                 let guard = if is_named { guard } else { Taint::default() };
-                let taint = self.stored(value, guard, program.places[*variable].is_open());
+                let mut taint = self.stored(value, guard, program.places[*variable].is_open());
+                // What went into a `SECRET` may have been hidden for its sake.
+                if program.places[*variable].is_secret()
+                    && value.unchecked().as_constant().is_none()
+                {
+                    taint.secrecy = Secrecy::Hidden;
+                }
                 self.hold(*variable, taint);
             }
-            Instruction::Assign { target: Target::Attribute { of, attribute, span }, value } => {
+            Instruction::Assign { target: Target::Attribute { of, attribute, .. }, value } => {
                 let holder = self.analysis.expr(of);
                 for class in of.ty.kinds.classes() {
                     let Some(Access::Place(column)) = program.access(*attribute, class) else {
                         continue;
                     };
-                    let is_open = program.places[column].is_open();
-                    let mut taint =
-                        Taint { set_at: Some(*span), ..self.stored(value, guard, is_open) };
-                    if program.places[column].is_secret() && self.is_drawn_directly(value) {
-                        taint = Taint { is_drawn: true, ..taint.published() };
-                    }
+                    let taint = self.stored(value, guard, program.places[column].is_open());
                     let taint =
                         if holder.reach == Secrecy::Own { taint } else { taint.handed_on() };
                     self.hold(column, taint);
                 }
             }
-            Instruction::Perform {
-                action: Action::Roll { .. }, into: Some(into), span, ..
-            } => self.draw(*into, Taint::default(), *span),
+            Instruction::Perform { action: Action::Roll { .. }, into: Some(into), .. } => {
+                self.draw(*into, Taint::default(), Secrecy::Hidden);
+            }
             Instruction::Perform { action: Action::Spawn { .. }, into: Some(into), .. } => {
                 self.hold(*into, Taint { reach: Secrecy::Own, ..Taint::default() });
             }
             Instruction::Gather { into, range } => {
-                let member = Taint { set_at: Some(range.span), ..self.analysis.range(range) };
+                let member = self.analysis.range(range);
                 self.hold(program.loops[*into].member, member);
             }
             Instruction::Perform { action: Action::MoveCard, operands, .. } => {
@@ -223,7 +196,8 @@ impl Flow<'_> {
                 let (moved, reach) = (self.analysis.expr(card), self.analysis.expr(deck).reach);
                 if let Op::Variable(variable) = card.unchecked().op {
                     let moved = if reach == Secrecy::Open { moved.published() } else { moved };
-                    self.hold(variable, Taint { reach, ..moved });
+                    // A face that was seen is remembered.
+                    self.hold(variable, Taint { reach: reach.min(moved.reach), ..moved });
                 }
             }
             other => other.each_expr(&mut |expr| _ = self.analysis.expr(expr)),
@@ -233,24 +207,13 @@ impl Flow<'_> {
     /// A declared variable publishes what it holds, unless that is a card.
     fn stored(&mut self, value: &Expr, guard: Taint, is_open: bool) -> Taint {
         let taint = self.analysis.expr(value).informed_by(guard);
-        match value.op {
-            _ if is_open && !value.ty.may_be(Kinds::CARD) => taint.published(),
-            Op::Require { span, .. } => Taint { set_at: Some(span), ..taint },
-            _ => taint,
-        }
+        if is_open && !value.ty.may_be(Kinds::CARD) { taint.published() } else { taint }
     }
 
-    /// A roll or a choice reaches an attribute through a variable of the compiler's own.
-    fn is_drawn_directly(&self, value: &Expr) -> bool {
-        matches!(value.op, Op::Variable(it) if self.analysis.program.places[it].name.is_none())
-    }
-
-    fn draw(&mut self, into: PlaceId, value: Taint, span: Span) {
-        let taint = match self.analysis.program.places[into].exposure(0) {
-            Exposure::Secret => Taint { is_drawn: true, ..value.published() },
-            _ => Taint { set_at: Some(span), ..value },
-        };
-        self.hold(into, taint);
+    /// `secrecy` is that of the value if it goes into a `SECRET`.
+    fn draw(&mut self, into: PlaceId, value: Taint, secrecy: Secrecy) {
+        let is_secret = self.analysis.program.places[into].is_secret();
+        self.hold(into, if is_secret { Taint { secrecy, ..value } } else { value });
     }
 
     /// Everyone sees whose decision it is, so the variables that said so hold no secret any more.
@@ -301,22 +264,11 @@ impl Flow<'_> {
         let revealing = offered.iter().filter(|(taint, _)| taint.secrecy == Secrecy::Hidden);
         self.revealing.extend(revealing.map(|&(_, span)| span));
         self.enter(decision.when_none);
-        for taint in self.analysis.taints.values_mut() {
-            taint.is_stale |= taint.is_drawn && taint.secrecy == Secrecy::Hidden;
-        }
         self.enter(decision.timeout);
         let before = self.analysis.taints.clone();
-        for (arm, (member, span)) in decision.arms.iter().zip(offered) {
-            if let Offer::Members { range, into } = &arm.offer {
-                // Others see only that it was some card of the chooser's.
-                let is_hidden =
-                    range.domain.class() == Some(Class::Card) && member.reach == Secrecy::Own;
-                let secrecy = if is_hidden { Secrecy::Own } else { Secrecy::Open };
-                self.draw(
-                    *into,
-                    Taint { secrecy, is_drawn: is_hidden, ..member.published() },
-                    span,
-                );
+        for (arm, (member, _)) in decision.arms.iter().zip(offered) {
+            if let Some(into) = arm.offer.variable() {
+                self.draw(into, member.published(), Secrecy::Own);
             }
             self.enter(arm.then);
             self.analysis.taints.clone_from(&before);

@@ -9,7 +9,8 @@ use ruleplay_bgl_ir::{
     Program, Range, Source,
 };
 use ruleplay_bgl_syntax::ast::Visibility;
-use ruleplay_core::Span;
+
+use super::decks::Candidate;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Secrecy {
@@ -26,23 +27,11 @@ pub(super) struct Taint {
     pub secrecy: Secrecy,
     /// Of the faces or secrets of what it refers to.
     pub reach: Secrecy,
-    /// Whether it comes from a face, a roll or a choice, which a guess would draw afresh.
-    pub is_drawn: bool,
-    pub set_at: Option<Span>,
-    /// Whether someone who could not know it has had a decision since it was set.
-    pub is_stale: bool,
 }
 
 impl Taint {
     pub fn join(self, other: Taint) -> Taint {
-        let culprit = |it: Taint| (it.is_stale, it.secrecy != Secrecy::Open, it.set_at);
-        Taint {
-            secrecy: self.secrecy.max(other.secrecy),
-            reach: self.reach.max(other.reach),
-            is_drawn: self.is_drawn || other.is_drawn,
-            set_at: culprit(self).max(culprit(other)).2,
-            is_stale: self.is_stale || other.is_stale,
-        }
+        Taint { secrecy: self.secrecy.max(other.secrecy), reach: self.reach.max(other.reach) }
     }
 
     /// This value, where `other` had a say in it.
@@ -53,7 +42,7 @@ impl Taint {
     /// For another current player.
     pub fn handed_on(self) -> Taint {
         let hidden = |secrecy| if secrecy == Secrecy::Own { Secrecy::Hidden } else { secrecy };
-        Taint { secrecy: hidden(self.secrecy), reach: hidden(self.reach), ..self }
+        Taint { secrecy: hidden(self.secrecy), reach: hidden(self.reach) }
     }
 
     pub fn published(self) -> Taint {
@@ -72,11 +61,9 @@ pub(super) struct Analysis<'a> {
     pub world: &'a World,
     pub program: &'a Program,
     pub taints: Taints,
-    /// Just after a `REVEAL`, whatever is read is taken to have been shown.
+    /// After a `REVEAL`, whatever is read is taken to have been shown.
     pub is_revealed: bool,
     pub locals: HashMap<LocalId, Taint>,
-    /// By where they were set.
-    pub stale_reads: BTreeMap<Span, PlaceId>,
 }
 
 impl Analysis<'_> {
@@ -85,11 +72,7 @@ impl Analysis<'_> {
             Op::Constant(value) => Taint::default().reaching(self.reach_of(*value)),
             Op::Local(local) => self.locals.get(local).copied().unwrap_or_default(),
             Op::Variable(Program::ME) => Taint::default().reaching(Secrecy::Own),
-            Op::Variable(variable) => {
-                let held = self.read(*variable);
-                let is_secret = self.program.places[*variable].is_secret();
-                if is_secret { self.hidden(held, Secrecy::Hidden) } else { held }
-            }
+            Op::Variable(variable) => self.read(*variable),
             Op::Let { local, value, body } => {
                 let value = self.expr(value);
                 self.locals.insert(*local, value);
@@ -153,10 +136,20 @@ impl Analysis<'_> {
     fn filtered(&mut self, range: &Range, mut member: Taint, filter: Option<&Expr>) -> Taint {
         if let Some(filter) = filter {
             member.reach = member.reach.min(self.narrowed(filter, &mut vec![range.candidate]));
+            if matches!(range.domain, Domain::Cards(_) | Domain::Decks)
+                && member.reach != Secrecy::Open
+            {
+                let candidate =
+                    Candidate { world: self.world, program: self.program, local: range.candidate };
+                let decks = candidate.decks_where(filter).map(|(deck, is_own)| {
+                    reach_of_deck(deck, if is_own { Secrecy::Own } else { Secrecy::Hidden })
+                });
+                member.reach = member.reach.min(decks.max().unwrap_or_default());
+            }
         }
         self.locals.insert(range.candidate, member.published());
         if matches!(range.domain, Domain::Cards(Some(_))) {
-            member = self.hidden(Taint { is_drawn: true, ..member }, member.reach);
+            member = self.hidden(member, member.reach);
         }
         filter.map_or(member, |filter| member.informed_by(self.expr(filter)))
     }
@@ -204,7 +197,7 @@ impl Analysis<'_> {
     }
 
     fn attribute(&mut self, holder: Taint, class: Class, attribute: AttributeId) -> Taint {
-        let face = |me: &Self, held| me.hidden(Taint { is_drawn: true, ..held }, holder.reach);
+        let face = |me: &Self, held| me.hidden(held, holder.reach);
         let column = match self.program.access(attribute, class) {
             None => return Taint::default(),
             Some(Access::Place(column)) => column,
@@ -248,14 +241,8 @@ impl Analysis<'_> {
         }
     }
 
-    fn read(&mut self, holder: PlaceId) -> Taint {
-        let held = self.taints.get(&holder).copied().unwrap_or_default();
-        if let Some(span) = held.set_at.filter(|_| held.is_stale) {
-            self.stale_reads.insert(span, holder);
-            // One warning will do for all that is worked out from it.
-            return held.published();
-        }
-        held
+    fn read(&self, holder: PlaceId) -> Taint {
+        self.taints.get(&holder).copied().unwrap_or_default()
     }
 
     fn reach_of(&self, value: Value) -> Secrecy {

@@ -1,8 +1,7 @@
 //! Actions that change variables, tokens and cards.
 
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::script::Cue;
-use ruleplay_bgl_ir::{Action, Ending, Expr, Instruction, Op, Operator};
+use ruleplay_bgl_ir::{Action, Cue, Ending, Expr, Instruction, Op, Operator};
 use ruleplay_bgl_syntax::ast::{self, ActionKind, SayPart};
 use ruleplay_core::{Diagnostic, PassageKind, Span};
 
@@ -68,25 +67,20 @@ impl<'a> Lowerer<'a> {
             }
             ActionKind::Reveal { subject, to } => {
                 let subject = self.required(subject, Cause::Revealed);
-                let to = to.as_ref().map(|to| self.required(to, Cause::Player));
-                let to_one = to.is_some();
-                [subject].into_iter().chain(to).for_each(|it| self.emit(Instruction::Evaluate(it)));
-                self.cue(Cue::Reveal { to_one });
+                self.tell(Cue::Reveal, vec![subject], to.as_ref(), span);
             }
             ActionKind::Say { parts, to } => {
+                let mut values = Vec::new();
                 let parts = parts.iter().map(|part| match part {
                     SayPart::Text(text) => Some(text.clone()),
                     SayPart::Value(value) => {
-                        let value = self.value(value);
-                        self.emit(Instruction::Evaluate(value));
+                        values.push(self.value(value));
                         None
                     }
                 });
                 let parts = parts.collect();
-                let to = to.as_ref().map(|to| self.required(to, Cause::Player));
-                let to_one = to.is_some();
-                to.into_iter().for_each(|to| self.emit(Instruction::Evaluate(to)));
-                self.cue(Cue::Say { parts, to_one });
+                let message = self.message(parts);
+                self.tell(Cue::Say(message), values, to.as_ref(), span);
             }
             ActionKind::Decide { arms, when_none, otherwise } => {
                 self.decide(arms, when_none.as_ref(), otherwise.as_ref(), span);
@@ -108,6 +102,11 @@ impl<'a> Lowerer<'a> {
             ActionKind::EndGame => self.end(Ending::Draw, span),
             ActionKind::Rank { highest, keys } => self.rank(*highest, keys, span),
         }
+    }
+
+    fn tell(&mut self, cue: Cue, mut operands: Vec<Expr>, to: Option<&'a ast::Expr>, span: Span) {
+        operands.extend(to.map(|to| self.required(to, Cause::Player)));
+        self.emit(Instruction::Tell { cue, to_one: to.is_some(), operands, span });
     }
 
     fn assign(

@@ -58,6 +58,7 @@ pub(super) fn lower<'a>(
         program: Program::default(),
         script: Script::default(),
         passages: HashMap::new(),
+        messages: HashMap::new(),
         initial_values: Vec::new(),
         attributes: HashMap::new(),
         scope: Scope::default(),
@@ -102,6 +103,7 @@ struct Lowerer<'a> {
     script: Script,
     /// By their span, and whether they are actions. Text that is written out twice is one passage.
     passages: HashMap<(Span, bool), usize>,
+    messages: HashMap<Vec<Option<String>>, usize>,
     initial_values: Vec<InitialValue>,
     attributes: HashMap<attributes::Key<'a>, AttributeId>,
     scope: Scope<'a>,
@@ -217,7 +219,6 @@ impl<'a> Lowerer<'a> {
             inside: self.cursor.inside,
             is_checkpoint: false,
         });
-        self.script.cues.push(Vec::new());
         self.script.guards.push(self.cursor.guard);
         self.program.blocks.len() - 1
     }

@@ -1,14 +1,17 @@
-//! Notes in the script where each part of the text runs.
+//! Notes in the script what the text says, and where each part of it runs.
 
-use ruleplay_bgl_ir::script::Cue;
+use ruleplay_bgl_ir::Instruction;
 use ruleplay_core::{Passage, PassageKind, Span};
 
 use super::Lowerer;
 
 impl Lowerer<'_> {
-    pub(super) fn cue(&mut self, cue: Cue) {
-        let done = self.program.blocks[self.cursor.block].instructions.len();
-        self.script.cues[self.cursor.block].push((done, cue));
+    /// Each wording is listed once, so that two messages read alike just when they are one.
+    pub(super) fn message(&mut self, parts: Vec<Option<String>>) -> usize {
+        *self.messages.entry(parts).or_insert_with_key(|parts| {
+            self.script.messages.push(parts.clone());
+            self.script.messages.len() - 1
+        })
     }
 
     pub(super) fn passage(&mut self, span: Span, kind: PassageKind) -> usize {
@@ -17,7 +20,7 @@ impl Lowerer<'_> {
             passages.push(Passage { span, kind, within });
             passages.len() - 1
         });
-        self.cue(Cue::Passage(id as u32));
+        self.emit(Instruction::Count(id));
         id
     }
 

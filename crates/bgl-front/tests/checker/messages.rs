@@ -284,9 +284,3 @@ fn habits_of_rule_books() {
     insta::assert_snapshot!(drawn);
     assert_eq!(diagnostics(&acting("SELECT FIELD AS f WHERE this != f")), []);
 }
-
-#[test]
-fn a_secret_that_leaks_by_way_of_an_if() {
-    let leak = "SHUFFLE stock IF stock.top.suit == Clubs { x = 1 } SELECT FIELD AS f pot = x";
-    insta::assert_snapshot!(one_each(acting, &[leak]));
-}

@@ -49,7 +49,10 @@ struct Told(bool);
 impl Tracer for Told {
     fn trace(&mut self, event: TraceEvent, _: &Memory) {
         use TraceEvent::*;
-        self.0 |= !matches!(event, Evaluated(..) | Assigned(_) | Yielded { .. } | Gathered(_));
+        self.0 |= !matches!(
+            event,
+            Evaluated(..) | Assigned(_) | Yielded { .. } | Gathered(_) | Runs { .. }
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! The generator, and what its programs show of the checker and the interpreter.
 
+mod beliefs;
 mod effects;
 mod laws;
 mod programs;

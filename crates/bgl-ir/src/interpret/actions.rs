@@ -1,6 +1,6 @@
 //! The routine of each action. Native code calls it too, where it has no faster form.
 
-use ruleplay_core::Span;
+use ruleplay_core::{Dice, Span};
 
 use super::{Executor, TraceEvent, Tracer};
 use crate::fault::{Cause, Fault};
@@ -61,15 +61,17 @@ impl<T: Tracer> Executor<'_, T> {
             Action::Shuffle => {
                 let deck = index(0, Class::Deck);
                 self.trace(TraceEvent::Shuffles { deck });
-                self.memory.shuffle(module, deck, self.chance, &mut self.scratch.ids);
+                self.memory.reorder(module, deck, &mut self.scratch.ids, |memory, cards| {
+                    self.tracer.shuffle(deck, cards, memory, self.chance);
+                });
             }
             Action::Roll { dice } => {
                 let (low, high) = (number(0), number(1));
                 if low > high {
                     return Err(Fault::new(Cause::EmptyRoll, span, Value::MISSING));
                 }
-                let total = (0..dice).map(|_| i64::from(self.chance.between(low, high))).sum();
-                return Fault::total(total, span).map(Value::number);
+                let dice = Dice { count: dice, low: low.into(), high: high.into() };
+                return Fault::total(self.tracer.roll(dice, self.chance), span).map(Value::number);
             }
             Action::Retire { won } => {
                 let (seat, in_game) = (self.memory.mover(module), self.memory.in_game());

@@ -24,7 +24,7 @@ pub struct Executor<'a, T = NoTracer> {
     pub(super) chance: &'a mut Rng,
     pub(super) fuel: u64,
     cycles: CycleDetector,
-    tracer: T,
+    pub(super) tracer: T,
 }
 
 impl<'a> Executor<'a> {
@@ -68,7 +68,9 @@ impl<'a, T: Tracer> Executor<'a, T> {
     pub fn block(&mut self, id: BlockId) -> Result<Option<BlockId>, Stop> {
         let block = &self.module.program.blocks[id];
         self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
-        self.cycles.skip_laps(id, self.memory, self.chance);
+        if !self.tracer.needs_every_lap() {
+            self.cycles.skip_laps(id, self.memory, self.chance);
+        }
         self.add_work(block.work);
         self.tracer.reach(id, 0, self.memory);
         let done = (1..).zip(&block.instructions).try_for_each(|(done, instruction)| {
@@ -126,18 +128,25 @@ impl<'a, T: Tracer> Executor<'a, T> {
                 let (of, value) = (self.value(of)?, self.value(value)?);
                 self.assign_attribute(block, of, *attribute, value, *span)?;
             }
-            Instruction::Evaluate(expr) => {
-                let value = self.value(expr)?;
-                self.trace(TraceEvent::Evaluated(value, expr));
+            Instruction::Evaluate(expr) => _ = self.value(expr)?,
+            Instruction::Tell { cue, to_one, operands, .. } => {
+                self.scratch.told.clear();
+                for operand in operands {
+                    let value = self.value(operand)?;
+                    self.scratch.told.push(value);
+                    self.trace(TraceEvent::Evaluated(value, operand));
+                }
+                self.tracer
+                    .trace(TraceEvent::tells(*cue, *to_one, &self.scratch.told), self.memory);
             }
+            Instruction::Count(passage) => self.trace(TraceEvent::Runs { passage: *passage }),
             Instruction::Perform { action, operands, into, span } => {
                 let values =
                     self.evaluate(|it| it.values::<{ Action::MOST_OPERANDS }>(operands))?;
-                let operands = &values[..operands.len()];
-                let result = self.perform(block, *action, operands, *span)?;
+                let result = self.perform(block, *action, &values[..operands.len()], *span)?;
                 if let Some(into) = *into {
                     self.memory.set_variable(module, into, result);
-                    self.trace(TraceEvent::Yielded { into, operands });
+                    self.trace(TraceEvent::Yielded { into, action: *action });
                 }
             }
             Instruction::Gather { into, range } => {

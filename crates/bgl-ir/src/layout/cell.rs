@@ -102,6 +102,7 @@ pub struct Planes {
 }
 
 impl Planes {
+    #[inline]
     pub fn nth(self, index: usize) -> Planes {
         Planes { offset: self.offset + index * self.words * 8, ..self }
     }

@@ -31,7 +31,7 @@ pub struct Effects {
     pub writes: &'static [Storage],
     pub reads_current_player: bool,
     pub draws: bool,
-    /// Whether every player is told that it was done, and to what.
+    /// Whether players are told that it was done, and to what.
     pub tells: bool,
     pub can_fault: bool,
     /// Whether a reference to a token can turn into a destroyed one.

@@ -114,8 +114,17 @@ pub enum Instruction {
         target: Target,
         value: Expr,
     },
-    /// For its faults, and for a message to show.
+    /// For its faults.
     Evaluate(Expr),
+    /// Its last operand is the one player who is told, if `to_one`.
+    Tell {
+        cue: Cue,
+        to_one: bool,
+        operands: Vec<Expr>,
+        span: Span,
+    },
+    /// This passage of the script runs.
+    Count(usize),
     /// `into` is the variable that takes its result.
     Perform {
         action: Action,
@@ -133,6 +142,15 @@ pub enum Instruction {
         more: u32,
         span: Span,
     },
+}
+
+/// What the rules tell in so many words. Players are told of actions too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// This message of the script, with an operand for each of its values.
+    Say(usize),
+    /// The first operand.
+    Reveal,
 }
 
 /// How an assignment finds its slot.
@@ -248,6 +266,7 @@ impl Exit {
 
 impl Offer {
     /// The variable that takes the chosen member.
+    #[inline]
     pub fn variable(&self) -> Option<PlaceId> {
         if let Offer::Members { into, .. } = *self { Some(into) } else { None }
     }

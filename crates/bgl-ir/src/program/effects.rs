@@ -162,6 +162,7 @@ impl Instruction {
                 written.extend(self.variable().map(Storage::Place));
             }
             Instruction::Evaluate(_) | Instruction::CheckWork { .. } => {}
+            Instruction::Tell { .. } | Instruction::Count(_) => {}
         }
         written
     }
@@ -175,6 +176,7 @@ impl Instruction {
             Instruction::Evaluate(_)
             | Instruction::Gather { .. }
             | Instruction::CheckWork { .. } => None,
+            Instruction::Tell { .. } | Instruction::Count(_) => None,
         }
     }
 
@@ -192,7 +194,10 @@ impl Instruction {
             }
             Instruction::CheckWork { .. } => Effects { can_fault: true, ..Effects::NONE },
             Instruction::Assign { target: Target::Variable(_), .. } => Effects::NONE,
-            Instruction::Evaluate(_) | Instruction::Gather { .. } => Effects::NONE,
+            Instruction::Tell { .. } => Effects { tells: true, ..Effects::NONE },
+            Instruction::Evaluate(_) | Instruction::Gather { .. } | Instruction::Count(_) => {
+                Effects::NONE
+            }
         }
     }
 

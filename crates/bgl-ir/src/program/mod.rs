@@ -16,8 +16,8 @@ mod schema;
 pub use action::{Action, Effects};
 pub use attribute::{Access, Attribute, AttributeId, Builtin};
 pub use block::{
-    Arm, Block, BlockId, Decision, Ending, Exit, InitialValue, Instruction, Loop, Offer, Program,
-    Target,
+    Arm, Block, BlockId, Cue, Decision, Ending, Exit, InitialValue, Instruction, Loop, Offer,
+    Program, Target,
 };
 pub use expr::{Expr, LocalId, Op, Query};
 pub use function::Function;

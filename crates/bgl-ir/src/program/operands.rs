@@ -11,14 +11,14 @@ pub enum Operand<E, R> {
 macro_rules! instruction_operands {
     ($instruction:expr, $visit:ident) => {
         match $instruction {
-            Instruction::CheckWork { .. } => {}
+            Instruction::CheckWork { .. } | Instruction::Count(_) => {}
             Instruction::Assign { target: Target::Variable(_), value }
             | Instruction::Evaluate(value) => $visit(Operand::Value(value)),
             Instruction::Assign { target: Target::Attribute { of, .. }, value } => {
                 $visit(Operand::Value(of));
                 $visit(Operand::Value(value));
             }
-            Instruction::Perform { operands, .. } => {
+            Instruction::Perform { operands, .. } | Instruction::Tell { operands, .. } => {
                 for operand in operands {
                     $visit(Operand::Value(operand));
                 }

@@ -181,6 +181,11 @@ impl Domain {
         }
     }
 
+    /// The `NAMES` list that its numbers stand for.
+    pub fn names(self) -> Option<u32> {
+        if let Domain::Numbers(names) = self { names } else { None }
+    }
+
     /// The first id and the number of ids of its kind. Numbers have none.
     pub fn ids(self, world: &World) -> Option<(Value, usize)> {
         match (self, self.class()) {

@@ -3,7 +3,7 @@
 use ruleplay_core::{Seat, SeatSet};
 
 use super::Memory;
-use crate::layout::{ByValue, Slots, header};
+use crate::layout::{ByValue, Cell, Slots, header};
 use crate::program::{Access, AttributeId, Builtin, PlaceId, Program};
 use crate::value::{Class, DIRECTIONS, Value};
 use crate::{Module, bits};
@@ -22,7 +22,9 @@ impl Memory {
     /// The current player.
     #[inline]
     pub fn mover(&self, module: &Module) -> Seat {
-        self.variable(module, Program::ME).since(Value::FIRST_PLAYER)
+        let array = module.layout.places[Program::ME].array;
+        debug_assert_eq!(array.cell, Cell::Id32);
+        Value(self.cells::<u32>(array)[0].into()).since(Value::FIRST_PLAYER)
     }
 
     #[inline]

@@ -1,7 +1,5 @@
 //! Moves and shuffles cards. See [`crate::layout::Cards`] for how they are held.
 
-use ruleplay_core::Rng;
-
 use super::Memory;
 use crate::layout::ByStretch;
 use crate::value::Class;
@@ -16,6 +14,7 @@ impl Memory {
     }
 
     /// From the top down.
+    #[inline]
     pub fn cards_in(&self, module: &Module, deck: usize) -> impl Iterator<Item = usize> {
         self.below_node(module, deck)
     }
@@ -24,6 +23,7 @@ impl Memory {
         self.below_node(module, module.world.decks.len() + card)
     }
 
+    #[inline]
     fn below_node(&self, module: &Module, mut node: usize) -> impl Iterator<Item = usize> {
         let (below, decks) =
             (self.cells::<u16>(module.layout.cards.below), module.world.decks.len());
@@ -38,32 +38,13 @@ impl Memory {
         (0..module.world.decks.len()).flat_map(|deck| self.cards_in(module, deck))
     }
 
-    /// Lays all cards out afresh, in the order of [`Memory::all_cards`]. Each deck keeps its size.
-    pub fn restack(&mut self, module: &Module, mut order: &[usize]) {
-        let (cards, decks) = (&module.layout.cards, module.world.decks.len());
-        for deck in 0..decks {
-            let (own, mut upper);
-            ((own, order), upper) = (order.split_at(self.count(cards.counts, deck)), deck);
-            self.plane_mut(cards.by_deck.nth(deck)).fill(0);
-            if let Some(ByStretch { counts, per_deck }) = cards.by_stretch {
-                self.cells_mut::<u16>(counts)[deck * per_deck..][..per_deck].fill(0);
-            }
-            for &card in own {
-                self.join(module, upper, decks + card);
-                self.set(cards.decks, card, module.world.element(Class::Deck, deck));
-                bits::insert(self.plane_mut(cards.by_deck.nth(deck)), card);
-                self.add_to_stretch(module, deck, card, 1);
-                upper = decks + card;
-            }
-            self.join(module, upper, deck);
-        }
-    }
-
+    #[inline]
     pub fn deck_of(&self, module: &Module, card: usize) -> usize {
         self.get(module.layout.cards.decks, card).since(module.world.first(Class::Deck))
     }
 
     /// How many cards lie above it in its deck.
+    #[inline]
     pub fn depth_of(&self, module: &Module, card: usize) -> usize {
         self.cards_in(module, self.deck_of(module, card)).take_while(|&other| other != card).count()
     }
@@ -92,6 +73,18 @@ impl Memory {
         self.put_on_top(module, card, deck);
     }
 
+    /// The cards that [`Memory::deal`] would move, in turn.
+    #[inline]
+    pub fn dealt(
+        &self,
+        module: &Module,
+        count: i32,
+        from: usize,
+        to: usize,
+    ) -> impl Iterator<Item = usize> {
+        self.cards_in(module, from).take(if from == to { 0 } else { count.max(0) as usize })
+    }
+
     pub fn deal(&mut self, module: &Module, count: i32, from: usize, to: usize) {
         // A top card dealt onto its own deck stays where it is.
         for _ in 0..if from == to { 0 } else { count } {
@@ -100,24 +93,24 @@ impl Memory {
         }
     }
 
-    /// Shuffles the deck as a list from the bottom up. `order` is room for it.
-    pub fn shuffle(
+    /// `mix` puts the deck's cards, listed from the bottom up, in their new order. `order` is room
+    /// for them.
+    #[inline]
+    pub fn reorder(
         &mut self,
         module: &Module,
         deck: usize,
-        chance: &mut Rng,
         order: &mut Vec<u32>,
+        mix: impl FnOnce(&Memory, &mut [u32]),
     ) {
         order.clear();
-        order.extend(
-            self.cards_in(module, deck).map(|card| (module.world.decks.len() + card) as u32),
-        );
+        order.extend(self.cards_in(module, deck).map(|card| card as u32));
         order.reverse();
-        chance.shuffle(order);
+        mix(self, order);
         let mut lower = deck;
-        for &node in order.iter() {
-            self.join(module, node as usize, lower);
-            lower = node as usize;
+        for node in order.iter().map(|&card| module.world.decks.len() + card as usize) {
+            self.join(module, node, lower);
+            lower = node;
         }
         self.join(module, deck, lower);
     }
@@ -139,6 +132,7 @@ impl Memory {
         }
     }
 
+    #[inline]
     fn join(&mut self, module: &Module, upper: usize, lower: usize) {
         self.cells_mut(module.layout.cards.below)[upper] = lower as u16;
         self.cells_mut(module.layout.cards.above)[lower] = upper as u16;

@@ -30,6 +30,8 @@ pub struct Scratch {
     pub locals: Vec<Value>,
     pub walks: Vec<Walk>,
     pub ids: Vec<u32>,
+    /// The operands of the cue under way.
+    pub told: Vec<Value>,
     /// The cards that native code offers as a list, and an empty set to mark some of them in.
     pub offered: Vec<u32>,
     pub marks: Vec<u64>,

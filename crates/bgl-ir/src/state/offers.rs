@@ -30,12 +30,14 @@ impl Memory {
     }
 
     /// Arm by arm, ascending within each. Random seats index this order.
+    #[inline]
     pub fn moves(&self, module: &Module, block: BlockId) -> impl Iterator<Item = Move> {
         module.layout.offers[block].iter().flat_map(|arm| {
             bits::members(self.plane(arm.members)).map(|bit| Move(arm.first_move + bit as u32))
         })
     }
 
+    #[inline]
     pub fn first_offered(&self, arm: &Offers) -> Value {
         match arm.first {
             First::Fixed(first) => first,

@@ -13,11 +13,13 @@ impl Memory {
         }
     }
 
+    #[inline]
     pub fn field_of(&self, module: &Module, slot: usize) -> usize {
         let buried = slot.checked_sub(module.world.fields.len());
         buried.map_or(slot, |buried| self.count(module.layout.tokens.buried_in, buried))
     }
 
+    #[inline]
     pub fn kind_of_token(&self, module: &Module, slot: usize) -> usize {
         self.count(module.layout.tokens.kinds, slot) - 1
     }

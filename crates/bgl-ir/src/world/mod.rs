@@ -126,10 +126,12 @@ impl World {
         self.cards.len() > 256
     }
 
+    #[inline]
     pub fn first(&self, class: Class) -> Value {
         Value(self.starts[class as usize])
     }
 
+    #[inline]
     pub fn size(&self, class: Class) -> usize {
         (self.starts[class as usize + 1] - self.starts[class as usize]) as usize
     }
@@ -139,15 +141,18 @@ impl World {
         self.starts[5]
     }
 
+    #[inline]
     pub fn element(&self, class: Class, index: usize) -> Value {
         self.first(class).plus(index)
     }
 
+    #[inline]
     pub fn index(&self, class: Class, value: Value) -> Option<usize> {
         let index = value.0.wrapping_sub(self.starts[class as usize]);
         (index < self.size(class) as u64).then_some(index as usize)
     }
 
+    #[inline]
     pub fn classify(&self, value: Value) -> Option<(Class, usize)> {
         Class::ALL.into_iter().find_map(|class| Some((class, self.index(class, value)?)))
     }

@@ -9,14 +9,14 @@ use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{Action, Expr, Function, Program};
 use ruleplay_core::Span;
 
-use super::{Emitter, Val};
+use super::{Emitter, Val, count};
 use crate::fallback::{self, FAULTED, Site};
 
 impl Emitter<'_> {
     /// Returns the result, if the action has one.
     pub fn perform(&mut self, action: Action, operands: &[Expr], span: Span) -> Option<Val> {
         match (action, operands) {
-            _ if !self.setting.tuning.has_fast_forms => {
+            _ if !self.takes_fast_form(action) => {
                 return Some(self.interpret(action, operands, span));
             }
             (Action::Spawn { kind }, [field]) => {
@@ -42,6 +42,14 @@ impl Emitter<'_> {
             _ => return Some(self.interpret(action, operands, span)),
         }
         None
+    }
+
+    fn takes_fast_form(&self, action: Action) -> bool {
+        match action {
+            Action::Roll { .. } | Action::Retire { .. } if self.is_watched() => false,
+            _ if self.is_counted() && count::is_counted(action) => true,
+            _ => self.setting.tuning.has_fast_forms,
+        }
     }
 
     pub fn apply(&mut self, function: Function, arguments: &[Expr], span: Span) -> Val {
@@ -76,10 +84,11 @@ impl Emitter<'_> {
     fn interpret(&mut self, action: Action, operands: &[Expr], span: Span) -> Val {
         let values: Vec<_> = operands.iter().map(|it| self.boxed_value(it)).collect();
         let span = action.effects().can_fault.then_some(span);
-        self.fall_back(fallback::perform as *const (), action, &values, span)
+        let helper = if self.is_watched() { fallback::perform_watched } else { fallback::perform };
+        self.fall_back(helper as *const (), action, &values, span)
     }
 
-    /// For the rare cases of a fast form, which has made the checks. The operands are elements.
+    /// For the rare cases of a fast form, which has made the checks and told of it. The operands are elements.
     pub fn perform_slowly(&mut self, action: Action, operands: &[(Class, ir::Value)]) {
         let values: Vec<_> =
             operands.iter().map(|&(class, index)| self.element(class, index)).collect();

@@ -22,9 +22,11 @@ impl Emitter<'_> {
         self.builder.switch_to_block(start);
         self.add_work(block.work);
         self.all_in_turn(block.instructions.len(), &|me, at| {
+            me.done = at;
             me.precheck(at);
             me.scoped(|me| me.instruction(&block.instructions[at]));
         });
+        self.announce_exit();
         self.precheck(block.instructions.len());
         self.scoped(|me| me.exit(&block.exit));
     }
@@ -51,15 +53,19 @@ impl Emitter<'_> {
             Instruction::Assign { target: Target::Variable(variable), value } => {
                 let value = self.value(value);
                 self.set_variable(*variable, value);
+                self.announce_store(*variable, None);
             }
             Instruction::Assign { target: Target::Attribute { of, attribute, span }, value } => {
                 self.store_attribute(of, *attribute, value, *span)
             }
             Instruction::Evaluate(expr) => drop(self.value(expr)),
+            Instruction::Tell { cue, to_one, operands, .. } => self.tell(*cue, *to_one, operands),
+            Instruction::Count(passage) => self.count_passage(*passage),
             Instruction::Perform { action, operands, into, span } => {
                 let result = self.perform(*action, operands, *span);
                 if let Some(into) = *into {
                     self.set_variable(into, result.expect("the action has a result"));
+                    self.announce_result(*action, into);
                 }
             }
             Instruction::Gather { into, range } => self.gather(*into, range),
@@ -81,7 +87,10 @@ impl Emitter<'_> {
             is_of_class.into_iter().for_each(|is_of_class| self.unless_go(is_of_class, other));
             let index = self.index_of(class, id);
             match access {
-                Access::Place(place) => self.store_slot(place, index, stored),
+                Access::Place(place) => {
+                    self.store_slot(place, index, stored);
+                    self.announce_store(place, Some(index));
+                }
                 Access::Builtin(builtin) => {
                     self.require(stored, value.ty, builtin.cause_when_assigned(), span);
                     let stored = self.boxed(stored);

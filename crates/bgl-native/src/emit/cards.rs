@@ -10,6 +10,7 @@ use ruleplay_bgl_ir::value::Class;
 
 use super::Emitter;
 use super::memory::Plane;
+use crate::watch;
 
 impl Emitter<'_> {
     pub fn move_card(&mut self, card: &Expr, deck: &Expr) {
@@ -19,6 +20,7 @@ impl Emitter<'_> {
             .for_each(|is_card| self.unless_go(is_card, done));
         let id = self.boxed(value);
         let (node, card) = (self.index_of(Class::Deck, id), self.index_of(Class::Card, id));
+        self.announce(watch::moves_card as *const (), &[], &[card, to]);
         let from = self.load_count(self.rules.layout.cards.decks, Some(card));
         let from = self.index_of(Class::Deck, from);
         self.transfer(node, from, to);
@@ -39,6 +41,7 @@ impl Emitter<'_> {
             self.builder.ins().icmp(IntCC::NotEqual, from, to),
         );
         let count = self.or_else(Some(differ), count, 0);
+        self.announce(watch::deals as *const (), &[], &[count, from, to]);
         self.count_up(zero, count, |me, _| {
             let top = me.load_count(cards.below, Some(from));
             me.transfer(top, from, to);
@@ -59,6 +62,7 @@ impl Emitter<'_> {
             self.plus(node, -(self.rules.world.decks.len() as i64)),
             self.element(Class::Deck, to),
         );
+        self.count_gain(card, from, to);
         self.store(cards.decks, Some(card), deck);
         self.mark(Plane { planes: cards.by_deck, nth: Some(from) }, card, false);
         self.mark(Plane { planes: cards.by_deck, nth: Some(to) }, card, true);

@@ -98,12 +98,13 @@ impl Emitter<'_> {
                 let is_here = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, counts[at]);
                 self.unless_go(is_here, later);
             }
-            if let Offer::Members { into, .. } = arm.offer {
+            if let Offer::Members { into, ref range } = arm.offer {
                 let member = match offered {
                     Offered::Set(members, first) => self.nth_member(members, *first, index),
                     Offered::Cards(cards) => self.nth_card(*cards, index),
                 };
                 self.set_variable(into, member);
+                self.count_member(range.domain, member);
             }
             self.go_to(arm.then);
             if at + 1 < arms.len() {
@@ -127,6 +128,7 @@ impl Emitter<'_> {
         let total = self.call_helper(runtime::settle_offers as *const (), &[self.current], &[]);
         let index = self.draw_move(decision, total, |_| {});
         let arm = self.call_helper(runtime::choose_nth as *const (), &[self.current], &[index]);
+        self.count_arm(arm);
         if self.setting.is_split {
             let blocks: Vec<_> = decision.arms.iter().map(|arm| Value(arm.then as u64)).collect();
             let block = self.look_up(&blocks, Cell::Id32, arm, 0);
@@ -155,6 +157,7 @@ impl Emitter<'_> {
         });
         self.update(self.moves_left, |me, left| me.plus(left, -1));
         self.update(self.work, |me, _| me.word(0));
+        self.count_move();
         self.below(self.choices, total)
     }
 

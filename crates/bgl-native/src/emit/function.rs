@@ -13,7 +13,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, AbiParam, Function, InstBuilder, Signature, UserFuncName};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use ruleplay_bgl_ir::{BlockId, Exit};
+use ruleplay_bgl_ir::{BlockId, Exit, Mode};
 use ruleplay_bgl_optimise::Optimised;
 
 use super::memory::Tables;
@@ -67,15 +67,28 @@ pub(super) struct Setting<'a> {
     pub linker: &'a RefCell<Linker>,
     pub tuning: Tuning,
     pub is_split: bool,
+    pub mode: Mode,
+    pub tells_of_tests: bool,
 }
 
 pub(crate) fn machine<'a>(
     optimised: &'a Optimised<'a>,
+    mode: Mode,
     instructions: Instructions,
     tuning: Tuning,
     linker: &'a RefCell<Linker>,
 ) -> Machine {
-    let setting = |is_split| Setting { optimised, instructions, linker, tuning, is_split };
+    let has_secrets = optimised.known.rules.program.places.iter().any(|(_, it)| it.is_secret());
+    let tells_of_tests = mode == Mode::Watched && has_secrets;
+    let setting = |is_split| Setting {
+        optimised,
+        instructions,
+        linker,
+        tuning,
+        is_split,
+        mode,
+        tells_of_tests,
+    };
     let graph = Graph::new(optimised);
     let machine = runs(setting(false), &graph).or_else(|| runs(setting(true), &graph));
     machine.expect("only a single function can be too large")
@@ -155,6 +168,7 @@ fn function<T>(
     let given = builder.block_params(entry).to_vec();
 
     let mut emitter = Emitter::new(setting, builder, std::mem::take(tables), given[0], given[1]);
+    emitter.counts = emitter.load_from_call(offset_of!(Call, counts));
     emitter.load_work();
     let result = write(&mut emitter, &given[2..])?;
     let Emitter { mut builder, tables: grown, called_frame, .. } = emitter;
@@ -279,9 +293,10 @@ impl Emitter<'_> {
     /// The function returns whether to go to `exit`, or [`STOPPED`].
     fn outline(&mut self, things: Range<usize>, exit: ir::Block, write: Write) -> usize {
         let locals: Vec<_> = self.locals.iter().map(|(&local, &value)| (local, value)).collect();
-        let (current, is_stacked, depth) = (self.current, self.is_stacked, self.depth);
+        let (current, done, is_stacked, depth) =
+            (self.current, self.done, self.is_stacked, self.depth);
         let body = |me: &mut Emitter, given: &[ir::Value]| {
-            (me.current, me.is_stacked, me.depth) = (current, is_stacked, depth);
+            (me.current, me.done, me.is_stacked, me.depth) = (current, done, is_stacked, depth);
             me.locals =
                 locals.iter().zip(given).map(|(it, &bits)| (it.0, Val::Boxed(bits))).collect();
             let (exit, mut next) = (me.new_block(), things.start);

@@ -58,7 +58,12 @@ impl Emitter<'_> {
         MemFlagsData::new().with_notrap().with_alias_region(Some(region))
     }
 
-    fn indexed(&mut self, base: ir::Value, index: Option<ir::Value>, stride: usize) -> ir::Value {
+    pub fn indexed(
+        &mut self,
+        base: ir::Value,
+        index: Option<ir::Value>,
+        stride: usize,
+    ) -> ir::Value {
         let Some(index) = index else { return base };
         let offset = match stride {
             1 => index,

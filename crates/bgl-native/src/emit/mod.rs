@@ -8,6 +8,7 @@ mod builder;
 mod cards;
 mod chance;
 mod condition;
+mod count;
 mod decision;
 mod flood;
 mod function;
@@ -20,6 +21,7 @@ mod set;
 mod table;
 mod tokens;
 mod value;
+mod watch;
 
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
@@ -57,6 +59,8 @@ struct Emitter<'a> {
     /// The address of the state's memory, and of the [`Call`].
     memory: ir::Value,
     call: ir::Value,
+    /// The address of the coverage's words, in counted code.
+    counts: ir::Value,
     /// The state of the random seats' generator.
     choices: Variable,
     moves_left: Variable,
@@ -68,6 +72,8 @@ struct Emitter<'a> {
     leave: ir::Block,
     onward: Option<ir::Block>,
     current: BlockId,
+    /// How many of its instructions come before the one under way.
+    done: usize,
     /// The variables that never have to be in memory.
     registers: HashMap<usize, Variable>,
     locals: BTreeMap<LocalId, Val>,
@@ -106,12 +112,14 @@ impl<'a> Emitter<'a> {
             instructions: setting.instructions,
             memory,
             call,
+            counts: call,
             choices,
             moves_left,
             work,
             blocks: BTreeMap::new(),
             onward: None,
             current: 0,
+            done: 0,
             registers: HashMap::new(),
             locals: BTreeMap::new(),
             computed: set::Computed::default(),

@@ -11,6 +11,7 @@ use ruleplay_core::Span;
 
 use super::Emitter;
 use super::memory::Plane;
+use crate::watch;
 
 /// With more cells that can refer to tokens, a loop in the interpreter does better than code for each.
 const MOST_REFERENCES: usize = 24;
@@ -23,6 +24,8 @@ impl Emitter<'_> {
         let is_full = self.test(count, IntCC::UnsignedGreaterThanOrEqual, limit as i64);
         let culprit = self.word(Value::number(kind as i32).0);
         self.fault_if(is_full, Cause::TokenLimit, span, Some(culprit));
+        self.announce(watch::spawns as *const (), &[kind], &[field]);
+        self.count_field(field);
 
         let (owner, is_occupied) =
             (self.variable(Program::ME), self.load_count(tokens.kinds, Some(field)));
@@ -38,6 +41,7 @@ impl Emitter<'_> {
     }
 
     pub fn destroy(&mut self, slot: ir::Value) {
+        self.announce(watch::destroys as *const (), &[], &[slot]);
         let (tokens, needs_interpreter) = (&self.rules.layout.tokens, self.needs_interpreter());
         let slowly = |me: &mut Self| me.perform_slowly(Action::Destroy, &[(Class::Token, slot)]);
         let Some(needs_interpreter) = needs_interpreter else { return slowly(self) };
@@ -51,6 +55,8 @@ impl Emitter<'_> {
     }
 
     pub fn move_token(&mut self, slot: ir::Value, field: ir::Value) {
+        self.announce(watch::moves_token as *const (), &[], &[slot, field]);
+        self.count_field(field);
         let (tokens, needs_interpreter) = (&self.rules.layout.tokens, self.needs_interpreter());
         let slowly = |me: &mut Self| {
             me.perform_slowly(Action::MoveToken, &[(Class::Token, slot), (Class::Field, field)]);

@@ -160,12 +160,12 @@ impl Emitter<'_> {
         }
     }
 
-    /// The compiler's own variables stay in registers, unless a helper, a pause or another
-    /// function needs them.
+    /// The compiler's own variables stay in registers, unless a helper, a tracer, a pause or
+    /// another function needs them.
     fn register(&mut self, id: PlaceId) -> Option<(cranelift_frontend::Variable, Type)> {
         let variable = &self.rules.program.places[id];
         let is_free = match variable.lifetime {
-            _ if self.setting.is_split => false,
+            _ if self.setting.is_split || self.is_watched() => false,
             Lifetime::Brief => true,
             Lifetime::AcrossTokenMoves => !variable.ty.may_be(Kinds::TOKEN),
             Lifetime::AcrossDecisions => false,

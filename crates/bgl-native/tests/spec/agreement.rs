@@ -12,7 +12,7 @@ use crate::both_engines::{State, checked, engines, game, repository};
 pub const PROGRAMS: u64 = 320;
 
 /// All that a caller can learn of a state.
-fn facts(game: &BglGame, state: &State) -> impl PartialEq + Debug + use<> {
+pub fn facts(game: &BglGame, state: &State) -> impl PartialEq + Debug + use<> {
     let (mut moves, mut key) = (Vec::new(), Vec::new());
     game.legal_moves(state, &mut moves);
     game.key(state, &mut key);
@@ -139,7 +139,7 @@ fn on_boards_either_side_of_each_size_of_set() {
 }
 
 /// `RULEPLAY_PROGRAMS=1000..9000` tries other seeds, or more.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     let seeds = std::env::var("RULEPLAY_PROGRAMS").unwrap_or_else(|_| format!("0..{PROGRAMS}"));
     let (first, end) = seeds.split_once("..").unwrap();
     first.parse().unwrap()..end.parse().unwrap()

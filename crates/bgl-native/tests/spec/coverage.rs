@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ruleplay_bgl::Settings;
-use ruleplay_bgl_ir::{Expr, Op, Operand, Range, SetId, Source, with_large_stack};
+use ruleplay_bgl_ir::{Expr, Mode, Op, Operand, Range, SetId, Source, with_large_stack};
 use ruleplay_bgl_optimise::{FloodMode, Set, Sets, optimise};
 
 use crate::agreement::PROGRAMS;
@@ -74,7 +74,7 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
         let rules =
             checked(&ruleplay_bgl_generator::program(seed), &Settings::default()).rules.unwrap();
         with_large_stack(|| {
-            let optimised = optimise(&rules);
+            let optimised = optimise(&rules, Mode::Bare);
             let words = rules.world.fields.len().div_ceil(64).min(3);
             found.extend(optimised.applied.iter().map(|&pass| (pass, words)));
             found.extend(optimised.prechecks.values().map(|_| ("precheck", words)));

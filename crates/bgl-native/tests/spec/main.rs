@@ -16,6 +16,7 @@ mod grammar;
 mod large;
 mod manual;
 mod models;
+mod modes;
 mod move_names;
 mod one_language;
 mod original;

@@ -15,13 +15,17 @@ use ruleplay_bgl_ir::{
 use ruleplay_core::{Move, TIMEOUT, Viewer};
 
 use super::observer::decision_blocks;
-use crate::moves::{label_name, nth_name};
+use crate::moves::{self, label_name, nth_name};
 
 /// Any card can lie anywhere in any deck, so with more such places than this they go unnamed.
 const MOST_BLIND_NAMES: usize = 4_096;
 
-/// By [`Move`].
-pub(super) struct Actions(Vec<Route>);
+pub(super) struct Actions {
+    /// By [`Move`].
+    routes: Vec<Route>,
+    /// By action: that of the next move with the same name, as `Guard~3` is for `Guard~2`.
+    namesakes: Vec<Option<u32>>,
+}
 
 /// From a move to its action.
 #[derive(Clone, Default)]
@@ -58,6 +62,11 @@ impl Names {
         };
         place(nth_name(name.clone(), uses));
         place(nth_name(name, least))
+    }
+
+    fn namesake(&self, name: &str) -> Option<u32> {
+        let (first, nth) = name.split_once('~').unwrap_or((name, "1"));
+        self.places.get(&nth_name(first.to_owned(), nth.parse::<usize>().ok()? + 1)).copied()
     }
 }
 
@@ -119,7 +128,8 @@ impl Actions {
             }
             spare = spare.max(unnamed);
         }
-        (names.list, spare, Actions(routes))
+        let namesakes = names.list.iter().map(|name| names.namesake(name)).collect();
+        (names.list, spare, Actions { routes, namesakes })
     }
 
     /// Stops at the first move whose action only its name can tell.
@@ -129,10 +139,11 @@ impl Actions {
             return true;
         }
         for arm in &rules.layout.offers[memory.block()] {
+            let before = legal.len();
             for (first, &word) in (arm.first_move..).step_by(64).zip(memory.plane(arm.members)) {
                 for bit in bits::of_word(word) {
                     let mv = Move(first + bit as u32);
-                    match self.0[mv.0 as usize] {
+                    match self.routes[mv.0 as usize] {
                         Route::Always(action) => legal.push((action, mv)),
                         ref route => match route.follow(rules, memory, mv) {
                             Some(action) => legal.push((action, mv)),
@@ -141,8 +152,35 @@ impl Actions {
                     }
                 }
             }
+            let is_copy = |it: &(u32, Move)| rules.has_copies[(it.1.0 - arm.first_move) as usize];
+            if moves::offers_cards(rules, arm)
+                && legal[before..].iter().filter(|it| is_copy(it)).nth(1).is_some()
+            {
+                legal.truncate(before);
+                self.add_copies(rules, memory, arm, legal);
+            }
         }
         true
+    }
+
+    /// Equal cards are numbered by their places. The mover sees all that the arm offers.
+    fn add_copies(
+        &self,
+        rules: &Rules,
+        memory: &Memory,
+        arm: &Offers,
+        legal: &mut Vec<(u32, Move)>,
+    ) {
+        moves::each_offered_card(rules, memory, arm, |_, _, card| {
+            let mv = Move(arm.first_move + card as u32);
+            let Route::Card(_, first) = self.routes[mv.0 as usize] else {
+                unreachable!("it is a card")
+            };
+            let later = |action, it: &(u32, Move)| {
+                self.namesakes[action as usize].filter(|_| it.0 == action).unwrap_or(action)
+            };
+            legal.push((legal.iter().fold(first, later), mv));
+        });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ruleplay_bgl_ir::Rules;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_core::{Feature, Section, Viewer};
+use ruleplay_core::{Feature, Section};
 
 use super::attributes::{Attributes, Places};
 use super::coding::Codes;
@@ -58,7 +58,7 @@ impl Cards {
         self.of_decks.write_each(observer, 0..codes.decks.len(), numbers);
 
         let Some(knowledge) = knowledge else { return };
-        for card in knowledge.known_cards(Viewer::Seat(seat)) {
+        for card in knowledge.known_cards(seat) {
             let deck = memory.deck_of(rules, card);
             if !observer.sees_deck(deck) {
                 numbers[self.known.at(deck, codes.face_of[card])] += 1.0;

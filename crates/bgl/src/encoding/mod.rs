@@ -68,6 +68,7 @@ impl Encode for BglGame {
         numbers: &mut [f32],
     ) {
         let (rules, memory) = (&**self.rules(), &state.memory);
+        let knowledge = knowledge.map(|it| &it.sight);
         let observer = Observer { rules, codes: &book.codes, memory, knowledge, seat };
         if let Some(block) = book.in_game {
             memory.in_game().iter().for_each(|seat| numbers[block.at(seat, 0)] = 1.0);

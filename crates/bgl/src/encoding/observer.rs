@@ -6,7 +6,7 @@ use ruleplay_bgl_ir::{BlockId, Exit, Exposure, Rules, Slot};
 use ruleplay_core::{Feature, Seat, Section, Viewer};
 
 use super::coding::Codes;
-use crate::sight::{Knowledge, Shown};
+use crate::sight::{Shown, Sight};
 
 /// What an observation is made from.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub(super) struct Observer<'a> {
     pub rules: &'a Rules,
     pub codes: &'a Codes,
     pub memory: &'a Memory,
-    pub knowledge: Option<&'a Knowledge>,
+    pub knowledge: Option<&'a Sight>,
     pub seat: Seat,
 }
 

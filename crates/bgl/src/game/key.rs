@@ -6,18 +6,18 @@ use ruleplay_bgl_ir::layout::{Array, Cell, Members, header};
 use ruleplay_bgl_ir::liveness::Liveness;
 use ruleplay_bgl_ir::state::{Memory, Phase};
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{BlockId, Exposure, PlaceId, Rules, Slot};
+use ruleplay_bgl_ir::{BlockId, Exposure, PlaceId, Program, Rules, Slot};
 use ruleplay_core::Viewer;
 
+/// `is_known` tells of a working variable or attribute whether the viewer could work it out.
 pub(super) fn write(
-    rules: &Rules,
+    (rules, memory): (&Rules, &Memory),
     liveness: &Liveness,
-    memory: &Memory,
-    viewer: Viewer,
+    (viewer, is_known): (Viewer, &dyn Fn(PlaceId) -> bool),
     key: &mut Vec<u8>,
 ) {
     key.clear();
-    let mut writer = Writer { rules, memory, viewer, key };
+    let mut writer = Writer { rules, memory, viewer, is_known, key };
     let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());
     writer.progress();
     writer.places(None, |id| {
@@ -35,6 +35,7 @@ struct Writer<'a> {
     rules: &'a Rules,
     memory: &'a Memory,
     viewer: Viewer,
+    is_known: &'a dyn Fn(PlaceId) -> bool,
     key: &'a mut Vec<u8>,
 }
 
@@ -150,7 +151,10 @@ impl Writer<'_> {
     ) {
         let (rules, memory, viewer) = (self.rules, self.memory, self.viewer);
         for (place, declared) in rules.program.places.of(class) {
-            if declared.is_kept() || (!declared.is_mutable() && declared.ty.may_be(Kinds::CARD)) {
+            let matters =
+                declared.is_kept() || (!declared.is_mutable() && declared.ty.may_be(Kinds::CARD));
+            if matters && (declared.is_declared() || place == Program::ME || (self.is_known)(place))
+            {
                 let is_seen = |&index: &usize| {
                     viewer == Viewer::Referee
                         || rules.exposure(memory, Slot { place, index }) != Exposure::Secret

@@ -1,9 +1,13 @@
 //! A BGL game behind the [`Game`] contract, on either engine.
 
+mod counting;
 mod describe;
 mod key;
 mod parts;
 mod position;
+mod repeats;
+mod running_score;
+mod seeing;
 mod sharing;
 mod standings;
 
@@ -14,35 +18,37 @@ use ruleplay_bgl_ir::interpret::Executor;
 use ruleplay_bgl_ir::liveness::Liveness;
 use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::{BlockId, Ending, Engine, Exit, Rules};
-use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Coverage, Diagnostic, Event, Facts, Game, Guess, IllegalMove, Inspect, Move, NamedMove,
-    Notation, Outcome, Parts, Profile, Results, Rng, Seat, Sharing, Show, Site, Solve, Source,
-    Status, Viewer, Watch, play_randomly,
+    Diagnostic, Facts, Game, IllegalMove, Inspect, Move, NamedMove, Notation, Outcome, Results,
+    Rng, Scoring, Sharing, Site, Solve, Source, Status, Viewer, play_randomly,
 };
 
+use self::counting::HeadStart;
 use self::parts::Choices;
+use self::running_score::RunningScore;
 use self::standings::Standings;
 use crate::moves;
-use crate::scene::{self, Map};
-use crate::sight::{self, Flow, Guesser, Knowledge, View};
+use crate::scene::Map;
+use crate::sight::{Knowledge, Witness};
 
 pub struct BglGame {
     rules: Arc<Rules>,
     /// The interpreter, if there is none.
-    engine: Option<Box<dyn Engine>>,
+    engine: Option<Arc<dyn Engine>>,
     sharing: Sharing,
     /// What stands in for the setup, if anything does.
     beginning: Option<Box<(State, Knowledge)>>,
     // A plain playtest needs none of these.
-    flow: OnceLock<Box<Flow>>,
+    witness: OnceLock<Box<Witness>>,
+    head_start: OnceLock<HeadStart>,
+    running_score: OnceLock<Option<RunningScore>>,
     liveness: OnceLock<Liveness>,
     choices: OnceLock<Choices>,
     maps: OnceLock<Vec<Map>>,
 }
 
 impl BglGame {
-    pub fn new(rules: Arc<Rules>, engine: Box<dyn Engine>) -> BglGame {
+    pub fn new(rules: Arc<Rules>, engine: Arc<dyn Engine>) -> BglGame {
         BglGame { engine: Some(engine), ..BglGame::interpreted(rules) }
     }
 
@@ -52,13 +58,15 @@ impl BglGame {
     }
 
     pub fn interpreted(rules: Arc<Rules>) -> BglGame {
-        let (flow, liveness, choices, maps) = Default::default();
+        let (witness, head_start, running_score, liveness, choices, maps) = Default::default();
         BglGame {
             sharing: sharing::of(&rules),
             rules,
             engine: None,
             beginning: None,
-            flow,
+            witness,
+            head_start,
+            running_score,
             liveness,
             choices,
             maps,
@@ -69,8 +77,21 @@ impl BglGame {
         &self.rules
     }
 
-    pub(crate) fn flow(&self) -> &Flow {
-        self.flow.get_or_init(|| Box::new(Flow::new(&self.rules)))
+    /// Has watched games run as native code from the first, and not only once many have been.
+    pub fn compile_for_watching(&self) {
+        self.witness().compile_at_once();
+    }
+
+    /// Visits each position of a game with secrets so far, from the setup on. A redeal has no seed
+    /// to be played again from.
+    pub fn retrace(&self, knowledge: &Knowledge, visit: impl FnMut(&State, &Knowledge)) {
+        self.witness().retrace(knowledge, visit);
+    }
+
+    #[inline]
+    fn witness(&self) -> &Witness {
+        self.witness
+            .get_or_init(|| Box::new(Witness::new(Arc::clone(&self.rules), self.engine.clone())))
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {
@@ -81,7 +102,24 @@ impl BglGame {
         self.choices.get_or_init(|| Choices::new(&self.rules))
     }
 
-    /// Only the interpreter can draw from a keyed generator.
+    /// Takes a state back to the start, and returns the block that the setup goes on in, if it does.
+    #[inline]
+    fn reset(&self, state: &mut State) -> Option<BlockId> {
+        let start = self.beginning.as_ref().map_or_else(|| self.rules.start(), |it| &it.0);
+        state.clone_from(start);
+        (start.memory.phase() == Phase::Running).then(|| start.memory.block())
+    }
+
+    /// Makes a move, and returns the block that it leads to.
+    #[inline]
+    fn choose(&self, state: &mut State, mv: Move) -> BlockId {
+        let block = state.memory.block();
+        let decision = self.rules.program.decision(block);
+        let arm = state.memory.choose(&self.rules, block, mv);
+        arm.map_or(decision.timeout, |arm| decision.arms[arm].then)
+    }
+
+    /// Bare code draws only from a plain generator.
     #[inline]
     fn run(&self, state: &mut State, from: BlockId, chance: &mut Rng) {
         #[cold]
@@ -90,7 +128,7 @@ impl BglGame {
             Executor::new(rules, state, chance, u64::MAX).run(from);
         }
         match &self.engine {
-            Some(engine) if !chance.is_keyed() => engine.run(state, from, chance),
+            Some(engine) if chance.is_plain() => engine.run(state, from, chance),
             _ => interpret(&self.rules, state, from, chance),
         }
     }
@@ -128,10 +166,8 @@ impl Game for BglGame {
 
     #[inline]
     fn restart(&self, state: &mut State, chance: &mut Rng) {
-        let start = self.beginning.as_ref().map_or_else(|| self.rules.start(), |it| &it.0);
-        state.clone_from(start);
-        if start.memory.phase() == Phase::Running {
-            self.run(state, start.memory.block(), chance);
+        if let Some(from) = self.reset(state) {
+            self.run(state, from, chance);
         }
     }
 
@@ -155,15 +191,18 @@ impl Game for BglGame {
 
     #[inline]
     fn apply(&self, state: &mut State, mv: Move, chance: &mut Rng) {
-        let block = state.memory.block();
-        let decision = self.rules.program.decision(block);
-        let arm = state.memory.choose(&self.rules, block, mv);
-        self.run(state, arm.map_or(decision.timeout, |arm| decision.arms[arm].then), chance);
+        let from = self.choose(state, mv);
+        self.run(state, from, chance);
     }
 
     #[inline]
     fn results(&self, state: &State) -> Option<Results> {
         Some(self.standings(state)?.results())
+    }
+
+    #[inline]
+    fn scores(&self, state: &State, scores: &mut [i64]) -> Option<Scoring> {
+        self.standings(state)?.scores(scores)
     }
 
     fn outcome(&self, state: &State) -> Option<Outcome> {
@@ -193,9 +232,9 @@ impl Game for BglGame {
         if state.memory.phase() != Phase::Deciding {
             return 0;
         }
-        let is_keyed = chance.is_keyed() || choices.is_keyed();
+        let are_plain = chance.is_plain() && choices.is_plain();
         match &self.engine {
-            Some(engine) if !is_keyed => engine.playout(state, chance, choices, cap),
+            Some(engine) if are_plain => engine.playout(state, chance, choices, cap),
             _ => play_randomly(self, state, chance, choices, cap, scratch),
         }
     }
@@ -229,84 +268,17 @@ impl Inspect for BglGame {
     }
 }
 
-impl Watch for BglGame {
-    type Knowledge = Knowledge;
-
-    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
-        let set_up =
-            || sight::start(&self.rules, self.flow(), self.rules.before_setup().clone(), chance);
-        self.beginning.as_deref().cloned().unwrap_or_else(set_up)
-    }
-
-    fn apply_watched(
-        &self,
-        state: &mut State,
-        knowledge: &mut Knowledge,
-        mv: Move,
-        chance: &mut Rng,
-    ) {
-        sight::apply(&self.rules, self.flow(), (state, knowledge), mv, chance);
-    }
-
-    fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
-        knowledge.events(&self.rules, viewer)
-    }
-}
-
-impl Show for BglGame {
-    type View = View;
-
-    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
-        let progress = (self.status(state), self.outcome(state));
-        knowledge.view(&self.rules, &state.memory, viewer, progress)
-    }
-
-    fn scene(&self, view: &View) -> Scene {
-        scene::scene(&self.rules, self.maps.get_or_init(|| scene::lay_out(&self.rules)), view)
-    }
-}
-
-impl Guess for BglGame {
-    fn guesser<'a>(
-        &'a self,
-        state: &'a State,
-        knowledge: &Knowledge,
-        seat: Seat,
-    ) -> impl FnMut(&mut Rng, &mut State) {
-        let mut guesser = Guesser::new(&self.rules, state, knowledge, seat);
-        move |rng, guess| guesser.guess(rng, guess)
-    }
-
-    fn seen_moves(&self, state: &State, moves: &mut Vec<Move>) {
-        moves::by_place(&self.rules, &state.memory, moves);
-    }
-
-    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
-        let mover = state.memory.mover(&self.rules);
-        key::write(&self.rules, self.liveness(), &state.memory, Viewer::Seat(mover), key);
-    }
-}
-
 impl Solve for BglGame {
     fn key(&self, state: &State, key: &mut Vec<u8>) {
-        key::write(&self.rules, self.liveness(), &state.memory, Viewer::Referee, key);
+        key::write(
+            (&self.rules, &state.memory),
+            self.liveness(),
+            (Viewer::Referee, &|_| true),
+            key,
+        );
     }
 
     fn state_bytes(&self, _state: &State) -> usize {
         size_of::<State>() + self.rules.layout.kept
-    }
-}
-
-impl Profile for BglGame {
-    fn parts(&self) -> Parts {
-        parts::parts(&self.rules, self.choices())
-    }
-
-    fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
-        self.choices().of_move(&self.rules, &state.memory, mv)
-    }
-
-    fn coverage<'a>(&self, knowledge: &'a Knowledge) -> Option<&'a Coverage> {
-        Some(&knowledge.coverage)
     }
 }

@@ -11,52 +11,70 @@ use ruleplay_core::{Choice, Move, Parts, Plot, PlotShape, Spot};
 /// Each face of a card, and each string, name, direction and shared deck that can be chosen.
 pub(crate) struct Choices {
     all: Vec<Choice>,
-    by_name: HashMap<String, usize>,
+    /// By move, but for names, whose moves count from the lowest that is offered.
+    by_move: Vec<Option<u32>>,
+    /// By `NAMES` list and then by member, if any list is offered.
+    by_name: Vec<Vec<Option<u32>>>,
 }
 
 impl Choices {
     pub fn new(rules: &Rules) -> Choices {
-        let faces = rules.world.faces().names.iter();
+        let (world, faces) = (&rules.world, rules.world.faces());
         let mut all: Vec<_> =
-            faces.map(|name| Choice { name: name.clone(), is_card: true }).collect();
-        let mut by_name = HashMap::new();
+            faces.names.iter().map(|name| Choice { name: name.clone(), is_card: true }).collect();
+        let (mut by_move, mut by_name) = (vec![None; rules.layout.move_bound as usize], Vec::new());
+        for (card, &face) in faces.by_card.iter().enumerate() {
+            by_move[world.element(Class::Card, card).0 as usize] = Some(face as u32);
+        }
+        let mut numbers = HashMap::new();
+        let mut number = |name: String| {
+            *numbers.entry(name).or_insert_with_key(|name| {
+                all.push(Choice { name: name.clone(), is_card: false });
+                all.len() as u32 - 1
+            })
+        };
         for block in rules.program.reachable(0) {
-            for name in rules.program.blocks[block]
-                .exit
-                .arms()
-                .iter()
-                .flat_map(|arm| names_offered(rules, &arm.offer))
+            for (arm, offers) in
+                rules.program.blocks[block].exit.arms().iter().zip(&rules.layout.offers[block])
             {
-                by_name.entry(name).or_insert_with_key(|name| {
-                    all.push(Choice { name: name.clone(), is_card: false });
-                    all.len() - 1
-                });
+                let choices =
+                    names_offered(rules, &arm.offer).into_iter().map(|name| name.map(&mut number));
+                if let Offer::Members { range, .. } = &arm.offer
+                    && let Some(list) = range.domain.names()
+                {
+                    by_name.resize(world.name_lists.len(), Vec::new());
+                    by_name[list as usize] = choices.collect();
+                } else {
+                    by_move[offers.first_move as usize..]
+                        .iter_mut()
+                        .zip(choices)
+                        .for_each(|(to, it)| *to = it);
+                }
             }
         }
-        Choices { all, by_name }
+        Choices { all, by_move, by_name }
     }
 
+    #[inline]
     pub fn of_move(&self, rules: &Rules, memory: &Memory, mv: Move) -> Option<usize> {
-        let (world, block) = (&rules.world, memory.block());
-        let arm = memory.arm_of(rules, block, mv)?;
-        let domain = match &rules.program.decision(block).arms[arm].offer {
-            Offer::Label { text, .. } => return self.by_name.get(text).copied(),
-            Offer::Members { range, .. } => range.domain,
+        let is_name = !self.by_name.is_empty() && u64::from(mv.0) >= rules.world.id_bound();
+        let name = || {
+            let (block, arm) = (memory.block(), memory.arm_of(rules, memory.block(), mv)?);
+            let Offer::Members { range, .. } = &rules.program.decision(block).arms[arm].offer
+            else {
+                return None;
+            };
+            let member = memory.offered(&rules.layout.offers[block][arm], mv);
+            *self.by_name[range.domain.names()? as usize].get(member.since(Value::number(1)))?
         };
-        let member = memory.offered(&rules.layout.offers[block][arm], mv);
-        match domain {
-            Domain::Cards(_) => Some(world.faces().by_card[world.index(Class::Card, member)?]),
-            Domain::Decks | Domain::Directions | Domain::Numbers(Some(_)) => {
-                self.by_name.get(&member_name(rules, domain, member)?).copied()
-            }
-            _ => None,
-        }
+        Some(self.by_move[mv.0 as usize].or_else(|| is_name.then(name)?)? as usize)
     }
 }
 
-fn names_offered(rules: &Rules, offer: &Offer) -> Vec<String> {
+/// By member, from the first that there can be.
+fn names_offered(rules: &Rules, offer: &Offer) -> Vec<Option<String>> {
     let range = match offer {
-        Offer::Label { text, .. } => return vec![text.clone()],
+        Offer::Label { text, .. } => return vec![Some(text.clone())],
         Offer::Members { range, .. } => range,
     };
     let members: Vec<_> = match range.domain {
@@ -70,7 +88,7 @@ fn names_offered(rules: &Rules, offer: &Offer) -> Vec<String> {
         }
         _ => Vec::new(),
     };
-    members.into_iter().filter_map(|member| member_name(rules, range.domain, member)).collect()
+    members.into_iter().map(|member| member_name(rules, range.domain, member)).collect()
 }
 
 /// A player's deck is another choice for each chooser, so it has no name here.

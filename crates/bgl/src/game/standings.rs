@@ -6,7 +6,7 @@ use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::Memory;
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{Access, AttributeId, Ending, Rules};
-use ruleplay_core::{Outcome, Results, Seat, SeatSet};
+use ruleplay_core::{Outcome, Results, Scoring, Seat, SeatSet};
 
 pub(super) struct Standings<'a> {
     pub rules: &'a Rules,
@@ -60,19 +60,22 @@ impl Standings<'_> {
         SeatSet(best)
     }
 
+    #[inline]
+    pub fn scores(&self, scores: &mut [i64]) -> Option<Scoring> {
+        let &Ending::Rank { ref keys, highest } = self.ending else { return None };
+        let seats = self.memory.in_game();
+        seats.iter().for_each(|seat| scores[seat] = self.key(keys[0], seat).into());
+        Some(Scoring { seats, is_highest_best: highest })
+    }
+
     pub fn outcome(&self) -> Outcome {
         let seats = || 0..self.rules.world.players;
         let place =
             |seat| 1 + seats().filter(|&other| self.compare(other, seat).is_lt()).count() as u32;
-        let scores = match self.ending {
-            Ending::Rank { keys, .. } => {
-                let score = |seat| {
-                    self.memory.in_game().contains(seat).then(|| self.key(keys[0], seat).into())
-                };
-                Some(seats().map(score).collect())
-            }
-            _ => None,
-        };
+        let mut scores = vec![0; seats().len()];
+        let scores = self.scores(&mut scores).map(|scoring| {
+            seats().map(|seat| scoring.seats.contains(seat).then(|| scores[seat])).collect()
+        });
         Outcome {
             results: self.results(),
             places: seats().map(place).collect(),

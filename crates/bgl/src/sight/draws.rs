@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::state::{Memory, Scratch, State};
 use ruleplay_bgl_ir::{BlockId, PlaceId, Rules, limits};
 
 use super::deduce::{Draw, Drawn, Evidence, Opening, gives_away};
-use super::events::{LogEntry, Logged};
+use super::events::LogEntry;
 use super::flow::{Flow, Site};
 use super::labels::{Label, Labels, Subject};
 
@@ -39,7 +39,7 @@ impl Draws {
         into: Option<PlaceId>,
     ) -> Option<Mask> {
         let feed = flow.feeds.sites.get(&site);
-        let mut audience = feed.map_or(Audience::Everyone, |feed| {
+        let mut audience = feed.map_or(Audience::EVERYONE, |feed| {
             let mut scratch = Scratch::default();
             let mut evaluator = Evaluator::new(rules, memory, &mut scratch, u64::MAX);
             let holder = feed.holder.as_ref().and_then(|holder| evaluator.value(holder).ok());
@@ -60,7 +60,7 @@ impl Draws {
             audience = audience.and(Audience::only(Some(memory.mover(rules))));
         }
         let is_final = into.is_some_and(|into| flow.feeds.is_direct(rules, into));
-        (audience != Audience::Everyone).then_some(Mask { audience, decoy_test, is_final })
+        (audience != Audience::EVERYONE).then_some(Mask { audience, decoy_test, is_final })
     }
 
     /// Returns the label of what was drawn.
@@ -77,14 +77,14 @@ impl Draws {
         self.draws.is_empty()
     }
 
-    /// Tells everyone the draws that the move gave away, and returns the steps that this took.
+    /// Tells everyone the draws that the move gave away.
     pub fn settle(
         &mut self,
         (rules, flow): (&Rules, &Flow),
         (before, after): (&State, &Memory),
         mut opening: Opening,
         events: &mut [LogEntry],
-    ) -> u64 {
+    ) {
         let mut steps = limits::DEDUCTION_STEPS;
         for (draw, audience) in self.draws.iter().zip(&mut self.audiences) {
             if !gives_away(
@@ -94,14 +94,11 @@ impl Draws {
             ) {
                 continue;
             }
-            *audience = Audience::Everyone;
-            if let Logged::Outcome(outcome) = &mut events[draw.event].what {
-                outcome.audience = Audience::Everyone;
-            }
+            *audience = Audience::EVERYONE;
+            events[draw.event].value.tell_everyone();
             if let (Drawn::Choice, Opening::Choice { is_told, .. }) = (draw.what, &mut opening) {
                 *is_told = true;
             }
         }
-        limits::DEDUCTION_STEPS - steps
     }
 }

@@ -1,188 +1,152 @@
-//! What happened in a move, and the sentence that each viewer gets of it.
+//! The log of a move, and the sentence that each viewer gets of each thing in it.
 
+use ruleplay_bgl_ir::Rules;
 use ruleplay_bgl_ir::audience::Audience;
-use ruleplay_bgl_ir::{PlaceId, Rules};
 use ruleplay_core::{Event, EventKind, Seat, Viewer};
 
-use super::Shown;
-use super::shown::Masked;
-use crate::titles::card_title;
+use super::lines::What;
+use super::phrases::Phrases;
+use super::shown::{Masked, Shown};
 
-#[derive(Clone, Debug)]
+/// A line, with what each viewer sees of its value.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct LogEntry {
+    pub what: What,
     pub audience: Audience,
-    pub what: Logged,
+    pub value: Masked,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Logged {
-    Outcome(Outcome),
-    TimedOut(Seat),
-    Spawned {
-        owner: Seat,
-        kind: usize,
-        field: usize,
-    },
-    Destroyed {
-        kind: usize,
-        field: usize,
-    },
-    TokenMoved {
-        kind: usize,
-        from: usize,
-        to: usize,
-    },
-    CardsMoved {
-        cards: Vec<Masked>,
-        from: usize,
-        to: usize,
-    },
-    Shuffled(usize),
-    Said(Vec<Result<Masked, String>>),
-    /// `place` counts from the top, from 1, and is left out for a whole deck.
-    RevealedCards {
-        deck: usize,
-        place: Option<usize>,
-        faces: Vec<usize>,
-    },
-    RevealedSecrets {
-        holder: Shown,
-        secrets: Vec<(PlaceId, Masked)>,
-    },
-    Out {
-        seat: Seat,
-        won: bool,
-    },
-    Turn(Seat),
-}
-
-/// A roll or a choice.
-#[derive(Clone, Debug)]
-pub(super) struct Outcome {
-    pub seat: Seat,
-    pub is_roll: bool,
-    /// `Err` is a `CHOOSE` string.
-    pub value: Result<Masked, String>,
-    /// Who is told more than that there was one.
-    pub audience: Audience,
-    /// Where it was stored. A `CHOOSE` string has no place, nor has a target that is built in.
-    pub place: Option<PlaceId>,
-}
-
-impl Outcome {
-    pub fn to(&self, viewer: Viewer) -> Result<Shown, &str> {
-        match &self.value {
-            _ if !self.audience.includes(viewer) => Ok(Shown::Hidden),
-            Ok(value) => Ok(value.to(viewer)),
-            Err(label) => Err(label),
+impl LogEntry {
+    /// Of a roll or a choice: its value or else its label, as this viewer is told it.
+    pub fn outcome(&self, viewer: Viewer) -> Result<Shown, u32> {
+        match (self.value.to(viewer), self.what) {
+            (Shown::Missing, What::Chose { label: Some(label), .. }) => Err(label),
+            (value, _) => Ok(value),
         }
     }
 }
 
-impl LogEntry {
-    pub fn to(&self, rules: &Rules, viewer: Viewer) -> Event {
-        Narrator { rules, viewer }.tell(self)
-    }
+/// A line with its parts.
+pub(super) fn first_sentence(log: &[LogEntry]) -> &[LogEntry] {
+    &log[..1 + log[1..].iter().take_while(|it| it.what.is_part()).count()]
 }
 
-pub(super) fn message(rules: &Rules, parts: &[Result<Masked, String>], viewer: Viewer) -> String {
-    let text = |part: &Result<Masked, String>| match part {
-        Ok(value) => value.to(viewer).text(rules),
-        Err(text) => text.clone(),
-    };
-    parts.iter().map(text).collect()
-}
-
-struct Narrator<'a> {
-    rules: &'a Rules,
+/// `values` are the parts of the line that said it.
+pub(super) fn message(
+    rules: &Rules,
+    message: usize,
+    values: &[LogEntry],
     viewer: Viewer,
+) -> String {
+    let mut values = values.iter().map(|it| it.value.to(viewer).text(rules));
+    let parts = rules.script.messages[message].iter();
+    parts.filter_map(|part| part.clone().or_else(|| values.next())).collect()
+}
+
+pub(super) struct Narrator<'a> {
+    pub rules: &'a Rules,
+    pub phrases: &'a Phrases,
+    pub viewer: Viewer,
 }
 
 impl Narrator<'_> {
-    fn tell(&self, event: &LogEntry) -> Event {
+    pub fn tell_all(&self, log: &[LogEntry]) -> Vec<Event> {
+        let sentences = log.chunk_by(|_, next| next.what.is_part());
+        let seen = sentences.filter(|it| it[0].audience.includes(self.viewer));
+        seen.map(|sentence| self.tell(&sentence[0], &sentence[1..])).collect()
+    }
+
+    fn tell(&self, event: &LogEntry, parts: &[LogEntry]) -> Event {
         let (rules, world) = (self.rules, &self.rules.world);
-        let player = |seat: &Seat| Shown::Player(*seat).text(rules);
-        let deck_name = |deck: &usize| Shown::Deck(*deck).text(rules);
-        let token = |kind: &usize| &world.token_kinds[*kind].name;
-        let field_name = |field: &usize| world.field_name(*field);
-        let shown_to = || match event.audience {
-            Audience::Everyone => "Shown to all".to_owned(),
-            Audience::Seats(seats) => {
-                format!("Shown to {}", seats.iter().map(|it| player(&it)).collect::<String>())
-            }
+        let player = |seat: Seat| Shown::Player(seat).text(rules);
+        let deck_name = |deck: usize| Shown::Deck(deck).text(rules);
+        let token = |kind: usize| &world.token_kinds[kind].name;
+        let field_name = |field: usize| world.field_name(field);
+        let value = |entry: &LogEntry| entry.value.to(self.viewer).text(rules);
+        let shown_to = || match event.audience.seats() {
+            None => "Shown to all".to_owned(),
+            Some(seats) => format!("Shown to {}", seats.iter().map(player).collect::<String>()),
         };
-        let (kind, text) = match &event.what {
-            Logged::Outcome(outcome) => return self.outcome(outcome),
-            Logged::TimedOut(seat) => {
+        let (kind, text) = match event.what {
+            What::Chose { seat, .. } => {
+                (EventKind::Choice, format!("{} chose {}", player(seat), self.outcome(event)))
+            }
+            What::Rolled { seat, .. } => {
+                (EventKind::Roll, format!("{} rolled {}", player(seat), self.outcome(event)))
+            }
+            What::TimedOut(seat) => {
                 (EventKind::Choice, format!("{} ran out of time", player(seat)))
             }
-            Logged::Spawned { owner, kind, field } => {
+            What::Spawned { owner, kind, field } => {
                 let (owner, field) = (player(owner), field_name(field));
                 (EventKind::Move, format!("{owner}'s {} came to {field}", token(kind)))
             }
-            Logged::Destroyed { kind, field } => {
+            What::Destroyed { kind, field, .. } => {
                 (EventKind::Move, format!("The {} left {}", token(kind), field_name(field)))
             }
-            Logged::TokenMoved { kind, from, to } => {
+            What::TokenMoved { kind, from, to, .. } => {
                 let (from, to) = (field_name(from), field_name(to));
                 (EventKind::Move, format!("The {} went from {from} to {to}", token(kind)))
             }
-            Logged::CardsMoved { cards, from, to } => {
-                let (cards, from, to) = (self.cards(cards), deck_name(from), deck_name(to));
-                (EventKind::Move, format!("{cards} went from {from} to {to}"))
+            What::CardsMoved { count, from, to } => {
+                // Cards that move together are all seen, or none is.
+                let cards = match (event.value.to(self.viewer), count) {
+                    (Shown::CardOf(_), 1) => "A card".to_owned(),
+                    (Shown::CardOf(_), count) => format!("{count} cards"),
+                    _ => Vec::from_iter([event].into_iter().chain(parts).take(count).map(value))
+                        .join(", "),
+                };
+                (
+                    EventKind::Move,
+                    format!("{cards} went from {} to {}", deck_name(from), deck_name(to)),
+                )
             }
-            Logged::Shuffled(deck) => {
+            What::Shuffled { deck, .. } => {
                 (EventKind::Shuffle, format!("Shuffled: {}", deck_name(deck)))
             }
-            Logged::Said(parts) => (EventKind::Message, message(rules, parts, self.viewer)),
-            Logged::RevealedCards { deck, place, faces } => {
-                let names: Vec<_> = faces.iter().map(|&face| card_title(rules, face)).collect();
-                let (deck, names) = (deck_name(deck), names.join(", "));
-                let fact = match place {
-                    Some(place) => format!("card {place} of {deck} is {names}"),
-                    None if faces.is_empty() => format!("{deck} is empty"),
+            What::Said(said) => (EventKind::Message, message(rules, said, parts, self.viewer)),
+            What::RevealedCards { deck, depth } => {
+                let (deck, names) =
+                    (deck_name(deck), Vec::from_iter(parts.iter().map(value)).join(", "));
+                let fact = match depth {
+                    Some(depth) => format!("card {} of {deck} is {names}", depth + 1),
+                    None if parts.is_empty() => format!("{deck} is empty"),
                     None => format!("{deck} holds {names}"),
                 };
                 (EventKind::Reveal, format!("{}: {fact}", shown_to()))
             }
-            Logged::RevealedSecrets { holder, secrets } => {
-                let secrets = secrets.iter().map(|(place, value)| {
-                    let name = rules.program.places[*place].name.as_deref().unwrap_or_default();
-                    format!("{name} = {}", value.to(self.viewer).text(rules))
+            What::RevealedSecrets => {
+                let secrets = parts.iter().filter_map(|part| {
+                    let What::Secret { place, .. } = part.what else { return None };
+                    Some(format!(
+                        "{} = {}",
+                        rules.program.places[place].name.as_ref()?,
+                        value(part)
+                    ))
                 });
                 let secrets = secrets.collect::<Vec<_>>().join(", ");
-                (EventKind::Reveal, format!("{}: {} has {secrets}", shown_to(), holder.text(rules)))
+                (EventKind::Reveal, format!("{}: {} has {secrets}", shown_to(), value(event)))
             }
-            Logged::Out { seat, won } => {
-                (EventKind::Out, format!("{} {}", player(seat), if *won { "won" } else { "lost" }))
+            What::Out { seat, won } => {
+                (EventKind::Out, format!("{} {}", player(seat), if won { "won" } else { "lost" }))
             }
-            Logged::Turn(seat) => (EventKind::Turn, format!("{} is to choose", player(seat))),
+            What::Turn(seat) => (EventKind::Turn, format!("{} is to choose", player(seat))),
+            What::AlsoMoved { .. }
+            | What::Value(_)
+            | What::RevealedCard
+            | What::Secret { .. }
+            | What::Which { .. } => {
+                unreachable!("a part starts no sentence")
+            }
         };
         Event { kind, text }
     }
 
-    fn outcome(&self, outcome: &Outcome) -> Event {
-        let (kind, verb) = match outcome.is_roll {
-            true => (EventKind::Roll, "rolled"),
-            false => (EventKind::Choice, "chose"),
-        };
-        let what = match outcome.to(self.viewer) {
-            Err(label) => format!("\"{label}\""),
+    fn outcome(&self, event: &LogEntry) -> String {
+        match event.outcome(self.viewer) {
+            Err(label) => format!("\"{}\"", self.phrases.text(label)),
             Ok(Shown::Hidden) => "in secret".to_owned(),
             Ok(value) => value.text(self.rules),
-        };
-        Event { kind, text: format!("Player {} {verb} {what}", outcome.seat + 1) }
-    }
-
-    /// Cards that move together are all seen, or none is.
-    fn cards(&self, cards: &[Masked]) -> String {
-        match (cards[0].to(self.viewer), cards.len()) {
-            (Shown::CardOf(_), 1) => "A card".to_owned(),
-            (Shown::CardOf(_), count) => format!("{count} cards"),
-            _ => {
-                let names = cards.iter().map(|card| card.to(self.viewer).text(self.rules));
-                names.collect::<Vec<_>>().join(", ")
-            }
         }
     }
 }

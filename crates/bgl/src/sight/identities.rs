@@ -1,8 +1,8 @@
 //! The lasting numbers by which a picture follows a piece. A state has none.
 
 use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::state::Memory;
-use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_core::Viewer;
 
 /// Tokens are numbered as they are spawned.
@@ -27,14 +27,9 @@ impl TokenIds {
         &self.stacks[field]
     }
 
-    /// A reference to the token with this number.
-    pub fn find(&self, rules: &Rules, memory: &Memory, id: u32) -> Value {
-        let mut stacks = self.stacks.iter().enumerate();
-        let slot = stacks.find_map(|(field, stack)| {
-            let height = stack.iter().position(|&other| other == id)?;
-            memory.tokens_on(rules, field).nth(height)
-        });
-        slot.map_or(Value::DESTROYED, |slot| rules.world.element(Class::Token, slot))
+    pub fn copy_from(&mut self, other: &TokenIds) {
+        self.stacks.clone_from(&other.stacks);
+        self.spawned = other.spawned;
     }
 
     pub fn spawn(&mut self, field: usize) {
@@ -63,31 +58,50 @@ fn place(rules: &Rules, memory: &Memory, slot: usize) -> (usize, usize) {
 /// a card has been, nor which of several copies it is.
 #[derive(Clone)]
 pub(super) struct CardIds {
-    /// By card, while it is in sight.
-    ids: Vec<Option<u32>>,
-    sighted: u32,
+    /// By card and then by viewer: the referee, a spectator, and the seats.
+    ids: Vec<u32>,
+    /// By viewer.
+    sighted: Vec<u32>,
 }
 
 impl CardIds {
-    pub fn new(rules: &Rules, memory: &Memory, viewer: Viewer) -> CardIds {
-        let cards = rules.world.cards.len();
-        let mut ids = CardIds { ids: vec![None; cards], sighted: 0 };
+    pub fn new(rules: &Rules, memory: &Memory) -> CardIds {
+        let (cards, viewers) = (rules.world.cards.len(), 2 + rules.world.players);
+        let mut ids = CardIds { ids: vec![0; cards * viewers], sighted: vec![0; viewers] };
         for card in 0..cards {
-            ids.note(card, rules.audience_of_deck(memory.deck_of(rules, card)).includes(viewer));
+            ids.ids[card * viewers] = card as u32;
+            ids.note(card, Audience::NOBODY, rules.audience_of_deck(memory.deck_of(rules, card)));
         }
         ids
     }
 
-    pub fn of(&self, card: usize) -> Option<u32> {
-        self.ids[card]
+    pub fn copy_from(&mut self, other: &CardIds) {
+        self.ids.clone_from(&other.ids);
+        self.sighted.clone_from(&other.sighted);
     }
 
-    pub fn note(&mut self, card: usize, is_in_sight: bool) {
-        if !is_in_sight {
-            self.ids[card] = None;
-        } else if self.ids[card].is_none() {
-            self.ids[card] = Some(self.sighted);
-            self.sighted = self.sighted.wrapping_add(1);
+    /// Of a card that the viewer sees.
+    pub fn of(&self, card: usize, viewer: Viewer) -> u32 {
+        let viewer = match viewer {
+            Viewer::Referee => 0,
+            Viewer::Spectator => 1,
+            Viewer::Seat(seat) => 2 + seat,
+        };
+        self.ids[card * self.sighted.len() + viewer]
+    }
+
+    /// These saw the card, and now those do.
+    #[inline]
+    pub fn note(&mut self, card: usize, these: Audience, those: Audience) {
+        if these.and(those) == these {
+            return;
+        }
+        let ids = &mut self.ids[card * self.sighted.len()..];
+        let viewers = [Viewer::Spectator].into_iter().chain((0..).map(Viewer::Seat));
+        for ((id, sighted), viewer) in ids.iter_mut().zip(&mut self.sighted).skip(1).zip(viewers) {
+            if those.includes(viewer) && !these.includes(viewer) {
+                (*id, *sighted) = (*sighted, sighted.wrapping_add(1));
+            }
         }
     }
 }

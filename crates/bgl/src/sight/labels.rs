@@ -19,7 +19,7 @@ pub(super) struct Label {
 }
 
 impl Label {
-    pub const PUBLIC: Label = Label::of(Audience::Everyone);
+    pub const PUBLIC: Label = Label::of(Audience::EVERYONE);
 
     pub const fn of(known_to: Audience) -> Label {
         Label { known_to, draws: 0 }

@@ -1,17 +1,19 @@
 //! Who sees what: views, events, and guesses at the rest.
 //!
-//! A watched game runs in the interpreter, whose `Recorder` feeds the [`Knowledge`].
+//! A watched game tells a `Recorder` of all that it does, which keeps the [`Knowledge`].
 
+mod belief;
 mod deduce;
 mod draws;
 mod events;
 mod flow;
-mod guess;
 mod identities;
+mod knowledge;
 mod labels;
+mod latest;
+mod lines;
 mod monitor;
-#[cfg(test)]
-mod no_cheating;
+mod phrases;
 mod pools;
 mod position;
 mod recorder;
@@ -19,127 +21,147 @@ mod secrets;
 mod shown;
 mod tracking;
 mod view;
+mod watching;
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use ruleplay_bgl_ir::audience::Audience;
-use ruleplay_bgl_ir::state::Memory;
-use ruleplay_bgl_ir::{Exposure, PlaceId, Rules, Slot};
-use ruleplay_core::{Coverage, Event, Viewer};
+use ruleplay_bgl_ir::state::{Memory, State};
+use ruleplay_bgl_ir::{BlockId, Engine, PlaceId, Rules, Storage};
+use ruleplay_core::{Event, Fit, Move, Outcome, Rng, Seat, Status, Viewer};
 
-use events::{LogEntry, Logged, Outcome};
-use identities::{CardIds, TokenIds};
-use monitor::Monitor;
-use pools::Pools;
-use position::Position;
-use secrets::Secrets;
+use belief::{Beliefs, Chain, Guessing};
+use events::Narrator;
+use recorder::Opener;
+use watching::Watching;
 
-pub(crate) use flow::Flow;
-pub(crate) use guess::Guesser;
-pub(crate) use recorder::{apply, start};
+use crate::deck_order::DeckOrder;
+
+pub(crate) use knowledge::Sight;
 pub use shown::Shown;
 pub use view::{CardView, DeckView, Entry, FieldView, Latest, Offered, Target, TokenView, View};
 
-/// What each seat has seen of a game.
+/// What each seat has seen of a game, and what bots have made of that.
 #[derive(Clone)]
 pub struct Knowledge {
-    tokens: TokenIds,
-    /// By [`Viewer`], in the order of [`viewers`].
-    sights: Vec<Sight>,
-    secrets: Secrets,
-    monitor: Option<Box<Monitor>>,
-    /// Of the last move.
-    events: Vec<LogEntry>,
-    pub(crate) coverage: Coverage,
+    pub(crate) sight: Sight,
+    beliefs: Beliefs,
 }
 
-/// What one viewer remembers.
-#[derive(Clone)]
-struct Sight {
-    pools: Pools,
-    cards: CardIds,
-    /// By the place that it went into.
-    latest: BTreeMap<Option<PlaceId>, Outcome>,
+/// Watches the games of one set of rules.
+pub(crate) struct Witness {
+    watching: Watching,
+    opener: Opener,
+    guessing: Guessing,
 }
 
-fn viewers(players: usize) -> impl Iterator<Item = Viewer> {
-    [Viewer::Referee, Viewer::Spectator].into_iter().chain((0..players).map(Viewer::Seat))
+impl Witness {
+    pub fn new(rules: Arc<Rules>, engine: Option<Arc<dyn Engine>>) -> Witness {
+        let watching = Watching::new(rules, engine);
+        Witness {
+            opener: Opener::new(&watching),
+            guessing: Guessing::new(&watching.rules),
+            watching,
+        }
+    }
+
+    pub fn compile_at_once(&self) {
+        self.watching.compile_at_once();
+    }
+
+    /// Whether a working variable or attribute may hold what some seat cannot know.
+    pub fn may_be_unknown(&self, place: PlaceId) -> bool {
+        self.watching.flow.taint.storages.contains(&Storage::Place(place))
+    }
+
+    pub fn deck_order(&self) -> &DeckOrder {
+        self.guessing.order(&self.watching.rules)
+    }
+
+    /// Room for [`Witness::restart`].
+    pub fn blank(&self) -> (State, Knowledge) {
+        (self.watching.rules.start().clone(), Knowledge::of(self.opener.sight.clone()))
+    }
+
+    pub fn restart(&self, state: &mut State, knowledge: &mut Knowledge, chance: &mut Rng) {
+        self.opener.set_up(&self.watching, (state, &mut knowledge.sight), None, chance);
+    }
+
+    #[inline]
+    pub fn apply(&self, state: &mut State, knowledge: &mut Knowledge, mv: Move, chance: &mut Rng) {
+        recorder::apply(&self.watching, (state, &mut knowledge.sight), mv, None, chance);
+    }
+
+    pub fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
+        let Watching { rules, phrases, .. } = &self.watching;
+        Narrator { rules, phrases, viewer }.tell_all(&knowledge.sight.log)
+    }
+
+    pub fn view(
+        &self,
+        (memory, knowledge): (&Memory, &Knowledge),
+        viewer: Viewer,
+        progress: (Status, Option<Outcome>),
+    ) -> View {
+        view::of(&self.watching, (memory, &knowledge.sight), viewer, progress)
+    }
+
+    pub fn add_seen(
+        &self,
+        (memory, knowledge): (&Memory, &Knowledge),
+        seat: Seat,
+        key: &mut Vec<u8>,
+    ) {
+        belief::add_seen(self.viewpoint(seat), (memory, &knowledge.sight), key);
+    }
+
+    /// It never looks at the true position, only at what the seat has seen of the game.
+    pub fn guesser<'a>(
+        &'a self,
+        knowledge: &'a Knowledge,
+        seat: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) -> Fit {
+        // The first guess does the work, so that a search's clock counts it.
+        let mut chain = None;
+        move |rng, guess| chain.get_or_insert_with(|| self.chain(knowledge, seat)).guess(rng, guess)
+    }
+
+    pub fn redeal(
+        &self,
+        knowledge: &Knowledge,
+        seat: Seat,
+        rng: &mut Rng,
+    ) -> Option<(State, Knowledge)> {
+        let (state, sight) = self.chain(knowledge, seat).redeal(rng)?;
+        Some((state, Knowledge::of(sight)))
+    }
+
+    /// The seat has chosen a move that leads to this block.
+    pub fn answer(&self, state: &mut State, from: BlockId, seat: Seat) -> Option<u64> {
+        belief::answer(self.viewpoint(seat), state, from)
+    }
+
+    pub fn retrace(&self, knowledge: &Knowledge, mut visit: impl FnMut(&State, &Knowledge)) {
+        belief::retrace(self.viewpoint(0), &knowledge.sight.draws, |(state, sight)| {
+            visit(state, &Knowledge::of(sight.clone()));
+        });
+    }
+
+    fn chain(&self, knowledge: &Knowledge, seat: Seat) -> Chain<'_> {
+        knowledge.beliefs.chain(self.viewpoint(seat), &knowledge.sight.draws)
+    }
+
+    fn viewpoint(&self, seat: Seat) -> belief::Viewpoint<'_> {
+        self.guessing.viewpoint(&self.watching, &self.opener, seat)
+    }
 }
 
 impl Knowledge {
-    fn new(rules: &Rules, flow: &Flow, memory: &Memory) -> Knowledge {
-        let sight = |viewer| Sight {
-            pools: Pools::new(rules.world.cards.len(), rules.world.decks.len()),
-            cards: CardIds::new(rules, memory, viewer),
-            latest: BTreeMap::new(),
-        };
-        let tokens = TokenIds::new(rules);
-        let position = Position { rules, memory, tokens: &tokens };
-        Knowledge {
-            monitor: flow.needs_labels.then(|| Box::new(Monitor::new(position))),
-            tokens,
-            sights: viewers(rules.world.players).map(sight).collect(),
-            secrets: Secrets::default(),
-            events: Vec::new(),
-            coverage: Coverage::default(),
-        }
+    fn of(sight: Sight) -> Knowledge {
+        Knowledge { sight, beliefs: Beliefs::default() }
     }
 
-    pub(crate) fn events(&self, rules: &Rules, viewer: Viewer) -> Vec<Event> {
-        let seen = self.events.iter().filter(|event| event.audience.includes(viewer));
-        seen.map(|event| event.to(rules, viewer)).collect()
-    }
-
-    fn note_latest(&mut self) {
-        let outcomes = self.events.iter().filter_map(|event| match &event.what {
-            Logged::Outcome(outcome) => Some(outcome),
-            _ => None,
-        });
-        for outcome in outcomes {
-            for (viewer, sight) in viewers(self.sights.len() - 2).zip(&mut self.sights) {
-                if outcome.to(viewer) != Ok(Shown::Hidden) {
-                    sight.latest.insert(outcome.place, outcome.clone());
-                }
-            }
-        }
-    }
-
-    /// Who can follow the card that is held there, if one is.
-    fn followers(&self, rules: &Rules, memory: &Memory, slot: Slot) -> Audience {
-        let address = || Position { rules, memory, tokens: &self.tokens }.address(slot);
-        let reference = self.monitor.as_ref().and_then(|it| it.tracking.reference(address()));
-        reference.map_or(Audience::Everyone, |reference| reference.followed_by)
-    }
-
-    /// Who sees a declared slot, or was told what it holds.
-    pub(crate) fn audience(&self, rules: &Rules, memory: &Memory, slot: Slot) -> Audience {
-        let (position, followers) =
-            (Position { rules, memory, tokens: &self.tokens }, self.followers(rules, memory, slot));
-        match rules.exposure(memory, slot) {
-            Exposure::Secret => followers.meet(self.secrets.audience(position, slot)),
-            Exposure::Open | Exposure::Working => followers,
-        }
-    }
-
-    /// The last roll or choice that a viewer saw go into a place.
-    pub(crate) fn latest(&self, viewer: Viewer, place: PlaceId) -> Option<Shown> {
-        Some(self.sight(viewer).latest.get(&Some(place))?.value.as_ref().ok()?.to(viewer))
-    }
-
-    /// The cards that a viewer can tell from all others.
-    pub(crate) fn known_cards(&self, viewer: Viewer) -> impl Iterator<Item = usize> {
-        self.sight(viewer).pools.singles()
-    }
-
-    fn sight(&self, viewer: Viewer) -> &Sight {
-        match viewer {
-            Viewer::Referee => &self.sights[0],
-            Viewer::Spectator => &self.sights[1],
-            Viewer::Seat(seat) => &self.sights[2 + seat],
-        }
-    }
-
-    fn each_sight(&mut self) -> impl Iterator<Item = (Viewer, &mut Sight)> {
-        viewers(self.sights.len() - 2).zip(&mut self.sights)
+    /// Takes on what was seen of another game of the same rules, and not its bots' work.
+    pub(crate) fn copy_from(&mut self, other: &Knowledge) {
+        self.sight.copy_from(&other.sight);
     }
 }

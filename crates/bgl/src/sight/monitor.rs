@@ -36,17 +36,16 @@ pub(super) struct Reads {
     references: Vec<Reference>,
 }
 
-/// A value that an instruction worked out, with who knows it.
+/// Who knows a value that an instruction worked out.
 #[derive(Clone, Copy)]
 pub(super) struct Operand {
-    pub value: Value,
     pub label: Label,
     pub reference: Option<Reference>,
 }
 
 impl Default for Reads {
     fn default() -> Reads {
-        let (followed_by, placed_by) = (Audience::Everyone, Audience::Everyone);
+        let (followed_by, placed_by) = (Audience::EVERYONE, Audience::EVERYONE);
         Reads { label: Label::PUBLIC, followed_by, placed_by, references: Vec::new() }
     }
 }
@@ -75,9 +74,7 @@ impl Reads {
 }
 
 impl Operand {
-    pub fn public(value: Value) -> Operand {
-        Operand { value, label: Label::PUBLIC, reference: None }
-    }
+    pub const PUBLIC: Operand = Operand { label: Label::PUBLIC, reference: None };
 }
 
 impl Monitor {
@@ -89,7 +86,7 @@ impl Monitor {
         for (id, place) in rules.program.places.iter().filter(|(_, it)| refers(it)) {
             for slot in place.indices(&rules.world).map(|index| Slot { place: id, index }) {
                 let card = rules.world.index(Class::Card, position.value(slot));
-                let all = Audience::Everyone;
+                let all = Audience::EVERYONE;
                 let held = card.map(|card| monitor.tracking.refer((rules, memory), card, all, all));
                 monitor.tracking.set(position.address(slot), held);
             }
@@ -108,7 +105,7 @@ impl Monitor {
         let of_holder = match (place.class, place.is_mutable()) {
             (Some(Class::Card), true) => rules.audience_of_deck(memory.deck_of(rules, slot.index)),
             (Some(Class::Card), false) => face(slot.index),
-            _ => Audience::Everyone,
+            _ => Audience::EVERYONE,
         };
         let address = position.address(slot);
         reads.label = reads.label.meet(match position.exposure(slot) {
@@ -135,14 +132,14 @@ impl Monitor {
     ) -> Operand {
         let Position { rules, memory, .. } = position;
         let Some(card) = rules.world.index(Class::Card, value) else {
-            return Operand { value, label: reads.label(), reference: None };
+            return Operand { label: reads.label(), reference: None };
         };
         match reads.copied(&rules.program, expr, card) {
-            Some(reference) => Operand { value, label: reads.label, reference: Some(reference) },
+            Some(reference) => Operand { label: reads.label, reference: Some(reference) },
             None => {
                 let (followed_by, placed_by) = (reads.followed_by, reads.placed_by());
                 let reference = self.tracking.refer((rules, memory), card, followed_by, placed_by);
-                Operand { value, label: reads.label(), reference: Some(reference) }
+                Operand { label: reads.label(), reference: Some(reference) }
             }
         }
     }
@@ -152,8 +149,8 @@ impl Monitor {
         let Position { rules, memory, .. } = position;
         let chooser = Audience::only(Some(memory.mover(rules)));
         let reference = (rules.world.index(Class::Card, value))
-            .map(|card| self.tracking.refer((rules, memory), card, Audience::Everyone, chooser));
-        Operand { value, label, reference }
+            .map(|card| self.tracking.refer((rules, memory), card, Audience::EVERYONE, chooser));
+        Operand { label, reference }
     }
 
     pub fn assign(
@@ -189,7 +186,7 @@ impl Monitor {
         let (value, listed) = (position.value(member), self.lists[&of]);
         let reference = (rules.world.index(Class::Card, value))
             .map(|card| self.tracking.refer_again((rules, memory), card, listed));
-        self.assign(position, flow, block, member, Operand { value, label, reference });
+        self.assign(position, flow, block, member, Operand { label, reference });
     }
 
     /// Everyone saw an action that names what this variable holds.
@@ -205,7 +202,7 @@ impl Monitor {
         let deck = memory.deck_of(rules, card);
         self.tracking.take((rules, memory), (deck, &[card]), reads.placed_by());
         if let Some(reference) = reads.copied(&rules.program, expr, card) {
-            let copies = self.tracking.point_out(reference.made, Audience::Everyone);
+            let copies = self.tracking.point_out(reference.made, Audience::EVERYONE);
             copies.into_iter().for_each(|address| self.labels.remove(address));
         }
     }

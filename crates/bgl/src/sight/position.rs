@@ -41,18 +41,6 @@ impl Position<'_> {
         Address { place, holder }
     }
 
-    /// Where it lies now, unless its token is gone.
-    pub fn slot(&self, Address { place, holder }: Address) -> Option<Slot> {
-        let index = match self.class(place) {
-            Some(Class::Token) => self
-                .rules
-                .world
-                .index(Class::Token, self.tokens.find(self.rules, self.memory, holder))?,
-            _ => holder as usize,
-        };
-        Some(Slot { place, index })
-    }
-
     pub fn value(&self, slot: Slot) -> Value {
         self.memory.load(self.rules, slot.place, slot.index)
     }

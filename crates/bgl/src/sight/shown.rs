@@ -10,7 +10,7 @@ use super::identities::TokenIds;
 use crate::titles::card_title;
 
 /// The numbers are indices into the rules' `World`, unless they say otherwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shown {
     /// A secret that the viewer does not see.
     Hidden,
@@ -37,17 +37,25 @@ pub enum Shown {
     Missing,
 }
 
-/// A value, and what those outside its audience see instead.
+/// A value, and who sees it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Masked {
     value: Shown,
+    /// Of a card's face. The others see its deck.
     audience: Audience,
-    otherwise: Shown,
-    /// Outside this, not even that.
+    deck: usize,
+    /// Outside this, nobody sees even that.
     secret_of: Audience,
 }
 
 impl Masked {
+    pub const NOTHING: Masked = Masked::to_all(Shown::Missing);
+
+    const fn to_all(value: Shown) -> Masked {
+        Masked { value, audience: Audience::EVERYONE, deck: 0, secret_of: Audience::EVERYONE }
+    }
+
+    #[inline]
     pub fn new(
         rules: &Rules,
         memory: &Memory,
@@ -55,7 +63,10 @@ impl Masked {
         value: Value,
         names: Option<u32>,
     ) -> Masked {
-        let value = match (rules.world.classify(value), value.as_number(), value.as_direction()) {
+        if let Some(number) = value.as_number() {
+            return Masked::to_all(Shown::Number { number, names });
+        }
+        let value = match (rules.world.classify(value), value.as_direction()) {
             (Some((Class::Card, card)), ..) => return Masked::card(rules, memory, card),
             (Some((Class::Player, seat)), ..) => Shown::Player(seat),
             (Some((Class::Field, field)), ..) => Shown::Field(field),
@@ -65,23 +76,22 @@ impl Masked {
                 kind: memory.kind_of_token(rules, slot),
                 field: memory.field_of(rules, slot),
             },
-            (_, Some(number), _) => Shown::Number { number, names },
             (.., Some(direction)) => Shown::Direction(direction),
             _ if value == Value::NULL => Shown::Null,
             _ if value == Value::DESTROYED => Shown::Destroyed,
             _ => Shown::Missing,
         };
-        let everyone = Audience::Everyone;
-        Masked { value, audience: everyone, otherwise: value, secret_of: everyone }
+        Masked::to_all(value)
     }
 
+    #[inline(always)]
     pub fn card(rules: &Rules, memory: &Memory, card: usize) -> Masked {
         let deck = memory.deck_of(rules, card);
         Masked {
             value: Shown::Card(rules.first_copies[card]),
             audience: rules.audience_of_deck(deck),
-            otherwise: Shown::CardOf(deck),
-            secret_of: Audience::Everyone,
+            deck,
+            secret_of: Audience::EVERYONE,
         }
     }
 
@@ -93,16 +103,72 @@ impl Masked {
         Masked { secret_of: self.secret_of.meet(secret_of), ..self }
     }
 
+    /// Who is told more than that it is a secret.
+    pub fn readers(&self) -> Audience {
+        self.secret_of
+    }
+
+    pub fn tell_everyone(&mut self) {
+        self.secret_of = Audience::EVERYONE;
+    }
+
+    #[inline]
     pub fn to(&self, viewer: Viewer) -> Shown {
         match (self.secret_of.includes(viewer), self.audience.includes(viewer)) {
             (false, _) => Shown::Hidden,
-            (true, false) => self.otherwise,
+            (true, false) => Shown::CardOf(self.deck),
             (true, true) => self.value,
         }
     }
 }
 
 impl Shown {
+    /// Whether a value of another position could be shown so, leaving a token's number aside.
+    #[inline]
+    pub(super) fn may_be(self, rules: &Rules, memory: &Memory, value: Value) -> bool {
+        let world = &rules.world;
+        let card = || world.index(Class::Card, value);
+        match self {
+            Shown::Hidden => true,
+            Shown::Missing => value == Value::MISSING,
+            Shown::Number { number, .. } => value == Value::number(number),
+            Shown::Player(seat) => value == world.element(Class::Player, seat),
+            Shown::Field(field) => value == world.element(Class::Field, field),
+            Shown::Deck(deck) => value == world.element(Class::Deck, deck),
+            Shown::Card(face) => card().is_some_and(|card| rules.first_copies[card] == face),
+            Shown::CardOf(deck) => card().is_some_and(|card| memory.deck_of(rules, card) == deck),
+            Shown::Token { kind, field, .. } => {
+                world.index(Class::Token, value).is_some_and(|slot| {
+                    (memory.kind_of_token(rules, slot), memory.field_of(rules, slot))
+                        == (kind, field)
+                })
+            }
+            Shown::Direction(direction) => value == Value::direction(direction),
+            Shown::Null => value == Value::NULL,
+            Shown::Destroyed => value == Value::DESTROYED,
+        }
+    }
+
+    /// The same, where a face is seen only in a deck that the seat sees.
+    #[inline]
+    pub(super) fn is_seen_of(
+        self,
+        (rules, memory): (&Rules, &Memory),
+        value: Value,
+        seat: Seat,
+    ) -> bool {
+        match (self, rules.world.index(Class::Card, value)) {
+            (Shown::Card(_), Some(card)) => {
+                Masked::card(rules, memory, card).to(Viewer::Seat(seat)) == self
+            }
+            _ => self.may_be(rules, memory, value),
+        }
+    }
+
+    pub(super) fn number(self) -> Option<i32> {
+        if let Shown::Number { number, .. } = self { Some(number) } else { None }
+    }
+
     /// For people to read.
     pub fn text(self, rules: &Rules) -> String {
         let world = &rules.world;

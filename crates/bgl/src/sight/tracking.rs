@@ -84,7 +84,7 @@ impl Tracking {
         (listed, placed_by): (Time, Audience),
     ) -> Reference {
         let unless = |is_lost, audience| if is_lost { Audience::NOBODY } else { audience };
-        let followed_by = unless(self.shuffled[card] > listed, Audience::Everyone);
+        let followed_by = unless(self.shuffled[card] > listed, Audience::EVERYONE);
         let placed_by = unless(self.mixed[memory.deck_of(rules, card)] > listed, placed_by);
         self.refer((rules, memory), card, followed_by, placed_by)
     }
@@ -114,7 +114,7 @@ impl Tracking {
     /// Call this before the cards leave.
     pub fn deal(&mut self, position: (&Rules, &Memory), deck: usize, cards: &[usize]) {
         if !cards.is_empty() {
-            self.take(position, (deck, cards), Audience::Everyone);
+            self.take(position, (deck, cards), Audience::EVERYONE);
         }
     }
 
@@ -126,8 +126,8 @@ impl Tracking {
         placed_by: Audience,
     ) {
         let in_sight = rules.audience_of_deck(deck);
-        if in_sight != Audience::Everyone {
-            if placed_by != Audience::Everyone {
+        if in_sight != Audience::EVERYONE {
+            if placed_by != Audience::EVERYONE {
                 self.mixed[deck] = self.tick();
             }
             self.keep((rules, memory), deck, |it| in_sight.and(placed_by.meet(it.placed_by)));
@@ -137,7 +137,7 @@ impl Tracking {
 
     pub fn shuffle(&mut self, rules: &Rules, memory: &Memory, deck: usize) {
         let in_sight = rules.audience_of_deck(deck);
-        if in_sight != Audience::Everyone {
+        if in_sight != Audience::EVERYONE {
             self.mixed[deck] = self.tick();
             memory.cards_in(rules, deck).for_each(|card| self.shuffled[card] = self.now);
             self.keep((rules, memory), deck, |_| in_sight);

@@ -3,12 +3,15 @@
 use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::state::Memory;
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{Builtin, Exposure, Offer, Rules, Slot};
+use ruleplay_bgl_ir::{Builtin, Exposure, Offer, PlaceId, Rules, Slot};
 use ruleplay_core::{Outcome, Seat, SeatSet, Status, Viewer};
 
+use super::knowledge::Sight;
+use super::lines::What;
+use super::phrases::Phrases;
 use super::position::Position;
-use super::shown::Masked;
-use super::{Knowledge, Shown, events};
+use super::shown::{Masked, Shown};
+use super::watching::Watching;
 use crate::moves::named as named_moves;
 
 /// Its indices are those of the rules' `World`, which holds no secret.
@@ -97,39 +100,33 @@ pub enum Target {
     Label(String),
 }
 
-impl Knowledge {
-    pub(crate) fn view(
-        &self,
-        rules: &Rules,
-        memory: &Memory,
-        viewer: Viewer,
-        (status, outcome): (Status, Option<Outcome>),
-    ) -> View {
-        let (world, builder) =
-            (&rules.world, ViewBuilder { rules, memory, knowledge: self, viewer });
-        let chooses =
-            matches!(status, Status::Playing(seat) if Audience::only(Some(seat)).includes(viewer));
-        View {
-            viewer,
-            status,
-            outcome,
-            in_game: memory.in_game(),
-            variables: builder.entries(None, 0),
-            players: (0..world.players)
-                .map(|it| builder.entries(Some(Class::Player), it))
-                .collect(),
-            fields: (0..world.fields.len()).map(|field| builder.field(field)).collect(),
-            decks: (0..world.decks.len()).map(|deck| builder.deck(deck)).collect(),
-            latest: builder.latest(),
-            offers: if chooses { builder.offers() } else { Vec::new() },
-        }
+pub(super) fn of(
+    Watching { rules, phrases, .. }: &Watching,
+    (memory, knowledge): (&Memory, &Sight),
+    viewer: Viewer,
+    (status, outcome): (Status, Option<Outcome>),
+) -> View {
+    let (world, builder) = (&rules.world, ViewBuilder { rules, memory, knowledge, viewer });
+    let chooses =
+        matches!(status, Status::Playing(seat) if Audience::only(Some(seat)).includes(viewer));
+    View {
+        viewer,
+        status,
+        outcome,
+        in_game: memory.in_game(),
+        variables: builder.entries(None, 0),
+        players: (0..world.players).map(|it| builder.entries(Some(Class::Player), it)).collect(),
+        fields: (0..world.fields.len()).map(|field| builder.field(field)).collect(),
+        decks: (0..world.decks.len()).map(|deck| builder.deck(deck)).collect(),
+        latest: builder.latest(phrases),
+        offers: if chooses { builder.offers() } else { Vec::new() },
     }
 }
 
 struct ViewBuilder<'a> {
     rules: &'a Rules,
     memory: &'a Memory,
-    knowledge: &'a Knowledge,
+    knowledge: &'a Sight,
     viewer: Viewer,
 }
 
@@ -146,7 +143,7 @@ impl ViewBuilder<'_> {
             let slot = Slot { place: id, index };
             let audience = match position.exposure(slot) {
                 Exposure::Working => return None,
-                Exposure::Open => Audience::Everyone,
+                Exposure::Open => Audience::EVERYONE,
                 Exposure::Secret => position.keeper(slot),
             };
             let audience = audience.meet(knowledge.followers(rules, memory, slot));
@@ -175,27 +172,36 @@ impl ViewBuilder<'_> {
     }
 
     fn deck(&self, deck: usize) -> DeckView {
-        let ids = &self.knowledge.sight(self.viewer).cards;
+        let is_seen = self.rules.audience_of_deck(deck).includes(self.viewer);
         let cards = self.memory.cards_in(self.rules, deck).map(|card| {
-            let (id, face) = (ids.of(card)?, self.rules.first_copies[card]);
-            Some(CardView { id, face, attributes: self.entries(Some(Class::Card), card) })
+            let (id, face) =
+                (self.knowledge.cards.of(card, self.viewer), self.rules.first_copies[card]);
+            is_seen.then(|| CardView {
+                id,
+                face,
+                attributes: self.entries(Some(Class::Card), card),
+            })
         });
         DeckView { cards: cards.collect() }
     }
 
-    fn latest(&self) -> Vec<Latest> {
-        let place =
-            |outcome: &events::Outcome| outcome.place.map(|id| &self.rules.program.places[id]);
-        let mut outcomes: Vec<_> = self.knowledge.sight(self.viewer).latest.values().collect();
+    fn latest(&self, phrases: &Phrases) -> Vec<Latest> {
+        let place = |id: Option<PlaceId>| id.map(|id| &self.rules.program.places[id]);
+        let mut outcomes: Vec<_> = self.knowledge.latest.seen_by(self.viewer).collect();
         // Variables come before attributes, and what has no place last.
-        outcomes.sort_by_key(|it| place(it).map_or(2, |place| u8::from(place.class.is_some())));
-        let latest = outcomes.into_iter().map(|outcome| Latest {
-            // An action's own `die` is `die~2`.
-            name: place(outcome)
-                .and_then(|it| it.name.as_ref()?.split('~').next().map(str::to_owned)),
-            seat: outcome.seat,
-            is_roll: outcome.is_roll,
-            value: outcome.to(self.viewer).map_err(str::to_owned),
+        outcomes.sort_by_key(|it| place(it.0).map_or(2, |place| u8::from(place.class.is_some())));
+        let latest = outcomes.into_iter().filter_map(|(id, outcome)| {
+            let (What::Chose { seat, .. } | What::Rolled { seat, .. }) = outcome.what else {
+                return None;
+            };
+            Some(Latest {
+                // An action's own `die` is `die~2`.
+                name: place(*id)
+                    .and_then(|it| it.name.as_ref()?.split('~').next().map(str::to_owned)),
+                seat,
+                is_roll: matches!(outcome.what, What::Rolled { .. }),
+                value: outcome.outcome(self.viewer).map_err(|label| phrases.text(label).to_owned()),
+            })
         });
         latest.collect()
     }

@@ -38,11 +38,12 @@ fn a_shuffle_pools_the_cards_and_a_seen_one_leaves_the_pool() {
 }
 
 #[test]
-fn a_card_that_leaves_an_unseen_deck_mixes_what_was_known_of_it() {
+fn what_was_known_of_an_unseen_deck_is_remembered_when_a_card_leaves_it() {
     let game =
         cards("DEAL 3 FROM stock TO me.hand  SELECT CARD AS c IN me.hand  MOVE CARD c TO pile");
     assert_eq!(guessed(&game, "", 1, HAND), "C.3");
-    assert_eq!(guessed(&game, "C.4", 1, HAND), "C.3 C.5");
+    assert_eq!(guessed(&game, "C.4", 1, HAND), "C.3");
+    assert_eq!(guessed(&game, "C.3", 1, HAND), "C.4");
     assert_eq!(guessed(&game, "C.4", 1, STOCK), "C.2");
 }
 
@@ -84,7 +85,29 @@ fn an_unseen_secret_is_redrawn_from_the_range_that_set_it() {
 }
 
 #[test]
-fn a_revealed_or_computed_secret_is_known() {
+fn a_secret_that_is_worked_out_is_as_unknown_as_what_it_came_from() {
+    assert_eq!(
+        guessed(&cards("ROLL 1 TO 3 AS me.bid  me.bid = me.bid * 2 + 1"), "", 1, BID),
+        "3 5 7"
+    );
+    assert_eq!(guessed(&cards("SHUFFLE stock  me.bid = stock.top.n"), "", 1, BID), "1 2 3 4 5");
+    let game =
+        cards("SHUFFLE stock  me.bid = stock.top.n  SHUFFLE stock  DEAL ALL FROM stock TO pile");
+    assert_eq!(guessed(&game, "", 1, BID), "1 2 3 4 5");
+}
+
+#[test]
+fn what_the_rules_do_with_a_secret_narrows_it() {
+    let game = cards("SELECT NUMBER AS me.bid IN 1 TO 6  IF me.bid > 4 { SAY \"high\" }");
+    assert_eq!([guessed(&game, "5", 1, BID), guessed(&game, "2", 1, BID)], ["5 6", "1 2 3 4"]);
+    let game = cards(
+        "SELECT NUMBER AS me.bid IN 1 TO 6  FOR me.next { SELECT NUMBER AS n IN 1 TO me.next.bid / 2 + 1 }",
+    );
+    assert_eq!(guessed(&game, "4 1", 1, BID), "4 5");
+}
+
+#[test]
+fn a_revealed_or_constant_secret_is_known() {
     assert_eq!(guessed(&cards("ROLL 1 TO 6 AS me.bid  REVEAL me"), "", 1, BID).len(), 1);
     assert_eq!(guessed(&cards("ROLL 1 TO 6 AS me.bid  me.bid = 9"), "", 1, BID), "9");
 }
@@ -96,7 +119,7 @@ fn the_range_of_one_secret_does_not_give_another_away() {
            SELECT NUMBER AS me.first IN 1 TO 3
            SELECT NUMBER AS me.bid IN me.first TO 4 WHERE this != 3 AND this != me.first + 1 {WAIT} }}"
     ));
-    assert_eq!(guessed(&game, "1 4", 1, BID), guessed(&game, "2 4", 1, BID));
+    assert_eq!([guessed(&game, "1 4", 1, BID), guessed(&game, "2 4", 1, BID)], ["1 2 4"; 2]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{CARDS, WAIT};
 /// The text that each warning points at, and whether it is about a list of choices.
 fn warnings(actions: &str) -> Vec<(String, bool)> {
     let text = format!(
-        "{CARDS} open = 0  FIELD F  TOKEN Spy {{ SECRET rank = 0 }}  DEFINE mine(t) = t.owner == me
+        "{CARDS} open = 0  SECRET code = 0  FIELD F  TOKEN Spy {{ SECRET rank = 0 }}  DEFINE mine(t) = t.owner == me
          SETUP {{ SHUFFLE stock  FOR EVERYONE {{ DEAL 2 FROM stock TO me.hand  SPAWN Spy TO F }} }}
          RULES {{ {} END TURN }}",
         actions.replace("WAIT", WAIT).replace("OTHER", &format!("FOR me.next {{ {WAIT} }}"))
@@ -25,6 +25,11 @@ fn a_decision_that_reads_what_the_chooser_cannot_see_draws_a_warning() {
         "SELECT CARD AS c IN me.next.hand WHERE this.n > 2",
         "SELECT CARD AS c IN me.hand WHERE this.n > stock.top.n",
         "SELECT PLAYER AS p WHERE this.bid > 0",
+        "SELECT CARD AS c WHERE this.deck != stock  SELECT NUMBER AS n IN 1 TO c.n",
+        "ROLL 1 TO 3 AS code  SELECT NUMBER AS n IN 1 TO code",
+        "ROLL 1 TO 3 AS x  code = x  SELECT NUMBER AS n IN 1 TO code",
+        "SELECT NUMBER AS code IN 1 TO 3  FOR me.next { SELECT NUMBER AS n IN 1 TO code }",
+        "REVEAL stock.top TO me  SHUFFLE stock  SELECT NUMBER AS n IN 1 TO stock.top.n",
         "SELECT TOKEN AS t WHERE this.rank > 0",
         "SELECT NUMBER AS n IN 0 TO me.next.bid",
         "high = stock.top.n  SELECT NUMBER AS n IN 1 TO 9 WHERE this > high",
@@ -32,25 +37,6 @@ fn a_decision_that_reads_what_the_chooser_cannot_see_draws_a_warning() {
     ] {
         let found = warnings(actions);
         assert!(matches!(found[..], [(_, true)]), "{actions}: {found:?}");
-    }
-}
-
-#[test]
-fn a_secret_that_is_carried_past_a_decision_draws_a_warning() {
-    for (actions, place) in [
-        ("x = stock.top.n  WAIT  open = x", "stock.top.n"),
-        ("x = me.hand.top.n  OTHER  open = x", "me.hand.top.n"),
-        ("me.x = me.hand.top.n  OTHER  open = me.x", "me.hand.top.n"),
-        ("ROLL 1 TO 6 AS me.bid  x = me.bid + 1  OTHER  open = x", "me.bid + 1"),
-        ("ROLL 1 TO 6 AS me.bid  me.bid = me.bid * 2  OTHER  open = me.bid", "me.bid * 2"),
-        ("x = 0  IF stock.top.n > 2 { x = 17 }  WAIT  open = x", "17"),
-        ("SELECT CARD AS c IN me.hand  OTHER  MOVE CARD c TO pile", "CARD AS c IN me.hand"),
-    ] {
-        let found = warnings(actions);
-        assert!(
-            matches!(&found[..], [(text, false)] if text.contains(place)),
-            "{actions}: {found:?}"
-        );
     }
 }
 
@@ -70,9 +56,25 @@ fn fair_uses_of_secrets_draw_none() {
         "c = stock.top  WAIT  MOVE CARD c TO pile",
         "SELECT NUMBER AS me.bid IN 1 TO 3  OTHER  open = me.bid",
         "me.bid += 1  x = me.bid  OTHER  open = x",
+        "x = stock.top.n  WAIT  open = x",
+        "ROLL 1 TO 6 AS me.bid  me.bid = me.bid * 2  OTHER  open = me.bid",
+        "SELECT CARD AS c IN me.hand  OTHER  MOVE CARD c TO pile",
+        "SELECT CARD AS c WHERE this.deck != stock AND this.deck.owner == null  SELECT NUMBER AS n IN 1 TO c.n",
+        "SELECT CARD AS c WHERE NOT (this.deck == stock OR this.deck.owner != me AND this.deck != pile)  SELECT NUMBER AS n IN 1 TO c.n",
+        "SELECT CARD AS c IN me.hand  MOVE CARD c TO stock  SELECT NUMBER AS n IN 1 TO c.n",
+        "REVEAL stock.top TO me  WAIT  SELECT NUMBER AS n IN 1 TO stock.top.n",
+        "SELECT NUMBER AS code IN 1 TO 3  SELECT NUMBER AS n IN 1 TO code",
     ] {
         assert_eq!(warnings(actions), [], "{actions}");
     }
+}
+
+#[test]
+fn a_card_of_any_deck_but_the_unseen_one_is_seen() {
+    let text = "GAME T PLAYERS 2 CARD C { n = EACH 1 TO 4 } PRIVATE DECK bag { C } PUBLIC DECK left PUBLIC DECK right
+        SETUP { SHUFFLE bag  DEAL 1 FROM bag TO left  DEAL 1 FROM bag TO right }
+        RULES { SELECT CARD AS c WHERE this.deck != bag  SELECT NUMBER AS k IN 1 TO c.n  WIN }";
+    assert_eq!(compile(Source::new("test.bgl", text), &Settings::default()).diagnostics, []);
 }
 
 /// The text that each warning with these words points at.

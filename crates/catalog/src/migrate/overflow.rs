@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ruleplay_bgl::{BglGame, Settings, compile};
+use ruleplay_bgl::{BglGame, Settings, State, compile};
 use ruleplay_core::{Game, Inspect, Match, Profile, Rng, Seed, Source, Span, Status, random_move};
 
 /// A stretch of a game, with the seed of its chance. The first one also sets the game up.
@@ -27,14 +27,13 @@ pub(super) fn find(text: &str, settings: &Settings, legs: &[Leg]) -> Result<Opti
     let game = BglGame::interpreted(Arc::clone(&rules));
     Ok(replay(&game, legs).and_then(|end| {
         let is_new = legs.iter().all(|(_, moves)| moves.is_empty());
-        overflow_of(&end).or_else(|| try_going_on(&game, &end, is_new))
+        overflow_of(&game, end.state()).or_else(|| try_going_on(&game, end.state(), is_new))
     }))
 }
 
 /// As far as the game goes. `None` if a move is illegal, which opening the record will tell.
 fn replay<'a>(game: &'a BglGame, legs: &[Leg]) -> Option<Match<&'a BglGame>> {
     let mut play = Match::new(game, legs.first()?.0);
-    play.watch();
     for (index, (seed, moves)) in legs.iter().enumerate() {
         if index > 0 {
             play.reseed(*seed);
@@ -46,20 +45,19 @@ fn replay<'a>(game: &'a BglGame, legs: &[Leg]) -> Option<Match<&'a BglGame>> {
     Some(play)
 }
 
-fn try_going_on<'a>(game: &'a BglGame, from: &Match<&'a BglGame>, is_new: bool) -> Option<Span> {
+fn try_going_on(game: &BglGame, from: &State, is_new: bool) -> Option<Span> {
     let (mut spent, mut scratch) = (0, Vec::new());
     for seed in 0..GAMES {
-        let mut play = if is_new { Match::new(game, seed) } else { from.clone() };
-        let mut choices = Rng::choices(seed);
-        play.reseed(seed + GAMES);
-        loop {
-            spent += DECISION + game.coverage(play.watch()).map_or(0, |it| it.steps);
-            if spent > STEPS || !matches!(play.status(), Status::Playing(_)) {
-                break;
-            }
-            play.apply(random_move(game, play.state(), &mut choices, &mut scratch));
+        let (mut state, mut choices) = (from.clone(), Rng::choices(seed));
+        if is_new {
+            spent += game.measure(&mut state, None, &mut Rng::chance(seed)).steps;
         }
-        let found = overflow_of(&play);
+        let mut chance = Rng::chance(seed + GAMES);
+        while spent <= STEPS && matches!(game.status(&state), Status::Playing(_)) {
+            let mv = random_move(game, &state, &mut choices, &mut scratch);
+            spent += DECISION + game.measure(&mut state, Some(mv), &mut chance).steps;
+        }
+        let found = overflow_of(game, &state);
         if found.is_some() || spent > STEPS {
             return found;
         }
@@ -67,7 +65,6 @@ fn try_going_on<'a>(game: &'a BglGame, from: &Match<&'a BglGame>, is_new: bool) 
     None
 }
 
-fn overflow_of(play: &Match<&BglGame>) -> Option<Span> {
-    let (game, state) = (play.game(), play.state());
+fn overflow_of(game: &BglGame, state: &State) -> Option<Span> {
     (game.site(state).reason == "overflow").then(|| game.explain(state)?.span)?
 }

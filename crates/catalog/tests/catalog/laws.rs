@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use ruleplay_catalog::{Engine, Messages, Options, bundled, bundled_decks, find_duel, with_game};
 use ruleplay_core::{
-    FullGame, Match, Move, Outcome, Rng, SeatResult, Site, Status, Viewer, random_move,
+    Fit, FullGame, Match, Move, Outcome, Rng, SeatResult, Site, Status, Viewer, random_move,
 };
 
 use crate::{open, said};
@@ -90,8 +90,13 @@ fn look_late<G: FullGame>(game: &G) {
 /// Checks random games, and returns their moves and final positions.
 fn check<G: FullGame>(game: &G, players: usize) -> Vec<(Vec<String>, String)> {
     assert_eq!(game.facts().players, players);
-    let mut checker =
-        Checker { game, reused: game.start(&mut Rng::chance(99)), seen: HashMap::new() };
+    let mut checker = Checker {
+        game,
+        reused: game.start(&mut Rng::chance(99)),
+        guesses: 0,
+        misfits: 0,
+        seen: HashMap::new(),
+    };
     let (mut transcript, mut decisions) = (Vec::new(), 0);
     for seed in 0..GAMES {
         let (moves, end) = checker.walk(seed);
@@ -110,6 +115,8 @@ struct Checker<'a, G: FullGame> {
     game: &'a G,
     /// A state that is written over again and again, as tools do.
     reused: G::State,
+    guesses: usize,
+    misfits: usize,
     /// The status and legal moves of each key.
     seen: HashMap<Vec<u8>, (Status, Vec<String>)>,
 }
@@ -171,8 +178,20 @@ impl<G: FullGame> Checker<'_, G> {
     fn sight_agrees(&mut self, state: &G::State, watched: &Match<&G>, seat: usize, seed: u64) {
         let game = self.game;
         assert_eq!(self.key(watched.state()), self.key(state));
-        game.guesser(state, watched.watch(), seat)(&mut Rng::stream(seed, 2), &mut self.reused);
+        let fit =
+            game.guesser(state, watched.watch(), seat)(&mut Rng::stream(seed, 2), &mut self.reused);
         assert_eq!(game.status(&self.reused), Status::Playing(seat));
+        self.guesses += 1;
+        if fit != Fit::Exact {
+            self.misfits += 1;
+            assert!(
+                self.misfits * 50 <= self.guesses,
+                "{} of {} guesses do not fit",
+                self.misfits,
+                self.guesses
+            );
+            return assert_eq!(self.legal(&self.reused).len(), self.legal(state).len());
+        }
         let seen = |state: &G::State| {
             let (mut key, mut moves, named) = (Vec::new(), Vec::new(), game.named_moves(state));
             game.seen_key(state, &mut key);

@@ -1,3 +1,4 @@
+mod beliefs;
 mod bots;
 mod corpus;
 mod counts;

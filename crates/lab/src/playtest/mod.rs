@@ -5,21 +5,26 @@
 
 mod idle;
 mod plan;
+mod scores;
 mod stage;
 mod tally;
 
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Guess, Inspect, Notation, Seat, SeatSet, Sharing, Site};
-use ruleplay_search::seats::Bot;
+use ruleplay_core::{Guess, Inspect, Notation, Profile, Seat, SeatSet, Sharing, Site};
+use ruleplay_search::seats::{Bot, Guessing};
 use serde::Serialize;
 
 use crate::{Example, Lengths, Share, Watcher};
-pub use idle::{IDLE_HINT, IDLE_REASON, idle_in_words, idle_seats};
-pub use plan::{DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, PROBE_GAMES, Plan};
 use plan::{PROBE_LOOPS_ALLOWED, seats_of};
 use tally::Tally;
+
+pub use idle::{IDLE_HINT, IDLE_REASON, idle_in_words, idle_seats};
+pub use plan::{DEFAULT_CAP, DEFAULT_GAMES, MAX_CAP, PROBE_GAMES, Plan};
+pub use scores::Scores;
 pub use tally::{Counts, Trouble};
+
+const COMMON_MISFITS: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BotWins {
@@ -41,7 +46,10 @@ pub struct Playtest {
     pub counts: Counts,
     /// By seat, among the decided games.
     pub wins: Vec<u64>,
+    /// By seat.
+    pub scores: Vec<Scores>,
     pub bots: Vec<BotWins>,
+    pub guessing: Guessing,
     /// The games that bots of several kinds won together.
     pub shared_by_bots: u64,
     pub sharing: Sharing,
@@ -69,6 +77,29 @@ impl Playtest {
             Sharing::Maybe => decided + lost > 0 && self.wins.iter().all(|&won| won == decided),
             Sharing::Always => true,
         }
+    }
+
+    /// Whether the games are played for scores alone: they gave some, and nobody ever won or lost.
+    pub fn is_for_scores(&self) -> bool {
+        self.counts.decided + self.counts.lost == 0 && self.scores.iter().any(|it| it.games > 0)
+    }
+
+    /// `21.5 : 19.0`, by seat.
+    pub fn mean_scores_in_words(&self) -> String {
+        let mean =
+            |scores: &Scores| scores.mean().map_or("none".to_owned(), |it| format!("{it:.1}"));
+        Vec::from_iter(self.scores.iter().map(mean)).join(" : ")
+    }
+
+    /// A sentence on the moves for which a bot found no guess that fits, if they are common.
+    pub fn misfits_in_words(&self) -> Option<String> {
+        let share = Share { count: self.guessing.misfits, total: self.guessing.moves }.fraction();
+        (self.guessing.misfits > 0 && share >= COMMON_MISFITS).then(|| {
+            format!(
+                "for {:.0}% of their moves, bots found no way that the secrets could be that fits all they had seen, and so played worse",
+                100.0 * share
+            )
+        })
     }
 
     /// Whether the wins of each kind of bot tell of that kind: most were not shared with another.
@@ -102,7 +133,7 @@ pub struct Problem {
     pub example: Example,
 }
 
-pub fn playtest<G: Guess + Inspect + Notation>(
+pub fn playtest<G: Guess + Inspect + Notation + Profile>(
     game: &G,
     plan: &Plan,
     watcher: &mut dyn Watcher,
@@ -124,7 +155,9 @@ pub fn playtest<G: Guess + Inspect + Notation>(
         time,
         counts: tally.counts,
         wins: tally.wins[..players].to_vec(),
+        scores: tally.scores[..players].to_vec(),
         bots: bots.collect(),
+        guessing: tally.guessing,
         shared_by_bots: tally.shared_by_kinds,
         sharing: game.sharing(),
         movers: tally.movers,
@@ -135,7 +168,7 @@ pub fn playtest<G: Guess + Inspect + Notation>(
 }
 
 /// All threads meet at the end of the probe, so that an early stop does not depend on their pace.
-fn play_in_stages<G: Guess + Inspect + Notation>(
+fn play_in_stages<G: Guess + Inspect + Notation + Profile>(
     game: &G,
     plan: &Plan,
     tally: &mut Tally,

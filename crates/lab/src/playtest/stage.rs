@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use ruleplay_core::{Guess, Inspect, Match, Notation, SeatSet, Status, game_seed};
+use ruleplay_core::{
+    Coverage, Guess, Inspect, MAX_SEATS, Match, Notation, Profile, SeatSet, Status, game_seed,
+};
 use ruleplay_search::seats::{Lineup, Players};
 
 use super::plan::{Plan, seats_of};
@@ -17,9 +20,12 @@ use crate::job::on_each_thread;
 /// enough that taking one costs nothing, and short enough that a stop is prompt.
 const BATCH_TIME: Duration = Duration::from_micros(500);
 
+/// The moves that a worker plays one by one to see who makes them.
+const SINGLE_MOVES: u64 = 20_000;
+
 /// Plays on from the games in `tally` up to game `end`, or until the watcher wants to stop.
 /// Every batch that was taken is finished, so the games played never have a gap.
-pub(super) fn play<G: Guess + Inspect + Notation>(
+pub(super) fn play<G: Guess + Inspect + Notation + Profile>(
     game: &G,
     plan: &Plan,
     end: u64,
@@ -78,10 +84,14 @@ struct Worker<'a, G: Guess> {
     play: Match<&'a G>,
     bots: Players<'a, G>,
     tally: Tally,
+    scores: [i64; MAX_SEATS],
+    /// These two are for finding out who moves.
+    single_moves: u64,
+    coverage: Option<Coverage>,
     first_fault: &'a OnceLock<Played>,
 }
 
-impl<'a, G: Guess> Worker<'a, G> {
+impl<'a, G: Guess + Profile> Worker<'a, G> {
     fn new(
         game: &'a G,
         plan: &'a Plan,
@@ -95,7 +105,20 @@ impl<'a, G: Guess> Worker<'a, G> {
             |lineup| (lineup, kinds.iter().map(|&bot| seats_of(bot, lineup, players)).collect());
         let seatings = seatings.iter().filter(|_| kinds.len() > 1).map(seats).collect();
         let (everyone, tally) = (SeatSet::all(players), Tally::new());
-        Worker { seed, cap, first, everyone, seatings, play, bots, tally, first_fault }
+        Worker {
+            seed,
+            cap,
+            first,
+            everyone,
+            seatings,
+            play,
+            bots,
+            tally,
+            scores: [0; MAX_SEATS],
+            single_moves: 0,
+            coverage: None,
+            first_fault,
+        }
     }
 
     fn drain(mut self, queue: &Queue) -> Tally {
@@ -109,6 +132,7 @@ impl<'a, G: Guess> Worker<'a, G> {
             queue.done.fetch_add(games, Relaxed);
             size = if started.elapsed() < BATCH_TIME { games * 2 } else { games.div_ceil(2) };
         }
+        self.tally.guessing = self.bots.guessing();
         self.tally
     }
 
@@ -142,6 +166,12 @@ impl<'a, G: Guess> Worker<'a, G> {
         let trouble = match game.status(state) {
             Status::Over => {
                 let results = game.results(state).expect("a game that is over has results");
+                if let Some(scoring) = game.scores(state, &mut self.scores) {
+                    scoring
+                        .seats
+                        .iter()
+                        .for_each(|seat| self.tally.scores[seat].add(self.scores[seat]));
+                }
                 return self.tally.add_results(results, length);
             }
             Status::Playing(_) => Trouble::Capped,
@@ -151,8 +181,8 @@ impl<'a, G: Guess> Worker<'a, G> {
         self.note(trouble, Played { length, index });
     }
 
-    /// Plays move by move, which is slower, until every seat has been seen to decide. Returns how
-    /// many moves that took.
+    /// Plays on until every seat has been seen to decide, and returns how many moves that took. That
+    /// is mostly soon, so counted code is compiled only for rules in which it is not.
     #[cold]
     fn note_movers(&mut self) -> u32 {
         let mut played = 0;
@@ -161,7 +191,16 @@ impl<'a, G: Guess> Worker<'a, G> {
             && let Status::Playing(seat) = self.play.status()
         {
             self.tally.movers.0 |= SeatSet::only(seat).0;
-            played += self.bots.play_out(&mut self.play, 1);
+            let (bots, play) = (&mut self.bots, &mut self.play);
+            let coverage = (self.single_moves >= SINGLE_MOVES)
+                .then(|| self.coverage.get_or_insert_with(|| play.game().coverage()));
+            let counted = coverage.and_then(|it| {
+                Some((bots.play_out_counted(play, self.cap - played, it)?, it.movers()))
+            });
+            let (more, movers) =
+                counted.unwrap_or_else(|| (bots.play_out(play, 1), SeatSet::default()));
+            (played, self.single_moves) = (played + more, self.single_moves + 1);
+            self.tally.movers.0 |= movers.0;
         }
         played
     }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use ruleplay_core::{MAX_SEATS, Results, SeatSet, Site};
+use ruleplay_search::seats::Guessing;
 
+use super::scores::Scores;
 use crate::Lengths;
 
 /// How the games ended. Each game is in exactly one count.
@@ -73,6 +75,8 @@ pub(super) struct Tally {
     pub wins_by_kind: [u64; MAX_SEATS],
     pub shared_by_kinds: u64,
     pub movers: SeatSet,
+    pub scores: [Scores; MAX_SEATS],
+    pub guessing: Guessing,
     pub lengths: Lengths,
     pub groups: BTreeMap<(Trouble, Site), Group>,
 }
@@ -85,6 +89,8 @@ impl Tally {
             wins_by_kind: [0; MAX_SEATS],
             shared_by_kinds: 0,
             movers: SeatSet::default(),
+            scores: [Scores::NONE; MAX_SEATS],
+            guessing: Guessing::default(),
             lengths: Lengths::default(),
             groups: BTreeMap::new(),
         }
@@ -128,6 +134,9 @@ impl Tally {
         self.wins_by_kind.iter_mut().zip(other.wins_by_kind).for_each(|(wins, more)| *wins += more);
         self.shared_by_kinds += other.shared_by_kinds;
         self.movers.0 |= other.movers.0;
+        self.scores.iter_mut().zip(&other.scores).for_each(|(scores, more)| scores.merge(more));
+        self.guessing.moves += other.guessing.moves;
+        self.guessing.misfits += other.guessing.misfits;
         self.lengths.merge(&other.lengths);
         other.groups.iter().for_each(|(&key, &group)| self.add_group(key, group));
     }

@@ -1,12 +1,13 @@
 //! Skill against luck: how ever stronger bots fare, and how the seats do between good ones.
 
-use ruleplay_core::{Guess, Match, Parts, Profile, SeatSet, Status, game_seed};
+use ruleplay_core::{Guess, Match, Profile, SeatSet, Status, game_seed};
 use ruleplay_search::seats::{Bot, Budget, Lineup, Players};
 use serde::Serialize;
 
-use super::rounds::{Allowance, Runner, SECOND, STEP, Sum, add_each};
+use super::pace::Pace;
+use super::rounds::{Allowance, Runner, SECOND, Sum, add_each};
 use super::subject::Subject;
-use super::usage::{Pace, Usage};
+use super::usage::Usage;
 use crate::{Plan, Share};
 
 /// The iterations of the bots that may be on the ladder. It takes the strongest that are affordable.
@@ -130,7 +131,7 @@ pub(super) fn study<G: Guess + Profile>(
     let (players, budget) = (game.facts().players, runner.scaled(MATCH_COST));
     let length = usage.mean_length();
     let unit = length * (pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * pace.decision);
-    let mut matches = Matches { game, parts: &subject.parts, plan, pace, budget, unit };
+    let mut matches = Matches { game, plan, pace, budget, unit };
     // Bots may make a game much longer or shorter than random play does.
     if matches.games_affordable(PILOT, PILOT) >= PILOT_GAMES {
         let allowance = Allowance { cost: 0, games: PILOT_GAMES, step: PILOT_GAMES };
@@ -183,7 +184,6 @@ fn bot(strength: u32) -> Bot {
 
 struct Matches<'a, G> {
     game: &'a G,
-    parts: &'a Parts,
     plan: &'a Plan,
     pace: Pace,
     /// The cost of a game in which every decision gets one iteration.
@@ -234,7 +234,7 @@ impl<G: Guess + Profile> Matches<'_, G> {
             let (seatings, seed) = (&seatings, self.plan.seed);
             let (mut play, mut bots) =
                 (Match::new(self.game, seed), Players::new(&seatings[0], seed));
-            move |index, sum: &mut MatchSum| {
+            move |index: u64, sum: &mut MatchSum| {
                 let seat = (index % players as u64) as usize;
                 bots.reseat(&seatings[seat]);
                 bots.restart(&mut play, game_seed(!seed, index));
@@ -248,19 +248,14 @@ impl<G: Guess + Profile> Matches<'_, G> {
         &self,
         play: &mut Match<&G>,
         bots: &mut Players<G>,
-        is_watched: bool,
+        is_searched: bool,
         sum: &mut MatchSum,
     ) {
-        if !is_watched {
+        if !is_searched {
             return sum.cost += u64::from(bots.play_out(play, self.plan.cap)) * self.pace.decision;
         }
-        sum.passages.resize(self.parts.passages.len(), 0);
         let (before, mut spent) = (bots.effort(), 0);
         for played in 0.. {
-            if let Some(coverage) = self.game.coverage(play.watch()) {
-                coverage.passages.iter().for_each(|&passage| sum.passages[passage as usize] += 1);
-                sum.cost += coverage.steps * STEP;
-            }
             let effort = bots.effort();
             spent = (effort.iterations - before.iterations) * self.pace.iteration
                 + (effort.decisions - before.decisions) * self.pace.decision;
@@ -269,7 +264,14 @@ impl<G: Guess + Profile> Matches<'_, G> {
                 break;
             }
         }
-        sum.cost += spent;
+        sum.cost += spent + 2 * play.moves().len() as u64 * self.pace.decision;
+        let (mut state, mut chance) = (play.state().clone(), play.seed().chance());
+        let mut coverage = self.game.coverage();
+        self.game.restart_counted(&mut state, &mut chance, &mut coverage);
+        for &mv in play.moves() {
+            self.game.apply_counted(&mut state, mv, &mut chance, &mut coverage);
+        }
+        add_each(&mut sum.passages, coverage.passages());
     }
 
     fn count(&self, play: &Match<&G>, seat: usize, sum: &mut MatchSum) {

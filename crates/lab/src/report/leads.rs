@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use ruleplay_core::{Match, Move, Rng, Seat, Watch, game_seed};
 use serde::Serialize;
 
+use super::pace::Pace;
 use super::rounds::{Allowance, Runner, SECOND, Sum};
-use super::usage::{Pace, STAGES, Usage};
+use super::usage::{STAGES, Usage};
 use crate::{Plan, Share};
 
 const ALLOWANCE: Allowance = Allowance { cost: 3 * SECOND, games: 1_000, step: 4 };
@@ -61,7 +62,7 @@ pub(super) fn study<G: Watch>(
 ) -> Option<Leads> {
     let kept: Vec<_> = usage.kept.iter().collect();
     let sum = runner.play(ALLOWANCE, kept.len() as u64, || {
-        |nth, sum: &mut LeadSum| {
+        |nth: u64, sum: &mut LeadSum| {
             let (&index, (winner, moves)) = kept[nth as usize];
             let (course, decisions) = follow(game, game_seed(plan.seed, index), moves, *winner);
             *sum.games.entry(course).or_default() += 1;

@@ -5,10 +5,12 @@
 //! the same report on any machine and with any number of threads.
 
 mod best_play;
+mod counting;
 mod figures;
 mod findings;
 mod ladder;
 mod leads;
+mod pace;
 mod page;
 mod rounds;
 mod studies;
@@ -25,10 +27,10 @@ use crate::{Example, Plan, Playtest, Watcher};
 use best_play::Solved;
 use figures::Figures;
 pub use findings::{Finding, Level};
+use pace::Pace;
 use rounds::Runner;
 use studies::Studies;
 use subject::Subject;
-use usage::Pace;
 
 pub const EFFORTS: RangeInclusive<f64> = 0.01..=1_000.0;
 
@@ -68,8 +70,8 @@ impl Report {
         };
         let mut runner = Runner { threads: plan.threads, effort, watcher };
         runner.watcher.stage("following games move by move");
-        let usage = usage::study(game, &subject.parts, plan, test.games, &mut runner);
-        let pace = Pace::of(game.facts(), &usage);
+        let pace = Pace::of(game, plan);
+        let usage = counting::study(game, &subject.parts, (plan, test.games), pace, &mut runner);
         runner.watcher.stage("seeing who leads");
         // Where seats win together, no one of them is ahead of the rest.
         let leads = match subject.has_teams() {

@@ -7,14 +7,26 @@ use crate::job::on_each_thread;
 
 /// The unit of cost is about a nanosecond of one core.
 pub(super) const SECOND: u64 = 1_000_000_000;
-/// The cost of one step of the interpreter.
-pub(super) const STEP: u64 = 8;
 
 /// Whole numbers about some games, which merge exactly and in any order.
 pub(super) trait Sum: Default + Send {
     fn merge(&mut self, other: Self);
     fn games(&self) -> u64;
     fn cost(&self) -> u64;
+}
+
+/// Plays games on one thread, and adds them to a sum.
+pub(super) trait Worker<S> {
+    fn play(&mut self, index: u64, sum: &mut S);
+
+    /// Adds what it has kept to itself.
+    fn finish(&mut self, _sum: &mut S) {}
+}
+
+impl<S, F: FnMut(u64, &mut S)> Worker<S> for F {
+    fn play(&mut self, index: u64, sum: &mut S) {
+        self(index, sum);
+    }
 }
 
 /// What one study may spend at an effort of 1.
@@ -39,7 +51,7 @@ impl Runner<'_> {
 
     /// Plays games `0..`, at most `limit` of them, in rounds that at most double their number.
     /// `worker` makes what plays them on one thread.
-    pub fn play<S: Sum, W: FnMut(u64, &mut S)>(
+    pub fn play<S: Sum, W: Worker<S>>(
         &mut self,
         allowance: Allowance,
         limit: u64,
@@ -52,12 +64,13 @@ impl Runner<'_> {
         while sum.games() < end && !self.watcher.wants_to_stop() {
             let (next, closed) = (AtomicU64::new(sum.games()), AtomicBool::new(false));
             let work = || {
-                let (mut play, mut part) = (worker(), S::default());
+                let (mut worker, mut part) = (worker(), S::default());
                 while !closed.load(Relaxed)
                     && let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&it| it < end)
                 {
-                    play(index, &mut part);
+                    worker.play(index, &mut part);
                 }
+                worker.finish(&mut part);
                 part
             };
             let watch = || closed.store(self.watcher.wants_to_stop(), Relaxed);

@@ -1,8 +1,8 @@
 //! A game whose whole tree is given by one function, and a watcher that takes notes.
 
 use ruleplay_core::{
-    Diagnostic, Event, Facts, Game, Guess, Inspect, Match, Move, NamedMove, Notation, Outcome,
-    Results, Rng, Seat, SeatSet, Site, Status, Viewer, Watch,
+    Diagnostic, Event, Facts, Fit, Game, Guess, Inspect, Match, Move, NamedMove, Notation, Outcome,
+    Parts, Profile, Results, Rng, Seat, SeatSet, Site, Status, Viewer, Watch,
 };
 use ruleplay_lab::{Example, Watcher};
 
@@ -158,14 +158,27 @@ impl Guess for Toy {
     fn guesser<'a>(
         &'a self,
         state: &'a Position,
-        _: &(),
+        _: &'a (),
         _: Seat,
-    ) -> impl FnMut(&mut Rng, &mut Position) {
-        move |_, guess| guess.clone_from(state)
+    ) -> impl FnMut(&mut Rng, &mut Position) -> Fit {
+        move |_, guess| {
+            guess.clone_from(state);
+            Fit::Exact
+        }
     }
 
     fn seen_key(&self, state: &Position, key: &mut Vec<u8>) {
         *key = self.describe(state).into_bytes();
+    }
+}
+
+impl Profile for Toy {
+    fn parts(&self) -> Parts {
+        Parts::default()
+    }
+
+    fn choice_of(&self, _: &Position, _: Move) -> Option<usize> {
+        None
     }
 }
 

@@ -16,4 +16,4 @@ pub use halt::Halt;
 pub use lineup::Lineup;
 pub use mcts::Effort;
 pub use players::{Players, bot_rng};
-pub use searcher::Searcher;
+pub use searcher::{Guessing, Searcher};

@@ -1,8 +1,8 @@
 //! Bots in every seat of a match.
 
-use ruleplay_core::{Guess, Match, Move, Rng, Seat, Seed, Status};
+use ruleplay_core::{Coverage, Guess, Match, Move, Profile, Rng, Seat, Seed, Status};
 
-use super::{Bot, Effort, Lineup, Searcher};
+use super::{Bot, Effort, Guessing, Lineup, Searcher};
 
 /// Streams 0 and 1 of a game's seed are its chance and its random seats. Each other bot has its own.
 const FIRST_BOT_STREAM: u64 = 2;
@@ -51,6 +51,11 @@ impl<'a, G: Guess> Players<'a, G> {
         self.searcher.effort()
     }
 
+    /// Of all their games.
+    pub fn guessing(&self) -> Guessing {
+        self.searcher.guessing()
+    }
+
     /// The move of the seat that must decide, or `None` if the game has ended.
     pub fn choose(&mut self, play: &Match<&G>) -> Option<Move> {
         let Status::Playing(seat) = play.status() else { return None };
@@ -71,5 +76,18 @@ impl<'a, G: Guess> Players<'a, G> {
             true => play.playout(&mut self.choices, cap, &mut self.scratch),
             false => self.play(play, cap),
         }
+    }
+
+    /// The same, counted. `None` unless all seats are random.
+    pub fn play_out_counted(
+        &mut self,
+        play: &mut Match<&G>,
+        cap: u32,
+        coverage: &mut Coverage,
+    ) -> Option<u32>
+    where
+        G: Profile,
+    {
+        self.lineup.is_all_random().then(|| play.playout_counted(&mut self.choices, cap, coverage))
     }
 }

@@ -6,7 +6,7 @@ use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{BlockId, Rules};
 use ruleplay_core::Viewer;
 
-use crate::sight::events::{LogEntry, Logged};
+use crate::sight::events::LogEntry;
 use crate::sight::flow::{Flow, Site};
 use crate::sight::shown::Masked;
 
@@ -81,9 +81,8 @@ impl Evidence<'_> {
     }
 
     /// The first event from this one on that everyone saw, with its index.
-    pub(super) fn next_public(&self, from: usize) -> Option<(usize, &Logged)> {
-        let events = self.events.iter().enumerate().skip(from);
-        let mut public = events.filter(|(_, event)| event.audience == Audience::Everyone);
-        public.next().map(|(index, event)| (index, &event.what))
+    pub(super) fn next_public(&self, from: usize) -> Option<(usize, &LogEntry)> {
+        let mut events = self.events.iter().enumerate().skip(from);
+        events.find(|(_, event)| event.audience == Audience::EVERYONE && !event.what.is_part())
     }
 }

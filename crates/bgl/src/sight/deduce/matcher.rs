@@ -3,16 +3,16 @@
 use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::bits::{self, Bits};
 use ruleplay_bgl_ir::interpret::{Read, TraceEvent, Tracer};
-use ruleplay_bgl_ir::script::Cue;
 use ruleplay_bgl_ir::state::{Memory, Phase};
-use ruleplay_bgl_ir::value::{Class, Value};
+use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{Exposure, Program, Rules, Slot, Storage};
 use ruleplay_core::Viewer;
 
 use super::Evidence;
-use crate::sight::Shown;
-use crate::sight::events::{Logged, message};
+use crate::sight::events::{LogEntry, first_sentence, message};
 use crate::sight::flow::may_hold_card;
+use crate::sight::lines::{self, Line, What};
+use crate::sight::shown::Shown;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Unknowns {
@@ -64,7 +64,7 @@ impl Unknowns {
     fn knows_face(&self, evidence: &Evidence, card: usize) -> bool {
         let (rules, memory) = (evidence.rules, &evidence.before.memory);
         !self.has_shuffled
-            && rules.audience_of_deck(memory.deck_of(rules, card)) == Audience::Everyone
+            && rules.audience_of_deck(memory.deck_of(rules, card)) == Audience::EVERYONE
     }
 
     pub fn knows(&self, evidence: &Evidence, memory: &Memory, read: Read) -> bool {
@@ -87,74 +87,60 @@ pub(super) struct Matcher<'a> {
     pub evidence: &'a Evidence<'a>,
     pub unknowns: &'a mut Unknowns,
     pub event: &'a mut usize,
-    pub operand: &'a mut Option<Value>,
     pub fits: bool,
 }
 
 impl Matcher<'_> {
-    /// Takes the next event that everyone saw, which must pass this test.
-    fn expect(&mut self, is_it: impl FnOnce(&Logged) -> bool) {
+    /// Takes the next line that everyone saw, which with its parts must pass this test.
+    fn expect(&mut self, is_it: impl FnOnce(&[LogEntry]) -> bool) {
         match self.evidence.next_public(*self.event) {
-            Some((index, what)) if is_it(what) => *self.event = index + 1,
+            Some((at, _)) if is_it(first_sentence(&self.evidence.events[at..])) => {
+                *self.event = at + 1
+            }
             _ => self.fits = false,
         }
     }
 
-    /// Returns whether it can be told what the cue does.
-    pub fn cue(&mut self, cue: &Cue, memory: &Memory) -> bool {
+    /// A message to all, whose values are not known.
+    pub fn say(&mut self, own: usize) {
         let rules = self.evidence.rules;
-        match cue {
-            Cue::Say { parts, to_one: false } => self.expect(|what| {
-                let Logged::Said(said) = what else { return false };
-                let text = message(rules, said, Viewer::Spectator);
-                match &parts[..] {
-                    [Some(whole)] => text == *whole,
-                    parts => parts.iter().flatten().all(|words| text.contains(words)),
-                }
-            }),
-            Cue::Reveal { to_one: false } => {
-                match self.operand.map(|it| rules.world.classify(it)) {
-                    None => return false,
-                    Some(Some((class, index))) => self.reveal(memory, class, index),
-                    Some(None) => {}
-                }
+        self.expect(|sentence| {
+            let What::Said(said) = sentence[0].what else { return false };
+            let text = message(rules, said, &sentence[1..], Viewer::Spectator);
+            match &rules.script.messages[own][..] {
+                [Some(whole)] => text == *whole,
+                parts => parts.iter().flatten().all(|words| text.contains(words)),
             }
-            Cue::Passage(_) | Cue::Say { to_one: true, .. } | Cue::Reveal { to_one: true } => {}
-        }
-        true
-    }
-
-    fn reveal(&mut self, memory: &Memory, class: Class, index: usize) {
-        let rules = self.evidence.rules;
-        let is_shown = |shown: usize| move |what: &Logged| matches!(*what, Logged::RevealedCards { deck, .. } if deck == shown);
-        match class {
-            Class::Deck => self.expect(is_shown(index)),
-            Class::Card => self.expect(is_shown(memory.deck_of(rules, index))),
-            _ if rules.secrets_of(memory, class, index).next().is_none() => {}
-            _ => self.expect(|what| match *what {
-                Logged::RevealedSecrets { holder: Shown::Player(seat), .. } => {
-                    (class, index) == (Class::Player, seat)
-                }
-                Logged::RevealedSecrets { holder: Shown::Token { field, .. }, .. } => {
-                    class == Class::Token && field == memory.field_of(rules, index)
-                }
-                _ => false,
-            }),
-        }
-    }
-
-    fn move_cards(&mut self, (first, count): (usize, usize), decks: (usize, usize)) {
-        let rules = self.evidence.rules;
-        let face =
-            self.unknowns.knows_face(self.evidence, first).then(|| rules.first_copies[first]);
-        self.expect(|what| {
-            let Logged::CardsMoved { cards, from, to } = what else { return false };
-            let is_other = match cards[0].to(Viewer::Spectator) {
-                Shown::Card(seen) => face.is_some_and(|face| face != seen),
-                _ => false,
-            };
-            (*from, *to) == decks && cards.len() == count && !is_other
         });
+    }
+
+    fn line(&mut self, own: Line, memory: &Memory) {
+        let (evidence, rules) = (self.evidence, self.evidence.rules);
+        if let What::Said(said) = own.what {
+            return self.say(said);
+        }
+        let card = rules.world.index(Class::Card, own.value);
+        let is_known = card.is_none_or(|card| self.unknowns.knows_face(evidence, card));
+        self.expect(|sentence| {
+            match (without_order(sentence[0].what), sentence[0].value.to(Viewer::Spectator)) {
+                (what, _) if what != without_order(own.what) => false,
+                (_, Shown::Token { field, .. }) => rules
+                    .world
+                    .index(Class::Token, own.value)
+                    .is_some_and(|it| memory.field_of(rules, it) == field),
+                (_, seen) => !is_known || seen.may_be(rules, memory, own.value),
+            }
+        });
+    }
+}
+
+/// A path may have its cards and tokens in another order.
+fn without_order(what: What) -> What {
+    match what {
+        What::RevealedCards { deck, .. } => What::RevealedCards { deck, depth: None },
+        What::Destroyed { kind, field, .. } => What::Destroyed { kind, field, height: 0 },
+        What::TokenMoved { kind, from, to, .. } => What::TokenMoved { kind, from, to, height: 0 },
+        other => other,
     }
 }
 
@@ -169,43 +155,21 @@ impl Tracer for Matcher<'_> {
 
     fn trace(&mut self, event: TraceEvent, memory: &Memory) {
         let rules = self.evidence.rules;
-        let token = |slot| (memory.kind_of_token(rules, slot), memory.field_of(rules, slot));
         match event {
-            TraceEvent::Evaluated(value, _) => *self.operand = Some(value),
             // One slot of an attribute leaves the others as they were.
             TraceEvent::Assigned(slot) if rules.program.places[slot.place].class.is_some() => {}
             TraceEvent::Assigned(Slot { place, .. }) | TraceEvent::Yielded { into: place, .. } => {
                 self.unknowns.learn(rules, Storage::Place(place));
             }
             TraceEvent::Gathered(of) => self.unknowns.learn(rules, Storage::Loop(of)),
-            TraceEvent::Passed(of) => self.unknowns.learn(rules, Storage::Place(rules.program.loops[of].member)),
-            TraceEvent::Tested => {}
-            TraceEvent::Retired { won: own } => self.expect(|what| {
-                matches!(*what, Logged::Out { seat, won } if (seat, won) == (memory.mover(rules), own))
-            }),
-            TraceEvent::Spawns { kind: own, field: on } => self.expect(|what| {
-                matches!(*what, Logged::Spawned { owner, kind, field }
-                    if (owner, kind, field) == (memory.mover(rules), own, on))
-            }),
-            TraceEvent::Destroys { slot } => self.expect(|what| {
-                matches!(*what, Logged::Destroyed { kind, field } if (kind, field) == token(slot))
-            }),
-            TraceEvent::MovesToken { slot, field } => self.expect(|what| {
-                matches!(*what, Logged::TokenMoved { kind, from, to }
-                    if (kind, from) == token(slot) && to == field)
-            }),
-            TraceEvent::MovesCard { card, deck } => {
-                self.move_cards((card, 1), (memory.deck_of(rules, card), deck));
+            TraceEvent::Passed(of) => {
+                self.unknowns.learn(rules, Storage::Place(rules.program.loops[of].member))
             }
-            TraceEvent::Deals { count, from, to } => {
-                let mut dealt = memory.cards_in(rules, from).take(count.max(0) as usize);
-                if let Some(first) = dealt.next().filter(|_| from != to) {
-                    self.move_cards((first, 1 + dealt.count()), (from, to));
+            _ => lines::of_event((rules, memory), event, |line| {
+                if line.audience == Audience::EVERYONE && !line.what.is_part() {
+                    self.line(line, memory);
                 }
-            }
-            TraceEvent::Shuffles { deck } => {
-                self.expect(|what| matches!(*what, Logged::Shuffled(seen) if seen == deck));
-            }
+            }),
         }
     }
 }

@@ -18,14 +18,12 @@ pub(super) struct Path {
     /// The first of the move's events that it has yet to account for.
     pub event: usize,
     pub unknowns: Unknowns,
-    /// What `Evaluate` last gave, if that is known.
-    pub operand: Option<Value>,
 }
 
 impl Path {
     pub fn new(evidence: &Evidence, block: BlockId, event: usize) -> Path {
         let (state, unknowns) = (evidence.before.clone(), Unknowns::new(evidence));
-        Path { state, block, done: 0, event, unknowns, operand: None }
+        Path { state, block, done: 0, event, unknowns }
     }
 
     pub fn after(&self, rules: &Rules, pick: Pick) -> Path {
@@ -69,7 +67,7 @@ impl Path {
             return false;
         }
         let is_in_sight =
-            |card| rules.audience_of_deck(seen.deck_of(rules, card)) == Audience::Everyone;
+            |card| rules.audience_of_deck(seen.deck_of(rules, card)) == Audience::EVERYONE;
         let differ = |slot: Slot, values: [Value; 2]| {
             values[0] != values[1]
                 && values.iter().all(|&it| rules.world.index(Class::Card, it).is_none())

@@ -4,17 +4,17 @@ use ruleplay_bgl_ir::interpret::{Evaluator, Executor, Stop};
 use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{
-    Action, BlockId, Exit, Expr, Instruction, PlaceId, Program, Rules, Storage, Target, limits,
+    Action, BlockId, Cue, Exit, Expr, Instruction, PlaceId, Program, Rules, Storage, Target, limits,
 };
 use ruleplay_core::{Rng, Viewer};
 
 use super::Evidence;
 use super::matcher::Matcher;
 use super::path::Path;
-use crate::sight::Shown;
 use crate::sight::deduce::{Draw, Drawn};
-use crate::sight::events::Logged;
 use crate::sight::flow::Site;
+use crate::sight::lines::What;
+use crate::sight::shown::Shown;
 
 /// The tests that one path may take both ways.
 const MOST_FORKS: usize = 64;
@@ -100,8 +100,8 @@ impl<'a> Search<'a> {
         path: &mut Path,
         work: impl FnOnce(&mut Executor<&mut Matcher>) -> Result<T, Stop>,
     ) -> Option<Result<T, Stop>> {
-        let Path { state, event, unknowns, operand, .. } = path;
-        let mut matcher = Matcher { evidence: self.evidence, unknowns, event, operand, fits: true };
+        let Path { state, event, unknowns, .. } = path;
+        let mut matcher = Matcher { evidence: self.evidence, unknowns, event, fits: true };
         let mut no_chance = Rng::chance(0);
         let mut executor =
             Executor::traced(self.rules, state, &mut no_chance, *self.steps, &mut matcher);
@@ -113,16 +113,6 @@ impl<'a> Search<'a> {
     fn step(&mut self, path: &mut Path) -> Step {
         let Some(steps) = self.steps.checked_sub(1) else { return Step::Fits };
         *self.steps = steps;
-        let Path { event, unknowns, operand, .. } = path;
-        let mut matcher = Matcher { evidence: self.evidence, unknowns, event, operand, fits: true };
-        for cue in self.rules.script.cues_at(path.block, path.done) {
-            if !matcher.cue(cue, &path.state.memory) {
-                return Step::Fits;
-            }
-        }
-        if !matcher.fits {
-            return Step::RuledOut;
-        }
         let block = &self.rules.program.blocks[path.block];
         match block.instructions.get(path.done) {
             Some(instruction) => {
@@ -146,6 +136,7 @@ impl<'a> Search<'a> {
             Instruction::Perform { action: Action::Shuffle, .. } => {
                 path.unknowns.shuffle(self.rules)
             }
+            Instruction::Count(_) => return Step::On,
             other if other.effects(&self.rules.program).draws => return Step::Fits,
             _ => {}
         }
@@ -159,7 +150,7 @@ impl<'a> Search<'a> {
     }
 
     fn with_unknown_operand(&mut self, path: &mut Path, instruction: &Instruction) -> Step {
-        let (rules, next) = (self.rules, self.evidence.next_public(path.event).map(|it| it.1));
+        let (rules, next) = (self.rules, self.evidence.next_public(path.event).map(|it| it.1.what));
         let mut may_be = |field: &Expr, seen: usize| {
             let field = self.evaluate(path, |it| it.value(field));
             field.ok().is_none_or(|field| field == rules.world.element(Class::Field, seen))
@@ -175,17 +166,23 @@ impl<'a> Search<'a> {
                 Step::Forks((0..rules.world.players).map(for_seat).collect())
             }
             Instruction::Perform { action: Action::Spawn { .. }, .. } => {
-                fits_if(matches!(next, Some(Logged::Spawned { .. })))
+                fits_if(matches!(next, Some(What::Spawned { .. })))
             }
             Instruction::Perform { action: Action::Destroy, .. } => {
-                fits_if(matches!(next, Some(Logged::Destroyed { .. })))
+                fits_if(matches!(next, Some(What::Destroyed { .. })))
             }
             Instruction::Perform { action: Action::MoveToken, operands, .. } => fits_if(
-                matches!(next, Some(&Logged::TokenMoved { to, .. }) if may_be(&operands[1], to)),
+                matches!(next, Some(What::TokenMoved { to, .. }) if may_be(&operands[1], to)),
             ),
+            Instruction::Tell { cue: Cue::Reveal, to_one: false, .. } => Step::Fits,
+            &Instruction::Tell { cue: Cue::Say(message), to_one: false, .. } => {
+                let Path { event, unknowns, .. } = path;
+                let mut matcher = Matcher { evidence: self.evidence, unknowns, event, fits: true };
+                matcher.say(message);
+                if matcher.fits { Step::On } else { Step::RuledOut }
+            }
             _ if !instruction.effects(&rules.program).writes.is_empty() => Step::Fits,
             _ => {
-                path.operand.take_if(|_| matches!(instruction, Instruction::Evaluate(_)));
                 instruction
                     .writes(&rules.program)
                     .into_iter()
@@ -197,13 +194,15 @@ impl<'a> Search<'a> {
 
     fn roll(&mut self, path: &mut Path, dice: u32, bounds: &[Expr], into: PlaceId) -> Step {
         let rules = self.rules;
-        let Some((index, Logged::Outcome(outcome))) = self.evidence.next_public(path.event) else {
+        let Some((index, outcome)) = self.evidence.next_public(path.event) else {
             return Step::RuledOut;
         };
         path.event = index + 1;
         path.unknowns.lose(self.rules, Storage::Place(into));
-        match (outcome.to(Viewer::Spectator), self.draw.what) {
-            _ if !outcome.is_roll || outcome.seat != path.state.memory.mover(rules) => {
+        match (outcome.value.to(Viewer::Spectator), self.draw.what) {
+            _ if outcome.what.in_secret()
+                != What::Rolled { seat: path.state.memory.mover(rules), into: None } =>
+            {
                 Step::RuledOut
             }
             (_, Drawn::Roll { site, number }) if index == self.draw.event => {
@@ -227,7 +226,7 @@ impl<'a> Search<'a> {
                 };
                 Step::Differs((low..=high).filter(|&it| it != number).map(with).collect())
             }
-            (Ok(Shown::Number { number, .. }), _) => {
+            (Shown::Number { number, .. }, _) => {
                 if !rules.program.places[into].ty.may_be_number(number) {
                     return Step::RuledOut;
                 }

@@ -1,8 +1,7 @@
 //! Cards that the rules pick by their face and play face down, as in
 //! `MOVE CARD FIRST(Rock IN me.hand) TO me.bid`. Which card that is, is a secret like any other.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{
@@ -17,7 +16,7 @@ pub(super) struct FaceDown<'a> {
 
 impl<'a> FaceDown<'a> {
     pub fn new(rules: &'a Rules) -> FaceDown<'a> {
-        let mut face_down = FaceDown { rules, picked: HashSet::new() };
+        let mut face_down = FaceDown { rules, picked: HashSet::default() };
         for instruction in rules.program.blocks.iter().flat_map(|block| &block.instructions) {
             if let Some((variable, value)) = instruction.as_set()
                 && face_down.is_picked(value)
@@ -55,7 +54,7 @@ impl<'a> FaceDown<'a> {
     /// Whether the text names a deck that not everyone sees.
     fn is_hidden(&self, deck: &Expr) -> bool {
         let (world, program) = (&self.rules.world, &self.rules.program);
-        let is_hidden = |deck| self.rules.audience_of_deck(deck) != Audience::Everyone;
+        let is_hidden = |deck| self.rules.audience_of_deck(deck) != Audience::EVERYONE;
         match deck.unchecked().op {
             Op::Constant(deck) => world.index(Class::Deck, deck).is_some_and(is_hidden),
             Op::Attribute { attribute, .. } => {

@@ -3,8 +3,9 @@
 //!
 //! The slice stops at what everyone sees: tokens, cards, and declared variables at a decision.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
 use ruleplay_bgl_ir::{
     Access, Action, BlockId, Decision, Exit, Expr, Instruction, Offer, Op, PlaceId, Program, Rules,
     Storage, Target,
@@ -229,6 +230,7 @@ impl<'a> Slice<'a> {
             }
             Instruction::Gather { into, .. } => needs.remove(&Need::Value(Storage::Loop(into))),
             Instruction::Evaluate(_) | Instruction::CheckWork { .. } => None,
+            Instruction::Tell { .. } | Instruction::Count(_) => None,
         };
         if let Some(sink) = fed {
             instruction.each_expr(&mut |expr| self.read(expr, sink, needs));
@@ -365,7 +367,8 @@ fn forget_holders(needs: &mut Needs, may_change: impl Fn(&Expr) -> bool) {
 
 /// Everyone knows the declared constants that a new token starts with.
 fn is_starting_value(before: &[Instruction], of: &Expr, value: &Expr) -> bool {
-    let spawn = before.iter().rfind(|it| it.as_store().is_none());
+    let spawn =
+        before.iter().rfind(|it| it.as_store().is_none() && !matches!(it, Instruction::Count(_)));
     value.as_constant().is_some()
         && matches!(spawn, Some(&Instruction::Perform { action: Action::Spawn { .. }, into: Some(token), .. }) if of.op == Op::Variable(token))
 }

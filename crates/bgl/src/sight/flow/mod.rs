@@ -7,11 +7,9 @@ mod nesting;
 mod storage;
 mod taint;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ruleplay_bgl_ir::kinds::Kinds;
-use ruleplay_bgl_ir::script::Cue;
-use ruleplay_bgl_ir::{BlockId, Exit, Instruction, Rules, Storage};
+use ruleplay_bgl_ir::{BlockId, Cue, Exit, Instruction, Rules, Storage};
 
 use nesting::Nesting;
 use storage::is_secret;
@@ -21,7 +19,7 @@ pub(super) use storage::may_hold_card;
 pub(super) use taint::Taint;
 
 #[derive(Default)]
-pub(crate) struct Flow {
+pub(super) struct Flow {
     pub(super) feeds: Feeds,
     pub(super) taint: Taint,
     /// With what follows an early exit counted as part of the test that skips it.
@@ -35,11 +33,12 @@ pub(crate) struct Flow {
     overwritten: HashMap<BlockId, Vec<Storage>>,
     /// Whether a message, a view or a draw can depend on who knows a working variable.
     pub(super) needs_labels: bool,
-    pub(super) has_secret_attributes: bool,
+    /// Whether any draw is hidden that does not go straight into a secret.
+    pub(super) may_give_draws_away: bool,
 }
 
 impl Flow {
-    pub(crate) fn new(rules: &Rules) -> Flow {
+    pub(super) fn new(rules: &Rules) -> Flow {
         if !rules.facts.hidden_information {
             return Flow::default();
         }
@@ -47,19 +46,29 @@ impl Flow {
         let (feeds, nesting) = (Feeds::new(rules, &lexical), lexical.past_early_exits(rules));
         let taint = Taint::new(rules, &feeds, &lexical, &nesting);
         let mut flow = Flow { feeds, taint, nesting, ..Flow::default() };
-        flow.has_secret_attributes =
-            rules.program.places.iter().any(|(_, it)| it.class.is_some() && it.is_secret());
         flow.find_decoys(rules);
         flow.carriers = flow.by_test(flow.feeds.routes.iter().copied());
         flow.overwritten = flow.by_test(secrets_set(rules));
         flow.overwritten.retain(|test, _| flow.taint.tests.contains(test));
         flow.needs_labels = !flow.decoys.is_empty() || flow.may_show_too_much(rules);
+        flow.may_give_draws_away = !flow.decoys.is_empty()
+            || flow.feeds.sites.keys().any(|&site| !flow.is_direct(rules, site));
         flow
     }
 
     /// Whether any draw may have to be hidden.
     pub(super) fn hides_draws(&self) -> bool {
         !self.feeds.sites.is_empty()
+    }
+
+    fn is_direct(&self, rules: &Rules, site: Site) -> bool {
+        let block = &rules.program.blocks[site.block()];
+        let is_direct =
+            |into: Option<_>| into.is_some_and(|into| self.feeds.is_direct(rules, into));
+        match site {
+            Site::Roll(_, at) => is_direct(block.instructions[at].as_roll()),
+            Site::Choice(_) => block.exit.arms().iter().all(|arm| is_direct(arm.offer.variable())),
+        }
     }
 
     /// The tests round a block under which a draw may be a decoy, innermost first.
@@ -98,8 +107,8 @@ impl Flow {
 
     fn find_decoys(&mut self, rules: &Rules) {
         // By test: the sides on which something is drawn.
-        let mut sides: HashMap<BlockId, HashSet<BlockId>> = HashMap::new();
-        let mut feeding = HashSet::new();
+        let mut sides: HashMap<BlockId, HashSet<BlockId>> = HashMap::default();
+        let mut feeding = HashSet::default();
         for site in sites(rules) {
             let guards = || self.nesting.guards_round(site.block());
             for guard in guards().filter(|it| !nesting::is_public_side(rules, *it)) {
@@ -122,7 +131,7 @@ impl Flow {
         &self,
         set: impl Iterator<Item = (BlockId, Storage)>,
     ) -> HashMap<BlockId, Vec<Storage>> {
-        let (mut found, mut by_test) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
+        let (mut found, mut by_test) = (HashSet::default(), HashMap::<_, Vec<_>>::default());
         for (block, storage) in set {
             let tests = self.nesting.tests_round(block);
             let tests = tests.take_while(|&test| found.insert((test, storage)));
@@ -134,19 +143,14 @@ impl Flow {
     }
 
     fn may_show_too_much(&self, rules: &Rules) -> bool {
-        let (program, script) = (&rules.program, &rules.script);
+        let program = &rules.program;
         let holds_card =
             program.places.iter().any(|(_, it)| it.is_declared() && it.ty.may_be(Kinds::CARD));
-        let says_more = |(cues, block): (&Vec<(usize, Cue)>, &ruleplay_bgl_ir::Block)| {
-            cues.iter().any(|(done, cue)| {
-                let operands = &block.instructions[done - cue.operands()..*done];
-                matches!(cue, Cue::Say { .. })
-                    && operands.iter().any(
-                        |it| matches!(it, Instruction::Evaluate(it) if self.taint.reaches(rules, it)),
-                    )
-            })
+        let says_more = |instruction: &Instruction| {
+            matches!(instruction, Instruction::Tell { cue: Cue::Say(_), operands, .. }
+                if operands.iter().any(|it| self.taint.reaches(rules, it)))
         };
-        holds_card || script.cues.iter().zip(&program.blocks).any(says_more)
+        holds_card || program.blocks.iter().flat_map(|block| &block.instructions).any(says_more)
     }
 }
 

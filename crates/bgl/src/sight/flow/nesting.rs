@@ -1,8 +1,7 @@
 //! Control dependence: which test decides whether a block runs. A *test* is a block that ends in a
 //! branch, a loop's next pass or a decision.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ruleplay_bgl_ir::{BlockId, Exit, Op, Rules};
 
 #[derive(Default)]
@@ -31,10 +30,10 @@ pub(super) struct Guard {
 impl Nesting {
     /// As the text nests.
     pub fn lexical(rules: &Rules) -> Nesting {
-        let guards = guards(rules, &HashSet::new());
+        let guards = guards(rules, &HashSet::default());
         let mut nesting = Nesting { guards, ..Nesting::default() };
         nesting.scopes.extend(rules.script.early_exits.values().flatten());
-        let mut found = HashSet::new();
+        let mut found = HashSet::default();
         for (id, block) in rules.program.blocks.iter().enumerate() {
             let Exit::Jump(to) = block.exit else { continue };
             let Some(&scope) = rules.script.early_exits.get(&to) else { continue };
@@ -108,8 +107,8 @@ pub(super) fn is_public_side(rules: &Rules, guard: Guard) -> bool {
 
 /// The blocks that play comes back to within a turn.
 fn loop_tests(rules: &Rules) -> HashSet<BlockId> {
-    let (program, mut passed) = (&rules.program, HashSet::new());
-    let mut heads = HashSet::new();
+    let (program, mut passed) = (&rules.program, HashSet::default());
+    let mut heads = HashSet::default();
     for block in program.reachable(0) {
         passed.insert(block);
         let earlier = program.successors(block).filter(|it| passed.contains(it));

@@ -1,8 +1,7 @@
 //! What a spectator may be unable to know at a decision: all that a secret, an unseen card or a
 //! hidden draw can reach, through values or through which branch runs.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::{BlockId, Exit, Expr, Offer, Op, Program, Rules, Storage};
 
@@ -27,7 +26,7 @@ enum Node {
 impl Taint {
     pub(super) fn new(rules: &Rules, feeds: &Feeds, lexical: &Nesting, nesting: &Nesting) -> Taint {
         let (mut taint, mut graph) =
-            (Taint::default(), Graph { rules, feeds, edges: HashMap::new() });
+            (Taint::default(), Graph { rules, feeds, edges: HashMap::default() });
         graph.sources();
         for block in rules.program.reachable(0) {
             let mut guards = nesting.guards_round(block);
@@ -78,7 +77,7 @@ impl Graph<'_> {
 
     fn sources(&mut self) {
         let (rules, mut decks) = (self.rules, 0..self.rules.world.decks.len());
-        let has_unseen_cards = decks.any(|it| rules.audience_of_deck(it) != Audience::Everyone);
+        let has_unseen_cards = decks.any(|it| rules.audience_of_deck(it) != Audience::EVERYONE);
         for storage in rules.program.storages() {
             let shows_cards = storage == Storage::Faces || may_hold_card(rules, storage);
             let is_hidden = (has_unseen_cards && shows_cards) || is_secret(rules, storage);

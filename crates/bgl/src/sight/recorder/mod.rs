@@ -1,316 +1,296 @@
-//! Follows the interpreter through one move, and notes what each viewer learns.
+//! Follows an engine through one move, and notes what each viewer learns.
 
-mod cards;
 mod cues;
+mod labelling;
+mod pieces;
 mod values;
 
-use std::cell::RefCell;
-
-use ruleplay_bgl_ir::audience::Audience;
-use ruleplay_bgl_ir::interpret::{Executor, Read, TraceEvent, Tracer};
-use ruleplay_bgl_ir::layout::header;
+use ruleplay_bgl_ir::fault::Cause;
+use ruleplay_bgl_ir::interpret::{Read, TraceEvent, Tracer};
 use ruleplay_bgl_ir::state::{Memory, Phase, State};
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{Action, BlockId, Exit, Instruction, Rules, Slot, Storage, Target, limits};
-use ruleplay_core::{Move, Rng};
+use ruleplay_bgl_ir::{Action, BlockId, Cue, Exit, Instruction, Rules, limits};
+use ruleplay_core::{Dice, Move, Rng};
 
-use super::Knowledge;
 use super::deduce::Opening;
 use super::draws::Draws;
-use super::events::{LogEntry, Logged};
+use super::events::LogEntry;
 use super::flow::Flow;
-use super::labels::{Label, Subject};
-use super::monitor::{Monitor, Operand, Reads};
+use super::knowledge::Sight;
+use super::lines::{self, Line, What};
 use super::position::Position;
 use super::shown::Masked;
+use super::watching::Watching;
+use labelling::Labelling;
 use values::Pending;
 
-/// Plays the setup from its very first action, which an unwatched game may skip.
-pub(crate) fn start(
-    rules: &Rules,
-    flow: &Flow,
-    mut state: State,
-    chance: &mut Rng,
-) -> (State, Knowledge) {
-    state.make_room(rules);
-    let mut knowledge = Knowledge::new(rules, flow, &state.memory);
-    Recorder::new(rules, flow, &mut knowledge).run(&mut state, None, chance);
-    (state, knowledge)
+/// The draws of a game that is played again, as [`Sight::draws`] has them. They stand in for chance.
+type Replay<'a> = Option<&'a [u32]>;
+
+/// Starts watched games.
+pub(super) struct Opener {
+    /// At [`Rules::start`].
+    pub sight: Sight,
+    sentences: usize,
 }
 
-pub(crate) fn apply(
-    rules: &Rules,
-    flow: &Flow,
-    (state, knowledge): (&mut State, &mut Knowledge),
+impl Opener {
+    pub fn new(watching: &Watching) -> Opener {
+        let mut sight = Sight::new(&watching.rules, &watching.flow);
+        let mut recorder = Recorder::new(watching, &mut sight, None);
+        watching.rules.trace_head_start(&mut recorder);
+        Opener { sentences: recorder.sentences, sight }
+    }
+
+    pub fn set_up(
+        &self,
+        watching: &Watching,
+        (state, sight): (&mut State, &mut Sight),
+        replay: Replay,
+        chance: &mut Rng,
+    ) {
+        state.clone_from(watching.rules.start());
+        sight.copy_from(&self.sight);
+        let mut recorder =
+            Recorder { sentences: self.sentences, ..Recorder::new(watching, sight, replay) };
+        if state.memory.phase() == Phase::Running {
+            recorder.run(state, state.memory.block(), chance);
+        }
+        recorder.finish(Some(watching.rules.before_setup()), &state.memory);
+    }
+}
+
+#[inline]
+pub(super) fn apply(
+    watching: &Watching,
+    (state, sight): (&mut State, &mut Sight),
     mv: Move,
+    replay: Replay,
     chance: &mut Rng,
 ) {
-    Recorder::new(rules, flow, knowledge).run(state, Some(mv), chance);
+    sight.log.clear();
+    state.make_room(&watching.rules);
+    let before = watching.flow.may_give_draws_away.then(|| state.clone());
+    let mut recorder = Recorder::new(watching, sight, replay);
+    let from = recorder.choose(&mut state.memory, mv);
+    recorder.run(state, from, chance);
+    recorder.finish(before.as_ref(), &state.memory);
 }
 
 struct Recorder<'a> {
+    watching: &'a Watching,
     rules: &'a Rules,
     flow: &'a Flow,
-    knowledge: &'a mut Knowledge,
+    sight: &'a mut Sight,
+    replay: Replay<'a>,
     /// The block under way, and how many of its instructions are done.
     at: (BlockId, usize),
-    reads: RefCell<Reads>,
-    /// The operands of the `SAY` or `REVEAL` under way, each with its `NAMES` list.
-    operands: Vec<(Operand, Option<u32>)>,
+    /// Of this move, whether or not the log had room for them.
+    sentences: usize,
     opening: Opening,
     draws: Draws,
-    /// The event and part of each value in a message that rests on one of those draws.
-    unsettled: Vec<(usize, usize, Masked, Label)>,
     /// A roll or choice on its way into an attribute.
     pending: Option<Pending>,
+    /// In rules that have a monitor.
+    labelling: Option<Box<Labelling>>,
 }
 
 impl<'a> Recorder<'a> {
-    fn new(rules: &'a Rules, flow: &'a Flow, knowledge: &'a mut Knowledge) -> Recorder<'a> {
-        knowledge.events.clear();
-        let coverage = &mut knowledge.coverage;
-        coverage.passages.clear();
-        coverage.fields.clear();
-        coverage.gains.clear();
+    #[inline]
+    fn new(watching: &'a Watching, sight: &'a mut Sight, replay: Replay<'a>) -> Recorder<'a> {
         Recorder {
-            rules,
-            flow,
-            knowledge,
+            watching,
+            rules: &watching.rules,
+            flow: &watching.flow,
+            labelling: sight.monitor.is_some().then(Box::default),
+            sight,
+            replay,
             at: (0, 0),
-            reads: RefCell::default(),
-            operands: Vec::new(),
+            sentences: 0,
             opening: Opening::Setup,
             draws: Draws::default(),
-            unsettled: Vec::new(),
             pending: None,
         }
     }
 
-    /// Plays a move, or else the setup.
-    fn run(mut self, state: &mut State, mv: Option<Move>, chance: &mut Rng) {
-        let before = self.flow.hides_draws().then(|| state.clone());
-        let from = mv.map_or(0, |mv| self.choose(&mut state.memory, mv));
-        let steps = Executor::traced(self.rules, state, chance, u64::MAX, &mut self).run(from);
-        self.finish(before.as_ref(), &state.memory, steps);
+    #[inline]
+    fn run(&mut self, state: &mut State, from: BlockId, chance: &mut Rng) {
+        // Native code does not tell of what it reads.
+        match self.flow.needs_labels {
+            true => _ = self.watching.interpret(state, from, chance, self),
+            false => self.watching.run(state, from, chance, self),
+        }
     }
 
-    /// `before` is the position that the move started from, in rules that hide draws.
-    fn finish(mut self, before: Option<&State>, memory: &Memory, mut steps: u64) {
-        let (rules, knowledge) = (self.rules, &mut *self.knowledge);
+    /// `before` is the position that the move started from, in rules that may give a draw away.
+    #[inline]
+    fn finish(&mut self, before: Option<&State>, memory: &Memory) {
         if let Some(before) = before.filter(|_| !self.draws.is_empty()) {
-            steps += self.draws.settle(
-                (rules, self.flow),
-                (before, memory),
-                self.opening,
-                &mut knowledge.events,
-            );
-            knowledge.monitor.iter_mut().for_each(|it| it.labels.settle(&self.draws.audiences));
-            for (event, part, value, label) in self.unsettled {
-                if let Logged::Said(parts) = &mut knowledge.events[event].what {
-                    parts[part] = Ok(value.secret_of(label.audience(&self.draws.audiences)));
-                }
+            let (rules, flow) = (self.rules, self.flow);
+            self.draws.settle((rules, flow), (before, memory), self.opening, &mut self.sight.log);
+            self.settle_labels();
+        }
+        let Sight { log, latest, .. } = &mut *self.sight;
+        // The engines differ in how many laps of it they play.
+        if memory.phase() == Phase::Faulted
+            && memory.fault().is_some_and(|it| it.cause == Cause::EndlessLoop)
+        {
+            let kept =
+                log.chunk_by(|_, next| next.what.is_part()).take(limits::EVENTS_OF_ENDLESS_LOOP);
+            log.truncate(kept.map(<[_]>::len).sum());
+        }
+        for entry in log.iter() {
+            if let What::Chose { into, .. } | What::Rolled { into, .. } = entry.what {
+                latest.note(into.map(|it| it as usize), entry);
             }
         }
-        knowledge.note_latest();
-        knowledge.coverage.steps = steps;
-        // Native code goes through buried tokens one by one, and leaves moving them to the runtime.
-        knowledge.coverage.is_slow = memory.count(header::BURIED, 0) > 0;
         if memory.phase() == Phase::Deciding {
-            let what = Logged::Turn(memory.mover(rules));
-            knowledge.events.push(LogEntry { audience: Audience::Everyone, what });
+            let Line { what, audience, .. } = Line::to_all(What::Turn(memory.mover(self.rules)));
+            log.push(LogEntry { what, audience, value: Masked::NOTHING });
         }
     }
 
     fn position<'m>(&'m self, memory: &'m Memory) -> Position<'m> {
-        Position { rules: self.rules, memory, tokens: &self.knowledge.tokens }
+        Position { rules: self.rules, memory, tokens: &self.sight.tokens }
     }
 
-    /// Does nothing in rules that need no monitor.
-    fn monitor<T>(
-        &mut self,
-        memory: &Memory,
-        work: impl FnOnce(&mut Monitor, Position, &Reads) -> T,
-    ) -> Option<T> {
-        let Knowledge { monitor, tokens, .. } = &mut *self.knowledge;
-        let position = Position { rules: self.rules, memory, tokens };
-        monitor.as_mut().map(|monitor| work(monitor, position, self.reads.get_mut()))
+    fn is_at_decision(&self) -> bool {
+        matches!(self.rules.program.blocks[self.at.0].exit, Exit::Decide(_))
     }
 
     fn instruction(&self) -> Option<&'a Instruction> {
         self.rules.program.blocks[self.at.0].instructions.get(self.at.1)
     }
 
+    #[inline]
     fn masked(&self, memory: &Memory, value: Value, names: Option<u32>) -> Masked {
-        Masked::new(self.rules, memory, &self.knowledge.tokens, value, names)
+        Masked::new(self.rules, memory, &self.sight.tokens, value, names)
     }
 
-    fn tell(&mut self, what: Logged) {
-        self.tell_to(Audience::Everyone, what);
+    /// Returns its index in the log, unless that is full.
+    #[inline(always)]
+    fn log(&mut self, Line { what, audience, .. }: Line, value: Masked) -> Option<usize> {
+        self.sentences += usize::from(!what.is_part());
+        (self.sentences <= limits::EVENTS).then(|| {
+            self.sight.log.push(LogEntry { what, audience, value });
+            self.sight.log.len() - 1
+        })
     }
 
-    fn tell_to(&mut self, audience: Audience, what: Logged) {
-        if self.has_room() {
-            self.knowledge.events.push(LogEntry { audience, what });
+    /// For what is neither a draw nor a cue.
+    #[inline(always)]
+    fn tell(&mut self, event: TraceEvent, memory: &Memory) {
+        let rules = self.rules;
+        lines::of_event((rules, memory), event, |line| {
+            let value = match line.what {
+                What::CardsMoved { to, .. } | What::AlsoMoved { to } => {
+                    let card = line.value.since(rules.world.first(Class::Card));
+                    Masked::card(rules, memory, card).also_for(rules.audience_of_deck(to))
+                }
+                _ => Masked::NOTHING,
+            };
+            self.log(line, value);
+        });
+    }
+
+    #[inline]
+    fn note_draw(&mut self, words: &[u32]) {
+        if self.rules.facts.hidden_information {
+            self.sight.draws.extend_from_slice(words);
         }
     }
 
-    fn has_room(&self) -> bool {
-        self.knowledge.events.len() < limits::EVENTS
-    }
-
-    fn forget_overwritten(&mut self, test: BlockId) {
-        let overwritten = self.flow.overwritten(test);
-        self.knowledge.secrets.forget(|secret| overwritten.contains(&Storage::Place(secret)));
-    }
-
-    /// Everyone sees the operands of the instruction under way.
-    fn publish_operands(&mut self) {
-        if let Some((instruction, monitor)) =
-            self.instruction().zip(self.knowledge.monitor.as_mut())
-        {
-            instruction.each_expr(&mut |operand| monitor.publish(operand));
-        }
-    }
-
-    fn destroy(&mut self, memory: &Memory, slot: usize) {
-        let (rules, position) = (self.rules, self.position(memory));
-        let places =
-            rules.program.places.of(Some(Class::Token)).filter(|_| rules.facts.hidden_information);
-        let addresses: Vec<_> =
-            places.map(|(id, _)| position.address(Slot { place: id, index: slot })).collect();
-        for address in addresses {
-            self.knowledge.secrets.set(address, Audience::NOBODY, None);
-            self.knowledge.monitor.iter_mut().for_each(|monitor| monitor.forget(address));
-        }
-        self.knowledge.tokens.lift(rules, memory, slot);
-        let (kind, field) = (memory.kind_of_token(rules, slot), memory.field_of(rules, slot));
-        self.tell(Logged::Destroyed { kind, field });
+    /// What is left of a game that is played again.
+    fn replayed(&self, chance: &mut Rng) -> Option<&'a [u32]> {
+        let words = &self.replay?[self.sight.draws.len()..];
+        chance.next_u32();
+        Some(words)
     }
 }
 
 impl Tracer for Recorder<'_> {
-    fn reach(&mut self, block: BlockId, done: usize, memory: &Memory) {
-        let rules = self.rules;
+    #[inline]
+    fn reach(&mut self, block: BlockId, done: usize, _: &Memory) {
         self.at = (block, done);
-        rules.script.cues_at(block, done).for_each(|cue| self.cue(cue, memory));
-        if !matches!(rules.program.blocks[block].exit, Exit::Decide(_))
-            && self.instruction().is_none()
-        {
+        if self.instruction().is_none() && !self.is_at_decision() {
             self.forget_overwritten(block);
         }
-        if let Some(monitor) = &mut self.knowledge.monitor {
-            self.reads.take();
-            if matches!(rules.program.blocks[block].exit, Exit::Decide(_)) {
-                monitor.labels.set(Subject::Test(block), Label::PUBLIC);
-            }
+        if self.labelling.is_some() {
+            self.begin_instruction();
         }
     }
 
     fn follows_reads(&self) -> bool {
-        self.knowledge.monitor.is_some()
-            && !matches!(self.rules.program.blocks[self.at.0].exit, Exit::Decide(_))
+        self.is_labelling()
     }
 
     fn may_read(&self, read: Read, memory: &Memory) -> bool {
-        if let Some(monitor) = &self.knowledge.monitor {
-            monitor.read(self.position(memory), &self.knowledge.secrets, read, &self.reads);
-        }
+        self.note_read(read, memory);
         true
     }
 
+    fn roll(&mut self, dice: Dice, chance: &mut Rng) -> i64 {
+        let total =
+            self.replayed(chance).map_or_else(|| chance.roll(dice), |it| (it[0] as i32).into());
+        debug_assert!(dice.totals().contains(&total));
+        self.note_draw(&[total as u32]);
+        total
+    }
+
+    fn shuffle(&mut self, deck: usize, cards: &mut [u32], memory: &Memory, chance: &mut Rng) {
+        match self.replayed(chance) {
+            Some(words) => cards.copy_from_slice(&words[..cards.len()]),
+            None => chance.shuffle(cards),
+        }
+        self.note_draw(cards);
+        self.tell_order(memory, deck, cards);
+    }
+
     fn trace(&mut self, event: TraceEvent, memory: &Memory) {
-        let (rules, flow, (block, _)) = (self.rules, self.flow, self.at);
+        let rules = self.rules;
+        if self.labelling.is_some() {
+            self.label(event, memory);
+        }
         match event {
-            TraceEvent::Evaluated(value, expr) => {
-                let operand = self.monitor(memory, |it, position, reads| {
-                    it.operand(position, expr, value, reads)
-                });
-                self.operands.push((operand.unwrap_or(Operand::public(value)), expr.ty.names));
+            TraceEvent::Tells { cue: Cue::Say(_), .. } => self.say(event, memory),
+            TraceEvent::Tells { cue: Cue::Reveal, .. } => self.reveal(event, memory),
+            TraceEvent::Assigned(slot) => self.assigned(memory, slot),
+            TraceEvent::Yielded { action: Action::Roll { .. }, into } => {
+                self.rolled(event, memory, into)
             }
-            TraceEvent::Assigned(slot) => {
-                let Some(Instruction::Assign { target, value }) = self.instruction() else {
-                    return;
-                };
-                if let Target::Attribute { of, .. } = target {
-                    self.knowledge
-                        .secrets
-                        .forget(|it| it == slot.place && flow.taint.reaches(rules, of));
-                }
-                self.assigned(memory, slot, value);
+            TraceEvent::Yielded { into, .. } => self.yielded(memory, into),
+            TraceEvent::Retired { .. } => self.tell(event, memory),
+            TraceEvent::Spawns { field, .. } => {
+                self.tell(event, memory);
+                self.sight.tokens.spawn(field);
             }
-            TraceEvent::Yielded { into, operands: values } => {
-                if let Some(&Instruction::Perform {
-                    action: Action::Roll { dice },
-                    ref operands,
-                    ..
-                }) = self.instruction()
-                {
-                    return self.roll(
-                        memory,
-                        dice,
-                        [0, 1].map(|at| (values[at].0 as i32, &operands[at])),
-                        into,
-                    );
-                }
-                let (slot, result) =
-                    (Slot::variable(into), Operand::public(memory.variable(rules, into)));
-                self.monitor(memory, |it, position, _| {
-                    it.assign(position, flow, block, slot, result)
-                });
-                self.note_secret(memory, slot, None);
+            TraceEvent::Destroys { slot } => {
+                self.tell(event, memory);
+                self.destroy(memory, slot);
             }
-            TraceEvent::Tested => {
-                self.monitor(memory, |it, _, reads| {
-                    it.labels.note_test(&rules.program, flow, block, reads.label())
-                });
-            }
-            TraceEvent::Gathered(of) => {
-                _ = self.monitor(memory, |it, _, reads| it.gather(of, reads))
-            }
-            TraceEvent::Passed(of) => {
-                _ = self
-                    .monitor(memory, |it, position, _| it.next_member(position, flow, block, of))
-            }
-            TraceEvent::Retired { won } => {
-                self.tell(Logged::Out { seat: memory.mover(rules), won })
-            }
-            TraceEvent::Spawns { kind, field } => {
-                self.publish_operands();
-                self.knowledge.tokens.spawn(field);
-                self.knowledge.coverage.fields.push(field as u32);
-                self.tell(Logged::Spawned { owner: memory.mover(rules), kind, field });
-            }
-            TraceEvent::Destroys { slot } => self.destroy(memory, slot),
             TraceEvent::MovesToken { slot, field } => {
-                self.publish_operands();
-                let id = self.knowledge.tokens.lift(rules, memory, slot);
-                self.knowledge.tokens.put(id, field);
-                self.knowledge.coverage.fields.push(field as u32);
-                let (kind, from) =
-                    (memory.kind_of_token(rules, slot), memory.field_of(rules, slot));
-                self.tell(Logged::TokenMoved { kind, from, to: field });
+                self.tell(event, memory);
+                let id = self.sight.tokens.lift(rules, memory, slot);
+                self.sight.tokens.put(id, field);
             }
             TraceEvent::MovesCard { card, deck } => {
+                self.tell(event, memory);
                 let from = memory.deck_of(rules, card);
-                if let Some(Instruction::Perform { operands, .. }) = self.instruction() {
-                    self.monitor(memory, |it, position, reads| {
-                        it.move_card(position, &operands[0], card, reads)
-                    });
-                }
                 self.mix(memory, from);
-                self.move_cards(memory, &[card], from, deck);
+                self.move_card(card, from, deck);
             }
             TraceEvent::Deals { count, from, to } => {
-                let dealt = memory.cards_in(rules, from).take(count.max(0) as usize);
-                let dealt: Vec<_> = dealt.filter(|_| from != to).collect();
-                self.monitor(memory, |it, _, _| it.tracking.deal((rules, memory), from, &dealt));
-                self.move_cards(memory, &dealt, from, to);
+                self.tell(event, memory);
+                memory
+                    .dealt(rules, count, from, to)
+                    .for_each(|card| self.move_card(card, from, to));
             }
             TraceEvent::Shuffles { deck } => {
-                self.monitor(memory, |it, _, _| it.tracking.shuffle(rules, memory, deck));
+                self.tell(event, memory);
                 self.mix(memory, deck);
-                self.tell(Logged::Shuffled(deck));
             }
+            TraceEvent::Runs { .. } | TraceEvent::Evaluated(..) | TraceEvent::Tested => {}
+            TraceEvent::Gathered(_) | TraceEvent::Passed(_) => {}
         }
     }
 }

@@ -1,0 +1,57 @@
+//! The scores that a game would end with if it ended now.
+
+use ruleplay_bgl_ir::interpret::Evaluator;
+use ruleplay_bgl_ir::state::State;
+use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{Ending, Exit, Expr, Op, PlaceId, Program, Rules, Storage};
+use ruleplay_core::Scoring;
+
+/// The steps that working out all the scores may take. It is done several times in each playout.
+const FUEL: u64 = 200;
+
+/// The first value of the first `HIGHEST` or `LOWEST`.
+pub(super) struct RunningScore {
+    value: Expr,
+    /// Its `this`.
+    player: PlaceId,
+    is_highest_best: bool,
+}
+
+impl RunningScore {
+    /// `None` also if the value means nothing away from its place in the rules.
+    pub fn of(rules: &Rules) -> Option<RunningScore> {
+        let program = &rules.program;
+        let blocks = Vec::from_iter(program.reachable(0).into_iter().map(|id| &program.blocks[id]));
+        let (key, is_highest_best) = blocks.iter().find_map(|block| match &block.exit {
+            Exit::End { ending: Ending::Rank { keys, highest }, .. } => Some((keys[0], *highest)),
+            _ => None,
+        })?;
+        let mut stores =
+            blocks.iter().flat_map(|block| &block.instructions).filter_map(|it| it.as_store());
+        let (of, _, value) = stores.find(|it| it.1 == key)?;
+        let Op::Variable(player) = of.op else { return None };
+        let is_local = |storage| match storage {
+            Storage::Place(id) => {
+                id == Program::ME || (id != player && program.places[id].name.is_none())
+            }
+            _ => false,
+        };
+        (!value.reads(program, is_local)).then(|| RunningScore {
+            value: value.clone(),
+            player,
+            is_highest_best,
+        })
+    }
+
+    pub fn read(&self, rules: &Rules, state: &mut State, scores: &mut [i64]) -> Option<Scoring> {
+        state.make_room(rules);
+        let (seats, mut fuel) = (state.memory.in_game(), FUEL);
+        for seat in seats.iter() {
+            state.memory.set_variable(rules, self.player, rules.world.element(Class::Player, seat));
+            let mut evaluator = Evaluator::new(rules, &state.memory, &mut state.scratch, fuel);
+            scores[seat] = evaluator.number(&self.value).ok()?.into();
+            fuel = evaluator.fuel;
+        }
+        Some(Scoring { seats, is_highest_best: self.is_highest_best })
+    }
+}

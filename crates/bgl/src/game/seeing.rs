@@ -1,0 +1,123 @@
+//! Watched play, views and guesses.
+
+use ruleplay_bgl_ir::state::State;
+use ruleplay_core::scene::Scene;
+use ruleplay_core::{
+    Event, Fit, Game, Guess, Move, Rng, Scoring, Seat, Show, Viewer, Watch, add_to_key,
+};
+
+use super::running_score::RunningScore;
+use super::{BglGame, key, repeats};
+use crate::sight::{Knowledge, View};
+use crate::{moves, scene};
+
+impl Watch for BglGame {
+    type Knowledge = Knowledge;
+
+    fn start_watched(&self, chance: &mut Rng) -> (State, Knowledge) {
+        let (mut state, mut knowledge) = self.witness().blank();
+        self.restart_watched(&mut state, &mut knowledge, chance);
+        (state, knowledge)
+    }
+
+    fn restart_watched(&self, state: &mut State, knowledge: &mut Knowledge, chance: &mut Rng) {
+        let Some(beginning) = &self.beginning else {
+            return self.witness().restart(state, knowledge, chance);
+        };
+        state.clone_from(&beginning.0);
+        knowledge.copy_from(&beginning.1);
+    }
+
+    fn apply_watched(
+        &self,
+        state: &mut State,
+        knowledge: &mut Knowledge,
+        mv: Move,
+        chance: &mut Rng,
+    ) {
+        self.witness().apply(state, knowledge, mv, chance);
+    }
+
+    fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
+        self.witness().events(knowledge, viewer)
+    }
+}
+
+impl Show for BglGame {
+    type View = View;
+
+    fn view(&self, state: &State, knowledge: &Knowledge, viewer: Viewer) -> View {
+        let progress = (self.status(state), self.outcome(state));
+        self.witness().view((&state.memory, knowledge), viewer, progress)
+    }
+
+    fn scene(&self, view: &View) -> Scene {
+        scene::scene(&self.rules, self.maps.get_or_init(|| scene::lay_out(&self.rules)), view)
+    }
+}
+
+impl Guess for BglGame {
+    fn guesser<'a>(
+        &'a self,
+        state: &'a State,
+        knowledge: &'a Knowledge,
+        seat: Seat,
+    ) -> impl FnMut(&mut Rng, &mut State) -> Fit {
+        let has_secrets = self.rules.facts.hidden_information;
+        let mut guesser = has_secrets.then(|| self.witness().guesser(knowledge, seat));
+        move |rng, guess| match &mut guesser {
+            Some(guesser) => guesser(rng, guess),
+            None => {
+                guess.clone_from(state);
+                Fit::Exact
+            }
+        }
+    }
+
+    fn redeal(
+        &self,
+        (state, knowledge): (&State, &Knowledge),
+        seat: Seat,
+        rng: &mut Rng,
+    ) -> Option<(State, Knowledge)> {
+        match self.rules.facts.hidden_information {
+            true => self.witness().redeal(knowledge, seat, rng),
+            false => Some((state.clone(), knowledge.clone())),
+        }
+    }
+
+    fn add_seen(&self, (state, knowledge): (&State, &Knowledge), seat: Seat, key: &mut Vec<u8>) {
+        self.witness().add_seen((&state.memory, knowledge), seat, key);
+        add_to_key(key, self.outcome(state));
+    }
+
+    fn seen_moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves::by_place(&self.rules, &state.memory, moves);
+    }
+
+    fn drop_repeats(&self, state: &State, moves: &[Move], places: &mut Vec<u32>) {
+        if !self.rules.world.cards.is_empty() {
+            let uses = (self.witness().deck_order(), self.liveness());
+            repeats::drop_equal_cards((&self.rules, &state.memory), uses, moves, places);
+        }
+    }
+
+    fn answer(&self, state: &mut State, mv: Move) -> Option<u64> {
+        let (seat, from) = (state.memory.mover(&self.rules), self.choose(state, mv));
+        let answer = self.witness().answer(state, from, seat)?;
+        Some(answer ^ self.results(state).map_or(0, |it| it.winners.0))
+    }
+
+    fn running_scores(&self, state: &mut State, scores: &mut [i64]) -> Option<Scoring> {
+        let score = self.running_score.get_or_init(|| RunningScore::of(&self.rules));
+        score.as_ref()?.read(&self.rules, state, scores)
+    }
+
+    fn seen_key(&self, state: &State, key: &mut Vec<u8>) {
+        let (rules, memory) = (&*self.rules, &state.memory);
+        let viewer = Viewer::Seat(memory.mover(rules));
+        let is_known =
+            |place| !rules.facts.hidden_information || !self.witness().may_be_unknown(place);
+        key::write((rules, memory), self.liveness(), (viewer, &is_known), key);
+    }
+}
