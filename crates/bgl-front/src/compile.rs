@@ -12,7 +12,7 @@ use crate::declare::{Settings, declare};
 use crate::diagnostics::Diagnostics;
 use crate::looks::looks_of;
 use crate::resolve::Resolution;
-use crate::{cost, flow, kind_check, leaks, lower, publishing, scan, shadow, tautology};
+use crate::{cost, entries, flow, kind_check, leaks, lower, publishing, scan, shadow, tautology};
 
 pub struct Compiled {
     /// `None` if there are errors.
@@ -46,10 +46,11 @@ fn check(
     report.excuse(&parsed.skipped_names);
     let names = Resolution::of(source.text(), parsed);
     let uses = scan::Uses::of(&parsed.game, &names);
-    let (world, symbols) = declare(&parsed.game, settings, report);
+    let (game, families) = entries::write_out(&parsed.game, settings, report);
+    let (world, symbols) = declare(&game, settings, report);
     let flow = flow::Flow::of(&parsed.game, &names);
     let scopes = shadow::Scopes::of(&flow);
-    let (mut checked, _) = lower::lower(parsed, &uses, &scopes, world, symbols, report);
+    let (mut checked, _) = lower::lower((&game, &families), &uses, &scopes, world, symbols, report);
     if !report.has_given_up() {
         infer_from_text(&checked.world, &mut checked.program, &mut checked.initial_values);
         kind_check::check(source, &checked.program, report);

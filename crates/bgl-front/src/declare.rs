@@ -19,6 +19,12 @@ pub struct Settings {
     pub options: Vec<(String, i32)>,
 }
 
+impl Settings {
+    pub(super) fn option(&self, name: &str) -> Option<i32> {
+        self.options.iter().rfind(|(option, _)| option == name).map(|&(_, value)| value)
+    }
+}
+
 /// The world still lacks its holes and its tokens' limits, which depend on expressions.
 pub(super) fn declare<'a>(
     game: &'a ast::Game,
@@ -72,8 +78,7 @@ fn declare_options<'a>(
 ) {
     for declaration in &game.declarations {
         let Declaration::Option { name, default } = declaration else { continue };
-        let set = settings.options.iter().rfind(|(option, _)| *option == name.text);
-        let value = set.map_or(default.value, |&(_, value)| value);
+        let value = settings.option(&name.text).unwrap_or(default.value);
         if symbols.values.declare(name, Symbol::Option(value), report) {
             symbols.options.push((name.text.clone(), value));
         }

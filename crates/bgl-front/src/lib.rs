@@ -6,6 +6,7 @@ mod compile;
 mod cost;
 mod declare;
 mod diagnostics;
+mod entries;
 mod flow;
 mod kind_check;
 mod leaks;

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use ruleplay_bgl_syntax::ast::{self, Actor};
+use ruleplay_bgl_syntax::ast::{self, ActionKind, Actor};
+use ruleplay_core::Span;
 
 use crate::resolve::{Namespace, Resolution};
 
 pub(super) struct Uses<'a> {
     /// Each variable that is assigned, in the order of the text, with repeats.
     pub assigned: Vec<&'a ast::Name>,
+    /// Those of them that follow an `AS`.
+    chosen: Vec<&'a ast::Name>,
     /// The attributes that are declared or assigned, on any kind of element.
     pub attributes: BTreeSet<&'a str>,
     /// Whether `FOR p` or `FOR EVERYONE` can make someone current out of turn.
@@ -18,25 +21,35 @@ pub(super) struct Uses<'a> {
 
 impl<'a> Uses<'a> {
     pub fn of(game: &'a ast::Game, names: &'a Resolution) -> Uses<'a> {
-        let (mut assigned, mut acts_out_of_turn) = (Vec::new(), false);
+        let (mut assigned, mut chosen, mut acts_out_of_turn) = (Vec::new(), Vec::new(), false);
         for block in game.blocks() {
             block.walk(&mut |action| {
                 let summary = action.summary();
-                let variables = summary.targets.into_iter().filter(|it| it.element.is_none());
-                assigned.extend(variables.map(|target| &target.name));
+                let variables = || summary.targets.iter().filter_map(|it| it.variable());
+                assigned.extend(variables());
+                chosen.extend(
+                    variables().filter(|_| !matches!(action.kind, ActionKind::Assign { .. })),
+                );
                 acts_out_of_turn |= summary.actor == Actor::Others;
             });
         }
         assigned.sort_by_key(|name| name.span);
+        chosen.sort_by_key(|name| name.span);
         let given = names
             .mentions
             .iter()
             .filter(|it| it.namespace == Namespace::Attribute && !it.is_read());
         Uses {
             assigned,
+            chosen,
             attributes: given.map(|&it| names.name(it)).collect(),
             acts_out_of_turn,
             has_secret_variables: game.variables().any(|variable| variable.secret),
         }
+    }
+
+    pub fn chosen_within(&self, body: Span) -> &[&'a ast::Name] {
+        let before = |offset| self.chosen.partition_point(|name| name.span.start < offset);
+        &self.chosen[before(body.start)..before(body.end)]
     }
 }

@@ -115,7 +115,9 @@ fn add_deck(
         };
         let each = &world.card_kinds[kind].each;
         let family = each.iter().fold(1, |size: u64, of| size.saturating_mul(of.number_count()));
-        let count = family.saturating_mul(copies.map_or(1, |copies| copies.value.max(0) as u64));
+        let count = family.saturating_mul(
+            copies.as_ref().map_or(1, |copies| symbols.size_from(0, copies, report) as u64),
+        );
         if count > (limits::CARDS - world.cards.len()) as u64 {
             return report.give_up(too_many(name.span, limits::CARDS, "cards"));
         }

@@ -7,6 +7,7 @@ use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Span, closest};
 
 use crate::diagnostics::Diagnostics;
+use crate::entries::Family;
 
 /// Names of one sort, each with the place that declares it.
 pub(super) struct SymbolTable<'a, T>(BTreeMap<&'a str, (T, Span)>);
@@ -73,6 +74,8 @@ pub(super) enum Symbol<'a> {
     Deck(usize),
     Board(usize),
     Define(&'a ast::Define),
+    /// A variable or a deck with entries.
+    Family(&'a Family),
 }
 
 impl Symbol<'_> {
@@ -85,6 +88,7 @@ impl Symbol<'_> {
             Symbol::Deck(_) => "a deck",
             Symbol::Board(_) => "a board",
             Symbol::Define(_) => "a `DEFINE`",
+            Symbol::Family(_) => "declared with `[ ]`",
         }
     }
 }

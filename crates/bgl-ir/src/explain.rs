@@ -51,6 +51,10 @@ pub fn explain_fault(module: &Module, memory: &Memory, fault: Fault) -> Diagnost
                 error(format!("endless loop: {} actions went by with no decision", grouped(limits::WORK)))
                     .hint("every loop must come to an end or to a `SELECT`, and so must `RULES`, which starts again at its end")
             }
+            Cause::NoSuchEntry => error(format!("{subject} is not among the entries, so nothing can be stored there"))
+                .hint("entries count from 1; test it with an `IF` first, or declare more of them"),
+            Cause::CardsTooDeep => error(format!("this would resolve a card within {} others", limits::CARD_DEPTH))
+                .hint("move a card away before it is resolved, so that it cannot choose itself"),
             Cause::TurnInsideFor => error("`currentPlayer` cannot be set inside `FOR`".to_owned())
                 .hint("use `NEXT TURN`, or set it after the block"),
             cause => {

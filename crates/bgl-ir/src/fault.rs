@@ -30,6 +30,8 @@ impl Fault {
             Cause::Overflow | Cause::TotalOverflow => "overflow",
             Cause::TooManyNumbers => "range_limit",
             Cause::TokenLimit => "token_limit",
+            Cause::NoSuchEntry => "no_such_entry",
+            Cause::CardsTooDeep => "depth_limit",
             Cause::EmptyRoll => "empty_roll",
             Cause::EndlessLoop => Site::ENDLESS_LOOP,
             Cause::TurnInsideFor => "turn_inside_for",
@@ -93,6 +95,10 @@ causes! {
     Computed => Kinds::NUMBER | Kinds::MISSING, "arithmetic needs numbers";
     Updated => Kinds::NUMBER, "`+=` and `-=` need a number on each side";
     Ordered => Kinds::NUMBER | Kinds::MISSING, "only numbers are greater or less than each other";
+    ReadIndex => Kinds::NUMBER | Kinds::MISSING, "an entry is found by a number or a name";
+    StoredIndex => Kinds::NUMBER, "an entry is found by a number or a name";
+    NoSuchEntry;
+    CardsTooDeep;
     DivisionByZero;
     TooManyNumbers;
     TokenLimit;

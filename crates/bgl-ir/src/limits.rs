@@ -12,6 +12,10 @@ pub const TOKEN_KINDS: usize = 255;
 pub const TOKENS: usize = 1_000_000;
 /// The members of a `NUMBER` range or a `NAMES` list.
 pub const NUMBERS: usize = 1_024;
+/// Of a variable or a deck that is declared with `[ ]`.
+pub const ENTRIES: usize = 256;
+/// The cards whose `ACTION`s can be under way at once. Each level is written out within the last.
+pub const CARD_DEPTH: usize = 4;
 /// Declared attributes, each counted once for each player, field or card that has it.
 pub const STARTING_VALUES: usize = 2_000_000;
 /// The parts of each grid's `WHERE` times its cells, for all grids together.

@@ -94,9 +94,9 @@ pub(super) struct Write<'a> {
 }
 
 impl<'a> Write<'a> {
-    /// The name, unless it is an attribute's.
+    /// The name, unless it is an attribute's or has entries.
     pub fn variable(&self) -> Option<&'a str> {
-        self.target.element.is_none().then_some(&self.target.name.text)
+        self.target.variable().map(|name| name.text.as_str())
     }
 
     /// Whether it is the `AS` of a `SELECT`, a `ROLL` or a `SPAWN`.

@@ -253,7 +253,7 @@ fn check_last_choice<'a>(cx: &Context<'a>, body: &'a ast::Block, reads: &HashMap
             _ => continue,
         };
         let (place, name) = (Place::of(target), target.name.text.as_str());
-        let Some(reads) = reads.get(name).filter(|_| target.element.is_none()) else { continue };
+        let Some(reads) = reads.get(name).filter(|_| target.variable().is_some()) else { continue };
         let next = reads.get(reads.partition_point(|span| span.start < body.span.start));
         if let Some(&read) = next.filter(|span| span.start >= body.span.end)
             && cx.writes_to(place).len() == 1

@@ -123,7 +123,15 @@ impl<'a> Lowerer<'a> {
             return self.store(target, stored, value.span);
         };
         let name = &target.name;
+        let Ok(entry) = self.family_of_target(target) else { return };
         let (old, old_span) = match &target.element {
+            element if let Some((family, index)) = entry => {
+                let holder = element.as_ref().map(|it| self.value(it));
+                let old =
+                    self.read_entry(family, holder, index).unwrap_or_else(Lowerer::unknown_value);
+                let start = element.as_ref().map_or(name.span, |it| it.span);
+                (old, start.to(target.brackets))
+            }
             Some(element) => {
                 let attribute = self.attribute(&name.text);
                 (self.value(element).attribute(attribute), element.span.to(name.span))

@@ -33,6 +33,7 @@ impl<'a> Lowerer<'a> {
     /// The attribute for a name that the text reads.
     pub(super) fn read_attribute(&mut self, name: &'a ast::Name) -> AttributeId {
         let text = name.text.as_str();
+        self.family(name, true).into_iter().for_each(|family| self.refuse_whole(name, family));
         let builtins = || Builtin::all_named().filter(|&(builtin, ..)| builtin == text);
         let is_visible = builtins().any(|(.., original)| original || !self.scope.original_only);
         let is_given = self.uses.attributes.contains(text) || self.report.excuses(text);

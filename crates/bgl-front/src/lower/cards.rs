@@ -1,12 +1,15 @@
 //! `RESOLVE` and `PLAYABLE`: writes out every card's text, and finds the right one by its kind.
 
+use std::collections::BTreeSet;
+
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::{BlockId, Builtin, Comparison, Expr, Op};
+use ruleplay_bgl_ir::{BlockId, Builtin, Comparison, Exit, Expr, Lifetime, Op, PlaceId, limits};
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::Span;
 
 use super::inline::Use;
 use super::{Lowerer, Scope};
+use crate::symbols::Symbol;
 
 /// Up to this many kinds of card are tried in turn, which mispredicts one branch.
 const FEW_KINDS: usize = 16;
@@ -18,7 +21,7 @@ impl<'a> Lowerer<'a> {
         (0..self.symbols.cards.len()).filter(|&kind| has_text(self.symbols.cards[kind])).collect()
     }
 
-    fn kind_test(&mut self, card: &Expr, comparison: Comparison, kind: usize) -> Expr {
+    pub(super) fn kind_test(&mut self, card: &Expr, comparison: Comparison, kind: usize) -> Expr {
         let kind_of_card = card.clone().attribute(self.builtin(Builtin::CardKind));
         kind_of_card.compare(comparison, Expr::number(kind as i32))
     }
@@ -70,9 +73,41 @@ impl<'a> Lowerer<'a> {
         self.with_variable(|me, variable| {
             me.set(variable, card);
             let (kinds, done) = (me.kinds_with(|card| card.action.is_some()), me.new_block());
-            me.resolve_among(&kinds, &Op::Variable(variable).into(), done, span);
-            me.enter(done);
+            let choices = me.choices_of_outer_cards();
+            me.keeping(&choices, &mut |me| {
+                me.resolve_among(&kinds, &Op::Variable(variable).into(), done, span);
+                me.enter(done);
+            });
         });
+    }
+
+    /// The working variables that the cards under way choose into, with the actions that they run.
+    fn choices_of_outer_cards(&self) -> Vec<PlaceId> {
+        let first = self.cards_under_way.first().copied().unwrap_or(self.inlining.len());
+        let chosen =
+            self.inlining[first..].iter().flat_map(|used| self.uses.chosen_within(used.body));
+        let variables = chosen.filter_map(|name| match self.symbols.values.get(&name.text) {
+            Some(Symbol::Variable(it)) if !self.program.places[it].is_declared() => Some(it),
+            _ => None,
+        });
+        BTreeSet::from_iter(variables).into_iter().collect()
+    }
+
+    /// Gives the variables their values back after `inner`.
+    fn keeping(&mut self, variables: &[PlaceId], inner: &mut dyn FnMut(&mut Self)) {
+        let before = self.events;
+        let saved = variables.iter().map(|&variable| {
+            let copy = self.new_variable(None, Lifetime::Brief);
+            self.set(copy, Op::Variable(variable).into());
+            (variable, copy)
+        });
+        let saved: Vec<_> = saved.collect();
+        self.parts += 2 * saved.len();
+        inner(self);
+        for (variable, copy) in saved {
+            self.set(variable, Op::Variable(copy).into());
+            self.note_lifetime(copy, before);
+        }
     }
 
     fn resolve_among(&mut self, kinds: &[usize], card: &Expr, done: BlockId, span: Span) {
@@ -106,7 +141,14 @@ impl<'a> Lowerer<'a> {
         let declared = self.symbols.cards[kind];
         let Some(action) = &declared.action else { return };
         let used = Use { name: &declared.name, body: action.span, span };
+        if self.cards_under_way.len() == limits::CARD_DEPTH {
+            self.exit(Exit::Fault { cause: Cause::CardsTooDeep, span });
+            self.enter_new_block();
+            return;
+        }
         let scope = Scope { this: Some(card.clone()), ..Scope::default() };
+        self.cards_under_way.push(self.inlining.len());
         self.inline(used, scope, |me| me.block(action));
+        self.cards_under_way.pop();
     }
 }

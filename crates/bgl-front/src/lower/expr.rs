@@ -103,6 +103,7 @@ impl<'a> Lowerer<'a> {
                 test: Box::new(self.test(Some(condition))),
             }
             .into(),
+            ExprKind::Is { value, kind } => self.is_of_kind(value, kind)?,
             ExprKind::Playable(card) => self.playable(card, expr.span),
             ExprKind::Error => return None,
         })
@@ -139,14 +140,28 @@ impl<'a> Lowerer<'a> {
     }
 
     fn path(&mut self, root: &'a ast::Expr, steps: &'a [Step]) -> Option<Expr> {
-        let (mut value, steps) = match (self.board_named(root), steps) {
+        let family =
+            if let ExprKind::Name(name) = &root.kind { self.family(name, false) } else { None };
+        let (mut value, mut steps) = match (self.board_named(root), steps) {
+            (_, [Step::Index { first, second: None, .. }, rest @ ..])
+                if let Some(family) = family =>
+            {
+                (self.read_entry(family, None, first)?, rest)
+            }
             (Some(board), [Step::Index { first, second, span }, rest @ ..]) => {
                 (self.board_field(board, first, second.as_ref(), *span)?, rest)
             }
             _ => (self.value(root), steps),
         };
-        for step in steps {
+        while let Some(step) = steps.split_off_first() {
             value = match step {
+                Step::Attribute(name)
+                    if let Some(family) = self.family(name, true)
+                        && let [Step::Index { first, second: None, .. }, rest @ ..] = steps =>
+                {
+                    steps = rest;
+                    self.read_entry(family, Some(value), first)?
+                }
                 Step::Attribute(name) => value.attribute(self.read_attribute(name)),
                 Step::Index { first, second: None, .. } => {
                     let direction = Box::new(self.required(first, Cause::Direction));

@@ -33,7 +33,7 @@ pub(super) fn attribute_hint(name: &str) -> Option<&'static str> {
         }
         "x" | "y" | "col" => "a grid's field has `column` and `row`, both from 1",
         "kind" | "type" | "name" => {
-            "to tell kinds apart, give each an attribute, or test `ANY(King WHERE this == x)`"
+            "to tell kinds apart, give each an attribute, or test `x IS King`"
         }
         _ => return None,
     })

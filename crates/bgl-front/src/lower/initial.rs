@@ -39,6 +39,9 @@ impl<'a> Lowerer<'a> {
             self.program.places[variable].declare(0, *secret);
             self.symbols.values.declare(name, Symbol::Variable(variable), self.report);
         }
+        for family in self.families.of_game.values() {
+            self.symbols.values.declare(&family.name, Symbol::Family(family), self.report);
+        }
         for &name in self.uses.assigned.iter().filter(|name| name.text != "currentPlayer") {
             // In the original language a field's or a deck's name is a variable that holds it.
             let held = match self.symbols.values.get(&name.text) {

@@ -105,8 +105,10 @@ impl<'a> Lowerer<'a> {
         scope: Scope<'a>,
         body: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        if let Some(first) = self.inlining.iter().position(|outer| outer.body == used.body) {
-            let circle = self.inlining[first..].iter().chain([&used]);
+        // A circle through a card's `ACTION` ends at the limit on their depth.
+        let within_card = &self.inlining[self.cards_under_way.last().copied().unwrap_or(0)..];
+        if let Some(first) = within_card.iter().position(|outer| outer.body == used.body) {
+            let circle = within_card[first..].iter().chain([&used]);
             let names: Vec<_> = circle.map(|it| format!("`{}`", it.name.text)).collect();
             let mut error =
                 Diagnostic::error(used.span, format!("{} would use itself without end", names[0]));
@@ -114,7 +116,7 @@ impl<'a> Lowerer<'a> {
                 error = error.hint(format!("the circle is {}", names.join(" → ")));
             }
             self.report.add(error.hint(
-                "repeat with `WHILE` or `FOR EACH` instead; `RESOLVE` and `PLAYABLE` count as using every card",
+                "repeat with `WHILE` or `FOR EACH` instead; `PLAYABLE` counts as using every card",
             ));
             return None;
         }

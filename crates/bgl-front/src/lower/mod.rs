@@ -6,6 +6,7 @@ mod attributes;
 mod cards;
 mod control;
 mod decision;
+mod entries;
 mod expr;
 mod habits;
 mod holes;
@@ -27,7 +28,6 @@ use ruleplay_bgl_ir::{
     Action, AttributeId, Block, BlockId, Checked, Ending, Exit, Expr, InitialValue, Instruction,
     Lifetime, LocalId, LoopId, PlaceId, Program, Storage, limits,
 };
-use ruleplay_bgl_syntax::Parsed;
 use ruleplay_bgl_syntax::ast::{self, Declaration, Visibility};
 use ruleplay_core::{Diagnostic, Span};
 
@@ -36,21 +36,22 @@ use super::shadow::{Scopes, live};
 use super::stock;
 use super::symbols::Symbols;
 use crate::diagnostics::Diagnostics;
+use crate::entries::Families;
 
 pub(super) use shadows::Shadows;
 
 pub(super) fn lower<'a>(
-    parsed: &'a Parsed,
+    (game, families): (&'a ast::Game, &'a Families),
     uses: &'a Uses<'a>,
     scopes: &'a Scopes<'a>,
     world: World,
     symbols: Symbols<'a>,
     report: &'a mut Diagnostics,
 ) -> (Checked, Shadows) {
-    let game = &parsed.game;
     let mut lowerer = Lowerer {
         world,
         symbols,
+        families,
         uses,
         scopes,
         shadows: Shadows::default(),
@@ -64,6 +65,7 @@ pub(super) fn lower<'a>(
         scope: Scope::default(),
         cursor: Cursor::default(),
         inlining: Vec::new(),
+        cards_under_way: Vec::new(),
         inlined: HashSet::new(),
         turn: Program::ME,
         rules: 0,
@@ -95,6 +97,7 @@ pub(super) fn lower<'a>(
 struct Lowerer<'a> {
     world: World,
     symbols: Symbols<'a>,
+    families: &'a Families,
     uses: &'a Uses<'a>,
     scopes: &'a Scopes<'a>,
     shadows: Shadows,
@@ -110,6 +113,8 @@ struct Lowerer<'a> {
     cursor: Cursor,
     /// The declarations being written out, outermost first.
     inlining: Vec<inline::Use<'a>>,
+    /// The places in `inlining` of the cards' `ACTION`s.
+    cards_under_way: Vec<usize>,
     /// The bodies that were written out, and so checked, at least once.
     inlined: HashSet<Span>,
     /// Whose turn it is. It is the current player itself where the two cannot differ.

@@ -64,6 +64,10 @@ impl<'a> Lowerer<'a> {
                 self.report.add(Diagnostic::error(name.span, message).hint(self.board_hint(board)));
                 return None;
             }
+            Symbol::Family(family) => {
+                self.refuse_whole(name, family);
+                return None;
+            }
             Symbol::Define(_) => unreachable!("the caller writes these out"),
         })
     }
@@ -127,7 +131,7 @@ impl<'a> Lowerer<'a> {
         {
             let thing = if self.symbols.token_kinds.get(text).is_some() { "piece" } else { "card" };
             error(format!("`{text}` is a kind of {thing}, not one {thing}")).hint(format!(
-                "find one with `FIRST({text} WHERE ...)`, or test one with `ANY({text} WHERE this == x)`"
+                "find one with `FIRST({text} WHERE ...)`, or test one with `x IS {text}`"
             ))
         } else {
             self.advise(error(format!("nothing is called `{text}`")), text, has_arguments)
@@ -200,7 +204,7 @@ impl<'a> Lowerer<'a> {
     /// The variable that a target names, if it is a plain one that may be assigned.
     pub(super) fn plain_variable(&self, target: &ast::Target) -> Option<PlaceId> {
         match self.symbols.values.get(&target.name.text) {
-            _ if target.element.is_some() || self.local(&target.name.text).is_some() => None,
+            _ if target.variable().is_none() || self.local(&target.name.text).is_some() => None,
             Some(Symbol::Variable(variable)) => Some(variable),
             _ => None,
         }
@@ -225,7 +229,11 @@ impl<'a> Lowerer<'a> {
     /// `span` is that of the value, which is not missing.
     pub(super) fn store(&mut self, target: &'a ast::Target, value: Expr, span: Span) {
         let name = &target.name;
-        if let Some(element) = &target.element {
+        let Ok(entry) = self.family_of_target(target) else { return };
+        if let Some(entry) = entry {
+            let holder = target.element.as_ref().map(|it| self.required(it, Cause::Holder));
+            self.store_entry(entry, holder, value, span);
+        } else if let Some(element) = &target.element {
             let of = self.required(element, Cause::Holder);
             let attribute = self.attribute(&name.text);
             self.events.token_moves += usize::from(name.text == "field");

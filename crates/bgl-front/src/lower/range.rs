@@ -1,7 +1,7 @@
 //! Ranges, and the queries over them.
 
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::{Domain, Expr, Op, Query, Range, Source, Test};
+use ruleplay_bgl_ir::{Comparison, Domain, Expr, Op, Query, Range, Source, Test};
 use ruleplay_bgl_syntax::ast::{self, KindWord, SourceKind};
 use ruleplay_core::{Diagnostic, closest};
 
@@ -25,6 +25,32 @@ impl<'a> Lowerer<'a> {
             Box::new(self.with_name(alias, member, |me| me.required(value, Cause::Summed)))
         });
         Op::Query { query, range: Box::new(range), value }.into()
+    }
+
+    pub(super) fn is_of_kind(&mut self, value: &'a ast::Expr, kind: &'a ast::Kind) -> Option<Expr> {
+        let value = self.value(value);
+        match self.domain(kind)? {
+            Domain::Cards(Some(kind)) => Some(self.kind_test(&value, Comparison::Equal, kind)),
+            Domain::Numbers(_) => {
+                let error = Diagnostic::error(
+                    kind.span,
+                    "`IS` tests for a kind of token or card, or a board",
+                );
+                self.report.add(error.hint("compare a name with `==`, as in `c.suit == Hearts`"));
+                None
+            }
+            domain => {
+                let (local, candidate) = (self.new_local(), self.new_local());
+                let is_it = Expr::from(Op::Local(candidate))
+                    .compare(Comparison::Equal, Op::Local(local).into());
+                let range = Range {
+                    filter: Some(is_it),
+                    ..Range::new(domain, Source::All, candidate, kind.span)
+                };
+                let (value, body) = (Box::new(value), Box::new(Expr::query(Query::Any, range)));
+                Some(Op::Let { local, value, body }.into())
+            }
+        }
     }
 
     /// The filter calls its candidate `alias`, or else `this`.
@@ -103,6 +129,9 @@ impl<'a> Lowerer<'a> {
             .chain(words);
         let error = Diagnostic::error(kind.span, format!("no kind of thing is called `{name}`"));
         match (symbols.values.get(name), closest(name, known)) {
+            (Some(Symbol::Name { .. }), _) => {
+                error.hint(format!("it is a value: compare with it, as in `this.suit == {name}`"))
+            }
             (Some(Symbol::Deck(_)), _) => {
                 error.hint(format!("for its cards write `CARD IN {name}`"))
             }

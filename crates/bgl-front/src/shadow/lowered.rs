@@ -8,7 +8,7 @@ use crate::declare::{self, Settings};
 use crate::diagnostics::Diagnostics;
 use crate::lower::{self, Shadows};
 use crate::resolve::Resolution;
-use crate::scan;
+use crate::{entries, scan};
 
 /// The rules written out, with the uses of actions where a variable of their own makes a
 /// difference for some number of players. `None` if there can be none.
@@ -24,8 +24,10 @@ pub(crate) fn shadows(
     // With the most players, every setup block runs, and play goes on after a `WIN`.
     let players = usize::try_from(game.players.most.value).ok();
     let settings = Settings { players, ..Settings::default() };
-    let (world, symbols) = declare::declare(game, &settings, &mut report);
     let uses = scan::Uses::of(game, names);
-    let (checked, shadows) = lower::lower(parsed, &uses, scopes, world, symbols, &mut report);
+    let (game, families) = entries::write_out(game, &settings, &mut report);
+    let (world, symbols) = declare::declare(&game, &settings, &mut report);
+    let (checked, shadows) =
+        lower::lower((&game, &families), &uses, scopes, world, symbols, &mut report);
     Some((checked.program, shadows))
 }

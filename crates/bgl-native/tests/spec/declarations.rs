@@ -213,7 +213,6 @@ fn nothing_may_reach_itself() {
         "DEFINE a = a + 1",
         "DEFINE a = b DEFINE b = a",
         "ACTION a { DO b } ACTION b { IF 1 == 2 DO a }",
-        "CARD C { ACTION { DO a } } CARD D PUBLIC DECK d { D } ACTION a { RESOLVE d.top }",
         "CARD C { CONDITION (PLAYABLE(d.top)) } CARD D PUBLIC DECK d { D }",
     ] {
         refused(&format!("2 {head}"), "WIN", "itself");

@@ -108,3 +108,17 @@ fn a_game_for_one() {
         ["win", "loss", "draw", "draw", "win", "loss"]
     );
 }
+
+#[test]
+fn a_tie_break_may_go_the_other_way() {
+    for (ending, winner) in [
+        ("HIGHEST this.number / 2, this.number WINS", 2),
+        ("HIGHEST this.number / 2, HIGHEST this.number WINS", 2),
+        ("HIGHEST this.number / 2, LOWEST this.number WINS", 1),
+        ("LOWEST this.number / 3, HIGHEST this.number WINS", 1),
+        ("LOWEST this.number / 3, LOWEST this.number WINS", 0),
+    ] {
+        let results = Both::new("3", ending).ask(ruleplay_core::Game::results).unwrap();
+        assert_eq!(Vec::from_iter(results.winners.iter()), [winner], "{ending}");
+    }
+}

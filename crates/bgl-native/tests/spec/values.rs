@@ -464,3 +464,30 @@ fn a_field_shows_the_latest_arrival_that_is_still_there() {
         &["T[1].token == t", "T[1].owner == me", "T[2].owner == me.next"],
     );
 }
+
+#[test]
+fn is_tests_for_a_kind_of_token_or_card_or_for_a_board() {
+    let head = "2 TRACK Path 2  FIELD Home  TOKEN King  TOKEN Pawn  CARD Imp  CARD Elf  PUBLIC DECK pile { Elf Imp }  NAMES Suit { Clubs }";
+    let actions =
+        "SPAWN King AS k TO Home  SPAWN Pawn TO Home  SPAWN King AS gone TO Path[1]  DESTROY gone";
+    let tests = [
+        "k IS King",
+        "!k IS Pawn",
+        "Home.token IS Pawn",
+        "NOT Home.token IS King",
+        "!gone IS King",
+        "!Path[2].token IS King",
+        "pile.top IS Imp",
+        "!pile.top IS Elf",
+        "!k IS Imp",
+        "!pile.top IS King",
+        "!me.hand IS Imp",
+        "Path[1] IS Path",
+        "!Home IS Path",
+        "COUNT(TOKEN WHERE this IS King OR this IS Pawn) == 2",
+    ];
+    holds(head, actions, &tests);
+    holds("2 IS = 1", "IF IS == 1 IS = 2", &["IS == 2"]);
+    refused(head, "IF pile.top IS Suit { WIN }", "`IS` tests for a kind");
+    refused(head, "IF pile.top IS Imps { WIN }", "no kind of thing");
+}

@@ -115,6 +115,21 @@ pub enum ActionKind {
 pub struct Target {
     pub element: Option<Expr>,
     pub name: Name,
+    /// Which entry of it.
+    pub index: Option<Box<Expr>>,
+    /// Those round the index, or else the name.
+    pub brackets: Span,
+}
+
+impl Target {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.element.iter().chain(self.index.as_deref())
+    }
+
+    /// The name, unless it is an attribute's or has entries.
+    pub fn variable(&self) -> Option<&Name> {
+        (self.element.is_none() && self.index.is_none()).then_some(&self.name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -211,12 +226,12 @@ impl Action {
         match &self.kind {
             Assign { target, value, .. } => Summary {
                 targets: vec![target],
-                ..reading(target.element.iter().chain([value]).collect())
+                ..reading(target.expressions().chain([value]).collect())
             },
             Spawn { target, field, .. } => Summary {
                 targets: target.iter().collect(),
                 actor: Actor::CurrentPlayer,
-                ..reading(target.iter().flat_map(|it| &it.element).chain([field]).collect())
+                ..reading(target.iter().flat_map(Target::expressions).chain([field]).collect())
             },
             Destroy(it) | Shuffle(it) => reading(vec![it]),
             MoveToken { token: moved, field: to } | MoveCard { card: moved, deck: to } => {
@@ -225,7 +240,7 @@ impl Action {
             Deal { count, from, to } => reading(count.iter().chain([from, to]).collect()),
             Roll { low, high, target, .. } => Summary {
                 targets: vec![target],
-                ..reading([low, high].into_iter().chain(&target.element).collect())
+                ..reading([low, high].into_iter().chain(target.expressions()).collect())
             },
             Reveal { subject, to } => reading([subject].into_iter().chain(to).collect()),
             Say { parts, to } => {
@@ -316,7 +331,7 @@ impl Offer {
             Offer::Label { condition, .. } => condition.iter().collect(),
             Offer::Select(select) => {
                 let source = select.source.iter().flat_map(Source::expressions);
-                select.target.element.iter().chain(source).chain(&select.filter).collect()
+                select.target.expressions().chain(source).chain(&select.filter).collect()
             }
         }
     }

@@ -58,7 +58,11 @@ pub enum Declaration {
 pub struct Variable {
     pub secret: bool,
     pub name: Name,
+    /// In `[ ]`: a `NAMES` list, or how many entries it has.
+    pub index: Option<Size>,
     pub initial: Initial,
+    /// Those of the other entries, if each has its own.
+    pub further: Vec<Initial>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,8 +82,10 @@ pub enum Initial {
 pub struct Deck {
     pub visibility: Visibility,
     pub name: Name,
+    /// As a variable's.
+    pub index: Option<Size>,
     /// Each listing, with its number of copies if one is written.
-    pub cards: Vec<(Option<Int>, Name)>,
+    pub cards: Vec<(Option<Size>, Name)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

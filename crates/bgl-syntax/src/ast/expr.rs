@@ -83,6 +83,11 @@ pub enum ExprKind {
         comparison: Comparison,
         right: Box<Expr>,
     },
+    /// `value IS kind`
+    Is {
+        value: Box<Expr>,
+        kind: Kind,
+    },
     Not(Box<Expr>),
     And(Vec<Expr>),
     Or(Vec<Expr>),
@@ -205,7 +210,7 @@ impl Expr {
                 });
                 [&**root].into_iter().chain(indices.flatten()).collect()
             }
-            Negate(it) | Not(it) | Playable(it) => vec![it],
+            Negate(it) | Not(it) | Playable(it) | Is { value: it, .. } => vec![it],
             Arithmetic { first, rest } => {
                 [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect()
             }

@@ -60,10 +60,10 @@ const ACTIONS: &[(Word, Option<&str>, Rule)] = &[
         p.scoped(None, Some(Clue::Player), Parser::condition).map(ActionKind::Winners)
     }),
     (Word("HIGHEST"), Some("HIGHEST this.score WINS"), |p| {
-        Ok(ActionKind::Rank { highest: true, keys: p.ranking()? })
+        Ok(ActionKind::Rank { highest: true, keys: p.ranking(true)? })
     }),
     (Word("LOWEST"), Some("LOWEST this.score WINS"), |p| {
-        Ok(ActionKind::Rank { highest: false, keys: p.ranking()? })
+        Ok(ActionKind::Rank { highest: false, keys: p.ranking(false)? })
     }),
 ];
 
@@ -161,9 +161,29 @@ impl Parser<'_> {
         self.after_word(Word::TO, |parser| parser.element("a player"))
     }
 
-    fn ranking(&mut self) -> Parse<Vec<Expr>> {
-        let keys = self.scoped(None, Some(Clue::Player), |parser| parser.list(Self::value))?;
+    fn ranking(&mut self, highest: bool) -> Parse<Vec<Expr>> {
+        let keys = self.scoped(None, Some(Clue::Player), |parser| {
+            let mut keys = vec![parser.value()?];
+            while parser.eat(Tok::Comma) {
+                keys.push(parser.tie_break(highest)?);
+            }
+            Ok(keys)
+        })?;
         self.expect_word(Word::WINS).map(|()| keys)
+    }
+
+    /// One that goes the other way is negated.
+    fn tie_break(&mut self, highest: bool) -> Parse<Expr> {
+        let (start, ways) = (self.token().span, [Word("LOWEST"), Word("HIGHEST")]);
+        let is_word =
+            |&word: &Word| !self.own_words.all.contains(&word) && self.kind() == Tok::Word(word);
+        let way = ways.iter().position(is_word);
+        way.into_iter().for_each(|_| _ = self.bump());
+        let key = self.value()?;
+        Ok(match way == Some(usize::from(!highest)) {
+            true => Expr { kind: ExprKind::Negate(Box::new(key)), span: self.since(start) },
+            false => key,
+        })
     }
 
     fn lone_end(&mut self) -> Failed {

@@ -115,33 +115,50 @@ impl Parser<'_> {
             return self.as_target(place, value);
         }
         let name = self.name(Usage::Reads(Names::Values), "a name for the result")?;
-        self.note_assignment(value);
-        Ok(Target { element: None, name })
+        self.note_assignment(name.span, value);
+        Ok(Target { element: None, brackets: name.span, name, index: None })
     }
 
     fn as_target(&mut self, place: Expr, value: Option<Clue>) -> Parse<Target> {
-        match place.kind {
-            ExprKind::Name(name) => {
-                self.note_assignment(value);
-                return Ok(Target { element: None, name });
+        let (root, mut steps) = match place.kind {
+            ExprKind::Path { root, steps } => (root, steps),
+            kind => (Box::new(Expr { kind, span: place.span }), Vec::new()),
+        };
+        let index = match steps.pop_if(|it| matches!(it, Step::Index { second: None, .. })) {
+            Some(Step::Index { first, span, .. }) => Some((Box::new(first), span)),
+            _ => None,
+        };
+        let (index, brackets) = index.unzip();
+        let target = match (steps.pop(), &root.kind) {
+            (None, ExprKind::Name(name)) => Some(Target {
+                element: None,
+                name: name.clone(),
+                index,
+                brackets: brackets.unwrap_or(name.span),
+            }),
+            (Some(Step::Attribute(name)), _) => {
+                let last = steps.last().map(|step| match step {
+                    Step::Attribute(name) => name.span,
+                    Step::Index { span, .. } => *span,
+                });
+                let element = match last {
+                    Some(last) => {
+                        Expr { span: root.span.to(last), kind: ExprKind::Path { root, steps } }
+                    }
+                    None => *root,
+                };
+                Some(Target {
+                    element: Some(element),
+                    brackets: brackets.unwrap_or(name.span),
+                    name,
+                    index,
+                })
             }
-            ExprKind::Path { root, mut steps } => {
-                if let Some(Step::Attribute(name)) = steps.pop() {
-                    let last = steps.last().map(|step| match step {
-                        Step::Attribute(name) => name.span,
-                        Step::Index { span, .. } => *span,
-                    });
-                    let element = match last {
-                        Some(last) => {
-                            Expr { span: root.span.to(last), kind: ExprKind::Path { root, steps } }
-                        }
-                        None => *root,
-                    };
-                    self.note_assignment(value);
-                    return Ok(Target { element: Some(element), name });
-                }
-            }
-            _ => {}
+            _ => None,
+        };
+        if let Some(target) = target {
+            self.note_assignment(target.name.span, value);
+            return Ok(target);
         }
         let error = Diagnostic::error(place.span, "nothing can be stored in this");
         Err(self.fail(error.hint("store in a variable, or in an attribute: `Board[1, 2].mark`")))

@@ -90,13 +90,17 @@ impl Parser<'_> {
         self.expect_word(Word::DECK)?;
         let name = self.declare(thing, "a name for the deck")?;
         self.last_name().holder = (thing == Thing::PlayerDeck).then_some(Clue::Player);
-        let mut cards = Vec::new();
+        let (index, mut cards) = (self.declared_index(&name)?, Vec::new());
         self.optional_items(|parser| {
-            let copies = parser.at_signed_int().then(|| parser.int("a number")).transpose()?;
+            let is_option =
+                parser.own_words.options.contains(parser.name_text(parser.token().span));
+            let copies = (is_option || parser.at_signed_int())
+                .then(|| parser.size("a number"))
+                .transpose()?;
             cards.push((copies, parser.refer(Names::Cards, "the name of a card")?));
             Ok(())
         })?;
-        Ok(Deck { visibility, name, cards })
+        Ok(Deck { visibility, name, index, cards })
     }
 
     fn option(&mut self) -> Parse<Declaration> {

@@ -3,7 +3,7 @@
 use ruleplay_core::Span;
 
 use super::{Failed, Parse, Parser};
-use crate::ast::{Comparison, Expr, ExprKind, Operator, Step};
+use crate::ast::{Comparison, Expr, ExprKind, Kind, KindWord, Name, Operator, Step};
 use crate::lexer::{MINUS, Reading, Tok, Token};
 use crate::occurrence::{Clue, Names, Usage};
 use crate::word::Word;
@@ -65,6 +65,7 @@ impl Parser<'_> {
             return Err(self.fail(error.hint(hint)));
         }
         let start = not.unwrap_or(left.span);
+        let left = if self.eat(Tok::Word(Word::IS)) { self.test_of_kind(left)? } else { left };
         let kind = match self.comparison_sign() {
             Some(comparison) => {
                 let (left, right) = (Box::new(left), Box::new(self.sum()?));
@@ -75,6 +76,15 @@ impl Parser<'_> {
             None => return Ok(left),
         };
         Ok(Expr { kind, span: self.since(start) })
+    }
+
+    fn test_of_kind(&mut self, value: Expr) -> Parse<Expr> {
+        let (start, outer) = (value.span, self.item.form.replace("f.token IS King"));
+        let Name { text, span } =
+            self.refer(Names::Kinds, "the name of a token, a card or a board")?;
+        self.item.form = outer;
+        let kind = Kind { word: KindWord::Named(text), span };
+        Ok(Expr { kind: ExprKind::Is { value: Box::new(value), kind }, span: self.since(start) })
     }
 
     fn comparison_sign(&mut self) -> Option<Comparison> {
@@ -238,7 +248,13 @@ impl Parser<'_> {
         let root = Expr { kind, span: self.since(start) };
         let mut steps = Vec::new();
         while matches!(self.kind(), Tok::Dot | Tok::OpenSquare) {
-            steps.push(self.step()?);
+            let indexed = match (&steps[..], &root.kind) {
+                ([.., Step::Attribute(name), Step::Index { .. }], _)
+                | ([Step::Index { .. }], ExprKind::Name(name)) => Some(name),
+                _ => None,
+            };
+            let follows_entry = indexed.is_some_and(|it| self.own_words.indexed.contains(&it.text));
+            steps.push(self.step(follows_entry)?);
         }
         if steps.is_empty() {
             return Ok(root);
@@ -256,11 +272,11 @@ impl Parser<'_> {
         })
     }
 
-    fn step(&mut self) -> Parse<Step> {
+    fn step(&mut self, follows_entry: bool) -> Parse<Step> {
         let start = self.token().span;
         let holder = match self.previous() {
             Token { kind: Tok::Name, span, .. } => Some(Clue::Like(span)),
-            other => (other.kind == Tok::CloseSquare).then_some(Clue::Field),
+            other => (other.kind == Tok::CloseSquare && !follows_entry).then_some(Clue::Field),
         };
         if self.eat(Tok::Dot) {
             return self.attribute(holder, "the name of an attribute").map(Step::Attribute);

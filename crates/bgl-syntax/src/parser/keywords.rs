@@ -34,6 +34,10 @@ pub(super) struct OwnWords {
     pub all: BTreeSet<Word>,
     /// Each with the word that declares it.
     declared: BTreeSet<(Word, Word)>,
+    /// The names of options, less any that a card has too.
+    pub options: BTreeSet<String>,
+    /// The names that were declared with `[ ]`, so far.
+    pub indexed: BTreeSet<String>,
 }
 
 impl OwnWords {
@@ -83,6 +87,18 @@ impl Parser<'_> {
             }
         }
         self.classify_calls();
+        let named = |word, needs_value: bool| {
+            let declares = |it: &&[Token]| {
+                it[0].kind == Tok::Word(word) && (!needs_value || it[2].kind == Tok::Equals)
+            };
+            self.tokens
+                .windows(3)
+                .filter(declares)
+                .map(|it| self.name_text(it[1].span))
+                .collect::<BTreeSet<_>>()
+        };
+        let options = &named(Word::OPTION, true) - &named(Word::CARD, false);
+        self.own_words.options = options.into_iter().map(str::to_owned).collect();
     }
 
     /// `MIN(a, b)` is a call, and so is `COUNT(a)` in a game that has `DEFINE COUNT(x)`. What

@@ -83,9 +83,9 @@ impl Parser<'_> {
         self.tokens[at].kind = Tok::Word(word);
     }
 
-    /// Notes that the name just read is given a value.
-    pub(super) fn note_assignment(&mut self, value: Option<Clue>) {
-        let name = self.last_name();
+    /// Notes that the name that was read at `span` is given a value.
+    pub(super) fn note_assignment(&mut self, span: Span, value: Option<Clue>) {
+        let name = self.occurrences.iter_mut().rfind(|it| it.span == span).expect("it was noted");
         if let Usage::Reads(names) = name.usage {
             (name.usage, name.value) = (Usage::Assigns(names), value);
         }

@@ -103,7 +103,7 @@ impl Parser<'_> {
         let is_assigned = matches!(self.kind(), Tok::Equals | Tok::Update(_));
         if is_assigned && self.occurrences.last().is_some_and(|it| it.span == self.previous().span)
         {
-            self.note_assignment(None);
+            self.note_assignment(self.previous().span, None);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Declared variables and their starting values.
 
 use super::{Parse, Parser};
-use crate::ast::{Comparison, Initial, Size, Variable};
+use crate::ast::{Comparison, Initial, Name, Size, Variable};
 use crate::lexer::{MINUS, Tok};
 use crate::occurrence::{Clue, Names, Thing, Usage};
 use crate::word::Word;
@@ -16,7 +16,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn at_variable(&self) -> bool {
-        matches!(self.ahead(1).kind, Tok::Equals | Tok::Compare(Comparison::Equal))
+        let is_indexed =
+            [1, 3].map(|at| self.ahead(at).kind) == [Tok::OpenSquare, Tok::CloseSquare];
+        let sign = self.ahead(if is_indexed { 4 } else { 1 });
+        matches!(sign.kind, Tok::Equals | Tok::Compare(Comparison::Equal))
     }
 
     /// One that `holder` has, or else the game.
@@ -33,12 +36,34 @@ impl Parser<'_> {
         let thing = if holder.is_some() { Thing::Attribute } else { Thing::Variable };
         let name = self.declare(thing, "the name of a variable")?;
         self.last_name().holder = holder;
+        let index = self.declared_index(&name)?;
         self.equals_sign()?;
-        let initial = self.initial(holder)?;
+        let (initial, mut further) = (self.initial(holder)?, Vec::new());
+        while index.is_some() && self.eat(Tok::Comma) {
+            further.push(self.initial(holder)?);
+        }
         if matches!(self.kind(), Tok::Operator(_) | Tok::OpenSquare | Tok::OpenParen) {
             return Err(self.computed_initial());
         }
-        Ok(Variable { secret, name, initial })
+        Ok(Variable { secret, name, index, initial, further })
+    }
+
+    /// The `[ ]` after the name of a new variable or deck, if it has them.
+    pub(super) fn declared_index(&mut self, name: &Name) -> Parse<Option<Size>> {
+        if self.kind() != Tok::OpenSquare {
+            return Ok(None);
+        }
+        self.own_words.indexed.insert(name.text.clone());
+        self.item.form = Some("chips[Gem] = 0` or `PUBLIC DECK market[5]");
+        let what = "a `NAMES` list, or the number of entries";
+        self.bracketed(|parser| {
+            parser.could_name(&[Names::Lists, Names::Options]);
+            match parser.at_name() {
+                true => parser.name(Usage::Reads(Names::Kinds), what).map(Size::Option),
+                false => parser.int(what).map(Size::Int),
+            }
+        })
+        .map(Some)
     }
 
     /// Reads the `=` that gives a value.
