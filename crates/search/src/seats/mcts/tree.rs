@@ -311,6 +311,10 @@ impl Edge {
         if self.mean < -1.0 {
             return best.mean < -1.0;
         }
+        // A move that has always won is not given up for one that is merely little tried.
+        if best.result() + SAME_RESULT >= 1.0 {
+            return self.result() + SAME_RESULT >= best.result();
+        }
         // That of a reward of 0 or 1, which is the most that any from 0 to 1 can have.
         let variance =
             |edge: &Edge| edge.result() * (1.0 - edge.result()) * edge.doubt * edge.doubt;
