@@ -8,10 +8,11 @@ use ruleplay_bgl_ir::{Checked, Rules, with_large_stack};
 use ruleplay_bgl_syntax::{Parsed, parse};
 use ruleplay_core::{Diagnostic, Severity, Source};
 
-use crate::declare::{Settings, declare};
+use crate::declare::declare;
 use crate::diagnostics::Diagnostics;
 use crate::looks::looks_of;
 use crate::resolve::Resolution;
+use crate::settings::Settings;
 use crate::{cost, entries, flow, kind_check, leaks, lower, publishing, scan, shadow, tautology};
 
 pub struct Compiled {

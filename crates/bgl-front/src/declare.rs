@@ -10,20 +10,7 @@ use ruleplay_core::{Diagnostic, closest};
 use super::stock;
 use super::symbols::{Symbol, Symbols};
 use crate::diagnostics::Diagnostics;
-
-/// What is chosen before play.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
-    /// The fewest that the game allows, if not given.
-    pub players: Option<usize>,
-    pub options: Vec<(String, i32)>,
-}
-
-impl Settings {
-    pub(super) fn option(&self, name: &str) -> Option<i32> {
-        self.options.iter().rfind(|(option, _)| option == name).map(|&(_, value)| value)
-    }
-}
+use crate::settings::Settings;
 
 /// The world still lacks its holes and its tokens' limits, which depend on expressions.
 pub(super) fn declare<'a>(

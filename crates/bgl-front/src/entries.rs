@@ -10,8 +10,8 @@ use ruleplay_bgl_ir::limits;
 use ruleplay_bgl_syntax::ast::{self, Declaration, Initial, Name, Size};
 use ruleplay_core::{Diagnostic, closest};
 
-use crate::declare::Settings;
 use crate::diagnostics::Diagnostics;
+use crate::settings::Settings;
 
 /// The names that have entries.
 #[derive(Default)]

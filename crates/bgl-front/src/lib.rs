@@ -16,13 +16,14 @@ mod lower;
 mod publishing;
 mod resolve;
 mod scan;
+mod settings;
 mod shadow;
 mod stock;
 mod symbols;
 mod tautology;
 
 pub use compile::{Compiled, compile};
-pub use declare::Settings;
 pub use lint::lint;
 pub use resolve::{BindingId, Mention, Namespace, Resolution};
+pub use settings::Settings;
 pub use shadow::{own_names, share_choices};

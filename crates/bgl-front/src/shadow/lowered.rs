@@ -4,10 +4,11 @@ use ruleplay_bgl_ir::Program;
 use ruleplay_bgl_syntax::Parsed;
 
 use super::Scopes;
-use crate::declare::{self, Settings};
+use crate::declare;
 use crate::diagnostics::Diagnostics;
 use crate::lower::{self, Shadows};
 use crate::resolve::Resolution;
+use crate::settings::Settings;
 use crate::{entries, scan};
 
 /// The rules written out, with the uses of actions where a variable of their own makes a

@@ -70,7 +70,11 @@ pub(super) fn best_play(studies: &Studies) -> Option<Finding> {
 pub(super) fn seats(studies: &Studies) -> Vec<Finding> {
     let (subject, test) = (&studies.subject, &studies.subject.test);
     let wins: Vec<_> = test.wins.iter().map(|&won| test.share(won)).collect();
-    if let [only] = wins[..] {
+    if test.is_for_scores() && (wins.len() == 1 || test.is_co_operative()) {
+        let text =
+            format!("In {}, the mean score is {}.", subject.play(), test.mean_scores_in_words());
+        return vec![Finding::new(Level::Note, "win_share", text)];
+    } else if let [only] = wins[..] {
         let text = format!("In {}, {} of games are won.", subject.play(), only.in_words());
         return vec![Finding::new(Level::Note, "win_share", text)];
     } else if test.is_co_operative() {

@@ -19,7 +19,10 @@ pub(super) fn skill(studies: &Studies) -> Vec<Finding> {
         );
         return vec![Finding::new(Level::Warning, "no_choices", text)];
     }
-    let Some(random) = rungs.first() else { return Vec::new() };
+    // The ladder counts wins, which say nothing of a game that nobody wins.
+    let is_for_scores =
+        studies.subject.test.is_for_scores() && rungs.iter().all(|it| it.wins.count == 0);
+    let Some(random) = rungs.first().filter(|_| !is_for_scores) else { return Vec::new() };
     // The bot that shows most is the strongest, unless it could afford too few games.
     let bots = rungs[1..].iter().filter(|rung| rung.is_against_random);
     let Some(top) = bots.max_by_key(|rung| rung.wins.total >= ENOUGH_GAMES) else {
