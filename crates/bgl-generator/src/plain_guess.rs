@@ -30,6 +30,10 @@ impl<G: FullGame<View: PartialEq>> Transcript<G> {
         &self.steps
     }
 
+    pub fn own_moves(&self) -> &[Option<String>] {
+        &self.names
+    }
+
     /// One try, which seldom fits in any but a small game.
     pub fn plain_guess(&self, game: &G, rng: &mut Rng) -> Option<G::State> {
         let ((mut state, mut knowledge), viewer) =

@@ -80,7 +80,8 @@ fn a_key_is_the_same_just_when_all_that_was_seen_is() {
         let (text, seat) = (program_with_secrets(seed), seed as usize % 2);
         let (game, mut by_key, mut by_transcript) = (game(&text), BTreeMap::new(), BTreeMap::new());
         for (at, play) in (0..40).filter_map(|deal| played(&game, deal, seed % 4)).enumerate() {
-            let transcript = format!("{:?}", Transcript::of(&play, seat).steps());
+            let seen = Transcript::of(&play, seat);
+            let transcript = format!("{:?}", (seen.steps(), seen.own_moves()));
             let firsts = [
                 *by_key.entry(play.recall_key(seat)).or_insert(at),
                 *by_transcript.entry(transcript).or_insert(at),

@@ -88,7 +88,7 @@ pub(super) enum What {
         place: PlaceId,
         holder: usize,
     },
-    /// Which of several things that look alike is meant: its deck or field, and its depth or height
+    /// Which of several cards that look alike is meant: its deck, and its depth
     /// there. After a shuffle, the depth that each card had, from the bottom up.
     Which {
         within: usize,
@@ -134,7 +134,7 @@ fn named(rules: &Rules, variable: PlaceId) -> Option<u32> {
 }
 
 #[inline]
-fn height(rules: &Rules, memory: &Memory, slot: usize) -> u32 {
+pub(super) fn height(rules: &Rules, memory: &Memory, slot: usize) -> u32 {
     if memory.count(header::BURIED, 0) == 0 {
         return 0;
     }
@@ -166,10 +166,6 @@ pub(super) fn of_choice(
         if rules.has_copies[card] || !rules.audience_of_deck(deck).includes(Viewer::Seat(seat)) {
             tell(which(deck, memory.depth_of(rules, card), chooser));
         }
-    } else if let Some(slot) = rules.world.index(Class::Token, value)
-        && memory.count(header::BURIED, 0) > 0
-    {
-        tell(which(memory.field_of(rules, slot), height(rules, memory, slot) as usize, chooser));
     }
 }
 

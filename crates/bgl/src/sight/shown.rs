@@ -7,6 +7,7 @@ use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
 use ruleplay_core::{Seat, Viewer};
 
 use super::identities::TokenIds;
+use super::lines::height;
 use crate::titles::card_title;
 
 /// The numbers are indices into the rules' `World`, unless they say otherwise.
@@ -29,7 +30,9 @@ pub enum Shown {
     Token {
         id: u32,
         kind: usize,
-        field: usize,
+        field: u32,
+        /// How many tokens lie under it.
+        height: u32,
     },
     Direction(usize),
     Null,
@@ -74,7 +77,8 @@ impl Masked {
             (Some((Class::Token, slot)), ..) => Shown::Token {
                 id: tokens.of(rules, memory, slot),
                 kind: memory.kind_of_token(rules, slot),
-                field: memory.field_of(rules, slot),
+                field: memory.field_of(rules, slot) as u32,
+                height: height(rules, memory, slot),
             },
             (.., Some(direction)) => Shown::Direction(direction),
             _ if value == Value::NULL => Shown::Null,
@@ -123,7 +127,7 @@ impl Masked {
 }
 
 impl Shown {
-    /// Whether a value of another position could be shown so, leaving a token's number aside.
+    /// Whether a value of another position could be shown so. A token's place stands for its number.
     #[inline]
     pub(super) fn may_be(self, rules: &Rules, memory: &Memory, value: Value) -> bool {
         let world = &rules.world;
@@ -137,10 +141,10 @@ impl Shown {
             Shown::Deck(deck) => value == world.element(Class::Deck, deck),
             Shown::Card(face) => card().is_some_and(|card| rules.first_copies[card] == face),
             Shown::CardOf(deck) => card().is_some_and(|card| memory.deck_of(rules, card) == deck),
-            Shown::Token { kind, field, .. } => {
+            Shown::Token { kind, field, height: seen, .. } => {
                 world.index(Class::Token, value).is_some_and(|slot| {
-                    (memory.kind_of_token(rules, slot), memory.field_of(rules, slot))
-                        == (kind, field)
+                    let place = (memory.field_of(rules, slot) as u32, height(rules, memory, slot));
+                    memory.kind_of_token(rules, slot) == kind && place == (field, seen)
                 })
             }
             Shown::Direction(direction) => value == Value::direction(direction),
@@ -186,7 +190,11 @@ impl Shown {
             Shown::Card(card) => card_title(rules, card),
             Shown::CardOf(deck) => format!("a card of {}", Shown::Deck(deck).text(rules)),
             Shown::Token { kind, field, .. } => {
-                format!("the {} on {}", world.token_kinds[kind].name, world.field_name(field))
+                format!(
+                    "the {} on {}",
+                    world.token_kinds[kind].name,
+                    world.field_name(field as usize)
+                )
             }
             Shown::Direction(direction) => DIRECTIONS[direction].to_owned(),
             Shown::Null => "nothing".to_owned(),

@@ -330,3 +330,21 @@ fn chance_can_be_branched_on() {
     let won: f64 = ends.iter().map(|(won, odds)| won * odds).sum();
     assert!(ends.len() == 14 && (won - (3.0 + 6.0 * 0.75) / 36.0).abs() < 1e-12, "{ends:?}");
 }
+
+#[test]
+fn a_guess_has_the_token_of_a_stack_that_was_seen_to_be_chosen() {
+    let game = native(
+        "GAME T PLAYERS 2 { SECRET x = 0 } FIELD Home TOKEN Pawn SETUP { REPEAT 3 { SPAWN Pawn TO Home } }
+         RULES { SELECT Pawn AS p  FOR me.next { CHOOSE { \"Go\" { } } }  DESTROY p  END GAME }",
+        None,
+    );
+    for name in ["@Home", "@Home~2", "@Home~3"] {
+        let mut play = Match::new(&game, 1);
+        play.apply_named([name]).unwrap();
+        for seed in 0..10 {
+            let (twin, seen) =
+                game.redeal((play.state(), play.watch()), 1, &mut Rng::choices(seed)).unwrap();
+            assert_eq!(game.view(&twin, &seen, Viewer::Seat(1)), play.view(Viewer::Seat(1)));
+        }
+    }
+}

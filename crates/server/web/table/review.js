@@ -29,6 +29,8 @@ export class Review {
     Object.assign(this.#move.range, { max: played, value: played });
     this.isOpen = true;
     this.element.hidden = false;
+    // It has no steps to offer until the move's scene has come.
+    this.#step.row.hidden = true;
     this.#move.range.focus({ preventScroll: true });
     this.#load(true);
   }

@@ -23,7 +23,6 @@ pub(super) struct Look {
     pub words: Vec<u64>,
     /// Of [`each_other`].
     pub others: Vec<Shown>,
-    pub has_stacks: bool,
 }
 
 impl Look {
@@ -43,7 +42,6 @@ impl Look {
             offers: (mover == Some(seat)).then(|| offers(viewpoint, memory)),
             words: in_sight.masks.iter().map(|&(at, mask)| memory.words[at] & mask).collect(),
             others,
-            has_stacks: memory.count(header::BURIED, 0) > 0,
         }
     }
 

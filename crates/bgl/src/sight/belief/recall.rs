@@ -49,7 +49,7 @@ pub(super) struct Draw {
 pub(super) enum Kind {
     /// A roll or a choice that the seat saw.
     Open,
-    /// Another seat's choice of one of several things that look alike.
+    /// Another seat's choice of one of several cards that look alike.
     Alike,
     /// A roll or a choice that the seat did not see.
     Hidden,
@@ -136,9 +136,6 @@ impl Recall {
                 Kind::Pick { deck, shown: leaving.and_then(face) }
             }
             (What::Chose { .. }, Shown::Card(face)) if viewpoint.rules.has_copies[face] => {
-                Kind::Alike
-            }
-            (What::Chose { .. }, Shown::Token { .. }) if self.looks.last()?.has_stacks => {
                 Kind::Alike
             }
             (What::Chose { .. } | What::Rolled { .. } | What::TimedOut(_), _) => Kind::Open,

@@ -127,7 +127,7 @@ impl Matcher<'_> {
                 (_, Shown::Token { field, .. }) => rules
                     .world
                     .index(Class::Token, own.value)
-                    .is_some_and(|it| memory.field_of(rules, it) == field),
+                    .is_some_and(|it| memory.field_of(rules, it) == field as usize),
                 (_, seen) => !is_known || seen.may_be(rules, memory, own.value),
             }
         });
