@@ -51,6 +51,7 @@ pub enum Namespace {
     /// An attribute has one name on all kinds of element.
     Attribute,
     Action,
+    Event,
     Token,
     Card,
     List,
@@ -215,6 +216,7 @@ impl Resolver<'_> {
         match names {
             Names::Attributes => Attribute,
             Names::Actions => Action,
+            Names::Events => Event,
             Names::Tokens => Token,
             Names::Cards => Card,
             Names::Lists => List,
@@ -238,6 +240,7 @@ fn declared_in(occurrence: &Occurrence) -> Namespace {
         Usage::Declares(Thing::Local) => Namespace::Local(occurrence.span),
         Usage::Declares(Thing::Attribute | Thing::PlayerDeck) => Namespace::Attribute,
         Usage::Declares(Thing::Action) => Namespace::Action,
+        Usage::Declares(Thing::Event) => Namespace::Event,
         Usage::Declares(Thing::Token) => Namespace::Token,
         Usage::Declares(Thing::Card) => Namespace::Card,
         Usage::Declares(Thing::List) => Namespace::List,

@@ -48,6 +48,12 @@ impl<'a> Uses<'a> {
         }
     }
 
+    /// The names that follow more than one `AS`.
+    pub fn chosen_twice(&self) -> Vec<&'a ast::Name> {
+        let mut seen = BTreeSet::new();
+        self.chosen.iter().copied().filter(|name| !seen.insert(&name.text)).collect()
+    }
+
     pub fn chosen_within(&self, body: Span) -> &[&'a ast::Name] {
         let before = |offset| self.chosen.partition_point(|name| name.span.start < offset);
         &self.chosen[before(body.start)..before(body.end)]

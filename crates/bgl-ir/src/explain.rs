@@ -53,7 +53,7 @@ pub fn explain_fault(module: &Module, memory: &Memory, fault: Fault) -> Diagnost
             }
             Cause::NoSuchEntry => error(format!("{subject} is not among the entries, so nothing can be stored there"))
                 .hint("entries count from 1; test it with an `IF` first, or declare more of them"),
-            Cause::CardsTooDeep => error(format!("this would resolve a card within {} others", limits::CARD_DEPTH))
+            Cause::CardsTooDeep => error(format!("this would run a card within {} others", limits::CARD_DEPTH))
                 .hint("move a card away before it is resolved, so that it cannot choose itself"),
             Cause::TurnInsideFor => error("`currentPlayer` cannot be set inside `FOR`".to_owned())
                 .hint("use `NEXT TURN`, or set it after the block"),

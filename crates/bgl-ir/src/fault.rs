@@ -97,6 +97,8 @@ causes! {
     Ordered => Kinds::NUMBER | Kinds::MISSING, "only numbers are greater or less than each other";
     ReadIndex => Kinds::NUMBER | Kinds::MISSING, "an entry is found by a number or a name";
     StoredIndex => Kinds::NUMBER, "an entry is found by a number or a name";
+    RaisedIn => Kinds::DECK, "`RAISE` needs a deck after `IN`; one card follows `ON`";
+    RaisedOn => Kinds::CARD | Kinds::NULL, "`RAISE` needs a card after `ON`; a deck follows `IN`";
     NoSuchEntry;
     CardsTooDeep;
     DivisionByZero;

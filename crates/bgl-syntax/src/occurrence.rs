@@ -39,6 +39,8 @@ pub enum Thing {
     Attribute,
     PlayerDeck,
     Action,
+    /// Each `ON` declares it.
+    Event,
     Token,
     Card,
     List,
@@ -53,6 +55,7 @@ pub enum Names {
     Places,
     Attributes,
     Actions,
+    Events,
     /// What a range can run over: boards, tokens, cards and lists.
     Kinds,
     Tokens,

@@ -134,6 +134,7 @@ pub fn describe(origin: Mention) -> &'static str {
             Thing::Attribute => "An attribute",
             Thing::PlayerDeck => "A deck that each player has",
             Thing::Action => "An action",
+            Thing::Event => "An event, which runs the cards that have it after `ON`",
             Thing::Token => "A kind of token",
             Thing::Card => "A kind of card",
             Thing::List => "A list of names",

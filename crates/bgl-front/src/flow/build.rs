@@ -10,6 +10,7 @@ use crate::resolve::{BindingId, Namespace, Resolution};
 
 const ANY_CARD_ACTION: RoutineId = 0;
 const ANY_CARD_CONDITION: RoutineId = 1;
+const ANY_TRIGGER: RoutineId = 2;
 
 impl<'a> Flow<'a> {
     pub fn of(game: &'a ast::Game, names: &'a Resolution) -> Flow<'a> {
@@ -47,6 +48,7 @@ impl<'a> Builder<'a> {
         use RoutineKind::*;
         self.add(CardAction, None, Body::AnyCard);
         self.add(CardCondition, None, Body::AnyCard);
+        self.add_trigger(None, Body::AnyCard);
         for setup in &game.players.setups {
             self.add(Setup, None, Body::Block(&setup.block));
         }
@@ -55,7 +57,10 @@ impl<'a> Builder<'a> {
                 Declaration::Setup(block) => self.add(Setup, None, Body::Block(block)),
                 Declaration::Action(it) => self.add(Action, Some(&it.name), Body::Block(&it.body)),
                 Declaration::Define(it) => self.add(Define, Some(&it.name), Body::Expr(&it.body)),
-                Declaration::Card(ast::Card { name, action, condition, .. }) => {
+                Declaration::Card(ast::Card { name, action, condition, triggers, .. }) => {
+                    triggers
+                        .iter()
+                        .for_each(|it| self.add_trigger(Some(name), Body::Block(&it.body)));
                     action.iter().for_each(|it| self.add(CardAction, Some(name), Body::Block(it)));
                     condition
                         .iter()
@@ -75,16 +80,32 @@ impl<'a> Builder<'a> {
         {
             self.named.entry(declared.binding).or_insert(self.routines.len());
         }
-        self.routines.push(Routine { kind, name, body, steps: Vec::new(), callees: Vec::new() });
+        self.routines.push(Routine {
+            kind,
+            is_trigger: false,
+            name,
+            body,
+            steps: Vec::new(),
+            callees: Vec::new(),
+        });
+    }
+
+    fn add_trigger(&mut self, card: Option<&'a ast::Name>, body: Body<'a>) {
+        self.add(RoutineKind::CardAction, card, body);
+        self.routines.last_mut().expect("it was added").is_trigger = true;
     }
 
     fn routine(&mut self, id: RoutineId) {
-        let Routine { kind, body, .. } = self.routines[id];
+        let Routine { kind, is_trigger, body, .. } = self.routines[id];
         match body {
             Body::Block(block) => self.block(block),
             Body::Expr(expr) => self.expr(expr, Purpose::Test),
             Body::AnyCard => {
-                let is_card = |&it: &RoutineId| it != id && self.routines[it].kind == kind;
+                let is_card = |&it: &RoutineId| {
+                    it != id
+                        && (self.routines[it].kind, self.routines[it].is_trigger)
+                            == (kind, is_trigger)
+                };
                 self.callees = (0..self.routines.len()).filter(is_card).collect();
                 let calls =
                     self.callees.iter().map(|&card| vec![Step::Call(card, Span::default())]);
@@ -142,6 +163,9 @@ impl<'a> Builder<'a> {
             Control::Loop { is_certain } => Step::Loop { test, body: ways.remove(0), is_certain },
             Control::While => Step::Loop { test, body: ways.remove(0), is_certain: false },
             Control::Call(name) => return self.name(name, purpose),
+            Control::CallCard if matches!(action.kind, ActionKind::Raise { .. }) => {
+                return self.call(ANY_TRIGGER, action.span);
+            }
             Control::CallCard => return self.call(ANY_CARD_ACTION, action.span),
             Control::Exit(Exit::Loop) => Step::Break,
             Control::Exit(Exit::Turn | Exit::Player | Exit::Game) => Step::Leave,

@@ -28,6 +28,8 @@ pub(super) struct Flow<'a> {
 /// A block or an expression that has a scope of its own.
 pub(super) struct Routine<'a> {
     pub kind: RoutineKind,
+    /// Whether a `RAISE` runs it, as a `RESOLVE` does a card's other actions.
+    pub is_trigger: bool,
     pub name: Option<&'a ast::Name>,
     pub body: Body<'a>,
     pub steps: Vec<Step<'a>>,

@@ -37,6 +37,7 @@ pub(super) fn check(cx: &Context) {
         }
     }
     check_cards(cx, &is_called);
+    check_events(cx);
     let mentions = cx.names.mentions.iter().filter(|it| it.is_read());
     let read: HashSet<_> = mentions.filter_map(|it| cx.names.local(it.span)).collect();
     for declaration in &cx.game.declarations {
@@ -66,10 +67,29 @@ pub(super) fn check(cx: &Context) {
     }
 }
 
+fn check_events(cx: &Context) {
+    let raises = cx.actions.iter().filter_map(|(_, action)| match &action.kind {
+        ActionKind::Raise { event, .. } => Some(&event.text),
+        _ => None,
+    });
+    let mut known: HashSet<_> = raises.collect();
+    let events = cx.game.declarations.iter().flat_map(Declaration::triggers).map(|it| &it.name);
+    for event in events.filter(|it| known.insert(&it.text)) {
+        cx.warn(event.span, format!("nothing raises `{}`, so this never runs", event.text), |it| {
+            it.hint(format!("write `RAISE {} IN` and a deck, where it should happen", event.text))
+        });
+    }
+}
+
 /// A card's `ACTION` needs a `RESOLVE`, and its `CONDITION` a `PLAYABLE`.
 fn check_cards(cx: &Context, is_called: &[bool]) {
     let first_unused = |kind| {
-        let mut all = cx.flow.routines.iter().zip(is_called).filter(|(it, _)| it.kind == kind);
+        let mut all = cx
+            .flow
+            .routines
+            .iter()
+            .zip(is_called)
+            .filter(|(it, _)| it.kind == kind && !it.is_trigger);
         let (_, &is_used) = all.next()?;
         all.next().filter(|_| !is_used).and_then(|(card, _)| Some((card.name?, card.span())))
     };

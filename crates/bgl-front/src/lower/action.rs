@@ -94,6 +94,9 @@ impl<'a> Lowerer<'a> {
             ActionKind::ForPlayer { player, body } => self.for_player(player, body),
             ActionKind::Do { name, arguments } => self.inline_action(name, arguments),
             ActionKind::Resolve(card) => self.resolve(card, span),
+            ActionKind::Raise { event, arguments, cards, is_deck } => {
+                self.raise(event, arguments, (cards, *is_deck), span)
+            }
             ActionKind::EndTurn => self.end_turn(),
             ActionKind::NextTurn(player) => self.next_turn(player),
             ActionKind::Win => self.retire(true, "win", span),

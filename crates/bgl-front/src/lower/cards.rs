@@ -17,7 +17,7 @@ const FEW_KINDS: usize = 16;
 const LEFT_BY_SEARCH: usize = 2;
 
 impl<'a> Lowerer<'a> {
-    fn kinds_with(&self, has_text: fn(&ast::Card) -> bool) -> Vec<usize> {
+    pub(super) fn kinds_with(&self, has_text: impl Fn(&ast::Card) -> bool) -> Vec<usize> {
         (0..self.symbols.cards.len()).filter(|&kind| has_text(self.symbols.cards[kind])).collect()
     }
 
@@ -73,28 +73,31 @@ impl<'a> Lowerer<'a> {
         self.with_variable(|me, variable| {
             me.set(variable, card);
             let (kinds, done) = (me.kinds_with(|card| card.action.is_some()), me.new_block());
-            let choices = me.choices_of_outer_cards();
+            let choices = me.choices_of_outer_cards(&[]);
             me.keeping(&choices, &mut |me| {
-                me.resolve_among(&kinds, &Op::Variable(variable).into(), done, span);
+                let card = Op::Variable(variable).into();
+                me.by_kind(&kinds, &card, done, &|me, kind| me.card_action(kind, &card, span));
                 me.enter(done);
             });
         });
     }
 
-    /// The working variables that the cards under way choose into, with the actions that they run.
-    fn choices_of_outer_cards(&self) -> Vec<PlaceId> {
+    /// The working variables that the cards under way choose into, with the actions that they run,
+    /// and those of `others`.
+    pub(super) fn choices_of_outer_cards(&self, others: &[&'a ast::Name]) -> Vec<PlaceId> {
         let first = self.cards_under_way.first().copied().unwrap_or(self.inlining.len());
         let chosen =
             self.inlining[first..].iter().flat_map(|used| self.uses.chosen_within(used.body));
-        let variables = chosen.filter_map(|name| match self.symbols.values.get(&name.text) {
-            Some(Symbol::Variable(it)) if !self.program.places[it].is_declared() => Some(it),
-            _ => None,
-        });
+        let variables =
+            chosen.chain(others).filter_map(|name| match self.symbols.values.get(&name.text) {
+                Some(Symbol::Variable(it)) if !self.program.places[it].is_declared() => Some(it),
+                _ => None,
+            });
         BTreeSet::from_iter(variables).into_iter().collect()
     }
 
     /// Gives the variables their values back after `inner`.
-    fn keeping(&mut self, variables: &[PlaceId], inner: &mut dyn FnMut(&mut Self)) {
+    pub(super) fn keeping(&mut self, variables: &[PlaceId], inner: &mut dyn FnMut(&mut Self)) {
         let before = self.events;
         let saved = variables.iter().map(|&variable| {
             let copy = self.new_variable(None, Lifetime::Brief);
@@ -110,7 +113,13 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn resolve_among(&mut self, kinds: &[usize], card: &Expr, done: BlockId, span: Span) {
+    pub(super) fn by_kind(
+        &mut self,
+        kinds: &[usize],
+        card: &Expr,
+        done: BlockId,
+        run: &dyn Fn(&mut Self, usize),
+    ) {
         if self.report.has_given_up() {
             return self.jump(done);
         }
@@ -120,9 +129,9 @@ impl<'a> Lowerer<'a> {
                 (self.kind_test(card, Comparison::Less, upper[0]), self.new_block());
             self.script.joins.insert(self.cursor.block, done);
             self.unless_go(is_lower, other);
-            self.resolve_among(lower, card, done, span);
+            self.by_kind(lower, card, done, run);
             self.enter(other);
-            return self.resolve_among(upper, card, done, span);
+            return self.by_kind(upper, card, done, run);
         }
         for &kind in kinds {
             self.parts += 1;
@@ -130,7 +139,7 @@ impl<'a> Lowerer<'a> {
                 (self.kind_test(card, Comparison::Equal, kind), self.new_block());
             self.script.joins.insert(self.cursor.block, done);
             self.unless_go(is_kind, other);
-            self.card_action(kind, card, span);
+            run(self, kind);
             self.jump(done);
             self.enter(other);
         }
@@ -140,13 +149,23 @@ impl<'a> Lowerer<'a> {
     pub(super) fn card_action(&mut self, kind: usize, card: &Expr, span: Span) {
         let declared = self.symbols.cards[kind];
         let Some(action) = &declared.action else { return };
-        let used = Use { name: &declared.name, body: action.span, span };
+        let scope = Scope { this: Some(card.clone()), ..Scope::default() };
+        self.card_block(&declared.name, action, scope, span);
+    }
+
+    pub(super) fn card_block(
+        &mut self,
+        name: &'a ast::Name,
+        action: &'a ast::Block,
+        scope: Scope<'a>,
+        span: Span,
+    ) {
+        let used = Use { name, body: action.span, span };
         if self.cards_under_way.len() == limits::CARD_DEPTH {
             self.exit(Exit::Fault { cause: Cause::CardsTooDeep, span });
             self.enter_new_block();
             return;
         }
-        let scope = Scope { this: Some(card.clone()), ..Scope::default() };
         self.cards_under_way.push(self.inlining.len());
         self.inline(used, scope, |me| me.block(action));
         self.cards_under_way.pop();

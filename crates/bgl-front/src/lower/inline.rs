@@ -48,17 +48,29 @@ impl<'a> Lowerer<'a> {
     }
 
     fn run_action(&mut self, action: &'a ast::NamedAction, arguments: Vec<Expr>, span: Span) {
+        self.with_arguments(arguments, |me, held| {
+            let names = action.parameters.iter().map(|it| it.text.as_str());
+            let scope = Scope { locals: names.zip(held).collect(), ..Scope::default() };
+            let used = Use { name: &action.name, body: action.body.span, span };
+            me.inline(used, scope, |me| me.block(&action.body));
+        });
+    }
+
+    /// Works them out once, and gives `inner` the variables that hold them.
+    pub(super) fn with_arguments(
+        &mut self,
+        arguments: Vec<Expr>,
+        inner: impl FnOnce(&mut Self, Vec<Expr>),
+    ) {
         let (before, first) = (self.events, self.program.places.bound());
-        let mut scope = Scope::default();
-        for (parameter, argument) in action.parameters.iter().zip(arguments) {
+        let variables = first..first + arguments.len();
+        for argument in arguments {
             let variable = self.new_variable(None, Lifetime::Brief);
             self.program.places[variable].is_untyped = true;
             self.set(variable, argument);
-            scope.locals.push((&parameter.text, Op::Variable(variable).into()));
         }
-        let used = Use { name: &action.name, body: action.body.span, span };
-        self.inline(used, scope, |me| me.block(&action.body));
-        (first..first + action.parameters.len()).for_each(|it| self.note_lifetime(it, before));
+        inner(self, variables.clone().map(|it| Op::Variable(it).into()).collect());
+        variables.for_each(|it| self.note_lifetime(it, before));
     }
 
     fn refuse_unknown_action(&mut self, name: &ast::Name) {
@@ -74,7 +86,7 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    fn arguments(
+    pub(super) fn arguments(
         &mut self,
         used: &ast::Name,
         declared: &ast::Name,
@@ -159,6 +171,7 @@ impl<'a> Lowerer<'a> {
                 _ => {}
             }
         }
+        self.check_triggers();
         for (kind, card) in self.symbols.cards.clone().into_iter().enumerate() {
             if card.action.as_ref().is_some_and(|action| !self.inlined.contains(&action.span)) {
                 self.card_action(kind, &unknown(), card.name.span);
@@ -169,7 +182,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn check_distinct(&mut self, parameters: &'a [ast::Name]) {
+    pub(super) fn check_distinct(&mut self, parameters: &'a [ast::Name]) {
         let mut names = SymbolTable::default();
         for parameter in parameters {
             names.declare(parameter, (), self.report);

@@ -16,6 +16,7 @@ mod names;
 mod passages;
 mod range;
 mod shadows;
+mod triggers;
 mod turn;
 
 use std::collections::{HashMap, HashSet};

@@ -1,4 +1,4 @@
-//! Cards that resolve other cards.
+//! Cards that resolve other cards, and triggers.
 
 use ruleplay_core::{Game, Inspect};
 
@@ -38,4 +38,50 @@ fn cards_go_four_deep_and_no_further() {
         "RESOLVE d.top",
         "itself without end",
     );
+}
+
+const FARMS: &str = "2 { PUBLIC DECK table { Farm Rock Mill Farm } } PUBLIC DECK bin { Rock }  log = 0
+    CARD Rock
+    CARD Farm { size = 1  ON harvest { log = log * 10 + 1  RAISE gain(this.size + 1) IN this.deck } }
+    CARD Mill { ON harvest { log = log * 10 + 5 }  ON gain(n) { log = log * 10 + n }
+        ON fire { DEAL ALL FROM this.deck TO bin } }
+    CARD Well { ON fire { log = 9 } }  PUBLIC DECK yard { Well Mill }";
+
+#[test]
+fn an_event_runs_the_cards_of_a_deck_from_the_top_down() {
+    holds(FARMS, "RAISE harvest IN me.table", &["log == 12512"]);
+    holds(FARMS, "RAISE harvest IN bin  RAISE gain(7) IN me.next.table", &["log == 7"]);
+    holds(FARMS, "RAISE harvest ON me.table.top  RAISE harvest ON null", &["log == 12"]);
+}
+
+#[test]
+fn a_card_that_has_left_the_deck_meanwhile_is_passed_over() {
+    holds(FARMS, "RAISE fire IN yard", &["log == 0", "yard.cardCount == 0"]);
+}
+
+#[test]
+fn a_trigger_may_decide_and_the_rules_keep_their_choice() {
+    let head = "1 total = 0  CARD Coin { ACTION { SELECT NUMBER AS n IN 1 TO 2  total += n } }
+        CARD Shrine { ON pray(gift) { RESOLVE purse.top  total += gift } }
+        PUBLIC DECK purse { Coin }  PUBLIC DECK altar { 2 Shrine }";
+    let rules = "SELECT NUMBER AS n IN 5 TO 5  RAISE pray(n * 2) IN altar  SELECT NUMBER AS x IN total * n TO total * n";
+    let mut table = Both::new(head, rules);
+    table.play("5 1 2");
+    assert_eq!(table.legal(), "115");
+}
+
+#[test]
+fn a_misused_event_is_refused() {
+    for (rules, words) in [
+        ("RAISE harvst IN bin", "no card has `ON harvst`"),
+        ("RAISE gain IN bin", "takes 1 argument"),
+        ("RAISE harvest IN bin.top", "needs a deck after `IN`"),
+        ("RAISE harvest ON bin", "needs a card after `ON`"),
+        ("RAISE harvest", "`IN` and a deck"),
+    ] {
+        refused(FARMS, rules, words);
+    }
+    refused("2 CARD A { ON e { } ON e { } }", "WIN", "declared twice");
+    refused("2 CARD A { ON e { } } CARD B { ON e(n) { } }", "WIN", "as many parameters");
+    refused("2 CARD A { ON e { x = nothing } }", "WIN", "nothing is called");
 }

@@ -97,6 +97,13 @@ pub enum ActionKind {
         arguments: Vec<Expr>,
     },
     Resolve(Expr),
+    /// `cards` is a deck after `IN`, and one card after `ON`.
+    Raise {
+        event: Name,
+        arguments: Vec<Expr>,
+        cards: Expr,
+        is_deck: bool,
+    },
     EndTurn,
     NextTurn(Expr),
     Win,
@@ -189,7 +196,7 @@ pub enum Control<'a> {
     While,
     /// Through the `ACTION` of this name.
     Call(&'a Name),
-    /// Through the `ACTION` of some card.
+    /// Through the `ACTION` or the triggers of some cards.
     CallCard,
     /// Not on to the next action.
     Exit(Exit),
@@ -277,6 +284,10 @@ impl Action {
                 Summary { control: Control::Call(name), ..reading(arguments.iter().collect()) }
             }
             Resolve(card) => Summary { control: Control::CallCard, ..reading(vec![card]) },
+            Raise { arguments, cards, .. } => Summary {
+                control: Control::CallCard,
+                ..reading(arguments.iter().chain([cards]).collect())
+            },
             Break => exit(Exit::Loop, vec![]),
             EndTurn => exit(Exit::Turn, vec![]),
             NextTurn(player) => exit(Exit::Turn, vec![player]),

@@ -134,6 +134,8 @@ pub struct Card {
     pub action: Option<Block>,
     /// `None` also for `CONDITION ()`.
     pub condition: Option<Expr>,
+    /// Each `ON`, by the name of its event.
+    pub triggers: Vec<NamedAction>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -153,7 +155,9 @@ pub struct NamedAction {
 impl Game {
     /// The blocks that are within no other, in the order of the text.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        let declared = self.declarations.iter().filter_map(|it| it.code().0);
+        let declared = self.declarations.iter().flat_map(|it| {
+            it.code().0.into_iter().chain(it.triggers().iter().map(|trigger| &trigger.body))
+        });
         self.players.setups.iter().map(|setup| &setup.block).chain(declared).chain([&self.rules])
     }
 
@@ -167,7 +171,11 @@ impl Game {
 }
 
 impl Declaration {
-    /// Its actions, and the expression that it has outside them.
+    pub fn triggers(&self) -> &[NamedAction] {
+        if let Declaration::Card(card) = self { &card.triggers } else { &[] }
+    }
+
+    /// Its actions, less any triggers, and the expression that it has outside them.
     pub fn code(&self) -> (Option<&Block>, Option<&Expr>) {
         use Declaration::*;
         match self {

@@ -44,6 +44,7 @@ const ACTIONS: &[(Word, Option<&str>, Rule)] = &[
         Ok(ActionKind::Do { name, arguments: p.arguments()? })
     }),
     (Word("RESOLVE"), Some("RESOLVE card"), |p| p.element("a card").map(ActionKind::Resolve)),
+    (Word("RAISE"), Some("RAISE harvest IN me.table"), |p| p.raise()),
     (Word::END, None, |p| match p.eat_one_of(&[Word::TURN, Word::GAME]) {
         Some(Word::TURN) => Ok(ActionKind::EndTurn),
         Some(_) => Ok(ActionKind::EndGame),
@@ -184,6 +185,17 @@ impl Parser<'_> {
             true => Expr { kind: ExprKind::Negate(Box::new(key)), span: self.since(start) },
             false => key,
         })
+    }
+
+    fn raise(&mut self) -> Parse<ActionKind> {
+        let (event, arguments) =
+            (self.refer(Names::Events, "the name of an event")?, self.arguments()?);
+        let Some(word) = self.eat_one_of(&[Word::IN, Word::ON]) else {
+            return Err(self.missing("`IN` and a deck, or `ON` and a card,"));
+        };
+        let is_deck = word == Word::IN;
+        let cards = self.element(if is_deck { "a deck" } else { "a card" })?;
+        Ok(ActionKind::Raise { event, arguments, cards, is_deck })
     }
 
     fn lone_end(&mut self) -> Failed {

@@ -197,11 +197,21 @@ impl Parser<'_> {
         self.item.form = Some("CARD King { rank = 6  ACTION { ... }  CONDITION (...) }");
         let name = self.declare(Thing::Card, "a name for the card")?;
         let look = self.look()?;
-        let mut card = Card { name, look, variables: Vec::new(), action: None, condition: None };
+        let mut card = Card {
+            name,
+            look,
+            variables: Vec::new(),
+            action: None,
+            condition: None,
+            triggers: Vec::new(),
+        };
         let mut last_part = None;
         self.open_scope(None, Some(Clue::Card));
         self.optional_items(|parser| {
             let start = parser.token().span;
+            if parser.eat(Tok::Word(Word::ON)) {
+                return parser.trigger().map(|trigger| card.triggers.push(trigger));
+            }
             let part = parser.eat_one_of(&[Word::ACTION, Word::CONDITION]);
             match part {
                 Some(Word::ACTION) => card.action = Some(parser.block()?),
@@ -221,6 +231,15 @@ impl Parser<'_> {
             Ok(())
         })?;
         Ok(Declaration::Card(card))
+    }
+
+    fn trigger(&mut self) -> Parse<NamedAction> {
+        self.item.form = Some("ON harvest { me.grain += 1 }");
+        let (name, outer) =
+            (self.declare(Thing::Event, "a name for the event")?, self.open_scopes.len());
+        let rest = self.parameters().and_then(|parameters| Ok((parameters, self.block()?)));
+        self.close_scopes(outer);
+        rest.map(|(parameters, body)| NamedAction { name, parameters, body })
     }
 
     fn define(&mut self) -> Parse<Declaration> {

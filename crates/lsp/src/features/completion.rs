@@ -130,6 +130,7 @@ impl<'a> Offers<'a> {
                         Some(Thing::Board | Thing::Token | Thing::Card | Thing::List)
                     )
                 }),
+                Names::Events => self.add_own(|it| it.makes() == Some(Thing::Event)),
                 Names::Tokens => self.add_own(|it| it.makes() == Some(Thing::Token)),
                 Names::Cards => self.add_own(|it| it.makes() == Some(Thing::Card)),
                 Names::Lists => self.add_own(|it| it.makes() == Some(Thing::List)),

@@ -79,6 +79,7 @@ fn kind_of(thing: Thing) -> Option<SymbolKind> {
         Thing::Define => SymbolKind::Function,
         Thing::Attribute => SymbolKind::Property,
         Thing::Action => SymbolKind::Method,
+        Thing::Event => SymbolKind::Event,
         Thing::Token | Thing::Card => SymbolKind::Class,
         Thing::List => SymbolKind::Enum,
         Thing::Local => return None,
