@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use ruleplay_core::{Diagnostic, Edit, Span};
 
 use super::{Context, Place};
-use crate::flow::{Facts, Purpose, RoutineId, Step, Write, walk};
+use crate::flow::{Facts, Purpose, Routine, RoutineId, RoutineKind, Step, Write, walk};
 use crate::shadow::live::{Shadow, read_afterwards};
 use crate::shadow::{FreshNames, hand_back, shadows};
 
@@ -58,7 +58,12 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
     }
     if let Some((program, shadows)) = shadows(cx.scopes, cx.parsed, cx.names) {
         let told = read_afterwards(&program, &shadows.all, Some(shadows.turn_start));
-        told.into_iter().for_each(|shadow| finder.warn_of_shadow(shadow));
+        // Nobody expects an answer of a `RAISE`.
+        let is_raise =
+            |call| cx.flow.calls.get(call).is_some_and(|&it| cx.flow.routines[it].is_trigger);
+        told.into_iter()
+            .filter(|it| !is_raise(&it.call))
+            .for_each(|shadow| finder.warn_of_shadow(shadow));
     }
     for routine in cx.flow.routines.iter().filter(|_| !finder.shared.is_empty()) {
         finder.steps(&routine.steps, &mut Facts::default());
@@ -208,6 +213,11 @@ impl<'a> Finder<'_, 'a> {
         if new.is_choice() && is_used && self.cx.scopes.held(call, name).is_some() {
             return;
         }
+        let is_chosen =
+            matches!(origins.get(name), Some(Origin::Own { write, .. }) if write.is_choice());
+        if is_chosen && !is_declared && self.is_given_back(callee, call, new) {
+            return;
+        }
         // `AS c2  c = c2` is the way to hand a choice back on purpose.
         let source = new.value().and_then(|value| self.cx.place(value));
         let hands_back = matches!(source, Some(variable @ Place::Variable(_))
@@ -240,6 +250,16 @@ impl<'a> Finder<'_, 'a> {
         };
         let handed = Origin::Handed { by: callee, call, effect, is_read: false };
         origins.set(name, earlier.map_or(handed, |earlier| Origin::Lost { earlier, by }));
+    }
+
+    /// Whether the caller has its choice back after this call, in spite of `new`.
+    fn is_given_back(&self, callee: RoutineId, call: Span, new: Write) -> bool {
+        let (routines, is_card) =
+            (&self.cx.flow.routines, |it: &Routine| it.kind == RoutineKind::CardAction);
+        let is_within_card =
+            || routines.iter().any(|it| is_card(it) && it.span().to(call) == it.span());
+        is_card(&routines[callee])
+            && ((routines[callee].is_trigger && new.is_choice()) || is_within_card())
     }
 
     fn action_name(&self, id: RoutineId) -> &'a str {

@@ -452,3 +452,19 @@ fn the_games_and_examples_of_the_project_draw_no_warning() {
     }
     assert!(games >= 8 + 21);
 }
+
+#[test]
+fn cards_within_cards_are_warned_of_only_for_an_event_that_is_never_raised() {
+    let text = "GAME T PLAYERS 2 { chips[2] = 0  PUBLIC DECK hand { 2 Twice  Coin }  PUBLIC DECK table }
+        CARD Coin { ACTION { SELECT NUMBER AS n IN 1 TO 2  me.chips[n] += 1 }
+            ON dusk { SELECT CARD AS c IN me.table  MOVE CARD c TO me.hand }  ON dawn { me.chips[1] = 0 } }
+        CARD Twice { ACTION { SELECT CARD AS c IN me.hand  MOVE CARD c TO me.table  RESOLVE c  RESOLVE c } }
+        RULES { SELECT CARD AS c IN me.hand  RAISE dusk IN me.table  MOVE CARD c TO me.table  RESOLVE c
+            IF me.chips[2] > 3 { WIN }  END TURN }";
+    let compiled =
+        ruleplay_bgl_front::compile(ruleplay_core::Source::new("t.bgl", text), &Default::default());
+    assert!(compiled.diagnostics.is_empty(), "{:#?}", compiled.diagnostics);
+    let messages =
+        Vec::from_iter(ruleplay_bgl_front::lint(&compiled).into_iter().map(|it| it.message));
+    assert_eq!(messages, ["nothing raises `dawn`, so this never runs"]);
+}
