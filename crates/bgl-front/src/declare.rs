@@ -22,7 +22,7 @@ pub(super) fn declare<'a>(
     world.name.clone_from(&game.name.text);
     world.players = player_count(&game.players, settings.players, report);
     world.everyone_stays = world.players <= 2;
-    let mut symbols = Symbols::default();
+    let mut symbols = Symbols { players: world.players, ..Symbols::default() };
     declare_options(game, settings, &mut symbols, report);
     game.players.setups.iter().for_each(|setup| check_look(&setup.look, report));
     for declaration in &game.declarations {
@@ -102,6 +102,7 @@ fn declare_one<'a>(
             let members = members.iter().map(|(member, _)| member.text.clone()).collect();
             world.name_lists.push(NameList { name: name.text.clone(), members });
         }
+        Declaration::Die { name, faces } => declare_die(name, faces, world, symbols, report),
         Declaration::Token(token) => {
             check_look(&token.look, report);
             if world.token_kinds.len() == limits::TOKEN_KINDS {
@@ -133,6 +134,27 @@ fn declare_one<'a>(
     }
 }
 
+fn declare_die<'a>(
+    name: &'a ast::Name,
+    faces: &'a [ast::Expr],
+    world: &mut World,
+    symbols: &mut Symbols<'a>,
+    report: &mut Diagnostics,
+) {
+    if !(1..=limits::ENTRIES).contains(&faces.len()) {
+        let error = Diagnostic::error(
+            name.span,
+            format!("a die has from 1 to {} faces, not {}", limits::ENTRIES, faces.len()),
+        );
+        report.add(error.hint("list each face, as in `DIE Attack { Hit Hit Miss }`"));
+    }
+    symbols.dice.declare(name, (world.name_lists.len() as u32, faces), report);
+    let members = faces.iter().map(|face| {
+        face.as_int().map_or(face.as_name().unwrap_or_default().to_owned(), |it| it.to_string())
+    });
+    world.name_lists.push(NameList { name: name.text.clone(), members: members.collect() });
+}
+
 fn declare_board<'a>(
     board: &'a ast::Board,
     world: &mut World,
@@ -147,13 +169,23 @@ fn declare_board<'a>(
         }
         ast::Shape::Track { ring, length } => Shape::Track { ring: *ring, length: size(length) },
     };
-    let declared = Board { name: board.name.text.clone(), first: world.fields.len(), shape };
+    let mut declared = Board { name: board.name.text.clone(), first: 0, shape, owner: None };
     let ((width, height), index) = (declared.extent(), world.boards.len());
-    if has_room(world, width as u64 * height as u64, &board.name, report)
-        && symbols.values.declare(&board.name, Symbol::Board(index), report)
-    {
-        world.fields.resize(declared.fields().end, Field::new(Location::Board(index)));
-        world.boards.push(declared);
+    let copies = if board.is_per_player { world.players } else { 1 };
+    let is_new = has_room(
+        world,
+        (width as u64 * height as u64).saturating_mul(copies as u64),
+        &board.name,
+        report,
+    ) && match board.is_per_player {
+        true => symbols.own_boards.declare(&board.name, index, report),
+        false => symbols.values.declare(&board.name, Symbol::Board(index), report),
+    };
+    for seat in (0..copies).filter(|_| is_new) {
+        (declared.first, declared.owner) =
+            (world.fields.len(), board.is_per_player.then_some(seat));
+        world.fields.resize(declared.fields().end, Field::new(Location::Board(index + seat)));
+        world.boards.push(declared.clone());
         symbols.boards.push(board);
     }
 }
@@ -179,6 +211,9 @@ fn link_named_fields(world: &mut World, symbols: &Symbols, report: &mut Diagnost
                 let error =
                     Diagnostic::error(name.span, format!("no `FIELD` is called `{}`", name.text));
                 report.add(match closest(&name.text, fields) {
+                    None if field.is_link => {
+                        error.hint(format!("declare it, as in `FIELD {} AT 1, 2`", name.text))
+                    }
                     None => error.hint(format!(
                         "a name alone is a neighbour; an attribute needs a value, as in `{} = 0`",
                         name.text
@@ -187,8 +222,22 @@ fn link_named_fields(world: &mut World, symbols: &Symbols, report: &mut Diagnost
                 });
             }
         }
-        neighbours.sort_unstable();
-        neighbours.dedup();
+        match neighbours[..] {
+            [from, to] if field.is_link && from != to => {
+                world.fields[index].ends = Some([from, to]);
+                [from, to]
+                    .into_iter()
+                    .for_each(|end| world.fields[end as usize].neighbours.push(index as u32));
+            }
+            [_, _] if field.is_link => {
+                report.error(field.name.span, "a link must join two different fields")
+            }
+            _ => {}
+        }
+    }
+    for &(_, index) in &symbols.fields {
+        world.fields[index].neighbours.sort_unstable();
+        world.fields[index].neighbours.dedup();
     }
 }
 

@@ -12,6 +12,7 @@ use ruleplay_core::{Diagnostic, closest};
 
 use crate::diagnostics::Diagnostics;
 use crate::settings::Settings;
+use crate::sizes;
 
 /// The names that have entries.
 #[derive(Default)]
@@ -40,11 +41,7 @@ pub(super) fn write_out<'a>(
     settings: &Settings,
     report: &mut Diagnostics,
 ) -> (Cow<'a, ast::Game>, Families) {
-    let shared = game.declarations.iter().filter_map(|declaration| match declaration {
-        Declaration::Deck(deck) => Some(deck),
-        _ => None,
-    });
-    let decks = shared.chain(&game.players.decks).map(|it| &it.index);
+    let decks = game.decks().map(|it| &it.index);
     if decks.chain(game.variables().map(|it| &it.index)).all(Option::is_none) {
         return (Cow::Borrowed(game), Families::default());
     }
@@ -101,12 +98,15 @@ impl Writer<'_> {
             Declaration::Deck(deck) => {
                 return self.deck(deck, false).into_iter().map(Declaration::Deck).collect();
             }
+            Declaration::Field(ast::Field { variables, decks, .. })
+            | Declaration::Board(ast::Board { variables, decks, .. }) => {
+                self.attributes(variables);
+                *decks = decks.iter().flat_map(|it| self.deck(it, true)).collect();
+            }
             Declaration::Token(ast::Token { variables, .. })
-            | Declaration::Field(ast::Field { variables, .. })
-            | Declaration::Board(ast::Board { variables, .. })
             | Declaration::Card(ast::Card { variables, .. }) => self.attributes(variables),
             Declaration::Option { .. } | Declaration::Names { .. } | Declaration::Setup(_) => {}
-            Declaration::Define(_) | Declaration::Action(_) => {}
+            Declaration::Define(_) | Declaration::Action(_) | Declaration::Die { .. } => {}
         }
         vec![declaration]
     }
@@ -121,7 +121,7 @@ impl Writer<'_> {
     }
 
     fn variable(&mut self, variable: &ast::Variable, is_attribute: bool) -> Vec<ast::Variable> {
-        let ast::Variable { secret, name, index, initial, further } = variable;
+        let ast::Variable { secret, name, index, initial, further, seen_by } = variable;
         let names = self.names(name, index.as_ref(), is_attribute);
         let values = || [initial].into_iter().chain(further);
         let is_each = |it: &Initial| matches!(it, Initial::EachName(_) | Initial::EachNumber(..));
@@ -148,6 +148,7 @@ impl Writer<'_> {
                 initial.clone()
             },
             further: Vec::new(),
+            seen_by: seen_by.clone(),
         };
         names.into_iter().zip(values().cycle()).map(entry).collect()
     }
@@ -175,6 +176,10 @@ impl Writer<'_> {
     fn labels(&mut self, index: &Size) -> Option<(Option<String>, Vec<String>)> {
         let (span, count, list) = match index {
             Size::Int(count) => (count.span, count.value, None),
+            Size::Formula(formula) => {
+                let count = sizes::work_out(formula, &|name| self.option(name));
+                (formula.span, count.map_err(|error| self.report.add(error)).ok()?, None)
+            }
             Size::Option(name) => {
                 let (count, list) = self.named_index(name)?;
                 (name.span, count, list.map(|members| (name.text.clone(), members)))
@@ -199,19 +204,31 @@ impl Writer<'_> {
         Some((name, members.unwrap_or_else(|| (1..=count).map(|it| it.to_string()).collect())))
     }
 
+    /// Or `playerCount`.
+    fn option(&self, wanted: &str) -> Option<i32> {
+        let declared = self.game.declarations.iter().find_map(|it| match it {
+            Declaration::Option { name, default } if name.text == wanted => {
+                Some(self.settings.option(wanted).unwrap_or(default.value))
+            }
+            _ => None,
+        });
+        let players = self
+            .settings
+            .players
+            .map_or(self.game.players.fewest.value, |it| it.min(limits::PLAYERS) as i32);
+        declared.or((wanted == "playerCount").then_some(players))
+    }
+
     /// How many entries a list or an option gives, with the list's members.
     fn named_index(&mut self, index: &Name) -> Option<(i32, Option<Vec<String>>)> {
-        let (mut known, mut option) = (Vec::new(), None);
+        let (mut known, option) = (Vec::new(), self.option(&index.text).map(|count| (count, None)));
         for declaration in &self.game.declarations {
             match declaration {
                 Declaration::Names { name, members } if name.text == index.text => {
                     let members = members.iter().map(|(member, _)| member.text.clone());
                     return Some((members.len() as i32, Some(members.collect())));
                 }
-                Declaration::Option { name, default } if name.text == index.text => {
-                    option =
-                        Some((self.settings.option(&name.text).unwrap_or(default.value), None));
-                }
+
                 Declaration::Names { name, .. } | Declaration::Option { name, .. } => {
                     known.push(name.text.as_str())
                 }

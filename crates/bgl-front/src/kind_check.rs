@@ -68,6 +68,7 @@ impl Checker<'_> {
 
     fn expr(&mut self, expr: &Expr) {
         match &expr.op {
+            Op::Require { value, cause: Cause::Tested, span } => self.tested(value.ty, *span),
             Op::Require { value, cause, span } => self.operand(value, *cause, *span),
             Op::Arithmetic { operator, sides, spans, .. } => {
                 (0..2).for_each(|side| self.operand(&sides[side], Cause::Computed, spans[side]));
@@ -82,11 +83,22 @@ impl Checker<'_> {
                     self.warn_of_fault(spans[0].to(spans[1]), message);
                 }
             }
-            Op::Query { range, .. } => self.range(range),
+            Op::Query { range, .. } | Op::Aggregate { range, .. } => self.range(range),
             Op::Compare { comparison, sides, spans } if orders(*comparison) => {
                 (0..2).for_each(|side| self.operand(&sides[side], Cause::Ordered, spans[side]));
             }
             _ => {}
+        }
+    }
+
+    /// Only what never holds anything but `true` and `false` is a condition.
+    fn tested(&mut self, ty: Type, span: Span) {
+        let is_yes_or_no =
+            ty.is(Kinds::NUMBER | Kinds::MISSING) && ty.names == Some(Type::YES_OR_NO);
+        if !is_yes_or_no && !ty.is(Kinds::MISSING) {
+            self.report.add(no_condition(span).hint(
+                "or give it only `true`, `false` and conditions, also as its starting value",
+            ));
         }
     }
 
@@ -132,6 +144,11 @@ fn count(low: &Expr, high: &Expr) -> Option<i64> {
     Some(number(high)? - number(low)? + 1)
 }
 
+pub(super) fn no_condition(span: Span) -> Diagnostic {
+    Diagnostic::error(span, "this is a value, but a condition is needed here")
+        .hint("compare it with something, as in `x > 0` or `x != null`")
+}
+
 const STOPS_THE_GAME: &str = "a game that gets here stops with a fault";
 
 fn advice(cause: Cause, found: Kinds) -> Option<&'static str> {
@@ -146,7 +163,7 @@ fn advice(cause: Cause, found: Kinds) -> Option<&'static str> {
         (Cause::TokenDestination, Kinds::DECK) => "tokens stand on fields, and cards lie in decks",
         (Cause::TokenDestination, Kinds::TOKEN) => "add `.field` for the field that it stands on",
         (Cause::Direction, Kinds::NUMBER) => {
-            "`[ ]` steps from a field, as in `f[north]`; a deck has only its `top`"
+            "`[ ]` steps from a field, as in `f[north]`; for a card of a deck, write `NTH(2, CARD IN stock)`, and along a track `AHEAD(f, 2)`"
         }
         (Cause::MovedToken, Kinds::CARD) => "write `MOVE CARD`",
         (Cause::MovedCard, Kinds::TOKEN) => "write `MOVE TOKEN`",

@@ -13,7 +13,7 @@ fn look_of(look: &ast::Look) -> Look {
     }
 }
 
-pub(crate) fn looks_of(game: &ast::Game) -> Looks {
+pub(crate) fn looks_of(game: &ast::Game, players: usize) -> Looks {
     let mut looks = Looks::default();
     for setup in &game.players.setups {
         let Some(seat) = (setup.seat.value as usize).checked_sub(1) else { continue };
@@ -27,7 +27,13 @@ pub(crate) fn looks_of(game: &ast::Game) -> Looks {
                 looks.names.push(members.iter().map(|(_, look)| look_of(look)).collect());
             }
             Declaration::Token(token) => looks.tokens.push(look_of(&token.look)),
-            Declaration::Board(board) => looks.boards.push(look_of(&board.look)),
+            Declaration::Die { .. } => looks.names.push(Vec::new()),
+            Declaration::Board(board) => {
+                for _ in 0..if board.is_per_player { players } else { 1 } {
+                    looks.growing.extend(board.grows.then_some(looks.boards.len()));
+                    looks.boards.push(look_of(&board.look));
+                }
+            }
             Declaration::Card(card) => {
                 let each = card.variables.iter().filter(|variable| {
                     matches!(variable.initial, Initial::EachName(_) | Initial::EachNumber(..))

@@ -158,6 +158,8 @@ impl Resolution {
             (Value, "me") => Some(Class::Player),
             (Value, "this") => self.class_of(scope?.value?),
             (Attribute, "token") => Some(Class::Token),
+            (Attribute, "player") => Some(Class::Player),
+            (Attribute, "from" | "to") => Some(Class::Field),
             (Attribute, "top") => Some(Class::Card),
             (Attribute, "deck") => Some(Class::Deck),
             (Attribute, "next" | "previous") => mention.holder,
@@ -238,7 +240,9 @@ fn declared_in(occurrence: &Occurrence) -> Namespace {
     match occurrence.usage {
         Usage::Declares(Thing::Game) => Namespace::Game,
         Usage::Declares(Thing::Local) => Namespace::Local(occurrence.span),
-        Usage::Declares(Thing::Attribute | Thing::PlayerDeck) => Namespace::Attribute,
+        Usage::Declares(Thing::Attribute | Thing::PlayerDeck | Thing::PlayerBoard) => {
+            Namespace::Attribute
+        }
         Usage::Declares(Thing::Action) => Namespace::Action,
         Usage::Declares(Thing::Event) => Namespace::Event,
         Usage::Declares(Thing::Token) => Namespace::Token,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_syntax::ast::{self, ActionKind, Actor};
 use ruleplay_core::Span;
 
@@ -14,24 +15,41 @@ pub(super) struct Uses<'a> {
     chosen: Vec<&'a ast::Name>,
     /// The attributes that are declared or assigned, on any kind of element.
     pub attributes: BTreeSet<&'a str>,
+    /// The places of the attributes that are plainly read of a field.
+    pub of_fields: BTreeSet<Span>,
     /// Whether `FOR p` or `FOR EVERYONE` can make someone current out of turn.
     pub acts_out_of_turn: bool,
     pub has_secret_variables: bool,
 }
 
 impl<'a> Uses<'a> {
-    pub fn of(game: &'a ast::Game, names: &'a Resolution) -> Uses<'a> {
-        let (mut assigned, mut chosen, mut acts_out_of_turn) = (Vec::new(), Vec::new(), false);
-        for block in game.blocks() {
-            block.walk(&mut |action| {
-                let summary = action.summary();
-                let variables = || summary.targets.iter().filter_map(|it| it.variable());
-                assigned.extend(variables());
-                chosen.extend(
-                    variables().filter(|_| !matches!(action.kind, ActionKind::Assign { .. })),
-                );
-                acts_out_of_turn |= summary.actor == Actor::Others;
-            });
+    pub fn of(
+        game: &'a ast::Game,
+        example: Option<&'a ast::Example>,
+        names: &'a Resolution,
+    ) -> Uses<'a> {
+        let (mut assigned, mut chosen) = (Vec::new(), Vec::new());
+        let mut acts_out_of_turn = false;
+        let mut has_secret_variables = game.variables().any(|variable| variable.secret);
+        let mut visit = |action: &'a ast::Action| {
+            let summary = action.summary();
+            let variables = || {
+                summary
+                    .targets
+                    .iter()
+                    .filter_map(|it| it.variable())
+                    .filter(|it| names.local(it.span).is_none())
+            };
+            assigned.extend(variables());
+            chosen
+                .extend(variables().filter(|_| !matches!(action.kind, ActionKind::Assign { .. })));
+            acts_out_of_turn |= summary.actor == Actor::Others;
+            has_secret_variables |= matches!(action.kind, ActionKind::Together { .. });
+        };
+        game.walk(&mut visit);
+        if let Some(example) = example {
+            example.setup.iter().for_each(|it| it.walk_supposed_too(&mut visit));
+            example.expectations().for_each(|it| it.walk_supposed(&mut visit));
         }
         assigned.sort_by_key(|name| name.span);
         chosen.sort_by_key(|name| name.span);
@@ -43,8 +61,14 @@ impl<'a> Uses<'a> {
             assigned,
             chosen,
             attributes: given.map(|&it| names.name(it)).collect(),
+            of_fields: names
+                .mentions
+                .iter()
+                .filter(|it| it.holder == Some(Class::Field))
+                .map(|it| it.span)
+                .collect(),
             acts_out_of_turn,
-            has_secret_variables: game.variables().any(|variable| variable.secret),
+            has_secret_variables,
         }
     }
 

@@ -4,11 +4,12 @@ use ruleplay_bgl_ir::explain::grouped;
 use ruleplay_bgl_ir::kinds::Type;
 use ruleplay_bgl_ir::limits;
 use ruleplay_bgl_ir::world::{Card, CardKind, Deck, World};
-use ruleplay_bgl_syntax::ast::{self, Declaration, Initial};
+use ruleplay_bgl_syntax::ast::{self, Declaration, Initial, Onlookers, Visibility};
 use ruleplay_core::Diagnostic;
 
 use super::symbols::{Symbol, Symbols};
 use crate::diagnostics::Diagnostics;
+use crate::tiles;
 
 /// A kind of token with no `LIMIT` may have one on each field, and this many in any case.
 const LEAST_DEFAULT_LIMIT: usize = 64;
@@ -24,7 +25,10 @@ pub(super) fn declare_cards_and_decks<'a>(
         if symbols.card_kinds.declare(&card.name, world.card_kinds.len(), report) {
             let each = card.variables.iter();
             let each = each.filter_map(|each| each_values(&each.initial, world, symbols, report));
-            let kind = CardKind { name: card.name.text.clone(), each: each.collect() };
+            let (name, each) = (card.name.text.clone(), each.collect());
+            let outline = card.outline.as_ref().and_then(|it| tiles::outline(it, report));
+            let kind =
+                CardKind { name, each, outline, edges: tiles::edges(&card.edges, symbols, report) };
             world.card_kinds.push(kind);
             symbols.cards.push(card);
         }
@@ -32,18 +36,41 @@ pub(super) fn declare_cards_and_decks<'a>(
     for declaration in &game.declarations {
         let Declaration::Deck(deck) = declaration else { continue };
         if symbols.values.declare(&deck.name, Symbol::Deck(world.decks.len()), report) {
-            add_deck(deck, None, world, symbols, report);
+            add_deck(deck, (None, None), world, symbols, report);
         }
     }
     for seat in 0..world.players {
         game.players
             .decks
             .iter()
-            .for_each(|deck| add_deck(deck, Some(seat), world, symbols, report));
+            .for_each(|deck| add_deck(deck, (Some(seat), None), world, symbols, report));
     }
 }
 
-fn each_values(
+/// Call it once the holes are cut. The other decks keep their ids.
+pub(super) fn declare_decks_of_fields(
+    world: &mut World,
+    symbols: &Symbols,
+    report: &mut Diagnostics,
+) {
+    let named = symbols.fields.iter().map(|&(field, at)| (at..at + 1, None, &field.decks));
+    let boards = world
+        .boards
+        .iter()
+        .zip(&symbols.boards)
+        .map(|(board, it)| (board.fields(), board.owner, &it.decks));
+    for (fields, owner, decks) in Vec::from_iter(named.chain(boards).filter(|it| !it.2.is_empty()))
+    {
+        for field in Vec::from_iter(fields.filter(|&it| world.real_fields.contains(it))) {
+            decks
+                .iter()
+                .for_each(|deck| add_deck(deck, (owner, Some(field)), world, symbols, report));
+        }
+    }
+    world.number_elements();
+}
+
+pub(super) fn each_values(
     initial: &Initial,
     world: &World,
     symbols: &Symbols,
@@ -81,7 +108,7 @@ fn each_values(
 
 fn add_deck(
     deck: &ast::Deck,
-    owner: Option<usize>,
+    (owner, field): (Option<usize>, Option<usize>),
     world: &mut World,
     symbols: &Symbols,
     report: &mut Diagnostics,
@@ -125,7 +152,11 @@ fn add_deck(
         world.cards.extend(cards);
     }
     let (name, cards) = (deck.name.text.clone(), first..world.cards.len());
-    world.decks.push(Deck { name, owner, visibility: deck.visibility, cards });
+    let visibility = match (deck.visibility, &deck.seen_by) {
+        (Visibility::Private, Some(Onlookers::Others(_))) if owner.is_some() => Visibility::Others,
+        (declared, _) => declared,
+    };
+    world.decks.push(Deck { name, owner, field, visibility, cards });
 }
 
 /// The values of one card of a family, counting with the last attribute changing fastest.
@@ -142,6 +173,7 @@ pub(super) fn limit_tokens(world: &mut World, symbols: &Symbols, report: &mut Di
     let default = world.real_fields.len().max(LEAST_DEFAULT_LIMIT);
     for (kind, token) in symbols.tokens.iter().enumerate() {
         let limit = token.limit.as_ref().map_or(default, |size| symbols.size_from(0, size, report));
+        let limit = if token.is_per_player { limit * world.players } else { limit };
         if limit > limits::TOKENS - world.token_limit() {
             let most = grouped(limits::TOKENS);
             let error = Diagnostic::error(token.name.span, "this allows too many tokens")

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use ruleplay_bgl_ir::PlaceId;
+use ruleplay_bgl_ir::kinds::Type;
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Span, closest};
 
 use crate::diagnostics::Diagnostics;
 use crate::entries::Family;
+use crate::sizes;
 
 /// Names of one sort, each with the place that declares it.
 pub(super) struct SymbolTable<'a, T>(BTreeMap<&'a str, (T, Span)>);
@@ -100,6 +102,11 @@ pub(super) struct Symbols<'a> {
     pub token_kinds: SymbolTable<'a, usize>,
     pub card_kinds: SymbolTable<'a, usize>,
     pub name_lists: SymbolTable<'a, u32>,
+    /// Each with the `NAMES` list that has the text of each face.
+    pub dice: SymbolTable<'a, (u32, &'a [ast::Expr])>,
+    /// The first player's.
+    pub own_boards: SymbolTable<'a, usize>,
+    pub players: usize,
     pub options: Vec<(String, i32)>,
     /// The declarations, in the order of the world's lists.
     pub boards: Vec<&'a ast::Board>,
@@ -110,14 +117,53 @@ pub(super) struct Symbols<'a> {
 }
 
 impl Symbols<'_> {
+    /// The type of a number or a name of a list, which is that one number.
+    pub fn constant(&self, written: &ast::Expr, report: &mut Diagnostics) -> Type {
+        let name = written.as_name().unwrap_or_default();
+        match (written.as_int(), self.values.get(name)) {
+            (Some(number), _) | (_, Some(Symbol::Option(number))) => {
+                return Type::numbers(number, number);
+            }
+            (_, Some(Symbol::Name { list, number })) => {
+                return Type { names: Some(list), ..Type::numbers(number, number) };
+            }
+            _ if report.excuses(name) => {}
+            _ => {
+                let error =
+                    Diagnostic::error(written.span, format!("`{name}` is not in any `NAMES` list"));
+                report.add(match self.values.closest(name).filter(|&near| near != name) {
+                    None => error.hint(format!(
+                        "declare it, as in `NAMES Kind {{ {name} }}`, or write a number"
+                    )),
+                    near => error.suggest(near),
+                });
+            }
+        }
+        Type::numbers(1, 1)
+    }
+
+    fn option(&self, name: &str) -> Option<i32> {
+        match self.values.get(name) {
+            Some(Symbol::Option(number)) => Some(number),
+            other => (other.is_none() && name == "playerCount").then_some(self.players as i32),
+        }
+    }
+
     /// The number that a `Size` stands for, and where it is written.
     pub fn size(&self, size: &ast::Size, report: &mut Diagnostics) -> Option<(i32, Span)> {
         let name = match size {
             ast::Size::Int(number) => return Some((number.value, number.span)),
             ast::Size::Option(name) => name,
+            ast::Size::Formula(formula) => {
+                let size = sizes::work_out(formula, &|name| self.option(name));
+                return size
+                    .map_err(|error| report.add(error))
+                    .ok()
+                    .map(|size| (size, formula.span));
+            }
         };
         let is = match self.values.get(&name.text) {
-            Some(Symbol::Option(number)) => return Some((number, name.span)),
+            _ if let Some(number) = self.option(&name.text) => return Some((number, name.span)),
             _ if report.excuses(&name.text) => return None,
             Some(other) => other.describe(),
             None => "not an option",

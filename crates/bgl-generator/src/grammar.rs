@@ -10,13 +10,14 @@ use std::sync::LazyLock;
 
 pub const KINDS: [&str; 7] = ["number", "player", "field", "token", "card", "deck", "direction"];
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 7] = [
     include_str!("../grammar/values.txt"),
     include_str!("../grammar/ranges.txt"),
     include_str!("../grammar/conditions.txt"),
     include_str!("../grammar/actions.txt"),
     include_str!("../grammar/turns.txt"),
     include_str!("../grammar/secrets.txt"),
+    include_str!("../grammar/modern.txt"),
 ];
 
 pub struct Template {

@@ -19,8 +19,12 @@ pub use twins::{Step, twins};
 use writer::Writer;
 
 /// A program that checks without errors. Most play dozens of decisions; some fault or get stuck.
+/// Half of the seeds have the forms of `grammar/modern.txt` too.
 pub fn program(seed: u64) -> String {
     let mut writer = Writer::new(seed);
+    if is_modern(seed) {
+        writer.add("modern", "");
+    }
     let world = world::draw(&mut writer);
     let mut text = format!("// Generated from seed {seed}.\nGAME Generated\n");
 
@@ -40,11 +44,16 @@ pub fn program(seed: u64) -> String {
         writeln!(text, "PLAYER {seat} SETUP {{\n{setup}\n}}").unwrap();
     }
     let setup = writer.write(&format!("{}$setup", world.setup));
-    let rules = writer.write("$rules");
+    let rules = world.phases.clone() + &writer.write("$rules");
     let declarations = world.declarations;
     writeln!(text, "}}\n{declarations}{routines}SETUP {{\n{setup}\n}}\nRULES {{\n{rules}\n}}")
         .unwrap();
     indented(&text)
+}
+
+/// Several bits decide, so that tests which take every second, fourth or eighth seed get both kinds.
+pub fn is_modern(seed: u64) -> bool {
+    (seed ^ seed >> 2 ^ seed >> 3) & 1 == 1
 }
 
 /// Some `DEFINE`s and `ACTION`s, each of which later text may use.

@@ -51,13 +51,40 @@ impl Audience {
 impl Rules {
     /// Who sees the faces of a deck's cards.
     #[inline]
-    pub fn audience_of_deck(&self, deck: usize) -> Audience {
+    pub fn audience_of_deck(&self, memory: &Memory, deck: usize) -> Audience {
+        self.steady_audience(deck).and(self.onlookers(memory, self.script.onlookers, deck))
+    }
+
+    /// Those of them who do so in every position.
+    #[inline]
+    pub fn steady_audience(&self, deck: usize) -> Audience {
         let deck = &self.world.decks[deck];
         match deck.visibility {
             Visibility::Public => Audience::EVERYONE,
             Visibility::Protected => Audience::only(deck.owner),
             Visibility::Private => Audience::NOBODY,
+            // Never all bits, which would take in the spectators.
+            Visibility::Others => {
+                Audience(SeatSet::all(self.world.players).0 & !Audience::only(deck.owner).0)
+            }
         }
+    }
+
+    #[inline]
+    fn onlookers(&self, memory: &Memory, place: Option<PlaceId>, index: usize) -> Audience {
+        let seats = place.and_then(|place| memory.load(self, place, index).as_number());
+        Audience(seats.unwrap_or(0) as u64)
+    }
+
+    /// Who sees a slot if it is a secret.
+    pub fn audience_of_secret(&self, memory: &Memory, Slot { place, index }: Slot) -> Audience {
+        let place = &self.program.places[place];
+        let owner = if place.is_hidden_from_owner {
+            Audience::NOBODY
+        } else {
+            self.owner_of(memory, place.class, index)
+        };
+        owner.and(self.onlookers(memory, place.onlookers, index))
     }
 
     #[inline]
@@ -74,18 +101,28 @@ impl Rules {
         class: Class,
         index: usize,
     ) -> impl Iterator<Item = PlaceId> {
-        let places = self.program.places.of(Some(class)).map(|(place, _)| place);
+        let places = self
+            .program
+            .places
+            .of(Some(class))
+            .filter(|(_, it)| it.name.is_some())
+            .map(|(place, _)| place);
         places
             .filter(move |&place| self.exposure(memory, Slot { place, index }) == Exposure::Secret)
     }
 
-    /// Who sees the secrets of an element. Those of the game itself, which has no class, nobody does.
+    /// Who sees all secrets of an element. Those of the game itself, which has no class, nobody does.
     pub fn audience_of_secrets(
         &self,
         memory: &Memory,
         class: Option<Class>,
         index: usize,
     ) -> Audience {
+        let is_blind = self.program.places.of(class).any(|(_, it)| it.is_hidden_from_owner);
+        if is_blind { Audience::NOBODY } else { self.owner_of(memory, class, index) }
+    }
+
+    fn owner_of(&self, memory: &Memory, class: Option<Class>, index: usize) -> Audience {
         Audience::only(match class {
             Some(Class::Player) => Some(index),
             Some(Class::Token) => {

@@ -51,7 +51,15 @@ pub fn explain_fault(module: &Module, memory: &Memory, fault: Fault) -> Diagnost
                 error(format!("endless loop: {} actions went by with no decision", grouped(limits::WORK)))
                     .hint("every loop must come to an end or to a `SELECT`, and so must `RULES`, which starts again at its end")
             }
-            Cause::NoSuchEntry => error(format!("{subject} is not among the entries, so nothing can be stored there"))
+            Cause::OwnTokenLimit => error("this would pass the `LIMIT` that each player has of these tokens".to_owned())
+            .hint("allow more, or `DESTROY` those that are done with"),
+        Cause::TooManySets => error(format!("this has tried {} sets, which is the limit", grouped(limits::SETS)))
+            .hint("move what it can of `SO THAT` into the `WHERE`, or say how many members a set has"),
+        Cause::SearchTooLong => error("there are too many ways to try here".to_owned()).hint("narrow the range with `IN` or `WHERE`"),
+        Cause::NegativeLength => error("a length here is below 0".to_owned()).hint("add the same number to each"),
+        Cause::TooManyPositions => error(format!("{} positions are remembered already", grouped(limits::POSITIONS)))
+            .hint("`FORGET` them after a move that cannot be undone, or end the game sooner"),
+        Cause::NoSuchEntry => error(format!("{subject} is not among the entries, so nothing can be stored there"))
                 .hint("entries count from 1; test it with an `IF` first, or declare more of them"),
             Cause::CardsTooDeep => error(format!("this would run a card within {} others", limits::CARD_DEPTH))
                 .hint("move a card away before it is resolved, so that it cannot choose itself"),

@@ -29,7 +29,10 @@ impl Fault {
             Cause::DivisionByZero => "division_by_zero",
             Cause::Overflow | Cause::TotalOverflow => "overflow",
             Cause::TooManyNumbers => "range_limit",
-            Cause::TokenLimit => "token_limit",
+            Cause::TokenLimit | Cause::OwnTokenLimit => "token_limit",
+            Cause::TooManySets | Cause::SearchTooLong => "search_limit",
+            Cause::NegativeLength => "negative_length",
+            Cause::TooManyPositions => "memory_limit",
             Cause::NoSuchEntry => "no_such_entry",
             Cause::CardsTooDeep => "depth_limit",
             Cause::EmptyRoll => "empty_roll",
@@ -99,6 +102,17 @@ causes! {
     StoredIndex => Kinds::NUMBER, "an entry is found by a number or a name";
     RaisedIn => Kinds::DECK, "`RAISE` needs a deck after `IN`; one card follows `ON`";
     RaisedOn => Kinds::CARD | Kinds::NULL, "`RAISE` needs a card after `ON`; a deck follows `IN`";
+    Tested => Kinds::NUMBER | Kinds::MISSING, "a condition is needed here";
+    Foreseen => Kinds::ANY - Kinds::TOKEN - Kinds::DESTROYED, "`AFTER` cannot give a token, which may not be there yet";
+    ChangedToken => Kinds::TOKEN, "`CHANGE` needs a token";
+    Compared => Kinds::ANY - Kinds::MISSING, "only values are alike or distinct";
+    Measured => Kinds::NUMBER, "this query needs a number of each member";
+    Tile => Kinds::CARD | Kinds::NULL | Kinds::MISSING, "only a card has a shape or edges";
+    TooManySets;
+    SearchTooLong;
+    NegativeLength;
+    TooManyPositions;
+    OwnTokenLimit;
     NoSuchEntry;
     CardsTooDeep;
     DivisionByZero;

@@ -79,6 +79,9 @@ pub fn retype(world: &World, program: &Program, expr: &mut Expr) {
         }
         Op::If { then, otherwise, .. } => then.ty.join(otherwise.ty),
         Op::Line { .. } => Type::numbers(0, world.fields.len() as i32),
+        Op::Aggregate { aggregate, range, arguments, .. } => {
+            aggregate.ty((range.member_type(world), range.capacity(world)), &Expr::types(arguments))
+        }
         Op::Query { query, range, value } => {
             let (count, value) = (range.capacity(world) as i64, value.as_ref().map(|it| it.ty));
             match (query, value.unwrap_or_default()) {
@@ -327,6 +330,10 @@ impl<'a> Inference<'a> {
             Op::Query { range, value, .. } => {
                 self.range(range);
                 value.iter_mut().for_each(|value| self.expr(value));
+            }
+            Op::Aggregate { range, values, arguments, .. } => {
+                self.range(range);
+                values.iter_mut().chain(arguments).for_each(|value| self.expr(value));
             }
             Op::Line { test, .. } => {
                 self.locals[test.field] = Kinds::FIELD.into();

@@ -103,6 +103,9 @@ pub struct Type {
 }
 
 impl Type {
+    /// Stands among the `NAMES` lists for `false` and `true`, which are 0 and 1.
+    pub const YES_OR_NO: u32 = u32::MAX;
+
     pub fn numbers(low: i32, high: i32) -> Type {
         Type { kinds: Kinds::NUMBER, low, high: high.max(low), names: None }
     }

@@ -18,6 +18,7 @@ mod module;
 mod program;
 mod rules;
 pub mod script;
+pub mod search;
 mod start;
 pub mod state;
 pub mod value;

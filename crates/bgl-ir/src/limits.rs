@@ -16,6 +16,16 @@ pub const NUMBERS: usize = 1_024;
 pub const ENTRIES: usize = 256;
 /// The cards whose `ACTION`s can be under way at once. Each level is written out within the last.
 pub const CARD_DEPTH: usize = 4;
+/// The fields that a `SHAPE` covers.
+pub const SHAPE_CELLS: usize = 64;
+/// The sets that one query tries, with those of the queries within it.
+pub const SETS: usize = 1_000_000;
+/// What a search for melds or for the longest way may take.
+pub const SEARCH_STEPS: usize = 10_000_000;
+/// The positions that `REMEMBER` holds.
+pub const POSITIONS: usize = 2_048;
+/// How many `AFTER`s can be under way at once. Each needs room for a copy of the position.
+pub const LOOK_AHEAD: usize = 8;
 /// Declared attributes, each counted once for each player, field or card that has it.
 pub const STARTING_VALUES: usize = 2_000_000;
 /// The parts of each grid's `WHERE` times its cells, for all grids together.
@@ -28,7 +38,7 @@ pub const PARTS: usize = 250_000;
 pub const DEPTH: usize = 1_000;
 /// What the passes may need of the stack, as they recurse that deep.
 const STACK_BYTES: usize = 16 << 20;
-/// The steps that one expression can take at worst.
+/// The steps that one expression can take at worst. One that could take more has them counted in play.
 pub const EXPRESSION_COST: u64 = 1_000_000_000;
 /// The same with a `GROUP`, which is reckoned as the whole board but seldom comes near it. Go's
 /// count of liberties on 19 by 19 is a third of this.

@@ -18,6 +18,8 @@ pub struct Looks {
     pub names: Vec<Vec<Look>>,
     pub tokens: Vec<Look>,
     pub boards: Vec<Look>,
+    /// The boards of which only the part in use is drawn.
+    pub growing: Vec<usize>,
     /// Each kind, with the names of its `EACH` attributes.
     pub cards: Vec<(Look, Vec<String>)>,
     /// Each `FIELD` by name, with its `AT`.

@@ -1,11 +1,11 @@
 //! What the text says beyond what play needs: messages, prompts, and where each part
 //! stands. It lies beside the program, so that no optimising pass has to carry it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ruleplay_core::Passage;
 
-use crate::program::BlockId;
+use crate::program::{BlockId, PlaceId, Range};
 
 #[derive(Debug, Default)]
 pub struct Script {
@@ -22,4 +22,14 @@ pub struct Script {
     pub passages: Vec<Passage>,
     /// By the block that an arm leads to.
     pub prompts: HashMap<BlockId, String>,
+    /// Where a deck has `SEEN BY`: the attribute of decks that has a bit for each seat that sees it.
+    pub onlookers: Option<PlaceId>,
+    /// The variables that hold what an `AFTER` or a `REPEATS` found.
+    pub foreseen: HashSet<PlaceId>,
+    /// By a decision that adds to a set: its members so far.
+    pub picks: HashMap<BlockId, Range>,
+    /// By a decision of `TOGETHER`: the attribute of the players that is below 0 until one has chosen.
+    pub together: HashMap<BlockId, PlaceId>,
+    /// In rules that are compiled for an example: where the test of each `EXPECT` starts. The game is stuck if it fails.
+    pub expectations: Vec<BlockId>,
 }

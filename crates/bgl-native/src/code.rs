@@ -5,6 +5,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use ruleplay_bgl_ir::state::Phase;
 use ruleplay_bgl_ir::{BlockId, Mode, Rules};
 use ruleplay_bgl_optimise::optimise;
 
@@ -78,6 +79,11 @@ impl Code {
             // of every state that these rules' engines and guessers make. `call` points at live,
             // unshared values.
             next = unsafe { function(memory, call, index) };
+        }
+        let state = call.parts().1;
+        if state.memory.phase() == Phase::Faulted {
+            state.memory.stop_supposing(&self.rules);
+            state.scratch.rows.clear();
         }
         call.moves_left as u32
     }

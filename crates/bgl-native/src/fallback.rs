@@ -5,7 +5,7 @@
 use ruleplay_bgl_ir::fault::Fault;
 use ruleplay_bgl_ir::interpret::Executor;
 use ruleplay_bgl_ir::value::Value;
-use ruleplay_bgl_ir::{Action, BlockId, Builtin, Function};
+use ruleplay_bgl_ir::{Action, Aggregate, BlockId, Builtin, Function};
 use ruleplay_core::Span;
 
 use crate::runtime::Call;
@@ -73,6 +73,32 @@ pub(crate) unsafe extern "C" fn apply(
         |cause| fail(call, Fault::new(cause, site.span, Value::MISSING)),
         |value| value.0,
     )
+}
+
+/// The first operand is where its rows start.
+pub(crate) unsafe extern "C" fn aggregate(
+    call: &mut Call,
+    site: &Site<Aggregate>,
+    first: *const Value,
+) -> u64 {
+    // SAFETY: the code has spilled the operands, and waits.
+    let (operands, (rules, state)) = (unsafe { site.operands(first) }, call.parts());
+    let result = site.routine.apply(
+        &rules.world,
+        (&mut state.scratch, operands[0].0 as usize),
+        &operands[1..],
+    );
+    result.map_or_else(
+        |cause| fail(call, Fault::new(cause, site.span, Value::MISSING)),
+        |value| value.0,
+    )
+}
+
+/// The routine is the slot.
+pub(crate) extern "C" fn next_set(call: &mut Call, site: &Site<usize>, _: *const Value) -> u64 {
+    let (rules, state) = call.parts();
+    let result = state.scratch.next_set(&rules.world, site.routine);
+    result.map_or_else(|cause| fail(call, Fault::new(cause, site.span, Value::MISSING)), u64::from)
 }
 
 pub(crate) extern "C" fn read(call: &mut Call, builtin: &Builtin, index: usize) -> u64 {

@@ -106,6 +106,41 @@ pub(crate) extern "C" fn list_within(
     call.publish(depth)
 }
 
+pub(crate) extern "C" fn list_set(
+    call: &mut Call,
+    depth: usize,
+    domain: &Domain,
+    slot: usize,
+) -> u64 {
+    let (rules, state) = call.parts();
+    let ids = &mut walk_at(&mut state.scratch.walks, depth).found;
+    ids.clone_from(&state.scratch.sets[slot].members);
+    state.memory.keep_named_kind(rules, *domain, ids);
+    call.publish(depth)
+}
+
+pub(crate) extern "C" fn count_rows(call: &mut Call) -> u64 {
+    call.parts().1.scratch.rows.len() as u64
+}
+
+pub(crate) extern "C" fn add_cell(call: &mut Call, value: u64) {
+    call.parts().1.scratch.rows.push(Value(value));
+}
+
+pub(crate) extern "C" fn add_cells(call: &mut Call, first: u64, second: u64) {
+    call.parts().1.scratch.rows.extend([Value(first), Value(second)]);
+}
+
+pub(crate) extern "C" fn suppose(call: &mut Call, level: usize) {
+    let (rules, state) = call.parts();
+    state.memory.suppose(rules, level);
+}
+
+pub(crate) extern "C" fn take_back(call: &mut Call, level: usize) {
+    let (rules, state) = call.parts();
+    state.memory.take_back(rules, level);
+}
+
 /// The kinds of [`Route`].
 pub(crate) const RAY: u64 = 0;
 pub(crate) const GROUP: u64 = 1;

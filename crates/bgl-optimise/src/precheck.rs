@@ -153,7 +153,9 @@ impl<'a, 'r> Inputs<'a, 'r> {
                 value.iter().for_each(|value| self.find(value, last, is_input));
                 self.range(range, nesting);
             }
-            Op::Line { .. } => expr.each_operand(&mut |it| self.find(it, Nesting::InLoop, false)),
+            Op::Line { .. } | Op::Aggregate { .. } => {
+                expr.each_operand(&mut |it| self.find(it, Nesting::InLoop, false))
+            }
             _ => expr.each_operand(&mut |operand| self.find(operand, nesting, is_input)),
         }
     }
@@ -275,6 +277,16 @@ impl<'a, 'r> Typing<'a, 'r> {
                 self.locals.insert(range.candidate, range.member_type(&known.rules.world));
                 range.filter.iter_mut().for_each(|filter| self.expr(filter, true));
                 value.iter_mut().for_each(|value| self.expr(value, true));
+            }
+            Op::Aggregate { range, values, arguments, .. } => {
+                range.source.each_expr_mut(&mut |expr| self.expr(expr, true));
+                self.locals.insert(range.candidate, range.member_type(&known.rules.world));
+                range
+                    .filter
+                    .iter_mut()
+                    .chain(values)
+                    .chain(arguments)
+                    .for_each(|it| self.expr(it, true));
             }
             op => {
                 let in_loop = in_loop || matches!(op, Op::Line { .. });

@@ -84,6 +84,12 @@ impl Printer<'_> {
                 let value = value.as_deref().map_or(String::new(), |value| text(value) + " for ");
                 format!("{}({value}{})", format!("{query:?}").to_lowercase(), self.range(range))
             }
+            Op::Aggregate { aggregate, range, values, arguments } => format!(
+                "{aggregate:?}({} for {}; {})",
+                joined(values, ", "),
+                self.range(range),
+                joined(arguments, ", ")
+            ),
             Op::Line { through, test } => {
                 format!("line({}, x{}, {})", text(through), test.field, text(&test.condition))
             }
@@ -97,6 +103,8 @@ impl Printer<'_> {
         };
         let members = match &range.source {
             Source::All => domain,
+            Source::Sets { start, .. } => self.expr(start),
+            Source::Within { nth, .. } => format!("{domain} in {}", self.expr(nth)),
             Source::Buried => format!("buried {domain}"),
             Source::In(of) => format!("{domain} in {}", self.expr(of)),
             Source::Around(of) => format!("around({})", self.expr(of)),

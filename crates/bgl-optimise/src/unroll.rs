@@ -59,7 +59,9 @@ fn written_out(known: &Known, expr: &Expr, room: &mut usize) -> Option<Expr> {
 /// All that a range can have, if they are few and do not depend on the state.
 pub(super) fn fixed_members(known: &Known, range: &Range) -> Option<Vec<Value>> {
     let (first, count) = match (range.domain, &range.source) {
-        (Domain::Players | Domain::Directions, _) => range.domain.ids(&known.rules.world)?,
+        (Domain::Players | Domain::Directions, Source::All) => {
+            range.domain.ids(&known.rules.world)?
+        }
         (_, Source::Numbers(low, high)) => {
             let (first, last) = (low.as_constant()?, high.as_constant()?.as_number()?);
             (first, usize::try_from(i64::from(last) - i64::from(first.as_number()?) + 1).ok()?)

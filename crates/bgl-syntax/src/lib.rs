@@ -19,4 +19,4 @@ pub use lexeme::{Lexeme, LexemeKind, is_name, lexemes};
 pub use occurrence::{Clue, Names, Occurrence, Scope, Thing, Usage};
 pub use parser::{Expected, MAX_NESTING, Parsed, expected_after, keywords, parse};
 pub use reporter::MAX_ERRORS;
-pub use word::is_reserved;
+pub use word::{Word, is_reserved};

@@ -37,7 +37,9 @@ pub enum Thing {
     /// A parameter, or the member of a range.
     Local,
     Attribute,
+    /// A player's or a field's.
     PlayerDeck,
+    PlayerBoard,
     Action,
     /// Each `ON` declares it.
     Event,

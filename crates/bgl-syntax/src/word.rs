@@ -34,9 +34,11 @@ words! {
         PLAYER PLAYERS PRIVATE PROTECTED PUBLIC ROLL RULES SELECT SETUP SHUFFLE SPAWN TO TOKEN TURN
         WHERE WHILE WIN;
     contextual:
-        ALL ANY AROUND AT BY CHOOSE COLOR COUNT DEFINE DIRECTION DO EACH ELSE EVERYONE FIRST FOR
-        FROM GRID GROUP HEXGRID IN IS LIMIT LINE MAX MIN NAMES NONE NUMBER ON OPTION PLAYABLE RAY RING
-        SECRET SUM THEN TRACK WHEN WINS;
+        AFTER ALIKE ALL ANY AROUND AT BY CHOOSE COLOR COUNT DEADWOOD DEFINE DIE DIRECTION DISTINCT
+        DO EACH EDGES ELSE EVERYONE EXAMPLE EXPECT FIRST FLIPS FOR FROM GRID GROUP GROWS HEXGRID
+        IN IS LIKE LIMIT LINE LINK LONGEST MAX MIN MOVES NAMES NO NONE NTH NUMBER OF OFFERS ON
+        OPTION OTHERS PHASE PLAYABLE RAY REFUSES RESULT RING ROLLS RUN SCORING SECRET SEEN SET
+        SHAPE SHORTEST SO SUM TEAM THAT THEN TRACK TURNS WHEN WINS WITH;
 }
 
 /// Whether `text` needs a `^` in front to be a name.
@@ -64,6 +66,8 @@ impl Word {
         Word::CARD,
         Word::DEFINE,
         Word::ACTION,
+        Word::LINK,
+        Word::DIE,
     ];
 
     pub const QUERIES: &[Word] = &[
@@ -75,6 +79,13 @@ impl Word {
         Word::MAX,
         Word::LINE,
         Word::PLAYABLE,
+        Word::NTH,
+        Word::DISTINCT,
+        Word::ALIKE,
+        Word::RUN,
+        Word::DEADWOOD,
+        Word::SHORTEST,
+        Word::LONGEST,
     ];
 
     /// The words that give fields after `IN`.
@@ -89,6 +100,7 @@ impl Word {
         Word::DECK,
         Word::NUMBER,
         Word::DIRECTION,
+        Word::LINK,
     ];
 
     pub fn text(self) -> &'static str {

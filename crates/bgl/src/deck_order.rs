@@ -2,7 +2,8 @@
 
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{
-    Access, Action, Builtin, Domain, Expr, Instruction, Offer, Op, Query, Range, Rules, Source,
+    Access, Action, Aggregate, Builtin, Domain, Expr, Instruction, Offer, Op, Query, Range, Rules,
+    Source,
 };
 
 /// Each is by deck. A deck that the text does not name outright may be any.
@@ -28,7 +29,8 @@ impl DeckOrder {
                     {
                         mark(rules, of, &mut order.is_read);
                     }
-                    Op::Query { query: Query::First, range, .. } => {
+                    Op::Query { query: Query::First, range, .. }
+                    | Op::Aggregate { aggregate: Aggregate::Nth, range, .. } => {
                         mark_range(rules, range, &mut order.is_read)
                     }
                     _ => {}
@@ -38,6 +40,9 @@ impl DeckOrder {
                 match instruction {
                     Instruction::Gather { range, .. } => {
                         mark_range(rules, range, &mut order.is_read)
+                    }
+                    Instruction::Perform { action: Action::Remember, .. } => {
+                        order.is_read.fill(true)
                     }
                     Instruction::Perform { action: Action::Deal, operands, .. } => {
                         mark(rules, &operands[1], &mut order.is_dealt);

@@ -4,12 +4,14 @@
 
 mod deck_order;
 mod encoding;
+mod examples;
 mod game;
 mod moves;
 mod scene;
 pub mod sight;
 mod titles;
 
+pub use examples::{Verdict, run_examples};
 pub use game::BglGame;
 pub use ruleplay_bgl_front::{Compiled, Settings, compile, lint};
 pub use ruleplay_bgl_ir::Rules;

@@ -51,6 +51,24 @@ pub(crate) fn named(rules: &Rules, memory: &Memory) -> Vec<NamedMove> {
     moves
 }
 
+/// The members so far of the set that is being picked, and their list of names.
+pub(crate) fn picked(rules: &Rules, memory: &Memory) -> Vec<(Value, Option<u32>)> {
+    let mut members = Vec::new();
+    let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());
+    if let Some(range) = pending.and_then(|block| rules.script.picks.get(&block)) {
+        let (names, mut scratch) = (range.member_type(&rules.world).names, Scratch::default());
+        let listed = Evaluator::new(rules, memory, &mut scratch, u64::MAX).members(
+            range,
+            &mut |_, member| {
+                members.push((member, names));
+                Ok(ControlFlow::Continue(()))
+            },
+        );
+        listed.expect("the game would have faulted on its way here");
+    }
+    members
+}
+
 /// Cards come by their places, since the order of their numbers would tell of their faces.
 pub(crate) fn by_place(rules: &Rules, memory: &Memory, moves: &mut Vec<Move>) {
     moves.clear();
@@ -152,7 +170,7 @@ fn member_name(
     if let Some(card) = rules.world.index(Class::Card, member) {
         let deck = memory.deck_of(rules, card);
         let chooser = memory.mover(rules);
-        if !rules.audience_of_deck(deck).includes(Viewer::Seat(chooser)) {
+        if !rules.audience_of_deck(memory, deck).includes(Viewer::Seat(chooser)) {
             let above = cursor.go_to(rules, memory, card);
             return format!("{}:{}", rules.world.deck_name(deck), above + 1);
         }

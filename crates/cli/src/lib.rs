@@ -59,6 +59,8 @@ enum Command {
     New(commands::new::Args),
     /// Find the errors in files, and warn of likely mistakes
     Check(check::Args),
+    /// Play the examples in a game's rules, and say which fail
+    Test(commands::test::Args),
     /// Tidy the layout of BGL files
     Fmt(fmt::Args),
     /// Play the given moves; show the position, the result and the legal moves
@@ -69,7 +71,7 @@ enum Command {
     Render(render::Args),
     /// Play in a browser, with friends and bots; the rules reload as you edit them
     Serve(serve::Args),
-    /// Count the sequences of 1, 2, ... decisions
+    /// Count the sequences of 1, 2, ... decisions or turns
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
     Playtest(playtest::Args),
@@ -108,6 +110,7 @@ fn execute(arguments: &[OsString]) -> u8 {
         Command::List => list::execute(output),
         Command::New(args) => commands::new::execute(args, output),
         Command::Check(args) => check::execute(args, output),
+        Command::Test(args) => commands::test::execute(args, output),
         Command::Fmt(args) => fmt::execute(args, output),
         Command::Run(args) => run::execute(args, output),
         Command::Play(args) => commands::play::execute(args, output),

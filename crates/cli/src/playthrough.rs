@@ -166,11 +166,16 @@ impl<'a, G: FullGame> Playthrough<'a, G> {
         let results = |outcome: &Outcome| -> Vec<_> {
             (0..game.facts().players).map(|seat| outcome.results.of(seat).as_str()).collect()
         };
+        let mut sides = vec![serde_json::Map::new(); game.facts().players];
+        game.sides(state, &mut |seat, side| {
+            _ = sides[seat].insert(side.kind.to_owned(), game.side_name(side).into())
+        });
         let mut object = json!({
             "status": status,
             "results": outcome.map(results),
             "places": outcome.map(|outcome| &outcome.places),
             "scores": outcome.map(|outcome| &outcome.scores),
+        "sides": outcome.map(|_| sides),
             "reason": to_move.is_none().then(|| outcome.map_or(site.reason, |it| it.reason)),
             "line": site.line,
             "message": self.problem().map(|problem| problem.message),

@@ -65,6 +65,7 @@ impl<G: FullGame> Summary<'_, G> {
             "guessed_moves": test.guessing.moves,
             "misfits": test.guessing.misfits,
             "bots": bots.collect::<Vec<_>>(),
+            "sides": test.sides,
             "shared_by_bots": test.shared_by_bots,
             "co_operative": test.is_co_operative(),
             "decided": counts.decided,
@@ -154,8 +155,13 @@ impl<G: FullGame> Summary<'_, G> {
             true => vec![("All win".to_owned(), counts.decided)],
             false => by_seat.collect(),
         };
+        let sides = test.sides.iter().map(|side| {
+            let kind = if side.kind == "team" { "Team" } else { "Role" };
+            (format!("{kind} {} wins", printable(&side.name)), side.wins)
+        });
         let kinds = test.bots.iter().filter(|_| test.compares_bots() && self.plan.rotate);
-        let wins = kinds.map(|kind| (format!("{} wins", kind.bot), kind.wins)).chain(wins);
+        let wins =
+            kinds.map(|kind| (format!("{} wins", kind.bot), kind.wins)).chain(sides).chain(wins);
         let all_lose = if test.wins.len() == 1 { "Lost" } else { "All lose" };
         let rare = [
             (style(all_lose), counts.lost),

@@ -1,7 +1,7 @@
 //! The [`Game`] contract: what it takes to play. All else is a capability, a trait of its own
 //! that a tool names in its bounds.
 
-use crate::{Outcome, Results, Rng, Scoring, Seat};
+use crate::{Outcome, Results, Rng, Scoring, Seat, SeatSet, Side};
 
 /// The rules of one game, with its player count and options fixed.
 ///
@@ -45,6 +45,19 @@ pub trait Game: Send + Sync {
 
     /// Writes the scores of [`Game::outcome`], by seat, if there are any.
     fn scores(&self, _state: &Self::State, _scores: &mut [i64]) -> Option<Scoring> {
+        None
+    }
+
+    /// Visits the team and the role of each seat that has one. They may be secrets.
+    fn sides(&self, _state: &Self::State, _visit: &mut dyn FnMut(Seat, Side)) {}
+
+    fn side_name(&self, side: Side) -> String {
+        side.number.to_string()
+    }
+
+    /// At a decision that several seats make at once, unseen by each other: those that have made
+    /// theirs. No such choice changes what another seat is asked.
+    fn have_chosen(&self, _state: &Self::State) -> Option<SeatSet> {
         None
     }
 

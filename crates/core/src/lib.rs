@@ -35,7 +35,7 @@ pub use game_match::Match;
 pub use guess::{Evaluate, Fit, Guess, MAX_SCORE, add_to_key};
 pub use inspect::{Inspect, SlowMotion};
 pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
-pub use outcome::{MAX_SEATS, Outcome, Results, Scoring, Seat, SeatResult, SeatSet};
+pub use outcome::{MAX_SEATS, Outcome, Results, Scoring, Seat, SeatResult, SeatSet, Side};
 pub use parts::{
     Choice, Cost, Parts, Passage, PassageKind, Plot, PlotShape, Profile, Spot, count_randomly,
 };

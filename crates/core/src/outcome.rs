@@ -88,6 +88,14 @@ pub struct Scoring {
     pub is_highest_best: bool,
 }
 
+/// A team or a role. [`Game::side_name`](crate::Game::side_name) tells what it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Side {
+    /// `team` or `role`.
+    pub kind: &'static str,
+    pub number: i32,
+}
+
 /// The end of a game in full.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Outcome {

@@ -13,6 +13,7 @@ pub const OFFER: Colour = Colour::hex(0x3ddc97);
 pub const GOLD: Colour = Colour::hex(0xffcf4d);
 pub const PAPER: Colour = Colour::hex(0xfbf8f1);
 pub const INK: Colour = Colour::hex(0x1c2130);
+pub const CARD_BAND: Colour = Colour::hex(0x454d63);
 pub const CARD_BACK: Colour = Colour::hex(0x3d4f8f);
 const WOOD: Colour = Colour::hex(0xecdcba);
 const FLOOR: Colour = Colour::hex(0x202636);

@@ -1,6 +1,6 @@
 //! The parts of a scene as words, for every medium.
 
-use ruleplay_core::scene::{Fact, Scene};
+use ruleplay_core::scene::{Face, Fact, Scene};
 use ruleplay_core::{Event, EventKind, printable};
 
 /// No line of a picture or a terminal has room for more characters.
@@ -31,6 +31,24 @@ pub fn paragraph(events: &[Event], is_brief: bool) -> String {
 /// The texts alone, for a small space.
 pub fn texts(facts: &[Fact], between: &str) -> String {
     facts.iter().map(|fact| fact.text.as_str()).collect::<Vec<_>>().join(between)
+}
+
+/// `cost 3`
+pub fn named(fact: &Fact) -> String {
+    format!("{} {}", spaced(&fact.name), fact.text).trim().to_owned()
+}
+
+/// What is left of a word where there is room for one letter. A number stays whole.
+pub fn initial(text: &str) -> String {
+    if text.parse::<i32>().is_ok() { text.to_owned() } else { text.chars().take(1).collect() }
+}
+
+/// `Q♠`, or `Skip Ember`.
+pub fn title(face: &Face) -> String {
+    let is_signs = face.index.len() == 2 && face.index[0].chars().count() == 1;
+    let index =
+        if is_signs { format!("{}{}", face.index[1], face.index[0]) } else { face.index.join(" ") };
+    format!("{} {index}", face.name.as_deref().unwrap_or_default()).trim().to_owned()
 }
 
 /// `inHand` reads `in hand`.

@@ -17,7 +17,7 @@ pub mod words;
 pub use example::Example;
 pub use job::{Unwatched, Watcher};
 pub use lengths::Lengths;
-pub use perft::{MAX_DEPTH, Perft, perft};
+pub use perft::{Depth, MAX_DEPTH, Perft, perft};
 pub use playtest::{
     BotWins, Counts, DEFAULT_CAP, DEFAULT_GAMES, IDLE_HINT, IDLE_REASON, MAX_CAP, PROBE_GAMES,
     Plan, Playtest, Problem, Scores, Stop, Trouble, idle_in_words, idle_seats, playtest,

@@ -20,12 +20,34 @@ const DEEPEST_CUT: usize = 24;
 /// Each pass aims at this many times the work of the one before, so the earlier ones cost little.
 const GROWTH_PER_PASS: f64 = 12.0;
 
+/// A turn of more decisions is not followed.
+const LONGEST_TURN: usize = 1_000;
+
+/// What a depth is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    Decisions(usize),
+    /// A turn is all that one player decides until another is to move, or the game ends.
+    Turns(usize),
+}
+
+impl Depth {
+    pub fn count(self) -> usize {
+        let (Depth::Decisions(count) | Depth::Turns(count)) = self;
+        count
+    }
+
+    fn with(self, count: usize) -> Depth {
+        if let Depth::Turns(_) = self { Depth::Turns(count) } else { Depth::Decisions(count) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Perft {
-    /// Entry `i` is the number of sequences of exactly `i + 1` decisions. A count that was
+    /// Entry `i` is the number of sequences of exactly `i + 1` decisions or turns. A count that was
     /// stopped has the depths that it finished.
     pub counts: Vec<u64>,
-    /// The shortest sequence that ends in a fault. The moves of the last depth are counted
+    /// The shortest sequence that ends in a fault. The last decisions of a depth are counted
     /// without being played, so a fault in one of them is not seen.
     pub fault: Option<Example>,
 }
@@ -35,10 +57,11 @@ pub struct Perft {
 pub fn perft<G: Inspect + Notation + Watch>(
     game: &G,
     seed: u64,
-    depth: usize,
+    deepest: Depth,
     threads: usize,
     watcher: &mut dyn Watcher,
 ) -> Perft {
+    let depth = deepest.count();
     let (mut found, mut fault_reported) = (Found::default(), false);
     // Deepening by passes leaves whole counts to report when the watcher stops the job.
     while found.counts.len() < depth {
@@ -53,7 +76,7 @@ pub fn perft<G: Inspect + Notation + Watch>(
             }
             watcher.wants_to_stop()
         };
-        match pass(game, seed, next_depth(&found.counts).min(depth), threads, watch) {
+        match pass(game, seed, deepest.with(next_depth(&found.counts).min(depth)), threads, watch) {
             Some(deeper) => found = deeper,
             None => break,
         }
@@ -75,7 +98,7 @@ fn next_depth(counts: &[u64]) -> usize {
 fn pass<G: Game>(
     game: &G,
     seed: u64,
-    depth: usize,
+    depth: Depth,
     threads: usize,
     mut watch: impl FnMut(Option<&[Move]>) -> bool,
 ) -> Option<Found> {
@@ -98,7 +121,7 @@ fn pass<G: Game>(
     let parts = on_each_thread(threads.min(branches.len()), work, tick);
     parts.into_iter().for_each(|part| found.merge(part));
     watch(found.fault.as_deref());
-    found.counts.resize(depth, 0);
+    found.counts.resize(depth.count(), 0);
     (!stop.into_inner()).then_some(found)
 }
 
@@ -137,18 +160,20 @@ struct Node<S> {
     /// The move that led here.
     arrival: Move,
     untried: Vec<Move>,
+    /// Where turns are counted: how many are over, and the decisions of the one under way.
+    turns: (usize, usize),
 }
 
 impl<S> Node<S> {
     fn new(state: S, chance: Rng) -> Node<S> {
-        Node { state, chance, arrival: Move(0), untried: Vec::new() }
+        Node { state, chance, arrival: Move(0), untried: Vec::new(), turns: (0, 0) }
     }
 }
 
 /// Walks depth first on a stack of its own, whose nodes are reused.
 struct Walker<'a, G: Game> {
     game: &'a G,
-    depth: usize,
+    depth: Depth,
     /// Entry `i` is the position after `i` decisions.
     line: Vec<Node<G::State>>,
     found: Found,
@@ -159,7 +184,7 @@ impl<'a, G: Game> Walker<'a, G> {
     fn new(
         game: &'a G,
         root: &Node<G::State>,
-        depth: usize,
+        depth: Depth,
         first_fault: Option<&'a OnceLock<Vec<Move>>>,
     ) -> Self {
         Walker { game, depth, line: vec![root.clone()], found: Found::default(), first_fault }
@@ -215,6 +240,10 @@ impl<'a, G: Game> Walker<'a, G> {
         child.chance.clone_from(&parent.chance);
         child.arrival = mv;
         self.game.apply(&mut child.state, mv, &mut child.chance);
+        if let (Depth::Turns(_), (over, decisions)) = (self.depth, parent.turns) {
+            let goes_on = self.game.status(&child.state) == self.game.status(&parent.state);
+            child.turns = if goes_on { (over, decisions + 1) } else { (over + 1, 0) };
+        }
     }
 
     /// Counts the moves of an entry, and leaves in it those that must be played.
@@ -222,10 +251,21 @@ impl<'a, G: Game> Walker<'a, G> {
     fn visit(&mut self, played: usize) {
         let node = &mut self.line[played];
         self.game.legal_moves(&node.state, &mut node.untried);
-        self.found.count(played, node.untried.len() as u64);
+        let is_deepest = match (self.depth, node.turns) {
+            (Depth::Decisions(depth), _) => {
+                self.found.count(played, node.untried.len() as u64);
+                played + 1 >= depth
+            }
+            (Depth::Turns(depth), (over, decisions)) => {
+                if over > 0 && decisions == 0 {
+                    self.found.count(over - 1, 1);
+                }
+                over == depth || decisions == LONGEST_TURN
+            }
+        };
         if node.untried.is_empty() && self.game.status(&node.state) == Status::Fault {
             self.note_fault(played);
-        } else if played + 1 >= self.depth {
+        } else if is_deepest {
             node.untried.clear();
         }
     }

@@ -94,6 +94,19 @@ impl Analysis {
         last.or(assigned.first()).into_iter().copied().collect()
     }
 
+    /// Whether the `]` at this place in `code` is that of `chips[g]`, and not of a board or a field.
+    pub fn closes_entry(&self, at: usize) -> bool {
+        let mut depth = 0;
+        let open = (1..=at).rfind(|&at| {
+            depth += i32::from(self.sign(at) == "]") - i32::from(self.sign(at) == "[");
+            depth == 0
+        });
+        let name = open.and_then(|open| self.names.at(self.code[open - 1].span));
+        let is_indexed =
+            |it: &Mention| it.is_declaration() && self.sign(self.place_of(it.span.end)) == "[";
+        name.is_some_and(|name| self.origins(name).iter().any(is_indexed))
+    }
+
     /// The innermost item round `span`.
     pub fn item_around(&self, span: Span) -> Option<Span> {
         let begun = &self.items[..self.items.partition_point(|item| item.start <= span.start)];

@@ -130,9 +130,13 @@ pub fn describe(origin: Mention) -> &'static str {
             Thing::Deck => "A shared deck",
             Thing::Board => "A board",
             Thing::Define => "A definition",
-            Thing::Local => "A parameter or the member of a range",
+            Thing::Local => "A parameter, a set, a local variable or the member of a range",
             Thing::Attribute => "An attribute",
+            Thing::PlayerDeck if origin.holder == Some(ruleplay_bgl_ir::value::Class::Field) => {
+                "A deck on each of these fields"
+            }
             Thing::PlayerDeck => "A deck that each player has",
+            Thing::PlayerBoard => "A board that each player has",
             Thing::Action => "An action",
             Thing::Event => "An event, which runs the cards that have it after `ON`",
             Thing::Token => "A kind of token",

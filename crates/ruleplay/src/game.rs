@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ruleplay_catalog::{AnyGame, Format, Holder, Input, Messages, map_game, with_game};
 use ruleplay_core::{Diagnostic, Facts, FullGame, Game as _, Match, Severity};
-use ruleplay_lab::{MAX_DEPTH, Plan, Unwatched, perft, playtest};
+use ruleplay_lab::{Depth, MAX_DEPTH, Plan, Unwatched, perft, playtest};
 use ruleplay_search::threads::thread_count;
 
 use crate::{Error, Play, Playtest};
@@ -144,7 +144,7 @@ impl Game {
             return Err(Error::of(Diagnostic::error(None, message)));
         }
         let threads = self.threads;
-        Ok(with_game!(&*self.rules, it => perft(&**it, seed, depth, threads, &mut Unwatched))
+        Ok(with_game!(&*self.rules, it => perft(&**it, seed, Depth::Decisions(depth), threads, &mut Unwatched))
             .counts)
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, Facts, FullGame, Goal, IllegalMove, Match, Outcome, Rng, SeatResult, Seed,
-    Sharing, Site, Source, Status, Viewer,
+    Diagnostic, Event, Facts, FullGame, Goal, IllegalMove, Match, Outcome, Rng, SeatResult,
+    SeatSet, Seed, Sharing, Site, Source, Status, Viewer,
 };
 
 use crate::puzzle::{self, Limits, Verdict};
@@ -30,6 +30,8 @@ pub trait AnyMatch: Send + Sync {
     fn scene(&self, viewer: Viewer) -> Scene;
     fn scene_during(&self, viewer: Viewer, step: usize) -> Option<Scene>;
     fn events(&self, viewer: Viewer) -> Vec<Event>;
+    /// [`Game::have_chosen`](ruleplay_core::Game::have_chosen)
+    fn have_chosen(&self) -> Option<SeatSet>;
     fn outcome(&self) -> Option<Outcome>;
     fn site(&self) -> Site;
     /// Why the game is stuck or faulty, and the text that this points into. It may name a secret.
@@ -115,6 +117,10 @@ impl<G: FullGame> AnyMatch for Match<Arc<G>> {
 
     fn events(&self, viewer: Viewer) -> Vec<Event> {
         Match::events(self, viewer)
+    }
+
+    fn have_chosen(&self) -> Option<SeatSet> {
+        self.game().have_chosen(self.state())
     }
 
     fn outcome(&self) -> Option<Outcome> {

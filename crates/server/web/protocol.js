@@ -125,7 +125,7 @@
 
 /**
  * @typedef {{ kind: "disc", symbol: string | null } | { kind: "word", text: string, lit: boolean }
- *   | { kind: "art", index: number }} Figure
+ *   | { kind: "art", index: number } | { kind: "card", face: Face | null }} Figure
  */
 
 /**
@@ -152,6 +152,8 @@
  * @property {string | null} caption
  * @property {Fact[]} values
  * @property {string | null} colour
+ * @property {[number, number][]} shape
+ * @property {Fact[]} edges
  */
 
 export const SOCKET = "/api/v1/socket";

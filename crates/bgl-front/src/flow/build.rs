@@ -68,9 +68,10 @@ impl<'a> Builder<'a> {
                 }
                 Declaration::Variable(_) | Declaration::Deck(_) | Declaration::Option { .. } => {}
                 Declaration::Names { .. } | Declaration::Token(_) => {}
-                Declaration::Field(_) | Declaration::Board(_) => {}
+                Declaration::Field(_) | Declaration::Board(_) | Declaration::Die { .. } => {}
             }
         }
+        game.conditions_of_sight().for_each(|it| self.add(Sight, None, Body::Expr(it)));
         self.add(Rules, None, Body::Block(&game.rules));
     }
 
@@ -139,9 +140,13 @@ impl<'a> Builder<'a> {
         if control != Control::While {
             self.steps.append(&mut test);
         }
+        let names = self.names;
+        let is_shared = |target: &&ast::Target| names.local(target.name.span).is_none();
         let write = |target, arm| Write { target, action, arm, block };
         // A decision stores only what the chosen arm selects.
-        for target in targets.into_iter().filter(|_| !matches!(control, Control::Decide(_))) {
+        for target in
+            targets.into_iter().filter(is_shared).filter(|_| !matches!(control, Control::Decide(_)))
+        {
             if write(target, None).is_update() && target.element.is_none() {
                 self.name(&target.name, Purpose::Test);
             }
@@ -156,7 +161,13 @@ impl<'a> Builder<'a> {
             }
             Control::Decide(arms) => {
                 for (way, arm) in ways.iter_mut().zip(arms) {
-                    way.splice(..0, arm.offer.target().map(|it| Step::Write(write(it, Some(arm)))));
+                    way.splice(
+                        ..0,
+                        arm.offer
+                            .target()
+                            .filter(is_shared)
+                            .map(|it| Step::Write(write(it, Some(arm)))),
+                    );
                 }
                 Step::Branch { fallbacks: ways.len() - arms.len(), ways }
             }
@@ -180,6 +191,17 @@ impl<'a> Builder<'a> {
     }
 
     fn expr(&mut self, expr: &'a ast::Expr, purpose: Purpose) {
+        // Like a way that ends the turn, it leaves nothing behind.
+        if let ExprKind::After { actions, then } = &expr.kind {
+            let supposed = self.apart(|me| {
+                me.block(actions);
+                me.expr(then, purpose);
+                me.steps.push(Step::Leave);
+            });
+            return self
+                .steps
+                .push(Step::Branch { ways: vec![supposed, Vec::new()], fallbacks: 0 });
+        }
         expr.operands().into_iter().for_each(|operand| self.expr(operand, purpose));
         match &expr.kind {
             ExprKind::Name(name) | ExprKind::Call { name, .. } => self.name(name, purpose),

@@ -44,6 +44,8 @@ pub(super) enum RoutineKind {
     Define,
     CardAction,
     CardCondition,
+    /// The condition of a `SEEN BY`.
+    Sight,
 }
 
 #[derive(Clone, Copy)]
@@ -121,7 +123,9 @@ impl<'a> Write<'a> {
 
     /// Whether it stores a number as written, or `null`.
     pub fn is_reset(&self) -> bool {
-        self.value().is_some_and(|it| it.as_int().is_some() || it.as_name() == Some("null"))
+        self.value().is_some_and(|it| {
+            it.as_int().is_some() || matches!(it.as_name(), Some("null" | "true" | "false"))
+        })
     }
 }
 

@@ -91,6 +91,13 @@ impl Analysis<'_> {
                 let member = self.range(range);
                 value.as_ref().map_or(member, |value| member.informed_by(self.expr(value)))
             }
+            Op::Aggregate { range, values, arguments, .. } => {
+                let member = self.range(range);
+                values
+                    .iter()
+                    .chain(arguments)
+                    .fold(member, |all, it| all.informed_by(self.expr(it)))
+            }
             _ => {
                 if let Op::Line { test, .. } = &expr.op {
                     self.locals.insert(test.field, Taint::default().reaching(Secrecy::Hidden));
@@ -111,7 +118,10 @@ impl Analysis<'_> {
         let mut member = Taint::default();
         match &range.source {
             Source::All | Source::Buried | Source::Set { .. } => {}
-            Source::In(within) | Source::Around(within) => member = self.expr(within),
+            Source::In(within)
+            | Source::Around(within)
+            | Source::Sets { start: within, .. }
+            | Source::Within { nth: within, .. } => member = self.expr(within),
             Source::Numbers(low, high) => member = self.expr(low).join(self.expr(high)),
             Source::Ray { from, test, .. } | Source::Group { from, test } => {
                 self.locals.insert(test.field, Taint::default().reaching(Secrecy::Hidden));
@@ -119,7 +129,8 @@ impl Analysis<'_> {
             }
         }
         member.reach = match (range.domain, &range.source) {
-            (Domain::Cards(_), Source::In(_)) => member.reach,
+            (Domain::Cards(_), Source::In(_))
+            | (_, Source::Sets { .. } | Source::Within { .. }) => member.reach,
             (Domain::Cards(_) | Domain::Decks, _) => self.reach_of_decks(|_| true),
             (Domain::Numbers(_) | Domain::Directions, _) => Secrecy::Open,
             _ => Secrecy::Hidden,
@@ -173,7 +184,9 @@ impl Analysis<'_> {
             }
             Op::Compare { comparison: Comparison::Equal, sides, .. } => {
                 match [0, 1].into_iter().find(|&at| self.tells_whose(&sides[at], candidate)) {
-                    _ if !sides[0].ty.may_be(sides[1].ty.kinds) => Secrecy::Open,
+                    _ if !sides[0].ty.may_be(sides[1].ty.kinds) || self.is_mark(&sides[0]) => {
+                        Secrecy::Open
+                    }
                     Some(at) if sides[1 - at].as_constant() == Some(Value::NULL) => {
                         self.reach_of_decks(|deck| deck.owner.is_none())
                     }
@@ -183,6 +196,15 @@ impl Analysis<'_> {
             }
             _ => Secrecy::Hidden,
         }
+    }
+
+    /// What the compiler marks as offered or picked was looked into when it was marked.
+    fn is_mark(&self, read: &Expr) -> bool {
+        let Op::Attribute { of, attribute } = &read.op else { return false };
+        self.program
+            .accesses(of, *attribute)
+            .filter_map(Access::place)
+            .any(|it| self.program.places[it].name.is_none())
     }
 
     fn tells_whose(&self, path: &Expr, candidate: &[LocalId]) -> bool {
@@ -212,9 +234,18 @@ impl Analysis<'_> {
             }
         };
         let name = self.program.places[column].name.as_deref();
-        let mut decks = self.world.decks.iter().filter(|deck| deck.owner.is_some());
-        if let Some(deck) = decks.find(|deck| class == Class::Player && Some(&*deck.name) == name) {
-            return Taint::default().reaching(reach_of_deck(deck, holder.reach));
+        let mut decks =
+            self.world.decks.iter().filter(|deck| deck.owner.is_some() || deck.field.is_some());
+        let holder_of =
+            |deck: &Deck| if deck.field.is_some() { Class::Field } else { Class::Player };
+        if let Some(deck) = decks.find(|deck| class == holder_of(deck) && Some(&*deck.name) == name)
+        {
+            // A field of a player's board may well be the chooser's.
+            let owner = if class == Class::Field { Secrecy::Own } else { holder.reach };
+            return Taint::default().reaching(reach_of_deck(deck, owner));
+        }
+        if name.is_none() || self.program.places[column].onlookers.is_some() {
+            return Taint::default().reaching(self.read(column).reach.min(Secrecy::Own));
         }
         let held = self.read(column);
         // A column's taint is as its holder would see it.
@@ -265,5 +296,7 @@ fn reach_of_deck(deck: &Deck, owner: Secrecy) -> Secrecy {
         Visibility::Public => Secrecy::Open,
         Visibility::Protected => owner.max(Secrecy::Own),
         Visibility::Private => Secrecy::Hidden,
+        Visibility::Others if owner == Secrecy::Own => Secrecy::Hidden,
+        Visibility::Others => Secrecy::Open,
     }
 }

@@ -13,6 +13,7 @@ use ruleplay_core::{Diagnostic, Source, Span};
 
 use crate::diagnostics::Diagnostics;
 use crate::flow::{Body, Flow, RoutineId, RoutineKind, Write};
+use crate::implied::{PHASE, PHASES};
 use crate::resolve::{Namespace, Resolution};
 use crate::shadow::Scopes;
 
@@ -95,9 +96,25 @@ impl<'a> Context<'a> {
             item_ends: parsed.items.iter().map(|item| (item.start, item.end)).collect(),
             report: RefCell::default(),
         };
+        cx.list_implied_reads();
         cx.list_declarations();
         cx.list_routines();
         cx
+    }
+
+    /// What the language itself reads.
+    fn list_implied_reads(&mut self) {
+        let has_edges = self.world.card_kinds.iter().any(|it| !it.edges.is_empty());
+        self.reads.extend(
+            ["team", "role"].into_iter().chain(has_edges.then_some("turn")).map(Place::Attribute),
+        );
+        self.reads.extend(
+            self.world
+                .name_lists
+                .iter()
+                .any(|it| it.name == PHASES)
+                .then_some(Place::Variable(PHASE)),
+        );
     }
 
     fn list_declarations(&mut self) {
@@ -221,7 +238,8 @@ impl<'a> Context<'a> {
     pub fn is_constant(&self, expr: &'a ast::Expr) -> bool {
         match &expr.kind {
             ExprKind::Name(name) if self.is_global(name) => {
-                name.text == "null" || self.names.thing(name.span) == Some(Thing::Member)
+                matches!(&*name.text, "null" | "true" | "false")
+                    || self.names.thing(name.span) == Some(Thing::Member)
             }
             _ => expr.as_int().is_some(),
         }

@@ -31,7 +31,7 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
             }
             ActionKind::ForEveryone(body) => check_last_choice(cx, body, &reads),
             ActionKind::Rank { keys, .. } => keys.iter().for_each(|key| finder.ranking(key)),
-            ActionKind::Winners(condition) => finder.ranking(condition),
+            ActionKind::Winners { condition, .. } => finder.ranking(condition),
             _ => {}
         }
     }

@@ -72,7 +72,7 @@ fn check_owners(cx: &Context, outermost: &[&ast::Action]) {
                         .flat_map(|it| it.operands().into_iter().chain([it]))
                         .any(is_mine)
             }
-            ast::Offer::Label { .. } => false,
+            ast::Offer::Label { .. } | ast::Offer::Several { .. } => false,
         })
     };
     if let Some(last) = spawns.last()

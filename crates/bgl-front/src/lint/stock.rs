@@ -60,9 +60,9 @@ pub(super) fn check<'a>(cx: &Context<'a>) {
 
 fn check_kinds(cx: &Context, decks: &[(Place, &ast::Deck)]) {
     let listed: HashSet<_> =
-        decks.iter().flat_map(|(_, deck)| &deck.cards).map(|(_, it)| &it.text).collect();
+        cx.game.decks().flat_map(|deck| &deck.cards).map(|(_, it)| &it.text).collect();
     let spawns = cx.actions.iter().filter_map(|(_, action)| match &action.kind {
-        ActionKind::Spawn { kind, .. } => Some(&kind.text),
+        ActionKind::Spawn { kind, .. } | ActionKind::Change { kind, .. } => Some(&kind.text),
         _ => None,
     });
     let spawned: HashSet<_> = spawns.collect();

@@ -145,7 +145,7 @@ fn stored_by_name<'a>(
         .offer
     {
         Offer::Select(select) => Some(&select.kind.as_ref()?.word),
-        Offer::Label { .. } => None,
+        Offer::Label { .. } | Offer::Several { .. } => None,
     });
     let lists: HashSet<_> = lists
         .filter_map(|it| if let KindWord::Named(list) = it { Some(list) } else { None })

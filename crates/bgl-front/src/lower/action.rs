@@ -3,7 +3,7 @@
 use ruleplay_bgl_ir::fault::Cause;
 use ruleplay_bgl_ir::{Action, Cue, Ending, Expr, Instruction, Op, Operator};
 use ruleplay_bgl_syntax::ast::{self, ActionKind, SayPart};
-use ruleplay_core::{Diagnostic, PassageKind, Span};
+use ruleplay_core::{PassageKind, Span};
 
 use super::Lowerer;
 
@@ -28,6 +28,18 @@ impl<'a> Lowerer<'a> {
 
     fn action_within_limits(&mut self, action: &'a ActionKind, span: Span) {
         match action {
+            _ if self.refuse_to_suppose(action, span) => {}
+            ActionKind::Let { name, value } => self.local_variable(name, value),
+            ActionKind::Change { token, kind } => self.change(token, kind, span),
+            ActionKind::RollDie { die, target } => self.roll_die(die, target, span),
+            ActionKind::Together { filter, body } => self.together(filter.as_ref(), body, span),
+            ActionKind::Phase { name, body } => self.phase(name, body),
+            ActionKind::NextPhase { name, player } => self.next_phase(name, player.as_ref()),
+            ActionKind::Remember(values) => {
+                let operands = self.parts_of_position(values, span);
+                self.perform(Action::Remember, operands, None, span);
+            }
+            ActionKind::Forget => self.perform(Action::Forget, Vec::new(), None, span),
             ActionKind::Assign { target, operator, value } => self.assign(target, *operator, value),
             ActionKind::Spawn { kind, target, field } => {
                 self.spawn(kind, target.as_ref(), field, span)
@@ -90,7 +102,7 @@ impl<'a> Lowerer<'a> {
             ActionKind::Repeat { count, body } => self.repeat(count, body, span),
             ActionKind::ForEach { range, body } => self.for_each(range, body, span),
             ActionKind::Break => self.leave_loop(span),
-            ActionKind::ForEveryone(body) => self.for_everyone(body, span),
+            ActionKind::ForEveryone(body) => self.for_everyone(span, |me| me.block(body)),
             ActionKind::ForPlayer { player, body } => self.for_player(player, body),
             ActionKind::Do { name, arguments } => self.inline_action(name, arguments),
             ActionKind::Resolve(card) => self.resolve(card, span),
@@ -101,15 +113,21 @@ impl<'a> Lowerer<'a> {
             ActionKind::NextTurn(player) => self.next_turn(player),
             ActionKind::Win => self.retire(true, "win", span),
             ActionKind::Lose => self.retire(false, "lose", span),
-            ActionKind::Winners(condition) => self.name_winners(condition, span),
+            ActionKind::Winners { condition, score } => {
+                self.name_winners(condition, score.as_ref(), span)
+            }
             ActionKind::EndGame => self.end(Ending::Draw, span),
-            ActionKind::Rank { highest, keys } => self.rank(*highest, keys, span),
+            ActionKind::Rank { highest, keys, by_team } => {
+                self.rank((*highest, *by_team), keys, span)
+            }
         }
     }
 
     fn tell(&mut self, cue: Cue, mut operands: Vec<Expr>, to: Option<&'a ast::Expr>, span: Span) {
         operands.extend(to.map(|to| self.required(to, Cause::Player)));
-        self.emit(Instruction::Tell { cue, to_one: to.is_some(), operands, span });
+        if self.cursor.supposing == 0 {
+            self.emit(Instruction::Tell { cue, to_one: to.is_some(), operands, span });
+        }
     }
 
     fn assign(
@@ -140,7 +158,8 @@ impl<'a> Lowerer<'a> {
                 (self.value(element).attribute(attribute), element.span.to(name.span))
             }
             None => {
-                let old = self.name(name, None).filter(|old| !old.is_condition());
+                let old =
+                    self.in_expression(|me| me.name(name, None)).filter(|old| !old.is_condition());
                 (old.unwrap_or_else(Lowerer::unknown_value), name.span)
             }
         };
@@ -157,48 +176,5 @@ impl<'a> Lowerer<'a> {
         let operands =
             operands.iter().map(|&(operand, cause)| self.required(operand, cause)).collect();
         self.perform(action, operands, None, span);
-    }
-
-    fn spawn(
-        &mut self,
-        name: &ast::Name,
-        target: Option<&'a ast::Target>,
-        field: &'a ast::Expr,
-        span: Span,
-    ) {
-        let field = self.required(field, Cause::TokenDestination);
-        let Some(kind) = self.symbols.token_kinds.get(&name.text) else {
-            self.emit(Instruction::Evaluate(field));
-            return self.refuse_unknown_token(name);
-        };
-        let has_attributes = !self.symbols.tokens[kind].variables.is_empty();
-        let spawn =
-            |me: &mut Self, into| me.perform(Action::Spawn { kind }, vec![field], into, span);
-        match target {
-            None if !has_attributes => spawn(self, None),
-            Some(target) if !has_attributes => {
-                self.store_result(target, |me, into| spawn(me, Some(into)))
-            }
-            _ => self.with_variable(|me, token| {
-                spawn(me, Some(token));
-                me.initialise_token(kind, token);
-                target
-                    .into_iter()
-                    .for_each(|it| me.store(it, Op::Variable(token).into(), it.name.span));
-            }),
-        }
-    }
-
-    fn refuse_unknown_token(&mut self, name: &ast::Name) {
-        if self.is_excused(name) {
-            return;
-        }
-        let error = Diagnostic::error(name.span, format!("no `TOKEN` is called `{}`", name.text));
-        self.report.add(match self.symbols.token_kinds.closest(&name.text) {
-            _ if self.symbols.card_kinds.get(&name.text).is_some() => error
-                .hint("cards are never made in play: list it in a deck, and move it from there"),
-            None => error.hint(format!("declare it with `TOKEN {}`", name.text)),
-            near => error.suggest(near),
-        });
     }
 }

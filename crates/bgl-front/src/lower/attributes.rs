@@ -3,9 +3,11 @@
 use ruleplay_bgl_ir::explain::grouped;
 use ruleplay_bgl_ir::kinds::Type;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_ir::{Attribute, AttributeId, Builtin, Program, limits};
+use ruleplay_bgl_ir::{
+    Attribute, AttributeId, Builtin, Expr, Instruction, PlaceId, Program, Target, limits,
+};
 use ruleplay_bgl_syntax::ast;
-use ruleplay_core::{Diagnostic, closest};
+use ruleplay_core::{Diagnostic, Span, closest};
 
 use super::{Lowerer, habits};
 
@@ -16,7 +18,22 @@ pub(super) enum Key<'a> {
     Original(&'a str),
     /// The compiler's own use of a built-in, which no text can hide.
     Builtin(Builtin),
-    Ranking(usize),
+    /// The compiler's own, which no text can name.
+    Own(Purpose, usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Purpose {
+    /// One of the keys that players are ranked by.
+    Ranking,
+    /// The members that an arm offers.
+    Offered,
+    /// Those of a set that is being chosen.
+    Picked,
+    /// What a player has chosen in a `TOGETHER`.
+    Choice,
+    /// The seats that see something.
+    Onlookers,
 }
 
 const DISTANCE: &str = "distanceFromSelectedToken";
@@ -79,7 +96,7 @@ impl<'a> Lowerer<'a> {
         let id = match key {
             Key::Named(name) => self.new_attribute(name, &named(name, false)),
             Key::Builtin(builtin) => self.new_attribute(&format!("{builtin:?}"), &[builtin]),
-            Key::Ranking(position) => self.new_attribute(&format!("Ranking{position}"), &[]),
+            Key::Own(purpose, number) => self.new_attribute(&format!("{purpose:?}{number}"), &[]),
             Key::Original(name) => {
                 let stored_as = self.attribute(name);
                 let id = self.new_attribute(name, &named(name, true));
@@ -102,12 +119,21 @@ impl<'a> Lowerer<'a> {
         stored_as
     }
 
-    /// An attribute of the players that holds one of the keys that they are ranked by.
-    pub(super) fn ranking(&mut self, position: usize) -> AttributeId {
-        let attribute = self.intern(Key::Ranking(position));
-        let place = self.program.place_for(attribute, Class::Player);
+    pub(super) fn own_attribute(
+        &mut self,
+        purpose: Purpose,
+        number: usize,
+        class: Class,
+    ) -> (AttributeId, PlaceId) {
+        let attribute = self.intern(Key::Own(purpose, number));
+        let place = self.program.place_for(attribute, class);
         self.program.places[place].name = None;
-        attribute
+        (attribute, place)
+    }
+
+    pub(super) fn store_attribute(&mut self, of: &Expr, attribute: AttributeId, value: Expr) {
+        let target = Target::Attribute { of: of.clone(), attribute, span: Span::default() };
+        self.emit(Instruction::Assign { target, value });
     }
 
     /// The types of built-ins depend on the finished world.

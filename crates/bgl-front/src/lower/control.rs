@@ -2,12 +2,12 @@
 
 use ruleplay_bgl_ir::fault::Cause;
 use ruleplay_bgl_ir::{
-    BlockId, Comparison, Exit, Expr, Instruction, Loop, Op, Operator, Program, Range,
+    BlockId, Comparison, Exit, Expr, Instruction, Lifetime, Loop, Op, Operator, Program, Range,
 };
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Span};
 
-use super::{LoopExit, Lowerer};
+use super::{Bound, LoopExit, Lowerer};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn branch(
@@ -17,9 +17,10 @@ impl<'a> Lowerer<'a> {
     ) {
         let (done, outer) = (self.new_block(), self.cursor.guard);
         for (condition, body) in branches {
+            let condition = self.condition(condition);
             self.cursor.guard = Some(self.cursor.block);
             self.script.joins.insert(self.cursor.block, done);
-            let (condition, next) = (self.condition(condition), self.new_block());
+            let next = self.new_block();
             self.unless_go(condition, next);
             self.block(body);
             self.jump(done);
@@ -31,14 +32,27 @@ impl<'a> Lowerer<'a> {
         self.enter(done);
     }
 
+    pub(super) fn local_variable(&mut self, name: &'a ast::Name, written: &'a ast::Expr) {
+        // Games start from a copy that may be taken between any two actions of a setup.
+        let lifetime = if self.cursor.setup_end.is_some() {
+            Lifetime::AcrossDecisions
+        } else {
+            Lifetime::Brief
+        };
+        let (value, variable) =
+            (self.required(written, Cause::Stored), self.new_variable(None, lifetime));
+        self.program.places[variable].is_untyped = true;
+        self.set(variable, value);
+        self.scope.locals.push((&name.text, Bound::Variable(variable)));
+    }
+
     pub(super) fn repeat_while(
         &mut self,
         condition: &'a ast::Expr,
         body: &'a ast::Block,
         span: Span,
     ) {
-        let condition = self.condition(condition);
-        self.loop_while(condition, span, |me| me.block(body));
+        self.loop_while(|me| me.condition(condition), span, |me| me.block(body));
     }
 
     pub(super) fn repeat(&mut self, count: &'a ast::Expr, body: &'a ast::Block, span: Span) {
@@ -46,19 +60,29 @@ impl<'a> Lowerer<'a> {
         self.with_variable(|me, left| {
             me.set(left, count);
             let read = || Expr::from(Op::Variable(left));
-            me.loop_while(read().compare(Comparison::Greater, Expr::number(0)), span, |me| {
-                me.set(left, read().compute(Operator::Subtract, Expr::number(1)));
-                me.block(body);
-            });
+            me.loop_while(
+                |_| read().compare(Comparison::Greater, Expr::number(0)),
+                span,
+                |me| {
+                    me.set(left, read().compute(Operator::Subtract, Expr::number(1)));
+                    me.block(body);
+                },
+            );
         });
     }
 
-    fn loop_while(&mut self, condition: Expr, span: Span, body: impl FnOnce(&mut Self)) {
-        let (head, done) = (self.continue_in_new_block(), self.new_block());
+    fn loop_while(
+        &mut self,
+        condition: impl FnOnce(&mut Self) -> Expr,
+        span: Span,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let (start, done) = (self.continue_in_new_block(), self.new_block());
+        let (condition, head) = (condition(self), self.cursor.block);
         self.unless_go(condition, done);
         self.count_pass(span);
         self.loop_body(head, done, body);
-        self.jump(head);
+        self.jump(start);
         self.enter(done);
     }
 
@@ -87,6 +111,7 @@ impl<'a> Lowerer<'a> {
         let range =
             self.range(&written.kind, written.source.as_ref(), None, written.filter.as_ref());
         self.scope.loop_name = None;
+        let range = self.unfold_range(range, 0);
         self.each_member(range, |me, member| {
             me.count_pass(span);
             match &written.alias {

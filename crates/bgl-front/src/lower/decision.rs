@@ -1,12 +1,14 @@
 //! `SELECT` and `CHOOSE`.
 
 use ruleplay_bgl_ir::{
-    Arm, Builtin, Decision, Domain, Ending, Exit, Expr, Lifetime, Offer, Op, Program, Range, Source,
+    Arm, Builtin, Decision, Domain, Ending, Exit, Expr, Lifetime, Offer, Op, PlaceId, Program,
+    Range, Source,
 };
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Edit, PassageKind, Span};
 
-use super::Lowerer;
+use super::picking::{Picking, Picks};
+use super::{Bound, Lowerer};
 
 /// What a `SELECT` with no kind offers, in order.
 const EVERY_ELEMENT: [Domain; 5] = [
@@ -16,6 +18,12 @@ const EVERY_ELEMENT: [Domain; 5] = [
     Domain::Cards(None),
     Domain::Decks,
 ];
+
+pub(super) enum Plan<'a> {
+    Label(Offer),
+    Members(&'a ast::Select, Vec<Range>),
+    Several(Picking<'a>, Box<Picks>),
+}
 
 impl<'a> Lowerer<'a> {
     pub(super) fn decide(
@@ -32,15 +40,32 @@ impl<'a> Lowerer<'a> {
             self.end_turn();
             self.enter(playing);
         }
+        let plans = self.plans(written);
         let (head, done) = (self.continue_in_new_block(), self.new_block());
         self.script.joins.insert(head, done);
-        let mut arms = Vec::new();
-        for arm in written {
-            self.arm(arm, &mut arms);
+        let (mut arms, mut further, mut lasting) = (Vec::new(), Vec::new(), None);
+        for (arm, plan) in written.iter().zip(plans) {
+            let names = self.scope.locals.len();
+            match plan {
+                Plan::Label(offer) => arms.push(Arm { offer, then: self.enter_new_block() }),
+                Plan::Members(select, ranges) => self.store_result(&select.target, |me, into| {
+                    me.offer(select, ranges, into, &mut arms)
+                }),
+                Plan::Several(picking, first) => {
+                    further.push(self.pick(&picking, *first, &mut arms, span));
+                    self.scope.locals.push((&picking.written.name.text, Bound::Set(picking.set)));
+                }
+            }
             self.block(&arm.body);
+            // A lone `SELECT` has no block, and gives its name to the rest of the one round it.
+            lasting = self
+                .scope
+                .locals
+                .drain(names..)
+                .next()
+                .filter(|_| arm.body.span.range().is_empty());
             self.jump(done);
         }
-
         let when_none_entry = self.enter_new_block();
         match when_none {
             Some(body) => self.block(body),
@@ -59,43 +84,83 @@ impl<'a> Lowerer<'a> {
         self.jump(done);
 
         self.enter(head);
-        self.exit(Exit::Decide(Decision { arms, when_none: when_none_entry, timeout, span }));
+        self.close_decision(Decision { arms, when_none: when_none_entry, timeout, span });
+        for block in further {
+            if let Exit::Decide(decision) = &mut self.program.blocks[block].exit {
+                decision.timeout = timeout;
+            }
+        }
+        self.scope.locals.extend(lasting);
         self.enter(done);
     }
 
-    /// Adds what an arm offers, and enters the block that runs when it is chosen.
-    fn arm(&mut self, arm: &'a ast::Arm, arms: &mut Vec<Arm>) {
-        let select = match &arm.offer {
-            ast::Offer::Select(select) => select,
+    /// Play can be taken up at a decision, so all that its offers read is part of the position.
+    pub(super) fn close_decision(&mut self, decision: Decision) {
+        let exit = Exit::Decide(decision);
+        exit.each_expr(&mut |root| {
+            root.walk(&mut |expr| {
+                if let Op::Variable(variable) = expr.op {
+                    self.program.places[variable].lifetime = Lifetime::AcrossDecisions;
+                }
+            })
+        });
+        self.exit(exit);
+    }
+
+    /// Writes all that must be done before a decision, and returns what each arm offers.
+    pub(super) fn plans(&mut self, written: &'a [ast::Arm]) -> Vec<Plan<'a>> {
+        self.show_onlookers();
+        let plan = |(at, arm): (usize, &'a ast::Arm)| match &arm.offer {
             ast::Offer::Label { text, condition } => {
                 let condition =
                     condition.as_ref().map_or(Expr::truth(true), |it| self.condition(it));
-                let offer = Offer::Label { text: text.value.clone(), condition };
                 self.parts += 1;
-                return arms.push(Arm { offer, then: self.enter_new_block() });
+                Plan::Label(Offer::Label { text: text.value.clone(), condition })
+            }
+            ast::Offer::Select(select) => {
+                let ranges = self.offered(select, arm.span);
+                let is_region = |it: &Expr| matches!(it.op, Op::Variable(result) if self.regions.contains_key(&result));
+                if !ranges[0].filter.as_ref().is_some_and(|it| it.contains(&is_region)) {
+                    self.warn_of_early_use(select, &ranges[0], arm.span);
+                }
+                Plan::Members(
+                    select,
+                    ranges.into_iter().map(|it| self.unfold_range(it, at)).collect(),
+                )
+            }
+            ast::Offer::Several { prompt, sets } => {
+                let (picking, first) = self.begin_picking(sets, prompt.as_ref(), at);
+                Plan::Several(picking, Box::new(first))
             }
         };
-        let ranges = self.offered(select, arm.span);
-        self.warn_of_early_use(select, &ranges[0], arm.span);
-        self.store_result(&select.target, |me, into| {
-            me.program.places[into].lifetime = Lifetime::AcrossDecisions;
-            let chosen = me.new_block();
-            for range in ranges {
-                let mut then = chosen;
-                if matches!(range.domain, Domain::Tokens(_)) {
-                    then = me.enter_new_block();
-                    let field =
-                        Expr::from(Op::Variable(into)).attribute(me.builtin(Builtin::TokenField));
-                    me.set(Program::SELECTED_FIELD, field);
-                    me.jump(chosen);
-                }
-                me.script
-                    .prompts
-                    .extend(select.prompt.as_ref().map(|text| (then, text.value.clone())));
-                arms.push(Arm { offer: Offer::Members { range: Box::new(range), into }, then });
+        written.iter().enumerate().map(plan).collect()
+    }
+
+    /// Adds the arms of a `SELECT`, and enters the block that runs when a member is chosen.
+    pub(super) fn offer(
+        &mut self,
+        select: &ast::Select,
+        ranges: Vec<Range>,
+        into: PlaceId,
+        arms: &mut Vec<Arm>,
+    ) {
+        self.program.places[into].lifetime = Lifetime::AcrossDecisions;
+        let chosen = self.new_block();
+        for range in ranges {
+            let mut then = chosen;
+            if matches!(range.domain, Domain::Tokens(_)) {
+                then = self.enter_new_block();
+                let field =
+                    Expr::from(Op::Variable(into)).attribute(self.builtin(Builtin::TokenField));
+                self.set(Program::SELECTED_FIELD, field);
+                self.jump(chosen);
             }
-            me.enter(chosen);
-        });
+            self.script
+                .prompts
+                .extend(select.prompt.as_ref().map(|text| (then, text.value.clone())));
+            arms.push(Arm { offer: Offer::Members { range: Box::new(range), into }, then });
+        }
+        self.enter(chosen);
     }
 
     /// A `WHERE` that reads the result in place of `this` offers everything or nothing.

@@ -56,7 +56,8 @@ impl<'a> Lowerer<'a> {
             self.parts += family.entries.len();
             return Some(Err(index.require(cause, written.span)));
         };
-        let list = index.ty.names.map(|list| &self.world.name_lists[list as usize].name);
+        let list =
+            index.ty.names.and_then(|list| Some(&self.world.name_lists.get(list as usize)?.name));
         let is_foreign = list.zip(family.list.as_ref()).is_some_and(|(a, b)| a != b);
         let entry = family.entries.get((number as usize).wrapping_sub(1)).filter(|_| !is_foreign);
         if entry.is_none() {

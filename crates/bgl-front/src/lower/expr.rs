@@ -3,20 +3,13 @@
 use ruleplay_bgl_ir::fault::Cause;
 use ruleplay_bgl_ir::kinds::Type;
 use ruleplay_bgl_ir::value::{Value, opposite};
-use ruleplay_bgl_ir::world::Shape;
-use ruleplay_bgl_ir::{Expr, Function, Op, Operator};
+
+use ruleplay_bgl_ir::{Expr, Op, Operator};
 use ruleplay_bgl_syntax::ast::{self, ExprKind, Step};
-use ruleplay_core::{Diagnostic, Span};
+use ruleplay_core::Span;
 
 use super::Lowerer;
-use crate::symbols::Symbol;
-
-/// Each with its name, and an example that has as many arguments as it takes.
-const FUNCTIONS: [(&str, Function, &[&str]); 3] = [
-    ("MIN", Function::Min, &["me.gold", "10"]),
-    ("MAX", Function::Max, &["me.gold - 3", "0"]),
-    ("ABS", Function::Abs, &["a.row - b.row"]),
-];
+use crate::kind_check::no_condition;
 
 impl<'a> Lowerer<'a> {
     /// Stands in after an error. It has no kind, so nothing more is said about it.
@@ -24,35 +17,46 @@ impl<'a> Lowerer<'a> {
         Expr { op: Op::Constant(Value::MISSING), ty: Type::default() }
     }
 
+    /// A condition is `true` or `false`.
     pub(super) fn value(&mut self, expr: &'a ast::Expr) -> Expr {
-        let lowered = self.expr(expr).and_then(|value| self.expect_value(value, expr.span));
-        lowered.unwrap_or_else(Lowerer::unknown_value)
+        let lowered = self.expr(expr).map_or_else(Lowerer::unknown_value, Lowerer::as_value);
+        self.unfolded(lowered)
     }
 
     pub(super) fn required(&mut self, expr: &'a ast::Expr, cause: Cause) -> Expr {
         self.value(expr).require(cause, expr.span)
     }
 
-    pub(super) fn expect_value(&mut self, lowered: Expr, span: Span) -> Option<Expr> {
+    pub(super) fn as_value(lowered: Expr) -> Expr {
         if lowered.is_condition() {
-            let error = Diagnostic::error(span, "this is a condition, but a value is needed here");
-            self.report.add(error.hint("`(IF condition THEN 1 ELSE 0)` turns it into a number"));
-            return None;
+            lowered.choose(Expr::yes_or_no(true), Expr::yes_or_no(false))
+        } else {
+            lowered
         }
-        Some(lowered)
     }
 
+    /// Whether a value is only ever `true` or `false` is checked once the types are known. A grid's holes are cut before that.
     pub(super) fn condition(&mut self, expr: &'a ast::Expr) -> Expr {
-        match self.expr(expr) {
-            Some(condition) if condition.is_condition() => return condition,
-            Some(_) => {
-                let error = "this is a value, but a condition is needed here";
-                let hint = "compare it with something, as in `x > 0` or `x != null`";
-                self.report.add(Diagnostic::error(expr.span, error).hint(hint));
+        let condition = match self.expr(expr) {
+            Some(condition) if condition.is_condition() => condition,
+            Some(value)
+                if self.program.blocks.is_empty() && value.ty.names != Some(Type::YES_OR_NO)
+                    || matches!(value.op, Op::Arithmetic { .. }) =>
+            {
+                self.report.add(no_condition(expr.span));
+                Expr::truth(true)
             }
-            None => {}
-        }
-        Expr::truth(true)
+            Some(value) => value.require(Cause::Tested, expr.span).equals(Expr::yes_or_no(true)),
+            None => Expr::truth(true),
+        };
+        self.unfolded(condition)
+    }
+
+    pub(super) fn in_expression<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
+        self.expression_depth += 1;
+        let result = inner(self);
+        self.expression_depth -= 1;
+        result
     }
 
     /// A value or a condition, or `None` after an error.
@@ -63,7 +67,9 @@ impl<'a> Lowerer<'a> {
             ExprKind::Call { arguments, .. } => arguments.len(),
             _ => 1,
         };
-        self.nested(levels.max(1), expr.span, |me| me.expr_within_limits(expr))
+        self.nested(levels.max(1), expr.span, |me| {
+            me.in_expression(|me| me.expr_within_limits(expr))
+        })
     }
 
     fn expr_within_limits(&mut self, expr: &'a ast::Expr) -> Option<Expr> {
@@ -103,29 +109,12 @@ impl<'a> Lowerer<'a> {
                 test: Box::new(self.test(Some(condition))),
             }
             .into(),
+            ExprKind::Sets { query, sets } => self.query_of_sets(query, sets),
+            ExprKind::After { actions, then } => self.look_ahead(actions, then, expr.span)?,
             ExprKind::Is { value, kind } => self.is_of_kind(value, kind)?,
             ExprKind::Playable(card) => self.playable(card, expr.span),
             ExprKind::Error => return None,
         })
-    }
-
-    /// The game's own `DEFINE`s come before the built-in functions.
-    fn call(&mut self, name: &'a ast::Name, written: &'a [ast::Expr], span: Span) -> Option<Expr> {
-        let is_own = matches!(self.symbols.values.get(&name.text), Some(Symbol::Define(_)));
-        let Some(&(word, function, example)) =
-            FUNCTIONS.iter().find(|it| it.0 == name.text && !is_own)
-        else {
-            return self.name(name, Some(written));
-        };
-        let arguments = written.iter().map(|it| self.required(it, Cause::Computed)).collect();
-        if written.len() != example.len() {
-            let takes = if example.len() == 1 { "one number" } else { "two numbers" };
-            let message = format!("`{word}` takes {takes}, but is given {}", written.len());
-            let hint = format!("write it as in `{word}({})`", example.join(", "));
-            self.report.add(Diagnostic::error(span, message).hint(hint));
-            return None;
-        }
-        Some(Op::Call { function, arguments, span }.into())
     }
 
     pub(super) fn arithmetic(
@@ -139,7 +128,7 @@ impl<'a> Lowerer<'a> {
         Op::Arithmetic { operator, sides, spans: [left_span, right.span], is_checked: true }.into()
     }
 
-    fn path(&mut self, root: &'a ast::Expr, steps: &'a [Step]) -> Option<Expr> {
+    pub(super) fn path(&mut self, root: &'a ast::Expr, steps: &'a [Step]) -> Option<Expr> {
         let family =
             if let ExprKind::Name(name) = &root.kind { self.family(name, false) } else { None };
         let (mut value, mut steps) = match (self.board_named(root), steps) {
@@ -162,6 +151,23 @@ impl<'a> Lowerer<'a> {
                     steps = rest;
                     self.read_entry(family, Some(value), first)?
                 }
+                Step::Attribute(name)
+                    if let Some(board) = self.symbols.own_boards.get(&name.text) =>
+                {
+                    let Some(Step::Index { first, second, span }) = steps.split_off_first() else {
+                        self.refuse_whole_board(name);
+                        return None;
+                    };
+                    self.own_field(value, board, (first, second.as_ref()), *span)?
+                }
+                Step::Attribute(name)
+                    if name.text != "forward"
+                        && self.is_relative_direction(&name.text)
+                        && !self.uses.attributes.contains(&*name.text)
+                        && !self.uses.of_fields.contains(&name.span) =>
+                {
+                    self.facing(value, &name.text)
+                }
                 Step::Attribute(name) => value.attribute(self.read_attribute(name)),
                 Step::Index { first, second: None, .. } => {
                     let direction = Box::new(self.required(first, Cause::Direction));
@@ -177,45 +183,5 @@ impl<'a> Lowerer<'a> {
             };
         }
         Some(value)
-    }
-
-    fn board_named(&self, expr: &ast::Expr) -> Option<usize> {
-        let ExprKind::Name(name) = &expr.kind else { return None };
-        match self.symbols.values.get(&name.text) {
-            Some(Symbol::Board(board)) if self.local(&name.text).is_none() => Some(board),
-            _ => None,
-        }
-    }
-
-    fn board_field(
-        &mut self,
-        board: usize,
-        first: &'a ast::Expr,
-        second: Option<&'a ast::Expr>,
-        span: Span,
-    ) -> Option<Expr> {
-        let column = self.required(first, Cause::Coordinate);
-        let row = match (self.world.boards[board].shape, second) {
-            (Shape::Grid { .. }, Some(row)) => self.required(row, Cause::Coordinate),
-            (Shape::Track { .. }, None) => Expr::number(1),
-            (_, second) => {
-                let message = match second {
-                    None => "a field of a grid needs a column and a row",
-                    Some(_) => "a field of a track has just one number",
-                };
-                self.report.add(Diagnostic::error(span, message).hint(self.board_hint(board)));
-                return None;
-            }
-        };
-        // It cannot fault, and with no span two that are written alike are equal.
-        let (function, span) = (Function::FieldAt { board }, Span::default());
-        Some(Op::Call { function, arguments: vec![column, row], span }.into())
-    }
-
-    pub(super) fn board_hint(&self, board: usize) -> String {
-        let board = &self.world.boards[board];
-        let place =
-            if matches!(board.shape, Shape::Grid { .. }) { "column, row" } else { "number" };
-        format!("write `{}[{place}]`", board.name)
     }
 }

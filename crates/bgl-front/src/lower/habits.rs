@@ -8,7 +8,7 @@ pub(super) fn name_hint(name: &str) -> Option<String> {
         return Some(format!("find that player with `FIRST(PLAYER WHERE this.number == {seat})`"));
     }
     let hint = match small.as_str() {
-        "true" | "false" => "use the numbers 1 and 0",
+        "yes" | "no" => "write `true` or `false`",
         "opponent" | "enemy" => "the next player is `me.next`",
         "abs" | "min" | "max" => "write `ABS(a)`, `MIN(a, b)` or `MAX(a, b)`, in capitals",
         "random" | "rand" => "chance is an action: `ROLL 1 TO 6 AS die`, or `SHUFFLE`",
@@ -29,7 +29,7 @@ pub(super) fn attribute_hint(name: &str) -> Option<&'static str> {
     Some(match name {
         "count" | "size" | "length" | "cards" => "a deck has `cardCount`, and a field `tokenCount`",
         "up" | "down" | "left" | "right" | "above" | "below" => {
-            "on a grid, the neighbours are `north`, `south`, `west` and `east`"
+            "on a grid, the neighbours are `north`, `south`, `west` and `east`; as a player sees them, `f[left]`"
         }
         "x" | "y" | "col" => "a grid's field has `column` and `row`, both from 1",
         "kind" | "type" | "name" => {

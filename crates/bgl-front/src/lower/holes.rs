@@ -57,15 +57,21 @@ impl<'a> Lowerer<'a> {
                 };
                 expr.op = Op::Local(locals[1 + axis]);
             }
-            Op::Call { function: Function::FieldAt { .. }, .. }
+            Op::Call {
+                function:
+                    Function::FieldAt { .. } | Function::Ahead | Function::Edge | Function::ShapeSize,
+                ..
+            }
             | Op::Attribute { .. }
             | Op::Variable(_)
             | Op::Step { .. }
             | Op::InGame(_)
             | Op::Query { .. }
+            | Op::Aggregate { .. }
             | Op::Line { .. } => return false,
             Op::Constant(_) | Op::Truth(_) | Op::Local(_) | Op::Let { .. } | Op::If { .. } => {}
             Op::Call { function: Function::Min | Function::Max | Function::Abs, .. } => {}
+            Op::Call { function: Function::Turned | Function::Bit | Function::HasBit, .. } => {}
             Op::Require { .. } | Op::Arithmetic { .. } => {}
             Op::Compare { .. } | Op::Not(_) | Op::And(_) | Op::Or(_) => {}
         }

@@ -12,6 +12,7 @@ use ruleplay_bgl_syntax::ast::{self, Declaration, Initial};
 use ruleplay_core::{Diagnostic, Span};
 
 use super::{Lowerer, Scope};
+use crate::stock;
 use crate::symbols::{Symbol, SymbolTable};
 
 impl<'a> Lowerer<'a> {
@@ -70,7 +71,7 @@ impl<'a> Lowerer<'a> {
         self.report.add(Diagnostic::warning(name.span, message).hint(hint));
     }
 
-    fn start_with(&mut self, variable: PlaceId, value: Expr, span: Span) {
+    pub(super) fn start_with(&mut self, variable: PlaceId, value: Expr, span: Span) {
         self.program.places[variable].given_to = 1;
         self.initial_values.push(InitialValue {
             place: variable,
@@ -93,13 +94,16 @@ impl<'a> Lowerer<'a> {
         }
         self.player_attributes(&game.players);
         for (field, index) in self.symbols.fields.clone() {
-            self.attributes_of(Class::Field, &[index], &field.variables);
+            let names = self.attributes_of(Class::Field, &[index], &field.variables);
+            self.check_decks_of_fields(names, &field.decks);
         }
         for (index, board) in self.symbols.boards.clone().into_iter().enumerate() {
             let fields = self.world.boards[index].fields();
             let fields: Vec<_> = fields.filter(|&at| self.world.real_fields.contains(at)).collect();
-            self.attributes_of(Class::Field, &fields, &board.variables);
+            let names = self.attributes_of(Class::Field, &fields, &board.variables);
+            self.check_decks_of_fields(names, &board.decks);
         }
+        self.give_decks_to_fields(game);
         let mut by_kind = vec![Vec::new(); self.world.card_kinds.len()];
         self.world.cards.iter().enumerate().for_each(|(at, card)| by_kind[card.kind].push(at));
         for (card, copies) in self.symbols.cards.clone().into_iter().zip(by_kind) {
@@ -110,10 +114,25 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    fn check_decks_of_fields(&mut self, mut names: SymbolTable<'a, ()>, decks: &'a [ast::Deck]) {
+        decks.iter().for_each(|deck| _ = names.declare(&deck.name, (), self.report));
+    }
+
+    fn give_decks_to_fields(&mut self, game: &'a ast::Game) {
+        let names: HashMap<_, _> = game.decks().map(|it| (&it.name.text, &it.name)).collect();
+        for index in 0..self.world.decks.len() {
+            let (deck, value) = (&self.world.decks[index], self.element(Class::Deck, index));
+            if let Some(field) = deck.field {
+                let name = names[&deck.name];
+                self.give(Class::Field, vec![field], name, |_| value);
+            }
+        }
+    }
+
     fn player_attributes(&mut self, players: &'a ast::Players) {
         let seats: Vec<_> = (0..self.world.players).collect();
         let mut names = self.attributes_of(Class::Player, &seats, &players.variables);
-        let shared = self.world.decks.len() - players.decks.len() * seats.len();
+        let shared = self.world.decks.iter().take_while(|it| it.owner.is_none()).count();
         for (position, deck) in players.decks.iter().enumerate() {
             if names.declare(&deck.name, (), self.report) {
                 for &seat in &seats {
@@ -160,6 +179,16 @@ impl<'a> Lowerer<'a> {
                     self.give(class, vec![card], &variable.name, |_| value);
                 }
                 each += 1;
+            } else if class == Class::Player
+                && let Some(values) =
+                    stock::each_values(&variable.initial, &self.world, &self.symbols, self.report)
+            {
+                for &seat in elements {
+                    let mut value =
+                        Expr::number(values.low + (seat as u64 % values.number_count()) as i32);
+                    value.ty.names = values.names;
+                    self.give(class, vec![seat], &variable.name, |_| value);
+                }
             } else {
                 self.give(class, elements.to_vec(), &variable.name, |me| {
                     me.initial_value(variable)
@@ -199,8 +228,8 @@ impl<'a> Lowerer<'a> {
             Initial::Path(names) => {
                 let span = names[0].span.to(names[names.len() - 1].span);
                 let value = self.nested(names.len(), span, |me| {
-                    let root = me.name(&names[0], None)?;
-                    let root = me.expect_value(root, names[0].span)?;
+                    let root = me.in_expression(|me| me.name(&names[0], None))?;
+                    let root = me.unfolded(Lowerer::as_value(root));
                     Some(
                         names[1..]
                             .iter()
@@ -212,7 +241,7 @@ impl<'a> Lowerer<'a> {
                 }
             }
             Initial::EachName(_) | Initial::EachNumber(..) => {
-                let message = "`EACH` makes a family of cards, so only a `CARD` can have it";
+                let message = "`EACH` makes a family of cards, or goes round the players, so only those can have it";
                 self.report.error(variable.name.span, message);
             }
             Initial::Error => {}

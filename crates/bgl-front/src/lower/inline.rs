@@ -4,7 +4,7 @@ use ruleplay_bgl_ir::{Expr, Lifetime, Op};
 use ruleplay_bgl_syntax::ast::{self, Declaration};
 use ruleplay_core::{Diagnostic, Span};
 
-use super::{Lowerer, Scope};
+use super::{Bound, Lowerer, Scope};
 use crate::symbols::{Symbol, SymbolTable};
 
 /// One use of a declaration.
@@ -26,9 +26,15 @@ impl<'a> Lowerer<'a> {
         let arguments = self.arguments(name, &define.name, &define.parameters, arguments)?;
         let mut bound = Vec::new();
         let locals = define.parameters.iter().zip(arguments).map(|(parameter, argument)| {
-            let local = self.new_local();
-            bound.push((local, argument));
-            (parameter.text.as_str(), Op::Local(local).into())
+            let meaning = match argument {
+                Bound::Value(value) if value != Lowerer::unknown_value() => {
+                    let local = self.new_local();
+                    bound.push((local, value));
+                    Bound::Value(Op::Local(local).into())
+                }
+                other => other,
+            };
+            (parameter.text.as_str(), meaning)
         });
         let scope = Scope { locals: locals.collect(), ..Scope::default() };
         let used = Use { name: &define.name, body: define.body.span, span: name.span };
@@ -47,7 +53,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn run_action(&mut self, action: &'a ast::NamedAction, arguments: Vec<Expr>, span: Span) {
+    fn run_action(&mut self, action: &'a ast::NamedAction, arguments: Vec<Bound>, span: Span) {
         self.with_arguments(arguments, |me, held| {
             let names = action.parameters.iter().map(|it| it.text.as_str());
             let scope = Scope { locals: names.zip(held).collect(), ..Scope::default() };
@@ -59,17 +65,21 @@ impl<'a> Lowerer<'a> {
     /// Works them out once, and gives `inner` the variables that hold them.
     pub(super) fn with_arguments(
         &mut self,
-        arguments: Vec<Expr>,
-        inner: impl FnOnce(&mut Self, Vec<Expr>),
+        arguments: Vec<Bound>,
+        inner: impl FnOnce(&mut Self, Vec<Bound>),
     ) {
         let (before, first) = (self.events, self.program.places.bound());
-        let variables = first..first + arguments.len();
-        for argument in arguments {
-            let variable = self.new_variable(None, Lifetime::Brief);
-            self.program.places[variable].is_untyped = true;
-            self.set(variable, argument);
-        }
-        inner(self, variables.clone().map(|it| Op::Variable(it).into()).collect());
+        let held = arguments.into_iter().map(|argument| match argument {
+            Bound::Value(value) if value != Lowerer::unknown_value() => {
+                let variable = self.new_variable(None, Lifetime::Brief);
+                self.program.places[variable].is_untyped = true;
+                self.set(variable, value);
+                Bound::Value(Op::Variable(variable).into())
+            }
+            other => other,
+        });
+        let (held, variables) = (held.collect(), first..self.program.places.bound());
+        inner(self, held);
         variables.for_each(|it| self.note_lifetime(it, before));
     }
 
@@ -92,8 +102,11 @@ impl<'a> Lowerer<'a> {
         declared: &ast::Name,
         parameters: &[ast::Name],
         arguments: &'a [ast::Expr],
-    ) -> Option<Vec<Expr>> {
-        let values: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
+    ) -> Option<Vec<Bound>> {
+        let values = arguments
+            .iter()
+            .map(|it| self.set_named(it).map_or_else(|| Bound::Value(self.value(it)), Bound::Set));
+        let values: Vec<_> = values.collect();
         if values.len() == parameters.len() {
             return Some(values);
         }
@@ -150,8 +163,10 @@ impl<'a> Lowerer<'a> {
                 Declaration::Define(define) => {
                     self.check_distinct(&define.parameters);
                     if !self.inlined.contains(&define.body.span) {
-                        let locals =
-                            define.parameters.iter().map(|it| (it.text.as_str(), unknown()));
+                        let locals = define
+                            .parameters
+                            .iter()
+                            .map(|it| (it.text.as_str(), Bound::Value(unknown())));
                         let scope = Scope { locals: locals.collect(), ..Scope::default() };
                         let used = Use {
                             name: &define.name,
@@ -164,7 +179,7 @@ impl<'a> Lowerer<'a> {
                 Declaration::Action(action) => {
                     self.check_distinct(&action.parameters);
                     if !self.inlined.contains(&action.body.span) {
-                        let arguments = vec![unknown(); action.parameters.len()];
+                        let arguments = vec![Bound::Value(unknown()); action.parameters.len()];
                         self.run_action(action, arguments, action.name.span);
                     }
                 }
@@ -172,6 +187,8 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.check_triggers();
+        self.show_onlookers();
+        self.check_dice();
         for (kind, card) in self.symbols.cards.clone().into_iter().enumerate() {
             if card.action.as_ref().is_some_and(|action| !self.inlined.contains(&action.span)) {
                 self.card_action(kind, &unknown(), card.name.span);

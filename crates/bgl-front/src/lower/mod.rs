@@ -2,24 +2,38 @@
 //! `ACTION` or a card's text expanded in place.
 
 mod action;
+mod aggregates;
 mod attributes;
+mod boards;
 mod cards;
 mod control;
 mod decision;
+mod dice;
+mod endings;
 mod entries;
+mod example;
 mod expr;
+mod functions;
 mod habits;
 mod holes;
 mod initial;
 mod inline;
+mod look_ahead;
+mod marks;
 mod names;
+mod onlookers;
 mod passages;
+mod picking;
 mod range;
+mod sets;
 mod shadows;
+mod together;
+mod tokens;
 mod triggers;
 mod turn;
+mod unfold;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ruleplay_bgl_ir::explain::grouped;
 use ruleplay_bgl_ir::script::Script;
@@ -27,7 +41,7 @@ use ruleplay_bgl_ir::value::DIRECTIONS;
 use ruleplay_bgl_ir::world::World;
 use ruleplay_bgl_ir::{
     Action, AttributeId, Block, BlockId, Checked, Ending, Exit, Expr, InitialValue, Instruction,
-    Lifetime, LocalId, LoopId, PlaceId, Program, Storage, limits,
+    Lifetime, LocalId, LoopId, Op, PlaceId, Program, Storage, limits,
 };
 use ruleplay_bgl_syntax::ast::{self, Declaration, Visibility};
 use ruleplay_core::{Diagnostic, Span};
@@ -41,10 +55,20 @@ use crate::entries::Families;
 
 pub(super) use shadows::Shadows;
 
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a> {
+    pub game: &'a ast::Game,
+    /// The one that these rules are for.
+    pub example: Option<&'a ast::Example>,
+    pub families: &'a Families,
+    pub uses: &'a Uses<'a>,
+    pub scopes: &'a Scopes<'a>,
+    /// The ranges that are to be loops, so that their passes count.
+    pub metered: &'a BTreeSet<Span>,
+}
+
 pub(super) fn lower<'a>(
-    (game, families): (&'a ast::Game, &'a Families),
-    uses: &'a Uses<'a>,
-    scopes: &'a Scopes<'a>,
+    Input { game, example, families, uses, scopes, metered }: Input<'a>,
     world: World,
     symbols: Symbols<'a>,
     report: &'a mut Diagnostics,
@@ -74,6 +98,12 @@ pub(super) fn lower<'a>(
         parts: 0,
         starting_values: 0,
         depth: 0,
+        example,
+        metered,
+        regions: HashMap::new(),
+        expression_depth: 0,
+        sets: sets::Counts::default(),
+        watched: Vec::new(),
     };
     if !lowerer.report.has_given_up() {
         lowerer.game(game);
@@ -126,12 +156,21 @@ struct Lowerer<'a> {
     /// How many attributes of elements have a declared value.
     starting_values: usize,
     depth: usize,
+    example: Option<&'a ast::Example>,
+    metered: &'a BTreeSet<Span>,
+    /// By the variable that stands for each until it is put in its place.
+    regions: HashMap<PlaceId, look_ahead::Region>,
+    /// How many expressions and ranges are open. No action can be written within one.
+    expression_depth: usize,
+    sets: sets::Counts,
+    /// What has a `SEEN BY` that changes in play.
+    watched: Vec<onlookers::Watched<'a>>,
 }
 
 /// What the text can see from where it stands.
 #[derive(Default)]
 struct Scope<'a> {
-    locals: Vec<(&'a str, Expr)>,
+    locals: Vec<(&'a str, Bound)>,
     this: Option<Expr>,
     /// The name of a `FOR EACH`'s member, inside its `WHERE`, where it is not yet known.
     loop_name: Option<&'a str>,
@@ -140,6 +179,15 @@ struct Scope<'a> {
     /// The passage of the innermost block of text.
     within: Option<usize>,
     innermost_loop: Option<LoopExit>,
+}
+
+/// What a local name stands for.
+#[derive(Clone)]
+enum Bound {
+    Value(Expr),
+    /// That of a `LET`.
+    Variable(PlaceId),
+    Set(std::rc::Rc<sets::Set>),
 }
 
 /// Where a `BREAK` goes.
@@ -163,6 +211,8 @@ struct Cursor {
     setup_end: Option<BlockId>,
     /// The block that ends in the test of the innermost `IF`.
     guard: Option<BlockId>,
+    /// How many `AFTER`s it is within.
+    supposing: usize,
 }
 
 /// Counts of what was written so far. They tell what a variable has to outlast.
@@ -180,6 +230,7 @@ impl<'a> Lowerer<'a> {
         }
         self.cut_holes();
         self.world.connect_boards();
+        stock::declare_decks_of_fields(&mut self.world, &self.symbols, self.report);
         let links_are_stored = DIRECTIONS.iter().any(|name| self.uses.attributes.contains(name));
         self.world.longest_ray = match links_are_stored {
             true => self.world.fields.len(),
@@ -187,10 +238,12 @@ impl<'a> Lowerer<'a> {
         };
         stock::limit_tokens(&mut self.world, &self.symbols, self.report);
         self.initial_values(game);
+        self.declare_onlookers(game);
 
         self.cursor.block = self.new_block();
         self.rules = self.new_block();
         self.setup_and_rules(game);
+        self.expectations();
         self.check_unused(game);
         self.finish_attribute_types();
         self.finish_distances();
@@ -205,7 +258,10 @@ impl<'a> Lowerer<'a> {
                 self.setup(block, 0, None);
             }
         }
-        self.hand_turn_to(self.seat(0));
+        match self.example.and_then(|it| it.setup.as_ref()) {
+            Some(block) => self.setup(block, 0, None),
+            None => self.hand_turn_to(self.seat(0)),
+        }
         self.jump(self.rules);
         self.enter(self.rules);
         self.program.blocks[self.rules].is_checkpoint = true;
@@ -224,6 +280,7 @@ impl<'a> Lowerer<'a> {
             exit: Exit::End { ending: Ending::Draw, span: Span::default() },
             inside: self.cursor.inside,
             is_checkpoint: false,
+            is_supposed: self.cursor.supposing > 0,
         });
         self.script.guards.push(self.cursor.guard);
         self.program.blocks.len() - 1
@@ -293,6 +350,26 @@ impl<'a> Lowerer<'a> {
         self.program.places.add(name, None, lifetime)
     }
 
+    /// A constant, or else a variable that holds the value from now on.
+    fn kept(&mut self, value: Expr) -> Expr {
+        if value.unchecked().as_constant().and_then(|it| it.as_number()).is_some() {
+            return value.unchecked().clone();
+        }
+        let variable = self.new_variable(None, Lifetime::AcrossDecisions);
+        self.set(variable, value);
+        Op::Variable(variable).into()
+    }
+
+    /// Runs `inner` where a condition holds.
+    fn when(&mut self, condition: Expr, inner: impl FnOnce(&mut Self)) {
+        let done = self.new_block();
+        self.script.joins.insert(self.cursor.block, done);
+        self.unless_go(condition, done);
+        inner(self);
+        self.jump(done);
+        self.enter(done);
+    }
+
     /// Runs `scope` with a variable of the compiler's own, which is needed only inside it.
     fn with_variable<T>(&mut self, scope: impl FnOnce(&mut Self, PlaceId) -> T) -> T {
         let (variable, before) = (self.new_variable(None, Lifetime::Brief), self.events);
@@ -306,7 +383,7 @@ impl<'a> Lowerer<'a> {
         if self.events.decisions > since.decisions {
             *lifetime = Lifetime::AcrossDecisions;
         } else if self.events.token_moves > since.token_moves {
-            *lifetime = Lifetime::AcrossTokenMoves;
+            *lifetime = Lifetime::AcrossTokenMoves.max(*lifetime);
         }
     }
 

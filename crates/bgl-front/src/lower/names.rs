@@ -8,10 +8,11 @@ use ruleplay_bgl_ir::{Builtin, Exit, Expr, Instruction, Lifetime, Op, PlaceId, P
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Span, closest};
 
-use super::{Lowerer, habits};
+use super::{Bound, Lowerer, habits};
 use crate::symbols::Symbol;
 
-const BUILTIN_NAMES: [&str; 5] = ["currentPlayer", "me", "playerCount", "null", "this"];
+const BUILTIN_NAMES: [&str; 8] =
+    ["currentPlayer", "me", "playerCount", "null", "this", "true", "false", "forward"];
 
 /// The word of the language that a name would be in capitals, if it could stand where a value does.
 fn meant_word(name: &str) -> Option<&'static str> {
@@ -29,7 +30,19 @@ impl<'a> Lowerer<'a> {
     ) -> Option<Expr> {
         let symbol = self.symbols.values.get(&name.text);
         let value = match (self.local(&name.text), symbol) {
-            (Some(local), _) => local,
+            (Some(Bound::Value(value)), _) => value,
+            (Some(Bound::Variable(variable)), _) => Op::Variable(variable).into(),
+            (Some(Bound::Set(_)), _) => {
+                let error = Diagnostic::error(
+                    name.span,
+                    format!("`{}` is a set, not one value", name.text),
+                );
+                self.report.add(error.hint(format!(
+                    "go through it, as in `COUNT(CARD IN {0})` or `FOR EACH CARD AS c IN {0}`",
+                    name.text
+                )));
+                return None;
+            }
             (None, Some(Symbol::Define(define))) => {
                 return self.inline_define(define, name, arguments.unwrap_or_default());
             }
@@ -45,7 +58,7 @@ impl<'a> Lowerer<'a> {
         Some(value)
     }
 
-    pub(super) fn local(&self, name: &str) -> Option<Expr> {
+    pub(super) fn local(&self, name: &str) -> Option<Bound> {
         self.scope.locals.iter().rfind(|(local, _)| *local == name).map(|(_, value)| value.clone())
     }
 
@@ -83,6 +96,9 @@ impl<'a> Lowerer<'a> {
             ("currentPlayer" | "me", _) => Some(Lowerer::me()),
             ("playerCount", _) => Some(Expr::number(self.world.players as i32)),
             ("null", _) => constant(Value::NULL),
+            ("true" | "false", _) => Some(Expr::yes_or_no(text == "true")),
+            ("REPEATS", _) => self.recall(&[], name.span),
+            _ if self.is_relative_direction(text) => Some(self.facing(Lowerer::me(), text)),
             (_, Some(direction)) => constant(Value::direction(direction)),
             ("this", _) if self.scope.this.is_some() => self.scope.this.clone(),
             _ => {
@@ -195,7 +211,7 @@ impl<'a> Lowerer<'a> {
         inner: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let Some(name) = name else { return self.with_this(value, inner) };
-        self.scope.locals.push((&name.text, value));
+        self.scope.locals.push((&name.text, Bound::Value(value)));
         let result = inner(self);
         self.scope.locals.pop();
         result
@@ -203,9 +219,11 @@ impl<'a> Lowerer<'a> {
 
     /// The variable that a target names, if it is a plain one that may be assigned.
     pub(super) fn plain_variable(&self, target: &ast::Target) -> Option<PlaceId> {
-        match self.symbols.values.get(&target.name.text) {
-            _ if target.variable().is_none() || self.local(&target.name.text).is_some() => None,
-            Some(Symbol::Variable(variable)) => Some(variable),
+        let name = &target.variable()?.text;
+        match (self.local(name), self.symbols.values.get(name)) {
+            (Some(Bound::Variable(variable)), _) | (None, Some(Symbol::Variable(variable))) => {
+                Some(variable)
+            }
             _ => None,
         }
     }
@@ -234,6 +252,9 @@ impl<'a> Lowerer<'a> {
             let holder = target.element.as_ref().map(|it| self.required(it, Cause::Holder));
             self.store_entry(entry, holder, value, span);
         } else if let Some(element) = &target.element {
+            if self.symbols.own_boards.get(&name.text).is_some() {
+                return self.refuse_whole_board(name);
+            }
             let of = self.required(element, Cause::Holder);
             let attribute = self.attribute(&name.text);
             self.events.token_moves += usize::from(name.text == "field");

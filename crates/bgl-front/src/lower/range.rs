@@ -1,35 +1,38 @@
 //! Ranges, and the queries over them.
 
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::{Comparison, Domain, Expr, Op, Query, Range, Source, Test};
+use ruleplay_bgl_ir::value::Value;
+use ruleplay_bgl_ir::{Builtin, Comparison, Domain, Expr, Op, Query, Range, Source, Test};
 use ruleplay_bgl_syntax::ast::{self, KindWord, SourceKind};
 use ruleplay_core::{Diagnostic, closest};
 
-use super::Lowerer;
+use super::{Bound, Lowerer};
 use crate::symbols::Symbol;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn query(&mut self, query: &'a ast::Query, written: &'a ast::Range) -> Expr {
-        let (query, value) = match query {
-            ast::Query::Count => (Query::Count, None),
-            ast::Query::Any => (Query::Any, None),
-            ast::Query::First => (Query::First, None),
-            ast::Query::Sum(value) => (Query::Sum, Some(value)),
-            ast::Query::Min(value) => (Query::Min, Some(value)),
-            ast::Query::Max(value) => (Query::Max, Some(value)),
-        };
         let (alias, filter) = (written.alias.as_ref(), written.filter.as_ref());
         let range = self.range(&written.kind, written.source.as_ref(), alias, filter);
-        let value = value.map(|value| {
+        if let ast::Query::Aggregate { word, values, arguments } = query {
+            return self.aggregate(*word, (range, alias), values, arguments);
+        }
+        let value = query.value().map(|value| {
             let member = Op::Local(range.candidate).into();
             Box::new(self.with_name(alias, member, |me| me.required(value, Cause::Summed)))
         });
-        Op::Query { query, range: Box::new(range), value }.into()
+        Op::Query { query: plain(query), range: Box::new(range), value }.into()
+    }
+
+    fn is_link(&mut self, field: Expr) -> Expr {
+        field
+            .attribute(self.builtin(Builtin::End(0)))
+            .compare(Comparison::NotEqual, Expr::constant(&self.world, Value::NULL))
     }
 
     pub(super) fn is_of_kind(&mut self, value: &'a ast::Expr, kind: &'a ast::Kind) -> Option<Expr> {
         let value = self.value(value);
         match self.domain(kind)? {
+            _ if kind.word == KindWord::Link => Some(self.is_link(value)),
             Domain::Cards(Some(kind)) => Some(self.kind_test(&value, Comparison::Equal, kind)),
             Domain::Numbers(_) => {
                 let error = Diagnostic::error(
@@ -61,18 +64,54 @@ impl<'a> Lowerer<'a> {
         alias: Option<&'a ast::Name>,
         filter: Option<&'a ast::Expr>,
     ) -> Range {
-        let members =
-            self.domain(kind).and_then(|domain| Some((domain, self.source(domain, kind, source)?)));
-        let is_known = members.is_some();
-        let (domain, source) = members.unwrap_or((Domain::Directions, Source::All));
-        let mut range = Range::new(domain, source, self.new_local(), kind.span);
-        if !is_known {
+        self.in_expression(|me| {
+            let (domain, candidate) = (me.domain(kind), me.new_local());
+            let members = domain.and_then(|domain| {
+                Some((domain, me.members(domain, (kind, source), Op::Local(candidate).into())?))
+            });
             // With no bounds the members have no kind, so nothing more is said about them.
-            range.domain = Domain::Numbers(None);
-            range.source = Source::Numbers(Lowerer::unknown_value(), Lowerer::unknown_value());
+            let unknown = || {
+                (
+                    Domain::Numbers(None),
+                    (Source::Numbers(Lowerer::unknown_value(), Lowerer::unknown_value()), None),
+                )
+            };
+            let (domain, (source, test)) = members.unwrap_or_else(unknown);
+            let mut range = Range::new(domain, source, candidate, kind.span);
+            me.narrow(&mut range, alias, filter);
+            let is_link =
+                (kind.word == KindWord::Link).then(|| me.is_link(Op::Local(candidate).into()));
+            test.into_iter().chain(is_link).for_each(|test| range.narrow_first(test));
+            range
+        })
+    }
+
+    /// A source, and a test of the candidate where the source has more than the members.
+    fn members(
+        &mut self,
+        domain: Domain,
+        (kind, source): (&ast::Kind, Option<&'a ast::Source>),
+        candidate: Expr,
+    ) -> Option<(Source, Option<Expr>)> {
+        if let Some(SourceKind::Element(place)) = source.map(|it| &it.kind) {
+            if let Some(set) = self.set_named(place) {
+                return self.members_of_set(&set, domain, candidate, kind.span);
+            }
+            // The parameter of what nothing uses may be a set.
+            if matches!(place.as_name().and_then(|it| self.local(it)), Some(Bound::Value(it)) if it == Lowerer::unknown_value())
+            {
+                return None;
+            }
+            let field = match domain {
+                Domain::Fields(_) => Some(candidate),
+                Domain::Tokens(_) => Some(candidate.attribute(self.builtin(Builtin::TokenField))),
+                _ => None,
+            };
+            if let Some(test) = field.and_then(|field| self.is_on_own_board(place, field)) {
+                return Some((Source::All, Some(test)));
+            }
         }
-        self.narrow(&mut range, alias, filter);
-        range
+        Some((self.source(domain, kind, source)?, None))
     }
 
     pub(super) fn narrow(
@@ -82,13 +121,15 @@ impl<'a> Lowerer<'a> {
         filter: Option<&'a ast::Expr>,
     ) {
         let candidate = Op::Local(range.candidate).into();
-        range.filter = self.with_name(alias, candidate, |me| filter.map(|it| me.condition(it)));
+        range.filter = self.in_expression(|me| {
+            me.with_name(alias, candidate, |me| filter.map(|it| me.condition(it)))
+        });
     }
 
     fn domain(&mut self, kind: &'a ast::Kind) -> Option<Domain> {
         let name = match &kind.word {
             KindWord::Player => return Some(Domain::Players),
-            KindWord::Field => return Some(Domain::Fields(None)),
+            KindWord::Field | KindWord::Link => return Some(Domain::Fields(None)),
             KindWord::Token => return Some(Domain::Tokens(None)),
             KindWord::Card => return Some(Domain::Cards(None)),
             KindWord::Deck => return Some(Domain::Decks),
@@ -118,7 +159,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn unknown_kind(&self, name: &str, kind: &ast::Kind) -> Diagnostic {
-        let words = ["PLAYER", "FIELD", "TOKEN", "CARD", "DECK", "NUMBER", "DIRECTION"];
+        let words = ["PLAYER", "FIELD", "TOKEN", "CARD", "DECK", "NUMBER", "DIRECTION", "LINK"];
         let symbols = &self.symbols;
         let boards = self.world.boards.iter().map(|board| board.name.as_str());
         let known = symbols.token_kinds.names().chain(symbols.card_kinds.names());
@@ -129,6 +170,9 @@ impl<'a> Lowerer<'a> {
             .chain(words);
         let error = Diagnostic::error(kind.span, format!("no kind of thing is called `{name}`"));
         match (symbols.values.get(name), closest(name, known)) {
+            _ if symbols.own_boards.get(name).is_some() => {
+                error.hint(format!("each player has one: write `FIELD IN me.{name}`"))
+            }
             (Some(Symbol::Name { .. }), _) => {
                 error.hint(format!("it is a value: compare with it, as in `this.suit == {name}`"))
             }
@@ -216,5 +260,17 @@ impl<'a> Lowerer<'a> {
             self.with_this(Op::Local(field).into(), |me| me.condition(condition))
         });
         Test { field, condition }
+    }
+}
+
+/// Of a query that is no aggregate.
+pub(super) fn plain(query: &ast::Query) -> Query {
+    match query {
+        ast::Query::Count | ast::Query::Aggregate { .. } => Query::Count,
+        ast::Query::Any => Query::Any,
+        ast::Query::First => Query::First,
+        ast::Query::Sum(_) => Query::Sum,
+        ast::Query::Min(_) => Query::Min,
+        ast::Query::Max(_) => Query::Max,
     }
 }

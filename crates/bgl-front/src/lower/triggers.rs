@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::{Builtin, Comparison, Domain, Expr, Range, Source};
+use ruleplay_bgl_ir::{Builtin, Domain, Expr, Range, Source};
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Span, closest};
 
-use super::{Lowerer, Scope};
+use super::{Bound, Lowerer, Scope};
 use crate::symbols::SymbolTable;
 
 impl<'a> Lowerer<'a> {
@@ -31,35 +31,38 @@ impl<'a> Lowerer<'a> {
             return;
         };
         let cards = self.required(cards, if is_deck { Cause::RaisedIn } else { Cause::RaisedOn });
-        self.with_arguments([cards].into_iter().chain(arguments).collect(), |me, held| {
-            let run = |me: &mut Self, card: &Expr| {
-                let (done, choices) =
-                    (me.new_block(), me.choices_of_outer_cards(&me.uses.chosen_twice()));
-                me.keeping(&choices, &mut |me| {
-                    me.by_kind(&kinds, card, done, &|me, kind| {
-                        triggers[kind]
-                            .into_iter()
-                            .for_each(|it| me.trigger(it, (card, &held[1..]), span));
+        self.with_arguments(
+            [Bound::Value(cards)].into_iter().chain(arguments).collect(),
+            |me, held| {
+                let Bound::Value(cards) = &held[0] else { unreachable!("a value stays one") };
+                let run = |me: &mut Self, card: &Expr| {
+                    let (done, choices) =
+                        (me.new_block(), me.choices_of_outer_cards(&me.uses.chosen_twice()));
+                    me.keeping(&choices, &mut |me| {
+                        me.by_kind(&kinds, card, done, &|me, kind| {
+                            triggers[kind]
+                                .into_iter()
+                                .for_each(|it| me.trigger(it, (card, &held[1..]), span));
+                        });
+                        me.enter(done);
                     });
-                    me.enter(done);
+                };
+                if !is_deck {
+                    return run(me, cards);
+                }
+                let range = Range::new(
+                    Domain::Cards(None),
+                    Source::In(cards.clone()),
+                    me.new_local(),
+                    span,
+                );
+                me.each_member(range, |me, card| {
+                    me.count_pass(span);
+                    let deck = card.clone().attribute(me.builtin(Builtin::CardDeck));
+                    me.when(deck.equals(cards.clone()), |me| run(me, &card));
                 });
-            };
-            if !is_deck {
-                return run(me, &held[0]);
-            }
-            let range =
-                Range::new(Domain::Cards(None), Source::In(held[0].clone()), me.new_local(), span);
-            me.each_member(range, |me, card| {
-                me.count_pass(span);
-                let (deck, next) =
-                    (card.clone().attribute(me.builtin(Builtin::CardDeck)), me.new_block());
-                me.script.joins.insert(me.cursor.block, next);
-                me.unless_go(deck.compare(Comparison::Equal, held[0].clone()), next);
-                run(me, &card);
-                me.jump(next);
-                me.enter(next);
-            });
-        });
+            },
+        );
     }
 
     fn refuse_unknown_event(&mut self, event: &ast::Name) {
@@ -85,13 +88,15 @@ impl<'a> Lowerer<'a> {
     pub(super) fn trigger(
         &mut self,
         trigger: &'a ast::NamedAction,
-        (card, arguments): (&Expr, &[Expr]),
+        (card, arguments): (&Expr, &[Bound]),
         span: Span,
     ) {
         let locals = trigger.parameters.iter().map(|it| it.text.as_str());
         // One with too many parameters has an error of its own.
-        let values =
-            arguments.iter().cloned().chain(std::iter::repeat_with(Lowerer::unknown_value));
+        let values = arguments
+            .iter()
+            .cloned()
+            .chain(std::iter::repeat(Bound::Value(Lowerer::unknown_value())));
         let scope = Scope {
             this: Some(card.clone()),
             locals: locals.zip(values).collect(),

@@ -1,14 +1,13 @@
-//! Whose turn it is, who is still in, and how the game ends.
+//! Setup, whose turn it is, and in which phase.
 
 use ruleplay_bgl_ir::fault::Cause;
-use ruleplay_bgl_ir::{
-    Action, AttributeId, Builtin, Comparison, Domain, Ending, Exit, Expr, Instruction, Op, Program,
-    Query, Range, Source, Target,
-};
+use ruleplay_bgl_ir::{Builtin, Comparison, Exit, Expr, Op, PlaceId, Program};
 use ruleplay_bgl_syntax::ast::{self, ActionKind};
-use ruleplay_core::{Diagnostic, PassageKind, Span};
+use ruleplay_core::{Diagnostic, PassageKind, Span, closest};
 
 use super::{LoopExit, Lowerer};
+use crate::implied::{PHASE, PHASES};
+use crate::symbols::Symbol;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn in_game(player: Expr) -> Expr {
@@ -83,8 +82,57 @@ impl<'a> Lowerer<'a> {
         self.pass_turn(Expr::from(Op::Variable(self.turn)).attribute(next));
     }
 
+    /// The variable that holds the phase, and the value of this one.
+    fn phase_called(&mut self, name: &'a ast::Name) -> Option<(PlaceId, Expr)> {
+        let phases = self.symbols.name_lists.get(PHASES);
+        match (self.symbols.values.get(PHASE), self.symbols.values.get(&name.text)) {
+            (Some(Symbol::Variable(phase)), Some(Symbol::Name { list, .. }))
+                if Some(list) == phases =>
+            {
+                return Some((phase, self.name(name, None)?));
+            }
+            _ if self.is_excused(name) => {}
+            _ => {
+                let known = phases
+                    .into_iter()
+                    .flat_map(|list| &self.world.name_lists[list as usize].members);
+                let error =
+                    Diagnostic::error(name.span, format!("no `PHASE` is called `{}`", name.text));
+                self.report.add(match closest(&name.text, known.map(String::as_str)) {
+                    None => {
+                        error.hint(format!("write `PHASE {} {{ ... }}` in the `RULES`", name.text))
+                    }
+                    near => error.suggest(near),
+                });
+            }
+        }
+        None
+    }
+
+    pub(super) fn phase(&mut self, name: &'a ast::Name, body: &'a ast::Block) {
+        let is_now = self
+            .phase_called(name)
+            .map_or(Expr::truth(true), |(phase, it)| it.equals(Op::Variable(phase).into()));
+        self.when(is_now, |me| me.block(body));
+    }
+
+    pub(super) fn next_phase(&mut self, name: &'a ast::Name, player: Option<&'a ast::Expr>) {
+        let player =
+            player.map_or(Op::Variable(self.turn).into(), |it| self.required(it, Cause::Player));
+        self.with_variable(|me, first| {
+            me.set(first, player);
+            me.phase_called(name).into_iter().for_each(|(phase, it)| me.set(phase, it));
+            me.turn_of(Op::Variable(first).into());
+        });
+    }
+
     pub(super) fn next_turn(&mut self, player: &'a ast::Expr) {
-        let value = Box::new(self.required(player, Cause::Player));
+        let player = self.required(player, Cause::Player);
+        self.turn_of(player);
+    }
+
+    fn turn_of(&mut self, player: Expr) {
+        let value = Box::new(player);
         let (local, next) = (self.new_local(), self.builtin(Builtin::NextPlayer));
         let named = || Expr::from(Op::Local(local));
         let body = Box::new(Lowerer::in_game(named()).choose(named(), named().attribute(next)));
@@ -107,12 +155,12 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    pub(super) fn for_everyone(&mut self, body: &'a ast::Block, span: Span) {
+    pub(super) fn for_everyone(&mut self, span: Span, body: impl FnOnce(&mut Self)) {
         self.out_of_turn(|me, first| {
             let (head, next, done) = (me.continue_in_new_block(), me.new_block(), me.new_block());
             me.unless_go(Lowerer::in_game(Lowerer::me()), next);
             me.count_pass(span);
-            me.loop_body(head, done, |me| me.block(body));
+            me.loop_body(head, done, body);
             me.jump(next);
             me.enter(next);
             let after = me.builtin(Builtin::SeatAfter);
@@ -124,7 +172,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `inner` may change the current player. It is given the one to come back to.
-    fn out_of_turn(&mut self, inner: impl FnOnce(&mut Self, Expr)) {
+    pub(super) fn out_of_turn(&mut self, inner: impl FnOnce(&mut Self, Expr)) {
         self.with_variable(|me, saved| {
             me.set(saved, Lowerer::me());
             let outer = std::mem::replace(&mut me.cursor.out_of_turn, true);
@@ -135,64 +183,6 @@ impl<'a> Lowerer<'a> {
             me.scope.innermost_loop = exit;
             me.cursor.out_of_turn = outer;
             me.set(Program::ME, Op::Variable(saved).into());
-        });
-    }
-
-    pub(super) fn retire(&mut self, won: bool, reason: &'static str, span: Span) {
-        if self.world.everyone_stays {
-            self.perform(Action::Retire { won }, Vec::new(), None, span);
-            return self.end(Ending::LastPlayer(reason), span);
-        }
-        let goes_on = self.new_block();
-        self.unless_go(Lowerer::in_game(Lowerer::me()), goes_on);
-        self.perform(Action::Retire { won }, Vec::new(), None, span);
-        let left = Expr::query(Query::Count, self.remaining_players(span));
-        self.unless_go(left.compare(Comparison::Equal, Expr::number(1)), goes_on);
-        self.exit(Exit::End { ending: Ending::LastPlayer(reason), span });
-        self.enter(goes_on);
-    }
-
-    fn remaining_players(&mut self, span: Span) -> Range {
-        Range::new(Domain::Players, Source::All, self.new_local(), span)
-    }
-
-    pub(super) fn end(&mut self, ending: Ending, span: Span) {
-        self.exit(Exit::End { ending, span });
-        self.enter_new_block();
-    }
-
-    pub(super) fn rank(&mut self, highest: bool, written: &'a [ast::Expr], span: Span) {
-        let keys: Vec<_> = (0..written.len()).map(|position| self.ranking(position)).collect();
-        self.note_for_each_player(span, |me| {
-            keys.iter()
-                .zip(written)
-                .map(|(&key, it)| (key, me.required(it, Cause::Score)))
-                .collect()
-        });
-        self.end(Ending::Rank { highest, keys }, span);
-    }
-
-    pub(super) fn name_winners(&mut self, condition: &'a ast::Expr, span: Span) {
-        let wins = self.ranking(0);
-        self.note_for_each_player(span, |me| {
-            let holds = me.condition(condition);
-            vec![(wins, holds.choose(Expr::number(1), Expr::number(0)))]
-        });
-        self.end(Ending::Winners(wins), span);
-    }
-
-    /// Stores values that depend on `this` in each remaining player, for the result to read.
-    fn note_for_each_player(
-        &mut self,
-        span: Span,
-        values: impl FnOnce(&mut Self) -> Vec<(AttributeId, Expr)>,
-    ) {
-        let players = self.remaining_players(span);
-        self.each_member(players, |me, player| {
-            for (attribute, value) in me.with_this(player.clone(), values) {
-                let target = Target::Attribute { of: player.clone(), attribute, span };
-                me.emit(Instruction::Assign { target, value });
-            }
         });
     }
 }

@@ -9,7 +9,7 @@ use crate::diagnostics::Diagnostics;
 use crate::lower::{self, Shadows};
 use crate::resolve::Resolution;
 use crate::settings::Settings;
-use crate::{entries, scan};
+use crate::{entries, implied, scan};
 
 /// The rules written out, with the uses of actions where a variable of their own makes a
 /// difference for some number of players. `None` if there can be none.
@@ -25,10 +25,17 @@ pub(crate) fn shadows(
     // With the most players, every setup block runs, and play goes on after a `WIN`.
     let players = usize::try_from(game.players.most.value).ok();
     let settings = Settings { players, ..Settings::default() };
-    let uses = scan::Uses::of(game, names);
-    let (game, families) = entries::write_out(game, &settings, &mut report);
+    let (uses, game) = (scan::Uses::of(game, None, names), implied::declare(game));
+    let (game, families) = entries::write_out(&game, &settings, &mut report);
     let (world, symbols) = declare::declare(&game, &settings, &mut report);
-    let (checked, shadows) =
-        lower::lower((&game, &families), &uses, scopes, world, symbols, &mut report);
+    let input = lower::Input {
+        game: &game,
+        example: None,
+        families: &families,
+        uses: &uses,
+        scopes,
+        metered: &Default::default(),
+    };
+    let (checked, shadows) = lower::lower(input, world, symbols, &mut report);
     Some((checked.program, shadows))
 }

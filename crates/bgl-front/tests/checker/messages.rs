@@ -44,7 +44,7 @@ fn names() {
             "pot = pto + 1",
             "pot = score",
             "pot = Null",
-            "pot = true",
+            "pot = TRUE",
             "pot = nowhere",
             "pot = this",
             "pot = Board",
@@ -132,7 +132,7 @@ fn kinds() {
             "DO draw(me)",
             "pot = pot / 0",
             "IF pot WIN",
-            "pot = free(f)",
+            "IF pot { WIN }",
             "f = Board[1]",
             "f = Path[1, 2]",
             "f = f[1, 2]",
@@ -217,7 +217,7 @@ fn declarations() {
             "DEFINE a = a + 1",
             "ACTION a { DO b }  ACTION b { DO a }",
             "ACTION unused { pot = pto }",
-            "CARD C { CONDITION (this.suit) }",
+            "CARD C { CONDITION (pot + 1) }",
         ],
     );
     insta::assert_snapshot!(drawn);

@@ -65,7 +65,7 @@ fn work_that_would_take_too_long() {
     refused(&format!("{} GRID G 256 BY 256 WHERE d14(this.row) > 0", doubling(14)), "", "steps");
     refused(
         "GRID G 99 BY 99",
-        "x = COUNT(G WHERE ANY(G WHERE ANY(G WHERE this.row == x)))",
+        "x = RUN(COUNT(G WHERE ANY(G WHERE this.row == x)) FOR EACH G)",
         "steps",
     );
 }
@@ -79,7 +79,7 @@ fn go_may_count_its_liberties_on_a_full_board() {
           (n.owner == me AND liberties(n) > 1) OR (n.owner == me.next AND liberties(n) == 1))
         SPAWN Stone TO f";
     assert_eq!(diagnostics(&game(declarations, rules)), []);
-    refused(&declarations.replace("19 BY 19", "40 BY 40"), rules, "steps");
+    assert_eq!(diagnostics(&game(&declarations.replace("19 BY 19", "40 BY 40"), rules)), []);
 }
 
 #[test]

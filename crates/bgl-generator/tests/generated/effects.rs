@@ -8,7 +8,7 @@ use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::layout::Members;
 use ruleplay_bgl_ir::state::{Memory, Phase, Scratch};
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{BlockId, Builtin, Expr, Instruction, Operand, Storage};
+use ruleplay_bgl_ir::{Action, BlockId, Builtin, Expr, Instruction, Operand, Storage};
 use ruleplay_core::{Rng, Source};
 
 const BLOCKS_PER_PROGRAM: usize = 400;
@@ -63,6 +63,8 @@ struct Audit<'a> {
     /// By an expression and the contents of all that it is said to read: what it gave.
     values: HashMap<(*const Expr, Vec<Vec<u64>>), Option<Value>>,
     repeats: usize,
+    /// By level: the position before a look ahead.
+    supposed: HashMap<usize, Memory>,
 }
 
 impl Audit<'_> {
@@ -85,17 +87,36 @@ impl Audit<'_> {
         instruction.each_operand(|operand| self.operand(operand));
         let (before, chance, mut told) =
             (self.state.memory.clone(), self.chance.clone(), Told(false));
+        // Taking back changes nothing of what there was before the look ahead.
+        let before = match *instruction {
+            Instruction::Perform { action: Action::Suppose { level }, .. } => {
+                self.supposed.insert(level, before.clone());
+                before
+            }
+            Instruction::Perform { action: Action::TakeBack { level }, .. } => {
+                self.supposed[&level].clone()
+            }
+            _ => before,
+        };
         let done = Executor::traced(rules, &mut self.state, &mut self.chance, u64::MAX, &mut told)
             .instruction(block, instruction);
         let (effects, writes) = (instruction.effects(program), instruction.writes(program));
         assert!(done.is_ok() || instruction.can_fault(program), "{instruction:?} faulted");
         assert!(effects.draws || chance == self.chance, "{instruction:?} drew");
         assert!(effects.tells || !told.0, "{instruction:?} told");
+        let takes_back =
+            matches!(instruction, Instruction::Perform { action: Action::TakeBack { .. }, .. });
+        let is_restored = |storage| match storage {
+            Storage::Place(id) => takes_back && program.places[id].class.is_none(),
+            other => takes_back && matches!(other, Storage::Loop(_)),
+        };
         let follows_tokens = |storage| {
             matches!(storage, Storage::Place(id) if writes.contains(&Storage::Tokens)
                 && (program.places[id].class == Some(Class::Token) || program.places[id].ty.may_be(Kinds::TOKEN)))
         };
-        for storage in program.storages().filter(|&it| !writes.contains(&it) && !follows_tokens(it))
+        for storage in program
+            .storages()
+            .filter(|&it| !writes.contains(&it) && !follows_tokens(it) && !is_restored(it))
         {
             let [old, new] = [&before, &self.state.memory].map(|it| contents(rules, it, storage));
             assert_eq!(old, new, "{instruction:?} wrote {storage:?}");
@@ -129,7 +150,14 @@ fn every_effect_is_accounted_for() {
         let rules = &compile(source, &Settings::default()).rules.unwrap();
         let (mut state, values) = (rules.before_setup().clone(), HashMap::new());
         state.make_room(rules);
-        let mut audit = Audit { rules, state, chance: Rng::chance(seed), values, repeats: 0 };
+        let mut audit = Audit {
+            rules,
+            state,
+            chance: Rng::chance(seed),
+            values,
+            repeats: 0,
+            supposed: HashMap::new(),
+        };
         (0..BLOCKS_PER_PROGRAM).try_fold(0, |block, _| audit.block(block));
         repeats += audit.repeats;
     }

@@ -22,12 +22,30 @@ impl<T: Tracer> Executor<'_, T> {
         let index = |at: usize, class| operands[at].since(world.first(class));
         let number = |at: usize| operands[at].0 as i32;
         match action {
-            Action::Spawn { kind } => {
-                if self.memory.count(module.layout.tokens.counts, kind)
-                    >= world.token_kinds[kind].limit
-                {
-                    return Err(Fault::new(Cause::TokenLimit, span, Value::number(kind as i32)));
+            Action::Change { kind } => {
+                let slot = index(0, Class::Token);
+                if self.memory.kind_of_token(module, slot) != kind {
+                    self.check_limit(kind, span)?;
+                    self.trace(TraceEvent::Changes { slot, kind });
+                    self.memory.change_kind(module, slot, kind);
                 }
+            }
+            Action::Suppose { level } => self.memory.suppose(module, level),
+            Action::TakeBack { level } => {
+                self.memory.take_back(module, level);
+                return Ok(operands[0]);
+            }
+            Action::Remember => {
+                if !self.memory.remember(module, operands) {
+                    return Err(Fault::new(Cause::TooManyPositions, span, Value::MISSING));
+                }
+            }
+            Action::Recall => {
+                return Ok(Value::number(self.memory.recall(module, operands) as i32));
+            }
+            Action::Forget => self.memory.forget(module),
+            Action::Spawn { kind } => {
+                self.check_limit(kind, span)?;
                 let (field, me) =
                     (index(0, Class::Field), self.memory.variable(module, Program::ME));
                 self.trace(TraceEvent::Spawns { kind, field });
@@ -83,5 +101,15 @@ impl<T: Tracer> Executor<'_, T> {
             }
         }
         Ok(Value::MISSING)
+    }
+
+    fn check_limit(&self, kind: usize, span: Span) -> Result<(), Fault> {
+        let has_room = self.memory.count(self.module.layout.tokens.counts, kind)
+            < self.module.world.token_kinds[kind].limit;
+        if has_room {
+            Ok(())
+        } else {
+            Err(Fault::new(Cause::TokenLimit, span, Value::number(kind as i32)))
+        }
     }
 }

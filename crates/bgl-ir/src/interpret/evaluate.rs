@@ -6,8 +6,8 @@ use ruleplay_core::Span;
 
 use crate::fault::{Cause, Fault};
 use crate::program::{
-    Access, AttributeId, Builtin, Domain, Expr, Function, LocalId, Op, Program, Query, Range, Slot,
-    Source, Test,
+    Access, Aggregate, AttributeId, Builtin, Domain, Expr, Function, LocalId, Op, Program, Query,
+    Range, Slot, Source, Test,
 };
 use crate::state::{Memory, Route, Scratch, Walk};
 use crate::value::{BadOperand, Class, Value, compare, compute};
@@ -142,6 +142,12 @@ impl<'a> Evaluator<'a> {
                 self.value(if holds { then } else { otherwise })?
             }
             Op::Query { query, range, value } => self.query(*query, range, value.as_deref())?,
+            Op::Aggregate { aggregate, range, values, arguments } => {
+                let start = self.scratch.rows.len();
+                let result = self.aggregate(*aggregate, range, [values, arguments]);
+                self.scratch.rows.truncate(start);
+                result?
+            }
             Op::Line { through, test } => {
                 let through = self.value(through)?;
                 self.with_walk(|me, walk| {
@@ -209,18 +215,66 @@ impl<'a> Evaluator<'a> {
         Ok(result)
     }
 
+    fn aggregate(
+        &mut self,
+        aggregate: Aggregate,
+        range: &Range,
+        [values, arguments]: [&[Expr]; 2],
+    ) -> Result<Value, Stop> {
+        let start = self.scratch.rows.len();
+        self.members(range, &mut |me, member| {
+            me.scratch.rows.push(member);
+            for value in values {
+                let value = me.value(value)?;
+                me.scratch.rows.push(value);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let given = self.values::<{ Aggregate::MOST_ARGUMENTS }>(arguments)?;
+        let result =
+            aggregate.apply(&self.module.world, (self.scratch, start), &given[..arguments.len()]);
+        Ok(result.map_err(|cause| Fault::new(cause, range.span, Value::MISSING))?)
+    }
+
+    /// Binds a candidate, and visits it if it passes the filter. Returns whether that was the last.
+    #[inline]
+    fn try_member(
+        &mut self,
+        range: &Range,
+        member: Value,
+        visit: Visit<'_, 'a>,
+    ) -> Result<bool, Stop> {
+        self.bind(range.candidate, member);
+        let passes = range.filter.as_ref().map_or(Ok(true), |filter| self.holds(filter))?;
+        Ok(passes && visit(self, member)?.is_break())
+    }
+
+    fn each_set(&mut self, range: &Range, slot: usize, visit: Visit<'_, 'a>) -> Result<(), Stop> {
+        for nth in 0.. {
+            self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
+            let is_there = self.scratch.next_set(&self.module.world, slot);
+            if !is_there.map_err(|cause| Fault::new(cause, range.span, Value::MISSING))?
+                || self.try_member(range, Value::number(nth), visit)?
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Visits the members in order, each bound to the range's candidate.
     pub fn members(&mut self, range: &Range, visit: Visit<'_, 'a>) -> Result<(), Stop> {
+        if let Source::Sets { slot, start } = &range.source {
+            self.value(start)?;
+            return self.each_set(range, *slot, visit);
+        }
         self.with_walk(|me, walk| {
             let tag =
                 if range.domain.ids(&me.module.world).is_some() { 0 } else { Value::NUMBER_TAG };
             me.source(range, walk)?;
             me.fuel = me.fuel.saturating_sub(walk.found.len() as u64);
             for &member in &walk.found {
-                let member = Value(tag | u64::from(member));
-                me.bind(range.candidate, member);
-                let passes = range.filter.as_ref().map_or(Ok(true), |filter| me.holds(filter))?;
-                if passes && visit(me, member)?.is_break() {
+                if me.try_member(range, Value(tag | u64::from(member)), visit)? {
                     break;
                 }
             }
@@ -260,6 +314,12 @@ impl<'a> Evaluator<'a> {
                 self.follow(walk, Route::Group, from, test)?;
                 memory.keep_named_kind(module, range.domain, &mut walk.found);
             }
+            Source::Within { slot, nth } => {
+                self.value(nth)?;
+                walk.found.clone_from(&self.scratch.sets[*slot].members);
+                memory.keep_named_kind(module, range.domain, &mut walk.found);
+            }
+            Source::Sets { .. } => unreachable!("sets are not listed"),
             Source::Buried | Source::Set { .. } => {
                 unreachable!("only optimised programs have these")
             }

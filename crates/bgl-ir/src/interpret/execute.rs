@@ -25,6 +25,8 @@ pub struct Executor<'a, T = NoTracer> {
     pub(super) fuel: u64,
     cycles: CycleDetector,
     pub(super) tracer: T,
+    /// In a block of an `AFTER`, of which the tracer hears nothing.
+    is_supposing: bool,
 }
 
 impl<'a> Executor<'a> {
@@ -52,6 +54,7 @@ impl<'a, T: Tracer> Executor<'a, T> {
             fuel,
             cycles: CycleDetector::default(),
             tracer,
+            is_supposing: false,
         }
     }
 
@@ -68,19 +71,21 @@ impl<'a, T: Tracer> Executor<'a, T> {
     pub fn block(&mut self, id: BlockId) -> Result<Option<BlockId>, Stop> {
         let block = &self.module.program.blocks[id];
         self.fuel = self.fuel.checked_sub(1).ok_or(Stop::OutOfFuel)?;
-        if !self.tracer.needs_every_lap() {
+        self.is_supposing = block.is_supposed;
+        if !self.tracer.needs_every_lap() && !self.is_supposing {
             self.cycles.skip_laps(id, self.memory, self.chance);
         }
         self.add_work(block.work);
-        self.tracer.reach(id, 0, self.memory);
+        self.reach(id, 0);
         let done = (1..).zip(&block.instructions).try_for_each(|(done, instruction)| {
             self.instruction(id, instruction)?;
-            self.tracer.reach(id, done, self.memory);
+            self.reach(id, done);
             Ok(())
         });
         match done.and_then(|()| self.exit(id, &block.exit)) {
             Err(Stop::Fault(fault)) => {
                 self.memory.record_fault(fault);
+                self.memory.stop_supposing(self.module);
                 Ok(None)
             }
             other => other,
@@ -98,7 +103,8 @@ impl<'a, T: Tracer> Executor<'a, T> {
         let (memory, tracer) = (&*self.memory, &self.tracer);
         let may_read = |read| tracer.may_read(read, memory);
         let mut evaluator = Evaluator::new(self.module, memory, self.scratch, self.fuel);
-        evaluator.may_read = if tracer.follows_reads() { Some(&may_read) } else { None };
+        evaluator.may_read =
+            if tracer.follows_reads() && !self.is_supposing { Some(&may_read) } else { None };
         let result = work(&mut evaluator);
         self.fuel = evaluator.fuel;
         result
@@ -109,7 +115,15 @@ impl<'a, T: Tracer> Executor<'a, T> {
     }
 
     pub(super) fn trace(&mut self, event: TraceEvent) {
-        self.tracer.trace(event, self.memory);
+        if !self.is_supposing {
+            self.tracer.trace(event, self.memory);
+        }
+    }
+
+    fn reach(&mut self, block: BlockId, done: usize) {
+        if !self.is_supposing {
+            self.tracer.reach(block, done, self.memory);
+        }
     }
 
     fn add_work(&mut self, work: u32) {

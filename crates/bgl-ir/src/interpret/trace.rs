@@ -38,6 +38,10 @@ pub enum TraceEvent<'a> {
         slot: usize,
         field: usize,
     },
+    Changes {
+        slot: usize,
+        kind: usize,
+    },
     MovesCard {
         card: usize,
         deck: usize,

@@ -5,6 +5,8 @@ use super::{Array, Cell};
 /// A [`crate::state::Phase`].
 pub const PHASE: Array = Array { offset: 0, cell: Cell::Id8 };
 pub const FAULT_CAUSE: Array = Array { offset: 1, cell: Cell::Id8 };
+/// 1 while an `AFTER` is under way.
+pub const SUPPOSING: Array = Array { offset: 2, cell: Cell::Id8 };
 /// Where the game waits, ended, or is to start.
 pub const BLOCK: Array = Array { offset: 4, cell: Cell::Id32 };
 /// What was done before a starting state was taken. It is 0 at a decision.

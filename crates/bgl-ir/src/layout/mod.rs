@@ -10,9 +10,10 @@ use std::collections::HashMap;
 
 use self::cell::Allocator;
 use crate::kinds::Kinds;
+use crate::limits;
 use crate::program::{
-    Access, Builtin, Decision, Domain, Exit, Instruction, Lifetime, Offer, Op, Place, Program,
-    Range, Source,
+    Access, Action, Builtin, Decision, Domain, Exit, Instruction, Lifetime, Offer, Op, Place,
+    Program, Range, Source,
 };
 use crate::value::{Class, Value};
 use crate::world::World;
@@ -32,6 +33,10 @@ pub struct Layout {
     pub offers: Vec<Vec<Offers>>,
     offers_bytes: std::ops::Range<usize>,
     pub move_bound: u32,
+    /// In rules that `REMEMBER`: how many positions they have, and then a hash of each.
+    pub history: Array,
+    /// The words that an `AFTER` can change. Its copies of them follow, level by level.
+    pub supposable: std::ops::Range<usize>,
 }
 
 /// Where one place lies.
@@ -163,6 +168,19 @@ impl Layout {
     pub fn new(world: &World, program: &Program) -> Layout {
         let mut state = Allocator { end: header::LEFT_AT.offset + world.players };
         let mut tables = Allocator::default();
+        let actions = || {
+            program.blocks.iter().flat_map(|block| &block.instructions).filter_map(|it| match it {
+                Instruction::Perform { action, .. } => Some(*action),
+                _ => None,
+            })
+        };
+        let remembers =
+            actions().any(|it| matches!(it, Action::Remember | Action::Recall | Action::Forget));
+        let history = state.array(Cell::Boxed, if remembers { 1 + limits::POSITIONS } else { 0 });
+        let levels = actions()
+            .map(|it| if let Action::Suppose { level } = it { level + 1 } else { 0 })
+            .max();
+        let first_supposable = state.close() / 8;
         let (mut places, mut loops) =
             (vec![None; program.places.bound()], vec![None; program.loops.len()]);
         let mut allocate = |state: &mut Allocator, kept: bool| {
@@ -192,6 +210,9 @@ impl Layout {
         allocate(&mut state, false);
         let places: Vec<_> = places.into_iter().flatten().collect();
         tokens.note_references(world, program, &places);
+        let supposable = first_supposable..state.close() / 8;
+        // Each copy has one more word, for the header's count of buried tokens.
+        state.array(Cell::Boxed, levels.unwrap_or(0) * (supposable.len() + 1));
         let (size, tables_size) = (state.close() + Layout::SLACK, tables.close());
         let loops = loops.into_iter().flatten().collect();
         Layout {
@@ -205,7 +226,13 @@ impl Layout {
             offers,
             offers_bytes,
             move_bound,
+            history,
+            supposable,
         }
+    }
+
+    pub fn remembers(&self) -> bool {
+        self.history.offset / 8 < self.supposable.start
     }
 
     /// One number for all the offsets from which the same bytes can be reached.

@@ -22,6 +22,18 @@ pub enum Action {
     Roll { dice: u32 },
     /// None. It takes the current player, who is in the game, out of it.
     Retire { won: bool },
+    /// A token, which becomes one of this kind.
+    Change { kind: usize },
+    /// None. It keeps a copy of the position, within so many others.
+    Suppose { level: usize },
+    /// A value, which it gives. The position is that copy again, so nothing has been changed.
+    TakeBack { level: usize },
+    /// Values that count as part of the position, which it notes.
+    Remember,
+    /// The same. It gives how often that position was noted.
+    Recall,
+    /// None. No position is noted any longer.
+    Forget,
 }
 
 /// All that an action does, besides working out its operands and giving its result.
@@ -54,7 +66,7 @@ impl Effects {
 
 impl Action {
     /// No action has more.
-    pub const MOST_OPERANDS: usize = 3;
+    pub const MOST_OPERANDS: usize = 6;
 
     pub fn effects(self) -> Effects {
         let changes = |writes| Effects { writes, tells: true, ..Effects::NONE };
@@ -65,6 +77,11 @@ impl Action {
             }
             Action::Destroy => Effects { destroys: true, ..tokens },
             Action::MoveToken => tokens,
+            Action::Change { .. } => Effects { can_fault: true, ..tokens },
+            Action::Suppose { .. } | Action::TakeBack { .. } | Action::Recall | Action::Forget => {
+                Effects::NONE
+            }
+            Action::Remember => Effects { can_fault: true, ..Effects::NONE },
             Action::MoveCard => cards,
             Action::Deal => Effects { is_bulk: true, ..cards },
             Action::Shuffle => Effects { draws: true, is_bulk: true, ..cards },
@@ -81,13 +98,20 @@ impl Action {
             Action::Spawn { .. } => Kinds::TOKEN.into(),
             Action::Roll { dice } => {
                 let times = |bound: i32| i64::from(bound) * i64::from(dice);
-                Type::clamped(times(operands[0].low), times(operands[1].high))
+                let names = operands[0].join(operands[1]).names.filter(|_| dice == 1);
+                Type { names, ..Type::clamped(times(operands[0].low), times(operands[1].high)) }
             }
+            Action::TakeBack { .. } => operands[0],
+            Action::Recall => Type::numbers(0, crate::limits::POSITIONS as i32),
             Action::Destroy
             | Action::MoveToken
             | Action::MoveCard
             | Action::Deal
             | Action::Shuffle
+            | Action::Change { .. }
+            | Action::Suppose { .. }
+            | Action::Remember
+            | Action::Forget
             | Action::Retire { .. } => Kinds::MISSING.into(),
         }
     }

@@ -4,7 +4,7 @@ use super::PlaceId;
 use crate::fault::Cause;
 use crate::kinds::{Kinds, Type};
 use crate::value::{Class, DIRECTIONS, Value};
-use crate::world::{Shape, World};
+use crate::world::{Location, Shape, World};
 
 /// The first eight are the directions, in their order.
 pub type AttributeId = usize;
@@ -61,11 +61,18 @@ pub enum Builtin {
     Top,
     CardCount,
     DeckOwner,
+    Forward,
+    /// The player whose board a field is on, and the first board of that name.
+    FieldPlayer,
+    OwnBoard,
+    /// One of the two fields that a `LINK` joins.
+    End(usize),
+    DeckField,
 }
 
 impl Builtin {
     /// Each built-in but the links: its name, and whether the original language has it.
-    pub const NAMED: [(&str, Builtin, bool); 18] = [
+    pub const NAMED: [(&str, Builtin, bool); 23] = [
         ("number", Builtin::Seat, false),
         ("next", Builtin::NextPlayer, false),
         ("previous", Builtin::PreviousPlayer, false),
@@ -84,6 +91,11 @@ impl Builtin {
         ("top", Builtin::Top, true),
         ("cardCount", Builtin::CardCount, true),
         ("owner", Builtin::DeckOwner, true),
+        ("forward", Builtin::Forward, false),
+        ("player", Builtin::FieldPlayer, false),
+        ("from", Builtin::End(0), false),
+        ("to", Builtin::End(1), false),
+        ("field", Builtin::DeckField, false),
     ];
 
     pub fn all_named() -> impl Iterator<Item = (&'static str, Builtin, bool)> {
@@ -94,12 +106,14 @@ impl Builtin {
     pub fn class(self) -> Class {
         use Builtin::*;
         match self {
-            Seat | SeatAfter | NextPlayer | PreviousPlayer => Class::Player,
+            Seat | SeatAfter | NextPlayer | PreviousPlayer | Forward => Class::Player,
             Token | FieldOwner | TokenCount | Distance | Column | Row | Link(_) => Class::Field,
-            TrackNumber | NextField | PreviousField => Class::Field,
+            TrackNumber | NextField | PreviousField | FieldPlayer | OwnBoard | End(_) => {
+                Class::Field
+            }
             TokenField | TokenOwner => Class::Token,
             CardDeck | CardKind => Class::Card,
-            Top | CardCount | DeckOwner => Class::Deck,
+            Top | CardCount | DeckOwner | DeckField => Class::Deck,
         }
     }
 
@@ -121,7 +135,24 @@ impl Builtin {
             let board = board.filter(|board| matches!(board.shape, Shape::Grid { .. }) == grid);
             board.map_or(Value::MISSING, |board| read(board.position(index)))
         };
+        let element = |class, index: Option<usize>| {
+            index.map_or(Value::MISSING, |it| world.element(class, it))
+        };
         Some(match self {
+            Builtin::Forward => Value::direction(world.forward(index)),
+            Builtin::FieldPlayer => {
+                element(Class::Player, world.board_of(index).and_then(|it| it.owner))
+            }
+            Builtin::OwnBoard => match world.fields[index].place {
+                Location::Board(board) if let Some(seat) = world.boards[board].owner => {
+                    Value::number((board - seat) as i32)
+                }
+                _ => Value::MISSING,
+            },
+            Builtin::End(end) => {
+                element(Class::Field, world.fields[index].ends.map(|it| it[end] as usize))
+            }
+            Builtin::DeckField => element(Class::Field, world.decks[index].field),
             Builtin::Seat => Value::number(index as i32 + 1),
             Builtin::SeatAfter => seat(1),
             Builtin::NextPlayer if world.everyone_stays => seat(1),
@@ -134,10 +165,8 @@ impl Builtin {
             Builtin::Row => on(true, &|(_, row)| Value::number(row)),
             Builtin::Link(way) => on(true, &|_| world.field_or_null(world.link(index, way))),
             Builtin::TrackNumber => on(false, &|(number, _)| Value::number(number)),
-            Builtin::NextField => on(false, &|_| world.field_or_null(world.on_track(index, 1))),
-            Builtin::PreviousField => {
-                on(false, &|_| world.field_or_null(world.on_track(index, -1)))
-            }
+            Builtin::NextField => on(false, &|_| world.field_or_null(world.ahead(index, 1))),
+            Builtin::PreviousField => on(false, &|_| world.field_or_null(world.ahead(index, -1))),
             Builtin::CardKind => Value::number(world.cards[index].kind as i32),
             Builtin::DeckOwner => {
                 let owner = world.decks[index].owner;
@@ -181,6 +210,11 @@ impl Builtin {
             | Builtin::NextField
             | Builtin::PreviousField
             | Builtin::CardKind
+            | Builtin::Forward
+            | Builtin::FieldPlayer
+            | Builtin::OwnBoard
+            | Builtin::End(_)
+            | Builtin::DeckField
             | Builtin::DeckOwner => world
                 .indices(self.class())
                 .filter_map(|index| self.fixed_value(world, index))

@@ -105,6 +105,8 @@ pub struct Block {
     pub inside: Option<LoopId>,
     /// No loop or argument is pending here, so games can start from a copy taken here.
     pub is_checkpoint: bool,
+    /// It is part of an `AFTER`, so nothing in it is told or counted.
+    pub is_supposed: bool,
 }
 
 /// The operands have been through `Require`, so they are of the right kinds.
@@ -221,9 +223,25 @@ pub enum Ending {
     Rank {
         highest: bool,
         keys: Vec<AttributeId>,
+        /// Those who have the same number in this one win together.
+        team: Option<AttributeId>,
     },
-    /// Those who have 1 in this attribute win.
-    Winners(AttributeId),
+    /// Those who have 1 in the first attribute win.
+    Winners {
+        wins: AttributeId,
+        score: Option<AttributeId>,
+    },
+}
+
+impl Ending {
+    /// The attribute that has each player's score, and whether a high one is best.
+    pub fn score(&self) -> Option<(AttributeId, bool)> {
+        match self {
+            Ending::Rank { keys, highest, .. } => Some((keys[0], *highest)),
+            Ending::Winners { score, .. } => score.map(|score| (score, true)),
+            Ending::LastPlayer(_) | Ending::Draw | Ending::Stuck => None,
+        }
+    }
 }
 
 impl Instruction {

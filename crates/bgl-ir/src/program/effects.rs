@@ -29,7 +29,9 @@ impl Expr {
             }
             Op::Step { of, .. } => link_reads(program, of.ty.kinds, visit),
             Op::InGame(_) => visit(Storage::Players),
-            Op::Query { range, .. } => range.each_own_read(program, visit),
+            Op::Query { range, .. } | Op::Aggregate { range, .. } => {
+                range.each_own_read(program, visit)
+            }
             Op::Constant(_) | Op::Truth(_) | Op::Local(_) | Op::Let { .. } | Op::Call { .. } => {}
             Op::Require { .. } | Op::Arithmetic { .. } | Op::Compare { .. } | Op::Not(_) => {}
             Op::And(_) | Op::Or(_) | Op::If { .. } | Op::Line { .. } => {}
@@ -61,6 +63,9 @@ impl Expr {
             Op::Compare { comparison, sides, .. } => orders(*comparison) && !are_numbers(sides),
             Op::Call { function, arguments, .. } => function.can_fault(&Expr::types(arguments)),
             Op::Query { range, .. } => range.may_be_too_long() || self.may_overflow(),
+            Op::Aggregate { aggregate, range, .. } => {
+                range.may_be_too_long() || aggregate.can_fault()
+            }
             Op::Constant(_) | Op::Truth(_) | Op::Local(_) | Op::Variable(_) | Op::Let { .. } => {
                 false
             }
@@ -94,7 +99,8 @@ impl Range {
         match self.source {
             Source::Ray { .. } => link_reads(program, Kinds::FIELD, visit),
             Source::All | Source::In(_) | Source::Numbers(..) | Source::Around(_) => {}
-            Source::Group { .. } | Source::Buried => {}
+            Source::Group { .. } | Source::Buried | Source::Sets { .. } | Source::Within { .. } => {
+            }
             Source::Set { .. } => program.storages().for_each(visit),
         }
     }
@@ -112,7 +118,10 @@ impl Range {
                 i64::from(high.ty.high) - i64::from(low.ty.low) >= limits::NUMBERS as i64
             }
             Source::All | Source::In(_) | Source::Around(_) | Source::Ray { .. } => false,
-            Source::Group { .. } | Source::Buried | Source::Set { .. } => false,
+            Source::Group { .. } | Source::Buried | Source::Set { .. } | Source::Within { .. } => {
+                false
+            }
+            Source::Sets { .. } => true,
         }
     }
 }
@@ -282,6 +291,7 @@ fn attribute_reads(program: &Program, of: Kinds, attribute: AttributeId, visit: 
                 Distance => visit(Storage::Place(Program::SELECTED_FIELD)),
                 Seat | SeatAfter | Column | Row | Link(_) | DeckOwner => {}
                 TrackNumber | NextField | PreviousField => {}
+                Forward | FieldPlayer | OwnBoard | End(_) | DeckField => {}
             },
         }
     }

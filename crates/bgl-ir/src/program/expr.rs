@@ -2,7 +2,7 @@
 
 use ruleplay_core::Span;
 
-use super::{AttributeId, Comparison, Function, Operator, PlaceId, Range, Test};
+use super::{Aggregate, AttributeId, Comparison, Function, Operator, PlaceId, Range, Test};
 use crate::fault::Cause;
 use crate::kinds::{Kinds, Type};
 use crate::value::Value;
@@ -82,6 +82,13 @@ pub enum Op {
         through: Box<Expr>,
         test: Box<Test>,
     },
+    /// `values` are taken of each member. The arguments come after them.
+    Aggregate {
+        aggregate: Aggregate,
+        range: Box<Range>,
+        values: Vec<Expr>,
+        arguments: Vec<Expr>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,6 +131,10 @@ macro_rules! operands {
                 if let Some(value) = value {
                     $visit(value);
                 }
+            }
+            Op::Aggregate { range, values, arguments, .. } => {
+                range.$of_range($visit);
+                values.$iter().chain(arguments).for_each($visit);
             }
             Op::Line { through, test } => {
                 $visit(through);
@@ -170,6 +181,26 @@ impl Expr {
         Op::If { condition, then, otherwise }.into()
     }
 
+    /// Of a function that cannot fault. With no span, two that are written alike are equal.
+    pub fn call(function: Function, arguments: impl Into<Vec<Expr>>) -> Expr {
+        Op::Call { function, arguments: arguments.into(), span: Span::default() }.into()
+    }
+
+    pub fn yes_or_no(holds: bool) -> Expr {
+        let number = Expr::number(holds.into());
+        Expr { ty: Type { names: Some(Type::YES_OR_NO), ..number.ty }, ..number }
+    }
+
+    pub fn equals(self, other: Expr) -> Expr {
+        self.compare(Comparison::Equal, other)
+    }
+
+    /// Those that there are, joined by `AND`.
+    pub fn all(parts: impl IntoIterator<Item = Expr>) -> Option<Expr> {
+        let mut parts = Vec::from_iter(parts);
+        if parts.len() > 1 { Some(Op::And(parts).into()) } else { parts.pop() }
+    }
+
     pub fn negated(self) -> Expr {
         Op::Not(Box::new(self)).into()
     }
@@ -192,7 +223,7 @@ impl Expr {
         let locals = match &self.op {
             Op::Let { local, .. } => [Some(*local), None],
             Op::Line { test, .. } => [Some(test.field), None],
-            Op::Query { range, .. } => {
+            Op::Query { range, .. } | Op::Aggregate { range, .. } => {
                 [Some(range.candidate), range.source.test().map(|it| it.field)]
             }
             Op::Constant(_)
@@ -277,7 +308,7 @@ impl From<Op> for Expr {
             Op::Let { body, .. } => body.is_condition(),
             Op::Constant(_) | Op::Local(_) | Op::Variable(_) | Op::Attribute { .. } => false,
             Op::Step { .. } | Op::Call { .. } | Op::Require { .. } | Op::Arithmetic { .. } => false,
-            Op::If { .. } | Op::Line { .. } => false,
+            Op::If { .. } | Op::Line { .. } | Op::Aggregate { .. } => false,
         };
         Expr { op, ty: if is_condition { Kinds::TRUTH } else { Kinds::NONE }.into() }
     }

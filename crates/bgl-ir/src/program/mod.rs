@@ -4,6 +4,7 @@
 //! game is its places and one block.
 
 mod action;
+mod aggregate;
 mod attribute;
 mod block;
 mod effects;
@@ -14,6 +15,7 @@ mod range;
 mod schema;
 
 pub use action::{Action, Effects};
+pub use aggregate::Aggregate;
 pub use attribute::{Access, Attribute, AttributeId, Builtin};
 pub use block::{
     Arm, Block, BlockId, Cue, Decision, Ending, Exit, InitialValue, Instruction, Loop, Offer,

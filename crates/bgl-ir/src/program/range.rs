@@ -55,6 +55,16 @@ pub enum Source {
         from: Expr,
         test: Test,
     },
+    /// A number for each of the sets that `start`, an [`super::Aggregate::Sets`], begins in a slot.
+    Sets {
+        slot: usize,
+        start: Expr,
+    },
+    /// The members of the set in that slot. `nth` is worked out first, and is what they depend on.
+    Within {
+        slot: usize,
+        nth: Expr,
+    },
     /// The tokens that lie under others. Only the optimiser makes these.
     Buried,
     /// Bit i stands for `first.plus(i)`. Only the optimiser makes these.
@@ -76,6 +86,7 @@ macro_rules! exprs {
         match $source {
             Source::All | Source::Buried | Source::Set { .. } => {}
             Source::In(only) | Source::Around(only) => $visit(only),
+            Source::Sets { start: only, .. } | Source::Within { nth: only, .. } => $visit(only),
             Source::Numbers(first, second)
             | Source::Group { from: first, test: Test { condition: second, .. } } => {
                 $visit(first);
@@ -96,7 +107,9 @@ impl Source {
         match self {
             Source::Ray { test, .. } | Source::Group { test, .. } => Some(test),
             Source::All | Source::In(_) | Source::Numbers(..) | Source::Around(_) => None,
-            Source::Buried | Source::Set { .. } => None,
+            Source::Buried | Source::Set { .. } | Source::Sets { .. } | Source::Within { .. } => {
+                None
+            }
         }
     }
 
@@ -125,6 +138,12 @@ impl Range {
         self.filter.iter_mut().for_each(visit);
     }
 
+    /// Puts a test before those of the filter.
+    pub fn narrow_first(&mut self, test: Expr) {
+        let rest = self.filter.iter().flat_map(Expr::conjuncts).cloned();
+        self.filter = Expr::all([test].into_iter().chain(rest));
+    }
+
     /// The deck, if the members are all its cards.
     pub fn whole_deck(&self, world: &World) -> Option<&Expr> {
         let (Domain::Cards(kind), Source::In(deck), None) =
@@ -145,6 +164,10 @@ impl Range {
             (Domain::Numbers(names), Source::Numbers(low, high)) => {
                 Type { names, ..Type::numbers(low.ty.low, high.ty.high) }
             }
+            (Domain::Numbers(names @ Some(list)), Source::Within { .. }) => Type {
+                names,
+                ..Type::numbers(1, world.name_lists[list as usize].members.len() as i32)
+            },
             (Domain::Numbers(_), _) => Kinds::NUMBER.into(),
             (domain, _) => match domain.class() {
                 Some(class) if world.size(class) == 0 => Kinds::NONE.into(),
@@ -157,6 +180,7 @@ impl Range {
     /// The most members that it can have, once its expressions have types.
     pub fn capacity(&self, world: &World) -> usize {
         match (self.domain, &self.source) {
+            (_, Source::Sets { .. }) => limits::SETS,
             (Domain::Numbers(_), _) => {
                 self.member_type(world).number_count().min(limits::NUMBERS as u64) as usize
             }

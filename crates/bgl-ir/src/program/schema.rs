@@ -25,6 +25,10 @@ pub struct Place {
     pub is_assigned: bool,
     /// Whether the text leaves open what kind of value it holds, as `=` does and `AS` does not.
     pub is_untyped: bool,
+    /// Of a `SECRET` with `SEEN BY`: the place of its class that has a bit for each seat that sees it.
+    pub onlookers: Option<PlaceId>,
+    /// Whether that is `SEEN BY OTHERS`.
+    pub is_hidden_from_owner: bool,
     /// By holder.
     exposures: Vec<Exposure>,
     /// By exposure: whether a holder is declared with it.
@@ -155,6 +159,8 @@ impl Schema {
             given_to: 0,
             is_assigned: false,
             is_untyped: false,
+            onlookers: None,
+            is_hidden_from_owner: false,
             exposures: Vec::new(),
             is_declared: [false; 3],
         });

@@ -93,6 +93,11 @@ impl Memory {
             | Builtin::NextField
             | Builtin::PreviousField
             | Builtin::CardKind
+            | Builtin::Forward
+            | Builtin::FieldPlayer
+            | Builtin::OwnBoard
+            | Builtin::End(_)
+            | Builtin::DeckField
             | Builtin::DeckOwner => unreachable!("{builtin:?} never changes"),
         })
     }

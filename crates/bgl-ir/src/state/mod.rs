@@ -2,6 +2,8 @@
 
 mod attributes;
 mod cards;
+mod history;
+mod look_ahead;
 mod members;
 mod memory;
 mod offers;
@@ -13,7 +15,10 @@ pub use offers::TIMEOUT;
 pub use walk::{Route, Walk};
 
 use crate::Module;
+use crate::fault::Cause;
+use crate::search::Subsets;
 use crate::value::Value;
+use crate::world::World;
 
 pub struct State {
     pub memory: Memory,
@@ -37,6 +42,20 @@ pub struct Scratch {
     pub marks: Vec<u64>,
     /// Floods that native code worked out before, each with what it came from.
     pub floods: Vec<u64>,
+    /// The rows of the aggregates under way.
+    pub rows: Vec<Value>,
+    /// By slot, and how many more may be tried.
+    pub sets: Vec<Subsets>,
+    pub sets_left: usize,
+}
+
+impl Scratch {
+    /// Goes on to the next set of a slot, and returns whether there is one.
+    pub fn next_set(&mut self, world: &World, slot: usize) -> Result<bool, Cause> {
+        let is_there = self.sets[slot].advance(world);
+        self.sets_left = self.sets_left.checked_sub(is_there.into()).ok_or(Cause::TooManySets)?;
+        Ok(is_there)
+    }
 }
 
 impl State {

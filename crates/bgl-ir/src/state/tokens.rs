@@ -83,6 +83,15 @@ impl Memory {
         self.pick_up(module, block, slot, Value::DESTROYED);
     }
 
+    pub fn change_kind(&mut self, module: &Module, slot: usize, kind: usize) {
+        let tokens = &module.layout.tokens;
+        self.add(tokens.counts, self.kind_of_token(module, slot), -1);
+        self.add(tokens.counts, kind, 1);
+        self.mark(module, slot, bits::remove);
+        self.set_count(tokens.kinds, slot, kind + 1);
+        self.mark(module, slot, bits::insert);
+    }
+
     pub fn set_owner(&mut self, module: &Module, slot: usize, owner: Value) {
         self.mark(module, slot, bits::remove);
         self.set(module.layout.tokens.owners, slot, owner);

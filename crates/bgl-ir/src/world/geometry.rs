@@ -6,12 +6,14 @@ use std::ops::Range;
 use super::{Location, World};
 use crate::value::{Class, Value};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Board {
     pub name: String,
     /// The index of its first field.
     pub first: usize,
     pub shape: Shape,
+    /// The seat whose board it is. One name's boards follow each other, by seat.
+    pub owner: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,20 +88,25 @@ impl World {
         self.field_at(board, column + right, row + up)
     }
 
-    /// The field after (1) or before (-1) one on a track.
-    pub fn on_track(&self, field: usize, step: i32) -> Option<usize> {
+    /// The field so many steps along a track, going round a ring.
+    pub fn ahead(&self, field: usize, steps: i32) -> Option<usize> {
         let board = self.board_of(field)?;
         let Shape::Track { ring, length } = board.shape else { return None };
-        let number = board.position(field).0 + step;
-        let wrapped = (number - 1).rem_euclid(length as i32) + 1;
-        self.field_at(board, if ring { wrapped } else { number }, 1)
+        let at = (field - board.first) as i64 + i64::from(steps);
+        let at = if ring { at.rem_euclid(length as i64) } else { at };
+        (0..length as i64).contains(&at).then(|| board.first + at as usize)
+    }
+
+    /// The direction in which a seat looks at the board. Two sit opposite each other, and more go round it clockwise.
+    pub fn forward(&self, seat: usize) -> usize {
+        if self.players == 2 { 4 * seat } else { 2 * seat % 8 }
     }
 
     fn along(&self, field: usize, direction: usize) -> Option<usize> {
         match (self.board_of(field)?.shape, direction) {
             (Shape::Grid { .. }, _) => self.link(field, direction),
-            (Shape::Track { .. }, 0) => self.on_track(field, 1),
-            (Shape::Track { .. }, World::AXES) => self.on_track(field, -1),
+            (Shape::Track { .. }, 0) => self.ahead(field, 1),
+            (Shape::Track { .. }, World::AXES) => self.ahead(field, -1),
             (Shape::Track { .. }, _) => None,
         }
     }

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod naming;
+mod tiles;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -9,6 +10,7 @@ use std::sync::OnceLock;
 pub use ruleplay_bgl_syntax::ast::Visibility;
 
 pub use geometry::{Board, Shape};
+pub use tiles::{Cells, Outline};
 
 use crate::bits::Bits;
 use crate::kinds::{Kinds, Type};
@@ -47,11 +49,13 @@ pub struct Field {
     pub neighbours: Vec<u32>,
     /// The next field of a straight line, by direction. A track has the first axis alone.
     pub along: [Option<u16>; 8],
+    /// The two fields that it joins, if it is a `LINK`.
+    pub ends: Option<[u32; 2]>,
 }
 
 impl Field {
     pub fn new(place: Location) -> Field {
-        Field { place, neighbours: Vec::new(), along: [None; 8] }
+        Field { place, neighbours: Vec::new(), along: [None; 8], ends: None }
     }
 }
 
@@ -65,6 +69,8 @@ pub enum Location {
 pub struct Deck {
     pub name: String,
     pub owner: Option<usize>,
+    /// The field that it lies on.
+    pub field: Option<usize>,
     pub visibility: Visibility,
     /// The cards that it starts with, bottom first.
     pub cards: Range<usize>,
@@ -90,6 +96,9 @@ pub struct CardKind {
     pub name: String,
     /// The type of each `EACH` attribute, whose bounds are its values.
     pub each: Vec<Type>,
+    pub outline: Option<Outline>,
+    /// Clockwise from the top. Each is one number.
+    pub edges: Vec<Type>,
 }
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Faces, Location, Shape, World};
+use crate::kinds::Type;
 
 impl World {
     pub fn player_name(&self, seat: usize) -> String {
@@ -19,7 +20,11 @@ impl World {
             Shape::Grid { .. } => format!("{}{row}", World::column_letters(column as usize)),
             Shape::Track { .. } => column.to_string(),
         };
-        if self.boards.len() > 1 { format!("{}.{place}", board.name) } else { place }
+        match board.owner {
+            Some(seat) => format!("{}.{}.{place}", self.player_name(seat), board.name),
+            None if self.boards.len() > 1 => format!("{}.{place}", board.name),
+            None => place,
+        }
     }
 
     /// As in a spreadsheet: a to z, then aa, ab.
@@ -33,6 +38,9 @@ impl World {
     pub fn deck_name(&self, deck: usize) -> String {
         let deck = &self.decks[deck];
         match deck.owner {
+            _ if let Some(field) = deck.field => {
+                format!("{}.{}", self.field_name(field), deck.name)
+            }
             Some(seat) => format!("{}.{}", self.player_name(seat), deck.name),
             None => deck.name.clone(),
         }
@@ -61,6 +69,9 @@ impl World {
 
     /// A number, or its name in a `NAMES` list.
     pub fn number_name(&self, number: i32, list: Option<u32>) -> String {
+        if list == Some(Type::YES_OR_NO) {
+            return (number != 0).to_string();
+        }
         let name = list.and_then(|list| {
             self.name_lists[list as usize].members.get((number as usize).checked_sub(1)?)
         });

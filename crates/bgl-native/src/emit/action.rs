@@ -11,6 +11,7 @@ use ruleplay_core::Span;
 
 use super::{Emitter, Val, count};
 use crate::fallback::{self, FAULTED, Site};
+use crate::runtime;
 
 impl Emitter<'_> {
     /// Returns the result, if the action has one.
@@ -39,6 +40,14 @@ impl Emitter<'_> {
                 return Some(Val::Number(self.roll(dice, [low, high], span)));
             }
             (Action::Retire { won }, []) => self.retire(won),
+            (Action::Suppose { level }, []) => {
+                _ = self.call_helper(runtime::suppose as *const (), &[level], &[])
+            }
+            (Action::TakeBack { level }, [value]) => {
+                let value = self.value(value);
+                self.call_helper(runtime::take_back as *const (), &[level], &[]);
+                return Some(value);
+            }
             _ => return Some(self.interpret(action, operands, span)),
         }
         None
@@ -96,7 +105,7 @@ impl Emitter<'_> {
     }
 
     /// `span` is given if the routine can fault here.
-    fn fall_back<R: Send + Sync + 'static>(
+    pub fn fall_back<R: Send + Sync + 'static>(
         &mut self,
         helper: *const (),
         routine: R,

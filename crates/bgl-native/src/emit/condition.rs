@@ -82,6 +82,7 @@ impl Emitter<'_> {
             | Op::Require { .. }
             | Op::Arithmetic { .. }
             | Op::If { .. }
+            | Op::Aggregate { .. }
             | Op::Line { .. } => unreachable!("the checker keeps conditions and values apart"),
         }
     }

@@ -13,7 +13,7 @@ use crate::runtime;
 
 impl Emitter<'_> {
     pub fn is_counted(&self) -> bool {
-        self.setting.mode == Mode::Counted
+        self.setting.mode == Mode::Counted && !self.is_supposing()
     }
 
     /// Changes a word of the coverage, and returns what it held.
@@ -117,5 +117,7 @@ pub(super) fn is_counted(action: Action) -> bool {
     match action {
         Action::Spawn { .. } | Action::MoveToken | Action::MoveCard | Action::Deal => true,
         Action::Destroy | Action::Shuffle | Action::Roll { .. } | Action::Retire { .. } => false,
+        Action::Change { .. } | Action::Suppose { .. } | Action::TakeBack { .. } => false,
+        Action::Remember | Action::Recall | Action::Forget => false,
     }
 }

@@ -1,6 +1,7 @@
 //! Translates an optimised program into Cranelift functions.
 
 mod action;
+mod aggregate;
 mod arithmetic;
 mod attribute;
 mod block;
@@ -138,6 +139,10 @@ impl<'a> Emitter<'a> {
         self.store_constant(header::PHASE, phase as u64);
         self.store_constant(header::BLOCK, self.current as u64);
         self.jump(self.leave);
+    }
+
+    fn is_supposing(&self) -> bool {
+        self.rules.program.blocks[self.current].is_supposed
     }
 
     fn set_size(&self, set: SetId) -> usize {

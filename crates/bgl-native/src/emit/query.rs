@@ -31,7 +31,7 @@ impl Emitter<'_> {
     }
 
     /// `code` gets the range in the form that holds where it is written.
-    fn over(
+    pub fn over(
         &mut self,
         range: &Range,
         mut code: impl FnMut(&mut Self, &Range) -> ir::Value,

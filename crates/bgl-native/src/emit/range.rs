@@ -17,7 +17,7 @@ use crate::runtime::{self, Call};
 /// Each field has room in a table for as many neighbours as any has.
 const MOST_TABLED_NEIGHBOURS: usize = 16;
 
-type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Emitter<'a>, Val);
+pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Emitter<'a>, Val);
 
 impl<'a> Emitter<'a> {
     /// Writes `code` once for when tokens are stacked and once for when none is, if it matters.
@@ -78,6 +78,12 @@ impl<'a> Emitter<'a> {
             }
             Source::Numbers(low, high) => return self.each_number(range, [low, high], visit),
             Source::Buried => return self.each_buried(domain, visit),
+            Source::Sets { slot, start } => return self.each_set(*slot, start, range.span, visit),
+            Source::Within { slot, nth } => {
+                self.value(nth);
+                let domain = self.pin(domain);
+                self.call_helper(runtime::list_set as *const (), &[depth, domain, *slot], &[])
+            }
             Source::In(deck) if domain.class() == Some(Class::Card) => {
                 return self.each_card(domain, deck, visit);
             }
@@ -111,7 +117,12 @@ impl<'a> Emitter<'a> {
         self.depth += 1;
         self.count_up(start, count, |me, at| {
             let member = me.load_foreign_at(I32, listed, Some(at));
-            visit(me, Val::Boxed(member));
+            let member = if let Domain::Numbers(_) = domain {
+                Val::Number(me.resize(member, I32))
+            } else {
+                Val::Boxed(member)
+            };
+            visit(me, member);
         });
         self.depth -= 1;
     }

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl_ir::fault::Cause;
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{Expr, Lifetime, LocalId, Op, PlaceId};
+use ruleplay_bgl_ir::{Expr, Lifetime, LocalId, Mode, Op, PlaceId};
 use ruleplay_core::Span;
 
 use super::Emitter;
@@ -165,7 +165,7 @@ impl Emitter<'_> {
     fn register(&mut self, id: PlaceId) -> Option<(cranelift_frontend::Variable, Type)> {
         let variable = &self.rules.program.places[id];
         let is_free = match variable.lifetime {
-            _ if self.setting.is_split || self.is_watched() => false,
+            _ if self.setting.is_split || self.setting.mode == Mode::Watched => false,
             Lifetime::Brief => true,
             Lifetime::AcrossTokenMoves => !variable.ty.may_be(Kinds::TOKEN),
             Lifetime::AcrossDecisions => false,
@@ -244,6 +244,9 @@ impl Emitter<'_> {
             }
             Op::Query { query, range, value } => self.query(*query, range, value.as_deref()),
             Op::Line { through, test } => self.line(through, test),
+            Op::Aggregate { aggregate, range, values, arguments } => {
+                self.aggregate(*aggregate, range, [values, arguments])
+            }
             Op::Truth(_)
             | Op::Compare { .. }
             | Op::InGame(_)

@@ -8,7 +8,7 @@ use crate::watch::{self, At};
 
 impl Emitter<'_> {
     pub fn is_watched(&self) -> bool {
-        self.setting.mode == Mode::Watched
+        self.setting.mode == Mode::Watched && !self.is_supposing()
     }
 
     /// Calls one of the functions of [`watch`], in watched code.

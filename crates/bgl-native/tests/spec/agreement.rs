@@ -165,9 +165,11 @@ fn on_generated_programs_that_fall_back_on_the_interpreter_for_everything() {
     }
 }
 
+/// `RULEPLAY_MODERN=1` leaves out those that have none of `grammar/modern.txt`.
 #[test]
 fn on_generated_programs() {
-    for seed in seeds() {
+    let takes_all = std::env::var_os("RULEPLAY_MODERN").is_none();
+    for seed in seeds().filter(|&seed| takes_all || ruleplay_bgl_generator::is_modern(seed)) {
         let instructions = if seed % 4 == 0 { Instructions::Baseline } else { Instructions::Host };
         let text = ruleplay_bgl_generator::program(seed);
         agree(&format!("program {seed}"), &text, &Settings::default(), instructions, 3, 60);

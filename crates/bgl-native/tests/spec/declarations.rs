@@ -49,7 +49,7 @@ fn a_family_has_a_card_for_each_combination() {
     let head = "2 NAMES S { X Y } CARD K { s = EACH S v = EACH 1 TO 2 w = 7 } CARD G PUBLIC DECK d { 2 G K }";
     assert_eq!(after(head, "SELECT CARD AS c").legal(), "K.Y.2 K.Y.1 K.X.2 K.X.1 G G~2");
     holds(head, "", &["COUNT(K WHERE this.w == 7) == 4"]);
-    for head in ["2 v = EACH 1 TO 2", "2 TOKEN A { v = EACH 1 TO 2 }", "2 { v = EACH 1 TO 2 }"] {
+    for head in ["2 v = EACH 1 TO 2", "2 TOKEN A { v = EACH 1 TO 2 }"] {
         refused(head, "WIN", "`EACH`");
     }
 }

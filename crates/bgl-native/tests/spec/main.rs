@@ -1,20 +1,25 @@
 //! Every rule of the language, on both engines.
 
 mod actions;
+mod aggregates;
 mod agreement;
 mod arithmetic;
 mod both_engines;
 mod bundled;
 mod cases;
+mod chess;
 mod coverage;
 mod cribbage;
 mod decisions;
 mod declarations;
 mod draughts;
 mod entries;
+mod everyday;
+mod examples;
 mod fixed_size;
 mod grammar;
 mod large;
+mod look_ahead;
 mod manual;
 mod models;
 mod modes;
@@ -22,6 +27,8 @@ mod move_names;
 mod nested_cards;
 mod one_language;
 mod original;
+mod players;
 mod ranges;
 mod results;
+mod sets;
 mod values;

@@ -14,13 +14,22 @@ const UNSET: &str =
 const WRONG: &str = "IF z == 1 { wrong = 1 wrong = me wrong = T[1] wrong = d wrong = d.top wrong = T[1].token } wrong = north";
 
 #[test]
-fn conditions_and_values_cannot_stand_for_each_other() {
+fn a_condition_is_a_value_but_a_number_is_no_condition() {
     let head = "2 x = 1 DEFINE big = x > 5 DEFINE twice(n) = n * 2";
-    for rules in
-        ["x = (x == 1)", "x = big", "x = ANY(PLAYER)", "x = twice((NOT big))", "IF big == big WIN"]
-    {
-        refused(head, rules, "condition");
-    }
+    let facts = [
+        "a",
+        "!b",
+        "a == 1",
+        "b == false",
+        "twice(NOT big) == 2",
+        "big == big",
+        "!me.flag",
+        "NOT me.flag",
+        "me.next.flag",
+    ];
+    holds(head, "a = x == 1  b = big  me.next.flag = ANY(PLAYER)", &facts);
+    refused(head, "y = 0  y = big  IF y WIN", "condition");
+    refused("2 GRID G 2 BY 2 WHERE this.row", "WIN", "condition");
     for rules in [
         "IF x WIN",
         "WHILE twice(1) WIN",
@@ -253,9 +262,25 @@ fn a_decision_starts_the_count_of_steps_afresh() {
 }
 
 #[test]
-fn an_expression_that_could_take_too_long_is_an_error() {
-    let nest = "COUNT(FIELD WHERE COUNT(FIELD WHERE COUNT(FIELD WHERE COUNT(FIELD WHERE this.row > 1) > 1) > 1) > 1)";
-    refused("2 GRID G 50 BY 50", &format!("x = {nest}"), "steps");
+fn an_expression_is_stopped_only_when_it_really_runs_away() {
+    let nest = |test: &str| {
+        (0..4).fold("this.row > 1".to_owned(), |inner, _| {
+            format!("COUNT(FIELD WHERE {test} AND {inner}) > 0")
+        })
+    };
+    holds(
+        "2 GRID G 50 BY 50 { on = 0 }",
+        "G[1, 2].on = 1  G[7, 9].on = 1",
+        &[&nest("this.on == 1")],
+    );
+    faults(
+        "2 GRID G 50 BY 50 { on = 0 }",
+        "G[1, 1].on = 1",
+        "endless_loop",
+        &[&format!("IF {} {{ WIN }}", nest("this.on == 0"))],
+    );
+    let slow = format!("x = LINE(G[1, 1] WHILE {})", nest("this.row > 0"));
+    refused("2 GRID G 50 BY 50", &slow, "steps");
 }
 
 #[test]

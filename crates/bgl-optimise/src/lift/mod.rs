@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 use ruleplay_bgl_ir::bits::Bits;
 use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{Domain, Expr, LocalId, Op, Operand, Query, Range, SetId, Source};
+use ruleplay_bgl_ir::{Aggregate, Domain, Expr, LocalId, Op, Operand, Query, Range, SetId, Source};
 
 use self::notes::{Notes, Obstacle};
 use super::fold::junction;
@@ -119,6 +119,10 @@ impl Lifter<'_, '_> {
             };
             self.range(range, order);
             value.iter_mut().for_each(|value| self.scalar(value));
+        } else if let Op::Aggregate { aggregate, range, values, arguments } = &mut expr.op {
+            let is_free = *aggregate != Aggregate::Nth && values.iter().all(|it| !it.can_fault());
+            self.range(range, if is_free { Order::Free } else { Order::Matters });
+            values.iter_mut().chain(arguments).for_each(|value| self.scalar(value));
         } else {
             expr.each_operand_mut(&mut |operand| self.scalar(operand));
         }
@@ -132,7 +136,9 @@ impl Lifter<'_, '_> {
     }
 
     fn range(&mut self, range: &mut Range, order: Order) {
-        if self.is_quicker_card_by_card(range) {
+        if self.is_quicker_card_by_card(range)
+            || matches!(range.source, Source::Sets { .. } | Source::Within { .. })
+        {
             return range.each_expr_mut(&mut |expr| self.scalar(expr));
         }
         let outer = std::mem::replace(&mut self.assumes_unstacked, false);
@@ -298,8 +304,7 @@ impl Lifter<'_, '_> {
 /// tested afterwards: its filter neither asks about further tokens nor minds the order.
 fn has_tops_apart(range: &Range) -> bool {
     let is_over_tokens = |range: &Range| range.domain.class() == Some(Class::Token);
-    let asks_of_tokens =
-        |expr: &Expr| matches!(&expr.op, Op::Query { range, .. } if is_over_tokens(range));
+    let asks_of_tokens = |expr: &Expr| matches!(&expr.op, Op::Query { range, .. } | Op::Aggregate { range, .. } if is_over_tokens(range));
     is_over_tokens(range)
         && range.source == Source::All
         && range

@@ -31,6 +31,7 @@ impl Lifter<'_, '_> {
                 let within = self.passing(test)?;
                 self.group(from, within, universe)
             }
+            Source::Sets { .. } | Source::Within { .. } => return Err(Obstacle::MovingBounds),
             Source::All | Source::Numbers(..) | Source::Buried | Source::Set { .. } => universe.all,
         };
         let of_kind = self.domain(range.domain, universe);

@@ -2,7 +2,7 @@
 
 use ruleplay_core::Span;
 
-use super::{Expr, Int, Kind, Name, Operator, Range, Source, Text};
+use super::{Expr, Int, Kind, Name, Operator, Range, Sets, Source, Text};
 
 /// A `{ }` block, or a lone action standing for one.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,15 @@ pub enum ActionKind {
         target: Option<Target>,
         field: Expr,
     },
+    /// A variable for the rest of its block.
+    Let {
+        name: Name,
+        value: Expr,
+    },
+    Change {
+        token: Expr,
+        kind: Name,
+    },
     Destroy(Expr),
     Shuffle(Expr),
     MoveToken {
@@ -53,6 +62,11 @@ pub enum ActionKind {
         dice: Option<Int>,
         low: Expr,
         high: Expr,
+        target: Target,
+    },
+    /// Of a `DIE`, or of a `NAMES` list.
+    RollDie {
+        die: Name,
         target: Target,
     },
     Reveal {
@@ -88,6 +102,21 @@ pub enum ActionKind {
     },
     Break,
     ForEveryone(Block),
+    /// Its block starts with the decision that those who pass `filter` make at once.
+    Together {
+        filter: Option<Expr>,
+        body: Block,
+    },
+    Phase {
+        name: Name,
+        body: Block,
+    },
+    NextPhase {
+        name: Name,
+        player: Option<Expr>,
+    },
+    Remember(Vec<Expr>),
+    Forget,
     ForPlayer {
         player: Expr,
         body: Block,
@@ -108,12 +137,16 @@ pub enum ActionKind {
     NextTurn(Expr),
     Win,
     Lose,
-    Winners(Expr),
+    Winners {
+        condition: Expr,
+        score: Option<Expr>,
+    },
     EndGame,
     /// `HIGHEST a, b WINS`, or `LOWEST`.
     Rank {
         highest: bool,
         keys: Vec<Expr>,
+        by_team: bool,
     },
 }
 
@@ -157,6 +190,7 @@ pub struct Arm {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Offer {
     Select(Box<Select>),
+    Several { prompt: Option<Text>, sets: Box<Sets> },
     Label { text: Text, condition: Option<Expr> },
 }
 
@@ -240,7 +274,24 @@ impl Action {
                 actor: Actor::CurrentPlayer,
                 ..reading(target.iter().flat_map(Target::expressions).chain([field]).collect())
             },
-            Destroy(it) | Shuffle(it) => reading(vec![it]),
+            Destroy(it) | Shuffle(it) | Let { value: it, .. } | Change { token: it, .. } => {
+                reading(vec![it])
+            }
+            RollDie { target, .. } => {
+                Summary { targets: vec![target], ..reading(target.expressions().collect()) }
+            }
+            Together { filter, body } => Summary {
+                actor: Actor::Others,
+                ..around(
+                    body,
+                    Control::Loop { is_certain: filter.is_none() },
+                    filter.iter().collect(),
+                )
+            },
+            Phase { body, .. } => around(body, Control::Branch { has_else: false }, vec![]),
+            NextPhase { player, .. } => exit(Exit::Turn, player.iter().collect()),
+            Remember(values) => reading(values.iter().collect()),
+            Forget => reading(vec![]),
             MoveToken { token: moved, field: to } | MoveCard { card: moved, deck: to } => {
                 reading(vec![moved, to])
             }
@@ -292,7 +343,9 @@ impl Action {
             EndTurn => exit(Exit::Turn, vec![]),
             NextTurn(player) => exit(Exit::Turn, vec![player]),
             Win | Lose => Summary { actor: Actor::CurrentPlayer, ..exit(Exit::Player, vec![]) },
-            Winners(condition) => exit(Exit::Game, vec![condition]),
+            Winners { condition, score } => {
+                exit(Exit::Game, [condition].into_iter().chain(score).collect())
+            }
             EndGame => exit(Exit::Game, vec![]),
             Rank { keys, .. } => exit(Exit::Game, keys.iter().collect()),
         }
@@ -320,6 +373,14 @@ impl Block {
         }
     }
 
+    /// The same, with those that its `AFTER`s suppose.
+    pub fn walk_supposed_too<'a>(&'a self, visit: &mut dyn FnMut(&'a Action)) {
+        self.walk(&mut |action| {
+            visit(action);
+            action.expressions().into_iter().for_each(|it| it.walk_supposed(visit));
+        });
+    }
+
     /// Whether it stands in `{ }` in `text`, and is not a lone action.
     pub fn has_braces(&self, text: &str) -> bool {
         text[self.span.range()].starts_with('{')
@@ -340,6 +401,7 @@ impl Offer {
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
             Offer::Label { condition, .. } => condition.iter().collect(),
+            Offer::Several { sets, .. } => sets.expressions(),
             Offer::Select(select) => {
                 let source = select.source.iter().flat_map(Source::expressions);
                 select.target.expressions().chain(source).chain(&select.filter).collect()

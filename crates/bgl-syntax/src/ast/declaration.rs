@@ -1,6 +1,8 @@
 //! A game, and what it declares.
 
-use super::{Block, Expr, Int, Name, Text};
+use ruleplay_core::Span;
+
+use super::{Block, Example, Expr, Int, Name, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
@@ -8,6 +10,7 @@ pub struct Game {
     pub players: Players,
     pub declarations: Vec<Declaration>,
     pub rules: Block,
+    pub examples: Vec<Example>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,15 +39,29 @@ pub struct Look {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Size {
     Int(Int),
+    /// Or `playerCount`.
     Option(Name),
+    /// Arithmetic on those, in brackets.
+    Formula(Box<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Declaration {
     Variable(Variable),
     Deck(Deck),
-    Option { name: Name, default: Int },
-    Names { name: Name, members: Vec<(Name, Look)> },
+    Option {
+        name: Name,
+        default: Int,
+    },
+    Names {
+        name: Name,
+        members: Vec<(Name, Look)>,
+    },
+    /// Each face is a number or a name.
+    Die {
+        name: Name,
+        faces: Vec<Expr>,
+    },
     Setup(Block),
     Token(Token),
     Field(Field),
@@ -63,6 +80,16 @@ pub struct Variable {
     pub initial: Initial,
     /// Those of the other entries, if each has its own.
     pub further: Vec<Initial>,
+    pub seen_by: Option<Onlookers>,
+}
+
+/// What follows `SEEN BY`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Onlookers {
+    Others(Span),
+    Team(Span),
+    /// `this` is who looks, and `me` the owner.
+    Where(Box<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +113,7 @@ pub struct Deck {
     pub index: Option<Size>,
     /// Each listing, with its number of copies if one is written.
     pub cards: Vec<(Option<Size>, Name)>,
+    pub seen_by: Option<Onlookers>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +121,8 @@ pub enum Visibility {
     Public,
     Protected,
     Private,
+    /// `PRIVATE` and `SEEN BY OTHERS`. No text has it as a word.
+    Others,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -100,6 +130,8 @@ pub struct Token {
     pub name: Name,
     pub look: Look,
     pub limit: Option<Size>,
+    /// It is declared under `PLAYERS`, so the limit is for each.
+    pub is_per_player: bool,
     pub variables: Vec<Variable>,
 }
 
@@ -109,7 +141,10 @@ pub struct Field {
     pub look: Look,
     pub at: Option<(Int, Int)>,
     pub neighbours: Vec<Name>,
+    /// A `LINK` has its two ends as neighbours, and a name made of theirs.
+    pub is_link: bool,
     pub variables: Vec<Variable>,
+    pub decks: Vec<Deck>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,7 +152,11 @@ pub struct Board {
     pub name: Name,
     pub look: Look,
     pub shape: Shape,
+    pub is_per_player: bool,
+    pub grows: bool,
     pub variables: Vec<Variable>,
+    /// Those that each field has.
+    pub decks: Vec<Deck>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -136,6 +175,17 @@ pub struct Card {
     pub condition: Option<Expr>,
     /// Each `ON`, by the name of its event.
     pub triggers: Vec<NamedAction>,
+    pub outline: Option<Outline>,
+    /// Each is a number or a name.
+    pub edges: Vec<Expr>,
+}
+
+/// `SHAPE "XX/X."`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    pub rows: Text,
+    pub turns: bool,
+    pub flips: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -161,6 +211,26 @@ impl Game {
         self.players.setups.iter().map(|setup| &setup.block).chain(declared).chain([&self.rules])
     }
 
+    /// Visits every action but those of examples, with those that are only supposed.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a super::Action)) {
+        self.blocks().for_each(|block| block.walk_supposed_too(visit));
+        let outside = self.declarations.iter().filter_map(|it| it.code().1);
+        outside.chain(self.conditions_of_sight()).for_each(|it| it.walk_supposed(visit));
+    }
+
+    /// The players' decks, and then those of each declaration.
+    pub fn decks(&self) -> impl Iterator<Item = &Deck> {
+        self.players.decks.iter().chain(self.declarations.iter().flat_map(Declaration::decks))
+    }
+
+    /// What stands in brackets after `SEEN BY`.
+    pub fn conditions_of_sight(&self) -> impl Iterator<Item = &Expr> {
+        let all = self.variables().map(|it| &it.seen_by).chain(self.decks().map(|it| &it.seen_by));
+        all.filter_map(|it| {
+            if let Some(Onlookers::Where(condition)) = it { Some(&**condition) } else { None }
+        })
+    }
+
     /// The players' variables, and then those of each declaration.
     pub fn variables(&self) -> impl Iterator<Item = &Variable> {
         self.players
@@ -171,6 +241,16 @@ impl Game {
 }
 
 impl Declaration {
+    pub fn decks(&self) -> &[Deck] {
+        match self {
+            Declaration::Deck(deck) => std::slice::from_ref(deck),
+            Declaration::Field(Field { decks, .. }) | Declaration::Board(Board { decks, .. }) => {
+                decks
+            }
+            _ => &[],
+        }
+    }
+
     pub fn triggers(&self) -> &[NamedAction] {
         if let Declaration::Card(card) = self { &card.triggers } else { &[] }
     }
@@ -186,9 +266,13 @@ impl Declaration {
                 Shape::Grid { filter, .. } => (None, filter.as_ref()),
                 Shape::Track { .. } => (None, None),
             },
-            Variable(_) | Deck(_) | Option { .. } | Names { .. } | Token(_) | Field(_) => {
-                (None, None)
-            }
+            Variable(_)
+            | Deck(_)
+            | Option { .. }
+            | Names { .. }
+            | Token(_)
+            | Field(_)
+            | Die { .. } => (None, None),
         }
     }
 
@@ -200,7 +284,13 @@ impl Declaration {
             Field(field) => &field.variables,
             Board(board) => &board.variables,
             Card(card) => &card.variables,
-            Deck(_) | Option { .. } | Names { .. } | Setup(_) | Define(_) | Action(_) => &[],
+            Deck(_)
+            | Option { .. }
+            | Names { .. }
+            | Setup(_)
+            | Define(_)
+            | Action(_)
+            | Die { .. } => &[],
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use ruleplay_core::Span;
 
-use super::Name;
+use super::{Action, Block, Name};
 use crate::occurrence::Clue;
+use crate::word::Word;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
@@ -11,6 +12,36 @@ pub struct Range {
     pub alias: Option<Name>,
     pub source: Option<Source>,
     pub filter: Option<Expr>,
+}
+
+/// `SET OF 2 TO 3 CARD AS s IN me.hand WHERE ... SO THAT ...`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sets {
+    pub fewest: Option<Expr>,
+    /// What follows `TO`.
+    pub most: Option<Expr>,
+    /// What a set may have. It has no alias.
+    pub members: Range,
+    pub name: Name,
+    /// The card whose shape they make.
+    pub like: Option<Expr>,
+    /// What follows `SO THAT`.
+    pub whole: Option<Expr>,
+}
+
+impl Sets {
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let Sets { fewest, most, members, like, whole, .. } = self;
+        let source = members.source.iter().flat_map(Source::expressions);
+        fewest
+            .iter()
+            .chain(most)
+            .chain(like)
+            .chain(source)
+            .chain(&members.filter)
+            .chain(whole)
+            .collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +59,7 @@ pub enum KindWord {
     Deck,
     Number,
     Direction,
+    Link,
     /// A board, a token, a card or a `NAMES` list.
     Named(String),
 }
@@ -101,6 +133,15 @@ pub enum ExprKind {
         query: Query,
         range: Box<Range>,
     },
+    Sets {
+        query: Query,
+        sets: Box<Sets>,
+    },
+    /// `AFTER { actions } then`
+    After {
+        actions: Box<Block>,
+        then: Box<Expr>,
+    },
     Line {
         through: Box<Expr>,
         condition: Box<Expr>,
@@ -129,6 +170,12 @@ pub enum Query {
     Sum(Box<Expr>),
     Min(Box<Expr>),
     Max(Box<Expr>),
+    /// One that needs all members at once, by its word. `values` are taken of each.
+    Aggregate {
+        word: Word,
+        values: Vec<Expr>,
+        arguments: Vec<Expr>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -155,7 +202,7 @@ impl Kind {
     pub fn clue(&self) -> Option<Clue> {
         Some(match self.word {
             KindWord::Player => Clue::Player,
-            KindWord::Field => Clue::Field,
+            KindWord::Field | KindWord::Link => Clue::Field,
             KindWord::Token => Clue::Token,
             KindWord::Card => Clue::Card,
             KindWord::Deck => Clue::Deck,
@@ -187,12 +234,23 @@ impl Source {
 }
 
 impl Query {
-    /// What `SUM`, `MIN` and `MAX` take of each member.
-    pub fn value(&self) -> Option<&Expr> {
+    /// What it takes of each member.
+    pub fn values(&self) -> &[Expr] {
         match self {
-            Query::Sum(value) | Query::Min(value) | Query::Max(value) => Some(value),
-            Query::Count | Query::Any | Query::First => None,
+            Query::Sum(value) | Query::Min(value) | Query::Max(value) => {
+                std::slice::from_ref(value)
+            }
+            Query::Aggregate { values, .. } => values,
+            Query::Count | Query::Any | Query::First => &[],
         }
+    }
+
+    pub fn value(&self) -> Option<&Expr> {
+        self.values().first()
+    }
+
+    fn arguments(&self) -> &[Expr] {
+        if let Query::Aggregate { arguments, .. } = self { arguments } else { &[] }
     }
 }
 
@@ -218,8 +276,10 @@ impl Expr {
             Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
             Query { query, range } => {
                 let source = range.source.iter().flat_map(Source::expressions);
-                source.chain(&range.filter).chain(query.value()).collect()
+                source.chain(&range.filter).chain(query.values()).chain(query.arguments()).collect()
             }
+            Sets { query, sets } => sets.expressions().into_iter().chain(query.values()).collect(),
+            After { then, .. } => vec![then],
         }
     }
 
@@ -227,6 +287,15 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
         self.operands().into_iter().for_each(|operand| operand.walk(visit));
+    }
+
+    /// Visits the actions of its `AFTER`s.
+    pub fn walk_supposed<'a>(&'a self, visit: &mut dyn FnMut(&'a Action)) {
+        self.walk(&mut |expr| {
+            if let ExprKind::After { actions, .. } = &expr.kind {
+                actions.walk_supposed_too(visit);
+            }
+        });
     }
 
     /// The name, if that is all that it is.

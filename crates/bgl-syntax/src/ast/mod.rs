@@ -5,10 +5,12 @@
 
 mod action;
 mod declaration;
+mod example;
 mod expr;
 mod leaf;
 
 pub use action::*;
 pub use declaration::*;
+pub use example::*;
 pub use expr::*;
 pub use leaf::*;

@@ -7,7 +7,7 @@ use ruleplay_core::{Diagnostic, Span};
 use super::{Failed, Parse, Parser};
 use crate::ast::{Action, ActionKind, Block, Expr, ExprKind, Range};
 use crate::lexer::{MINUS, Reading, Tok};
-use crate::occurrence::{Clue, Names};
+use crate::occurrence::{Clue, Names, Thing};
 use crate::word::Word;
 
 /// Reads on from an action's first word.
@@ -17,6 +17,30 @@ type Rule = fn(&mut Parser) -> Parse<ActionKind>;
 /// A line here makes a new word known, to recovery, completion and the formatter too.
 const ACTIONS: &[(Word, Option<&str>, Rule)] = &[
     (Word::SPAWN, Some("SPAWN Pawn TO field"), |p| p.spawn()),
+    (Word("LET"), Some("LET gain = c.points * 2"), |p| p.local_variable()),
+    (Word("CHANGE"), Some("CHANGE pawn TO Queen"), |p| {
+        let token = p.element("a token")?;
+        p.expect_word(Word::TO)?;
+        Ok(ActionKind::Change { token, kind: p.refer(Names::Tokens, "the name of a token")? })
+    }),
+    (
+        Word("TOGETHER"),
+        Some("TOGETHER { SELECT CARD AS c IN me.hand  MOVE CARD c TO me.table }"),
+        |p| {
+            let filter = p.after_word(Word::WHERE, |p| {
+                p.scoped(None, Some(Clue::Player), Parser::condition)
+            })?;
+            p.end_heading();
+            Ok(ActionKind::Together { filter, body: p.block()? })
+        },
+    ),
+    (Word::PHASE, Some("PHASE Bidding { ... }"), |p| {
+        let name = p.declare(Thing::Member, "a name for the phase")?;
+        p.end_heading();
+        Ok(ActionKind::Phase { name, body: p.block()? })
+    }),
+    (Word("REMEMBER"), Some("REMEMBER(me)"), |p| p.arguments().map(ActionKind::Remember)),
+    (Word("FORGET"), None, |_| Ok(ActionKind::Forget)),
     (Word::DESTROY, Some("DESTROY field.token"), |p| p.element("a token").map(ActionKind::Destroy)),
     (Word::SHUFFLE, Some("SHUFFLE stock"), |p| p.element("a deck").map(ActionKind::Shuffle)),
     (Word::MOVE, None, |p| p.movement()),
@@ -51,6 +75,14 @@ const ACTIONS: &[(Word, Option<&str>, Rule)] = &[
         None => Err(p.lone_end()),
     }),
     (Word("NEXT"), Some("NEXT TURN me.previous"), |p| {
+        if p.eat(Tok::Word(Word::PHASE)) {
+            p.item.form = Some("NEXT PHASE Playing WITH me.next");
+            let name = p.refer(Names::Values, "the name of a phase")?;
+            return Ok(ActionKind::NextPhase {
+                name,
+                player: p.after_word(Word::WITH, |p| p.element("a player"))?,
+            });
+        }
         p.expect_word(Word::TURN)?;
         p.element("a player").map(ActionKind::NextTurn)
     }),
@@ -58,14 +90,15 @@ const ACTIONS: &[(Word, Option<&str>, Rule)] = &[
     (Word::LOSE, None, |p| p.refuse_player(Word::LOSE).map(|()| ActionKind::Lose)),
     (Word("WINNERS"), Some("WINNERS WHERE this.team == 1"), |p| {
         p.expect_word(Word::WHERE)?;
-        p.scoped(None, Some(Clue::Player), Parser::condition).map(ActionKind::Winners)
+        p.scoped(None, Some(Clue::Player), |p| {
+            Ok(ActionKind::Winners {
+                condition: p.condition()?,
+                score: p.after_word(Word::SCORING, Parser::value)?,
+            })
+        })
     }),
-    (Word("HIGHEST"), Some("HIGHEST this.score WINS"), |p| {
-        Ok(ActionKind::Rank { highest: true, keys: p.ranking(true)? })
-    }),
-    (Word("LOWEST"), Some("LOWEST this.score WINS"), |p| {
-        Ok(ActionKind::Rank { highest: false, keys: p.ranking(false)? })
-    }),
+    (Word("HIGHEST"), Some("HIGHEST this.score WINS"), |p| p.ranking(true)),
+    (Word("LOWEST"), Some("LOWEST this.score WINS"), |p| p.ranking(false)),
 ];
 
 pub(super) static ACTION_WORDS: LazyLock<Vec<Word>> =
@@ -75,7 +108,10 @@ impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parse<Block> {
         let start = self.token().span;
         let mut actions = Vec::new();
-        self.braced(|parser| parser.statement(&mut actions))?;
+        let outer = self.open_scopes.len();
+        let read = self.braced(|parser| parser.statement(&mut actions));
+        self.close_scopes(outer);
+        read?;
         Ok(Block { actions, span: self.since(start) })
     }
 
@@ -87,7 +123,9 @@ impl Parser<'_> {
             _ => self.nested(|parser| {
                 let start = parser.token().span;
                 let mut actions = Vec::new();
+                let outer = parser.open_scopes.len();
                 parser.statement(&mut actions);
+                parser.close_scopes(outer);
                 Ok(Block { actions, span: parser.since(start) })
             }),
         }
@@ -106,6 +144,9 @@ impl Parser<'_> {
             None => self.orphaned_blocks(actions),
         }
         self.close_scopes(outer);
+        if let Some(name) = self.lasting.take() {
+            self.open_scope(Some(name), None);
+        }
     }
 
     fn orphaned_blocks(&mut self, actions: &mut Vec<Action>) {
@@ -158,11 +199,18 @@ impl Parser<'_> {
         Ok(())
     }
 
+    fn local_variable(&mut self) -> Parse<ActionKind> {
+        let name = self.declare(Thing::Local, "a name for the variable")?;
+        let value = self.equals_sign().and_then(|()| self.condition());
+        self.lasting = Some(name.span);
+        Ok(ActionKind::Let { name, value: value? })
+    }
+
     fn audience(&mut self) -> Parse<Option<Expr>> {
         self.after_word(Word::TO, |parser| parser.element("a player"))
     }
 
-    fn ranking(&mut self, highest: bool) -> Parse<Vec<Expr>> {
+    fn ranking(&mut self, highest: bool) -> Parse<ActionKind> {
         let keys = self.scoped(None, Some(Clue::Player), |parser| {
             let mut keys = vec![parser.value()?];
             while parser.eat(Tok::Comma) {
@@ -170,12 +218,14 @@ impl Parser<'_> {
             }
             Ok(keys)
         })?;
-        self.expect_word(Word::WINS).map(|()| keys)
+        self.expect_word(Word::WINS)?;
+        Ok(ActionKind::Rank { highest, keys, by_team: self.eat_pair(Word::BY, Word::TEAM) })
     }
 
     /// One that goes the other way is negated.
     fn tie_break(&mut self, highest: bool) -> Parse<Expr> {
         let (start, ways) = (self.token().span, [Word("LOWEST"), Word("HIGHEST")]);
+        self.could_be(&ways);
         let is_word =
             |&word: &Word| !self.own_words.all.contains(&word) && self.kind() == Tok::Word(word);
         let way = ways.iter().position(is_word);
@@ -263,6 +313,12 @@ impl Parser<'_> {
     }
 
     fn roll(&mut self) -> Parse<ActionKind> {
+        self.could_name(&[Names::Lists]);
+        if self.at_name() && self.ahead(1).kind == Tok::Word(Word::AS) {
+            let die = self.refer(Names::Lists, "the name of a die")?;
+            self.bump();
+            return Ok(ActionKind::RollDie { die, target: self.target(None)? });
+        }
         let (dice, low, high) = if self.kind() == Tok::Int && self.ahead(1).kind == Tok::Int {
             self.item.form = Some("ROLL 2 1-6 AS total");
             let (dice, low) = (self.signed_int(), self.signed_int());

@@ -11,7 +11,7 @@ use crate::word::Word;
 
 impl Parser<'_> {
     pub(super) fn assignment(&mut self) -> Parse<ActionKind> {
-        self.could_be(&[Word::FIRST]);
+        self.could_be(&[Word::FIRST, Word::NTH]);
         self.could_name(&[Names::Places]);
         let is_misused_word = matches!(self.kind(), Tok::Word(_)) && self.is_used_as_name();
         if self.kind() != Tok::Name && !self.at_query() && !is_misused_word {
@@ -26,7 +26,7 @@ impl Parser<'_> {
         let target = self.as_target(place, None)?;
         self.item.form = Some("score = score + 1");
         self.bump();
-        Ok(ActionKind::Assign { target, operator, value: self.value()? })
+        Ok(ActionKind::Assign { target, operator, value: self.condition()? })
     }
 
     fn no_action(&mut self) -> Failed {

@@ -14,7 +14,10 @@ impl Parser<'_> {
         let offer = self.select()?;
         let span = self.end_heading();
         let body = Block { actions: Vec::new(), span: Span { start: span.end, end: span.end } };
-        self.fallbacks(vec![Arm { offer, body, span }])
+        let name = set_of(&offer);
+        let decision = self.fallbacks(vec![Arm { offer, body, span }]);
+        self.lasting = name;
+        decision
     }
 
     pub(super) fn choose(&mut self) -> Parse<ActionKind> {
@@ -37,11 +40,15 @@ impl Parser<'_> {
         self.item.form = Some("SELECT FIELD AS f WHERE this.token == null");
         let prompt = (self.kind() == Tok::Text).then(|| self.string());
         self.could_be(&[Word::AS]);
+        if self.at_pair(Word::SET, Word::OF) {
+            return self.sets().map(|sets| Offer::Several { prompt, sets });
+        }
         let is_kindless = self.peek_word(&[Word::AS]).is_some()
             && (self.kind() != Tok::Name || self.ahead(1).kind != Tok::Word(Word::AS));
         if self.kind() == Tok::Int {
             let error = self.error_here(|_| "a `SELECT` picks only one thing".into());
-            return Err(self.fail(error.hint("for several, write `REPEAT 2 { SELECT ... }`")));
+            return Err(self
+                .fail(error.hint("for several, write `SELECT SET OF 2 CARD AS pair IN me.hand`")));
         } else if self.kind() == Tok::Word(Word::CARD) {
             self.item.form = Some("SELECT CARD AS c IN me.hand WHERE this.rank > 3");
         }
@@ -77,7 +84,11 @@ impl Parser<'_> {
         let offer = self.offer()?;
         let span = self.since(start);
         self.item.form = Some(CHOOSE_FORM);
-        Ok(Arm { offer, body: self.block()?, span })
+        let body = match set_of(&offer) {
+            Some(name) => self.scoped(Some(name), None, Self::block),
+            None => self.block(),
+        };
+        Ok(Arm { offer, body: body?, span })
     }
 
     fn offer(&mut self) -> Parse<Offer> {
@@ -100,4 +111,9 @@ impl Parser<'_> {
         };
         self.fail(self.error_here(|found| format!("`{found}` does not start a choice")).hint(hint))
     }
+}
+
+/// Where the name stands of the set that it chooses.
+fn set_of(offer: &Offer) -> Option<Span> {
+    if let Offer::Several { sets, .. } = offer { Some(sets.name.span) } else { None }
 }

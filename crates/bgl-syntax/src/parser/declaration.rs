@@ -2,10 +2,10 @@
 
 use ruleplay_core::Diagnostic;
 
+use super::board::BOARDS;
 use super::{Failed, Parse, Parser, habits};
 use crate::ast::{
-    Board, Card, Deck, Declaration, Define, Field, Name, NamedAction, Shape, Token, Variable,
-    Visibility,
+    Deck, Declaration, Define, Expr, ExprKind, Name, NamedAction, Onlookers, Token, Visibility,
 };
 use crate::lexer::Tok;
 use crate::occurrence::{Clue, Names, Thing};
@@ -22,14 +22,14 @@ impl Parser<'_> {
         match word {
             Word::SECRET => return self.variable(None).map(Declaration::Variable),
             Word::PUBLIC | Word::PROTECTED | Word::PRIVATE | Word::DECK => {
-                return self.deck(Thing::Deck).map(Declaration::Deck);
+                return self.deck(None).map(Declaration::Deck);
             }
             _ => self.eat_word(word),
         };
         self.item.holder = match word {
             Word::TOKEN => Some(Clue::Token),
             Word::CARD => Some(Clue::Card),
-            Word::FIELD | Word::GRID | Word::HEXGRID | Word::TRACK | Word::RING => {
+            Word::FIELD | Word::LINK | Word::GRID | Word::HEXGRID | Word::TRACK | Word::RING => {
                 Some(Clue::Field)
             }
             _ => None,
@@ -37,10 +37,11 @@ impl Parser<'_> {
         match word {
             Word::OPTION => self.option(),
             Word::NAMES => self.names(),
-            Word::TOKEN => self.token_kind(),
+            Word::TOKEN => self.token_kind(false),
+            Word::LINK => self.link(),
+            Word::DIE => self.die(),
             Word::FIELD => self.field(),
-            Word::GRID | Word::HEXGRID => self.grid(word),
-            Word::TRACK | Word::RING => self.track(word),
+            Word::GRID | Word::HEXGRID | Word::TRACK | Word::RING => self.board(word, false),
             Word::CARD => self.card(),
             Word::DEFINE => self.define(),
             Word::ACTION => self.named_action(),
@@ -72,7 +73,47 @@ impl Parser<'_> {
         self.fail(error.hint(hint))
     }
 
-    pub(super) fn deck(&mut self, thing: Thing) -> Parse<Deck> {
+    /// A board or a kind of token under `PLAYERS`, if one comes next.
+    pub(super) fn own_of_each_player(&mut self) -> Parse<Option<Declaration>> {
+        let Some(word) = self.eat_one_of(BOARDS).or_else(|| self.eat_one_of(&[Word::TOKEN])) else {
+            return Ok(None);
+        };
+        self.item.holder = Some(if word == Word::TOKEN { Clue::Token } else { Clue::Field });
+        if word == Word::TOKEN { self.token_kind(true) } else { self.board(word, true) }.map(Some)
+    }
+
+    pub(super) fn at_deck(&mut self) -> bool {
+        let words = [Word::PUBLIC, Word::PROTECTED, Word::PRIVATE, Word::DECK];
+        self.could_be(&words[..3]);
+        self.peek_word(&words).is_some()
+    }
+
+    /// What follows `SEEN BY`, if that comes next.
+    pub(super) fn onlookers(&mut self) -> Parse<Option<Onlookers>> {
+        if !self.eat_pair(Word::SEEN, Word::BY) {
+            return Ok(None);
+        }
+        let (span, outer) = (
+            self.token().span,
+            self.item
+                .form
+                .replace("SEEN BY OTHERS`, `SEEN BY TEAM` or `SEEN BY (this.role == Spy)"),
+        );
+        let onlookers =
+            match self.eat_one_of(&[Word::OTHERS, Word::TEAM]) {
+                Some(Word::OTHERS) => Onlookers::Others(span),
+                Some(_) => Onlookers::Team(span),
+                None => Onlookers::Where(Box::new(self.bracketed(|parser| {
+                    parser.scoped(None, Some(Clue::Player), Self::condition)
+                })?)),
+            };
+        self.item.form = outer;
+        Ok(Some(onlookers))
+    }
+
+    /// One that `holder` has, or else the game.
+    pub(super) fn deck(&mut self, holder: Option<Clue>) -> Parse<Deck> {
+        let thing = if holder.is_some() { Thing::PlayerDeck } else { Thing::Deck };
         self.item.form = Some("PRIVATE DECK stock { 5 Guard  King }");
         let visibility = match self.eat_one_of(&[Word::PUBLIC, Word::PROTECTED, Word::PRIVATE]) {
             Some(Word::PROTECTED) => Visibility::Protected,
@@ -89,18 +130,19 @@ impl Parser<'_> {
         };
         self.expect_word(Word::DECK)?;
         let name = self.declare(thing, "a name for the deck")?;
-        self.last_name().holder = (thing == Thing::PlayerDeck).then_some(Clue::Player);
+        self.last_name().holder = holder;
         let (index, mut cards) = (self.declared_index(&name)?, Vec::new());
+        let seen_by = self.onlookers()?;
         self.optional_items(|parser| {
             let is_option =
                 parser.own_words.options.contains(parser.name_text(parser.token().span));
-            let copies = (is_option || parser.at_signed_int())
+            let copies = (is_option || parser.at_signed_int() || parser.kind() == Tok::OpenParen)
                 .then(|| parser.size("a number"))
                 .transpose()?;
             cards.push((copies, parser.refer(Names::Cards, "the name of a card")?));
             Ok(())
         })?;
-        Ok(Deck { visibility, name, index, cards })
+        Ok(Deck { visibility, name, index, cards, seen_by })
     }
 
     fn option(&mut self) -> Parse<Declaration> {
@@ -131,115 +173,35 @@ impl Parser<'_> {
         Ok(Declaration::Names { name, members })
     }
 
-    fn token_kind(&mut self) -> Parse<Declaration> {
+    fn die(&mut self) -> Parse<Declaration> {
+        self.item.form = Some("DIE Attack { Hit Hit Miss }");
+        let (name, mut faces) = (self.declare(Thing::List, "a name for the die")?, Vec::new());
+        if self.kind() != Tok::OpenBrace {
+            return Err(self.missing("`{`"));
+        }
+        self.optional_items(|parser| parser.constant().map(|face| faces.push(face)))?;
+        Ok(Declaration::Die { name, faces })
+    }
+
+    /// A number or a name.
+    pub(super) fn constant(&mut self) -> Parse<Expr> {
+        let start = self.token().span;
+        let kind = match self.at_signed_int() {
+            true => ExprKind::Int(self.signed_int().value),
+            false => ExprKind::Name(self.refer(Names::Values, "a number or a name")?),
+        };
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    fn token_kind(&mut self, is_per_player: bool) -> Parse<Declaration> {
         self.item.form = Some("TOKEN Pawn \"♟\" LIMIT 8 { moved = 0 }");
         Ok(Declaration::Token(Token {
             name: self.declare(Thing::Token, "a name for the token")?,
             look: self.look()?,
             limit: self.after_word(Word::LIMIT, |parser| parser.size("the most tokens"))?,
+            is_per_player,
             variables: self.variables()?,
         }))
-    }
-
-    fn field(&mut self) -> Parse<Declaration> {
-        self.item.form = Some("FIELD Hall AT 1, 2 { Kitchen Study  visits = 0 }");
-        let name = self.declare(Thing::Field, "a name for the field")?;
-        let look = self.look()?;
-        let at = self.after_word(Word::AT, |parser| {
-            let x = parser.int("a number")?;
-            parser.expect(Tok::Comma, "`,`")?;
-            Ok((x, parser.int("a number")?))
-        })?;
-        let (neighbours, variables) = self.field_items()?;
-        Ok(Declaration::Field(Field { name, look, at, neighbours, variables }))
-    }
-
-    pub(super) fn field_items(&mut self) -> Parse<(Vec<Name>, Vec<Variable>)> {
-        let (mut neighbours, mut variables) = (Vec::new(), Vec::new());
-        self.optional_items(|parser| {
-            parser.could_be(&[Word::SECRET]);
-            parser.could_name(&[Names::Fields]);
-            let is_secret = parser.kind() == Tok::Word(Word::SECRET)
-                && !parser.own_words.declares(Word::FIELD, Word::SECRET);
-            if is_secret || parser.is_used_as_name() {
-                variables.push(parser.variable(Some(Clue::Field))?);
-            } else {
-                neighbours.push(parser.refer(Names::Fields, "a neighbour or a variable")?);
-            }
-            Ok(())
-        })?;
-        Ok((neighbours, variables))
-    }
-
-    fn grid(&mut self, word: Word) -> Parse<Declaration> {
-        let hex = word == Word::HEXGRID;
-        self.item.form = Some(if hex { "HEXGRID Board 8 BY 8" } else { "GRID Board 8 BY 8" });
-        let name = self.declare(Thing::Board, "a name for the board")?;
-        let look = self.look()?;
-        let width = self.size("the number of columns")?;
-        self.expect_word(Word::BY)?;
-        let height = self.size("the number of rows")?;
-        let filter = self.after_word(Word::WHERE, Self::field_condition)?;
-        let shape = Shape::Grid { hex, width, height, filter };
-        Ok(Declaration::Board(Board { name, look, shape, variables: self.variables()? }))
-    }
-
-    fn track(&mut self, word: Word) -> Parse<Declaration> {
-        let ring = word == Word::RING;
-        self.item.form = Some(if ring { "RING Path 40" } else { "TRACK Path 40" });
-        let name = self.declare(Thing::Board, "a name for the board")?;
-        let look = self.look()?;
-        let shape = Shape::Track { ring, length: self.size("the number of fields")? };
-        Ok(Declaration::Board(Board { name, look, shape, variables: self.variables()? }))
-    }
-
-    fn card(&mut self) -> Parse<Declaration> {
-        self.item.form = Some("CARD King { rank = 6  ACTION { ... }  CONDITION (...) }");
-        let name = self.declare(Thing::Card, "a name for the card")?;
-        let look = self.look()?;
-        let mut card = Card {
-            name,
-            look,
-            variables: Vec::new(),
-            action: None,
-            condition: None,
-            triggers: Vec::new(),
-        };
-        let mut last_part = None;
-        self.open_scope(None, Some(Clue::Card));
-        self.optional_items(|parser| {
-            let start = parser.token().span;
-            if parser.eat(Tok::Word(Word::ON)) {
-                return parser.trigger().map(|trigger| card.triggers.push(trigger));
-            }
-            let part = parser.eat_one_of(&[Word::ACTION, Word::CONDITION]);
-            match part {
-                Some(Word::ACTION) => card.action = Some(parser.block()?),
-                Some(_) => {
-                    card.condition = parser.bracketed(|parser| {
-                        (parser.kind() != Tok::CloseParen).then(|| parser.condition()).transpose()
-                    })?;
-                }
-                None => card.variables.push(parser.variable(Some(Clue::Card))?),
-            }
-            if last_part.is_some() && part <= last_part {
-                let hint =
-                    "a card has its variables first, then one `ACTION`, then one `CONDITION`";
-                parser.reporter.push(Diagnostic::error(start, "this is out of order").hint(hint));
-            }
-            last_part = part;
-            Ok(())
-        })?;
-        Ok(Declaration::Card(card))
-    }
-
-    fn trigger(&mut self) -> Parse<NamedAction> {
-        self.item.form = Some("ON harvest { me.grain += 1 }");
-        let (name, outer) =
-            (self.declare(Thing::Event, "a name for the event")?, self.open_scopes.len());
-        let rest = self.parameters().and_then(|parameters| Ok((parameters, self.block()?)));
-        self.close_scopes(outer);
-        rest.map(|(parameters, body)| NamedAction { name, parameters, body })
     }
 
     fn define(&mut self) -> Parse<Declaration> {
@@ -257,7 +219,7 @@ impl Parser<'_> {
         Ok(Declaration::Action(NamedAction { name, parameters, body: self.block()? }))
     }
 
-    fn parameters(&mut self) -> Parse<Vec<Name>> {
+    pub(super) fn parameters(&mut self) -> Parse<Vec<Name>> {
         if self.kind() != Tok::OpenParen || self.empty_brackets() {
             return Ok(Vec::new());
         }

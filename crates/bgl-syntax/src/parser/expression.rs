@@ -36,7 +36,10 @@ impl Parser<'_> {
     }
 
     fn negation(&mut self) -> Parse<Expr> {
-        self.could_be(&[Word::NOT]);
+        self.could_be(&[Word::NOT, Word::AFTER]);
+        if self.at_after() {
+            return self.nested(Self::look_ahead);
+        }
         if !self.at_not() {
             return self.comparison(None);
         }
@@ -44,12 +47,27 @@ impl Parser<'_> {
             let start = parser.token().span;
             parser.eat_word(Word::NOT);
             parser.could_be(&[Word::NOT]);
-            if !parser.at_not() {
+            if !parser.at_not() && !parser.at_after() {
                 return parser.comparison(Some(start));
             }
             let kind = ExprKind::Not(Box::new(parser.negation()?));
             Ok(Expr { kind, span: parser.since(start) })
         })
+    }
+
+    fn at_after(&self) -> bool {
+        self.kind() == Tok::Word(Word::AFTER)
+            && self.ahead(1).kind == Tok::OpenBrace
+            && !self.own_words.declares(Word::DEFINE, Word::AFTER)
+            && !self.own_words.values.contains(&Word::AFTER)
+    }
+
+    fn look_ahead(&mut self) -> Parse<Expr> {
+        let (start, actions) = (self.bump(), Box::new(self.block()?));
+        let outer = self.item.form.replace("AFTER { MOVE TOKEN p TO this } NOT inCheck");
+        let then = Box::new(self.negation()?);
+        self.item.form = outer;
+        Ok(Expr { kind: ExprKind::After { actions, then }, span: self.since(start) })
     }
 
     fn at_not(&self) -> bool {
@@ -80,10 +98,15 @@ impl Parser<'_> {
 
     fn test_of_kind(&mut self, value: Expr) -> Parse<Expr> {
         let (start, outer) = (value.span, self.item.form.replace("f.token IS King"));
-        let Name { text, span } =
-            self.refer(Names::Kinds, "the name of a token, a card or a board")?;
+        let kind = match self.at_kind(Word::LINK) {
+            true => Kind { word: KindWord::Link, span: self.bump() },
+            false => {
+                let Name { text, span } =
+                    self.refer(Names::Kinds, "the name of a token, a card or a board")?;
+                Kind { word: KindWord::Named(text), span }
+            }
+        };
         self.item.form = outer;
-        let kind = Kind { word: KindWord::Named(text), span };
         Ok(Expr { kind: ExprKind::Is { value: Box::new(value), kind }, span: self.since(start) })
     }
 
@@ -98,7 +121,8 @@ impl Parser<'_> {
             Tok::Name
                 if self.slice(token.span).eq_ignore_ascii_case("is")
                     && self.reading == Reading::Forgiving
-                    && !self.is_used_as_name() =>
+                    && !self.is_used_as_name()
+                    && !self.own_words.all.contains(&Word::IS) =>
             {
                 let error = self.error_here(|word| format!("`{word}` is not a word of BGL"));
                 if self.slice(self.ahead(1).span).eq_ignore_ascii_case("not") {
@@ -129,8 +153,8 @@ impl Parser<'_> {
         if !matches!(self.kind(), Tok::Compare(_)) {
             return Ok(value);
         }
-        let error = self.error_here(|_| "a comparison cannot be used as a value".into());
-        Err(self.fail(error.hint("turn it into a number, as in `(IF a > b THEN 1 ELSE 0)`")))
+        let error = self.error_here(|_| "a comparison needs brackets to be a value here".into());
+        Err(self.fail(error.hint("write `(a > b)`, which counts as 1 or 0")))
     }
 
     pub(super) fn sum(&mut self) -> Parse<Expr> {
@@ -198,9 +222,9 @@ impl Parser<'_> {
         let outer = self.item.form.replace("(IF a > b THEN a ELSE b)");
         let condition = Box::new(self.condition()?);
         self.expect_word(Word::THEN)?;
-        let then = Box::new(self.value()?);
+        let then = Box::new(self.condition()?);
         self.expect_word(Word::ELSE)?;
-        let otherwise = Box::new(self.value()?);
+        let otherwise = Box::new(self.condition()?);
         self.item.form = outer;
         Ok(ExprKind::Conditional { condition, then, otherwise })
     }
@@ -293,6 +317,6 @@ impl Parser<'_> {
         if self.kind() != Tok::OpenParen || self.empty_brackets() {
             return Ok(Vec::new());
         }
-        self.bracketed(|parser| parser.list(Self::value))
+        self.bracketed(|parser| parser.list(Self::condition))
     }
 }

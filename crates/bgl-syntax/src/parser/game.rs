@@ -26,6 +26,7 @@ pub(super) fn empty() -> Game {
         },
         declarations: Vec::new(),
         rules: Block { actions: Vec::new(), span },
+        examples: Vec::new(),
     }
 }
 
@@ -80,6 +81,10 @@ impl Parser<'_> {
         let start = self.token().span;
         let is_name = self.is_used_as_name();
         self.could_start_part(outline);
+        if self.kind() == Tok::Word(Word::EXAMPLE) {
+            self.bump();
+            return self.example().map(|example| game.examples.push(example));
+        }
         let word = self.peek_word(&[Word::GAME, Word::PLAYERS, Word::RULES]).filter(|_| !is_name);
         let Some(word) = word else { return self.body_part(outline) };
         self.eat_word(word);
@@ -118,7 +123,7 @@ impl Parser<'_> {
         if outline.players.or(outline.body).is_some() {
             let words = Word::DECLARATIONS.iter().filter(|&&word| word != Word::DECK);
             words.for_each(|&word| self.could_be(&[word]));
-            self.could_be(&[Word::RULES]);
+            self.could_be(&[if outline.rules.is_some() { Word::EXAMPLE } else { Word::RULES }]);
         } else if outline.game.is_some() {
             self.could_be(&[Word::PLAYERS]);
         }
@@ -169,7 +174,7 @@ impl Parser<'_> {
         self.declarations.push(declaration);
         outline.body.get_or_insert(start);
         if let Some(rules) = outline.rules {
-            let error = Diagnostic::error(start, "nothing can come after the `RULES` block");
+            let error = Diagnostic::error(start, "only examples can come after the `RULES` block");
             self.reporter.push(error.related(rules, "move the declaration before this"));
         }
         Ok(())
@@ -183,7 +188,9 @@ impl Parser<'_> {
 
     fn skip_to_declaration(&mut self) {
         self.skip_until(|parser| match parser.kind() {
-            Tok::Word(Word::RULES | Word::PLAYERS | Word::DEFINE | Word::OPTION) => true,
+            Tok::Word(
+                Word::RULES | Word::PLAYERS | Word::DEFINE | Word::OPTION | Word::EXAMPLE,
+            ) => true,
             Tok::Word(word) => Word::DECLARATIONS.contains(&word) && parser.at_fresh_line(),
             Tok::Name => parser.at_fresh_line(),
             _ => false,
@@ -221,12 +228,12 @@ impl Parser<'_> {
         }
         self.item.form = Some("PLAYERS 2 { score = 0  PROTECTED DECK hand  PLAYER 1 SETUP { } }");
         self.optional_items(|parser| {
-            let decks = [Word::PUBLIC, Word::PROTECTED, Word::PRIVATE, Word::DECK];
-            parser.could_be(&decks[..3]);
             if parser.eat_word(Word::PLAYER) {
                 players.setups.push(parser.player_setup()?);
-            } else if parser.peek_word(&decks).is_some() {
-                players.decks.push(parser.deck(Thing::PlayerDeck)?);
+            } else if parser.at_deck() {
+                players.decks.push(parser.deck(Some(Clue::Player))?);
+            } else if let Some(declaration) = parser.own_of_each_player()? {
+                parser.declarations.push(declaration);
             } else {
                 players.variables.push(parser.variable(Some(Clue::Player))?);
             }

@@ -32,12 +32,16 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
 #[derive(Default)]
 pub(super) struct OwnWords {
     pub all: BTreeSet<Word>,
+    /// Those that are given a value or worked with somewhere, as no word is.
+    pub values: BTreeSet<Word>,
     /// Each with the word that declares it.
     declared: BTreeSet<(Word, Word)>,
-    /// The names of options, less any that a card has too.
+    /// The names of options and `playerCount`, less any that a card has too.
     pub options: BTreeSet<String>,
     /// The names that were declared with `[ ]`, so far.
     pub indexed: BTreeSet<String>,
+    /// How many links have each name, so far.
+    pub links: BTreeMap<String, usize>,
 }
 
 impl OwnWords {
@@ -64,6 +68,7 @@ impl Parser<'_> {
                 (Tok::CloseBrace | Tok::CloseParen, _) => depth = depth.saturating_sub(1),
                 (Tok::Name, Some(word)) if follows_only_names(next) => {
                     self.own_words.all.insert(word);
+                    self.own_words.values.insert(word);
                     continue;
                 }
                 (Tok::Name, Some(word)) => {
@@ -79,11 +84,16 @@ impl Parser<'_> {
                 _ => {}
             }
             let is_name = declaration.is_some() && token.kind == Tok::Name;
-            if let Some(word) = word.filter(|it| Word::DECLARATIONS.contains(it))
+            if let Some(word) =
+                word.filter(|it| Word::DECLARATIONS.contains(it) || *it == Word::EXAMPLE)
                 && depth == 0
                 && !is_name
             {
-                heading = Some((word, at));
+                // A word that is itself being declared, or has a value before it, starts nothing.
+                let is_new_word = matches!(word, Word::LINK | Word::DIE | Word::EXAMPLE);
+                let is_value =
+                    declaration.is_some() || self.tokens[at.saturating_sub(1)].kind == Tok::Equals;
+                heading = if is_new_word && is_value { heading } else { Some((word, at)) };
             }
         }
         self.classify_calls();
@@ -97,7 +107,8 @@ impl Parser<'_> {
                 .map(|it| self.name_text(it[1].span))
                 .collect::<BTreeSet<_>>()
         };
-        let options = &named(Word::OPTION, true) - &named(Word::CARD, false);
+        let options = &(&named(Word::OPTION, true) | &BTreeSet::from(["playerCount"]))
+            - &named(Word::CARD, false);
         self.own_words.options = options.into_iter().map(str::to_owned).collect();
     }
 

@@ -5,8 +5,11 @@
 
 mod action;
 mod assignment;
+mod board;
+mod card;
 mod decision;
 mod declaration;
+mod example;
 mod expected;
 mod expression;
 mod game;
@@ -15,6 +18,7 @@ mod keywords;
 mod names;
 mod range;
 mod recovery;
+mod sets;
 mod text;
 mod variable;
 
@@ -103,6 +107,8 @@ struct Parser<'a> {
     occurrences: Vec<Occurrence>,
     scopes: Vec<Scope>,
     open_scopes: Vec<Scope>,
+    /// A name that the action under way gives to the rest of its block.
+    lasting: Option<Span>,
     skipped_names: BTreeSet<String>,
     /// The token at which to note what is `expected`.
     probe: Option<usize>,
@@ -272,6 +278,25 @@ impl<'a> Parser<'a> {
             self.tokens[self.at].kind = Tok::Word(word);
         }
         if self.eat_word(word) { Ok(()) } else { Err(self.missing(&format!("`{}`", word.text()))) }
+    }
+
+    /// Whether these two come next. Neither alone need be a word there.
+    fn at_pair(&mut self, first: Word, second: Word) -> bool {
+        self.could_be(&[first]);
+        if self.kind() == Tok::Word(first) && self.probe == Some(self.at + 1) {
+            self.expected.get_or_insert_default().words.insert(second.text());
+        }
+        self.kind() == Tok::Word(first) && self.slice(self.ahead(1).span) == second.text()
+    }
+
+    fn eat_pair(&mut self, first: Word, second: Word) -> bool {
+        let found = self.at_pair(first, second);
+        if found {
+            self.bump();
+            self.tokens[self.at].kind = Tok::Word(second);
+            self.bump();
+        }
+        found
     }
 
     /// Reads what follows `word`, if that comes next.

@@ -39,6 +39,11 @@ impl Parser<'_> {
         Ok((source, self.after_word(Word::WHERE, filter)?))
     }
 
+    /// Older games have kinds of their own that are called like these words.
+    pub(super) fn at_kind(&self, word: Word) -> bool {
+        self.kind() == Tok::Word(word) && !self.own_words.has_kind(word)
+    }
+
     pub(super) fn range_kind(&mut self) -> Parse<Kind> {
         self.could_be(Word::KINDS);
         self.could_name(&[Names::Kinds]);
@@ -48,10 +53,12 @@ impl Parser<'_> {
             Tok::Word(Word::TOKEN) => KindWord::Token,
             Tok::Word(Word::CARD) => KindWord::Card,
             Tok::Word(Word::DECK) => KindWord::Deck,
-            // Older games have kinds of their own with these names.
-            Tok::Word(word @ Word::NUMBER) if !self.own_words.has_kind(word) => KindWord::Number,
-            Tok::Word(word @ Word::DIRECTION) if !self.own_words.has_kind(word) => {
-                KindWord::Direction
+            _ if self.at_kind(Word::NUMBER) => KindWord::Number,
+            _ if self.at_kind(Word::DIRECTION) => KindWord::Direction,
+            _ if self.at_kind(Word::LINK) => KindWord::Link,
+            _ if self.at_sets() => {
+                let error = self.error_here(|_| "a loop cannot go through sets".into());
+                return Err(self.fail(error.hint("a `SELECT` can choose one, and `ANY`, `COUNT`, `SUM`, `MIN` and `MAX` ask about them")));
             }
             Tok::Name if self.ahead(1).kind == Tok::Dot => {
                 let error =
@@ -121,16 +128,23 @@ impl Parser<'_> {
             Word::PLAYABLE => Ok(ExprKind::Playable(Box::new(parser.element("a card")?))),
             _ => {
                 let query = parser.aggregate(word)?;
-                Ok(ExprKind::Query { range: parser.range(query.value())?, query })
+                if parser.at_pair(Word::SET, Word::OF) {
+                    return parser.query_of_sets(query);
+                }
+                Ok(ExprKind::Query { range: parser.range(query.values())?, query })
             }
         })
     }
 
-    /// `value` is what the query takes of each member.
-    fn range(&mut self, value: Option<&Expr>) -> Parse<Box<Range>> {
+    /// `values` are what the query takes of each member.
+    fn range(&mut self, values: &[Expr]) -> Parse<Box<Range>> {
         let (mut kind, alias) = self.member()?;
         let (declared, member) = (alias.as_ref().map(|it| it.span), kind.clue());
-        self.scopes.extend(value.map(|it| Scope { declared, value: member, within: it.span }));
+        self.scopes.extend(values.iter().map(|it| Scope {
+            declared,
+            value: member,
+            within: it.span,
+        }));
         let (source, filter) = self.narrowing(Some(&mut kind), declared)?;
         Ok(Box::new(Range { kind, alias, source, filter }))
     }
@@ -151,18 +165,37 @@ impl Parser<'_> {
     }
 
     fn aggregate(&mut self, word: Word) -> Parse<Query> {
-        let of_values: fn(Box<Expr>) -> Query = match word {
+        let (mut values, mut arguments) = (Vec::new(), Vec::new());
+        match word {
             Word::COUNT => return Ok(Query::Count),
             Word::ANY => return Ok(Query::Any),
             Word::FIRST => return Ok(Query::First),
-            Word::SUM => Query::Sum,
-            Word::MIN => Query::Min,
-            _ => Query::Max,
-        };
-        let value = self.value()?;
+            Word::NTH => {
+                arguments.push(self.value()?);
+                self.expect(Tok::Comma, "`,`")?;
+                return Ok(Query::Aggregate { word, values, arguments });
+            }
+            _ => values.push(self.value()?),
+        }
+        if word == Word::SHORTEST {
+            for end in [Word::FROM, Word::TO] {
+                self.expect_word(end)?;
+                arguments.push(self.element("a field")?);
+            }
+        } else if word == Word::DEADWOOD {
+            self.expect_word(Word::BY)?;
+            values.push(self.value()?);
+            self.expect(Tok::Comma, "`,`")?;
+            values.push(self.value()?);
+        }
         self.expect_word(Word::FOR)?;
         self.expect_word(Word::EACH)?;
-        Ok(of_values(Box::new(value)))
+        Ok(match word {
+            Word::SUM => Query::Sum(Box::new(values.remove(0))),
+            Word::MIN => Query::Min(Box::new(values.remove(0))),
+            Word::MAX => Query::Max(Box::new(values.remove(0))),
+            _ => Query::Aggregate { word, values, arguments },
+        })
     }
 
     /// Reads the brackets after `word`.
@@ -194,6 +227,13 @@ fn form(word: Word) -> &'static str {
         Word::MIN => "MIN(this.score FOR EACH PLAYER)",
         Word::MAX => "MAX(this.score FOR EACH PLAYER)",
         Word::LINE => "LINE(f WHILE this.owner == me)",
+        Word::NTH => "NTH(2, CARD IN stock)",
+        Word::DISTINCT => "DISTINCT(this.suit FOR EACH CARD IN me.hand)",
+        Word::ALIKE => "ALIKE(this.rank FOR EACH CARD IN me.hand)",
+        Word::RUN => "RUN(this.rank FOR EACH CARD IN me.hand)",
+        Word::DEADWOOD => "DEADWOOD(this.pips BY this.rank, this.suit FOR EACH CARD IN me.hand)",
+        Word::SHORTEST => "SHORTEST(this.length FROM a TO b FOR EACH LINK)",
+        Word::LONGEST => "LONGEST(this.length FOR EACH LINK WHERE this.owner == me)",
         Word::AROUND => "AROUND(f)",
         Word::RAY => "RAY(f, north WHILE this.token == null)",
         Word::GROUP => "GROUP(f WHILE this.owner == me)",

@@ -88,7 +88,9 @@ impl Parser<'_> {
                 self.item(Self::declaration, |_| {});
                 self.close_scopes(outer);
             }
-            Tok::OpenBrace if self.item.holder == Some(Clue::Field) => drop(self.field_items()?),
+            Tok::OpenBrace if self.item.holder == Some(Clue::Field) => {
+                drop(self.field_items(true)?)
+            }
             Tok::OpenBrace if self.item.holder.is_some() => drop(self.variables()?),
             Tok::OpenBrace => drop(self.block()?),
             Tok::Word(Word::AS) => drop(self.after_word(Word::AS, |parser| parser.target(None))?),

@@ -99,44 +99,85 @@ impl Parser<'_> {
 
     /// `braces` runs from a `{` to its `}`, if it has one.
     fn shown_value(&mut self, braces: Span) -> Expr {
-        let Some(mut names) = self.dotted_names(braces) else {
-            if !self.token().faulty {
-                let error = Diagnostic::error(braces, "`{ }` in a message must hold a dotted name");
-                self.reporter.push(error.hint(
-                    "write `{me.score}`; store anything else in a variable first, \
-                     and write `\\{` for a plain brace",
-                ));
-            }
-            return Expr { kind: ExprKind::Error, span: braces };
-        };
-        self.note(names[0].span, Usage::Reads(Names::Values));
-        for pair in names.windows(2) {
-            self.note(pair[1].span, Usage::Reads(Names::Attributes));
-            self.last_name().holder = Some(Clue::Like(pair[0].span));
+        let (noted, is_closed) = (self.occurrences.len(), self.slice(braces).ends_with('}'));
+        let mut rest = Span { start: braces.start + 1, end: braces.end - u32::from(is_closed) };
+        if let Some(value) = self
+            .shown_path(&mut rest, 0)
+            .filter(|_| is_closed && self.slice(rest).trim().is_empty())
+        {
+            return value;
         }
-        let span = names[0].span.to(names[names.len() - 1].span);
-        let first = names.remove(0);
-        let root = Expr { span: first.span, kind: ExprKind::Name(first) };
-        if names.is_empty() {
-            return root;
+        self.occurrences.truncate(noted);
+        if !self.token().faulty {
+            let error = Diagnostic::error(braces, "`{ }` in a message must hold a dotted name");
+            self.reporter.push(error.hint(
+                "write `{me.score}`; store anything else in a variable first, \
+                 and write `\\{` for a plain brace",
+            ));
         }
-        let steps = names.into_iter().map(Step::Attribute).collect();
-        Expr { kind: ExprKind::Path { root: Box::new(root), steps }, span }
+        Expr { kind: ExprKind::Error, span: braces }
     }
 
-    fn dotted_names(&self, braces: Span) -> Option<Vec<Name>> {
-        let inside = self.slice(braces).strip_prefix('{')?.strip_suffix('}')?;
-        let mut offset = braces.start as usize + 1;
-        let name = |piece: &str| {
-            let start = offset + piece.len() - piece.trim_start().len();
-            offset += piece.len() + 1;
-            let written = piece.trim();
+    /// Takes a dotted name off the front of `rest`. A name may have an entry's brackets, with a number or another such name.
+    fn shown_path(&mut self, rest: &mut Span, depth: u32) -> Option<Expr> {
+        let first = self.shown_name(rest)?;
+        self.note(first.span, Usage::Reads(Names::Values));
+        let (mut holder, mut steps) = (Some(Clue::Like(first.span)), Vec::new());
+        let mut span = first.span;
+        loop {
+            if self.shown_sign(rest, '.').is_some() {
+                let name = self.shown_name(rest)?;
+                self.note(name.span, Usage::Reads(Names::Attributes));
+                self.last_name().holder = holder.replace(Clue::Like(name.span));
+                span = span.to(name.span);
+                steps.push(Step::Attribute(name));
+            } else if let Some(open) =
+                self.shown_sign(rest, '[').filter(|_| depth < super::MAX_NESTING)
+            {
+                let first = self.shown_number(rest).or_else(|| self.shown_path(rest, depth + 1))?;
+                let brackets = open.to(self.shown_sign(rest, ']')?);
+                (holder, span) = (None, span.to(brackets));
+                steps.push(Step::Index { first, second: None, span: brackets });
+            } else {
+                break;
+            }
+        }
+        let root = Expr { span: first.span, kind: ExprKind::Name(first) };
+        Some(if steps.is_empty() {
+            root
+        } else {
+            Expr { kind: ExprKind::Path { root: Box::new(root), steps }, span }
+        })
+    }
+
+    /// Takes as many bytes as `measure` gives off the front of `rest`, after any blanks.
+    fn take_front(&self, rest: &mut Span, measure: impl FnOnce(&str) -> usize) -> Option<Span> {
+        let text = self.slice(*rest).trim_start();
+        let (start, length) = (rest.end as usize - text.len(), measure(text));
+        let taken = (length > 0).then(|| Span::new(start..start + length))?;
+        rest.start = taken.end;
+        Some(taken)
+    }
+
+    fn shown_sign(&self, rest: &mut Span, sign: char) -> Option<Span> {
+        self.take_front(rest, |text| text.starts_with(sign).into())
+    }
+
+    fn shown_number(&self, rest: &mut Span) -> Option<Expr> {
+        let span = self
+            .take_front(rest, |text| text.bytes().take(9).take_while(u8::is_ascii_digit).count())?;
+        Some(Expr { kind: ExprKind::Int(self.slice(span).parse().ok()?), span })
+    }
+
+    fn shown_name(&self, rest: &mut Span) -> Option<Name> {
+        let span = self.take_front(rest, |written| {
             let text = written.strip_prefix('^').unwrap_or(written);
-            (text.starts_with(starts_name) && name_length(text) == text.len()).then(|| Name {
-                text: text.to_owned(),
-                span: Span::new(start..start + written.len()),
-            })
-        };
-        inside.split('.').map(name).collect()
+            if text.starts_with(starts_name) {
+                written.len() - text.len() + name_length(text)
+            } else {
+                0
+            }
+        })?;
+        Some(Name { text: self.name_text(span).to_owned(), span })
     }
 }

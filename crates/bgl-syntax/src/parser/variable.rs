@@ -45,7 +45,8 @@ impl Parser<'_> {
         if matches!(self.kind(), Tok::Operator(_) | Tok::OpenSquare | Tok::OpenParen) {
             return Err(self.computed_initial());
         }
-        Ok(Variable { secret, name, index, initial, further })
+        let seen_by = self.onlookers()?;
+        Ok(Variable { secret, name, index, initial, further, seen_by })
     }
 
     /// The `[ ]` after the name of a new variable or deck, if it has them.
@@ -59,6 +60,7 @@ impl Parser<'_> {
         self.bracketed(|parser| {
             parser.could_name(&[Names::Lists, Names::Options]);
             match parser.at_name() {
+                false if parser.kind() == Tok::OpenParen => parser.size(what),
                 true => parser.name(Usage::Reads(Names::Kinds), what).map(Size::Option),
                 false => parser.int(what).map(Size::Int),
             }
@@ -104,7 +106,7 @@ impl Parser<'_> {
         Ok(Initial::Path(path))
     }
 
-    /// Only a card has a use for `EACH`, and then a list or a number follows.
+    /// Only a card or a player has a use for `EACH`, and then a list or a number follows.
     fn may_be_each(&self, holder: Option<Clue>) -> bool {
         let next = self.ahead(1);
         let is_list = match next.kind {
@@ -114,7 +116,12 @@ impl Parser<'_> {
         match self.kind() {
             Tok::Name => is_list && !next.starts_line,
             _ if !self.at_name() => true,
-            _ => holder == Some(Clue::Card) && is_list && self.ahead(2).kind != Tok::Equals,
+            _ => {
+                matches!(holder, Some(Clue::Card | Clue::Player))
+                    && is_list
+                    && (holder == Some(Clue::Card) || !self.own_words.all.contains(&Word::EACH))
+                    && self.ahead(2).kind != Tok::Equals
+            }
         }
     }
 
@@ -141,6 +148,9 @@ impl Parser<'_> {
 
     pub(super) fn size(&mut self, what: &str) -> Parse<Size> {
         self.could_name(&[Names::Options]);
+        if self.kind() == Tok::OpenParen {
+            return self.bracketed(Self::value).map(|it| Size::Formula(Box::new(it)));
+        }
         if self.at_name() && !self.at_assignment() {
             return self.refer(Names::Options, what).map(Size::Option);
         }

@@ -122,7 +122,6 @@ fn actions_and_expressions() {
             "IF x == 1 THEN WIN",
             "WHILE x < 1 DO { }",
             "IF 1 < x < 3 { WIN }",
-            "x = a == b",
             "x =\n  y = 2",
             "x = \"red\"",
             "x = IF a > b THEN a ELSE b",

@@ -18,7 +18,7 @@ fn only_what_fits() {
     offers("GAME T\n", "PLAYERS", &[]);
     let offers =
         |text: &str, words, names| offers(&format!("GAME T PLAYERS 2 {text}"), words, names);
-    offers("{ ", "PLAYER PRIVATE PROTECTED PUBLIC SECRET", &[]);
+    offers("{ ", "GRID HEXGRID PLAYER PRIVATE PROTECTED PUBLIC RING SECRET TOKEN TRACK", &[]);
     offers("PUBLIC ", "DECK", &[]);
     offers("PUBLIC DECK d { 2 ", "", &[Names::Cards]);
     offers("GRID B 3 ", "BY", &[]);
@@ -27,7 +27,11 @@ fn only_what_fits() {
     offers("RULES { MOVE ", "CARD TOKEN", &[]);
     offers("RULES { DO ", "", &[Names::Actions]);
     offers("RULES { IF me.", "", &[Names::Attributes]);
-    offers("RULES { x = 1 + ", "ANY COUNT FIRST LINE MAX MIN PLAYABLE SUM", &[Names::Values]);
+    offers(
+        "RULES { x = 1 + ",
+        "ALIKE ANY COUNT DEADWOOD DISTINCT FIRST LINE LONGEST MAX MIN NTH PLAYABLE RUN SHORTEST SUM",
+        &[Names::Values],
+    );
     offers("RULES { x = COUNT(FIELD ", "AS IN WHERE", &[]);
     offers("RULES { CHOOSE { ", "SELECT", &[]);
     offers("x = = \nRULES {\n  IF > { SPAWN ", "", &[Names::Tokens]);

@@ -192,7 +192,7 @@ impl Route {
             Route::ByName => None,
             Route::Token(action) => (memory.count(header::BURIED, 0) == 0).then_some(action),
             Route::Card(card, action) => {
-                let audience = rules.audience_of_deck(memory.deck_of(rules, card));
+                let audience = rules.audience_of_deck(memory, memory.deck_of(rules, card));
                 audience.includes(Viewer::Seat(memory.mover(rules))).then_some(action)
             }
             Route::Number(ref offers, least, ref actions) => {
@@ -262,7 +262,7 @@ fn may_be_unseen(rules: &Rules, place: &Expr, deck: usize) -> bool {
             };
             let is_own = of.op == Op::Variable(Program::ME);
             let gives_it = |seat| {
-                let is_seen = is_own && rules.audience_of_deck(deck).includes(Viewer::Seat(seat));
+                let is_seen = is_own && rules.steady_audience(deck).includes(Viewer::Seat(seat));
                 !is_seen && rules.start().memory.load(rules, column, seat) == value
             };
             program.places[column].is_mutable() || (0..world.players).any(gives_it)

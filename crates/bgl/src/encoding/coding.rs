@@ -80,8 +80,10 @@ impl Coding {
     ) -> Coding {
         let (world, mut coding) = (&rules.world, Coding::default());
         let flagged = match ty.names {
-            Some(list) => Some(1..=world.name_lists[list as usize].members.len() as i32),
-            None => (most > 1 && ty.number_count() <= FEW_NUMBERS).then_some(ty.low..=ty.high),
+            Some(list) if list != Type::YES_OR_NO => {
+                Some(1..=world.name_lists[list as usize].members.len() as i32)
+            }
+            _ => (most > 1 && ty.number_count() <= FEW_NUMBERS).then_some(ty.low..=ty.high),
         };
         if ty.may_be(Kinds::NUMBER) && flagged.is_none() {
             coding.number = Some(features.len());

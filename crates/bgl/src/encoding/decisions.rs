@@ -5,18 +5,22 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use ruleplay_bgl_ir::kinds::Type;
 use ruleplay_bgl_ir::liveness::Liveness;
 use ruleplay_bgl_ir::state::Phase;
-use ruleplay_bgl_ir::{BlockId, Instruction, Place, PlaceId, Program, Rules, bits};
+use ruleplay_bgl_ir::{BlockId, Instruction, Place, PlaceId, Program, Rules, bits, limits};
 use ruleplay_core::{Feature, Section, Viewer};
 
 use super::attributes::Places;
 use super::coding::{Codes, Coding, Subject};
 use super::observer::{Block, Observer, decision_blocks};
+use crate::moves;
 
 pub(super) struct Decisions {
     declared: (Block, Places),
     latest: (Block, Vec<(PlaceId, Coding)>),
+    /// The members so far of a set that is being chosen.
+    picked: Option<(Block, Coding)>,
     questions: Block,
     /// By block, then by arm: its feature among the questions.
     question_of: Vec<Vec<Option<usize>>>,
@@ -63,8 +67,16 @@ impl Decisions {
             }
         }
         let questions = Block::of(sections, "question", features, Vec::new());
+        let sets = blocks.iter().filter_map(|block| rules.script.picks.get(block));
+        let picked = sets.map(|it| it.member_type(&rules.world)).reduce(Type::join).map(|ty| {
+            let (world, mut features) = (&rules.world, Vec::new());
+            let most = limits::NUMBERS.max(world.cards.len()).max(world.token_limit());
+            let subject = Subject { name: "picked", ty, may_be_hidden: false, most };
+            let coding = Coding::new(rules, codes, subject, &mut features);
+            (Block::of(sections, "picked", features, Vec::new()), coding)
+        });
         let is_empty = sections.len() == earlier_sections;
-        Decisions { declared, latest, questions, question_of, is_empty }
+        Decisions { declared, latest, picked, questions, question_of, is_empty }
     }
 
     #[inline]
@@ -90,6 +102,13 @@ impl Decisions {
 
         let is_mover = || memory.mover(rules) == seat;
         let Some(block) = pending.filter(|_| knowledge.is_none() || is_mover()) else { return };
+        if let Some((section, coding)) = &self.picked {
+            let members = moves::picked(rules, memory).into_iter();
+            for (feature, amount) in members.filter_map(|it| coding.of(codes, observer.shown(it.0)))
+            {
+                numbers[section.at(feature, 0)] += amount;
+            }
+        }
         for (question, offers) in self.question_of[block].iter().zip(&rules.layout.offers[block]) {
             if let Some(question) = question
                 && bits::count(memory.plane(offers.members)) > 0

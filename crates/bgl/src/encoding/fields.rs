@@ -49,9 +49,10 @@ impl Fields {
                 }
                 Shape::Track { length, .. } => vec![Section::numbered(length)],
             };
-            let name = match world.boards.len() {
-                1 => "board".to_owned(),
-                _ => format!("board.{}", board.name),
+            let name = match (board.owner, world.boards.len()) {
+                (Some(seat), _) => format!("board.{}.{}", world.player_name(seat), board.name),
+                (None, 1) => "board".to_owned(),
+                (None, _) => format!("board.{}", board.name),
             };
             (name, board.fields().collect(), axes)
         });

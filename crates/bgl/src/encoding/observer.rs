@@ -20,7 +20,7 @@ pub(super) struct Observer<'a> {
 
 impl Observer<'_> {
     pub fn sees_deck(&self, deck: usize) -> bool {
-        self.rules.audience_of_deck(deck).includes(Viewer::Seat(self.seat))
+        self.rules.audience_of_deck(self.memory, deck).includes(Viewer::Seat(self.seat))
     }
 
     /// What a declared variable or attribute holds, as far as the seat sees it or was told.

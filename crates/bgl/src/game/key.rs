@@ -24,6 +24,7 @@ pub(super) fn write(
         [pending.filter(|&block| liveness.is_live(id, block)).map(|_| 0)].into_iter()
     });
     writer.loops(pending);
+    writer.history();
     writer.tokens();
     writer.cards();
     for class in [Class::Player, Class::Field, Class::Deck] {
@@ -95,6 +96,16 @@ impl Writer<'_> {
         }
     }
 
+    /// It may tell of cards that a seat never saw.
+    fn history(&mut self) {
+        if self.rules.layout.remembers()
+            && (self.viewer == Viewer::Referee || !self.rules.facts.hidden_information)
+        {
+            let positions = self.memory.remembered(self.rules);
+            self.raw(positions.iter().fold(0, |sum, &it| it.wrapping_add(sum)), 8);
+        }
+    }
+
     fn tokens(&mut self) {
         let (world, memory, tokens) = (&self.rules.world, self.memory, &self.rules.layout.tokens);
         if world.token_kinds.is_empty() {
@@ -135,7 +146,8 @@ impl Writer<'_> {
         let counts = decks.clone().map(|deck| memory.count(rules.layout.cards.counts, deck));
         self.padded(counts, decks.len(), cards < 256);
         let seen = || {
-            let decks = decks.clone().filter(|&deck| rules.audience_of_deck(deck).includes(viewer));
+            let decks =
+                decks.clone().filter(|&deck| rules.audience_of_deck(memory, deck).includes(viewer));
             decks.flat_map(|deck| memory.cards_in(rules, deck))
         };
         self.padded(seen().map(|card| rules.first_copies[card]), cards, cards < 256);
@@ -158,7 +170,7 @@ impl Writer<'_> {
                 let is_seen = |&index: &usize| {
                     viewer == Viewer::Referee
                         || rules.exposure(memory, Slot { place, index }) != Exposure::Secret
-                        || rules.audience_of_secrets(memory, class, index).includes(viewer)
+                        || rules.audience_of_secret(memory, Slot { place, index }).includes(viewer)
                 };
                 let cell = Cell::holding(&rules.world, declared.ty);
                 for index in indices(place) {

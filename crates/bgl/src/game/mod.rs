@@ -9,6 +9,7 @@ mod repeats;
 mod running_score;
 mod seeing;
 mod sharing;
+mod sides;
 mod standings;
 
 use std::sync::{Arc, OnceLock};
@@ -20,12 +21,13 @@ use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::{BlockId, Ending, Engine, Exit, Rules};
 use ruleplay_core::{
     Diagnostic, Facts, Game, IllegalMove, Inspect, Move, NamedMove, Notation, Outcome, Results,
-    Rng, Scoring, Sharing, Site, Solve, Source, Status, Viewer, play_randomly,
+    Rng, Scoring, Seat, SeatSet, Sharing, Side, Site, Solve, Source, Status, Viewer, play_randomly,
 };
 
 use self::counting::HeadStart;
 use self::parts::Choices;
 use self::running_score::RunningScore;
+use self::sides::Sides;
 use self::standings::Standings;
 use crate::moves;
 use crate::scene::Map;
@@ -36,6 +38,7 @@ pub struct BglGame {
     /// The interpreter, if there is none.
     engine: Option<Arc<dyn Engine>>,
     sharing: Sharing,
+    sides: Sides,
     /// What stands in for the setup, if anything does.
     beginning: Option<Box<(State, Knowledge)>>,
     // A plain playtest needs none of these.
@@ -61,6 +64,7 @@ impl BglGame {
         let (witness, head_start, running_score, liveness, choices, maps) = Default::default();
         BglGame {
             sharing: sharing::of(&rules),
+            sides: Sides::new(&rules),
             rules,
             engine: None,
             beginning: None,
@@ -203,6 +207,24 @@ impl Game for BglGame {
     #[inline]
     fn scores(&self, state: &State, scores: &mut [i64]) -> Option<Scoring> {
         self.standings(state)?.scores(scores)
+    }
+
+    #[inline]
+    fn sides(&self, state: &State, visit: &mut dyn FnMut(Seat, Side)) {
+        self.sides.each(&self.rules, &state.memory, visit);
+    }
+
+    fn side_name(&self, side: Side) -> String {
+        self.sides.name(&self.rules, side)
+    }
+
+    fn have_chosen(&self, state: &State) -> Option<SeatSet> {
+        let (rules, memory) = (&*self.rules, &state.memory);
+        let pending = (memory.phase() == Phase::Deciding).then(|| memory.block())?;
+        let &arm = rules.script.together.get(&pending)?;
+        let seats = (0..rules.world.players)
+            .filter(|&seat| memory.load(rules, arm, seat).as_number() >= Some(0));
+        Some(SeatSet(seats.map(|seat| SeatSet::only(seat).0).sum()))
     }
 
     fn outcome(&self, state: &State) -> Option<Outcome> {

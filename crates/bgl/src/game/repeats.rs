@@ -53,6 +53,6 @@ pub(super) fn drop_equal_cards(
             }),
             false => !is_new,
         };
-        !is_repeat || !rules.audience_of_deck(deck).includes(viewer)
+        !is_repeat || !rules.audience_of_deck(memory, deck).includes(viewer)
     });
 }

@@ -3,7 +3,7 @@
 use ruleplay_bgl_ir::interpret::Evaluator;
 use ruleplay_bgl_ir::state::State;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_bgl_ir::{Ending, Exit, Expr, Op, PlaceId, Program, Rules, Storage};
+use ruleplay_bgl_ir::{Exit, Expr, Op, PlaceId, Program, Rules, Storage};
 use ruleplay_core::Scoring;
 
 /// The steps that working out all the scores may take. It is done several times in each playout.
@@ -23,7 +23,7 @@ impl RunningScore {
         let program = &rules.program;
         let blocks = Vec::from_iter(program.reachable(0).into_iter().map(|id| &program.blocks[id]));
         let (key, is_highest_best) = blocks.iter().find_map(|block| match &block.exit {
-            Exit::End { ending: Ending::Rank { keys, highest }, .. } => Some((keys[0], *highest)),
+            Exit::End { ending, .. } => ending.score(),
             _ => None,
         })?;
         let mut stores =

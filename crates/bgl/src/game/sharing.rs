@@ -6,7 +6,10 @@ use ruleplay_core::Sharing;
 pub(super) fn of(rules: &Rules) -> Sharing {
     let blocks = reached_in_time(&rules.program);
     let winners = blocks.iter().find_map(|block| match block.exit {
-        Exit::End { ending: Ending::Winners(wins), .. } => Some(wins),
+        Exit::End {
+            ending: Ending::Winners { wins, .. } | Ending::Rank { team: Some(wins), .. },
+            ..
+        } => Some(wins),
         _ => None,
     });
     let Some(winners) = winners.filter(|_| rules.world.players > 1) else { return Sharing::Never };

@@ -22,7 +22,7 @@ pub(super) fn reason(ending: &Ending) -> &'static str {
         Ending::Stuck => "stuck",
         Ending::Rank { highest: true, .. } => "highest",
         Ending::Rank { highest: false, .. } => "lowest",
-        Ending::Winners(_) => "winners",
+        Ending::Winners { .. } => "winners",
     }
 }
 
@@ -31,14 +31,19 @@ impl Standings<'_> {
     pub fn results(&self) -> Results {
         let (remaining, won) = (self.memory.in_game(), self.left_by_winning());
         let winners = |winners| Results { winners, drawers: SeatSet::default() };
-        if let Ending::Winners(wins) = self.ending {
+        if let Ending::Winners { wins, .. } = self.ending {
             let passed = remaining.iter().filter(|&seat| self.key(*wins, seat) == 1);
             return winners(SeatSet(passed.fold(won.0, |set, seat| set | 1 << seat)));
         }
         let contenders = if won.is_empty() { remaining } else { won };
         let first = if contenders.len() == 1 { contenders } else { self.best_of(contenders) };
         let has_beaten_nobody = self.rules.world.players == 1 && won.is_empty();
-        if first.len() > 1 || has_beaten_nobody {
+        let is_one_team = || {
+            let &Ending::Rank { team: Some(team), .. } = self.ending else { return false };
+            let mut teams = first.iter().map(|seat| self.key(team, seat));
+            won.is_empty() && teams.next().is_some_and(|one| teams.all(|it| it == one))
+        };
+        if (first.len() > 1 && !is_one_team()) || has_beaten_nobody {
             Results { winners: SeatSet::default(), drawers: first }
         } else {
             winners(first)
@@ -62,9 +67,9 @@ impl Standings<'_> {
 
     #[inline]
     pub fn scores(&self, scores: &mut [i64]) -> Option<Scoring> {
-        let &Ending::Rank { ref keys, highest } = self.ending else { return None };
+        let (score, highest) = self.ending.score()?;
         let seats = self.memory.in_game();
-        seats.iter().for_each(|seat| scores[seat] = self.key(keys[0], seat).into());
+        seats.iter().for_each(|seat| scores[seat] = self.key(score, seat).into());
         Some(Scoring { seats, is_highest_best: highest })
     }
 
@@ -106,8 +111,8 @@ impl Standings<'_> {
             return tier(a).cmp(&tier(b));
         }
         let (keys, highest) = match self.ending {
-            Ending::Rank { keys, highest } => (keys.as_slice(), *highest),
-            Ending::Winners(wins) => (std::slice::from_ref(wins), true),
+            Ending::Rank { keys, highest, .. } => (keys.as_slice(), *highest),
+            Ending::Winners { wins, .. } => (std::slice::from_ref(wins), true),
             _ => return Ordering::Equal,
         };
         let keys_of = |seat| keys.iter().map(move |&key| self.key(key, seat));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ruleplay_bgl_ir::looks::Look;
 use ruleplay_bgl_ir::world::{Location, Shape, World};
 use ruleplay_core::Status;
-use ruleplay_core::scene::{Board, Colour, Figure, Link, Piece, Spot};
+use ruleplay_core::scene::{Board, Card, Colour, Fact, Figure, Link, Piece, Spot};
 
 use super::{Map, Stage, Thing, described, is_symbol};
 use crate::sight::{Entry, Shown, TokenView};
@@ -21,20 +21,27 @@ fn is_written(entry: &Entry) -> bool {
 impl Stage<'_> {
     pub(super) fn board(&self, map: &Map) -> Board {
         let world = &self.rules.world;
+        let grows = map.board.is_some_and(|board| self.rules.looks.growing.contains(&board));
+        let cropped = grows.then(|| map.cropped(world, |field| self.is_in_use(field)));
+        let map = cropped.as_ref().unwrap_or(map);
         let mut board = Board { ground: map.ground, links: map.links.clone(), ..Board::default() };
         if let Some(index) = map.board {
             let (declared, look) = (&world.boards[index], &self.rules.looks.boards[index]);
-            let name = (world.boards.len() > 1).then_some(&declared.name);
-            let title: Vec<_> = name.into_iter().chain(&look.caption).cloned().collect();
+            let name = match declared.owner {
+                Some(seat) => {
+                    Some(format!("{}'s {}", self.scene.players[seat].name, declared.name))
+                }
+                None => (world.boards.len() > 1).then(|| declared.name.clone()),
+            };
+            let title: Vec<_> = name.into_iter().chain(look.caption.clone()).collect();
             (board.title, board.colour) = (title.join(": "), look.colour);
-            if let Shape::Grid { width, height, .. } = declared.shape {
-                board.columns = (1..=width).map(World::column_letters).collect();
-                board.rows = (1..=height).rev().map(|row| row.to_string()).collect();
-            }
+            board.columns = map.columns.clone().map(World::column_letters).collect();
+            board.rows = map.rows.clone().rev().map(|row| row.to_string()).collect();
             board.links.extend(self.arrows(map));
         }
         for (spot, &(field, at)) in map.fields.iter().enumerate() {
             board.spots.push(self.spot(field, at));
+            board.pieces.extend(self.cards_on(field, spot));
             let tokens = self.view.fields[field].tokens.iter();
             board.pieces.extend(tokens.map(|token| self.piece(token, field, spot)));
         }
@@ -45,6 +52,44 @@ impl Stage<'_> {
             board.spots.iter_mut().for_each(|it| it.constants.retain(|it| !common.contains(it)));
         }
         board
+    }
+
+    fn decks_on(&self, field: usize) -> impl Iterator<Item = usize> {
+        self.decks_on.get(&field).into_iter().flatten().copied()
+    }
+
+    /// The field, or else one of its decks.
+    fn offered_on(&self, field: usize) -> Option<Thing> {
+        let mut things =
+            [Thing::Field(field)].into_iter().chain(self.decks_on(field).map(Thing::Deck));
+        things.find(|it| self.offers.contains_key(it))
+    }
+
+    fn is_in_use(&self, field: usize) -> bool {
+        !self.view.fields[field].tokens.is_empty()
+            || self.decks_on(field).any(|deck| !self.view.decks[deck].cards.is_empty())
+            || self.offered_on(field).is_some()
+            || self.picked.contains(&Thing::Field(field))
+    }
+
+    /// The top of each deck, and any card under it that can be chosen.
+    fn cards_on(&self, field: usize, spot: usize) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for deck in self.decks_on(field) {
+            let cards = self.cards(deck);
+            let count = cards.len();
+            for (height, Card { mut handle, face, marked }) in (1..).zip(cards) {
+                if height < count && !handle.is_offered() {
+                    continue;
+                }
+                handle.label += &format!(" on {}", self.rules.world.field_name(field));
+                let values = (height == count && count > 1).then(|| Fact::new("cards", count));
+                let colour = face.as_ref().and_then(|it| it.colour).unwrap_or(NEUTRAL);
+                let (figure, values) = (Figure::Card { face }, values.into_iter().collect());
+                pieces.push(Piece { handle, spot, figure, colour, seat: None, values, marked });
+            }
+        }
+        pieces
     }
 
     fn arrows(&self, map: &Map) -> Vec<Link> {
@@ -65,16 +110,22 @@ impl Stage<'_> {
     fn spot(&self, field: usize, (x, y): (f32, f32)) -> Spot {
         let (world, attributes) = (&self.rules.world, &self.view.fields[field].attributes);
         let (name, look) = match (&world.fields[field].place, world.board_of(field)) {
-            (Location::Named(name), _) => (name.clone(), self.rules.looks.fields[name].0.clone()),
+            (Location::Named(name), _) => {
+                // Where a link lies tells which it is.
+                let written = if world.fields[field].ends.is_some() { "" } else { name };
+                (written.to_owned(), self.rules.looks.fields[name].0.clone())
+            }
             (_, Some(track)) if matches!(track.shape, Shape::Track { .. }) => {
                 (track.position(field).0.to_string(), Look::default())
             }
             _ => (String::new(), Look::default()),
         };
         let written = |can_change| {
-            self.facts(attributes.iter().filter(|it| is_written(it) && it.can_change == can_change))
+            self.brief_facts(
+                attributes.iter().filter(|it| is_written(it) && it.can_change == can_change),
+            )
         };
-        let (values, constants) = (written(true), written(false));
+        let (values, mut constants) = (written(true), written(false));
         let seat = attributes.iter().find_map(|entry| match entry.value {
             Shown::Player(seat) => Some(seat),
             _ => None,
@@ -82,9 +133,15 @@ impl Stage<'_> {
         let label = described(world.field_name(field), &self.facts(attributes));
         let colour =
             look.colour.or_else(|| values.iter().chain(&constants).find_map(|it| it.colour));
-        let handle = self.handle(Thing::Field(field), format!("field-{field}"), label);
-        let caption = look.caption;
-        Spot { handle, x, y, name, caption, colour, seat, values, constants, marked: false }
+        let thing = self.offered_on(field).unwrap_or(Thing::Field(field));
+        let handle = self.handle(thing, format!("field-{field}"), label);
+        let marked = self.picked.contains(&Thing::Field(field));
+        // A link's length decides whether to take it, so it is written large.
+        let length = constants.iter().position(|it| it.text.parse::<i32>().is_ok());
+        let length =
+            length.filter(|_| world.fields[field].ends.is_some() && look.caption.is_none());
+        let caption = length.map(|at| constants.remove(at).text).or(look.caption);
+        Spot { handle, x, y, name, caption, colour, seat, values, constants, marked }
     }
 
     fn piece(&self, token: &TokenView, field: usize, spot: usize) -> Piece {
@@ -100,8 +157,8 @@ impl Stage<'_> {
             figure: Figure::Disc { symbol: self.symbol(token.kind) },
             colour: look.colour.or(owner.map(|owner| owner.colour)).unwrap_or(NEUTRAL),
             seat: token.owner,
-            values: self.facts(token.attributes.iter().filter(|entry| is_written(entry))),
-            marked: self.is_in_hand(token.id),
+            values: self.brief_facts(token.attributes.iter().filter(|entry| is_written(entry))),
+            marked: self.is_in_hand(token.id) || self.picked.contains(&Thing::Token(token.id)),
         }
     }
 

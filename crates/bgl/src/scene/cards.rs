@@ -1,12 +1,16 @@
 //! Decks as piles, and cards as faces.
 
-use ruleplay_bgl_ir::world::Visibility;
+use ruleplay_bgl_ir::kinds::Type;
+use ruleplay_bgl_ir::world::{Cells, Visibility};
 use ruleplay_core::Seat;
 use ruleplay_core::scene::{Card, Face, Lay, Pile};
 
 use super::{Stage, Thing, described, is_symbol};
-use crate::sight::{CardView, Shown};
+use crate::sight::{CardView, Entry, Shown};
 use crate::titles::{card_title, spaced};
+
+/// A shared deck of no more cards than this is laid out, if they have to be read.
+const LARGEST_MARKET: usize = 5;
 
 impl Stage<'_> {
     pub(super) fn has_cards_with_words(&self) -> bool {
@@ -25,27 +29,48 @@ impl Stage<'_> {
 
     pub(super) fn piles(&self, owner: Option<Seat>) -> Vec<Pile> {
         let decks = self.rules.world.decks.iter().enumerate();
-        decks.filter(|(_, deck)| deck.owner == owner).map(|(deck, _)| self.pile(deck)).collect()
+        decks
+            .filter(|(_, deck)| deck.owner == owner && deck.field.is_none())
+            .map(|(deck, _)| self.pile(deck))
+            .collect()
+    }
+
+    /// From the bottom up.
+    pub(super) fn cards(&self, deck: usize) -> Vec<Card> {
+        let seen = &self.view.decks[deck].cards;
+        let card = |(depth, card): (usize, &Option<CardView>)| {
+            let thing = Thing::Card { deck, depth };
+            let marked = self.picked.contains(&thing);
+            let Some(card) = card else {
+                let id = format!("hidden-{deck}-{}", seen.len() - depth);
+                let handle = self.handle(thing, id, "A hidden card".to_owned());
+                return Card { handle, face: None, marked };
+            };
+            let face = self.face(card);
+            let label = described(
+                card_title(self.rules, card.face),
+                &[&face.values[..], &face.edges].concat(),
+            );
+            let label = face.caption.iter().fold(label, |label, it| format!("{label}: {it}"));
+            let handle = self.handle(thing, format!("card-{}", card.id), label);
+            Card { handle, face: Some(face), marked }
+        };
+        seen.iter().enumerate().rev().map(card).collect()
     }
 
     fn pile(&self, deck: usize) -> Pile {
         let (declared, seen) = (&self.rules.world.decks[deck], &self.view.decks[deck].cards);
-        let card = |(depth, card): (usize, &Option<CardView>)| {
-            let thing = Thing::Card { deck, depth };
-            let Some(card) = card else {
-                let id = format!("hidden-{deck}-{}", seen.len() - depth);
-                let handle = self.handle(thing, id, "A hidden card".to_owned());
-                return Card { handle, face: None, marked: false };
-            };
-            let face = self.face(card);
-            let label = described(card_title(self.rules, card.face), &face.values);
-            let label = face.caption.iter().fold(label, |label, it| format!("{label}: {it}"));
-            let handle = self.handle(thing, format!("card-{}", card.id), label);
-            Card { handle, face: Some(face), marked: false }
-        };
-        let mut cards: Vec<Card> = seen.iter().enumerate().rev().map(card).collect();
+        let mut cards = self.cards(deck);
         let is_hand = declared.visibility == Visibility::Protected && declared.owner.is_some();
-        let lay = if is_hand || cards.iter().any(|card| card.handle.is_offered()) {
+        let is_read = |card: &Card| {
+            card.face.as_ref().is_some_and(|it| it.caption.is_some() || !it.values.is_empty())
+        };
+        let is_market =
+            declared.owner.is_none() && cards.len() <= LARGEST_MARKET && cards.iter().all(is_read);
+        let lay = if is_hand
+            || is_market
+            || cards.iter().any(|card| card.handle.is_offered() || card.marked)
+        {
             Lay::Spread
         } else if cards.iter().all(|card| card.face == cards[0].face) {
             Lay::Stack
@@ -70,7 +95,20 @@ impl Stage<'_> {
         let (look, each) = &self.rules.looks.cards[kind];
         let of_family = |name: &String| card.attributes.iter().find(|entry| entry.name == *name);
         let index = self.facts(each.iter().filter_map(of_family));
-        let values = self.facts(card.attributes.iter().filter(|entry| !each.contains(&entry.name)));
+        let declared = &self.rules.world.card_kinds[kind];
+        // The edges show the turn.
+        let is_turn = |entry: &Entry| entry.name == "turn" && !declared.edges.is_empty();
+        let values = self.brief_facts(
+            card.attributes.iter().filter(|it| !each.contains(&it.name) && !is_turn(it)),
+        );
+        let edge =
+            |edge: &Type| self.fact("", Shown::Number { number: edge.low, names: edge.names });
+        let mut edges: Vec<_> = declared.edges.iter().map(edge).collect();
+        if let Some(Shown::Number { number, .. }) =
+            card.attributes.iter().find(|it| is_turn(it)).map(|it| it.value)
+        {
+            edges.rotate_right(number.rem_euclid(declared.edges.len() as i32) as usize);
+        }
         // A family that has a caption is a special card, which players call by its name.
         let is_named = each.is_empty() || look.caption.is_some();
         Face {
@@ -81,6 +119,14 @@ impl Stage<'_> {
             index: index.into_iter().map(|fact| fact.text).collect(),
             caption: look.caption.clone(),
             values,
+            shape: declared.outline.as_ref().map(|it| from_top_left(&it.cells)).unwrap_or_default(),
+            edges,
         }
     }
+}
+
+fn from_top_left(cells: &Cells) -> Vec<(u32, u32)> {
+    let left = cells.iter().map(|it| it.0).min().unwrap_or(0);
+    let top = cells.iter().map(|it| it.1).max().unwrap_or(0);
+    cells.iter().map(|&(x, y)| (x.abs_diff(left), y.abs_diff(top))).collect()
 }

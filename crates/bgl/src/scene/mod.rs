@@ -2,12 +2,13 @@
 
 mod boards;
 mod cards;
+mod facts;
 mod layout;
 
 use std::collections::{HashMap, HashSet};
 
 use ruleplay_bgl_ir::Rules;
-use ruleplay_bgl_ir::looks::Look;
+use ruleplay_bgl_ir::kinds::Type;
 use ruleplay_core::scene::{Button, Die, Fact, Handle, Panel, Scene};
 use ruleplay_core::{Seat, Status};
 
@@ -32,21 +33,30 @@ struct Stage<'a> {
     rules: &'a Rules,
     view: &'a View,
     offers: HashMap<Thing, &'a str>,
+    picked: HashSet<Thing>,
+    /// By field: the decks that lie on it.
+    decks_on: HashMap<usize, Vec<usize>>,
     scene: Scene,
 }
 
 pub(crate) fn scene(rules: &Rules, maps: &[Map], view: &View) -> Scene {
     let offers = view.offers.iter().filter_map(|it| Some((thing(&it.target)?, it.name.as_str())));
     let scene = Scene::new(&rules.world.name, rules.world.players);
-    let mut stage = Stage { rules, view, offers: offers.collect(), scene };
+    let picked = view.picked.iter().filter_map(thing).collect();
+    let mut decks_on = HashMap::<_, Vec<_>>::new();
+    for (index, deck) in rules.world.decks.iter().enumerate() {
+        deck.field.into_iter().for_each(|field| decks_on.entry(field).or_default().push(index));
+    }
+    let mut stage = Stage { rules, view, offers: offers.collect(), picked, decks_on, scene };
     stage.dress_players();
-    let boards = maps.iter().map(|map| stage.board(map)).collect();
+    stage.scene.boards = maps.iter().map(|map| stage.board(map)).collect();
     let seats = (0..rules.world.players).map(|seat| stage.seat_panel(seat));
-    let panels = std::iter::once(stage.table_panel()).chain(seats).collect();
-    let others = view.offers.iter().filter(|offer| thing(&offer.target).is_none());
+    stage.scene.panels = std::iter::once(stage.table_panel()).chain(seats).collect();
+    let on_table: HashSet<_> = stage.scene.handles().flat_map(|it| &it.moves).collect();
+    let others = view.offers.iter().filter(|offer| !on_table.contains(&offer.name));
     let buttons = others.map(|offer| stage.button(offer)).collect();
     let (prompt, large_cards) = (stage.prompt(), stage.has_cards_with_words());
-    Scene { boards, panels, buttons, prompt, large_cards, ..stage.scene }
+    Scene { buttons, prompt, large_cards, ..stage.scene }
 }
 
 fn thing(target: &Target) -> Option<Thing> {
@@ -66,7 +76,8 @@ fn is_symbol(caption: &str) -> bool {
 
 /// `a Pawn (strength 2, speed 1)`
 fn described(name: String, facts: &[Fact]) -> String {
-    let facts: Vec<_> = facts.iter().map(|fact| format!("{} {}", fact.name, fact.text)).collect();
+    let facts: Vec<_> =
+        facts.iter().map(|fact| format!("{} {}", fact.name, fact.text).trim().to_owned()).collect();
     if facts.is_empty() { name } else { format!("{name} ({})", facts.join(", ")) }
 }
 
@@ -85,35 +96,15 @@ impl Stage<'_> {
         Handle::new(id, label).offering(self.offers.get(&thing).map(|&name| name.to_owned()))
     }
 
-    fn look_of(&self, value: Shown) -> Option<&Look> {
-        let Shown::Number { number, names: Some(list) } = value else { return None };
-        self.rules.looks.names[list as usize].get((number as usize).checked_sub(1)?)
-    }
-
-    /// A named value goes by its caption, and has its colour.
-    fn fact(&self, name: &str, value: Shown) -> Fact {
-        let look = self.look_of(value).cloned().unwrap_or_default();
-        let (text, colour) = match value {
-            Shown::Hidden => ("?".to_owned(), None),
-            Shown::Null => ("–".to_owned(), None),
-            Shown::Player(seat) => (value.text(self.rules), Some(self.scene.players[seat].colour)),
-            _ => (look.caption.unwrap_or_else(|| value.text(self.rules)), look.colour),
-        };
-        Fact { name: name.to_owned(), text, colour }
-    }
-
-    fn facts<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Fact> {
-        let present = entries.into_iter().filter(|entry| entry.value != Shown::Missing);
-        present.map(|entry| self.fact(&entry.name, entry.value)).collect()
-    }
-
     fn table_panel(&self) -> Panel {
         let dice = self.dice();
         let is_die = |entry: &Entry| {
             let number = |die: &Die| Shown::Number { number: die.value, names: None };
             dice.iter().any(|die| die.name == entry.name && number(die) == entry.value)
         };
-        let facts = self.facts(self.view.variables.iter().filter(|entry| !is_die(entry)));
+        let mut facts =
+            self.grouped_facts(self.view.variables.iter().filter(|entry| !is_die(entry)));
+        facts.extend(self.named_rolls());
         let handle = Handle::new("table", "The table");
         Panel { handle, facts, dice, piles: self.piles(None), ..Panel::default() }
     }
@@ -125,7 +116,9 @@ impl Stage<'_> {
             tokens.flat_map(|token| &token.attributes).map(|entry| &entry.name).collect();
         let rolls = self.view.latest.iter().filter(|latest| latest.is_roll);
         let dice = rolls.filter_map(|roll| match (&roll.name, &roll.value) {
-            (Some(name), Ok(Shown::Number { number, .. })) if !on_tokens.contains(name) => {
+            (Some(name), Ok(Shown::Number { number, names: None }))
+                if !on_tokens.contains(name) =>
+            {
                 Some(Die { name: name.clone(), value: *number })
             }
             _ => None,
@@ -133,8 +126,20 @@ impl Stage<'_> {
         dice.collect()
     }
 
+    /// The faces that dice with names show, unless a variable of the table shows them already.
+    fn named_rolls(&self) -> impl Iterator<Item = Fact> {
+        self.view.latest.iter().filter_map(|roll| match (&roll.name, &roll.value) {
+            (Some(name), &Ok(face @ Shown::Number { names: Some(_), .. }))
+                if roll.is_roll && self.view.variables.iter().all(|it| it.name != *name) =>
+            {
+                Some(self.fact(name, face))
+            }
+            _ => None,
+        })
+    }
+
     fn seat_panel(&self, seat: Seat) -> Panel {
-        let mut facts = self.facts(&self.view.players[seat]);
+        let mut facts = self.grouped_facts(&self.view.players[seat]);
         if !self.rules.world.token_kinds.is_empty() {
             let tokens = self.view.fields.iter().flat_map(|field| &field.tokens);
             let count = tokens.filter(|token| token.owner == Some(seat)).count();
@@ -182,7 +187,9 @@ impl Stage<'_> {
                 Target::Value(Shown::Field(_)) => "field",
                 Target::Value(Shown::Deck(_)) => "deck",
                 Target::Value(Shown::Direction(_)) => "direction",
-                Target::Value(Shown::Number { names: Some(list), .. }) => {
+                Target::Value(Shown::Number { names: Some(list), .. })
+                    if list != Type::YES_OR_NO =>
+                {
                     &world.name_lists[list as usize].name
                 }
                 Target::Value(_) => "number",
@@ -200,6 +207,22 @@ impl Stage<'_> {
             [only] => Some(format!("choose {only}")),
             [first @ .., last] => Some(format!("choose {} or {last}", first.join(", "))),
         });
-        (!prompts.is_empty()).then(|| prompts.join(", or "))
+        let so_far = match self.view.picked.iter().map(|it| self.name_of(it)).collect::<Vec<_>>() {
+            names if names.is_empty() => String::new(),
+            names => format!(" (so far: {})", names.join(", ")),
+        };
+        Some(format!("{}{so_far}", prompts.join(", or ")).trim().to_owned())
+            .filter(|it| !it.is_empty())
+    }
+
+    fn name_of(&self, target: &Target) -> String {
+        match *target {
+            Target::Card { deck, depth } => {
+                let seen = self.view.decks[deck].cards[depth].as_ref();
+                seen.map_or(Shown::CardOf(deck), |card| Shown::Card(card.face)).text(self.rules)
+            }
+            Target::Value(value) => value.text(self.rules),
+            Target::Label(ref text) => text.clone(),
+        }
     }
 }

@@ -84,6 +84,10 @@ impl Narrator<'_> {
             What::Destroyed { kind, field, .. } => {
                 (EventKind::Move, format!("The {} left {}", token(kind), field_name(field)))
             }
+            What::Changed { kind, into, field, .. } => (
+                EventKind::Move,
+                format!("The {} on {} became a {}", token(kind), field_name(field), token(into)),
+            ),
             What::TokenMoved { kind, from, to, .. } => {
                 let (from, to) = (field_name(from), field_name(to));
                 (EventKind::Move, format!("The {} went from {from} to {to}", token(kind)))

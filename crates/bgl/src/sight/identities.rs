@@ -70,7 +70,11 @@ impl CardIds {
         let mut ids = CardIds { ids: vec![0; cards * viewers], sighted: vec![0; viewers] };
         for card in 0..cards {
             ids.ids[card * viewers] = card as u32;
-            ids.note(card, Audience::NOBODY, rules.audience_of_deck(memory.deck_of(rules, card)));
+            ids.note(
+                card,
+                Audience::NOBODY,
+                rules.audience_of_deck(memory, memory.deck_of(rules, card)),
+            );
         }
         ids
     }

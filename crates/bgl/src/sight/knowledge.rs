@@ -39,7 +39,7 @@ impl Sight {
         let (world, memory, tokens) = (&rules.world, &state.memory, TokenIds::new(rules));
         let position = Position { rules, memory, tokens: &tokens };
         let hides_cards =
-            (0..world.decks.len()).any(|it| rules.audience_of_deck(it) != Audience::EVERYONE);
+            (0..world.decks.len()).any(|it| rules.steady_audience(it) != Audience::EVERYONE);
         let pools = Pools::new(world.cards.len());
         Sight {
             monitor: flow.needs_labels.then(|| Box::new(Monitor::new(position))),

@@ -49,6 +49,12 @@ pub(super) enum What {
         to: usize,
         height: u32,
     },
+    Changed {
+        kind: usize,
+        into: usize,
+        field: usize,
+        height: u32,
+    },
     /// The first of them.
     CardsMoved {
         count: usize,
@@ -119,8 +125,8 @@ impl Line {
     }
 
     /// The place that a card had before its deck was shuffled.
-    pub fn shuffled_from(rules: &Rules, deck: usize, depth: usize) -> Line {
-        which(deck, depth, rules.audience_of_deck(deck))
+    pub fn shuffled_from((rules, memory): (&Rules, &Memory), deck: usize, depth: usize) -> Line {
+        which(deck, depth, rules.audience_of_deck(memory, deck))
     }
 }
 
@@ -163,7 +169,9 @@ pub(super) fn of_choice(
     let chooser = Audience::only(Some(seat));
     if let Some(card) = rules.world.index(Class::Card, value) {
         let deck = memory.deck_of(rules, card);
-        if rules.has_copies[card] || !rules.audience_of_deck(deck).includes(Viewer::Seat(seat)) {
+        if rules.has_copies[card]
+            || !rules.audience_of_deck(memory, deck).includes(Viewer::Seat(seat))
+        {
             tell(which(deck, memory.depth_of(rules, card), chooser));
         }
     }
@@ -198,7 +206,7 @@ pub(super) fn of_event(
         TraceEvent::MovesCard { card, deck: to } => {
             let from = memory.deck_of(rules, card);
             tell(with_card(What::CardsMoved { count: 1, from, to }, card));
-            let in_sight = rules.audience_of_deck(from);
+            let in_sight = rules.audience_of_deck(memory, from);
             if rules.has_copies[card] && in_sight != Audience::NOBODY {
                 tell(which(from, memory.depth_of(rules, card), in_sight));
             }
@@ -209,7 +217,8 @@ pub(super) fn of_event(
             let Some(first) = dealt.next() else { return };
             let count = (count as usize).min(memory.count(rules.layout.cards.counts, from));
             tell(with_card(What::CardsMoved { count, from, to }, first));
-            let audience = rules.audience_of_deck(from).and(rules.audience_of_deck(to));
+            let audience =
+                rules.audience_of_deck(memory, from).and(rules.audience_of_deck(memory, to));
             return dealt.for_each(|card| {
                 tell(Line { audience, ..with_card(What::AlsoMoved { to }, card) })
             });
@@ -227,6 +236,10 @@ pub(super) fn of_event(
         TraceEvent::MovesToken { slot, field: to } => {
             let (kind, from, height) = token(slot);
             What::TokenMoved { kind, from, to, height }
+        }
+        TraceEvent::Changes { slot, kind: into } => {
+            let (kind, field, height) = token(slot);
+            What::Changed { kind, into, field, height }
         }
         TraceEvent::Retired { won } => What::Out { seat: memory.mover(rules), won },
         TraceEvent::Assigned(_) | TraceEvent::Yielded { .. } | TraceEvent::Runs { .. } => return,

@@ -56,6 +56,10 @@ impl Reads {
         self.label.meet(Label::of(self.followed_by.meet(self.placed_by)))
     }
 
+    pub fn hide(&mut self) {
+        self.label = self.label.meet(Label::of(Audience::NOBODY));
+    }
+
     fn placed_by(&self) -> Audience {
         if self.label.draws == 0 { self.label().known_to } else { Audience::NOBODY }
     }
@@ -103,7 +107,9 @@ impl Monitor {
         };
         let place = &rules.program.places[slot.place];
         let of_holder = match (place.class, place.is_mutable()) {
-            (Some(Class::Card), true) => rules.audience_of_deck(memory.deck_of(rules, slot.index)),
+            (Some(Class::Card), true) => {
+                rules.audience_of_deck(memory, memory.deck_of(rules, slot.index))
+            }
             (Some(Class::Card), false) => face(slot.index),
             _ => Audience::EVERYONE,
         };
@@ -111,6 +117,8 @@ impl Monitor {
         reads.label = reads.label.meet(match position.exposure(slot) {
             Exposure::Open => Label::of(of_holder),
             Exposure::Working => Label::of(of_holder).meet(self.labels.of_value(address)),
+            // What was chosen in a `TOGETHER` is read only once all have chosen.
+            Exposure::Secret if place.name.is_none() => Label::of(of_holder),
             Exposure::Secret => Label::of(of_holder.meet(secrets.audience(position, slot))),
         });
         if let Some(reference) = self.tracking.reference(address) {

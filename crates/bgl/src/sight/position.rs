@@ -51,6 +51,6 @@ impl Position<'_> {
 
     /// Who sees it if it is a secret.
     pub fn keeper(&self, slot: Slot) -> Audience {
-        self.rules.audience_of_secrets(self.memory, self.class(slot.place), slot.index)
+        self.rules.audience_of_secret(self.memory, slot)
     }
 }

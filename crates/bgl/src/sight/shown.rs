@@ -93,7 +93,7 @@ impl Masked {
         let deck = memory.deck_of(rules, card);
         Masked {
             value: Shown::Card(rules.first_copies[card]),
-            audience: rules.audience_of_deck(deck),
+            audience: rules.audience_of_deck(memory, deck),
             deck,
             secret_of: Audience::EVERYONE,
         }
@@ -185,7 +185,7 @@ impl Shown {
                 deck @ ruleplay_bgl_ir::world::Deck { owner: Some(seat), .. } => {
                     format!("Player {}'s {}", seat + 1, deck.name)
                 }
-                deck => deck.name.clone(),
+                _ => world.deck_name(deck),
             },
             Shown::Card(card) => card_title(rules, card),
             Shown::CardOf(deck) => format!("a card of {}", Shown::Deck(deck).text(rules)),

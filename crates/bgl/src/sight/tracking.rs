@@ -71,7 +71,7 @@ impl Tracking {
         followed_by: Audience,
         placed_by: Audience,
     ) -> Reference {
-        let in_sight = rules.audience_of_deck(memory.deck_of(rules, card));
+        let in_sight = rules.audience_of_deck(memory, memory.deck_of(rules, card));
         let placed_by = placed_by.and(in_sight).meet(followed_by);
         Reference { card, made: self.tick(), followed_by, placed_by }
     }
@@ -92,7 +92,7 @@ impl Tracking {
     /// Who knows which face lies in this card's place.
     pub fn audience_of_face(&self, rules: &Rules, memory: &Memory, card: usize) -> Audience {
         let (deck, (shown_to, when)) = (memory.deck_of(rules, card), self.shown[card]);
-        let in_sight = rules.audience_of_deck(deck);
+        let in_sight = rules.audience_of_deck(memory, deck);
         if when > self.mixed[deck] { in_sight.and(shown_to) } else { in_sight }
     }
 
@@ -125,7 +125,7 @@ impl Tracking {
         (deck, cards): (usize, &[usize]),
         placed_by: Audience,
     ) {
-        let in_sight = rules.audience_of_deck(deck);
+        let in_sight = rules.audience_of_deck(memory, deck);
         if in_sight != Audience::EVERYONE {
             if placed_by != Audience::EVERYONE {
                 self.mixed[deck] = self.tick();
@@ -136,7 +136,7 @@ impl Tracking {
     }
 
     pub fn shuffle(&mut self, rules: &Rules, memory: &Memory, deck: usize) {
-        let in_sight = rules.audience_of_deck(deck);
+        let in_sight = rules.audience_of_deck(memory, deck);
         if in_sight != Audience::EVERYONE {
             self.mixed[deck] = self.tick();
             memory.cards_in(rules, deck).for_each(|card| self.shuffled[card] = self.now);

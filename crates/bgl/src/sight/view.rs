@@ -12,7 +12,7 @@ use super::phrases::Phrases;
 use super::position::Position;
 use super::shown::{Masked, Shown};
 use super::watching::Watching;
-use crate::moves::named as named_moves;
+use crate::moves;
 
 /// Its indices are those of the rules' `World`, which holds no secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub struct View {
     pub latest: Vec<Latest>,
     /// The legal moves, if the viewer is to choose or is the referee.
     pub offers: Vec<Offered>,
+    /// What the same viewers have picked so far, where a set is chosen.
+    pub picked: Vec<Target>,
 }
 
 /// A declared variable or attribute.
@@ -120,6 +122,7 @@ pub(super) fn of(
         decks: (0..world.decks.len()).map(|deck| builder.deck(deck)).collect(),
         latest: builder.latest(phrases),
         offers: if chooses { builder.offers() } else { Vec::new() },
+        picked: if chooses { builder.picked() } else { Vec::new() },
     }
 }
 
@@ -172,7 +175,7 @@ impl ViewBuilder<'_> {
     }
 
     fn deck(&self, deck: usize) -> DeckView {
-        let is_seen = self.rules.audience_of_deck(deck).includes(self.viewer);
+        let is_seen = self.rules.audience_of_deck(self.memory, deck).includes(self.viewer);
         let cards = self.memory.cards_in(self.rules, deck).map(|card| {
             let (id, face) =
                 (self.knowledge.cards.of(card, self.viewer), self.rules.first_copies[card]);
@@ -206,28 +209,46 @@ impl ViewBuilder<'_> {
         latest.collect()
     }
 
-    fn offers(&self) -> Vec<Offered> {
-        let (rules, memory, block) = (self.rules, self.memory, self.memory.block());
+    /// By card.
+    fn depths(&self) -> Vec<usize> {
+        let (rules, memory) = (self.rules, self.memory);
         let mut depths = vec![0; rules.world.cards.len()];
         for deck in 0..rules.world.decks.len() {
             memory.cards_in(rules, deck).enumerate().for_each(|(depth, card)| depths[card] = depth);
         }
-        let offers = named_moves(rules, memory).into_iter().map(|named| {
+        depths
+    }
+
+    fn target(&self, (member, names): (Value, Option<u32>), depths: &[usize]) -> Target {
+        match self.rules.world.index(Class::Card, member) {
+            Some(card) => {
+                Target::Card { deck: self.memory.deck_of(self.rules, card), depth: depths[card] }
+            }
+            None => Target::Value(self.masked(member, names).to(self.viewer)),
+        }
+    }
+
+    fn picked(&self) -> Vec<Target> {
+        let (members, depths) = (moves::picked(self.rules, self.memory), self.depths());
+        let mut picked: Vec<_> = members.into_iter().map(|it| self.target(it, &depths)).collect();
+        // The order of the members could tell of cards that lie face down.
+        picked.sort_by_key(|it| {
+            if let Target::Card { deck, depth } = *it { (deck, depth) } else { (0, 0) }
+        });
+        picked
+    }
+
+    fn offers(&self) -> Vec<Offered> {
+        let (rules, memory, block) = (self.rules, self.memory, self.memory.block());
+        let depths = self.depths();
+        let offers = moves::named(rules, memory).into_iter().map(|named| {
             let position = memory.arm_of(rules, block, named.mv).expect("the move is legal");
             let arm = &rules.program.decision(block).arms[position];
             let target = match &arm.offer {
                 Offer::Label { text, .. } => Target::Label(text.clone()),
                 Offer::Members { range, .. } => {
                     let member = memory.offered(&rules.layout.offers[block][position], named.mv);
-                    match rules.world.index(Class::Card, member) {
-                        Some(card) => {
-                            Target::Card { deck: memory.deck_of(rules, card), depth: depths[card] }
-                        }
-                        None => {
-                            let names = range.member_type(&rules.world).names;
-                            Target::Value(self.masked(member, names).to(self.viewer))
-                        }
-                    }
+                    self.target((member, range.member_type(&rules.world).names), &depths)
                 }
             };
             Offered {

@@ -4,6 +4,7 @@ mod draws;
 mod events;
 mod guesses;
 mod messages;
+mod onlookers;
 mod views;
 mod warnings;
 

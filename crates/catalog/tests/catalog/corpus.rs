@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ruleplay_catalog::{Engine, Messages, Options, find, with_game};
 use ruleplay_core::Inspect;
-use ruleplay_lab::{Plan, Playtest, Trouble, Unwatched, perft, playtest};
+use ruleplay_lab::{Depth, Plan, Playtest, Trouble, Unwatched, perft, playtest};
 
 use crate::{counts, open, said};
 
@@ -34,7 +34,8 @@ fn play(path: &str, games: u64) -> (Playtest, Vec<String>) {
 fn their_tic_tac_toe_has_our_counts() {
     let path = corpus("bgl/games/tic-tac-toe.bgl");
     let opened = open(path, &Options::default());
-    let found = with_game!(&opened.game, game => perft(game, 0, 9, 2, &mut Unwatched));
+    let found =
+        with_game!(&opened.game, game => perft(game, 0, Depth::Decisions(9), 2, &mut Unwatched));
     assert_eq!(found.counts, counts::numbers(&counts::cases()["tic-tac-toe"]["perft"]));
 }
 

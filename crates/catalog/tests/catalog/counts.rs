@@ -1,7 +1,7 @@
 //! The bundled games against `cases/bgl-counts.json`, which was measured with OpenSpiel.
 
 use ruleplay_catalog::{Engine, Opened, Options, with_game};
-use ruleplay_lab::{Plan, Unwatched, perft, playtest};
+use ruleplay_lab::{Depth, Plan, Unwatched, perft, playtest};
 use ruleplay_search::threads::thread_count;
 use serde_json::{Map, Value};
 
@@ -35,7 +35,7 @@ fn move_counts_are_openspiels() {
             let per_move = if name == "breakthrough" { 2 } else { 1 };
             let depth = expected.len() * per_move;
             let found = with_game!(&open_case(&name, &case, engine).game, game => {
-                perft(game, 0, depth, thread_count(None), &mut Unwatched)
+                perft(game, 0, Depth::Decisions(depth), thread_count(None), &mut Unwatched)
             });
             let counts: Vec<_> = found.counts.chunks(per_move).map(|it| it[per_move - 1]).collect();
             assert_eq!((counts, found.fault), (expected, None), "{name} on {engine:?}");

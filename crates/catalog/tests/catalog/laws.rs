@@ -23,9 +23,11 @@ fn every_bundled_game_keeps_the_laws() {
         for players in BTreeSet::from([*range.start(), *range.end()]) {
             let transcripts = Engine::ALL.map(|engine| {
                 println!("{} for {players} on {engine:?}", game.name);
+                // A guess plays hundreds of moves again.
+                let stride = if engine == Engine::Native { 1 } else { 25 };
                 let options =
                     Options { players: Some(players), engine: Some(engine), ..Options::default() };
-                with_game!(&open(game.name, &options).game, game => check(game, players))
+                with_game!(&open(game.name, &options).game, game => check(game, players, stride))
             });
             assert!(transcripts[0] == transcripts[1], "the engines play {} apart", game.name);
         }
@@ -40,7 +42,7 @@ fn every_bundled_deck_keeps_the_laws_with_and_without_variations() {
             let options = Options { settings: settings.collect(), ..Options::default() };
             let mut messages = Messages::default();
             let input = find_duel([deck.origin.as_ref(); 2], &mut messages).unwrap();
-            with_game!(&input.open(&options, &mut messages).unwrap().game, game => check(game, 2));
+            with_game!(&input.open(&options, &mut messages).unwrap().game, game => check(game, 2, 1));
         }
     }
 }
@@ -88,11 +90,12 @@ fn look_late<G: FullGame>(game: &G) {
 }
 
 /// Checks random games, and returns their moves and final positions.
-fn check<G: FullGame>(game: &G, players: usize) -> Vec<(Vec<String>, String)> {
+fn check<G: FullGame>(game: &G, players: usize, stride: usize) -> Vec<(Vec<String>, String)> {
     assert_eq!(game.facts().players, players);
     let mut checker = Checker {
         game,
         reused: game.start(&mut Rng::chance(99)),
+        stride,
         guesses: 0,
         misfits: 0,
         seen: HashMap::new(),
@@ -115,6 +118,8 @@ struct Checker<'a, G: FullGame> {
     game: &'a G,
     /// A state that is written over again and again, as tools do.
     reused: G::State,
+    /// A guess is tried at one of so many decisions.
+    stride: usize,
     guesses: usize,
     misfits: usize,
     /// The status and legal moves of each key.
@@ -178,10 +183,13 @@ impl<G: FullGame> Checker<'_, G> {
     fn sight_agrees(&mut self, state: &G::State, watched: &Match<&G>, seat: usize, seed: u64) {
         let game = self.game;
         assert_eq!(self.key(watched.state()), self.key(state));
+        self.guesses += 1;
+        if !self.guesses.is_multiple_of(self.stride) {
+            return;
+        }
         let fit =
             game.guesser(state, watched.watch(), seat)(&mut Rng::stream(seed, 2), &mut self.reused);
         assert_eq!(game.status(&self.reused), Status::Playing(seat));
-        self.guesses += 1;
         if fit != Fit::Exact {
             self.misfits += 1;
             assert!(

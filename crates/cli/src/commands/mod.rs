@@ -14,4 +14,5 @@ pub mod render;
 pub mod run;
 pub mod serve;
 pub mod solve;
+pub mod test;
 pub mod tournament;

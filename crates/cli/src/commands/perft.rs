@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use ruleplay_catalog::with_game;
 use ruleplay_core::FullGame;
-use ruleplay_lab::{MAX_DEPTH, perft};
+use ruleplay_lab::{Depth, MAX_DEPTH, perft};
 use serde_json::json;
 
 use crate::diagnostics;
@@ -19,8 +19,11 @@ use crate::words::number;
 #[derive(clap::Args)]
 pub struct Args {
     /// The most decisions in a sequence
-    #[arg(long, value_name = "N", value_parser = count(1..=MAX_DEPTH as u64))]
-    depth: u64,
+    #[arg(long, value_name = "N", value_parser = count(1..=MAX_DEPTH as u64), required_unless_present = "turns")]
+    depth: Option<u64>,
+    /// Count whole turns instead: all that one player decides in a row
+    #[arg(long, value_name = "N", value_parser = count(1..=MAX_DEPTH as u64), conflicts_with = "depth")]
+    turns: Option<u64>,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -33,9 +36,14 @@ fn count_sequences(game: &impl FullGame, args: &Args, output: Output) -> Result<
     let seed = args.game.seed_of_game(game.facts())?.map(number_of).transpose()?;
     let examples = Examples { game, args: &args.game };
     let template = "{spinner} {pos} of {len} depths counted in {elapsed}; Ctrl-C shows them";
-    let mut progress = Progress::start(args.depth, template).on_fault(|it| examples.announce(it));
-    let (depth, threads, started) = (args.depth as usize, args.game.job.threads(), Instant::now());
-    let found = perft(game, seed.unwrap_or(0), depth, threads, &mut progress);
+    let deepest = match args.turns {
+        Some(turns) => Depth::Turns(turns as usize),
+        None => Depth::Decisions(args.depth.unwrap_or(1) as usize),
+    };
+    let mut progress =
+        Progress::start(deepest.count() as u64, template).on_fault(|it| examples.announce(it));
+    let (depth, threads, started) = (deepest.count(), args.game.job.threads(), Instant::now());
+    let found = perft(game, seed.unwrap_or(0), deepest, threads, &mut progress);
     let seconds = started.elapsed().as_secs_f64();
     drop(progress);
 
@@ -53,7 +61,10 @@ fn count_sequences(game: &impl FullGame, args: &Args, output: Output) -> Result<
         })
     };
     let text = || {
-        let mut table = TextTable::new(&[("Depth", Right), ("Sequences", Right)]);
+        let mut table = TextTable::new(&[
+            (if args.turns.is_some() { "Turns" } else { "Depth" }, Right),
+            ("Sequences", Right),
+        ]);
         (1..).zip(&found.counts).for_each(|(depth, &count)| table.row([depth, count].map(number)));
         let fault = found.fault.as_ref().map(|fault| examples.to_text("fault", fault));
         table.draw() + &fault.unwrap_or_default()

@@ -43,7 +43,10 @@ fn rules_past_a_limit_are_refused() {
         (game(&format!("DEFINE d0 = x {doubling}"), "x = d30"), "250,000 parts"),
         (game("", &format!("x = x{}", " + x".repeat(1_001))), "deep"),
         (
-            game("GRID G 99 BY 99", "x = COUNT(G WHERE ANY(G WHERE ANY(G WHERE this.row == x)))"),
+            game(
+                "GRID G 99 BY 99",
+                "x = RUN(COUNT(G WHERE ANY(G WHERE this.row == x)) FOR EACH G)",
+            ),
             "steps",
         ),
         (game(&format!("GRID G 256 BY 256 WHERE 0 < 1{}", " + this.row".repeat(400)), ""), "steps"),

@@ -4,6 +4,7 @@ mod architecture;
 mod baba;
 mod check;
 mod completions;
+mod examples;
 #[cfg(target_os = "linux")]
 mod failing_writes;
 mod fmt;

@@ -35,3 +35,9 @@ fn a_fault_is_shown_beside_the_counts() {
         .prints("ruleplay run f.bgl --moves 0\n")
         .says("line 3");
 }
+
+#[test]
+fn turns_are_counted_whole() {
+    ruleplay("perft chess --turns 3 --json").exits(0).has(json!({ "counts": [20, 400, 8902] }));
+    ruleplay("perft chess --turns 1 --depth 1").exits(2);
+}

@@ -125,3 +125,16 @@ fn a_bot_cannot_see_a_secret_of_the_game_be_it_a_number_or_a_token() {
         assert!((Some(65)..Some(135)).contains(&wins), "one in four is chance, not {wins:?}");
     }
 }
+
+#[test]
+fn the_wins_of_a_role_are_counted_wherever_it_sits() {
+    let rules = "GAME G PLAYERS 3 { SECRET role = Loyal } NAMES Role { Loyal Spy }
+        RULES { SELECT PLAYER AS spy  spy.role = Spy  WINNERS WHERE this.role == Loyal }";
+    let desk = Desk::new().with("g.bgl", rules);
+    let side = |name, wins| json!({ "kind": "role", "name": name, "games": 50, "wins": wins });
+    desk.run("playtest g.bgl --games 50 --json")
+        .has(json!({ "sides": [side("Loyal", 50), side("Spy", 0)] }));
+    desk.run("playtest g.bgl --games 50").prints("Role Loyal wins");
+    let sides = json!([{ "role": "Loyal" }, { "role": "Spy" }, { "role": "Loyal" }]);
+    desk.run("run g.bgl --moves p2 --json").has(json!({ "sides": sides }));
+}

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Colour, Fact, Handle};
+use super::{Colour, Face, Fact, Handle};
 use crate::Seat;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -53,7 +53,7 @@ pub struct Spot {
     pub values: Vec<Fact>,
     /// Those that it does not, which are written small.
     pub constants: Vec<Fact>,
-    /// The last move touched it.
+    /// The last move touched it, or it is picked for a set.
     pub marked: bool,
 }
 
@@ -104,6 +104,16 @@ pub enum Figure {
     Art {
         index: usize,
     },
+    /// It fills its spot, under any other pieces. With no face, the viewer sees its back.
+    Card {
+        face: Option<Face>,
+    },
+}
+
+impl Piece {
+    pub fn is_card(&self) -> bool {
+        matches!(self.figure, Figure::Card { .. })
+    }
 }
 
 /// A drawing that fills a spot.

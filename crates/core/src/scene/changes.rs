@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Board, Panel, Piece, Scene};
+use super::{Board, Panel, Scene};
 
 impl Scene {
     /// Marks what differs from `before`, an earlier scene of the same game.
@@ -17,19 +17,28 @@ impl Scene {
 }
 
 impl Board {
+    /// Spots go by their ids, since a board may have grown.
     fn mark_changes(&mut self, before: &Board) {
-        let mut earlier: HashMap<&str, &Piece> =
-            before.pieces.iter().map(|piece| (piece.handle.id.as_str(), piece)).collect();
-        for piece in &self.pieces {
-            let from = earlier.remove(piece.handle.id.as_str()).map(|old| old.spot);
-            if from != Some(piece.spot) {
-                from.into_iter().chain([piece.spot]).for_each(|at| self.spots[at].marked = true);
+        let (mut touched, mut earlier) = (HashSet::new(), before.places());
+        for (piece, to) in self.places() {
+            let from = earlier.remove(piece);
+            if from != Some(to) {
+                touched.extend(from.into_iter().chain([to]).map(str::to_owned));
             }
         }
-        earlier.values().for_each(|gone| self.spots[gone.spot].marked = true);
-        for (spot, old) in self.spots.iter_mut().zip(&before.spots) {
-            spot.marked |= spot.values != old.values;
+        touched.extend(earlier.into_values().map(str::to_owned));
+        let old: HashMap<_, _> =
+            before.spots.iter().map(|it| (&it.handle.id, &it.values)).collect();
+        for spot in &mut self.spots {
+            let id = &spot.handle.id;
+            spot.marked |=
+                touched.contains(id) || old.get(id).is_some_and(|&old| *old != spot.values);
         }
+    }
+
+    /// By the id of a piece, that of its spot.
+    fn places(&self) -> HashMap<&str, &str> {
+        self.pieces.iter().map(|it| (&*it.handle.id, &*self.spots[it.spot].handle.id)).collect()
     }
 }
 

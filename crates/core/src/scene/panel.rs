@@ -62,7 +62,7 @@ pub struct Card {
     pub handle: Handle,
     /// `None` if the viewer cannot see it.
     pub face: Option<Face>,
-    /// The last move brought it here.
+    /// The last move brought it here, or it is picked for a set.
     pub marked: bool,
 }
 
@@ -74,6 +74,10 @@ pub struct Face {
     pub caption: Option<String>,
     pub values: Vec<Fact>,
     pub colour: Option<Colour>,
+    /// The squares that it covers as a piece: across and down, from 0 at the top left.
+    pub shape: Vec<(u32, u32)>,
+    /// Four from the top, or six from the top right, clockwise and as it is turned.
+    pub edges: Vec<Fact>,
 }
 
 /// One cell of a tape.

@@ -28,12 +28,18 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(canvas: &mut Canvas, scene: &'a Scene, board: &'a Board) -> Plan<'a> {
-        let (columns, mut rows) = board.extent();
+        // A board may grow, and the frames of a GIF have one size.
+        let at = scene.boards.iter().position(|it| std::ptr::eq(it, board));
+        let (columns, rows) = board.extent();
+        let (columns, mut rows) = (
+            canvas.room(format!("columns {at:?}"), columns),
+            canvas.room(format!("rows {at:?}"), rows),
+        );
         if board.ground == Ground::Hexes {
             rows = (rows - 1.0) * HEX_ROW + 1.0 / HEX_ROW;
         }
         let crowd = board.stacks().iter().map(Vec::len).max().unwrap_or(0) as f32;
-        let crowd = canvas.room(format!("crowd {}", board.spots[0].handle.id), crowd);
+        let crowd = canvas.room(format!("crowd {at:?}"), crowd);
         let largest = match board.ground {
             Ground::Floor => 56.0,
             Ground::Points => 76.0,
@@ -103,8 +109,11 @@ impl<'a> Plan<'a> {
                 Ground::Squares => (self.cell * 0.95, 0.0),
                 Ground::Floor => (self.cell, 0.0),
             };
-            let draw =
-                if board.ground == Ground::Floor { piece::draw_heap } else { piece::draw_stack };
+            let draw = if board.ground == Ground::Floor || is_tiled(stack) {
+                piece::draw_heap
+            } else {
+                piece::draw_stack
+            };
             draw(canvas, self.scene, stack, (x, y + drop), space, ground);
             self.values_over_pieces(canvas, spot, stack);
         }
@@ -191,7 +200,13 @@ impl<'a> Plan<'a> {
             if is_point {
                 let (x, y) = (cell * 0.25, cell * 0.38);
                 let name = Text::new(&spot.name, (cell * 0.16).max(8.0), faint);
-                canvas.write(name.within(cell * 0.46), (x, -y));
+                match spot.name.chars().count() {
+                    ..=3 => canvas.write(name.within(cell * 0.46), (x, -y)),
+                    _ => {
+                        let name = Text::new(&spot.name, (cell * 0.2).max(11.0), under.ink());
+                        canvas.write(name.bold().centred().within(cell * 1.2), (0.0, -y))
+                    }
+                };
                 let fainter = Text::new(&constants, 7.5, under.mix(under.ink(), 0.35));
                 canvas.write(fainter.within(cell * 0.46), (x, y));
             } else {
@@ -244,4 +259,9 @@ impl<'a> Plan<'a> {
         canvas.rect(rect, size * 0.4, fill(theme::INK));
         canvas.write(text, rect.centre());
     }
+}
+
+/// Whether the other pieces of a spot stand on one card.
+fn is_tiled(stack: &[&Piece]) -> bool {
+    stack.iter().filter(|piece| piece.is_card()).count() == 1
 }

@@ -4,6 +4,7 @@ use ruleplay_core::scene::{Card, Colour, Face};
 
 use super::canvas::{Canvas, Point, Rect, Short, edge, fill};
 use super::text::Text;
+use super::tile;
 use crate::{theme, words};
 
 /// Other people's cards are drawn smaller.
@@ -19,6 +20,10 @@ pub fn size(has_words: bool, is_aside: bool) -> Point {
 /// The width at the left edge that is enough to tell a card by.
 pub fn strip((width, _): Point) -> f32 {
     (width * 0.37).min(24.0).floor()
+}
+
+fn has_diagram(face: &Face) -> bool {
+    !face.shape.is_empty() || !face.edges.is_empty()
 }
 
 pub struct Look {
@@ -65,10 +70,14 @@ impl Look {
             .map(String::as_str)
             .partition(|it| it.chars().count() > 2 && it.parse::<i32>().is_err());
         let title = face.name.as_deref().into_iter().chain(words).collect::<Vec<_>>();
-        if title.is_empty() && face.caption.is_none() && face.values.is_empty() {
+        if title.is_empty()
+            && face.caption.is_none()
+            && face.values.is_empty()
+            && !has_diagram(face)
+        {
             return self.signs(canvas, &signs, colour);
         }
-        let band = face.colour.unwrap_or(Colour::hex(0x454d63));
+        let band = face.colour.unwrap_or(theme::CARD_BAND);
         if self.is_covered {
             self.spine(canvas, &[title, signs].concat().join(" "), band);
         } else {
@@ -125,8 +134,7 @@ impl Look {
                 y += 14.0 * unit;
             }
         }
-        let values =
-            face.values.iter().map(|fact| format!("{} {}", words::spaced(&fact.name), fact.text));
+        let values = face.values.iter().map(|fact| words::named(fact));
         let mut values: Vec<String> = values.collect();
         let most_values = if face.caption.is_some() { 3 } else { 6 };
         if values.len() > most_values {
@@ -134,7 +142,8 @@ impl Look {
             values.push(rest);
         }
         // With nothing else on the card they have its middle.
-        let are_alone = face.caption.is_none() && signs.is_empty() && values.len() <= 4;
+        let are_alone =
+            face.caption.is_none() && !has_diagram(face) && signs.is_empty() && values.len() <= 4;
         let size = if are_alone { 14.0 } else { 11.0 };
         let (step, count) = (size * 1.25 * unit, values.len() as f32);
         let foot =
@@ -142,6 +151,15 @@ impl Look {
         for (row, value) in values.iter().enumerate() {
             let y = foot + (row as f32 + 0.5) * step;
             canvas.write(text(size, theme::INK).bold().saying(value), (middle, y));
+        }
+        if has_diagram(face) {
+            let space = if face.caption.is_none() && signs.is_empty() {
+                foot - y
+            } else {
+                (foot - y) * 0.6
+            };
+            tile::diagram(canvas, face, (middle, y + space / 2.0), (space - 4.0).min(width - 18.0));
+            y += space;
         }
         let caption = face.caption.as_deref().unwrap_or_default();
         let (signs, caption) = match caption.chars().count() {

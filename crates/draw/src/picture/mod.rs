@@ -10,6 +10,7 @@ mod panel;
 mod piece;
 mod pile;
 mod text;
+mod tile;
 
 use std::collections::BTreeSet;
 

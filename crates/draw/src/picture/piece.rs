@@ -5,6 +5,7 @@ use ruleplay_core::scene::{Colour, Figure, Piece, Scene};
 
 use super::canvas::{Canvas, Point, Rect, Short, edge, fill};
 use super::text::Text;
+use super::tile;
 use crate::{theme, words};
 
 /// A crowd is not drawn smaller than this; the rest of it is counted.
@@ -63,14 +64,18 @@ pub fn draw_heap(
 ) {
     let (lowest, rest) = stack.split_at(stack.len().min(1));
     draw_stack(canvas, scene, lowest, (x, y), space, ground);
-    let (shift, part) = if rest.len() > 1 { (0.0, 1.0) } else { (space * 0.12, 0.74) };
+    let (shift, part) = match rest {
+        [_] if lowest[0].is_card() => (0.0, 0.6),
+        [_] => (space * 0.12, 0.74),
+        _ => (0.0, 1.0),
+    };
     draw_stack(canvas, scene, rest, (x + shift, y + shift), space * part, ground);
 }
 
 /// About the origin, in a square with this side.
 fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Colour) {
     let radius = side * 0.4;
-    if piece.handle.is_offered() {
+    if piece.handle.is_offered() && !piece.is_card() {
         canvas.circle((0.0, 0.0), side * 0.455, edge(theme::offer_on(ground), side * 0.08));
     }
     match &piece.figure {
@@ -79,6 +84,14 @@ fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Co
             inscribe(canvas, scene, piece, symbol.as_deref(), radius);
         }
         Figure::Word { text, lit } => word(canvas, text, *lit, piece.colour, side, ground),
+        Figure::Card { face } => {
+            let count = piece.values.first().map(|it| format!("×{}", it.text)).unwrap_or_default();
+            tile::on_board(canvas, face.as_ref(), &count, side);
+            if piece.handle.is_offered() {
+                let rim = Rect::around((0.0, 0.0), (side * 0.9, side * 0.9));
+                canvas.rect(rim, side * 0.1, edge(theme::OFFER, (side * 0.07).min(4.0)));
+            }
+        }
         Figure::Art { index } => {
             let (corner, scale) = (Short(-side / 2.0), side / 100.0);
             let fit = format_args!("translate({corner} {corner}) scale({scale:.4})");

@@ -12,6 +12,9 @@ use crate::theme;
 /// Columns and rows.
 pub(super) type Size = (usize, usize);
 
+/// With its gap.
+const NARROWEST_TILE: usize = 6;
+
 impl Pen<'_> {
     /// From one spot to the next, unless what they hold needs more.
     fn pitch(&self, ground: Ground) -> Size {
@@ -83,6 +86,7 @@ impl Pen<'_> {
         let is_roomy = is_tiled && board.spots.len() <= 12;
         let needed = contents.iter().map(|content| content.width(is_roomy)).max().unwrap_or(0);
         if board.ground != Ground::Floor {
+            width = if is_tiled { width.min(room.max(NARROWEST_TILE)) } else { width };
             width = width.max((needed + gap).min(room));
             width += usize::from(board.ground == Ground::Hexes && width % 2 == 1);
         }

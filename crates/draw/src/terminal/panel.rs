@@ -1,5 +1,7 @@
 //! Panels in cells: a line of title and facts, and under it the piles.
 
+use std::collections::BTreeMap;
+
 use ruleplay_core::scene::{Card, Face, Fact, Lay, Panel, Pile};
 
 use super::Pen;
@@ -159,18 +161,24 @@ impl Pen<'_> {
 
 /// `Q♠`, `Skip Ember`, `Silver 3/2`, or in full `Silver, cost 3, money 2`.
 fn face_text(face: &Face, in_full: bool) -> String {
-    let is_signs = face.index.len() == 2 && face.index[0].chars().count() == 1;
-    let index =
-        if is_signs { format!("{}{}", face.index[1], face.index[0]) } else { face.index.join(" ") };
-    let title = format!("{} {index}", face.name.as_deref().unwrap_or_default());
-    let title = title.trim().to_owned();
+    let diagram = diagram(face);
+    let title = format!("{} {diagram}", words::title(face)).trim().to_owned();
     match in_full {
         _ if face.values.is_empty() => title,
-        true => {
-            face.values.iter().fold(title, |text, it| format!("{text}, {} {}", it.name, it.text))
-        }
+        true => face.values.iter().fold(title, |text, it| format!("{text}, {}", words::named(it))),
         false => format!("{title} {}", words::texts(&face.values, "/")),
     }
+}
+
+/// The first letters of the edges, clockwise, or the shape in Braille dots, four rows to a line.
+pub(super) fn diagram(face: &Face) -> String {
+    const DOTS: [[u32; 2]; 4] = [[1, 8], [2, 16], [4, 32], [64, 128]];
+    let mut cells = BTreeMap::<_, u32>::new();
+    for &(x, y) in &face.shape {
+        *cells.entry((y / 4, x / 2)).or_default() |= DOTS[y as usize % 4][x as usize % 2];
+    }
+    let dots = cells.into_values().filter_map(|dots| char::from_u32(0x2800 + dots));
+    face.edges.iter().map(|it| words::initial(&it.text)).chain(dots.map(String::from)).collect()
 }
 
 fn fact(fact: &Fact, width: usize) -> Sheet {

@@ -6,6 +6,7 @@ use ruleplay_core::scene::{Art, Board, Colour, Figure, Ground, Handle, Link, Pie
 use super::Pen;
 use super::board::{Size, fill};
 use super::chip::{Chip, ink, rgb};
+use super::panel::diagram;
 use super::sheet::{Sheet, clipped, columns};
 use crate::{theme, words};
 
@@ -54,7 +55,13 @@ impl Pen<'_> {
     }
 
     fn piece_chip<'a>(&self, piece: &'a Piece, spot: &Spot) -> Chip<'a> {
+        let title;
         let symbol = match &piece.figure {
+            Figure::Card { face: None } => "▒",
+            Figure::Card { face: Some(face) } => {
+                title = if face.edges.is_empty() { words::title(face) } else { diagram(face) };
+                &title
+            }
             Figure::Disc { symbol } => symbol.as_deref().unwrap_or_default(),
             Figure::Word { text, .. } => text,
             Figure::Art { index } => self.scene.art[*index].small_sprite,
@@ -64,7 +71,10 @@ impl Pen<'_> {
         let values = words::texts(&piece.values, ",");
         let colon =
             if values.is_empty() || (symbol.is_empty() && mark.is_empty()) { "" } else { ":" };
-        let text = format!("{mark}{}{colon}{values}", clipped(symbol, 4));
+        let text = format!(
+            "{mark}{}{colon}{values}",
+            clipped(symbol, if piece.is_card() { 6 } else { 4 })
+        );
         let text = if text.is_empty() { "●".to_owned() } else { text };
         Chip {
             marked: piece.marked || spot.marked,
@@ -230,7 +240,9 @@ impl Pen<'_> {
                 word.reach(0, height);
                 word
             }
-            Figure::Disc { .. } => self.chip(&self.piece_chip(piece, &Spot::default())),
+            Figure::Disc { .. } | Figure::Card { .. } => {
+                self.chip(&self.piece_chip(piece, &Spot::default()))
+            }
         };
         sheet.place(
             width.saturating_sub(inner.width) / 2,

@@ -87,8 +87,8 @@ fn looks_reach_the_scene() {
     let faces: Vec<_> = table.piles[0].cards.iter().map(|card| &card.face).collect();
     let cost = json!({ "name": "cost", "text": "3", "colour": null });
     let expected = json!([
-        { "name": null, "index": ["♥", "4"], "caption": null, "values": [], "colour": "#102030" },
-        { "name": "Named", "index": [], "caption": "Draw two", "values": [cost], "colour": "#ff0000" },
+        { "name": null, "index": ["♥", "4"], "caption": null, "values": [], "colour": "#102030", "shape": [], "edges": [] },
+        { "name": "Named", "index": [], "caption": "Draw two", "values": [cost], "colour": "#ff0000", "shape": [], "edges": [] },
     ]);
     assert_eq!(json!(faces), expected);
     assert_eq!(scene.buttons[0].text, "♥ Cups");
@@ -194,4 +194,31 @@ fn a_picture_that_is_too_much_for_pixels_is_an_error() {
     ));
     let error = Artist::default().image(frame(&scene), 1.0).err().unwrap();
     assert!(error.to_string().contains("try .svg"), "{error}");
+}
+
+#[test]
+fn a_growing_board_shows_its_tiles_as_they_are_turned() {
+    let rules = r#"GAME T PLAYERS 1 GRID Map 21 BY 21 GROWS { PUBLIC DECK tile  PRIVATE DECK buried }
+        CARD Bend { EDGES 1, 2, 3, 4 }  PUBLIC DECK stock { 2 Bend }
+        SETUP { stock.top.turn = 1  DEAL 1 FROM stock TO Map[11, 11].tile }
+        RULES { SELECT FIELD AS f IN AROUND(Map[11, 11])  DEAL 1 FROM stock TO f.buried }"#;
+    let story = scenes(&Input::new(Format::Bgl, "t", rules), "l11", Viewer::Seat(0));
+    let board = &story[0].boards[0];
+    assert_eq!((board.columns.join(""), board.rows.len()), ("ijklm".to_owned(), 5));
+    let Figure::Card { face: Some(face) } = &board.pieces[0].figure else { panic!("{board:?}") };
+    assert_eq!(Vec::from_iter(face.edges.iter().map(|it| &it.text)), ["4", "1", "2", "3"]);
+    assert_eq!(story[1].boards[0].pieces[1].figure, Figure::Card { face: None });
+    assert_eq!(story[0].panels[0].piles.len(), 1);
+}
+
+#[test]
+fn what_is_picked_so_far_is_marked_and_named() {
+    let rules =
+        r#"GAME T PLAYERS 1 GRID G 3 BY 1 RULES { SELECT "Which?" SET OF 3 FIELD AS s  WIN }"#;
+    let story = scenes(&Input::new(Format::Bgl, "t", rules), "c1 a1", Viewer::Seat(0));
+    assert_eq!(story[2].prompt.as_deref(), Some("Which? (so far: a1, c1)"));
+    assert_eq!(
+        Vec::from_iter(story[2].boards[0].spots.iter().map(|it| it.marked)),
+        [true, false, true]
+    );
 }

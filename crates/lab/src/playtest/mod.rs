@@ -35,6 +35,16 @@ pub struct BotWins {
     pub wins: u64,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SideWins {
+    /// `team` or `role`.
+    pub kind: &'static str,
+    pub name: String,
+    /// Those that ended with such a player, and those that such a player won.
+    pub games: u64,
+    pub wins: u64,
+}
+
 /// The figures of the first `games` games of a plan.
 #[derive(Clone, Debug)]
 pub struct Playtest {
@@ -49,6 +59,7 @@ pub struct Playtest {
     /// By seat.
     pub scores: Vec<Scores>,
     pub bots: Vec<BotWins>,
+    pub sides: Vec<SideWins>,
     pub guessing: Guessing,
     /// The games that bots of several kinds won together.
     pub shared_by_bots: u64,
@@ -148,6 +159,12 @@ pub fn playtest<G: Guess + Inspect + Notation + Profile>(
         seats: seats_of(bot, &plan.lineup, players).len(),
         wins: if kinds.len() == 1 { tally.counts.decided } else { wins },
     });
+    let sides = tally.sides.iter().map(|(&side, counts)| SideWins {
+        kind: side.kind,
+        name: game.side_name(side),
+        games: counts.games,
+        wins: counts.wins,
+    });
     let Counts { decided, draws, lost, capped, .. } = tally.counts;
     Playtest {
         games: tally.counts.games(),
@@ -157,6 +174,7 @@ pub fn playtest<G: Guess + Inspect + Notation + Profile>(
         wins: tally.wins[..players].to_vec(),
         scores: tally.scores[..players].to_vec(),
         bots: bots.collect(),
+        sides: sides.collect(),
         guessing: tally.guessing,
         shared_by_bots: tally.shared_by_kinds,
         sharing: game.sharing(),

@@ -172,6 +172,9 @@ impl<'a, G: Guess + Profile> Worker<'a, G> {
                         .iter()
                         .for_each(|seat| self.tally.scores[seat].add(self.scores[seat]));
                 }
+                game.sides(state, &mut |seat, side| {
+                    self.tally.add_side((seat, side), results, index)
+                });
                 return self.tally.add_results(results, length);
             }
             Status::Playing(_) => Trouble::Capped,

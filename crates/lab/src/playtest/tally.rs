@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::{MAX_SEATS, Results, SeatSet, Site};
+use ruleplay_core::{MAX_SEATS, Results, Seat, SeatSet, Side, Site};
 use ruleplay_search::seats::Guessing;
 
 use super::scores::Scores;
@@ -67,6 +67,15 @@ pub(super) struct Group {
     pub shortest: Played,
 }
 
+/// The games that ended with a team or role at the table, and those in which it had a winner.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SideCounts {
+    pub games: u64,
+    pub wins: u64,
+    /// The last game that each of those counts.
+    last: [Option<u64>; 2],
+}
+
 /// Each worker has its own, on its own stack, so that no two write to one cache line.
 pub(super) struct Tally {
     pub counts: Counts,
@@ -76,6 +85,7 @@ pub(super) struct Tally {
     pub shared_by_kinds: u64,
     pub movers: SeatSet,
     pub scores: [Scores; MAX_SEATS],
+    pub sides: BTreeMap<Side, SideCounts>,
     pub guessing: Guessing,
     pub lengths: Lengths,
     pub groups: BTreeMap<(Trouble, Site), Group>,
@@ -90,6 +100,7 @@ impl Tally {
             shared_by_kinds: 0,
             movers: SeatSet::default(),
             scores: [Scores::NONE; MAX_SEATS],
+            sides: BTreeMap::new(),
             guessing: Guessing::default(),
             lengths: Lengths::default(),
             groups: BTreeMap::new(),
@@ -114,6 +125,14 @@ impl Tally {
         self.lengths.add(length, 1);
     }
 
+    pub fn add_side(&mut self, (seat, side): (Seat, Side), results: Results, game: u64) {
+        let SideCounts { games, wins, last } = self.sides.entry(side).or_default();
+        *games += u64::from(last[0].replace(game) != Some(game));
+        if results.winners.contains(seat) {
+            *wins += u64::from(last[1].replace(game) != Some(game));
+        }
+    }
+
     pub fn add_trouble(&mut self, trouble: Trouble, site: Site, game: Played) {
         self.add_group((trouble, site), Group { games: 1, shortest: game });
         self.lengths.add(game.length, 1);
@@ -135,6 +154,10 @@ impl Tally {
         self.shared_by_kinds += other.shared_by_kinds;
         self.movers.0 |= other.movers.0;
         self.scores.iter_mut().zip(&other.scores).for_each(|(scores, more)| scores.merge(more));
+        for (&side, more) in &other.sides {
+            let counts = self.sides.entry(side).or_default();
+            (counts.games, counts.wins) = (counts.games + more.games, counts.wins + more.wins);
+        }
         self.guessing.moves += other.guessing.moves;
         self.guessing.misfits += other.guessing.misfits;
         self.lengths.merge(&other.lengths);

@@ -1,5 +1,5 @@
 use ruleplay_core::{Game, Notation, Rng};
-use ruleplay_lab::{MAX_DEPTH, Unwatched, perft};
+use ruleplay_lab::{Depth, MAX_DEPTH, Unwatched, perft};
 
 use crate::toy::{FIRST_WINS, Notes, Position, Toy, Verdict};
 
@@ -17,9 +17,9 @@ fn count_plainly(game: &Toy, state: &Position, chance: &Rng, counts: &mut [u64])
 fn a_finished_game_is_not_extended() {
     let game =
         Toy::new(|at| if at.played == 3 { FIRST_WINS } else { Verdict::Choose(4 - at.played) });
-    let found = perft(&game, 0, 5, 2, &mut Unwatched);
+    let found = perft(&game, 0, Depth::Decisions(5), 2, &mut Unwatched);
     assert_eq!((found.counts, found.fault), (vec![4, 12, 24, 0, 0], None));
-    assert_eq!(perft(&game, 0, 1, 2, &mut Unwatched).counts, [4]);
+    assert_eq!(perft(&game, 0, Depth::Decisions(1), 2, &mut Unwatched).counts, [4]);
 }
 
 #[test]
@@ -33,7 +33,10 @@ fn counts_equal_a_plain_recursion_with_any_number_of_threads() {
         count_plainly(&game, &game.start(&mut chance), &chance, &mut expected);
         assert!(expected[12] > 1000, "the tree is too small to be shared out");
         for threads in [1, 2, 7] {
-            assert_eq!(perft(&game, seed, 13, threads, &mut Unwatched).counts, expected);
+            assert_eq!(
+                perft(&game, seed, Depth::Decisions(13), threads, &mut Unwatched).counts,
+                expected
+            );
         }
     }
 }
@@ -41,7 +44,10 @@ fn counts_equal_a_plain_recursion_with_any_number_of_threads() {
 #[test]
 fn the_greatest_depth_needs_no_deep_stack() {
     let endless = Toy::new(|_| Verdict::Choose(1));
-    assert_eq!(perft(&endless, 0, MAX_DEPTH, 2, &mut Unwatched).counts, vec![1; MAX_DEPTH]);
+    assert_eq!(
+        perft(&endless, 0, Depth::Decisions(MAX_DEPTH), 2, &mut Unwatched).counts,
+        vec![1; MAX_DEPTH]
+    );
 }
 
 #[test]
@@ -52,7 +58,7 @@ fn the_shortest_fault_is_found_and_one_is_told_at_once() {
     });
     for threads in [1, 3] {
         let mut notes = Notes::default();
-        let fault = perft(&game, 4, 11, threads, &mut notes).fault.unwrap();
+        let fault = perft(&game, 4, Depth::Decisions(11), threads, &mut notes).fault.unwrap();
         assert_eq!(fault.moves.join(""), "12222222");
         assert_eq!(notes.faults.len(), 1);
         assert!(game.repeat(&notes.faults[0]).sum >= 15);
@@ -62,7 +68,13 @@ fn the_shortest_fault_is_found_and_one_is_told_at_once() {
 #[test]
 fn a_fault_in_the_setup_has_no_moves() {
     let mut notes = Notes::default();
-    let found = perft(&Toy::new(|_| Verdict::Fault { reason: "setup" }), 0, 2, 2, &mut notes);
+    let found = perft(
+        &Toy::new(|_| Verdict::Fault { reason: "setup" }),
+        0,
+        Depth::Decisions(2),
+        2,
+        &mut notes,
+    );
     assert_eq!((found.counts, found.fault.unwrap().moves.len()), (vec![0, 0], 0));
     assert_eq!(notes.faults.len(), 1);
 }
@@ -70,6 +82,7 @@ fn a_fault_in_the_setup_has_no_moves() {
 #[test]
 fn a_stopped_count_keeps_the_depths_that_it_finished() {
     let mut notes = Notes { stop_after: Some(3), ..Notes::default() };
-    let counts = perft(&Toy::new(|_| Verdict::Choose(10)), 0, 18, 2, &mut notes).counts;
+    let counts =
+        perft(&Toy::new(|_| Verdict::Choose(10)), 0, Depth::Decisions(18), 2, &mut notes).counts;
     assert_eq!(counts, [10, 100, 1_000, 10_000]);
 }

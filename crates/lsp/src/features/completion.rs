@@ -160,20 +160,26 @@ impl<'a> Offers<'a> {
         let analysis = self.analysis;
         let dot = analysis.place_of(self.typed.start).saturating_sub(1);
         let class = match dot.checked_sub(1).filter(|_| analysis.sign(dot) == ".") {
-            Some(at) if analysis.sign(at) == "]" => Some(Class::Field),
+            Some(at) if analysis.sign(at) == "]" => {
+                (!analysis.closes_entry(at)).then_some(Class::Field)
+            }
             before => before.and_then(|at| analysis.names.at(analysis.code[at].span)?.class),
         };
         let fits = |holder: Option<Class>| class.is_none() || holder.is_none() || holder == class;
         self.add_own(|it| {
             it.namespace == Namespace::Attribute && it.makes().is_some() && fits(it.holder)
         });
-        let has = |words: [&str; 2]| {
-            analysis.parts.iter().any(|&it| words.contains(&analysis.heading_of(it)))
-        };
-        let (has_grid, has_track) = (has(["GRID", "HEXGRID"]), has(["TRACK", "RING"]));
+        let has =
+            |words: &[&str]| (0..analysis.code.len()).any(|at| words.contains(&analysis.sign(at)));
+        let (has_grid, has_track, has_links) =
+            (has(&["GRID", "HEXGRID"]), has(&["TRACK", "RING"]), has(&["LINK"]));
+        let has_own_boards =
+            analysis.names.mentions.iter().any(|it| it.makes() == Some(Thing::PlayerBoard));
         for (name, built_in, _) in Builtin::all_named() {
             let exists = match built_in {
-                Builtin::Column | Builtin::Row | Builtin::Link(_) => has_grid,
+                Builtin::Column | Builtin::Row | Builtin::Link(_) | Builtin::Forward => has_grid,
+                Builtin::End(_) => has_links,
+                Builtin::FieldPlayer => has_own_boards,
                 Builtin::TrackNumber | Builtin::NextField | Builtin::PreviousField => has_track,
                 _ => true,
             };
@@ -202,7 +208,9 @@ impl<'a> Offers<'a> {
                 Some(Thing::Option) => (Rank::Own, Icon::Constant),
                 Some(Thing::Member) => (Rank::Own, Icon::EnumMember),
                 Some(Thing::Define | Thing::Action) => (Rank::Own, Icon::Function),
-                Some(Thing::Attribute | Thing::PlayerDeck) => (Rank::Own, Icon::Property),
+                Some(Thing::Attribute | Thing::PlayerDeck | Thing::PlayerBoard) => {
+                    (Rank::Own, Icon::Property)
+                }
                 Some(Thing::Token | Thing::Card | Thing::Board) => (Rank::Own, Icon::Class),
                 Some(Thing::List) => (Rank::Own, Icon::Enum),
                 _ => (Rank::Own, Icon::Variable),

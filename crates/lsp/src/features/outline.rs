@@ -75,7 +75,7 @@ fn kind_of(thing: Thing) -> Option<SymbolKind> {
         Thing::Option => SymbolKind::Constant,
         Thing::Member => SymbolKind::EnumMember,
         Thing::Field => SymbolKind::Object,
-        Thing::Deck | Thing::PlayerDeck | Thing::Board => SymbolKind::Array,
+        Thing::Deck | Thing::PlayerDeck | Thing::Board | Thing::PlayerBoard => SymbolKind::Array,
         Thing::Define => SymbolKind::Function,
         Thing::Attribute => SymbolKind::Property,
         Thing::Action => SymbolKind::Method,

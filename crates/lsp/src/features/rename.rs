@@ -45,8 +45,20 @@ fn renamed_at(document: &Document, position: Position) -> Result<Option<Mention>
         Some(_) if mention.namespace == Namespace::Attribute => Err(Refusal::because(format!(
             "`{name}` is also built in, and only play shows which one each mention means"
         ))),
+        None if mention.namespace == Namespace::Attribute && has_meaning(analysis, name) => {
+            Err(Refusal::because(format!("the meaning of `{name}` is built in")))
+        }
+        None if !is_own && help::for_word(name).is_some() => {
+            Err(Refusal::because(format!("`{name}` is built in")))
+        }
         _ => Ok(Some(mention)),
     }
+}
+
+/// Whether BGL itself reads an attribute of this name.
+fn has_meaning(analysis: &Analysis, name: &str) -> bool {
+    let has_tiles = || (0..analysis.code.len()).any(|at| analysis.sign(at) == "EDGES");
+    matches!(name, "team" | "role") || name == "turn" && has_tiles()
 }
 
 fn check_spelling(written: &str) -> Result<(), Refusal> {

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use ruleplay_core::{EventKind, Results, SeatSet, Status, Viewer};
+use ruleplay_core::scene::Scene;
+use ruleplay_core::{EventKind, Results, Seat, SeatSet, Status, Viewer};
 use ruleplay_search::AnyMatch;
 use serde_json::value::{RawValue, to_raw_value};
 use tokio::time::Instant;
@@ -17,6 +18,7 @@ use crate::store::Occupant;
 struct SharedView {
     scene: Box<RawValue>,
     legal: Vec<String>,
+    to_move: Option<Seat>,
 }
 
 impl Table {
@@ -25,13 +27,23 @@ impl Table {
         self.start_clock();
         let mut views = HashMap::new();
         for visitor in &self.visitors {
-            let view = views.entry(visitor.viewer).or_insert_with(|| self.view(visitor.viewer));
+            let view = views.entry(visitor.viewer).or_insert_with(|| self.view(visitor));
             visitor.outbox.send(&Notice::Table(&self.state(visitor, view)));
         }
         self.visitors.iter_mut().for_each(|visitor| visitor.logged = self.saved.moves.len() + 1);
     }
 
-    fn view(&self, viewer: Viewer) -> SharedView {
+    fn view(&self, visitor: &Visitor) -> SharedView {
+        let viewer = visitor.viewer;
+        let written = |scene| to_raw_value(&scene).expect("its keys are strings");
+        if let Some((seat, play)) = self.ahead_for(self.seats_of(visitor.token)) {
+            let scene = Scene { log: Vec::new(), ..play.scene(viewer) };
+            return SharedView {
+                scene: written(scene),
+                legal: play.legal_names(),
+                to_move: Some(seat),
+            };
+        }
         let mut scene = self.now.scene(viewer);
         if let Some(seat) = self.saved.out_of_time {
             (scene.to_move, scene.prompt) = (None, None);
@@ -39,7 +51,7 @@ impl Table {
         }
         let is_mover = self.mover().map(Viewer::Seat) == Some(viewer);
         let legal = if is_mover { self.now.play.legal_names() } else { Vec::new() };
-        SharedView { scene: to_raw_value(&scene).expect("its keys are strings"), legal }
+        SharedView { scene: written(scene), legal, to_move: self.mover() }
     }
 
     fn state<'a>(&'a self, visitor: &Visitor, view: &'a SharedView) -> TableState<'a> {
@@ -64,11 +76,12 @@ impl Table {
             status: self.status(),
             position: self.position(),
             moves_played: saved.moves.len(),
-            to_move: self.mover(),
+            to_move: view.to_move,
             legal: &view.legal,
-            clock: saved
-                .clock_seconds
-                .map(|seconds| Clock { seconds, left_ms: self.deadline.map(left) }),
+            clock: saved.clock_seconds.map(|seconds| Clock {
+                seconds,
+                left_ms: self.deadline.filter(|_| view.to_move == self.mover()).map(left),
+            }),
             results: ending.map(|(results, _)| by_seat(results)),
             reason: ending.map(|(_, reason)| reason),
             problem: self.now.play.trouble().map(|(why, source)| Problem::new(&why, source)),

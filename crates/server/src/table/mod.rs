@@ -6,7 +6,9 @@
 mod broadcast;
 mod moves;
 mod seats;
+mod together;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use ruleplay_catalog::Record;
@@ -34,6 +36,8 @@ pub struct Table {
     deadline: Option<Instant>,
     /// The moves before the last hint, and the shortest win after them.
     solution: (Vec<String>, Vec<String>),
+    /// Choices that wait for their turn. They are not stored: after a restart they are asked again.
+    early: HashMap<Seat, String>,
     store: Arc<Store>,
     limits: Limits,
 }
@@ -75,8 +79,8 @@ impl Table {
         }
         saved.rulebook = Arc::clone(&book.text);
         let now = Snapshot::after(&book, saved.seed, &saved.moves)?;
-        let (visitors, solution) = Default::default();
-        Ok(Table { saved, book, now, visitors, deadline: None, solution, store, limits })
+        let (visitors, solution, early) = Default::default();
+        Ok(Table { saved, book, now, visitors, deadline: None, solution, early, store, limits })
     }
 
     pub fn saved(&self) -> &Saved {

@@ -22,12 +22,20 @@ pub enum Agenda {
 impl Table {
     pub fn play(&mut self, visitor: VisitorId, position: u64, name: &str) -> Result<(), Refusal> {
         let held = self.held_by(visitor)?;
-        self.check_position(position)?;
-        if !held.contains(self.mover().ok_or_else(|| self.not_playing())?) {
+        let now = self.position();
+        if !(now.saturating_sub(self.age_of_decision())..=now).contains(&position) {
+            self.check_position(position)?;
+        }
+        let ahead = self.ahead_for(held);
+        if ahead.is_none() && !held.contains(self.mover().ok_or_else(|| self.not_playing())?) {
             return Err(Code::NotYourTurn.because("it is not your turn"));
         }
+        if held.len() > 1 {
+            // A move that was sent twice must not be taken for the next seat's.
+            self.check_position(position)?;
+        }
         // Only what is listed counts: asking for a time-out could earn a pass.
-        let legal = self.now.play.legal_names();
+        let legal = ahead.as_ref().map_or(&self.now.play, |it| &it.1).legal_names();
         if !legal.iter().any(|legal| legal == name) {
             let name: String = name.chars().take(200).collect();
             let near = closest(&name, legal.iter().map(String::as_str));
@@ -36,12 +44,23 @@ impl Table {
                 Code::IllegalMove.because(format!("`{name}` is not a legal move here{guess}"))
             );
         }
-        self.advance(position, name)
+        let Some((seat, _)) = ahead else { return self.advance(now, name) };
+        self.early.insert(seat, name.to_owned());
+        self.broadcast();
+        Ok(())
     }
 
     /// Plays a move that is legal in `position`, on behalf of whoever is to move.
     pub fn advance(&mut self, position: u64, name: &str) -> Result<(), Refusal> {
         self.check_position(position)?;
+        self.store_and_play(name)?;
+        // This move stands even if a later one cannot be stored. That seat is asked again.
+        self.play_early_choices().ok();
+        self.broadcast();
+        Ok(())
+    }
+
+    pub(super) fn store_and_play(&mut self, name: &str) -> Result<(), Refusal> {
         if self.is_used_up() {
             let most = self.limits.moves_per_table;
             return Err(Code::Full.because(format!("a table takes up to {most} moves")));
@@ -52,7 +71,6 @@ impl Table {
         self.saved.moves.push(name.to_owned());
         self.now.before = Some(std::mem::replace(&mut self.now.play, play));
         self.deadline = None;
-        self.broadcast();
         Ok(())
     }
 

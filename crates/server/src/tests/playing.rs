@@ -224,3 +224,32 @@ fn every_bundled_game_is_listed_and_has_a_picture() {
         assert_eq!(preview["scene"]["players"].as_array().unwrap().len(), game["min_players"]);
     }
 }
+
+#[test]
+fn everyone_chooses_at_once_in_any_order() {
+    let rules = "GAME Bids PLAYERS 3 { total = 0 }
+        RULES {
+          TOGETHER { SELECT NUMBER AS bid IN me.number TO 5  me.total += bid }
+          IF me.total > 5 { HIGHEST this.total WINS }
+        }";
+    let venue = Venue::with(&[("bids.bgl", rules)], |_| {});
+    let keys = venue.create(json!({ "setup": { "game": "bids.bgl" } }));
+    let mut clients = [0, 1, 2].map(|seat| venue.seated(&keys, &[seat]).0);
+    let asked = |client: &mut Client| {
+        let table = client.catch_up();
+        (table["to_move"].as_u64().unwrap(), table["legal"].as_array().unwrap().len())
+    };
+    assert_eq!(clients.each_mut().map(asked), [(0, 5), (1, 4), (2, 3)]);
+    let at_first = |name| json!({ "type": "move", "position": 0, "move": name });
+    clients[2].refused(at_first("2"), "illegal_move");
+    clients[2].ok(at_first("3"));
+    clients[2].refused(at_first("4"), "not_your_turn");
+    assert_eq!(clients.each_mut().map(asked), [(0, 5), (1, 4), (0, 0)]);
+    clients[0].ok(at_first("1"));
+    assert_eq!(clients.each_mut().map(asked), [(1, 0), (1, 4), (1, 0)]);
+    clients[1].ok(at_first("5"));
+    assert_eq!(clients.each_mut().map(asked), [(0, 5), (1, 4), (2, 3)]);
+    clients[0].refused(at_first("1"), "stale_position");
+    let panels = &clients[0].catch_up()["scene"]["panels"];
+    assert_eq!([1, 2, 3].map(|at| panels[at]["facts"][0]["text"].clone()), ["1", "5", "3"]);
+}

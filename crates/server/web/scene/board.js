@@ -30,7 +30,8 @@ export function drawBoard(stage, board) {
   const stacks = board.spots.map(() => []);
   board.pieces.forEach((piece) => stacks[piece.spot].push(piece));
   const isCrowded = board.ground !== "floor" && board.spots.length < board.pieces.length;
-  const drawPieces = board.ground === "floor" ? drawHeap : drawStack;
+  const drawPieces = (/** @type {Piece[]} */ stack) =>
+    board.ground === "floor" || stack.filter(isCard).length === 1 ? drawHeap : drawStack;
   const style = {
     "--crowd": isCrowded ? 2.5 : 1,
     "--width": size.x,
@@ -45,7 +46,7 @@ export function drawBoard(stage, board) {
     drawLinks(board, centres, size, ["path", "one_way"]),
     board.spots.map((spot, at) => drawSpot(stage, board, spot, centres[at], stacks[at])),
     drawLinks(board, centres, size, ["arrow"]),
-    stacks.flatMap((stack, at) => drawPieces(stage, board, stack, centres[at])),
+    stacks.flatMap((stack, at) => drawPieces(stack)(stage, board, stack, centres[at])),
     board.spots.map((spot, at) => stacks[at].length > 0 && drawTag(spot, centres[at])),
   );
   return h(
@@ -55,6 +56,9 @@ export function drawBoard(stage, board) {
     h("div.board-window", {}, surface),
   );
 }
+
+/** @param {Piece} piece */
+const isCard = (piece) => piece.figure.kind === "card";
 
 /** @param {Board} board */
 function measure({ spots, ground, columns, rows }) {
@@ -162,9 +166,10 @@ function drawStack(stage, { ground }, stack, centre) {
  */
 function drawHeap(stage, board, stack, { x, y }) {
   const [lowest, rest] = [stack.slice(0, 1), stack.slice(1)];
+  const [shift, size] = lowest.some(isCard) ? [0, 0.6] : [0.12, 0.74];
   const above =
     rest.length === 1
-      ? [drawPiece(stage, rest[0], { x: x + 0.12, y: y + 0.12, size: 0.74 })]
+      ? [drawPiece(stage, rest[0], { x: x + shift, y: y + shift, size })]
       : drawStack(stage, board, rest, { x, y });
   return [...drawStack(stage, board, lowest, { x, y }), ...above];
 }

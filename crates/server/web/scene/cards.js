@@ -6,6 +6,7 @@ import { openDialog } from "../controls.js";
 import { h } from "../dom.js";
 import { length, spaced } from "../words.js";
 import { brightness, paint } from "./colour.js";
+import { diagram } from "./tile.js";
 
 /** Of a fan, and of one of large cards. The pile's name shows the rest. */
 const MOST_FANNED = 13;
@@ -85,7 +86,8 @@ export function drawCard(stage, card) {
 }
 
 /** @param {Face} face */
-function drawFace({ name, index, caption, values }) {
+function drawFace(face) {
+  const [{ name, index, caption, values }, picture] = [face, diagram(face)];
   const isSign = (/** @type {string} */ text) => length(text) <= LONGEST_SIGN;
   const isWord = (/** @type {string} */ text) => !isSign(text) || /\p{L}{3}/u.test(text);
   const signs = [
@@ -95,10 +97,10 @@ function drawFace({ name, index, caption, values }) {
   const title = [name ?? "", ...index.filter(isWord)].filter(Boolean);
   const text = caption && !isSign(caption) ? caption : "";
   // A card that has only a name says it again, where others have their text.
-  const isPlain = signs.length === 0 && !text && title.length > 0;
+  const isPlain = signs.length === 0 && !text && !picture && title.length > 0;
   const large = (/** @type {string} */ content) =>
     h("span.card-sign", { style: { "--letters": length(content) } }, content);
-  if (title.length === 0 && !text && values.length === 0) {
+  if (title.length === 0 && !text && !picture && values.length === 0) {
     // As on a playing card: the last sign, which is the rank, on top, and the first one large.
     const corner = signs.toReversed().map((sign) => h("span", {}, sign));
     return [h("span.card-corner", {}, corner), large(signs[0] ?? "")];
@@ -114,6 +116,7 @@ function drawFace({ name, index, caption, values }) {
     h(
       "span.card-body",
       {},
+      picture,
       signs.length > 0 && large(signs.join(" ")),
       text && h("span", {}, text),
       isPlain && h("span.card-initial", {}, [...title[0]][0]),

@@ -5,6 +5,7 @@
 import { h, svg } from "../dom.js";
 import { length, texts } from "../words.js";
 import { paint } from "./colour.js";
+import { onBoard } from "./tile.js";
 
 /** @type {Record<string, string>} In a square of 10, since fonts centre these badly. */
 const MARKS = {
@@ -31,6 +32,7 @@ export function drawPiece(stage, piece, { x, y, size }) {
  * @param {Piece} piece
  */
 function figure({ scene }, { figure: shape, values, seat, colour }) {
+  if (shape.kind === "card") return onBoard(shape.face, values);
   if (shape.kind === "word") {
     const style = { "--letters": length(shape.text) };
     return h("span.word", { style, "data-lit": shape.lit }, shape.text);

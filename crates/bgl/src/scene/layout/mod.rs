@@ -23,19 +23,9 @@ pub(crate) fn lay_out(rules: &Rules) -> Vec<Map> {
 }
 
 fn board_map(rules: &Rules, index: usize, board: &Board) -> Map {
-    let fields = board.fields().filter(|&field| rules.world.real_fields.contains(field));
-    let (ground, fields, links) = match board.shape {
-        Shape::Grid { hex, height, .. } => {
-            let place = |field| {
-                let (column, row) = board.position(field);
-                let shift = if hex { (row - 1) as f32 / 2.0 } else { 0.0 };
-                (field, ((column - 1) as f32 + shift, height as f32 - row as f32))
-            };
-            (
-                if hex { Ground::Hexes } else { Ground::Squares },
-                fields.map(place).collect(),
-                Vec::new(),
-            )
+    match board.shape {
+        Shape::Grid { width, height, .. } => {
+            Map::of_grid(&rules.world, index, 1..width + 1, 1..height + 1)
         }
         Shape::Track { ring, length } => {
             let is_round = ring && (3..=LONGEST_RING).contains(&length);
@@ -49,8 +39,8 @@ fn board_map(rules: &Rules, index: usize, board: &Board) -> Map {
                     Link::Arrow { from, to }
                 });
             }
-            (Ground::Tiles, fields.zip(places).collect(), links)
+            let fields = board.fields().zip(places).collect();
+            Map { board: Some(index), ground: Ground::Tiles, fields, links, ..Map::default() }
         }
-    };
-    Map { board: Some(index), ground, fields, links }
+    }
 }

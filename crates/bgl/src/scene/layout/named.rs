@@ -21,7 +21,7 @@ const WIDEST: f32 = 64.0;
 
 pub(super) fn maps(rules: &Rules) -> Vec<Map> {
     let named = rules.world.fields.iter().enumerate().filter_map(|(field, it)| match &it.place {
-        Location::Named(name) => Some((field, rules.looks.fields[name].1)),
+        Location::Named(_) => Some((field, pin(rules, field))),
         Location::Board(_) => None,
     });
     let (fields, ats): (Vec<usize>, Vec<_>) = named.unzip();
@@ -32,7 +32,7 @@ pub(super) fn maps(rules: &Rules) -> Vec<Map> {
         let places = place(&graph_of(rules, &members));
         let links = links(rules, &members);
         let ground = if links.is_empty() { Ground::Tiles } else { Ground::Points };
-        Map { board: None, ground, fields: members.into_iter().zip(places).collect(), links }
+        Map { ground, fields: members.into_iter().zip(places).collect(), links, ..Map::default() }
     };
     for group in graph.groups() {
         if group.iter().any(|&member| ats[member].is_some()) {
@@ -48,6 +48,18 @@ pub(super) fn maps(rules: &Rules) -> Vec<Map> {
     maps.insert(0, map(&pinned, &|graph| by_pins(graph, &pins)));
     maps.push(map(&loose, &|graph| square(graph.len())));
     maps
+}
+
+/// Twice a field's `AT`, so that a link can lie midway between its ends.
+fn pin(rules: &Rules, field: usize) -> Option<(i32, i32)> {
+    let at = |field: usize| match &rules.world.fields[field].place {
+        Location::Named(name) => rules.looks.fields[name].1,
+        Location::Board(_) => None,
+    };
+    let ends = rules.world.fields[field].ends.filter(|_| at(field).is_none());
+    let [from, to] = ends.map_or([field; 2], |ends| ends.map(|it| it as usize));
+    let (from, to) = (at(from)?, at(to)?);
+    Some((from.0.saturating_add(to.0), from.1.saturating_add(to.1)))
 }
 
 /// Each listing of a neighbour, by index into `fields`.

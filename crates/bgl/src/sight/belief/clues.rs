@@ -124,7 +124,7 @@ impl Clues {
             ];
             signs.into_iter().map(|sign| 64 * u32::from(sign)).sum::<u32>() + rng.below(80)
         };
-        let is_unseen = |other: usize| !viewpoint.sees_deck(memory.deck_of(rules, other));
+        let is_unseen = |other: usize| !viewpoint.sees_deck(memory, memory.deck_of(rules, other));
         let copies = (0..rules.world.cards.len()).filter(|&it| has_face(it) && is_unseen(it));
         let Some((_, other)) = copies.map(|it| (promise(it), it)).max() else { return };
         let cards = [card, other].map(|it| self.after_swaps[it]);

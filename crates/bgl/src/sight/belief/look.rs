@@ -86,21 +86,29 @@ pub(super) fn each_other(
     let (fields, buried) = (rules.world.fields.len(), memory.count(header::BURIED, 0));
     (fields..fields + buried)
         .for_each(|slot| visit(None, memory.builtin(rules, Builtin::TokenOwner, slot)));
+    for &slot in &in_sight.at_times {
+        let is_seen = rules.audience_of_secret(memory, slot).includes(Viewer::Seat(seat));
+        visit(
+            is_seen.then_some(slot),
+            if is_seen { memory.load(rules, slot.place, slot.index) } else { Value::MISSING },
+        );
+    }
     let mut show = |slot: Slot| visit(Some(slot), memory.load(rules, slot.place, slot.index));
     in_sight.holding_cards.iter().copied().for_each(&mut show);
     if !in_sight.of_tokens.is_empty() {
         memory.each_token(rules, |index| {
-            let keeper = rules.audience_of_secrets(memory, Some(Class::Token), index);
             let slots = in_sight.of_tokens.iter().map(|&place| Slot { place, index });
             let is_seen = |slot: &Slot| match rules.exposure(memory, *slot) {
-                Exposure::Secret => keeper.includes(Viewer::Seat(seat)),
+                Exposure::Secret => {
+                    rules.audience_of_secret(memory, *slot).includes(Viewer::Seat(seat))
+                }
                 other => other == Exposure::Open,
             };
             slots.filter(is_seen).for_each(&mut show);
         });
     }
     for &place in &in_sight.of_cards {
-        let decks = (0..rules.world.decks.len()).filter(|&deck| viewpoint.sees_deck(deck));
+        let decks = (0..rules.world.decks.len()).filter(|&deck| viewpoint.sees_deck(memory, deck));
         let slots =
             decks.flat_map(|deck| memory.cards_in(rules, deck)).map(|index| Slot { place, index });
         slots.filter(|&slot| rules.exposure(memory, slot) == Exposure::Open).for_each(&mut show);

@@ -45,16 +45,12 @@ impl Tracer for Listener<'_> {
         if let TraceEvent::Assigned(slot) = event
             && rules.exposure(memory, slot) == Exposure::Secret
         {
-            let keeper = rules.audience_of_secrets(
-                memory,
-                rules.program.places[slot.place].class,
-                slot.index,
-            );
+            let keeper = rules.audience_of_secret(memory, slot);
             self.is_question &= keeper.includes(Viewer::Seat(seat));
         }
         lines::of_event((rules, memory), event, |line| {
             if let What::CardsMoved { from, .. } = line.what {
-                self.is_question &= self.viewpoint.sees_deck(from);
+                self.is_question &= self.viewpoint.sees_deck(memory, from);
             }
             if line.audience.includes(Viewer::Seat(seat)) {
                 let face = rules

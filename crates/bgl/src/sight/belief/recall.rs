@@ -123,7 +123,11 @@ impl Recall {
     fn draw_of(&self, viewpoint: Viewpoint, lines: &[Seen]) -> Option<(Kind, usize)> {
         let kind = match (lines[0].what, lines[0].value) {
             (What::Shuffled { deck, count }, _) => {
-                return Some((Kind::Shuffle { is_seen: viewpoint.sees_deck(deck) }, count));
+                // Whoever sees the deck just then is told where each card went.
+                let is_told = lines.get(1).is_some_and(|it| matches!(it.what, What::Which { .. }));
+                let is_seen = is_told
+                    || viewpoint.rules.steady_audience(deck).includes(Viewer::Seat(viewpoint.seat));
+                return Some((Kind::Shuffle { is_seen }, count));
             }
             (What::Chose { seat, .. }, _) if seat == viewpoint.seat => Kind::Open,
             (What::Chose { .. } | What::Rolled { .. }, Shown::Hidden) => Kind::Hidden,

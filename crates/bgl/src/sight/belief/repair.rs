@@ -51,10 +51,46 @@ impl Repairer {
         if history.end.misfit > 0 && is_needed {
             history.work = 0;
             let (room, rng) = (&mut self.room, &mut self.rng);
-            anneal(&mut Editor { viewpoint, recall, history, room, rng }, self.work_left);
+            let editor = &mut Editor { viewpoint, recall, history, room, rng };
+            if !viewpoint.rules.script.together.is_empty() {
+                mend_recent_choices(editor, self.work_left);
+            }
+            anneal(editor, self.work_left);
             self.work_left = self.work_left.saturating_sub(history.work);
         }
     }
+}
+
+/// What several chose at once shows only when the last has chosen. Each such choice can mostly be
+/// put right by itself, which annealing would take long to find.
+fn mend_recent_choices(editor: &mut Editor, work: u64) {
+    const PASSES: usize = 12;
+    let (viewpoint, recall) = (editor.viewpoint, editor.recall);
+    // A hand that is passed round shows which of two equal cards was taken only rounds later.
+    let rounds = [1, viewpoint.rules.world.players];
+    let recent =
+        rounds.map(|rounds| unseen_choices(editor, recall.steps.len() - 1, rounds).repeat(PASSES));
+    let Editor { history, rng, .. } = editor;
+    for draw in recent.concat() {
+        if history.end.misfit == 0 || history.work >= work {
+            return;
+        }
+        history.trial.redraw(draw);
+        match history.replay(viewpoint, recall, Policy::repair(history.end.misfit), rng) {
+            Some(_) => history.keep(recall),
+            None => history.undo(recall),
+        }
+    }
+}
+
+/// The last up to a step: so many for each other seat.
+fn unseen_choices(editor: &Editor, step: usize, each: usize) -> Vec<usize> {
+    let recall = editor.recall;
+    let is_unseen =
+        |&draw: &usize| matches!(recall.draws[draw].kind, Kind::Hidden | Kind::Pick { .. });
+    let recent =
+        (0..recall.steps[step].draws.end).rev().filter(|&it| recall.is_move(it)).filter(is_unseen);
+    recent.take(each * (editor.viewpoint.rules.world.players - 1)).collect()
 }
 
 fn anneal(editor: &mut Editor, work: u64) {
@@ -116,7 +152,8 @@ fn change(editor: &mut Editor, menu: &Menu) {
         4 => redraw_misfit_step(editor),
         5 => swap_any_cards(editor),
         6 => scramble_any(editor),
-        _ => {}
+        _ if editor.viewpoint.rules.script.together.is_empty() => {}
+        _ => redraw_earlier_choice(editor),
     }
     if let Some(item) = menu.pick(editor.rng).filter(|_| !editor.history.trial.is_changed()) {
         editor.make(menu, item);
@@ -180,8 +217,8 @@ fn swap_any_cards(editor: &mut Editor) {
     let (viewpoint, memory) = (editor.viewpoint, &editor.history.end.state.memory);
     let (rules, rng) = (viewpoint.rules, &mut *editor.rng);
     let held = |deck| memory.count(rules.layout.cards.counts, deck);
-    let decks =
-        (0..rules.world.decks.len()).filter(|&deck| !viewpoint.sees_deck(deck) && held(deck) > 0);
+    let decks = (0..rules.world.decks.len())
+        .filter(|&deck| !viewpoint.sees_deck(memory, deck) && held(deck) > 0);
     let deck = one_of(&Vec::from_iter(decks), rng);
     let card = deck
         .and_then(|deck| memory.cards_in(rules, deck).nth(rng.below(held(deck) as u32) as usize));
@@ -248,4 +285,11 @@ fn redraw_misfit_step(editor: &mut Editor) {
             editor.history.trial.redraw(draw);
         }
     }
+}
+
+fn redraw_earlier_choice(editor: &mut Editor) {
+    let Some(step) = one_of(&editor.history.clues.steps, editor.rng) else { return };
+    let rounds = 1 << editor.rng.below(3);
+    let recent = unseen_choices(editor, step, rounds);
+    one_of(&recent, editor.rng).into_iter().for_each(|draw| editor.history.trial.redraw(draw));
 }

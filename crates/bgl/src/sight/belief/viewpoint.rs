@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ruleplay_bgl_ir::Rules;
 use ruleplay_bgl_ir::kinds::Kinds;
-use ruleplay_bgl_ir::state::State;
+use ruleplay_bgl_ir::state::{Memory, State};
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{Exposure, PlaceId, Slot};
 use ruleplay_core::{Move, Rng, Seat, Viewer};
@@ -55,8 +55,8 @@ pub(in crate::sight) struct Viewpoint<'a> {
 
 impl Viewpoint<'_> {
     #[inline]
-    pub(super) fn sees_deck(&self, deck: usize) -> bool {
-        self.rules.audience_of_deck(deck).includes(Viewer::Seat(self.seat))
+    pub(super) fn sees_deck(&self, memory: &Memory, deck: usize) -> bool {
+        self.rules.audience_of_deck(memory, deck).includes(Viewer::Seat(self.seat))
     }
 
     /// Plays the next move of the game with these draws, if it has one.
@@ -80,6 +80,7 @@ impl Viewpoint<'_> {
 }
 
 /// The declared slots that can change, and that a seat sees.
+#[derive(Default)]
 pub(super) struct InSight {
     /// Those that it always sees whole, and the bits that hold them or a top token's owner, by word
     /// of the state.
@@ -87,6 +88,8 @@ pub(super) struct InSight {
     pub masks: Vec<(usize, u64)>,
     /// Those that may hold a card, of which it may see less.
     pub holding_cards: Vec<Slot>,
+    /// The secrets that it sees while it passes their `SEEN BY`.
+    pub at_times: Vec<Slot>,
     /// The attributes of what comes and goes.
     pub of_tokens: Vec<PlaceId>,
     pub of_cards: Vec<PlaceId>,
@@ -95,8 +98,7 @@ pub(super) struct InSight {
 impl InSight {
     fn new(rules: &Rules, seat: Seat) -> InSight {
         let (world, layout) = (&rules.world, &rules.layout);
-        let (plain, masks, holding_cards, of_tokens, of_cards) = Default::default();
-        let mut all = InSight { plain, masks, holding_cards, of_tokens, of_cards };
+        let mut all = InSight::default();
         for (id, place) in
             rules.program.places.iter().filter(|(_, it)| it.is_declared() && it.is_mutable())
         {
@@ -108,6 +110,15 @@ impl InSight {
             match place.class {
                 Some(Class::Token) => all.of_tokens.push(id),
                 Some(Class::Card) => all.of_cards.push(id),
+                _ if place.onlookers.is_some() => {
+                    let (secret, open): (Vec<_>, _) = place
+                        .indices(world)
+                        .partition(|&it| place.exposure(it) == Exposure::Secret);
+                    all.at_times.extend(secret.into_iter().map(|index| Slot { place: id, index }));
+                    all.holding_cards.extend(
+                        open.into_iter().filter(is_seen).map(|index| Slot { place: id, index }),
+                    );
+                }
                 _ if place.ty.may_be(Kinds::CARD) => all.holding_cards.extend(slots),
                 _ => all.plain.extend(slots),
             }

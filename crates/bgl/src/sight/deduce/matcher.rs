@@ -64,7 +64,7 @@ impl Unknowns {
     fn knows_face(&self, evidence: &Evidence, card: usize) -> bool {
         let (rules, memory) = (evidence.rules, &evidence.before.memory);
         !self.has_shuffled
-            && rules.audience_of_deck(memory.deck_of(rules, card)) == Audience::EVERYONE
+            && rules.steady_audience(memory.deck_of(rules, card)) == Audience::EVERYONE
     }
 
     pub fn knows(&self, evidence: &Evidence, memory: &Memory, read: Read) -> bool {
@@ -139,6 +139,7 @@ fn without_order(what: What) -> What {
     match what {
         What::RevealedCards { deck, .. } => What::RevealedCards { deck, depth: None },
         What::Destroyed { kind, field, .. } => What::Destroyed { kind, field, height: 0 },
+        What::Changed { kind, into, field, .. } => What::Changed { kind, into, field, height: 0 },
         What::TokenMoved { kind, from, to, .. } => What::TokenMoved { kind, from, to, height: 0 },
         other => other,
     }

@@ -67,7 +67,7 @@ impl Path {
             return false;
         }
         let is_in_sight =
-            |card| rules.audience_of_deck(seen.deck_of(rules, card)) == Audience::EVERYONE;
+            |card| rules.steady_audience(seen.deck_of(rules, card)) == Audience::EVERYONE;
         let differ = |slot: Slot, values: [Value; 2]| {
             values[0] != values[1]
                 && values.iter().all(|&it| rules.world.index(Class::Card, it).is_none())

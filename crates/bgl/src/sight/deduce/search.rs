@@ -137,6 +137,7 @@ impl<'a> Search<'a> {
                 path.unknowns.shuffle(self.rules)
             }
             Instruction::Count(_) => return Step::On,
+            _ if self.rules.program.blocks[path.block].is_supposed => return Step::Fits,
             other if other.effects(&self.rules.program).draws => return Step::Fits,
             _ => {}
         }

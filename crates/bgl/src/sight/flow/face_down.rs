@@ -36,7 +36,8 @@ impl<'a> FaceDown<'a> {
         match &card.unchecked().op {
             Op::Variable(variable) => self.picked.contains(variable),
             Op::Let { body, .. } => self.is_picked(body),
-            Op::Query { query: Query::First, range, .. } => {
+            Op::Query { query: Query::First, range, .. }
+            | Op::Aggregate { aggregate: ruleplay_bgl_ir::Aggregate::Nth, range, .. } => {
                 let is_by_face = range.filter.is_some() || range.domain != Domain::Cards(None);
                 // What is asked of another player's hand is asked aloud.
                 let is_own = |deck: &Expr| match &deck.unchecked().op {
@@ -54,7 +55,7 @@ impl<'a> FaceDown<'a> {
     /// Whether the text names a deck that not everyone sees.
     fn is_hidden(&self, deck: &Expr) -> bool {
         let (world, program) = (&self.rules.world, &self.rules.program);
-        let is_hidden = |deck| self.rules.audience_of_deck(deck) != Audience::EVERYONE;
+        let is_hidden = |deck| self.rules.steady_audience(deck) != Audience::EVERYONE;
         match deck.unchecked().op {
             Op::Constant(deck) => world.index(Class::Deck, deck).is_some_and(is_hidden),
             Op::Attribute { attribute, .. } => {

@@ -21,6 +21,8 @@ enum Node {
     Hidden,
     Value(Storage),
     Test(BlockId),
+    /// All that any `AFTER` or `REPEATS` reads, declared variables that it sets notwithstanding.
+    Supposed,
 }
 
 impl Taint {
@@ -42,7 +44,7 @@ impl Taint {
         let (mut edges, mut waiting) = (graph.edges, vec![Node::Hidden]);
         while let Some(node) = waiting.pop() {
             match node {
-                Node::Hidden => {}
+                Node::Hidden | Node::Supposed => {}
                 Node::Value(storage) if is_published(rules, storage) => continue,
                 Node::Value(storage) => _ = taint.storages.insert(storage),
                 Node::Test(block) => _ = taint.tests.insert(block),
@@ -77,16 +79,27 @@ impl Graph<'_> {
 
     fn sources(&mut self) {
         let (rules, mut decks) = (self.rules, 0..self.rules.world.decks.len());
-        let has_unseen_cards = decks.any(|it| rules.audience_of_deck(it) != Audience::EVERYONE);
+        let has_unseen_cards = decks.any(|it| rules.steady_audience(it) != Audience::EVERYONE);
         for storage in rules.program.storages() {
             let shows_cards = storage == Storage::Faces || may_hold_card(rules, storage);
             let is_hidden = (has_unseen_cards && shows_cards) || is_secret(rules, storage);
             self.link(is_hidden.then_some(Node::Hidden), Node::Value(storage));
         }
+        for &result in &rules.script.foreseen {
+            self.link(Node::Supposed, Node::Value(Storage::Place(result)));
+        }
+        let remembers_secrets = rules.layout.remembers()
+            && (has_unseen_cards || rules.program.places.iter().any(|(_, it)| it.is_secret()));
+        self.link(remembers_secrets.then_some(Node::Hidden), Node::Supposed);
     }
 
     fn block(&mut self, id: BlockId, guard: Option<Node>) {
         let (program, block) = (&self.rules.program, &self.rules.program.blocks[id]);
+        if block.is_supposed {
+            block.each_expr(&mut |expr| {
+                expr.each_read(program, &mut |read| self.link(Node::Value(read), Node::Supposed))
+            });
+        }
         for (at, instruction) in block.instructions.iter().enumerate() {
             // Everyone sees whose turn it is, but not always whom `FOR p` acts for.
             let mover = instruction.as_set().filter(|it| it.0 == Program::ME);

@@ -46,9 +46,16 @@ impl Recorder<'_> {
         let (rules, card) = (self.rules, value.since(self.rules.world.first(Class::Card)));
         for (seat, pools) in self.sight.pools.iter_mut().enumerate() {
             let (viewer, deck) = (Viewer::Seat(seat), memory.deck_of(rules, card));
-            if audience.includes(viewer) && !rules.audience_of_deck(deck).includes(viewer) {
+            if audience.includes(viewer) && !rules.audience_of_deck(memory, deck).includes(viewer) {
                 pools.show(card, deck);
             }
+        }
+        if rules.script.onlookers.is_some() {
+            self.sight.cards.note(
+                card,
+                rules.audience_of_deck(memory, memory.deck_of(rules, card)),
+                audience,
+            );
         }
         self.sight
             .monitor

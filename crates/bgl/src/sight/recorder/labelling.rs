@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use ruleplay_bgl_ir::audience::Audience;
 use ruleplay_bgl_ir::interpret::{Read, TraceEvent};
 use ruleplay_bgl_ir::state::Memory;
-use ruleplay_bgl_ir::{Action, Cue, Instruction, Slot};
+use ruleplay_bgl_ir::{Action, Cue, Instruction, Slot, Storage};
 
 use super::Recorder;
 use crate::sight::knowledge::Sight;
@@ -46,6 +46,13 @@ impl Recorder<'_> {
         if let Some((monitor, labelling)) = self.sight.monitor.as_ref().zip(self.labelling.as_ref())
         {
             monitor.read(self.position(memory), &self.sight.secrets, read, &labelling.reads);
+            // Nothing follows what an `AFTER` reads.
+            if let Read::Slot(Slot { place, .. }) = read
+                && self.rules.script.foreseen.contains(&place)
+                && self.flow.taint.storages.contains(&Storage::Place(place))
+            {
+                labelling.reads.borrow_mut().hide();
+            }
         }
     }
 

@@ -185,7 +185,7 @@ impl<'a> Recorder<'a> {
             let value = match line.what {
                 What::CardsMoved { to, .. } | What::AlsoMoved { to } => {
                     let card = line.value.since(rules.world.first(Class::Card));
-                    Masked::card(rules, memory, card).also_for(rules.audience_of_deck(to))
+                    Masked::card(rules, memory, card).also_for(rules.audience_of_deck(memory, to))
                 }
                 _ => Masked::NOTHING,
             };
@@ -259,7 +259,7 @@ impl Tracer for Recorder<'_> {
                 self.rolled(event, memory, into)
             }
             TraceEvent::Yielded { into, .. } => self.yielded(memory, into),
-            TraceEvent::Retired { .. } => self.tell(event, memory),
+            TraceEvent::Retired { .. } | TraceEvent::Changes { .. } => self.tell(event, memory),
             TraceEvent::Spawns { field, .. } => {
                 self.tell(event, memory);
                 self.sight.tokens.spawn(field);
@@ -277,13 +277,13 @@ impl Tracer for Recorder<'_> {
                 self.tell(event, memory);
                 let from = memory.deck_of(rules, card);
                 self.mix(memory, from);
-                self.move_card(card, from, deck);
+                self.move_card(memory, card, from, deck);
             }
             TraceEvent::Deals { count, from, to } => {
                 self.tell(event, memory);
                 memory
                     .dealt(rules, count, from, to)
-                    .for_each(|card| self.move_card(card, from, to));
+                    .for_each(|card| self.move_card(memory, card, from, to));
             }
             TraceEvent::Shuffles { deck } => {
                 self.tell(event, memory);

@@ -13,7 +13,7 @@ use crate::sight::shown::Masked;
 impl Recorder<'_> {
     /// For those who do not see the deck, any of its cards could now be any other.
     pub(super) fn mix(&mut self, memory: &Memory, deck: usize) {
-        let (rules, audience) = (self.rules, self.rules.audience_of_deck(deck));
+        let (rules, audience) = (self.rules, self.rules.audience_of_deck(memory, deck));
         if audience == Audience::EVERYONE || memory.count(rules.layout.cards.counts, deck) < 2 {
             return;
         }
@@ -25,8 +25,8 @@ impl Recorder<'_> {
     }
 
     #[inline]
-    pub(super) fn move_card(&mut self, card: usize, from: usize, to: usize) {
-        let [saw, sees] = [from, to].map(|deck| self.rules.audience_of_deck(deck));
+    pub(super) fn move_card(&mut self, memory: &Memory, card: usize, from: usize, to: usize) {
+        let [saw, sees] = [from, to].map(|deck| self.rules.audience_of_deck(memory, deck));
         self.sight.cards.note(card, saw, sees);
         // A card in sight is alone in its pool, and unmixed.
         if saw.meet(sees) == Audience::EVERYONE {
@@ -44,14 +44,14 @@ impl Recorder<'_> {
     /// Those who see a deck see how it is shuffled. `memory` still has the old order.
     pub(super) fn tell_order(&mut self, memory: &Memory, deck: usize, cards: &[u32]) {
         let rules = self.rules;
-        if rules.audience_of_deck(deck) == Audience::NOBODY {
+        if rules.audience_of_deck(memory, deck) == Audience::NOBODY {
             return;
         }
         let mut depths: Vec<_> = memory.cards_in(rules, deck).zip(0..).collect();
         depths.sort_unstable();
         for &card in cards {
             let depth = depths[depths.partition_point(|it| it.0 < card as usize)].1;
-            self.log(Line::shuffled_from(rules, deck, depth), Masked::NOTHING);
+            self.log(Line::shuffled_from((rules, memory), deck, depth), Masked::NOTHING);
         }
     }
 

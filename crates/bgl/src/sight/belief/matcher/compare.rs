@@ -75,9 +75,9 @@ impl Matcher<'_> {
         }
         let rules = self.viewpoint.rules;
         let card = rules.world.index(Class::Card, own.value).filter(|_| self.policy.is_repair);
-        self.clues
-            .suspects
-            .extend(card.filter(|&it| !self.viewpoint.sees_deck(memory.deck_of(rules, it))));
+        self.clues.suspects.extend(
+            card.filter(|&it| !self.viewpoint.sees_deck(memory, memory.deck_of(rules, it))),
+        );
         false
     }
 
@@ -101,7 +101,9 @@ impl Matcher<'_> {
     #[cold]
     fn want(&mut self, memory: &Memory, (card, face): (usize, usize), now: usize) {
         let viewpoint = self.viewpoint;
-        if self.policy.is_repair && !viewpoint.sees_deck(memory.deck_of(viewpoint.rules, card)) {
+        if self.policy.is_repair
+            && !viewpoint.sees_deck(memory, memory.deck_of(viewpoint.rules, card))
+        {
             self.clues.want((viewpoint, memory), self.sightings, (card, face), now, &mut self.luck);
         }
     }

@@ -152,7 +152,9 @@ impl Matcher<'_> {
         let arms = rules.layout.offers[memory.block()].iter();
         for arm in arms.filter(|arm| moves::offers_cards(rules, arm) && self.policy.is_repair) {
             let cards = bits::members(memory.plane(arm.members));
-            for card in cards.filter(|&card| !viewpoint.sees_deck(memory.deck_of(rules, card))) {
+            for card in
+                cards.filter(|&card| !viewpoint.sees_deck(memory, memory.deck_of(rules, card)))
+            {
                 self.clues.suspects.push(card);
                 found += 1;
             }
@@ -235,7 +237,8 @@ impl Tracer for Matcher<'_> {
         let (rules, told) = (self.viewpoint.rules, What::Shuffled { deck, count: cards.len() });
         let is_told = |it: &&Seen| {
             it.what == told
-                && self.lines.len() >= cards.len() * usize::from(self.viewpoint.sees_deck(deck))
+                && self.lines.len()
+                    >= cards.len() * usize::from(self.viewpoint.sees_deck(memory, deck))
         };
         let Some(seen) = self.last.filter(is_told) else {
             self.sightings.untouched[deck] = 0;
@@ -244,7 +247,7 @@ impl Tracer for Matcher<'_> {
         let words = &mut self.outcomes.words[self.recall.draws[seen.draws].words.clone()];
         self.work += cards.len() as u64 / 4;
         chance.next_u32();
-        if self.viewpoint.sees_deck(deck) {
+        if self.viewpoint.sees_deck(memory, deck) {
             let (order, rest) = self.lines.split_at(cards.len());
             for (word, place) in words.iter_mut().zip(order) {
                 let What::Which { at: depth, .. } = place.what else {

@@ -3,6 +3,8 @@
 //! The rules that it adds: `has_KIND`; `var_KIND` for variables that always hold a value;
 //! `HOLDER_KIND` for attributes to read and `HOLDER_KIND_var` for those that play may set.
 
+mod modern;
+
 use std::fmt::Write;
 
 use crate::writer::Writer;
@@ -74,6 +76,8 @@ pub struct World {
     /// Templates that give each variable and attribute a value of its kind.
     pub player_setup: String,
     pub setup: String,
+    /// What the `RULES` start with.
+    pub phases: String,
 }
 
 pub fn draw(writer: &mut Writer) -> World {
@@ -93,6 +97,9 @@ pub fn draw(writer: &mut Writer) -> World {
     }
     if (12..19).contains(&style) {
         world.cards(writer);
+    }
+    if writer.has("modern") {
+        world.modern(writer);
     }
     world.variables(writer);
     world
