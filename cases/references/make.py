@@ -70,7 +70,9 @@ def of_go(rng: random.Random) -> Steps:
     # OpenSpiel lets a position be repeated, and ends the game there. It has fewer moves too.
     while not state.is_terminal():
         legal = [
-            it for it in state.legal_actions() if it == passing or stones(state.child(it)) not in seen
+            it
+            for it in state.legal_actions()
+            if it == passing or stones(state.child(it)) not in seen
         ]
         action = rng.choice(legal)
         yield step(map(name, legal), name(action))

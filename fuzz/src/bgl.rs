@@ -8,13 +8,16 @@ const NUMBERS: [&str; 14] =
     ["0", "1", "2", "3", "7", "8", "31", "32", "63", "64", "65", "256", "65536", "2147483647"];
 
 /// Words that can stand for one another.
-const ALIKE: [&[&str]; 9] = [
+const ALIKE: [&[&str]; 12] = [
     &["+", "-", "*", "/", "%"],
     &["==", "!=", "<", "<=", ">", ">="],
     &["=", "+=", "-="],
     &["AND", "OR", "AND NOT", "OR NOT"],
     &["ANY", "ALL", "NONE"],
-    &["SUM", "MIN", "MAX"],
+    &["SUM", "MIN", "MAX", "DISTINCT", "ALIKE", "RUN", "LONGEST"],
+    &["true", "false", "null"],
+    &["OTHERS", "TEAM"],
+    &["north", "southeast", "forward", "backwardLeft"],
     &["HIGHEST", "LOWEST"],
     &["PUBLIC", "PRIVATE", "PROTECTED", "SECRET"],
     &["GRID", "HEXGRID"],

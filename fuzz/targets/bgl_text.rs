@@ -1,4 +1,4 @@
-//! BGL text: the parser, the checker and the formatter.
+//! BGL text: the parser, the checker, the formatter and examples.
 
 #![no_main]
 
@@ -21,6 +21,7 @@ fuzz_target!(|text: &str| {
     let Some(opened) = laws::open(&input, &Options::default(), Engine::Interpreter) else { return };
     let moves = with_game!(&opened.game, game => laws::walk(game, 0, 6));
     laws::recorded(&input, &opened, 0, moves);
+    ruleplay_bgl::run_examples(&Source::new("rules.bgl", text)).take(2).for_each(drop);
 });
 
 /// A text formats just if it parses. Then only blanks change, and a second run changes nothing.

@@ -132,9 +132,9 @@ impl Symbols<'_> {
                 let error =
                     Diagnostic::error(written.span, format!("`{name}` is not in any `NAMES` list"));
                 report.add(match self.values.closest(name).filter(|&near| near != name) {
-                    None => error.hint(format!(
-                        "declare it, as in `NAMES Kind {{ {name} }}`, or write a number"
-                    )),
+                    None => error.hint(
+                        "put it into one `NAMES` list with the names beside it, or write a number",
+                    ),
                     near => error.suggest(near),
                 });
             }

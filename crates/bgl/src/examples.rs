@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::explain::{explain, quote};
 use ruleplay_bgl_ir::interpret::{Executor, Tracer};
 use ruleplay_bgl_ir::state::{Memory, Phase, State, TIMEOUT};
 use ruleplay_bgl_ir::{BlockId, Ending, Exit, Instruction, Rules};
-use ruleplay_core::{Diagnostic, Dice, Game, IllegalMove, Move, Rng, Source, Span};
+use ruleplay_core::{Diagnostic, Dice, Game, IllegalMove, Move, Rng, Severity, Source, Span};
 
 use crate::{BglGame, moves};
 
@@ -41,7 +41,9 @@ fn run(rules: &Arc<Rules>, example: &Example) -> Result<(), Diagnostic> {
     for step in &example.steps {
         match &step.kind {
             ExampleStepKind::Moves(names) => {
-                names.value.split_whitespace().try_for_each(|it| trial.play(it, step.span))?
+                for (name, span) in placed(rules, &names.value, names.span) {
+                    trial.play(name, span)?;
+                }
             }
             ExampleStepKind::Offers(names) => trial.check_offers(&names.value, step.span)?,
             ExampleStepKind::Refuses(names) => {
@@ -69,6 +71,16 @@ fn run(rules: &Arc<Rules>, example: &Example) -> Result<(), Diagnostic> {
     }
 }
 
+/// Each move of a text, with its own place.
+fn placed<'a>(rules: &Rules, names: &'a str, span: Span) -> impl Iterator<Item = (&'a str, Span)> {
+    let (written, first, mut end) = (rules.source.slice(span), span.start as usize, 0);
+    names.split_whitespace().map(move |name| {
+        let Some(start) = written[end..].find(name).map(|at| end + at) else { return (name, span) };
+        end = start + name.len();
+        (name, Span::new(first + start..first + end))
+    })
+}
+
 struct Trial<'a> {
     rules: &'a Arc<Rules>,
     state: State,
@@ -89,13 +101,27 @@ impl Trial<'_> {
             .run(from)
         });
         self.dice.error.take().map_or(Ok(()), Err)?;
-        fault(self.rules, &self.state.memory)
-            .map_or(Ok(()), |it| Err(it.related(span, "this led there")))
+        // A game that is stuck has results, but is a fault of the rules all the same.
+        let trouble = explain(self.rules, &self.state.memory)
+            .map(|it| Diagnostic { severity: Severity::Error, ..it });
+        trouble.map_or(Ok(()), |it| Err(it.related(span, "this led there")))
     }
 
     fn legal(&self) -> Vec<ruleplay_core::NamedMove> {
         let is_deciding = self.state.memory.phase() == Phase::Deciding;
         if is_deciding { moves::named(self.rules, &self.state.memory) } else { Vec::new() }
+    }
+
+    /// Who `me` is, and what the game waits for.
+    fn standing(&self) -> String {
+        const MOST: usize = 20;
+        let (legal, me) = (self.legal(), self.state.memory.mover(self.rules) + 1);
+        let names = Vec::from_iter(legal.iter().take(MOST).map(|it| it.name.as_str())).join(" ");
+        match legal.len() {
+            0 => format!("the game is over, and `me` is player {me}"),
+            1..=MOST => format!("player {me} is to move, and can play: {names}"),
+            _ => format!("player {me} is to move, and can play: {names} ..."),
+        }
     }
 
     fn find(&self, name: &str, span: Span) -> Result<Move, Diagnostic> {
@@ -104,7 +130,9 @@ impl Trial<'_> {
         }
         let found = IllegalMove::unless_among(name, &self.legal())
             .or_else(|it| if name == "timeout" { Ok(TIMEOUT) } else { Err(it) });
-        found.map_err(|illegal| Diagnostic { span: Some(span), ..illegal.into() })
+        found.map_err(|illegal| {
+            Diagnostic { span: Some(span), ..illegal.into() }.hint(self.standing())
+        })
     }
 
     fn play(&mut self, name: &str, span: Span) -> Result<(), Diagnostic> {
@@ -142,7 +170,7 @@ impl Trial<'_> {
                 span,
                 format!("{} does not hold", quote(&self.rules.source, span)),
             )
-            .hint(format!("`me` is player {} here", self.state.memory.mover(self.rules) + 1))),
+            .hint(self.standing())),
         }
     }
 

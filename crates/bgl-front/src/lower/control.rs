@@ -125,7 +125,7 @@ impl<'a> Lowerer<'a> {
         self.with_variable(|me, member| {
             let (of, outer, done) = (me.program.loops.len(), me.cursor.inside, me.new_block());
             me.program.loops.push(Loop { inside: outer, pauses: false, member });
-            me.emit(Instruction::Gather { into: of, range });
+            me.emit(Instruction::Gather { into: of, range: Box::new(range) });
             me.cursor.inside = Some(of);
             let (head, first, decisions) =
                 (me.continue_in_new_block(), me.new_block(), me.events.decisions);

@@ -1,8 +1,8 @@
 //! `SELECT` and `CHOOSE`.
 
 use ruleplay_bgl_ir::{
-    Arm, Builtin, Decision, Domain, Ending, Exit, Expr, Lifetime, Offer, Op, PlaceId, Program,
-    Range, Source,
+    Arm, BlockId, Builtin, Decision, Domain, Ending, Exit, Expr, Lifetime, Offer, Op, PlaceId,
+    Program, Range, Source,
 };
 use ruleplay_bgl_syntax::ast;
 use ruleplay_core::{Diagnostic, Edit, PassageKind, Span};
@@ -155,12 +155,22 @@ impl<'a> Lowerer<'a> {
                 self.set(Program::SELECTED_FIELD, field);
                 self.jump(chosen);
             }
-            self.script
-                .prompts
-                .extend(select.prompt.as_ref().map(|text| (then, text.value.clone())));
+            self.note_prompt(then, select.prompt.as_ref());
             arms.push(Arm { offer: Offer::Members { range: Box::new(range), into }, then });
         }
         self.enter(chosen);
+    }
+
+    pub(super) fn note_prompt(&mut self, arm: BlockId, prompt: Option<&ast::Text>) {
+        let Some(text) = prompt else { return };
+        if text.value.split_once('{').is_some_and(|(_, rest)| rest.contains('}')) {
+            let warning = Diagnostic::warning(
+                text.span,
+                "a prompt is shown as it is written, braces and all",
+            );
+            self.report.add(warning.hint("to tell a value, put a `SAY` before the `SELECT`"));
+        }
+        self.script.prompts.insert(arm, text.value.clone());
     }
 
     /// A `WHERE` that reads the result in place of `this` offers everything or nothing.

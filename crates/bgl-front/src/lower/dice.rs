@@ -49,7 +49,19 @@ impl<'a> Lowerer<'a> {
     pub(super) fn check_dice(&mut self) {
         for name in Vec::from_iter(self.symbols.dice.names()) {
             let faces = self.symbols.dice.get(name).map_or(&[][..], |it| it.1);
-            faces.iter().for_each(|face| _ = self.symbols.constant(face, self.report));
+            let lists = faces.iter().filter_map(|face| {
+                Some((self.symbols.constant(face, self.report).names?, face.span))
+            });
+            let lists: Vec<_> = lists.collect();
+            if let Some(&(_, span)) = lists.iter().find(|it| it.0 != lists[0].0) {
+                let error = Diagnostic::error(
+                    span,
+                    format!(
+                        "the faces of `{name}` are from two lists, whose names stand for the same numbers"
+                    ),
+                );
+                self.report.add(error.hint("put them all into one `NAMES` list"));
+            }
             if let Some((list, die)) =
                 self.symbols.name_lists.place(name).zip(self.symbols.dice.place(name))
             {

@@ -18,7 +18,7 @@ const BUILTIN_NAMES: [&str; 8] =
 fn meant_word(name: &str) -> Option<&'static str> {
     ["ALL", "EVERYONE", "COUNT", "ANY", "FIRST", "PLAYABLE"]
         .into_iter()
-        .find(|word| word.eq_ignore_ascii_case(name))
+        .find(|&word| word != name && word.eq_ignore_ascii_case(name))
 }
 
 impl<'a> Lowerer<'a> {

@@ -202,9 +202,7 @@ impl<'a> Lowerer<'a> {
         for (offer, to) in [(more, add)].into_iter().chain(no_more) {
             let then = self.enter_new_block();
             self.exit(Exit::Jump(to));
-            self.script.prompts.extend(
-                picking.prompt.filter(|_| to == add).map(|text| (then, text.value.clone())),
-            );
+            self.note_prompt(then, picking.prompt.filter(|_| to == add));
             arms.push(Arm { offer, then });
         }
     }

@@ -1,6 +1,7 @@
 //! The reference engine. It runs the program as lowered, before any optimising pass.
 
 mod actions;
+mod aggregate;
 mod count;
 mod cycle;
 mod evaluate;

@@ -137,7 +137,7 @@ pub enum Instruction {
     /// Fixes the members of a loop.
     Gather {
         into: LoopId,
-        range: Range,
+        range: Box<Range>,
     },
     /// Counts `more` work, and faults if too much was done since the last decision.
     CheckWork {

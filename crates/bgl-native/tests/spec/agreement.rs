@@ -23,7 +23,8 @@ pub fn facts(game: &BglGame, state: &State) -> impl PartialEq + Debug + use<> {
         why,
         moves,
         game.outcome(state),
-        game.describe(state),
+        // The key does not tell equal cards apart.
+        Vec::from_iter(state.memory.all_cards(game.rules())),
         key,
     )
 }
@@ -81,6 +82,7 @@ fn agree_with_interpreter(name: &str, native: BglGame, games: u64, cap: u32) {
         let ends = [(played, chance, choices), (legs[0] + legs[1], own_chance, own_choices)];
         assert_eq!(ends[0], ends[1], "{name}, seed {seed}, playout");
         assert_eq!(facts(&reference, &state), facts(&native, &own), "{name}, seed {seed}, playout");
+        assert_eq!(reference.describe(&state), native.describe(&own), "{name}, seed {seed}");
         assert_eq!(reference.position(&state), native.position(&own), "{name}, seed {seed}");
     }
 }

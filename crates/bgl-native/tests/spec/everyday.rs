@@ -1,6 +1,6 @@
 //! Yes and no, local variables, changing a kind, rings, dice, phases and tiles.
 
-use crate::both_engines::{Both, faults, holds, refused};
+use crate::both_engines::{Both, faults, game, holds, refused, warnings};
 
 #[test]
 fn yes_and_no_are_values() {
@@ -11,6 +11,7 @@ fn yes_and_no_are_values() {
             "me.passed",
             "!me.next.passed",
             "!both",
+            "(IF both THEN 1 ELSE IF me.passed THEN 2 ELSE 3) == 2",
             "(IF both THEN 1 > 2 ELSE me.passed AND 2 > 1)",
             "SUM(this.passed FOR EACH PLAYER) == 1",
         ],
@@ -66,6 +67,7 @@ fn sizes_can_be_worked_out() {
 fn a_die_shows_each_face_as_often_as_it_has_it() {
     let rolls = "REPEAT 3000 { ROLL Attack AS blow  hits += blow == Hit }";
     holds("2 hits = 0 DIE Attack { Hit Hit Miss }", rolls, &["hits > 1900 AND hits < 2100"]);
+    refused("2 NAMES Crop { Bean } NAMES Pest { Crow } DIE Seed { Bean Crow }", "WIN", "two lists");
 }
 
 #[test]
@@ -98,4 +100,10 @@ fn a_tile_lies_on_a_field_and_its_edges_turn_with_it() {
             "!EDGE(Map[1, 1].tile.top, north) > 0",
         ],
     );
+}
+
+#[test]
+fn braces_in_a_prompt_are_warned_of() {
+    let found = warnings(&game("2", r#"SELECT "Whom, {me}?" PLAYER AS p  FOR p { WIN }"#));
+    assert_eq!(found, ["a prompt is shown as it is written, braces and all"]);
 }

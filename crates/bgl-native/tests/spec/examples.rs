@@ -72,3 +72,17 @@ fn bundled_games_agree_with_other_implementations() {
         }
     }
 }
+
+#[test]
+fn a_stuck_game_fails_and_an_illegal_move_is_shown_among_the_legal_ones() {
+    let rules =
+        "GAME G PLAYERS 2 RULES { SELECT NUMBER AS n IN 1 TO 2  SELECT NUMBER AS m IN 2 TO n }";
+    let error = |steps| {
+        let source = Source::new("g.bgl", format!("{rules} EXAMPLE \"One\" {{ {steps} }}"));
+        let error = run_examples(&source).next().unwrap().errors.remove(0);
+        (source.slice(error.span.unwrap()).to_owned(), error.hints)
+    };
+    assert!(error(r#"MOVES "1" RESULT "draw draw""#).0.starts_with("SELECT NUMBER AS m"));
+    let (place, hints) = error(r#"MOVES "2 7""#);
+    assert_eq!((&*place, &*hints[hints.len() - 1]), ("7", "player 1 is to move, and can play: 2"));
+}

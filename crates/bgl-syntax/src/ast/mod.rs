@@ -3,14 +3,15 @@
 //! Chains (`a + b + c`, `a.b.c`, `AND`, `OR`, `ELSE IF`) are lists, so that the tree is no deeper
 //! than the text's nesting, which the parser limits.
 
-mod action;
+mod code;
 mod declaration;
 mod example;
-mod expr;
 mod leaf;
+mod parts;
+mod summary;
 
-pub use action::*;
+pub use code::*;
 pub use declaration::*;
 pub use example::*;
-pub use expr::*;
 pub use leaf::*;
+pub use summary::*;

@@ -24,7 +24,7 @@ impl Parser<'_> {
             _ => return Err(self.no_assignment(&place)),
         };
         let target = self.as_target(place, None)?;
-        self.item.form = Some("score = score + 1");
+        (self.item.form, self.item.is_assigning) = (Some("score = score + 1"), true);
         self.bump();
         Ok(ActionKind::Assign { target, operator, value: self.condition()? })
     }

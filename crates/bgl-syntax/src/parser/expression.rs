@@ -24,7 +24,10 @@ impl Parser<'_> {
     ) -> Parse<Expr> {
         let first = rule(self)?;
         self.could_be(&[word]);
-        if self.peek_word(&[word]).is_none() {
+        // In `x = 1 AND y = 2`, the word joins actions, which is an error of its own.
+        let joins_actions =
+            self.item.is_assigning && matches!(self.ahead(2).kind, Tok::Equals | Tok::Update(_));
+        if self.peek_word(&[word]).is_none() || joins_actions {
             return Ok(first);
         }
         let start = first.span;
@@ -79,7 +82,7 @@ impl Parser<'_> {
         let left = self.sum()?;
         if self.kind() == Tok::Word(Word::IN) {
             let error = self.error_here(|_| "`IN` belongs to a range, and is no test".into());
-            let hint = "write `card.deck == me.hand`, or join several `==` with `OR`";
+            let hint = "write `card.deck == me.hand`, `ANY(FIELD AS g IN AROUND(f) WHERE g == place)`, or join several `==` with `OR`";
             return Err(self.fail(error.hint(hint)));
         }
         let start = not.unwrap_or(left.span);
@@ -224,7 +227,13 @@ impl Parser<'_> {
         self.expect_word(Word::THEN)?;
         let then = Box::new(self.condition()?);
         self.expect_word(Word::ELSE)?;
-        let otherwise = Box::new(self.condition()?);
+        let start = self.tokens[self.at].span;
+        let otherwise = Box::new(match self.eat_word(Word::IF) {
+            true => self.nested(|parser| {
+                Ok(Expr { kind: parser.conditional_value()?, span: parser.since(start) })
+            })?,
+            false => self.condition()?,
+        });
         self.item.form = outer;
         Ok(ExprKind::Conditional { condition, then, otherwise })
     }

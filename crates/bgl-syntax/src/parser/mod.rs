@@ -126,6 +126,7 @@ struct Item {
     heading: Option<Span>,
     /// What has the variables in a declaration's braces.
     holder: Option<Clue>,
+    is_assigning: bool,
 }
 
 fn read(text: &str, reading: Reading) -> Parsed {

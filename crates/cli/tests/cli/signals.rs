@@ -45,6 +45,20 @@ fn sigterm_stops_a_job_as_ctrl_c_does() {
 }
 
 #[test]
+fn a_stop_does_not_wait_for_a_game_that_bots_take_hours_over() {
+    let rules =
+        "GAME A PLAYERS 1 unused = 0 DEFINE idle = 1 RULES { SELECT NUMBER AS n IN 1 TO 9  x = n }";
+    let desk = Desk::new().with("a.bgl", rules);
+    let mut command = desk.command("playtest a.bgl --seats mcts:1000ms --games 1 --json");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The warning comes just before the job.
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    send("TERM", &child);
+    Ran::of(child.wait_with_output().unwrap()).has(json!({ "stopped": "interrupted", "games": 0 }));
+}
+
+#[test]
 fn perft_prints_the_depths_so_far() {
     let ran = interrupt(&Desk::new().with("a.bgl", RULES), "perft a.bgl --depth 12 --json");
     let counts = ran.has(json!({ "stopped": "interrupted" })).json()["counts"].clone();

@@ -134,7 +134,7 @@ impl Look {
                 y += 14.0 * unit;
             }
         }
-        let values = face.values.iter().map(|fact| words::named(fact));
+        let values = face.values.iter().map(words::named);
         let mut values: Vec<String> = values.collect();
         let most_values = if face.caption.is_some() { 3 } else { 6 };
         if values.len() > most_values {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use ruleplay_core::{
     Coverage, Guess, Inspect, MAX_SEATS, Match, Notation, Profile, SeatSet, Status, game_seed,
 };
-use ruleplay_search::seats::{Lineup, Players};
+use ruleplay_search::seats::{Halt, Lineup, Players};
 
 use super::plan::{Plan, seats_of};
 use super::tally::{Played, Tally, Trouble};
@@ -20,11 +20,15 @@ use crate::job::on_each_thread;
 /// enough that taking one costs nothing, and short enough that a stop is prompt.
 const BATCH_TIME: Duration = Duration::from_micros(500);
 
+/// How long a stop waits for the games that bots are in the middle of.
+const GRACE: Duration = Duration::from_secs(2);
+
 /// The moves that a worker plays one by one to see who makes them.
 const SINGLE_MOVES: u64 = 20_000;
 
 /// Plays on from the games in `tally` up to game `end`, or until the watcher wants to stop.
-/// Every batch that was taken is finished, so the games played never have a gap.
+/// Every batch that was taken is finished, so the games played have no gap, unless that would keep
+/// a stop waiting.
 pub(super) fn play<G: Guess + Inspect + Notation + Profile>(
     game: &G,
     plan: &Plan,
@@ -40,7 +44,7 @@ pub(super) fn play<G: Guess + Inspect + Notation + Profile>(
         closed: AtomicBool::new(watcher.wants_to_stop()),
     };
     let mut fault_reported = tally.counts.faults > 0;
-    let first_fault = OnceLock::new();
+    let (first_fault, mut closed_at) = (OnceLock::new(), None);
     let mut watch = || {
         if let Some(&fault) = first_fault.get().filter(|_| !fault_reported) {
             fault_reported = true;
@@ -48,6 +52,11 @@ pub(super) fn play<G: Guess + Inspect + Notation + Profile>(
         }
         watcher.progress(queue.done.load(Relaxed));
         queue.closed.fetch_or(watcher.wants_to_stop(), Relaxed);
+        if queue.closed.load(Relaxed)
+            && closed_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+        {
+            plan.lineup.halt().raise();
+        }
     };
     let seatings = plan.seatings(game.facts().players);
     let work = || Worker::new(game, plan, &seatings, &first_fault).drain(&queue);
@@ -89,6 +98,7 @@ struct Worker<'a, G: Guess> {
     single_moves: u64,
     coverage: Option<Coverage>,
     first_fault: &'a OnceLock<Played>,
+    halt: &'a Halt,
 }
 
 impl<'a, G: Guess + Profile> Worker<'a, G> {
@@ -117,6 +127,7 @@ impl<'a, G: Guess + Profile> Worker<'a, G> {
             scores: [0; MAX_SEATS],
             single_moves: 0,
             coverage: None,
+            halt: plan.lineup.halt(),
             first_fault,
         }
     }
@@ -164,6 +175,7 @@ impl<'a, G: Guess + Profile> Worker<'a, G> {
         let length = noted + self.bots.play_out(&mut self.play, self.cap - noted);
         let (game, state) = (self.play.game(), self.play.state());
         let trouble = match game.status(state) {
+            _ if self.halt.is_raised() => return,
             Status::Over => {
                 let results = game.results(state).expect("a game that is over has results");
                 if let Some(scoring) = game.scores(state, &mut self.scores) {
@@ -191,6 +203,7 @@ impl<'a, G: Guess + Profile> Worker<'a, G> {
         let mut played = 0;
         while played < self.cap
             && self.tally.movers != self.everyone
+            && !self.halt.is_raised()
             && let Status::Playing(seat) = self.play.status()
         {
             self.tally.movers.0 |= SeatSet::only(seat).0;

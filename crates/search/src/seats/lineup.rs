@@ -42,6 +42,10 @@ impl Lineup {
         self.bots.is_empty()
     }
 
+    pub fn halt(&self) -> &Halt {
+        &self.halt
+    }
+
     /// By seat, or none if all are random.
     pub fn bots(&self) -> &[Bot] {
         &self.bots

@@ -64,9 +64,11 @@ impl<'a, G: Guess> Players<'a, G> {
         self.searcher.choose(play, bot, rng)
     }
 
-    /// Plays until the game ends or `cap` moves were played, and returns how many were.
+    /// Plays until the game ends, `cap` moves were played or the lineup's halt is raised, and returns how many were.
     pub fn play(&mut self, play: &mut Match<&G>, cap: u32) -> u32 {
-        (0..cap).map_while(|_| self.choose(play).map(|mv| play.apply(mv))).count() as u32
+        let lineup = self.lineup;
+        let moves = (0..cap).take_while(|_| !lineup.halt.is_raised());
+        moves.map_while(|_| self.choose(play).map(|mv| play.apply(mv))).count() as u32
     }
 
     /// The same moves as [`Players::play`], but as a [`Match::playout`] if all seats are random.

@@ -21,7 +21,11 @@ export function diagram({ shape, edges, colour }) {
   const side = Math.max(columns, rows, SMALL_SHAPE);
   const viewBox = `${(columns - side) / 2} ${(rows - side) / 2} ${side} ${side}`;
   const square = { width: 0.92, height: 0.92, fill: colour ?? "#454d63" };
-  return svg("svg.diagram", { viewBox }, shape.map(([x, y]) => svg("rect", { x, y, ...square })));
+  return svg(
+    "svg.diagram",
+    { viewBox },
+    shape.map(([x, y]) => svg("rect", { x, y, ...square })),
+  );
 }
 
 /**
@@ -54,7 +58,13 @@ function drawEdges(edges) {
 export function onBoard(face, count) {
   if (face && face.edges.length > 0) return drawEdges(face.edges);
   const title = face ? [face.name ?? "", ...face.index.toReversed()].join(" ").trim() : "";
-  const lines = [title, texts(face?.values ?? []), ...count.map((it) => `×${it.text}`)].filter(Boolean);
+  const lines = [title, texts(face?.values ?? []), ...count.map((it) => `×${it.text}`)].filter(
+    Boolean,
+  );
   const style = { "--letters": Math.max(2, ...lines.map(length)) };
-  return h("span.tile", { style, "data-back": !face }, lines.map((line) => h("span", {}, line)));
+  return h(
+    "span.tile",
+    { style, "data-back": !face },
+    lines.map((line) => h("span", {}, line)),
+  );
 }
