@@ -7,7 +7,9 @@ use ruleplay_bgl_ir::explain::{explain, quote};
 use ruleplay_bgl_ir::interpret::{Executor, Tracer};
 use ruleplay_bgl_ir::state::{Memory, Phase, State, TIMEOUT};
 use ruleplay_bgl_ir::{BlockId, Ending, Exit, Instruction, Rules};
-use ruleplay_core::{Diagnostic, Dice, Game, IllegalMove, Move, Rng, Severity, Source, Span};
+use ruleplay_core::{
+    Diagnostic, Dice, Game, IllegalMove, Move, Rng, Severity, Source, Span, Status,
+};
 
 use crate::{BglGame, moves};
 
@@ -102,7 +104,9 @@ impl Trial<'_> {
         });
         self.dice.error.take().map_or(Ok(()), Err)?;
         // A game that is stuck has results, but is a fault of the rules all the same.
+        let status = BglGame::interpreted(Arc::clone(self.rules)).status(&self.state);
         let trouble = explain(self.rules, &self.state.memory)
+            .filter(|_| matches!(status, Status::Stuck | Status::Fault))
             .map(|it| Diagnostic { severity: Severity::Error, ..it });
         trouble.map_or(Ok(()), |it| Err(it.related(span, "this led there")))
     }

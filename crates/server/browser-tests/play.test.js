@@ -71,7 +71,10 @@ test("two browsers finish a card game, through a reload and a killed server", as
 
   await press(ann, "Rematch");
   await press(bob, "Go to the new table");
+  // Both bid at once, and Bob now has the first seat.
   await headline(bob, "Your turn");
+  await headline(ann, "Your turn");
+  await clickAnyMove(ann);
   await headline(ann, "Waiting for Bob");
 });
 

@@ -122,14 +122,18 @@ export function headline(page, text) {
   return page.locator(".headline", { hasText: text }).waitFor();
 }
 
-/** Clicks a legal move, if there is one, and waits until the log has it. */
+/** Clicks a legal move, if there is one, and waits until the log has it or it waits for others. */
 export async function clickAnyMove(page, choose = (offers) => offers.first()) {
   const offers = page.locator("[data-move]");
   if ((await offers.count()) === 0) return false;
   const latest = () => document.querySelector(".log li:last-child")?.dataset.number ?? "";
   const before = await page.evaluate(latest);
   await choose(offers).click();
-  await page.locator(`.log li[data-number="${Number(before) + 1}"]`).waitFor();
+  const logged = page.locator(`.log li[data-number="${Number(before) + 1}"]`);
+  await logged
+    .or(page.locator(".headline", { hasText: "Waiting for" }))
+    .first()
+    .waitFor();
   return true;
 }
 

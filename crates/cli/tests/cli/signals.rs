@@ -47,7 +47,7 @@ fn sigterm_stops_a_job_as_ctrl_c_does() {
 #[test]
 fn a_stop_does_not_wait_for_a_game_that_bots_take_hours_over() {
     let rules =
-        "GAME A PLAYERS 1 unused = 0 DEFINE idle = 1 RULES { SELECT NUMBER AS n IN 1 TO 9  x = n }";
+        include_str!("../../../../games/go.bgl").replace("\nRULES", "DEFINE idle = 1 RULES");
     let desk = Desk::new().with("a.bgl", rules);
     let mut command = desk.command("playtest a.bgl --seats mcts:1000ms --games 1 --json");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -38,7 +38,7 @@ export function drawBoard(stage, board) {
     "--height": size.y,
     ...paint(board.colour),
   };
-  const label = board.title || "The board";
+  const label = stage.named(board.title) || "The board";
   const surface = h(
     "div.surface",
     {},
@@ -52,7 +52,7 @@ export function drawBoard(stage, board) {
   return h(
     "div.board",
     { style, role: "group", "aria-label": label, "data-ground": board.ground },
-    board.title && h("p.board-title", {}, board.title),
+    board.title && h("p.board-title", {}, label),
     h("div.board-window", {}, surface),
   );
 }

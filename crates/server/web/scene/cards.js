@@ -97,7 +97,7 @@ function drawFace(face) {
   const title = [name ?? "", ...index.filter(isWord)].filter(Boolean);
   const text = caption && !isSign(caption) ? caption : "";
   // A card that has only a name says it again, where others have their text.
-  const isPlain = signs.length === 0 && !text && !picture && title.length > 0;
+  const isPlain = signs.length === 0 && !text && !picture && title.length > 0 && values.length < 3;
   const large = (/** @type {string} */ content) =>
     h("span.card-sign", { style: { "--letters": length(content) } }, content);
   if (title.length === 0 && !text && !picture && values.length === 0) {
