@@ -40,7 +40,9 @@ const faces = (page, player) =>
 test("two browsers finish a card game, through a reload and a killed server", async (t) => {
   const venue = await openVenue(t);
   const ann = await venue.visitor();
-  await startGame(ann, "Goofspiel", ["A friend, by link"], () => ann.getByLabel("cards").fill("5"));
+  await startGame(ann, "Goofspiel", ["A friend, by link"], () =>
+    ann.getByRole("spinbutton", { name: "cards" }).fill("5"),
+  );
   const bob = await invite(venue, ann, PHONE);
   const spectator = await venue.visitor({}, ann.url());
   await headline(spectator, "Waiting for Ann");

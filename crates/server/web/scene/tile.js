@@ -63,7 +63,7 @@ export function onBoard(face, count) {
   );
   const style = { "--letters": Math.max(2, ...lines.map(length)) };
   return h(
-    "span.tile",
+    "span.laid-card",
     { style, "data-back": !face },
     lines.map((line) => h("span", {}, line)),
   );
