@@ -12,6 +12,7 @@ import limit
 import peer
 import program
 import search
+import skill
 import stepping
 from games import Game, every_game, games_of, only_games_of
 from timing import Method
@@ -21,6 +22,7 @@ Rows = Iterator[list[str]]
 SIDES = (11, 15, 19, 27, 35)
 MATCH_GAMES_A_ROUND = 8
 SAMPLE_GAMES = 200
+MATCH_SECONDS_A_ROUND = 3
 
 
 def compared(rates: list[float]) -> list[str]:
@@ -176,6 +178,42 @@ def ten_times(chosen: list[str], method: Method) -> Rows:
             yield [name, *times, f"{less:,}", f"{more:,}", f"{more / less:.1f}"]
 
 
+def skilled(chosen: list[str], method: Method) -> Rows:
+    """`skilled` without search, in each seat in turn, with `mcts:1000` in the others"""
+    yield [
+        "Game",
+        "Players",
+        "Results",
+        "Even",
+        "Mean score",
+        "Games",
+        "µs a move",
+        "Times as fast",
+    ]
+    for game in chosen or program.bundled_games():
+        yield skill.against_search(game, MATCH_SECONDS_A_ROUND * method.rounds)
+
+
+def skilled_search(chosen: list[str], method: Method) -> Rows:
+    """`skilled` with search against `mcts`, at the same time a move, in the games for two"""
+    yield ["Game", "Results", "Mean score", "Games"]
+    shares = []
+    for game in chosen or program.bundled_games():
+        if standing := skill.at_equal_time(game, MATCH_SECONDS_A_ROUND * method.rounds):
+            shares.append(standing.results / standing.games)
+            yield [game, standing.share(), standing.score(), f"{standing.games:,}"]
+    if shares:
+        yield ["mean", f"{statistics.mean(shares):.0%}", "", ""]
+
+
+def equilibria(chosen: list[str], method: Method) -> Rows:
+    """Milliseconds to an equilibrium, beside OpenSpiel's C++ CFR+"""
+    yield ["Game", "Value", "Exploitability", "Ruleplay", "OpenSpiel", "Ratio"]
+    for game, tolerance in [("kuhn-poker", 0.001), ("leduc-poker", 0.005)]:
+        if game in chosen or not chosen:
+            yield skill.beside_cfr(game, tolerance, method.rounds)
+
+
 SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "openspiel": openspiel,
     "limit": share_of_limit,
@@ -184,6 +222,9 @@ SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "engines": engines,
     "simulations": simulations,
     "match": match,
+    "skilled": skilled,
+    "skilled-search": skilled_search,
+    "equilibria": equilibria,
     "python": python,
     "batches": batches,
     "tournament": tournament,

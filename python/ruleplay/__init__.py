@@ -25,6 +25,7 @@ from ._seats import Bot, Seat, play
 from ._solve import Solution, solve
 from ._state import State, View
 from ._tournament import Standing, Tournament, tournament
+from ._train import train
 
 __all__ = [
     "Animation",
@@ -58,6 +59,7 @@ __all__ = [
     "solve",
     "sweep",
     "tournament",
+    "train",
 ]
 
 

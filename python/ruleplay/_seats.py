@@ -15,7 +15,8 @@ Seat = str | Callable[[View], Move]
 class Bot:
     """A built-in bot as a function from a view to a move's name. It sees only what the seat does.
 
-    The names are `random`, `mcts:1000`, `mcts:250ms`, and for Format War `greedy` and `search:2`.
+    The names are `random`, `skilled`, `skilled:250ms`, the path of a `.bot` file, `mcts:1000`, and
+    for Format War `greedy` and `search:2`.
     """
 
     def __init__(self, name: str, seed: int | None = None) -> None:

@@ -24,6 +24,11 @@ RULES {
 """
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["RULEPLAY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def program():
     """The command that was installed with the package, or the one that RULEPLAY names."""

@@ -5,6 +5,7 @@
 mod deck_order;
 mod encoding;
 mod examples;
+mod features;
 mod game;
 mod moves;
 mod scene;

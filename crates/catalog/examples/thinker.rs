@@ -30,7 +30,7 @@ fn answer<G: FullGame>(game: &G) -> Result<(), Box<dyn Error>> {
         let mut play = Match::new(game, 1);
         play.apply_named(words).map_err(|illegal| illegal.message)?;
         let (before, started) = (searcher.effort().iterations, Instant::now());
-        let mv = searcher.choose(&play, Bot::Mcts(budget), &mut rng);
+        let mv = searcher.choose(&play, &Bot::Mcts(budget), &mut rng);
         let (seconds, iterations) = (started.elapsed(), searcher.effort().iterations - before);
         let name = game.name_of(play.state(), mv.ok_or("the game has ended")?);
         println!("{name} {iterations} {}", seconds.as_secs_f64());

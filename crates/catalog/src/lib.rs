@@ -7,6 +7,7 @@
 
 mod baba;
 mod bgl;
+pub mod bots;
 mod bundled;
 mod decks;
 mod field;

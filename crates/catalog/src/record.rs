@@ -163,6 +163,12 @@ impl Record {
         record
     }
 
+    /// The engine, and the text of each of its files.
+    pub(crate) fn texts(&self) -> (Format, Vec<String>) {
+        let (engine, sources) = self.sources();
+        (engine, sources.into_iter().map(|it| it.text).collect())
+    }
+
     fn sources(&self) -> (Format, Vec<StoredSource>) {
         let stored = |kind, source: &Source| {
             // Folders would tell of the machine, and mean nothing on another.

@@ -32,7 +32,7 @@ pub struct ContestArgs {
 impl ContestArgs {
     /// The seats that were asked for, if any were.
     pub fn asked_seats(&self) -> Result<Option<[Bot; 2]>, Diagnostic> {
-        let both = |seats: Vec<Bot>| [seats[0], seats[1]];
+        let both = |seats: Vec<Bot>| [seats[0].clone(), seats[1].clone()];
         (!self.seats.is_empty()).then(|| seats::fill(&self.seats, 2).map(both)).transpose()
     }
 
@@ -93,7 +93,7 @@ impl Field {
     }
 
     pub fn seats_as_text(&self) -> String {
-        match self.seats {
+        match &self.seats {
             [first, second] if first == second => format!("played by {first}"),
             [first, second] => format!("played by {first} and {second} in turn"),
         }
@@ -128,7 +128,7 @@ impl Field {
         json!({
             "edition": self.decks.edition.as_str(),
             "seed": contest.seed,
-            "seats": self.seats.map(|seat| seat.to_string()),
+            "seats": self.seats.each_ref().map(|seat| seat.to_string()),
             "swap": self.decks.settings.swaps(),
             "options": Map::from_iter(self.decks.settings.in_force(self.decks.edition)),
             "threads": contest.threads,

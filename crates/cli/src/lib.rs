@@ -6,6 +6,7 @@ mod budget;
 mod commands;
 mod contest;
 mod diagnostics;
+mod equilibrium;
 mod examples;
 mod excerpt;
 mod failure;
@@ -25,6 +26,7 @@ mod summary;
 mod sweep;
 mod table;
 mod trace;
+mod training;
 mod unquoted;
 mod words;
 
@@ -75,7 +77,9 @@ enum Command {
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
     Playtest(playtest::Args),
-    /// Find the shortest win of a puzzle, or the exact value of a two-player game
+    /// Let a bot learn the game by playing itself, and show how good it gets
+    Train(commands::train::Args),
+    /// Find the shortest win of a puzzle, or best play in a small game of one or two
     Solve(solve::Args),
     /// Rank Format War decks, or challenge a hill of them
     Tournament(tournament::Args),
@@ -118,6 +122,7 @@ fn execute(arguments: &[OsString]) -> u8 {
         Command::Serve(args) => serve::execute(args, output),
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),
+        Command::Train(args) => commands::train::execute(args, output),
         Command::Solve(args) => solve::execute(args, output),
         Command::Tournament(args) => tournament::execute(args, output),
         Command::Evolve(args) => evolve::execute(args, output),

@@ -152,7 +152,7 @@ impl GameArgs {
 
     /// Opens a record's game, too, before its first move. The record that comes with the game is
     /// the one that was found, or else one with no moves.
-    pub fn open_at_start(&self, found: &Found) -> Result<(Opened, Record), Failure> {
+    pub fn open_from_its_start(&self, found: &Found) -> Result<(Opened, Record), Failure> {
         let opened = match found.record() {
             None => self.open_input(found)?,
             Some(record) => {
@@ -160,11 +160,17 @@ impl GameArgs {
                 self.admit(record.open(&self.options(), &mut messages), messages)?
             }
         };
+        let record = Record::new(&found.input, &opened);
+        Ok((opened, record))
+    }
+
+    /// The same, for a command that plays that very game.
+    pub fn open_at_start(&self, found: &Found) -> Result<(Opened, Record), Failure> {
+        let (opened, record) = self.open_from_its_start(found)?;
         if self.reseeds(found) && with_game!(&opened.game, game => game.facts().chance) {
             let error = Diagnostic::error(None, "`--seed` is not the seed of the record's game");
             return Err(error.hint("a record fixes its rolls and shuffles; leave that out").into());
         }
-        let record = Record::new(&found.input, &opened);
         Ok((opened, record))
     }
 

@@ -12,6 +12,7 @@ use crate::options::GameArgs;
 use crate::output::fitted;
 use crate::table::{Left, Right, TextTable};
 use crate::trace::Trace;
+use crate::training::EffortArgs;
 use crate::words::{counted, number, shorten};
 use crate::{diagnostics, seats};
 
@@ -21,10 +22,12 @@ pub struct MovesArgs {
     /// The moves to play, with spaces or commas between them
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     moves: String,
-    /// After those moves, let these seats play the game out: random, mcts:1000,
-    /// mcts:250ms, greedy or search:DEPTH
+    /// After those moves, let these seats play the game out: random, skilled, FILE.bot, mcts:1000,
+    /// greedy or search:DEPTH
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     seats: Vec<Bot>,
+    #[command(flatten)]
+    training: EffortArgs,
 }
 
 impl MovesArgs {
@@ -33,7 +36,7 @@ impl MovesArgs {
     /// leave it, before anything is shown.
     pub fn play<G: FullGame, T>(
         &self,
-        (game, past): (&G, Option<&Record>),
+        (game, rules, past): (&G, &Record, Option<&Record>),
         args: &GameArgs,
         mut trace: Option<Trace<G>>,
         prepare: impl FnOnce(&Playthrough<G>) -> Result<T, Diagnostic>,
@@ -41,7 +44,10 @@ impl MovesArgs {
     ) -> Result<(), Failure> {
         let lineup = match self.seats.is_empty() {
             true => Lineup::default(),
-            false => Lineup::new(game, &seats::fill(&self.seats, game.facts().players)?)?,
+            false => {
+                let bots = seats::fill(&self.seats, game.facts().players)?;
+                Lineup::new(game, &self.training.ready(&bots, rules, args.job.threads())?)?
+            }
         };
         let seed = match past {
             Some(past) => Some(args.job.seed.unwrap_or(past.seed)),

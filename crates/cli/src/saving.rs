@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ruleplay_catalog::{Destination, Record, Replace};
 use ruleplay_core::Diagnostic;
+use ruleplay_search::seats::FILE_ENDING;
 
 #[derive(clap::Args)]
 pub struct ForceArgs {
@@ -46,5 +47,13 @@ fn record_path(text: &str) -> Result<PathBuf, &'static str> {
     match text.to_lowercase().ends_with(".json") {
         true => Ok(text.into()),
         false => Err("the name of a record must end in .json"),
+    }
+}
+
+/// A seat is known by its ending, so a bot with another could never play.
+pub fn bot_path(text: &str) -> Result<PathBuf, &'static str> {
+    match text.to_lowercase().ends_with(FILE_ENDING) {
+        true => Ok(text.into()),
+        false => Err("the name of a bot must end in .bot"),
     }
 }

@@ -5,9 +5,9 @@ use ruleplay_core::Diagnostic;
 use crate::words::counted;
 
 /// One for each player. A single name stands for all.
-pub fn fill<T: Copy>(named: &[T], players: usize) -> Result<Vec<T>, Diagnostic> {
+pub fn fill<T: Clone>(named: &[T], players: usize) -> Result<Vec<T>, Diagnostic> {
     match named {
-        [all] => Ok(vec![*all; players]),
+        [all] => Ok(vec![all.clone(); players]),
         _ if named.len() == players => Ok(named.to_vec()),
         _ => {
             let seats = counted(named.len() as u64, "seat");

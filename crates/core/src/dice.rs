@@ -69,17 +69,16 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// `None` once it has run out.
+    /// `None` once it has run out, or has one that the event cannot give.
     pub fn outcome(&mut self, event: Dice) -> Option<i64> {
         let totals = event.totals();
         if totals.start() == totals.end() {
             return Some(*totals.start());
         }
-        let Some(&outcome) = self.taken.get(self.used) else {
+        let Some(&outcome) = self.taken.get(self.used).filter(|it| totals.contains(it)) else {
             self.pending.get_or_insert(event);
             return None;
         };
-        assert!(totals.contains(&outcome), "{outcome} is no outcome of {event:?}");
         self.used += 1;
         Some(outcome)
     }

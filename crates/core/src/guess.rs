@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Game, Move, Rng, Scoring, Seat, Status, Viewer, Watch};
+use crate::{Features, Game, Key, Move, Rng, Scoring, Seat, Status, Viewer, Watch};
 
 /// A game that a bot can search without seeing more than its seat does.
 pub trait Guess: Watch {
@@ -65,13 +65,48 @@ pub trait Guess: Watch {
     }
 
     /// The [`Game::scores`] of a game that is being played, were it to end now, if they are quick to
-    /// tell. The position stays as it is.
-    fn running_scores(&self, _state: &mut Self::State, _scores: &mut [i64]) -> Option<Scoring> {
+    /// tell, and the steps that telling took. The position stays as it is.
+    fn running_scores(
+        &self,
+        _state: &mut Self::State,
+        _scores: &mut [i64],
+    ) -> Option<(Scoring, u64)> {
         None
     }
 
     /// Replaces `key` with bytes for what the mover sees of a position that is being played.
     fn seen_key(&self, state: &Self::State, key: &mut Vec<u8>);
+
+    /// Adds one input: a whole position that is being played, secrets included, from the mover's
+    /// side. By default it is the bytes of [`Guess::seen_key`].
+    fn position_features(&self, state: &Self::State, features: &mut Features) {
+        let (mut bytes, Status::Playing(seat)) = (Vec::new(), self.status(state)) else { return };
+        self.seen_key(state, &mut bytes);
+        let side = Key::of("byte").at(seat);
+        features.flag(side);
+        for (at, &byte) in bytes.iter().enumerate() {
+            features.number(side.at(at), byte.into());
+        }
+        features.end_input();
+    }
+
+    /// Adds an input for what the mover knows, and then one for each of these legal moves. Returns
+    /// a name for the question that is asked. Without `knowledge`, secrets may show.
+    ///
+    /// Two games that showed the mover the same must give the same features, in any order.
+    fn choice_features(
+        &self,
+        (state, _): (&Self::State, Option<&Self::Knowledge>),
+        moves: &[Move],
+        features: &mut Features,
+    ) -> Key {
+        self.position_features(state, features);
+        for mv in moves {
+            features.flag(Key::of("move").at(mv.0 as usize));
+            features.end_input();
+        }
+        Key::default()
+    }
 
     /// This game as one that evaluates, if it does, for a bot that is chosen at run time.
     fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Self::State> + ?Sized)> {

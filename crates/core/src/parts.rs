@@ -140,3 +140,10 @@ pub struct Cost {
     /// Whether compiled rules gain little on the interpreter here.
     pub is_slow: bool,
 }
+
+impl Cost {
+    /// About the nanoseconds that it takes in compiled rules.
+    pub fn compiled(self) -> u64 {
+        if self.is_slow { self.steps + self.steps / 16 } else { self.steps / 16 }
+    }
+}

@@ -66,6 +66,11 @@ impl Rng {
         if let Source::Script(script) = self.source.as_deref()? { script.pending } else { None }
     }
 
+    /// The outcomes that a scripted generator was given.
+    pub fn script(&self) -> &[i64] {
+        if let Some(Source::Script(script)) = self.source.as_deref() { &script.taken } else { &[] }
+    }
+
     /// Whether it is PCG32 alone, which compiled games can step.
     #[inline]
     pub fn is_plain(&self) -> bool {

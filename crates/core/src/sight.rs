@@ -31,6 +31,11 @@ pub trait Watch: Game {
         chance: &mut Rng,
     );
 
+    /// Whether a watched move takes many times the steps of an interpreter, and not about as long as any.
+    fn is_slow_to_watch(&self) -> bool {
+        false
+    }
+
     /// What `viewer` saw of the last move, or of the setup before the first.
     fn events(&self, knowledge: &Self::Knowledge, viewer: Viewer) -> Vec<Event>;
 }

@@ -3,10 +3,12 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 pub mod contest;
+pub mod curve;
 mod example;
 pub mod film;
 mod job;
 mod lengths;
+mod pace;
 mod perft;
 mod playtest;
 pub mod report;

@@ -34,13 +34,13 @@ impl Bots {
         &mut self,
         py: Python,
         env: &mut Environment<G>,
-        name: &str,
+        bot: &Bot,
     ) -> PyResult<u32> {
-        let (bot, game) = (admit(env.game(), name)?, env.game());
+        let game = env.game();
         let Status::Playing(seat) = env.status() else {
             return Err(Error::new_err("there is no move to choose: the game has ended"));
         };
-        let mv = if bot == Bot::Random {
+        let mv = if *bot == Bot::Random {
             Some(random_move(game, env.state(), &mut self.choices, &mut Vec::new()))
         } else {
             let rng = self.rngs.entry(seat).or_insert_with(|| bot_rng(self.seed, seat));
@@ -52,13 +52,11 @@ impl Bots {
     }
 }
 
-pub fn admit(game: &impl FullGame, name: &str) -> PyResult<Bot> {
-    let bot = parse(name)?;
-    Lineup::new(game, &vec![bot; game.facts().players]).map_err(refusal)?;
-    Ok(bot)
+pub fn admit(game: &impl FullGame, bot: &Bot) -> PyResult<()> {
+    Lineup::new(game, &vec![bot.clone(); game.facts().players]).map(drop).map_err(refusal)
 }
 
-fn parse(name: &str) -> PyResult<Bot> {
+pub fn parse(name: &str) -> PyResult<Bot> {
     name.parse().map_err(|why| PyValueError::new_err(format!("`{name}` is no bot: {why}")))
 }
 

@@ -15,6 +15,7 @@ mod rules;
 mod seed;
 mod solve;
 mod state;
+mod training;
 
 use pyo3::prelude::*;
 

@@ -7,7 +7,7 @@ use ruleplay_core::{FullGame, Seat, SeatSet, Sharing, game_seed};
 use ruleplay_lab::{
     IDLE_REASON, Lengths, Plan, Problem, Share, Stop, idle_in_words, idle_seats, playtest,
 };
-use ruleplay_search::seats::Lineup;
+use ruleplay_search::seats::{Bot, Lineup};
 use ruleplay_search::threads::thread_count;
 use serde_json::{Map, Value, json};
 
@@ -22,15 +22,15 @@ pub struct Order {
     games: u64,
     seed: u64,
     /// One for each player.
-    names: Vec<String>,
+    pub names: Vec<String>,
     rotate: bool,
     cap: u32,
     probes: bool,
     threads: Option<usize>,
 }
 
-pub fn run<G: FullGame>(py: Python, game: &G, order: Order) -> PyResult<String> {
-    let lineup = Lineup::new(game, &parse_all(&order.names)?).map_err(refusal)?;
+pub fn run<G: FullGame>(py: Python, game: &G, bots: &[Bot], order: Order) -> PyResult<String> {
+    let lineup = Lineup::new(game, bots).map_err(refusal)?;
     let Order { first_game: first, games, seed, rotate, cap, probes: probe, .. } = order;
     let threads = thread_count(order.threads);
     let test = job::run(py, |halt| {

@@ -10,12 +10,14 @@ use ruleplay_catalog::{
 };
 use ruleplay_core::{Diagnostic, Facts, FullGame, Game, Section, Severity, Source};
 use ruleplay_env::Spec;
+use ruleplay_search::seats::Bot;
 use serde_json::{Map, json};
 
 use crate::bots;
 use crate::errors::{drawn, load_error};
 use crate::playtest::{self, Figures, Order};
 use crate::seed::{PySeed, Step};
+use crate::training::{self, Bench};
 
 /// What [`Rules`] hold.
 pub struct Specs;
@@ -37,6 +39,7 @@ pub struct Rules {
     /// By action, so that listing moves makes no strings.
     pub names: Vec<Py<PyString>>,
     engine: Option<Engine>,
+    bench: Bench,
     #[pyo3(get)]
     player_range: (usize, usize),
     #[pyo3(get)]
@@ -163,10 +166,13 @@ impl Rules {
     }
 
     /// Raises unless each of these bots can play this game.
-    fn admit(&self, names: Vec<String>) -> PyResult<()> {
-        names.iter().try_for_each(|name| {
-            with_game!(&self.any, it => bots::admit(&**it.game(), name)).map(drop)
-        })
+    fn admit(&self, py: Python, names: Vec<String>) -> PyResult<()> {
+        names.iter().try_for_each(|name| self.bot(py, name).map(drop))
+    }
+
+    fn train(&self, py: Python, order: training::Order) -> PyResult<()> {
+        let name = with_game!(&self.any, it => &it.game().facts().name);
+        self.bench.train(py, (&self.record, name), order)
     }
 
     #[getter]
@@ -179,11 +185,19 @@ impl Rules {
     }
 
     fn playtest(&self, py: Python, order: Order) -> PyResult<String> {
-        with_game!(&self.any, it => playtest::run(py, &**it.game(), order))
+        let bots =
+            order.names.iter().map(|name| self.bot(py, name)).collect::<PyResult<Vec<_>>>()?;
+        with_game!(&self.any, it => playtest::run(py, &**it.game(), &bots, order))
     }
 }
 
 impl Rules {
+    /// The bot of this name, ready to play this game.
+    pub fn bot(&self, py: Python, name: &str) -> PyResult<Bot> {
+        let bot = self.bench.ready(py, &self.record, bots::parse(name)?)?;
+        with_game!(&self.any, it => bots::admit(&**it.game(), &bot)).map(|()| bot)
+    }
+
     fn open(
         py: Python,
         open: impl FnOnce(&mut Messages) -> Option<(Opened, Input)> + Send,
@@ -196,6 +210,7 @@ impl Rules {
                 is_continued: matches!(input, Input::Record(_)),
                 names: Vec::new(),
                 engine: opened.engine,
+                bench: Bench::default(),
                 player_range: opened.player_range.into_inner(),
                 options: json!(Map::from_iter(opened.settings)).to_string(),
                 warnings: drawn(&messages, Severity::Warning),

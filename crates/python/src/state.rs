@@ -249,7 +249,8 @@ impl State {
 
     /// The action that a bot takes.
     fn think(&mut self, py: Python, bots: &mut Bots, name: &str) -> PyResult<u32> {
-        with_game!(&mut self.any, it => bots.choose(py, it, name))
+        let bot = self.rules.get().bot(py, name)?;
+        with_game!(&mut self.any, it => bots.choose(py, it, &bot))
     }
 
     fn solve(&self, py: Python, question: Question) -> PyResult<String> {

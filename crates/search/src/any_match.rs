@@ -1,7 +1,6 @@
 //! A [`Match`] whose engine is hidden, so that what shows games to people is compiled once.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
@@ -40,9 +39,9 @@ pub trait AnyMatch: Send + Sync {
     fn describe(&self) -> String;
     /// A bot that plays this game well without keeping a person waiting.
     fn usual_bot(&self) -> Bot;
-    fn admit(&self, bot: Bot) -> Result<(), Diagnostic>;
+    fn admit(&self, bot: &Bot) -> Result<(), Diagnostic>;
     /// The move of a bot that was admitted, in a game that is being played.
-    fn think(&self, bot: Bot, rng: &mut Rng, halt: Halt) -> String;
+    fn think(&self, bot: &Bot, rng: &mut Rng, halt: Halt) -> String;
     /// What a search for a win from here finds, if the game is a puzzle or co-operative.
     fn solve(&self, limits: Limits, is_wanted: &dyn Fn() -> bool) -> Option<Solution>;
 }
@@ -143,15 +142,15 @@ impl<G: FullGame> AnyMatch for Match<Arc<G>> {
     fn usual_bot(&self) -> Bot {
         match self.game().as_evaluate() {
             Some(_) => Bot::Search(2),
-            None => Bot::Mcts(Budget::Time(Duration::from_millis(400))),
+            None => Bot::Mcts(Budget::BRIEF),
         }
     }
 
-    fn admit(&self, bot: Bot) -> Result<(), Diagnostic> {
-        Lineup::new(self.game(), &vec![bot; self.facts().players]).map(drop)
+    fn admit(&self, bot: &Bot) -> Result<(), Diagnostic> {
+        Lineup::new(self.game(), &vec![bot.clone(); self.facts().players]).map(drop)
     }
 
-    fn think(&self, bot: Bot, rng: &mut Rng, halt: Halt) -> String {
+    fn think(&self, bot: &Bot, rng: &mut Rng, halt: Halt) -> String {
         let mv = Searcher::halted_by(halt).choose(self, bot, rng);
         self.game().name_of(self.state(), mv.expect("a game that is being played has a move"))
     }

@@ -4,6 +4,7 @@
 
 mod any_match;
 pub mod duel;
+pub mod equilibrium;
 pub mod multiplayer;
 pub mod puzzle;
 pub mod seats;

@@ -79,6 +79,7 @@ fn main() -> ExitCode {
 /// Ends when the benchmark does, however that ends.
 fn serve(database: &str) -> ExitCode {
     let settings = Settings {
+        coaching: Default::default(),
         paths: Vec::new(),
         host: "127.0.0.1".to_owned(),
         port: 0,

@@ -59,9 +59,10 @@ class Venue {
 
   /** On the same port as before, if it ran before. */
   async start() {
-    const words = ["serve", ".", "--json", "--port", new URL(this.address).port];
+    const words = ["serve", ".", "--json", "--effort=0.01", "--port", new URL(this.address).port];
     this.#server = spawn(PROGRAM, words, {
       cwd: this.folder,
+      env: { ...process.env, RULEPLAY_CACHE: `${this.folder}/.cache` },
       stdio: ["ignore", "pipe", "inherit"],
     });
     const signal = AbortSignal.timeout(PATIENCE_MS);

@@ -18,6 +18,8 @@ pub struct Budget {
     pub hint_memory: usize,
     /// For the games of the one report.
     pub report_threads: usize,
+    /// For the one game that is being learned.
+    pub training_threads: usize,
 }
 
 impl Budget {
@@ -44,6 +46,7 @@ impl Budget {
             hint_threads: share(1, 2),
             hint_memory: share(100_000_000, 500_000_000),
             report_threads: share(1, cores),
+            training_threads: share(1, cores),
         }
     }
 }

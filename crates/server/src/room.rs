@@ -75,12 +75,16 @@ impl Room {
         let mut agenda = Agenda::Nothing;
         if result.is_ok() {
             agenda = table.agenda();
+            // It learns while people make their first moves.
+            if table.needs_skill() {
+                self.services.skills.follow(table.book());
+            }
         } else {
             // What is in memory may be half changed, but what is stored is whole.
             table.drop_visitors();
             *slot = Slot::Unloaded;
         }
-        self.agenda.send_if_modified(|old| old.replace(agenda) != Some(agenda));
+        self.agenda.send_if_modified(|old| old.replace(agenda.clone()) != Some(agenda));
         result.unwrap_or_else(|_| Err(Refusal::of_panic()))
     }
 
@@ -88,7 +92,7 @@ impl Room {
     async fn conduct(self: Arc<Self>) {
         let mut agendas = self.agenda.subscribe();
         loop {
-            let Some(agenda) = *agendas.borrow_and_update() else { return };
+            let Some(agenda) = agendas.borrow_and_update().clone() else { return };
             let carry_out = async {
                 self.carry_out(agenda).await.ok();
                 sleep(RETRY_AFTER).await;
@@ -119,15 +123,17 @@ impl Room {
     async fn think(self: &Arc<Self>, bot: Bot) -> Result<String, Refusal> {
         let Limits { bot_patience, bot_grace, .. } = self.services.limits;
         let due = Instant::now() + bot_patience;
-        let think = move |play: Box<dyn AnyMatch>| {
+        let think = move |play: Box<dyn AnyMatch>, bot: Bot| {
             let halt = Halt::at(due.max(Instant::now() + bot_grace));
-            Ok(play.think(bot, &mut fresh_generator(), halt))
+            Ok(play.think(&bot, &mut fresh_generator(), halt))
         };
         // It has nothing to think about, and so does not queue behind those that have.
         if bot == Bot::Random {
-            return self.with(move |table| think(table.copy_of_play())).await;
+            return self.with(move |table| think(table.copy_of_play(), bot)).await;
         }
-        let play = self.with(|table| Ok(table.copy_of_play())).await?;
-        self.services.bots.run(move || think(play)).await
+        let (play, book) =
+            self.with(|table| Ok((table.copy_of_play(), Arc::clone(table.book())))).await?;
+        let bot = self.services.skills.ready(&bot, &book, due).await;
+        self.services.bots.run(move || think(play, bot)).await
     }
 }

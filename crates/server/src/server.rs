@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ruleplay_catalog::Messages;
+use ruleplay_catalog::bots::Coaching;
 use ruleplay_core::Diagnostic;
 use ruleplay_search::threads::STACK_BYTES;
 use tokio::runtime::{self, Runtime};
@@ -29,6 +30,7 @@ pub struct Settings {
     pub allowed_hosts: Vec<String>,
     pub database: PathBuf,
     pub limits: Limits,
+    pub coaching: Coaching,
 }
 
 /// Serves on threads of its own, until it is dropped.
@@ -46,9 +48,10 @@ impl Server {
         let listener = TcpListener::bind((settings.host.as_str(), settings.port));
         let listener = listener.map_err(cannot_listen)?;
         let store = Store::open(&settings.database)?;
-        let services = Services::new(settings.limits, budget, store, library).map_err(|error| {
-            Diagnostic::error(None, format!("cannot start the server's threads: {error}"))
-        })?;
+        let services = Services::new(settings.limits, (budget, &settings.coaching), store, library)
+            .map_err(|error| {
+                Diagnostic::error(None, format!("cannot start the server's threads: {error}"))
+            })?;
         Server::run(settings, listener, Arc::new(Registry::new(services))).map_err(cannot_listen)
     }
 

@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
+use ruleplay_catalog::bots::Coaching;
 use ruleplay_catalog::{Engine, Input, Record, with_game};
 use ruleplay_core::Game;
 use tokio::sync::watch::Receiver;
@@ -10,7 +11,7 @@ use tokio::sync::watch::Receiver;
 use crate::Limits;
 use crate::background::WorkerPool;
 use crate::budget::Budget;
-use crate::games::{RulesCache, choose_bot};
+use crate::games::{RulesCache, Skills, choose_bot};
 use crate::library::{Library, Prepared};
 use crate::limits::CLOCK_SECONDS;
 use crate::protocol::{Code, Refusal, Setup};
@@ -26,6 +27,7 @@ pub struct Services {
     pub library: Receiver<Arc<Library>>,
     pub rulebooks: RulesCache,
     pub reports: Reports,
+    pub skills: Skills,
     pub bots: WorkerPool,
     pub compilers: WorkerPool,
     pub long_jobs: WorkerPool,
@@ -34,7 +36,7 @@ pub struct Services {
 impl Services {
     pub fn new(
         limits: Limits,
-        budget: Budget,
+        (budget, coaching): (Budget, &Coaching),
         store: Store,
         library: Receiver<Arc<Library>>,
     ) -> io::Result<Services> {
@@ -45,6 +47,10 @@ impl Services {
             library,
             rulebooks: RulesCache::default(),
             reports: Reports::new()?,
+            skills: Skills::new(Coaching {
+                threads: coaching.threads.min(budget.training_threads),
+                ..coaching.clone()
+            })?,
             bots: WorkerPool::new(budget.bots)?,
             compilers: WorkerPool::new(budget.compilers)?,
             long_jobs: WorkerPool::new(budget.long_jobs)?,

@@ -4,12 +4,12 @@
 
 /** @type {[bot: string, name: string][]} */
 export const BOTS = [
-  ["mcts:30", "Easy bot"],
-  ["mcts:500", "Medium bot"],
-  ["mcts:1000ms", "Strong bot"],
+  ["skilled:easy", "Easy bot"],
+  ["skilled:medium", "Medium bot"],
+  ["skilled:1000ms", "Strong bot"],
   ["random", "Random bot"],
 ];
-export const USUAL_BOT = "mcts:500";
+export const USUAL_BOT = "skilled:medium";
 
 /**
  * Seats that would share a name get their numbers too.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ruleplay_bgl::{BglGame, Settings, State, compile};
 use ruleplay_bgl_generator::{Transcript, program, program_with_secrets, twins};
 use ruleplay_core::{
-    Fit, Game, Guess, Inspect, Match, Notation, Rng, Seat, Show, Source, Status, Viewer, Watch,
-    random_move,
+    Features, Fit, Game, Guess, Inspect, Key, Match, Notation, Rng, Seat, Show, Source, Status,
+    Viewer, Watch, random_move,
 };
 use ruleplay_search::seats::{Bot, Budget, Searcher};
 use serde_json::Value;
@@ -43,8 +43,23 @@ fn guesses(play: &Match<&BglGame>, seat: Seat, seed: u64, count: usize) -> Vec<(
     (0..count).map(guess).collect()
 }
 
+/// What a learner is told of a decision, in no particular order.
+fn features(play: &Match<&BglGame>) -> (Key, Vec<Vec<(Key, u32)>>) {
+    let (mut moves, mut features) = (Vec::new(), Features::default());
+    play.game().seen_moves(play.state(), &mut moves);
+    let question =
+        play.game().choice_features((play.state(), Some(play.watch())), &moves, &mut features);
+    let sorted = |input| {
+        let mut items: Vec<_> =
+            features.input(input).items.iter().map(|it| (it.0, it.1.to_bits())).collect();
+        items.sort_unstable();
+        items
+    };
+    (question, (0..features.inputs()).map(sorted).collect())
+}
+
 #[test]
-fn twins_have_one_key_and_get_the_same_guesses_and_moves() {
+fn twins_have_one_key_and_get_the_same_features_guesses_and_moves() {
     let (seeds, mut compared) = (crate::seeds(60), 0);
     for seed in 0..seeds {
         let (text, seat) = (program_with_secrets(seed), seed as usize % 2);
@@ -56,8 +71,9 @@ fn twins_have_one_key_and_get_the_same_guesses_and_moves() {
                 let guesses: Vec<_> =
                     guesses.iter().map(|(fit, it)| (*fit, game.position(it))).collect();
                 let mv = (play.status() == Status::Playing(seat))
-                    .then(|| Searcher::default().choose(play, bot, &mut Rng::choices(seed)));
+                    .then(|| Searcher::default().choose(play, &bot, &mut Rng::choices(seed)));
                 (
+                    (play.status() == Status::Playing(seat)).then(|| features(play)),
                     play.recall_key(seat),
                     guesses,
                     mv.flatten().map(|mv| game.name_of(play.state(), mv)),

@@ -41,7 +41,7 @@ impl Cards {
 
     #[inline(never)]
     pub fn write(&self, observer: Observer, numbers: &mut [f32]) {
-        let Observer { rules, memory, codes, knowledge, seat } = observer;
+        let Observer { rules, memory, codes, knowledge, seat, .. } = observer;
         for deck in 0..codes.decks.len() {
             numbers[self.sizes.at(deck, 0)] = memory.count(rules.layout.cards.counts, deck) as f32;
             if observer.sees_deck(deck) {

@@ -12,7 +12,7 @@ use crate::sight::Shown;
 const FEW_NUMBERS: u64 = 16;
 
 /// What all sections need to know of the rules.
-pub(super) struct Codes {
+pub(crate) struct Codes {
     /// The names of cards, each once.
     pub faces: Vec<String>,
     /// By card: its index in `faces`.

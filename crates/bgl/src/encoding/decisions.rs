@@ -86,7 +86,7 @@ impl Decisions {
 
     #[inline(never)]
     pub fn write(&self, observer: Observer, liveness: &Liveness, numbers: &mut [f32]) {
-        let Observer { rules, memory, codes, knowledge, seat } = observer;
+        let Observer { rules, memory, codes, knowledge, seat, .. } = observer;
         let pending = (memory.phase() == Phase::Deciding).then(|| memory.block());
         self.declared.1.add(observer, 0, (self.declared.0, 0), numbers);
         for &(variable, ref coding) in &self.latest.1 {
@@ -120,7 +120,11 @@ impl Decisions {
 }
 
 /// The working variables that a roll or a choice goes into, and that some decision waits with.
-fn awaited_outcomes(rules: &Rules, liveness: &Liveness, blocks: &[BlockId]) -> Vec<PlaceId> {
+pub(crate) fn awaited_outcomes(
+    rules: &Rules,
+    liveness: &Liveness,
+    blocks: &[BlockId],
+) -> Vec<PlaceId> {
     let instructions = rules.program.blocks.iter().flat_map(|block| &block.instructions);
     let rolled = instructions.filter_map(Instruction::as_roll);
     let arms = blocks.iter().flat_map(|&block| rules.program.blocks[block].exit.arms());

@@ -11,17 +11,20 @@ mod observer;
 
 use ruleplay_bgl_ir::state::State;
 use ruleplay_bgl_ir::value::Class;
-use ruleplay_core::{Encode, Feature, Move, Seat, Section, Spaces};
+use ruleplay_core::{Encode, Feature, Move, Seat, Section, Spaces, Viewer};
 
 use self::actions::Actions;
 use self::attributes::Attributes;
 use self::cards::Cards;
-use self::coding::Codes;
 use self::decisions::Decisions;
 use self::fields::Fields;
-use self::observer::{Block, Observer};
+use self::observer::Block;
 use crate::BglGame;
 use crate::sight::Knowledge;
+
+pub(crate) use self::coding::Codes;
+pub(crate) use self::decisions::awaited_outcomes;
+pub(crate) use self::observer::{Observer, decision_blocks};
 
 pub struct Codebook {
     actions: Actions,
@@ -69,7 +72,14 @@ impl Encode for BglGame {
     ) {
         let (rules, memory) = (&**self.rules(), &state.memory);
         let knowledge = knowledge.map(|it| &it.sight);
-        let observer = Observer { rules, codes: &book.codes, memory, knowledge, seat };
+        let observer = Observer {
+            rules,
+            codes: &book.codes,
+            memory,
+            knowledge,
+            seat,
+            viewer: Viewer::Seat(seat),
+        };
         if let Some(block) = book.in_game {
             memory.in_game().iter().for_each(|seat| numbers[block.at(seat, 0)] = 1.0);
         }

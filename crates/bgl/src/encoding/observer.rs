@@ -10,26 +10,31 @@ use crate::sight::{Shown, Sight};
 
 /// What an observation is made from.
 #[derive(Clone, Copy)]
-pub(super) struct Observer<'a> {
+pub(crate) struct Observer<'a> {
     pub rules: &'a Rules,
     pub codes: &'a Codes,
     pub memory: &'a Memory,
     pub knowledge: Option<&'a Sight>,
     pub seat: Seat,
+    /// That seat, or the referee at its side.
+    pub viewer: Viewer,
 }
 
 impl Observer<'_> {
+    #[inline]
     pub fn sees_deck(&self, deck: usize) -> bool {
-        self.rules.audience_of_deck(self.memory, deck).includes(Viewer::Seat(self.seat))
+        self.rules.audience_of_deck(self.memory, deck).includes(self.viewer)
     }
 
     /// What a declared variable or attribute holds, as far as the seat sees it or was told.
     #[inline]
     pub fn held(&self, slot: Slot, exposure: Exposure) -> Shown {
-        let Observer { rules, memory, knowledge, seat, .. } = *self;
-        let is_known = knowledge.map_or(exposure == Exposure::Open, |knowledge| {
-            knowledge.audience(rules, memory, slot).includes(Viewer::Seat(seat))
-        });
+        let Observer { rules, memory, knowledge, viewer, .. } = *self;
+        let is_known = match knowledge {
+            Some(knowledge) => knowledge.audience(rules, memory, slot).includes(viewer),
+            None if exposure == Exposure::Open => true,
+            None => rules.audience_of_secret(memory, slot).includes(viewer),
+        };
         if is_known {
             self.shown(memory.load(rules, slot.place, slot.index))
         } else {
@@ -87,7 +92,7 @@ impl Block {
 }
 
 /// The blocks that wait for a move, in the order of the text.
-pub(super) fn decision_blocks(rules: &Rules) -> Vec<BlockId> {
+pub(crate) fn decision_blocks(rules: &Rules) -> Vec<BlockId> {
     let mut blocks = rules.program.reachable(0);
     blocks.retain(|&at| matches!(rules.program.blocks[at].exit, Exit::Decide(_)));
     blocks.sort_by_key(|&at| (rules.program.decision(at).span.start, at));

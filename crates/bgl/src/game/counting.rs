@@ -122,9 +122,13 @@ impl Profile for BglGame {
             Some(mv) => Some(self.choose(state, mv)),
             None => self.reset(state),
         };
+        state.scratch.sets.clear();
         let steps =
             from.map_or(0, |from| Executor::new(&self.rules, state, chance, u64::MAX).run(from));
-        // Native code goes through buried tokens one by one, and leaves moving them to the runtime.
-        Cost { steps, is_slow: state.memory.count(header::BURIED, 0) > 0 }
+        // Native code goes through buried tokens one by one, and leaves moving them, and the search of sets, to the runtime.
+        Cost {
+            steps,
+            is_slow: state.memory.count(header::BURIED, 0) > 0 || !state.scratch.sets.is_empty(),
+        }
     }
 }

@@ -29,6 +29,7 @@ use self::parts::Choices;
 use self::running_score::RunningScore;
 use self::sides::Sides;
 use self::standings::Standings;
+use crate::features::Book;
 use crate::moves;
 use crate::scene::Map;
 use crate::sight::{Knowledge, Witness};
@@ -48,6 +49,7 @@ pub struct BglGame {
     liveness: OnceLock<Liveness>,
     choices: OnceLock<Choices>,
     maps: OnceLock<Vec<Map>>,
+    features: OnceLock<Box<Book>>,
 }
 
 impl BglGame {
@@ -61,7 +63,8 @@ impl BglGame {
     }
 
     pub fn interpreted(rules: Arc<Rules>) -> BglGame {
-        let (witness, head_start, running_score, liveness, choices, maps) = Default::default();
+        let (witness, head_start, running_score, liveness, choices, maps, features) =
+            Default::default();
         BglGame {
             sharing: sharing::of(&rules),
             sides: Sides::new(&rules),
@@ -74,6 +77,7 @@ impl BglGame {
             liveness,
             choices,
             maps,
+            features,
         }
     }
 
@@ -100,6 +104,12 @@ impl BglGame {
 
     pub(crate) fn liveness(&self) -> &Liveness {
         self.liveness.get_or_init(|| Liveness::new(&self.rules.program))
+    }
+
+    #[inline]
+    fn book(&self) -> &Book {
+        self.features
+            .get_or_init(|| Box::new(Book::new(&self.rules, self.liveness(), self.witness())))
     }
 
     fn choices(&self) -> &Choices {

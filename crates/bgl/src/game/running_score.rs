@@ -43,7 +43,12 @@ impl RunningScore {
         })
     }
 
-    pub fn read(&self, rules: &Rules, state: &mut State, scores: &mut [i64]) -> Option<Scoring> {
+    pub fn read(
+        &self,
+        rules: &Rules,
+        state: &mut State,
+        scores: &mut [i64],
+    ) -> Option<(Scoring, u64)> {
         state.make_room(rules);
         let (seats, mut fuel) = (state.memory.in_game(), FUEL);
         for seat in seats.iter() {
@@ -52,6 +57,6 @@ impl RunningScore {
             scores[seat] = evaluator.number(&self.value).ok()?.into();
             fuel = evaluator.fuel;
         }
-        Some(Scoring { seats, is_highest_best: self.is_highest_best })
+        Some((Scoring { seats, is_highest_best: self.is_highest_best }, FUEL - fuel))
     }
 }

@@ -3,7 +3,8 @@
 use ruleplay_bgl_ir::state::State;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Event, Fit, Game, Guess, Move, Rng, Scoring, Seat, Show, Viewer, Watch, add_to_key,
+    Event, Features, Fit, Game, Guess, Key, Move, Rng, Scoring, Seat, Show, Viewer, Watch,
+    add_to_key,
 };
 
 use super::running_score::RunningScore;
@@ -36,6 +37,10 @@ impl Watch for BglGame {
         chance: &mut Rng,
     ) {
         self.witness().apply(state, knowledge, mv, chance);
+    }
+
+    fn is_slow_to_watch(&self) -> bool {
+        self.witness().is_slow()
     }
 
     fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {
@@ -108,9 +113,23 @@ impl Guess for BglGame {
         Some(answer ^ self.results(state).map_or(0, |it| it.winners.0))
     }
 
-    fn running_scores(&self, state: &mut State, scores: &mut [i64]) -> Option<Scoring> {
+    fn running_scores(&self, state: &mut State, scores: &mut [i64]) -> Option<(Scoring, u64)> {
         let score = self.running_score.get_or_init(|| RunningScore::of(&self.rules));
         score.as_ref()?.read(&self.rules, state, scores)
+    }
+
+    fn position_features(&self, state: &State, features: &mut Features) {
+        self.book().write_position(&self.rules, &state.memory, features);
+    }
+
+    fn choice_features(
+        &self,
+        (state, knowledge): (&State, Option<&Knowledge>),
+        moves: &[Move],
+        features: &mut Features,
+    ) -> Key {
+        let position = (&state.memory, knowledge.map(|it| &it.sight));
+        self.book().write_choice((&self.rules, self.witness()), position, moves, features)
     }
 
     fn seen_key(&self, state: &State, key: &mut Vec<u8>) {

@@ -9,6 +9,7 @@ use super::events::LogEntry;
 use super::flow::Flow;
 use super::identities::{CardIds, TokenIds};
 use super::latest::Outcomes;
+use super::lines::What;
 use super::monitor::Monitor;
 use super::pools::Pools;
 use super::position::Position;
@@ -88,6 +89,21 @@ impl Sight {
     /// The last roll or choice that a viewer saw go into a place.
     pub fn latest(&self, viewer: Viewer, place: PlaceId) -> Option<Shown> {
         Some(self.latest.seen_in(place, viewer)?.value.to(viewer))
+    }
+
+    /// Who made the last move, and the value or else the label that a viewer saw them choose.
+    pub fn last_choice(&self, viewer: Viewer) -> Option<(Seat, Result<Shown, u32>)> {
+        let entry = self.log.first().filter(|it| it.audience.includes(viewer))?;
+        let What::Chose { seat, .. } = entry.what else { return None };
+        Some((seat, entry.outcome(viewer)))
+    }
+
+    /// For an unseen card: a number that it shares with the cards that a seat cannot tell it from,
+    /// or `None` if there are none.
+    #[inline]
+    pub fn pool(&self, seat: Seat, card: usize) -> Option<usize> {
+        let pools = &self.pools[seat];
+        (!pools.is_single(card)).then(|| pools.of(card))
     }
 
     /// The cards that a seat can tell from all others, in a game with unseen cards.

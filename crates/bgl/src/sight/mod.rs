@@ -73,6 +73,21 @@ impl Witness {
         self.watching.flow.taint.storages.contains(&Storage::Place(place))
     }
 
+    /// Whether it follows each read, or tries out each move's other outcomes.
+    pub fn is_slow(&self) -> bool {
+        self.watching.flow.needs_labels || self.watching.flow.may_give_draws_away
+    }
+
+    /// Whether everyone can tell that play has come to this block.
+    pub fn is_evident(&self, block: BlockId) -> bool {
+        self.watching.flow.is_evident(block)
+    }
+
+    /// The text of a label that was chosen.
+    pub fn label(&self, label: u32) -> &str {
+        self.watching.phrases.text(label)
+    }
+
     pub fn deck_order(&self) -> &DeckOrder {
         self.guessing.order(&self.watching.rules)
     }

@@ -48,13 +48,18 @@ impl Pools {
 
     /// Only whether two are equal means anything.
     #[inline]
-    fn of(&self, card: usize) -> usize {
+    pub fn of(&self, card: usize) -> usize {
         self.entries[card].pool.into()
     }
 
     /// The cards that the seat can tell from all others.
     pub fn singles(&self) -> impl Iterator<Item = usize> {
-        (0..self.entries.len()).filter(|&card| usize::from(self.entries[card].next) == card)
+        (0..self.entries.len()).filter(|&card| self.is_single(card))
+    }
+
+    #[inline]
+    pub fn is_single(&self, card: usize) -> bool {
+        usize::from(self.entries[card].next) == card
     }
 
     /// Merges the pools of a deck's cards, which come from the top down.

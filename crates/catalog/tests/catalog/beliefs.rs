@@ -30,7 +30,7 @@ fn mcts(
     iterations: u32,
     rng: &mut Rng,
 ) -> ruleplay_core::Move {
-    searcher.choose(play, Bot::Mcts(Budget::Iterations(iterations)), rng).unwrap()
+    searcher.choose(play, &Bot::Mcts(Budget::Iterations(iterations)), rng).unwrap()
 }
 
 /// The games that the first seat wins, and its mean score, with `mcts` in every seat.
@@ -206,7 +206,7 @@ fn is_like_its_twin(play: &Match<&BglGame>) -> bool {
             let mv = Searcher::default().choose_in(
                 game,
                 (state, Some(knowledge)),
-                bot,
+                (&bot, 0),
                 &mut Rng::choices(3),
             );
             (seen, game.position(&guess), game.name_of(state, mv.unwrap()))

@@ -3,24 +3,14 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use ruleplay_catalog::{AnyGame, Engine, Format, Input, Messages, Options, bundled, with_game};
+use ruleplay_catalog::{Engine, Options, bundled, with_game};
 use ruleplay_core::{FullGame, Game, Match, Rng, SeatResult, Status, random_move};
 use ruleplay_lab::{Plan, Unwatched, playtest};
 use ruleplay_search::duel::{self, Verdict};
 use ruleplay_search::puzzle::{Limits, Stop};
 use ruleplay_search::seats::{Bot, Halt, Lineup, Players, Searcher};
 
-use crate::{open, said};
-
-fn named(name: &str) -> AnyGame {
-    open(name, &Options::default()).game
-}
-
-fn written(text: &str) -> AnyGame {
-    let mut messages = Messages::default();
-    let opened = Input::new(Format::Bgl, "test.bgl", text).open(&Options::default(), &mut messages);
-    opened.unwrap_or_else(|| panic!("{}", said(&messages))).game
-}
+use crate::{named, open, written};
 
 /// The lower end of the 95% interval for the wins of `bot` in the last seat, against `random`.
 fn least_share(game: &impl FullGame, bot: &str, games: u64) -> f64 {
@@ -34,7 +24,7 @@ fn least_share(game: &impl FullGame, bot: &str, games: u64) -> f64 {
 fn choice(game: &impl FullGame, moves: &str, bot: &str, seed: u64) -> String {
     let mut play = Match::new(game, seed);
     play.apply_named(game.split_moves(moves)).unwrap();
-    let mv = Searcher::default().choose(&play, bot.parse().unwrap(), &mut Rng::choices(seed));
+    let mv = Searcher::default().choose(&play, &bot.parse().unwrap(), &mut Rng::choices(seed));
     game.name_of(play.state(), mv.unwrap())
 }
 
@@ -54,7 +44,7 @@ fn a_bot_finds_a_win_though_one_playout_would_outlast_its_time() {
 fn a_search_that_is_out_of_time_plays_the_move_of_the_deepest_that_it_finished() {
     with_game!(&named("format-war"), game => for seed in 0..10 {
         let play = Match::new(game, seed);
-        let choose = |bot, halt| Searcher::halted_by(halt).choose(&play, bot, &mut Rng::choices(seed));
+        let choose = |bot, halt| Searcher::halted_by(halt).choose(&play, &bot, &mut Rng::choices(seed));
         let late = choose(Bot::Search(12), Halt::at(Instant::now()));
         assert_eq!(late, choose(Bot::Greedy, Halt::default()));
     });

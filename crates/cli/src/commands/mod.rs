@@ -16,3 +16,4 @@ pub mod serve;
 pub mod solve;
 pub mod test;
 pub mod tournament;
+pub mod train;

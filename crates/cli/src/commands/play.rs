@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ruleplay_catalog::bots::Coach;
 use ruleplay_catalog::{
     AnyGame, Destination, Input, Messages, Record, Replace, find, fresh_key, with_game,
 };
 use ruleplay_core::{Diagnostic, FullGame, Match, Status, printable};
 use ruleplay_search::AnyMatch;
-use ruleplay_search::seats::Lineup;
+use ruleplay_search::seats::{Bot, Brain, Budget, Level, Lineup, Trained};
 
 use crate::budget::seconds;
 use crate::failure::Failure;
@@ -17,13 +18,15 @@ use crate::output::Output;
 use crate::play::{self, LocalGame, Occupant, Setup};
 use crate::playthrough::Playthrough;
 use crate::saving::SaveArgs;
+use crate::training::EffortArgs;
 use crate::words::{counted, quoted};
 use crate::{diagnostics, seats};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Who plays, seat by seat, with commas between: human, random, mcts:1000, mcts:250ms, greedy
-    /// or search:DEPTH; one name stands for all [default: a human, then bots]
+    /// Who plays, seat by seat, with commas between: human, random, skilled:easy, skilled:medium,
+    /// skilled, skilled:250ms, FILE.bot, mcts:1000, greedy or search:DEPTH; one name stands for all
+    /// [default: a human, then bots]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     seats: Vec<Occupant>,
     /// In BGL, the time that a person has for each decision
@@ -35,6 +38,8 @@ pub struct Args {
     /// Print positions and read moves line by line, as where there is no terminal
     #[arg(long)]
     plain: bool,
+    #[command(flatten)]
+    training: EffortArgs,
     #[command(flatten)]
     save: SaveArgs,
     #[command(flatten)]
@@ -64,10 +69,11 @@ fn host<G: FullGame>(
 ) -> Result<(), Failure> {
     let mut current = Box::new(Match::new(Arc::clone(game), record.seed));
     current.apply_named(&record.moves).map_err(Diagnostic::from)?;
-    let seats = args.seats(&*current, &record)?;
+    let (seats, adviser) = args.seats(&*current, &record)?;
     record.seats = seats.iter().map(ToString::to_string).collect();
     let setup = Setup {
         seats,
+        adviser,
         clock: args.clock,
         file: args.file(&record, is_resumed, &*current)?,
         keeps_seed: is_resumed || args.game.job.seed.is_some(),
@@ -114,13 +120,27 @@ fn farewell(local: &LocalGame, is_saved: bool) -> String {
     printable(&text).into_owned() + "\n"
 }
 
+fn searching(brain: Brain) -> Bot {
+    Bot::Trained(Trained { file: None, level: Level::Search(Budget::BRIEF), brain: Some(brain) })
+}
+
 impl Args {
-    fn seats(&self, current: &dyn AnyMatch, record: &Record) -> Result<Vec<Occupant>, Diagnostic> {
-        let players = current.facts().players;
-        let seats = if !self.seats.is_empty() {
+    /// Who plays, and who gives hints.
+    fn seats(
+        &self,
+        current: &dyn AnyMatch,
+        record: &Record,
+    ) -> Result<(Vec<Occupant>, Bot), Diagnostic> {
+        let (players, threads) = (current.facts().players, self.game.job.threads());
+        // A game that has been learned is played by that skill, and any other does not keep the user waiting.
+        let usual = || {
+            let skill = Coach::new(record, &self.training.coaching(threads)).recall().flatten();
+            skill.map_or_else(|| current.usual_bot(), |it| searching(Brain::Skill(it)))
+        };
+        let mut seats: Vec<_> = if !self.seats.is_empty() {
             seats::fill(&self.seats, players)?
         } else if record.seats.is_empty() {
-            let bots = std::iter::repeat(Occupant::Bot(current.usual_bot()));
+            let bots = std::iter::repeat(Occupant::Bot(usual()));
             std::iter::once(Occupant::Human).chain(bots).take(players).collect()
         } else {
             let read = |name: &String| {
@@ -131,12 +151,20 @@ impl Args {
             };
             record.seats.iter().map(read).collect::<Result<_, _>>()?
         };
-        for seat in &seats {
-            if let &Occupant::Bot(bot) = seat {
-                current.admit(bot)?;
+        let bots = seats
+            .iter_mut()
+            .filter_map(|seat| if let Occupant::Bot(bot) = seat { Some(bot) } else { None });
+        let mut bots: Vec<_> = bots.collect();
+        let named: Vec<_> = bots.iter().map(|bot| Bot::clone(bot)).collect();
+        let mut adviser = None;
+        for (seated, ready) in bots.iter_mut().zip(self.training.ready(&named, record, threads)?) {
+            current.admit(&ready)?;
+            if let Bot::Trained(Trained { brain: Some(brain), .. }) = &ready {
+                adviser = Some(searching(brain.clone()));
             }
+            **seated = ready;
         }
-        Ok(seats)
+        Ok((seats, adviser.unwrap_or_else(usual)))
     }
 
     /// Where the game is saved. An unfinished record goes on in its own file, and a new game never

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use ruleplay_catalog::{Destination, Opened, Replace, with_game};
+use ruleplay_catalog::{Destination, Input, Opened, Record, Replace, with_game};
 use ruleplay_core::{Diagnostic, FullGame};
-use ruleplay_lab::report::{EFFORTS, Report, ReportInput};
+use ruleplay_lab::report::{Report, ReportInput};
 use ruleplay_lab::{DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, playtest};
 use ruleplay_search::seats::{Bot, Lineup};
 
@@ -16,6 +16,7 @@ use crate::progress::Progress;
 use crate::saving::ForceArgs;
 use crate::summary::Summary;
 use crate::sweep::{self, Axis, Variant};
+use crate::training::EffortArgs;
 use crate::words::{counted, number};
 use crate::{diagnostics, seats};
 
@@ -28,13 +29,13 @@ const GAMES_PER_SETTING: u64 = 100_000;
 const BAR: &str = "{bar:20} {human_pos} of {human_len} games, {eta} to go; Ctrl-C stops";
 
 #[derive(clap::Args)]
+#[command(mut_arg("effort", |it| it.help("Give the training of `skilled`, and the report's studies, this many times the work, such as 0.2 or 10")))]
 pub struct Args {
-    /// How many games to play [default: 1,000,000; in a sweep 100,000; with search 10,000; with mcts 400]
+    /// How many games to play [default: 1,000,000; in a sweep 100,000; with skilled or search 10,000; with mcts or skilled:N 400]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_GAMES))]
     games: Option<u64>,
-    /// Who plays, seat by seat, with commas between: random, mcts:1000, mcts:250ms, greedy or
-    /// search:DEPTH; one name
-    /// stands for all
+    /// Who plays, seat by seat, with commas between: random, skilled, skilled:250ms, FILE.bot,
+    /// mcts:1000, greedy or search:DEPTH; one name stands for all
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "random")]
     seats: Vec<Bot>,
     /// Move the bots on by a seat with each game, so that each takes every seat
@@ -45,9 +46,8 @@ pub struct Args {
     report: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
-    /// Give the report's studies this many times the work, such as 0.2 or 10
-    #[arg(long, value_name = "N", default_value_t = 1.0, requires = "report", value_parser = effort)]
-    effort: f64,
+    #[command(flatten)]
+    training: EffortArgs,
     /// Compare settings, such as goal=3..5 or players=2,4; may be repeated, for every mix
     #[arg(long, value_name = "NAME=VALUES", value_parser = sweep::axis)]
     sweep: Vec<Axis>,
@@ -62,16 +62,11 @@ pub struct Args {
     game: GameArgs,
 }
 
-fn effort(text: &str) -> Result<f64, String> {
-    let effort = text.parse().ok().filter(|effort| EFFORTS.contains(effort));
-    effort
-        .ok_or_else(|| format!("it must be a number from {} to {}", EFFORTS.start(), EFFORTS.end()))
-}
-
 impl Args {
-    fn plan(&self, game: &impl FullGame, seed: u64) -> Result<Plan, Diagnostic> {
-        let lineup = Lineup::new(game, &seats::fill(&self.seats, game.facts().players)?)?;
+    fn plan(&self, game: &impl FullGame, record: &Record, seed: u64) -> Result<Plan, Diagnostic> {
         let (cap, threads) = (self.cap as u32, self.game.job.threads());
+        let bots = seats::fill(&self.seats, game.facts().players)?;
+        let lineup = Lineup::new(game, &self.training.ready(&bots, record, threads)?)?;
         let mut plan = Plan {
             first: self.first_game,
             rotate: self.rotate,
@@ -87,7 +82,16 @@ impl Args {
 }
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
-    let opened = args.game.open()?;
+    if args.training.effort.is_some()
+        && args.report.is_none()
+        && !args.seats.iter().any(Bot::needs_training)
+    {
+        let message =
+            "`--effort` is for `--report` and the seat `skilled`, and neither is asked for";
+        return Err(Diagnostic::error(None, message).into());
+    }
+    let found = args.game.find()?;
+    let opened = args.game.open_input(&found)?;
     if let Some(path) = &args.report {
         let is_page = |ending: &std::ffi::OsStr| {
             ["html", "htm"].iter().any(|it| ending.eq_ignore_ascii_case(it))
@@ -100,20 +104,21 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         }
     }
     let page = args.report.as_ref().map(|it| args.force.claim(it, Replace::OwnWork)).transpose()?;
-    with_game!(&opened.game, game => play(game, &opened, page.as_ref(), args, output))
+    with_game!(&opened.game, game => play(game, (&found.input, &opened), page.as_ref(), args, output))
 }
 
 fn play(
     game: &impl FullGame,
-    opened: &Opened,
+    (input, opened): (&Input, &Opened),
     page: Option<&Destination>,
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
-    let plan = args.plan(game, args.game.job.seed()?)?;
     let variants = sweep::variants(&args.sweep, &args.game)?;
-    let plans =
-        variants.iter().map(|it| with_game!(&it.opened.game, game => args.plan(game, plan.seed)));
+    let plan = args.plan(game, &Record::new(input, opened), args.game.job.seed()?)?;
+    let plans = variants.iter().map(|Variant { opened, .. }| {
+        with_game!(&opened.game, game => args.plan(game, &Record::new(input, opened), plan.seed))
+    });
     let plans = plans.collect::<Result<Vec<_>, _>>()?;
     if !plan.lineup.bots().iter().all(|bot| bot.is_repeatable()) {
         diagnostics::note(
@@ -132,7 +137,7 @@ fn play(
             plan: &plan,
             test: &test,
             settings: &opened.settings,
-            effort: args.effort,
+            effort: args.training.effort.unwrap_or(1.0),
             command,
         };
         Report::new(game, &input, &mut Progress::start(0, "{spinner} Report: {msg}; Ctrl-C stops"))

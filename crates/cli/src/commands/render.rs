@@ -60,8 +60,8 @@ fn render<G: FullGame>(
         Some(error) => Err(error.clone()),
         None => args.output.claim(&args.force),
     };
-    args.moves.play((&**game, past), &args.game, None, claim, |played, _, file| {
-        let record = played.record(start);
+    args.moves.play((&**game, &start, past), &args.game, None, claim, |played, _, file| {
+        let record = played.record(start.clone());
         let mut play = Match::new(Arc::clone(game), record.seed);
         let written = pictures::write(&file, &mut play, &record, options)?;
         let to_json = || {

@@ -28,20 +28,21 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     if args.game.reseeds(&input) && args.save.path.is_none() {
         // The examples of a playtest of a record go on from its end, each with a seed of its own.
         let opened = args.game.open_input(&input)?;
-        return with_game!(&opened.game, game => run((game, None), None, args, output));
+        let rules = Record::new(&input.input, &opened);
+        return with_game!(&opened.game, game => run((game, &rules, None), None, args, output));
     }
     let (opened, start) = args.game.open_at_start(&input)?;
-    with_game!(&opened.game, game => run((game, input.record()), Some(start), args, output))
+    with_game!(&opened.game, game => run((game, &start, input.record()), Some(&start), args, output))
 }
 
 fn run<G: FullGame>(
-    (game, past): (&G, Option<&Record>),
-    start: Option<Record>,
+    (game, rules, past): (&G, &Record, Option<&Record>),
+    start: Option<&Record>,
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
     let trace = args.trace.then(|| Trace::new(game, output));
-    let claim = |given: &Playthrough<G>| match start.as_ref().filter(|_| given.error.is_none()) {
+    let claim = |given: &Playthrough<G>| match start.filter(|_| given.error.is_none()) {
         // A record may spell its moves otherwise than they are saved.
         Some(start) => {
             let so_far = given.record(start.clone());
@@ -49,8 +50,8 @@ fn run<G: FullGame>(
         }
         None => Ok(None),
     };
-    args.moves.play((game, past), &args.game, trace, claim, |played, trace, file| {
-        if let Some((file, start)) = file.zip(start.clone()) {
+    args.moves.play((game, rules, past), &args.game, trace, claim, |played, trace, file| {
+        if let Some((file, start)) = file.zip(start.cloned()) {
             file.save(&played.record(start))?;
         }
         let steps = trace.map(|trace| trace.finish(played.state())).transpose()?;

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use console::style;
 use ruleplay_core::printable;
+use ruleplay_search::threads::thread_count;
 use ruleplay_server::{Limits, Server, Settings};
 use serde_json::json;
 
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::signals;
+use crate::training::EffortArgs;
 use crate::words::shorten;
 
 #[derive(clap::Args)]
@@ -32,6 +34,8 @@ pub struct Args {
     /// The file that keeps the tables
     #[arg(long, default_value = "ruleplay.db", value_name = "FILE")]
     db: PathBuf,
+    #[command(flatten)]
+    training: EffortArgs,
 }
 
 fn host_name(text: &str) -> Result<String, &'static str> {
@@ -48,6 +52,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         allowed_hosts: args.allow_host.clone(),
         database: args.db.clone(),
         limits: Limits::default(),
+        coaching: args.training.coaching(thread_count(None)),
     };
     signals::catch();
     let server = Server::start(&settings).map_err(Failure::Refused)?;

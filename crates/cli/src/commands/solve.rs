@@ -1,18 +1,21 @@
 //! `ruleplay solve`
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use console::style;
 use ruleplay_baba::keke::{Entry, Level};
+use ruleplay_catalog::bots::{Coach, Coaching};
 use ruleplay_catalog::keke::{read_set, stored_length};
 use ruleplay_catalog::{
-    AnyGame, Destination, Engine, Format, Input, Messages, Options, Record, with_game,
+    AnyGame, Destination, Engine, Format, Input, Messages, Options, Record, Replace, with_game,
 };
 use ruleplay_core::{
     Diagnostic, FullGame, Goal, Match, Move, Seat, SeatResult, Sharing, Source, Status, printable,
 };
 use ruleplay_lab::{Example, Watcher};
+use ruleplay_search::equilibrium::{self, Question};
 use ruleplay_search::multiplayer::{self, Found};
 use ruleplay_search::puzzle::{self, Limits, Verdict};
 use serde_json::{Value, json};
@@ -20,16 +23,17 @@ use serde_json::{Value, json};
 use crate::attempt::Attempt;
 use crate::budget::{BudgetArgs, why_it_stopped};
 use crate::diagnostics;
+use crate::equilibrium::INSTEAD;
 use crate::examples::Examples;
 use crate::failure::Failure;
 use crate::level_set::{self, Job};
-use crate::options::GameArgs;
+use crate::options::{GameArgs, number_of};
 use crate::output::{Output, merged};
 use crate::pictures::{self, Claimed, FilmOptions, PictureFile, picture_file};
 use crate::playthrough::refused_move;
 use crate::progress::Progress;
-use crate::saving::SaveArgs;
-use crate::words::{bytes, counted, listed, time};
+use crate::saving::{SaveArgs, bot_path};
+use crate::words::{bytes, counted, listed, quoted, time};
 
 const OVER_AT_ONCE: &str = "The game is over before the first move.";
 
@@ -53,15 +57,41 @@ pub struct Args {
     /// In a game of several players, solve the position after these moves
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
-    /// Draw the solution: its end as .svg or .png, or all of it as .gif
-    #[arg(short, long, value_name = "FILE", value_parser = picture_file)]
-    output: Option<PictureFile>,
+    /// In a game with secrets, stop once the best answer to the strategy gains no more than this
+    #[arg(long, value_name = "GAIN", value_parser = gain)]
+    exploitability: Option<f64>,
+    /// Draw the solution: its end as .svg or .png, or all of it as .gif. In a game with chance or
+    /// secrets, keep the strategy as a seat: .bot
+    #[arg(short, long, value_name = "FILE", value_parser = product)]
+    output: Option<Product>,
     #[command(flatten)]
     save: SaveArgs,
     #[command(flatten)]
     budget: BudgetArgs,
     #[command(flatten)]
     game: GameArgs,
+}
+
+#[derive(Clone)]
+enum Product {
+    Picture(PictureFile),
+    Bot(PathBuf),
+}
+
+fn product(text: &str) -> Result<Product, String> {
+    let picture = |_| {
+        picture_file(text)
+            .map(Product::Picture)
+            .map_err(|why| format!("{why}, or .bot for a strategy"))
+    };
+    bot_path(text).map(Product::Bot).or_else(picture)
+}
+
+fn gain(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|gain: &f64| gain.is_finite() && *gain > 0.0)
+        .ok_or("it must be a number above 0, such as 0.001")
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -104,6 +134,9 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     }
     let opened = args.game.open_input(&found)?;
     let start = Record::new(&found.input, &opened);
+    if with_game!(&opened.game, game => equilibrium::fits(game)) {
+        return with_game!(&opened.game, game => solve_with_chance(game, &start, args, output));
+    }
     let files = with_game!(&opened.game, game => Files::claim(game, &start, args))?;
     let keep = |solution: Option<&[String]>| keep(start.clone(), solution, &files);
     // A set of one level is answered both as a level and as a set.
@@ -114,6 +147,60 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         _ => None,
     };
     with_game!(&opened.game, game => solve(game, args, output, &keep, &as_set))
+}
+
+fn solve_with_chance<G: FullGame>(
+    game: &G,
+    start: &Record,
+    args: &Args,
+    output: Output,
+) -> Result<(), Failure> {
+    let is_about_a_line = args.moves.is_some()
+        || args.save.path.is_some()
+        || matches!(args.output, Some(Product::Picture(_)));
+    if is_about_a_line
+        || args.result() != SeatResult::Win
+        || !args.require.is_empty()
+        || !args.forbid.is_empty()
+    {
+        let message = "with chance or secrets the answer is a strategy, and no one line of moves";
+        let hint = "leave out `--moves`, `--save`, `--goal`, `--require`, `--forbid` and pictures; `-o FILE.bot` keeps the strategy";
+        return Err(Diagnostic::error(None, message).hint(hint).into());
+    } else if game.starts_midway() && (game.facts().hidden_information || args.output.is_some()) {
+        let message = "a strategy is for a game from its start, and this one goes on from a record";
+        return Err(Diagnostic::error(None, message).into());
+    }
+    let file = match &args.output {
+        Some(Product::Bot(path)) => Some(args.save.force.claim(path, Replace::Nothing)?),
+        _ => None,
+    };
+    let (limits, seed) =
+        (args.budget.limits(args.game.job.threads()), args.game.job.seed.map_or(Ok(0), number_of)?);
+    let answer = crate::equilibrium::Answer::find(
+        game,
+        Question { tolerance: args.exploitability, seed, ..Question::new(limits) },
+    )?;
+    let written = file.as_ref().zip(answer.found.as_ref().ok()).map(|(file, found)| {
+        let text = found.lines.to_text(game);
+        file.write(
+            &Coach::new(start, &Coaching::default()).file_of_strategy(&game.facts().name, &text),
+        )
+        .map(|()| file.path())
+    });
+    output.result(|| answer.to_json(), || answer.to_text())?;
+    match written {
+        Some(Ok(path)) => diagnostics::note(format!(
+            "the strategy takes a seat with `--seats {}`",
+            quoted(&path.to_string_lossy())
+        )),
+        Some(Err(error)) => {
+            diagnostics::tell(&error, None);
+            return Err(Failure::Reported);
+        }
+        None if file.is_some() => diagnostics::warn("with no solution, no file was written"),
+        None => {}
+    }
+    Ok(())
 }
 
 fn solve_set(
@@ -147,9 +234,18 @@ impl Files {
         if game.facts().players > 1 && args.save.path.is_some() {
             given.moves.extend(play_given_moves(game, args)?.move_names());
         }
+        let picture = match &args.output {
+            Some(Product::Picture(file)) => Some(file),
+            None if args.exploitability.is_none() => None,
+            _ => {
+                let message = "`-o FILE.bot` and `--exploitability` are for a game of one or two with chance or secrets";
+                return Err(Diagnostic::error(None, message)
+                    .hint("`ruleplay train` makes a bot for any game"));
+            }
+        };
         Ok(Files {
             record: args.save.claim(&[&given], game.facts().chance)?,
-            picture: args.output.as_ref().map(|file| file.claim(&args.save.force)).transpose()?,
+            picture: picture.map(|file| file.claim(&args.save.force)).transpose()?,
         })
     }
 }
@@ -239,9 +335,7 @@ fn solve_for_several<G: FullGame>(
     let refusal = |why: &dyn std::fmt::Display| {
         Diagnostic::error(None, format!("cannot solve `{}`: {why}", game.facts().name))
     };
-    let unfit = |why: &dyn std::fmt::Display| {
-        refusal(why).hint("`playtest --seats mcts:1000` shows how it goes between good players")
-    };
+    let unfit = |why: &dyn std::fmt::Display| refusal(why).hint(INSTEAD);
     multiplayer::fits(game).map_err(|why| unfit(&why))?;
     let play = play_given_moves(game, args)?;
     let Status::Playing(mover) = play.status() else {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ruleplay_core::Rng;
 use ruleplay_search::puzzle::Limits;
-use ruleplay_search::seats::Halt;
+use ruleplay_search::seats::{Bot, Halt};
 use ruleplay_search::{AnyMatch, Solution};
 
 use crate::words::counted;
@@ -19,7 +19,7 @@ pub struct Hint {
 }
 
 /// In a puzzle or a co-operative game the solver's, and else the move of a bot, which knows no more than the mover.
-pub fn find_hint(current: &dyn AnyMatch, rng: &mut Rng) -> Hint {
+pub fn find_hint(current: &dyn AnyMatch, adviser: &Bot, rng: &mut Rng) -> Hint {
     let said = |name: &str| {
         let scene = current.scene(ruleplay_core::Viewer::Referee);
         let mut arrows = scene.buttons.into_iter().filter(|button| button.arrow.is_some());
@@ -39,7 +39,7 @@ pub fn find_hint(current: &dyn AnyMatch, rng: &mut Rng) -> Hint {
             (None, format!("No hint: a win takes more than {} from here.", counted(depth, "move")))
         }
         None => {
-            let name = current.think(current.usual_bot(), rng, Halt::default());
+            let name = current.think(adviser, rng, Halt::default());
             let text = format!("Hint: try {name}.");
             (Some(name), text)
         }

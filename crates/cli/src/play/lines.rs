@@ -32,8 +32,8 @@ pub fn by_lines(game: &mut LocalGame, output: Output) -> Result<(), Diagnostic> 
                     "the bots made {moves} moves in a row, and were stopped"
                 ));
             }
-            Wait::Bot(bot) => {
-                let name = lines.game.ask_bot(bot).recv().expect("the bot has a move");
+            Wait::Bot(seat) => {
+                let name = lines.game.ask_bot(seat).recv().expect("the bot has a move");
                 lines.game.play(&name).expect("a bot's move is legal");
                 bot_moves += 1;
             }

@@ -18,6 +18,8 @@ use super::hint::{Hint, find_hint};
 
 pub struct Setup {
     pub seats: Vec<Occupant>,
+    /// The bot that gives hints.
+    pub adviser: Bot,
     pub clock: Option<Duration>,
     pub file: Option<Destination>,
     /// Whether a restart has the same rolls and shuffles.
@@ -28,7 +30,7 @@ pub struct Setup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wait {
     Person(Seat),
-    Bot(Bot),
+    Bot(Seat),
     /// The viewer has just seen a secret, and may look on until they hand over to this seat.
     LastLook(Seat),
     /// No secret is shown until this seat says that they are alone at the screen.
@@ -130,7 +132,7 @@ impl LocalGame {
     pub fn wait(&self) -> Wait {
         let Status::Playing(seat) = self.current.status() else { return Wait::Nothing };
         match self.setup.seats[seat] {
-            Occupant::Bot(bot) => Wait::Bot(bot),
+            Occupant::Bot(_) => Wait::Bot(seat),
             Occupant::Human if self.viewer == Viewer::Seat(seat) => Wait::Person(seat),
             Occupant::Human if self.viewer == Viewer::Spectator => Wait::HandOver(seat),
             Occupant::Human => Wait::LastLook(seat),
@@ -215,13 +217,17 @@ impl LocalGame {
         self.setup.file.as_ref().map_or(Ok(()), |file| file.save(record))
     }
 
-    /// The bot's move, from a thread of its own.
-    pub fn ask_bot(&self, bot: Bot) -> Receiver<String> {
-        self.in_background(move |current, rng| current.think(bot, rng, Halt::default()))
+    /// The move of the bot in a seat, from a thread of its own.
+    pub fn ask_bot(&self, seat: Seat) -> Receiver<String> {
+        let Occupant::Bot(bot) = self.setup.seats[seat].clone() else {
+            unreachable!("a bot is waited for")
+        };
+        self.in_background(move |current, rng| current.think(&bot, rng, Halt::default()))
     }
 
     pub fn ask_hint(&self) -> Receiver<Hint> {
-        self.in_background(find_hint)
+        let adviser = self.setup.adviser.clone();
+        self.in_background(move |current, rng| find_hint(current, &adviser, rng))
     }
 
     /// The generator depends on the position's number, so that a resumed game goes on as it would

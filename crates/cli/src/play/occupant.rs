@@ -8,7 +8,7 @@ use ruleplay_search::seats::Bot;
 
 const HUMAN: &str = "human";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Occupant {
     Human,
     Bot(Bot),

@@ -103,9 +103,9 @@ impl Screen<'_> {
         } else if let Some(hint) = self.hint.as_ref().and_then(answer) {
             self.display.cursor = hint.name.or(self.display.cursor.take());
             (self.display.message, self.display.follows, self.hint) = (Some(hint.text), true, None);
-        } else if let Wait::Bot(bot) = self.game.wait() {
+        } else if let Wait::Bot(seat) = self.game.wait() {
             let (game, due) = (&*self.game, Instant::now() + self.pace);
-            let (thought, due) = self.bot.get_or_insert_with(|| (game.ask_bot(bot), due));
+            let (thought, due) = self.bot.get_or_insert_with(|| (game.ask_bot(seat), due));
             let Some(name) = (Instant::now() >= *due).then(|| answer(thought)).flatten() else {
                 return false;
             };

@@ -38,6 +38,7 @@ mod teams;
 #[cfg(unix)]
 mod terminal;
 mod tournament;
+mod train;
 mod tutorial;
 mod usage;
 
@@ -89,7 +90,7 @@ impl Desk {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ruleplay"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
-        command.env_remove("CLICOLOR_FORCE");
+        command.env_remove("CLICOLOR_FORCE").env("RULEPLAY_CACHE", self.path("cache"));
         command
     }
 
@@ -106,7 +107,10 @@ impl Desk {
             &format!("{setup}; exec \"$0\" {line}"),
             env!("CARGO_BIN_EXE_ruleplay"),
         ]);
-        shell.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        shell
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE")
+            .env("RULEPLAY_CACHE", self.path("cache"));
         Ran::of(shell.write_stdin("").timeout(PATIENCE).output().unwrap())
     }
 

@@ -26,7 +26,7 @@ pub use tally::{Counts, Trouble};
 
 const COMMON_MISFITS: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotWins {
     pub bot: Bot,
     /// How many it has in each game.
@@ -154,8 +154,8 @@ pub fn playtest<G: Guess + Inspect + Notation + Profile>(
     let stop = play_in_stages(game, plan, &mut tally, watcher);
     let (time, players) = (started.elapsed(), game.facts().players);
     let kinds = plan.kinds(players);
-    let bots = kinds.iter().zip(tally.wins_by_kind).map(|(&bot, wins)| BotWins {
-        bot,
+    let bots = kinds.iter().zip(tally.wins_by_kind).map(|(bot, wins)| BotWins {
+        bot: bot.clone(),
         seats: seats_of(bot, &plan.lineup, players).len(),
         wins: if kinds.len() == 1 { tally.counts.decided } else { wins },
     });

@@ -62,8 +62,8 @@ impl Plan {
     pub fn usual_games(bots: &[Bot]) -> u64 {
         let games = bots.iter().map(|bot| match bot {
             Bot::Random => DEFAULT_GAMES,
-            Bot::Greedy | Bot::Search(_) => DEFAULT_GAMES_WITH_BOTS,
-            Bot::Mcts(_) => DEFAULT_GAMES_WITH_MCTS,
+            _ if bot.budget().is_some() => DEFAULT_GAMES_WITH_MCTS,
+            _ => DEFAULT_GAMES_WITH_BOTS,
         });
         games.min().unwrap_or(DEFAULT_GAMES)
     }
@@ -78,7 +78,7 @@ impl Plan {
     pub(super) fn kinds(&self, players: usize) -> Vec<Bot> {
         let mut kinds = Vec::new();
         for bot in (0..players).map(|seat| self.lineup.bot(seat)) {
-            kinds.extend((!kinds.contains(&bot)).then_some(bot));
+            kinds.extend((!kinds.contains(bot)).then(|| bot.clone()));
         }
         kinds
     }
@@ -98,6 +98,6 @@ impl Plan {
     }
 }
 
-pub(super) fn seats_of(bot: Bot, lineup: &Lineup, players: usize) -> SeatSet {
+pub(super) fn seats_of(bot: &Bot, lineup: &Lineup, players: usize) -> SeatSet {
     SeatSet((0..players).filter(|&seat| lineup.bot(seat) == bot).map(|seat| 1 << seat).sum())
 }

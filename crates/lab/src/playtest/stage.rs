@@ -112,7 +112,7 @@ impl<'a, G: Guess + Profile> Worker<'a, G> {
         let (&Plan { seed, cap, first, .. }, players) = (plan, game.facts().players);
         let kinds = plan.kinds(players);
         let seats =
-            |lineup| (lineup, kinds.iter().map(|&bot| seats_of(bot, lineup, players)).collect());
+            |lineup| (lineup, kinds.iter().map(|bot| seats_of(bot, lineup, players)).collect());
         let seatings = seatings.iter().filter(|_| kinds.len() > 1).map(seats).collect();
         let (everyone, tally) = (SeatSet::all(players), Tally::new());
         Worker {

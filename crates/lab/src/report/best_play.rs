@@ -5,9 +5,9 @@ use ruleplay_search::multiplayer::{self, Found, Progress};
 use ruleplay_search::puzzle::{Limits, Verdict};
 use serde::Serialize;
 
-use super::pace::Pace;
 use super::rounds::{Runner, SECOND};
 use super::usage::Usage;
+use crate::pace::Pace;
 
 const ALLOWANCE: u64 = SECOND;
 /// The cost of a position, without its moves.

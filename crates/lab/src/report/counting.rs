@@ -8,9 +8,9 @@ use ruleplay_core::{
 };
 use ruleplay_search::seats::{Lineup, Players};
 
-use super::pace::Pace;
 use super::rounds::{Allowance, Runner, SECOND, Worker, add_each};
 use super::usage::{ChoiceUse, STAGES, Usage};
+use crate::pace::Pace;
 use crate::{Plan, Share};
 
 const ALLOWANCE: Allowance = Allowance { cost: 5 * SECOND, games: 1_000_000, step: 16 };

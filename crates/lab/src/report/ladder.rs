@@ -4,10 +4,10 @@ use ruleplay_core::{Guess, Match, Profile, SeatSet, Status, game_seed};
 use ruleplay_search::seats::{Bot, Budget, Lineup, Players};
 use serde::Serialize;
 
-use super::pace::Pace;
 use super::rounds::{Allowance, Runner, SECOND, Sum, add_each};
 use super::subject::Subject;
 use super::usage::Usage;
+use crate::pace::Pace;
 use crate::{Plan, Share};
 
 /// The iterations of the bots that may be on the ladder. It takes the strongest that are affordable.

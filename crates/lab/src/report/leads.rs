@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use ruleplay_core::{Match, Move, Rng, Seat, Watch, game_seed};
 use serde::Serialize;
 
-use super::pace::Pace;
 use super::rounds::{Allowance, Runner, SECOND, Sum};
 use super::usage::{STAGES, Usage};
+use crate::pace::Pace;
 use crate::{Plan, Share};
 
 const ALLOWANCE: Allowance = Allowance { cost: 3 * SECOND, games: 1_000, step: 4 };

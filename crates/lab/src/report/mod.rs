@@ -10,7 +10,6 @@ mod figures;
 mod findings;
 mod ladder;
 mod leads;
-mod pace;
 mod page;
 mod rounds;
 mod studies;
@@ -23,11 +22,11 @@ use ruleplay_core::FullGame;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::pace::Pace;
 use crate::{Example, Plan, Playtest, Watcher};
 use best_play::Solved;
 use figures::Figures;
 pub use findings::{Finding, Level};
-use pace::Pace;
 use rounds::Runner;
 use studies::Studies;
 use subject::Subject;
@@ -62,7 +61,7 @@ impl Report {
             facts: game.facts().clone(),
             source: game.source().cloned(),
             parts: game.parts(),
-            seats: (0..game.facts().players).map(|seat| plan.lineup.bot(seat)).collect(),
+            seats: (0..game.facts().players).map(|seat| plan.lineup.bot(seat).clone()).collect(),
             plan: plan.clone(),
             settings: input.settings.to_vec(),
             test: test.clone(),

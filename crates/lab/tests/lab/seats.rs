@@ -14,7 +14,7 @@ fn load(position: &Value) -> Duel {
 }
 
 fn first_move(duel: &Duel, bot: Bot, seed: u64) -> Move {
-    let lineup = Lineup::new(duel, &[bot; 2]).unwrap();
+    let lineup = Lineup::new(duel, &[bot.clone(), bot]).unwrap();
     Players::new(&lineup, seed).choose(&Match::new(duel, seed)).unwrap()
 }
 
@@ -97,7 +97,7 @@ fn after(duel: &Duel, state: &State, mv: Move) -> State {
 fn alpha_beta_finds_a_move_as_good_as_minimax_does() {
     let duel = duel([&bundled("courier"), &bundled("camper")], &[("shared", "true")]);
     for (depth, seed) in (1..=4).flat_map(|depth| (0..15).map(move |seed| (depth, seed))) {
-        let lineup = Lineup::new(&duel, &[Bot::Search(depth); 2]).unwrap();
+        let lineup = Lineup::new(&duel, &[depth; 2].map(Bot::Search)).unwrap();
         let (mut play, mut bots) = (Match::new(&duel, seed), Players::new(&lineup, seed));
         for _ in 0..8 {
             let Status::Playing(seat) = duel.status(play.state()) else { break };
@@ -119,7 +119,7 @@ fn beginner(rules: Value) -> Duel {
 fn a_bot_ends_its_turn_when_picks_gain_nothing() {
     let duel = beginner(json!({"32": "", "224": "+"}));
     for (bot, seed) in [Bot::Greedy, Bot::Search(2), Bot::Search(3)].into_iter().zip(0..) {
-        let lineup = Lineup::new(&duel, &[bot; 2]).unwrap();
+        let lineup = Lineup::new(&duel, &[bot.clone(), bot]).unwrap();
         let (mut play, mut bots) = (Match::new(&duel, seed), Players::new(&lineup, seed));
         bots.play_out(&mut play, 2);
         assert_ne!(duel.position(play.state())["turn"], 0, "{bot}");

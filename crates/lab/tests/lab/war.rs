@@ -37,6 +37,6 @@ pub fn without_swap(decks: [&Deck; 2]) -> Duel {
 }
 
 pub fn contest(rounds: usize, bot: Bot, threads: usize) -> Contest {
-    let lineup = Lineup::new(&without_swap([&walker(1); 2]), &[bot; 2]).unwrap();
+    let lineup = Lineup::new(&without_swap([&walker(1); 2]), &[bot.clone(), bot]).unwrap();
     Contest { first_round: 0, rounds, seed: 7, lineup, threads }
 }

@@ -2,14 +2,16 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
 use ruleplay_core::closest;
+
+use super::budget::Budget;
+use super::trained::{Brain, Level, SKILLED, Trained};
 
 /// Each turn more makes a search several times slower, and at this depth a game takes seconds.
 pub const MAX_DEPTH: u8 = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Bot {
     /// Any legal move, each with the same chance.
     Random,
@@ -19,40 +21,45 @@ pub enum Bot {
     Search(u8),
     /// Monte Carlo tree search.
     Mcts(Budget),
-}
-
-/// What a search may spend on one move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Budget {
-    Iterations(u32),
-    Time(Duration),
-}
-
-impl Budget {
-    pub const MOST_ITERATIONS: u32 = 100_000_000;
-    const MOST_TIME: Duration = Duration::from_secs(3_600);
-
-    fn parse(text: &str) -> Option<Budget> {
-        let time = match (text.strip_suffix("ms"), text.strip_suffix('s')) {
-            (Some(milliseconds), _) => Duration::from_millis(milliseconds.parse().ok()?),
-            (_, Some(seconds)) => Duration::from_secs(seconds.parse().ok()?),
-            _ => {
-                let iterations = text.parse().ok()?;
-                let fits = (1..=Budget::MOST_ITERATIONS).contains(&iterations);
-                return fits.then_some(Budget::Iterations(iterations));
-            }
-        };
-        (!time.is_zero() && time <= Budget::MOST_TIME).then_some(Budget::Time(time))
-    }
+    /// `skilled`, or a bot's file.
+    Trained(Trained),
 }
 
 impl Bot {
-    /// Whether a seed gives the same moves on every run.
-    pub fn is_repeatable(self) -> bool {
-        !matches!(self, Bot::Mcts(Budget::Time(_)))
+    pub fn budget(&self) -> Option<Budget> {
+        match *self {
+            Bot::Mcts(budget) | Bot::Trained(Trained { level: Level::Search(budget), .. }) => {
+                Some(budget)
+            }
+            _ => None,
+        }
     }
 
-    pub(super) fn needs_evaluation(self) -> bool {
+    /// Whether a seed gives the same moves on every run.
+    pub fn is_repeatable(&self) -> bool {
+        !matches!(self.budget(), Some(Budget::Time(_)))
+    }
+
+    /// Whether it is `skilled`, at any level.
+    pub fn needs_training(&self) -> bool {
+        matches!(self, Bot::Trained(Trained { file: None, .. }))
+    }
+
+    /// A trained one with its brain. Where nothing was learned, a bot that needs none takes its seat,
+    /// under its own name.
+    #[must_use]
+    pub fn with_brain(&self, brain: Option<Brain>) -> Bot {
+        let Bot::Trained(trained) = self else { return self.clone() };
+        match trained.level {
+            _ if brain.is_some() => Bot::Trained(Trained { brain, ..trained.clone() }),
+            Level::Easy => Bot::Mcts(Budget::Iterations(30)),
+            Level::Medium => Bot::Mcts(Budget::Iterations(500)),
+            Level::Full => Bot::Random,
+            Level::Search(budget) => Bot::Mcts(budget),
+        }
+    }
+
+    pub(super) fn needs_evaluation(&self) -> bool {
         matches!(self, Bot::Greedy | Bot::Search(_))
     }
 }
@@ -62,6 +69,9 @@ impl FromStr for Bot {
 
     fn from_str(name: &str) -> Result<Bot, String> {
         let name = name.trim();
+        if let Some(trained) = Trained::parse(name) {
+            return trained.map(Bot::Trained);
+        }
         match name.split_once(':').map_or((name, None), |(kind, depth)| (kind, Some(depth))) {
             ("random", None) => Ok(Bot::Random),
             ("greedy", None) => Ok(Bot::Greedy),
@@ -81,11 +91,11 @@ impl FromStr for Bot {
                 Err("commas part the seats, so a number has none: `mcts:1000`".to_owned())
             }
             (kind, _) => {
-                let near = closest(kind, ["random", "greedy", "search", "mcts"]);
+                let near = closest(kind, ["random", SKILLED, "greedy", "search", "mcts"]);
                 let guess =
                     near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
                 Err(format!(
-                    "a seat can be: random, mcts:ITERATIONS, mcts:TIME, greedy, search:DEPTH{guess}"
+                    "a seat can be: random, skilled, FILE.bot, mcts:ITERATIONS, mcts:TIME, greedy, search:DEPTH{guess}"
                 ))
             }
         }
@@ -98,8 +108,8 @@ impl fmt::Display for Bot {
             Bot::Random => f.write_str("random"),
             Bot::Greedy => f.write_str("greedy"),
             Bot::Search(depth) => write!(f, "search:{depth}"),
-            Bot::Mcts(Budget::Iterations(iterations)) => write!(f, "mcts:{iterations}"),
-            Bot::Mcts(Budget::Time(time)) => write!(f, "mcts:{}ms", time.as_millis()),
+            Bot::Mcts(budget) => write!(f, "mcts:{budget}"),
+            Bot::Trained(trained) => trained.fmt(f),
         }
     }
 }

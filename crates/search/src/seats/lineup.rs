@@ -2,7 +2,7 @@
 
 use ruleplay_core::{Diagnostic, Guess, Seat};
 
-use super::{Bot, Halt};
+use super::{Bot, Brain, Halt, Trained};
 
 /// A bot for each seat of a game that offers what they need.
 #[derive(Clone, Debug, Default)]
@@ -16,8 +16,30 @@ impl Lineup {
     /// `bots` has one for each player.
     pub fn new<G: Guess>(game: &G, bots: &[Bot]) -> Result<Lineup, Diagnostic> {
         assert_eq!(bots.len(), game.facts().players, "each player needs one bot");
-        if bots.iter().all(|&bot| bot == Bot::Random) {
+        if bots.iter().all(|bot| *bot == Bot::Random) {
             return Ok(Lineup::default());
+        } else if let Some(bot) =
+            bots.iter().find(|it| matches!(it, Bot::Trained(Trained { brain: None, .. })))
+        {
+            let message = format!(
+                "the seat `{bot}` knows one pair of decks, and cannot play a field of them"
+            );
+            return Err(
+                Diagnostic::error(None, message).hint("`playtest` takes it, with two decks")
+            );
+        }
+        let is_solved = |bot: &&Bot| {
+            matches!(bot, Bot::Trained(Trained { brain: Some(Brain::Strategy(_)), .. }))
+        };
+        if let Some(bot) = bots
+            .iter()
+            .find(is_solved)
+            .filter(|_| game.starts_midway() && game.facts().hidden_information)
+        {
+            let message = format!(
+                "the seat `{bot}` must see a game from its start, and this one goes on from a record"
+            );
+            return Err(Diagnostic::error(None, message));
         }
         match bots.iter().find(|bot| bot.needs_evaluation() && game.as_evaluate().is_none()) {
             None => Ok(Lineup { bots: bots.to_vec(), halt: Halt::default() }),
@@ -51,8 +73,8 @@ impl Lineup {
         &self.bots
     }
 
-    pub fn bot(&self, seat: Seat) -> Bot {
-        self.bots.get(seat).copied().unwrap_or(Bot::Random)
+    pub fn bot(&self, seat: Seat) -> &Bot {
+        self.bots.get(seat).unwrap_or(&Bot::Random)
     }
 
     /// Each bot moved on by this many seats.

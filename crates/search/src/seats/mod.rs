@@ -5,15 +5,20 @@
 
 mod alpha_beta;
 mod bot;
+mod budget;
+mod guided;
 mod halt;
 mod lineup;
 mod mcts;
 mod players;
 mod searcher;
+mod trained;
 
-pub use bot::{Bot, Budget, MAX_DEPTH};
+pub use bot::{Bot, MAX_DEPTH};
+pub use budget::Budget;
 pub use halt::Halt;
 pub use lineup::Lineup;
 pub use mcts::Effort;
 pub use players::{Players, bot_rng};
 pub use searcher::{Guessing, Searcher};
+pub use trained::{Brain, FILE_ENDING, Level, Trained};

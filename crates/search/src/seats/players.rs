@@ -41,7 +41,10 @@ impl<'a, G: Guess> Players<'a, G> {
     /// Starts the match and the bots afresh, with this seed.
     #[inline]
     pub fn restart(&mut self, play: &mut Match<&G>, seed: u64) {
-        play.restart(seed);
+        match !self.lineup.is_all_random() && play.game().facts().hidden_information {
+            true => play.restart_watched(seed),
+            false => play.restart(seed),
+        }
         self.choices = Rng::choices(seed);
         self.rngs.iter_mut().zip(0..).for_each(|(rng, seat)| *rng = bot_rng(seed, seat));
     }
@@ -60,7 +63,7 @@ impl<'a, G: Guess> Players<'a, G> {
     pub fn choose(&mut self, play: &Match<&G>) -> Option<Move> {
         let Status::Playing(seat) = play.status() else { return None };
         let bot = self.lineup.bot(seat);
-        let rng = if bot == Bot::Random { &mut self.choices } else { &mut self.rngs[seat] };
+        let rng = if *bot == Bot::Random { &mut self.choices } else { &mut self.rngs[seat] };
         self.searcher.choose(play, bot, rng)
     }
 

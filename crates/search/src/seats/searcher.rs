@@ -1,17 +1,23 @@
 //! Asks a bot for a move, and shows it nothing but guesses.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use ruleplay_core::{Fit, Guess, Match, Move, Rng, Status, random_move};
+use ruleplay_learn::{Mind, Skill};
 
 use super::alpha_beta::AlphaBeta;
+use super::guided::Guided;
 use super::mcts::{Effort, Mcts};
-use super::{Bot, Halt};
+use super::{Bot, Brain, Halt, Level, Trained};
 
 /// The room that bots think in. A move depends on nothing that was asked before it.
 pub struct Searcher<G: Guess> {
     alpha_beta: AlphaBeta<G::State>,
     mcts: Option<Mcts<G::State>>,
+    /// For each skill that has played.
+    minds: Vec<(Arc<Skill>, Mind<G::State>)>,
+    guided: Guided,
     moves: Vec<Move>,
     halt: Halt,
     guessing: Guessing,
@@ -36,6 +42,8 @@ impl<G: Guess> Searcher<G> {
         Searcher {
             alpha_beta: AlphaBeta::default(),
             mcts: None,
+            minds: Vec::new(),
+            guided: Guided::default(),
             moves: Vec::new(),
             halt,
             guessing: Guessing::default(),
@@ -46,33 +54,44 @@ impl<G: Guess> Searcher<G> {
     pub fn choose(
         &mut self,
         play: &Match<impl Deref<Target = G>>,
-        bot: Bot,
+        bot: &Bot,
         rng: &mut Rng,
     ) -> Option<Move> {
-        // Only a search among secrets needs the match to be watched.
-        let is_needed = bot != Bot::Random && play.game().facts().hidden_information;
+        if let (
+            Bot::Trained(Trained { brain: Some(Brain::Strategy(strategy)), .. }),
+            Status::Playing(seat),
+        ) = (bot, play.status())
+        {
+            let unplanned = |rng: &mut Rng| {
+                play.game().seen_moves(play.state(), &mut self.moves);
+                self.moves[rng.below(self.moves.len() as u32) as usize]
+            };
+            return strategy.choose(play, seat, rng).or_else(|| Some(rng).map(unplanned));
+        }
+        // Only a bot among secrets needs the match to be watched.
+        let is_needed = *bot != Bot::Random && play.game().facts().hidden_information;
         let knowledge = is_needed.then(|| play.watch());
-        self.choose_in(play.game(), (play.state(), knowledge), bot, rng)
+        self.choose_in(play.game(), (play.state(), knowledge), (bot, play.moves().len()), rng)
     }
 
-    /// [`Searcher::choose`], in any position. Without knowledge, the bot sees all of it.
+    /// [`Searcher::choose`], in any position after so many moves. Without knowledge, the bot sees all of it.
     pub fn choose_in(
         &mut self,
         game: &G,
         (state, knowledge): (&G::State, Option<&G::Knowledge>),
-        bot: Bot,
+        (bot, played): (&Bot, usize),
         rng: &mut Rng,
     ) -> Option<Move> {
         let Status::Playing(seat) = game.status(state) else { return None };
         // A search plays out with its generator, and native code takes no keyed one.
         let mut forked;
-        let rng = if !rng.is_plain() && bot != Bot::Random {
+        let rng = if !rng.is_plain() && *bot != Bot::Random {
             forked = rng.fork();
             &mut forked
         } else {
             rng
         };
-        if bot == Bot::Random {
+        if *bot == Bot::Random {
             return Some(random_move(game, state, rng, &mut self.moves));
         }
         let (mut guesser, mut fit) = (knowledge.map(|it| game.guesser(state, it, seat)), None);
@@ -84,15 +103,43 @@ impl<G: Guess> Searcher<G> {
             *fit.insert(guesser(rng, guess)) != Fit::None
         };
         game.seen_moves(state, &mut self.moves);
-        let chosen = match bot {
-            Bot::Mcts(_) if self.moves.len() == 1 => Some(self.moves[0]),
+        let chosen = match *bot {
+            Bot::Mcts(_) | Bot::Trained(_) if self.moves.len() == 1 => Some(self.moves[0]),
+            Bot::Trained(Trained { level, ref brain, .. }) => {
+                let Some(Brain::Skill(skill)) = brain else {
+                    unreachable!("the bot is ready, and needs no match")
+                };
+                let known =
+                    self.minds.iter().position(|it| Arc::ptr_eq(&it.0, skill)).unwrap_or_else(
+                        || {
+                            self.minds.push((Arc::clone(skill), Mind::default()));
+                            self.minds.len() - 1
+                        },
+                    );
+                let (mind, subject) = (&mut self.minds[known].1, (game, &**skill));
+                let choice = (&self.moves[..], level.temperature() + skill.temperature(played));
+                let searched = match level {
+                    Level::Search(budget) => self.guided.search(
+                        subject,
+                        (state, knowledge),
+                        choice,
+                        (mind, &mut guess, (budget, &self.halt)),
+                        rng,
+                    ),
+                    _ => None,
+                };
+                Some(
+                    self.moves[searched
+                        .unwrap_or_else(|| mind.choose(subject, (state, knowledge), choice, rng))],
+                )
+            }
             Bot::Mcts(budget) => {
                 let mcts = self.mcts.get_or_insert_with(|| Mcts::new(state.clone()));
                 mcts.search(game, seat, &mut guess, (budget, &self.halt), rng)
                     .map(|it| self.moves[it])
             }
             _ => {
-                let depth = if let Bot::Search(depth) = bot { depth } else { 1 };
+                let depth = if let Bot::Search(depth) = *bot { depth } else { 1 };
                 guess(rng, self.alpha_beta.root(state, depth)).then(|| {
                     let game = game.as_evaluate().expect("the bot fits the game");
                     self.alpha_beta.best_move(game, seat, (depth, &self.halt), rng)

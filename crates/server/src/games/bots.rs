@@ -1,7 +1,7 @@
 //! Which bots may sit at a table.
 
 use ruleplay_search::AnyMatch;
-use ruleplay_search::seats::{Bot, Budget};
+use ruleplay_search::seats::{Bot, Budget, Trained};
 
 use crate::limits::{BOT_DEPTH, BOT_ITERATIONS, BOT_TIME};
 use crate::protocol::{Code, Refusal};
@@ -9,11 +9,14 @@ use crate::protocol::{Code, Refusal};
 /// The bot of this name, if it fits the game and the limits.
 pub fn choose_bot(name: &str, rules: &dyn AnyMatch) -> Result<Bot, Refusal> {
     let bot = name.parse::<Bot>().map_err(|why| Code::BadSetup.because(why))?;
-    let is_within_limits = match bot {
-        Bot::Random | Bot::Greedy => true,
-        Bot::Search(depth) => depth <= BOT_DEPTH,
-        Bot::Mcts(Budget::Iterations(iterations)) => iterations <= BOT_ITERATIONS,
-        Bot::Mcts(Budget::Time(time)) => time <= BOT_TIME,
+    let is_within_limits = match (&bot, bot.budget()) {
+        (Bot::Trained(Trained { file: Some(_), .. }), _) => {
+            return Err(Code::BadSetup.because("a table takes no bot's file; seat `skilled`"));
+        }
+        (&Bot::Search(depth), _) => depth <= BOT_DEPTH,
+        (_, Some(Budget::Iterations(iterations))) => iterations <= BOT_ITERATIONS,
+        (_, Some(Budget::Time(time))) => time <= BOT_TIME,
+        (_, None) => true,
     };
     if !is_within_limits {
         return Err(Code::BadSetup.because(format!(
@@ -22,6 +25,6 @@ pub fn choose_bot(name: &str, rules: &dyn AnyMatch) -> Result<Bot, Refusal> {
             BOT_TIME.as_secs()
         )));
     }
-    rules.admit(bot).map_err(|error| Code::BadSetup.because(error.message))?;
+    rules.admit(&bot.with_brain(None)).map_err(|error| Code::BadSetup.because(error.message))?;
     Ok(bot)
 }

@@ -1,12 +1,14 @@
 //! Compiled rules, shared by the tables that play by them.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use ruleplay_catalog::{AnyGame, Messages, Options, Record, with_game};
 use ruleplay_core::{Match, Seed, Source};
+use ruleplay_learn::Skill;
 use ruleplay_search::AnyMatch;
 use serde_json::{Map, Value};
+use tokio::sync::watch;
 
 use crate::protocol::{Code, Refusal};
 
@@ -19,6 +21,15 @@ pub struct Rulebook {
     pub options: Map<String, Value>,
     /// The game in any position.
     pub rules: Box<dyn AnyMatch>,
+    /// From when a bot first needs it.
+    pub learning: OnceLock<watch::Receiver<Learning>>,
+}
+
+#[derive(Clone)]
+pub enum Learning {
+    NotYet,
+    /// So far. `None` if training has found nothing.
+    Known(Option<Arc<Skill>>),
 }
 
 impl Rulebook {
@@ -63,7 +74,13 @@ impl RulesCache {
         let opened = blank.as_ref().and_then(|it| it.open(&Options::default(), &mut messages));
         let (blank, opened) = blank.zip(opened).ok_or_else(|| Refusal::of_messages(&messages))?;
         let (options, rules) = (opened.settings.into_iter().collect(), any_match(opened.game));
-        Ok(self.put(Rulebook { blank, text: text.into(), options, rules }))
+        Ok(self.put(Rulebook {
+            blank,
+            text: text.into(),
+            options,
+            rules,
+            learning: OnceLock::new(),
+        }))
     }
 
     pub fn put(&self, book: Rulebook) -> Arc<Rulebook> {

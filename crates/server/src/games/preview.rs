@@ -15,7 +15,7 @@ pub fn preview(rules: &dyn AnyMatch) -> Scene {
     let goes_on = |play: &dyn AnyMatch| matches!(play.status(), Status::Playing(_));
     while line.len() <= most_moves && goes_on(&*line[line.len() - 1]) {
         let mut play = line[line.len() - 1].copy();
-        let name = play.think(Bot::Random, &mut choices, Halt::default());
+        let name = play.think(&Bot::Random, &mut choices, Halt::default());
         play.apply(&name).expect("a bot's move is legal");
         line.push(play);
     }

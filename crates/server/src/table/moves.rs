@@ -1,5 +1,6 @@
 //! How the game goes on: by people's moves, bots' moves and the clock.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ruleplay_core::{TIMEOUT, closest};
@@ -8,11 +9,12 @@ use ruleplay_search::seats::Bot;
 use tokio::time::Instant;
 
 use super::{Snapshot, Table, VisitorId};
+use crate::games::Rulebook;
 use crate::protocol::{Code, Refusal};
 use crate::store::Occupant;
 
 /// What must happen at a table without anyone asking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Agenda {
     Nothing,
     Think { position: u64, bot: Bot },
@@ -109,10 +111,23 @@ impl Table {
     pub fn agenda(&self) -> Agenda {
         let (position, mover) = (self.position(), self.mover().filter(|_| !self.is_used_up()));
         match (mover.map(|seat| &self.saved.seats[seat]), self.deadline) {
-            (Some(&Occupant::Bot(bot)), _) => Agenda::Think { position, bot },
+            (Some(Occupant::Bot(bot)), _) => Agenda::Think { position, bot: bot.clone() },
             (Some(_), Some(at)) => Agenda::TimeOut { position, at },
             _ => Agenda::Nothing,
         }
+    }
+
+    pub fn book(&self) -> &Arc<Rulebook> {
+        &self.book
+    }
+
+    pub fn needs_skill(&self) -> bool {
+        self.mover().is_some()
+            && self
+                .saved
+                .seats
+                .iter()
+                .any(|seat| matches!(seat, Occupant::Bot(bot) if bot.needs_training()))
     }
 
     /// For a bot to think about, away from the table.

@@ -71,3 +71,22 @@ fn a_bot_must_fit_the_game_and_the_limits() {
     assert!(refusal(json!(["person", "randum"])).contains("did you mean `random`?"));
     assert!(refusal(json!(["person"])).contains("names 1, but the game has 2"));
 }
+
+#[test]
+fn skilled_bots_learn_the_game_and_finish_it() {
+    let venue = Venue::new();
+    let setup = json!({ "game": "pig", "options": { "goal": 30 } });
+    let keys = venue.create(json!({ "setup": setup, "seats": ["skilled:easy", "skilled:5ms"] }));
+    venue.spectator(&keys).until(|it| it.table["status"] == "over");
+    assert!(venue.download(&keys, "record.json").body.contains("skilled:easy"));
+}
+
+#[test]
+fn a_guest_cannot_have_a_file_read_as_a_bot() {
+    let venue = Venue::new();
+    let keys = venue.create(json!({ "setup": { "game": "pig" } }));
+    let (mut person, _) = venue.seated(&keys, &[0]);
+    for bot in ["games/pig.bot", "pig.BOT:easy", "skilled:6s"] {
+        person.refused(json!({ "type": "seat_bot", "seat": 1, "bot": bot }), "bad_setup");
+    }
+}

@@ -16,6 +16,7 @@ use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use ruleplay_catalog::bots::Coaching;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -50,6 +51,11 @@ impl Venue {
             allowed_hosts: vec!["games.example".to_owned()],
             database: folder.path().join("tables.db"),
             limits: Limits { bot_pause: Duration::ZERO, ..Limits::default() },
+            coaching: Coaching {
+                effort: 0.01,
+                cache: Some(folder.path().join("cache")),
+                ..Coaching::default()
+            },
         };
         let venue = Venue { server: None, settings, folder };
         fs::create_dir(venue.path("")).unwrap();

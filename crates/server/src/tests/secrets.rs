@@ -176,8 +176,13 @@ impl Subject<'_> {
         let (players, text) = (rules.facts().players, Arc::<str>::from(Token::fresh().to_string()));
         let (blank, options) =
             (Record::new(&input, &opened), opened.settings.into_iter().collect());
-        let _book =
-            services.rulebooks.put(Rulebook { blank, text: Arc::clone(&text), options, rules });
+        let _book = services.rulebooks.put(Rulebook {
+            blank,
+            text: Arc::clone(&text),
+            options,
+            rules,
+            learning: Default::default(),
+        });
         let seats = vec![Occupant::Nobody; players];
         let table = Saved { seed: seed.into(), ..Saved::new(text, origin, seats) };
         let keys = json!({ "table": table.address, "invitation": table.invitation });

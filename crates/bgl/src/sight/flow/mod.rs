@@ -61,6 +61,12 @@ impl Flow {
         !self.feeds.sites.is_empty()
     }
 
+    /// Whether no test on the way to a block rests on anything hidden.
+    pub(super) fn is_evident(&self, block: BlockId) -> bool {
+        let tests = || self.nesting.tests_round(block).flat_map(|it| self.nesting.with_breaks(it));
+        self.taint.tests.is_empty() || !tests().any(|test| self.taint.tests.contains(&test))
+    }
+
     fn is_direct(&self, rules: &Rules, site: Site) -> bool {
         let block = &rules.program.blocks[site.block()];
         let is_direct =

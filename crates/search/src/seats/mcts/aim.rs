@@ -53,7 +53,7 @@ impl Aim {
 
     /// Notes the scores so far.
     pub fn glance<G: Guess>(&mut self, game: &G, state: &mut G::State) {
-        let Some(scoring) = game.running_scores(state, &mut self.scores) else {
+        let Some((scoring, _)) = game.running_scores(state, &mut self.scores) else {
             return self.has_running_scores = false;
         };
         let weight = GLANCE * (1.0 - self.early_weight);

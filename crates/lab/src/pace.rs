@@ -6,13 +6,11 @@ use crate::Plan;
 
 const MOST_GAMES: u64 = 64;
 const MOST_STEPS: u64 = 10_000_000;
-/// Compiled rules take about one unit of cost for this many steps.
-const STEPS_PER_UNIT: u64 = 16;
 /// The steps that a decision counts for, besides its own.
 const DECISION: u64 = 100;
 
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     pub decision: u64,
     /// An iteration of a search, without its decisions.
     pub iteration: u64,
@@ -21,7 +19,7 @@ pub(super) struct Pace {
 impl Pace {
     pub fn of<G: Profile>(game: &G, plan: &Plan) -> Pace {
         let (mut state, mut moves) = (game.start(&mut Rng::chance(plan.seed)), Vec::new());
-        let (mut steps, mut slow_steps, mut decisions) = (0, 0, 0);
+        let (mut steps, mut compiled, mut decisions) = (0, 0, 0);
         for seed in (0..MOST_GAMES).map(|index| game_seed(plan.seed, index)) {
             let (mut chance, mut choices, mut mv) = (Rng::chance(seed), Rng::choices(seed), None);
             for _ in 0..=plan.cap {
@@ -30,7 +28,7 @@ impl Pace {
                 }
                 let cost = game.measure(&mut state, mv, &mut chance);
                 steps += cost.steps;
-                slow_steps += if cost.is_slow { cost.steps } else { 0 };
+                compiled += cost.compiled();
                 decisions += u64::from(mv.is_some());
                 let Status::Playing(_) = game.status(&state) else { break };
                 mv = Some(random_move(game, &state, &mut choices, &mut moves));
@@ -41,6 +39,6 @@ impl Pace {
             Facts { chance: true, .. } => 1_000,
             _ => 300,
         };
-        Pace { decision: 50 + (slow_steps + steps / STEPS_PER_UNIT) / decisions.max(1), iteration }
+        Pace { decision: 50 + compiled / decisions.max(1), iteration }
     }
 }
