@@ -33,7 +33,7 @@ class Standing:
         players, score = len(test["wins"]), test["scores"][seat]
         self.games += test["games"]
         self.results += test["wins"][seat] + (test["draws"] + test["capped"]) / max(players, 2)
-        if score["games"]:
+        if score and score["games"]:
             self.scores += score["mean"] * score["games"]
             self.scored += score["games"]
         self.seconds += test["seconds"]

@@ -81,6 +81,8 @@ impl Features {
     pub const MEMOS: usize = 512;
     /// Numbers up to this have a flag each. Beyond it there are four to each doubling.
     const EXACT: u32 = 8;
+    /// An amount beyond this grows only by its doublings, so that no number swamps the rest.
+    pub const LARGE: u32 = 1_024;
 
     /// One that leaves out the parts that it has lately been given. Its reader must take every
     /// input, in order, and keep their sums.
@@ -107,7 +109,12 @@ impl Features {
 
     #[inline]
     pub fn amount(&mut self, key: Key, amount: i32) {
-        if amount != 0 {
+        let size = amount.unsigned_abs();
+        if size > Features::LARGE {
+            let doublings = (size / Features::LARGE).ilog2() + 1;
+            self.items
+                .push((key, (amount.signum() * (Features::LARGE + 64 * doublings) as i32) as f32));
+        } else if size > 0 {
             self.items.push((key, amount as f32));
         }
     }
@@ -234,7 +241,7 @@ mod tests {
         assert_eq!(of_number(0), []);
         assert_eq!(of_number(3), [(KEY, 3.0), (KEY.is(3), 1.0)]);
         assert_eq!(of_number(-17), [(KEY, -17.0), (KEY.is(-16), 0.75), (KEY.is(-20), 0.25)]);
-        assert_eq!(of_number(i32::MAX).len() + of_number(i32::MIN).len(), 5);
+        assert_eq!([i32::MAX, i32::MIN].map(|it| of_number(it)[0].1), [2_368.0, -2_432.0]);
     }
 
     #[test]

@@ -16,7 +16,8 @@ impl Skill {
             u32::from(*has_running_scores),
             self.heeds_playouts.into(),
         ];
-        let numbers = [self.stakes, *spread, weights[0], weights[1], *point, self.length];
+        let numbers =
+            [self.stakes, *spread, weights[0], weights[1], *point, self.length, self.looseness];
         words.extend(numbers.iter().chain(usual.as_flattened()).map(|it| it.to_bits()));
         words.extend(self.trust.iter().flat_map(|(key, trust)| [key.0, trust.to_bits()]));
         for network in [&self.actor, &self.critic] {
@@ -33,8 +34,9 @@ impl Skill {
         let mut reader = Reader(words);
         let (players, questions) = (reader.count()?, reader.count()?);
         let (has_running_scores, heeds_playouts) = (reader.word()? != 0, reader.word()? != 0);
-        let [stakes, spread, of_result, of_margin, point, length] = reader.numbers()?;
-        ((1..=MAX_SEATS).contains(&players) && stakes > 0.0 && length > 0.0).then_some(())?;
+        let [stakes, spread, of_result, of_margin, point, length, looseness] = reader.numbers()?;
+        ((1..=MAX_SEATS).contains(&players) && stakes > 0.0 && length > 0.0 && looseness > 0.0)
+            .then_some(())?;
         let usual = (0..players).map(|_| reader.numbers()).collect::<Option<_>>()?;
         let trust = (0..questions).map(|_| Some((Key(reader.word()?), reader.numbers::<1>()?[0])));
         let trust = trust.collect::<Option<_>>()?;
@@ -46,6 +48,7 @@ impl Skill {
             critic,
             utility,
             stakes,
+            looseness,
             heeds_playouts,
             trust,
             length,

@@ -34,13 +34,24 @@ pub struct Student {
 struct History {
     mean_square: f32,
     steps: f32,
-    /// Of the feature's amounts. Steps shrink by its root, so that a large amount does not upset the rest.
+    /// Of the feature's amounts.
     largest: f32,
     is_touched: bool,
 }
 
 impl History {
     const NEW: History = History { mean_square: 0.0, steps: 0.0, largest: 1.0, is_touched: false };
+
+    /// The square of what its steps shrink by. An amount is learned faster than a flag, since it
+    /// tells of many positions at once, but a very large one would upset the rest.
+    #[inline(always)]
+    fn damping(&self) -> f32 {
+        if self.largest > Features::LARGE as f32 {
+            self.largest * self.largest / 16.0
+        } else {
+            self.largest
+        }
+    }
 }
 
 /// What a move should have been rated, apart from what all of its rivals share, and how much that matters.
@@ -131,7 +142,7 @@ impl Student {
         if history.mean_square > 1e-20 {
             velocity.approach(gradient, 1.0 - MOMENTUM);
             self.network.rows[row]
-                .add_times(velocity, -rate / (history.mean_square * history.largest).sqrt());
+                .add_times(velocity, -rate / (history.mean_square * history.damping()).sqrt());
         }
         *gradient = Row::ZERO;
     }

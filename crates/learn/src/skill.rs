@@ -7,12 +7,8 @@ use ruleplay_core::{Key, Rng};
 use crate::network::Network;
 use crate::utility::Utility;
 
-/// The least temperature of play, and the one at which training ends.
-const FIRMEST: f32 = 0.04;
-pub(crate) const LAST_TEMPERATURE: f32 = 0.15;
-/// Among rivals, play is as loose as training was, as long as all that hangs on a game's moves,
-/// times the temperature, stays below this. A bluff needs such a mix.
-const SLACK: f32 = 0.1;
+/// The least temperature of play.
+pub(crate) const FIRMEST: f32 = 0.04;
 
 /// All that was learned of one game.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +19,8 @@ pub struct Skill {
     pub(crate) stakes: f32,
     /// The decisions of a usual game.
     pub(crate) length: f32,
+    /// The temperature of play.
+    pub(crate) looseness: f32,
     /// Whether a search should also play its positions out at random.
     pub heeds_playouts: bool,
     /// By question whose moves draw on chance: how far one look ahead is to be trusted over the actor.
@@ -38,6 +36,7 @@ impl Skill {
             utility,
             stakes: 0.1,
             length: length as f32,
+            looseness: FIRMEST,
             heeds_playouts: false,
             trust: BTreeMap::new(),
         }
@@ -52,11 +51,16 @@ impl Skill {
         self.stakes
     }
 
+    /// Whether its games have become much longer or shorter, or have many new things in them.
+    pub(crate) fn is_far_from(&self, earlier: &Skill) -> bool {
+        let [features, known] =
+            [self, earlier].map(|it| it.actor.slots.len() + it.critic.slots.len());
+        !(0.7..1.45).contains(&(self.length / earlier.length)) || features > known + known / 8 + 40
+    }
+
     /// How loosely it plays after so many moves, in the same unit. Near ties are left to chance, for
     /// variety, and more so in a game that drags on, which may be going round in circles.
     pub fn temperature(&self, played: usize) -> f32 {
-        let affordable = if self.players() > 1 { SLACK / (self.length * self.stakes) } else { 0.0 };
-        affordable.clamp(FIRMEST, LAST_TEMPERATURE)
-            + (played as f32 / self.length.max(20.0) - 2.0).clamp(0.0, 8.0) / 4.0
+        self.looseness + (played as f32 / self.length.max(20.0) - 2.0).clamp(0.0, 8.0) / 4.0
     }
 }

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use ruleplay_core::{Guess, Profile, Rng};
+use ruleplay_core::{Guess, Profile, Rng, Sharing};
 
 use crate::gradient::Student;
 use crate::lesson::{Lesson, Subject, study};
 use crate::notes::Notes;
 use crate::self_play::{Style, Table};
-use crate::skill::{LAST_TEMPERATURE, Skill};
+use crate::skill::{FIRMEST, Skill};
 use crate::survey::Survey;
 use crate::trial::beats_chance;
 use crate::utility::Utility;
@@ -29,6 +29,12 @@ const TABLES: usize = 16;
 const WINDOW: usize = 4;
 /// The part of the way that the playing skill goes to the students' weights, each round.
 const AVERAGING: f32 = 0.3;
+/// The part of all training that the playing actor is an average over, by the end.
+const LAST_MEMORY: f32 = 0.15;
+/// A bluff needs a mix of moves. So among rivals with secrets, play is as loose as it can be while its
+/// temperature, times all that hangs on a game's moves, stays below this.
+const SLACK: f32 = 0.2;
+const LOOSEST: f32 = 0.35;
 /// The most work on study, as a part of that on play, beyond once through. Fresh games teach more.
 const REVISION: f32 = 0.3;
 /// The games from which a new utility is worked out.
@@ -44,7 +50,7 @@ pub struct Course<'a> {
 }
 
 pub struct Training {
-    /// `None` if it plays no better than chance.
+    /// `None` if it plays no better than chance, or the rules turn out far from those of the earlier skill.
     pub skill: Option<Skill>,
     /// Of self-play.
     pub decisions: u64,
@@ -60,8 +66,8 @@ impl Stage {
         from + (to - from) * self.0
     }
 
-    fn temperature(self) -> f32 {
-        self.between(0.55, LAST_TEMPERATURE)
+    fn temperature(self, of_play: f32) -> f32 {
+        self.between(0.55, of_play.max(0.15))
     }
 
     /// The part that the margin has in the utility.
@@ -69,9 +75,16 @@ impl Stage {
         self.between(0.9, 0.35)
     }
 
+    /// How far the playing actor goes to its student in a round that is this part of all training.
+    /// Strategies chase each other in circles unless it changes more slowly than the critic learns.
+    fn averaging(self, round: f32) -> f32 {
+        let rounds = 1.0 / AVERAGING + LAST_MEMORY * self.0 * self.0 / round;
+        1.0 / rounds
+    }
+
     /// The part of the full learning rate.
     fn pace(self) -> f32 {
-        (1.02 - self.0).min(0.6) / 0.6
+        ((1.0 - self.0) / 0.6).clamp(0.2, 1.0)
     }
 }
 
@@ -86,6 +99,7 @@ fn lambda(survey: &Survey) -> f32 {
 struct School<'a, G: Guess> {
     game: &'a G,
     survey: &'a Survey,
+    steps: u64,
     skill: Skill,
     tables: Vec<Table<G>>,
     /// The critic and the actor.
@@ -113,7 +127,8 @@ pub fn train<G: Guess + Profile>(
     if survey.choosers.is_empty() || survey.loops || is_too_slow {
         return Some(training);
     }
-    let (mut school, mut spent) = (School::new(game, &survey, course.earlier, &mut rng), 0);
+    let (mut school, mut spent) =
+        (School::new(game, (&survey, steps), course.earlier, &mut rng), 0);
     while spent < steps {
         let round =
             school.hold_round(Stage(1.0 - left * (1.0 - spent as f32 / steps as f32)), course.stop);
@@ -122,6 +137,11 @@ pub fn train<G: Guess + Profile>(
         spent += round.cost;
         watch((spent as f32 / steps as f32).min(1.0), &school.skill);
         (!course.stop.load(Relaxed)).then_some(())?;
+        if 3 * spent > steps
+            && course.earlier.is_some_and(|earlier| school.skill.is_far_from(earlier))
+        {
+            return Some(training);
+        }
     }
     let budget = (course.seed, course.steps.max(USUAL_STEPS / 2) / 8);
     training.skill =
@@ -132,7 +152,7 @@ pub fn train<G: Guess + Profile>(
 impl<'a, G: Guess + Profile> School<'a, G> {
     fn new(
         game: &'a G,
-        survey: &'a Survey,
+        (survey, steps): (&'a Survey, u64),
         earlier: Option<&Skill>,
         rng: &mut Rng,
     ) -> School<'a, G> {
@@ -166,6 +186,7 @@ impl<'a, G: Guess + Profile> School<'a, G> {
             repeats: 1.0,
             game,
             survey,
+            steps,
             skill,
             notes,
         }
@@ -182,7 +203,7 @@ impl<'a, G: Guess + Profile> School<'a, G> {
         let scoring = self.survey.running_scores.unwrap_or(0);
         let (style, subject) = (
             Style {
-                temperature: stage.temperature(),
+                temperature: stage.temperature(self.skill.looseness),
                 lambda: lambda(self.survey),
                 straying,
                 discount,
@@ -225,10 +246,19 @@ impl<'a, G: Guess + Profile> School<'a, G> {
         notes.merge(0.97, round);
         notes.endings.keep(ENOUGH_GAMES.max(30.0 * round.games));
         skill.critic.follow(&self.students[0].network, AVERAGING);
-        skill.actor.follow(&self.students[1].network, AVERAGING);
+        skill.actor.follow(
+            &self.students[1].network,
+            stage.averaging(round.cost as f32 / self.steps as f32),
+        );
         skill.stakes = notes.stakes().unwrap_or(skill.stakes);
         skill.length = notes.length().unwrap_or(skill.length);
         skill.trust.extend(notes.trust());
+        if self.game.facts().hidden_information
+            && self.survey.choosers.len() > 1
+            && self.game.sharing() != Sharing::Always
+        {
+            skill.looseness = (SLACK / (skill.length * skill.stakes)).clamp(FIRMEST, LOOSEST);
+        }
         if stage.0 < 0.85 && notes.endings.games >= ENOUGH_GAMES.min(self.survey.endings.games) {
             let utility = Utility::fitted(
                 &notes.endings,

@@ -172,7 +172,7 @@ impl Rules {
 
     fn train(&self, py: Python, order: training::Order) -> PyResult<()> {
         let name = with_game!(&self.any, it => &it.game().facts().name);
-        self.bench.train(py, (&self.record, name), order)
+        training::train(py, (&self.record, name), order)
     }
 
     #[getter]

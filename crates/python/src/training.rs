@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use pyo3::prelude::*;
 use ruleplay_catalog::bots::{Coach, Coaching, Taught};
@@ -13,9 +14,12 @@ use ruleplay_search::threads::thread_count;
 use crate::errors::{Error, claim, refusal, unwritten};
 use crate::job;
 
-/// The trained bots of one game, by name, so that each is read or trained once.
+/// A bot's name, and when its file was last written.
+type Entry = (String, Option<SystemTime>);
+
+/// The trained bots of one game, so that each is read or trained once.
 #[derive(Default)]
-pub struct Bench(Mutex<HashMap<String, Bot>>);
+pub struct Bench(Mutex<HashMap<Entry, Bot>>);
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -33,13 +37,16 @@ fn teach(coach: &Coach, halt: &Halt) -> PyResult<Taught> {
 }
 
 impl Bench {
-    fn bots(&self) -> MutexGuard<'_, HashMap<String, Bot>> {
+    fn bots(&self) -> MutexGuard<'_, HashMap<Entry, Bot>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Raises where nothing can be learned, since a program would not notice another bot in the seat.
     pub fn ready(&self, py: Python, record: &Record, bot: Bot) -> PyResult<Bot> {
-        let (Bot::Trained(_), name) = (&bot, bot.to_string()) else { return Ok(bot) };
+        let Bot::Trained(trained) = &bot else { return Ok(bot) };
+        let written =
+            trained.file.as_deref().and_then(|path| std::fs::metadata(path).ok()?.modified().ok());
+        let name = (bot.to_string(), written);
         if let Some(known) = self.bots().get(&name) {
             return Ok(known.clone());
         }
@@ -60,20 +67,19 @@ impl Bench {
         self.bots().insert(name, ready.clone());
         Ok(ready)
     }
+}
 
-    pub fn train(&self, py: Python, (record, game): (&Record, &str), order: Order) -> PyResult<()> {
-        let file = claim(&order.path, Replace::Nothing, order.force)?;
-        let coaching = Coaching {
-            effort: order.effort,
-            seed: order.seed,
-            threads: thread_count(order.threads),
-            ..Coaching::default()
-        };
-        let coach = Coach::new(record, &coaching);
-        let skill = job::run(py, |halt| teach(&coach, halt))?.skill.ok_or_else(nothing_learned)?;
-        self.bots().clear();
-        file.write(&coach.file_of_skill(game, Some(&skill))).map_err(unwritten)
-    }
+pub fn train(py: Python, (record, game): (&Record, &str), order: Order) -> PyResult<()> {
+    let file = claim(&order.path, Replace::Nothing, order.force)?;
+    let coaching = Coaching {
+        effort: order.effort,
+        seed: order.seed,
+        threads: thread_count(order.threads),
+        ..Coaching::default()
+    };
+    let coach = Coach::new(record, &coaching);
+    let skill = job::run(py, |halt| teach(&coach, halt))?.skill.ok_or_else(nothing_learned)?;
+    file.write(&coach.file_of_skill(game, Some(&skill))).map_err(unwritten)
 }
 
 fn nothing_learned() -> PyErr {

@@ -28,6 +28,8 @@ pub(super) struct Values {
     pub of_tokens: Vec<Column>,
     pub of_cards: Vec<Column>,
     of_decks: Vec<Column>,
+    /// What the compiler keeps for each player, such as a sealed choice of `TOGETHER`.
+    sealed: Vec<Column>,
 }
 
 impl Column {
@@ -54,6 +56,11 @@ impl Values {
             };
             rules.program.places.of(class).filter_map(column).collect()
         };
+        let unnamed = rules
+            .program
+            .places
+            .of(Some(Class::Player))
+            .filter(|(_, it)| it.name.is_none() && it.is_kept());
         Values {
             variables: columns(None),
             of_players: columns(Some(Class::Player)),
@@ -61,6 +68,10 @@ impl Values {
             of_tokens: columns(Some(Class::Token)),
             of_cards: columns(Some(Class::Card)),
             of_decks: columns(Some(Class::Deck)),
+            sealed: unnamed
+                .enumerate()
+                .map(|(nth, (id, place))| Column::new(id, place, &format!("sealed {nth}"), false))
+                .collect(),
         }
     }
 }
@@ -117,6 +128,9 @@ impl Reader<'_> {
             }
         }
         values.of_players.iter().for_each(|column| self.write_players(column, features));
+        if self.sees_all() && !self.rules.script.together.is_empty() {
+            self.write_sealed(features);
+        }
         for column in &values.of_fields {
             for field in world.real_fields.iter() {
                 self.write_value(
@@ -131,6 +145,22 @@ impl Reader<'_> {
                 self.write_value(
                     column.key.and(self.deck_name(deck)),
                     self.read(column, deck),
+                    features,
+                );
+            }
+        }
+    }
+
+    /// What has been chosen so far, at a decision that several players make at once.
+    fn write_sealed(&self, features: &mut Features) {
+        let Some(&arm) = self.rules.script.together.get(&self.memory.block()) else { return };
+        let has_chosen =
+            |&seat: &usize| self.memory.load(self.rules, arm, seat).as_number() >= Some(0);
+        for seat in (0..self.rules.world.players).filter(has_chosen) {
+            for column in &self.book.values.sealed {
+                self.write_value(
+                    column.key.at(self.relative(seat)),
+                    self.read(column, seat),
                     features,
                 );
             }

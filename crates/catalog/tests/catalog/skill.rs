@@ -57,6 +57,15 @@ fn it_learns_to_stop_in_time_for_a_score() {
 }
 
 #[test]
+fn a_huge_number_beside_the_point_does_no_harm() {
+    let rules =
+        BEST_OF_SIX.replace("RULES {", "serial = 0 RULES { ROLL 1 TO 2000000000 AS serial ");
+    let skill = taught(&rules, &coaching(0.01, None)).skill.unwrap();
+    let mean = played(&rules, &[seated("skilled", &skill)], (10_000, 2)).scores[0].mean().unwrap();
+    assert!(mean > 16.0, "{mean}");
+}
+
+#[test]
 fn it_learns_with_secrets_and_in_every_engine() {
     for (game, least) in [("liars-dice", 0.8), ("format-war", 0.7)] {
         let skill = taught(game, &coaching(0.02, None)).skill.unwrap();
@@ -145,6 +154,7 @@ fn the_cache_goes_by_the_rules_and_a_small_change_goes_on_from_it() {
     .mean()
     .unwrap();
     assert!(mean > 23.8, "{mean}");
+    assert!(!taught(&rules.replace("left = 6", "left = 40"), &coaching).went_on);
     assert!(
         !taught(
             "GAME Other PLAYERS 1 RULES { SELECT NUMBER AS n IN 1 TO 3  HIGHEST n WINS }",

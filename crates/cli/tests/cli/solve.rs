@@ -100,11 +100,11 @@ fn what_cannot_be_asked_is_refused() {
         .with("jugs.bgl", JUGS)
         .with("dice.bgl", JUGS.replace("small = 3", "ROLL 1 TO 3 AS small"));
     desk.run("solve hearts").exits(1).says("it has 4 players");
-    desk.run("solve pig").exits(1).says("it rolls dice or shuffles");
+    desk.run("solve pig --players 3").exits(1).says("it has 3 players");
     desk.run("solve tic-tac-toe --goal loss").exits(1).says("are for puzzles");
     desk.run("solve tic-tac-toe --moves 'a1 a1'").exits(1).says("move 2: `a1` is not a legal");
     desk.run("solve tic-tac-toe --moves 'a1 b1 a2 b2 a3'").exits(1).says("already ended");
-    desk.run("solve dice.bgl").exits(1).says("it rolls dice or shuffles");
+    desk.run("solve dice.bgl --goal loss").exits(1).says("no one line of moves");
     desk.run("solve jugs.bgl --require 'rock is win'").exits(1).says("rules never change");
     desk.run("solve baba --forbid 'rokc is win'").exits(1).says("did you mean `rock`?");
     desk.run("solve baba --memory lots").exits(2).says("such as 500MB");
