@@ -119,7 +119,7 @@ fn beginner(rules: Value) -> Duel {
 fn a_bot_ends_its_turn_when_picks_gain_nothing() {
     let duel = beginner(json!({"32": "", "224": "+"}));
     for (bot, seed) in [Bot::Greedy, Bot::Search(2), Bot::Search(3)].into_iter().zip(0..) {
-        let lineup = Lineup::new(&duel, &[bot.clone(), bot]).unwrap();
+        let lineup = Lineup::new(&duel, &[bot.clone(), bot.clone()]).unwrap();
         let (mut play, mut bots) = (Match::new(&duel, seed), Players::new(&lineup, seed));
         bots.play_out(&mut play, 2);
         assert_ne!(duel.position(play.state())["turn"], 0, "{bot}");
