@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import fair
 import growth
 import limit
 import peer
+import plants
 import program
 import search
 import skill
@@ -22,6 +24,7 @@ Rows = Iterator[list[str]]
 SIDES = (11, 15, 19, 27, 35)
 MATCH_GAMES_A_ROUND = 8
 SAMPLE_GAMES = 200
+FAIR_GAMES = 20
 MATCH_SECONDS_A_ROUND = 3
 
 
@@ -214,6 +217,39 @@ def equilibria(chosen: list[str], method: Method) -> Rows:
             yield skill.beside_cfr(game, tolerance, method.rounds)
 
 
+def planted(chosen: list[str], method: Method) -> Rows:
+    """Flaws that the report finds. One that it names in the game as it is counts as missed"""
+    yield ["Game", "Flaw", "Card", "Found", "Others newly accused"]
+    usual: dict[str, set[str]] = {}
+    found = []
+    for plant in (it for it in plants.plants() if it.game in chosen or not chosen):
+        if plant.game not in usual:
+            usual[plant.game] = plants.accusations(plants.report(plants.rules_of(plant.game))[0])
+        made, _ = plants.report(plant.text(), *plant.options())
+        new = plants.accusations(made) - usual[plant.game]
+        found.append(plant.accusation() in new)
+        others = ", ".join(sorted(new - {plant.accusation()}))
+        yield [plant.game, plant.flaw, plant.card or "", "yes" if found[-1] else "no", others]
+    yield ["all", "", "", f"{sum(found)} of {len(found)}", ""]
+
+
+def fair_games(chosen: list[str], method: Method) -> Rows:
+    """What the report accuses in games that are fair by construction"""
+    yield ["Game", "Accused"]
+    for number in range(0 if chosen else FAIR_GAMES):
+        accused = plants.accusations(plants.report(fair.game(number))[0])
+        name = fair.KINDS[number % len(fair.KINDS)].__name__
+        yield [f"{name} {number}", ", ".join(sorted(accused)) or "nothing"]
+
+
+def reports(chosen: list[str], method: Method) -> Rows:
+    """Seconds for a report, with training unless the bot is in the cache"""
+    yield ["Game", "Seconds", "Accused"]
+    for game in chosen or program.bundled_games():
+        made, seconds = plants.report(plants.rules_of(game))
+        yield [game, f"{seconds:.0f}", ", ".join(sorted(plants.accusations(made)))]
+
+
 SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "openspiel": openspiel,
     "limit": share_of_limit,
@@ -225,6 +261,9 @@ SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "skilled": skilled,
     "skilled-search": skilled_search,
     "equilibria": equilibria,
+    "plants": planted,
+    "fair": fair_games,
+    "reports": reports,
     "python": python,
     "batches": batches,
     "tournament": tournament,

@@ -14,6 +14,18 @@ import importlib
 from types import ModuleType
 
 from ._batch import Batch, Step
+from ._design import (
+    Balance,
+    Comparison,
+    Difference,
+    Finding,
+    Goal,
+    Report,
+    Strength,
+    balance,
+    compare,
+    report,
+)
 from ._errors import Error, Fault, IllegalMove, LoadError, RulesWarning
 from ._game import Game, bundled, from_text, load, load_record
 from ._layout import Layout, Section
@@ -29,17 +41,23 @@ from ._train import train
 
 __all__ = [
     "Animation",
+    "Balance",
     "Batch",
     "Bot",
+    "Comparison",
+    "Difference",
     "Error",
     "Fault",
+    "Finding",
     "Game",
+    "Goal",
     "IllegalMove",
     "Layout",
     "LoadError",
     "Picture",
     "Playtest",
     "Problem",
+    "Report",
     "RulesWarning",
     "Seat",
     "Section",
@@ -47,15 +65,19 @@ __all__ = [
     "Standing",
     "State",
     "Step",
+    "Strength",
     "Tournament",
     "View",
     "__version__",
+    "balance",
     "bundled",
+    "compare",
     "from_text",
     "load",
     "load_record",
     "play",
     "playtest",
+    "report",
     "solve",
     "sweep",
     "tournament",

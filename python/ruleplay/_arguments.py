@@ -14,6 +14,7 @@ from ._errors import RulesWarning
 OptionValue = int | bool | str
 
 MAX_THREADS = 1024
+LEAST_EFFORT, MOST_EFFORT = 0.01, 1000
 
 
 def whole(name: str, value: SupportsIndex, least: int, most: int) -> int:
@@ -36,6 +37,12 @@ def threads_or_all(threads: int | None) -> int | None:
 
 def checked_cap(cap: int) -> int:
     return whole("cap", cap, 1, _native.MAX_CAP)
+
+
+def checked_effort(effort: float) -> float:
+    if not LEAST_EFFORT <= effort <= MOST_EFFORT:
+        raise ValueError(f"`effort` must be from {LEAST_EFFORT} to {MOST_EFFORT}, not {effort!r}")
+    return effort
 
 
 def as_typed(options: Mapping[str, OptionValue | None]) -> list[tuple[str, str]]:

@@ -2,10 +2,8 @@
 
 import os
 
-from ._arguments import threads_or_all, whole
+from ._arguments import checked_effort, threads_or_all, whole
 from ._game import Game, Source, as_game
-
-LEAST_EFFORT, MOST_EFFORT = 0.01, 1000
 
 
 def train(
@@ -25,12 +23,10 @@ def train(
     name = os.fspath(path)
     if not name.lower().endswith(".bot"):
         raise ValueError(f"the name of a bot must end in .bot, and {name!r} does not")
-    if not LEAST_EFFORT <= effort <= MOST_EFFORT:
-        raise ValueError(f"`effort` must be from {LEAST_EFFORT} to {MOST_EFFORT}, not {effort!r}")
     order = {
         "path": name,
         "force": force,
-        "effort": effort,
+        "effort": checked_effort(effort),
         "seed": None if seed is None else whole("seed", seed, 0, 2**64 - 1),
         "threads": threads_or_all(threads),
     }

@@ -1,31 +1,33 @@
-"""Playtests, sweeps and tournaments as Ray tasks, with the very figures that one process gives.
+"""Many games as Ray tasks, with the very figures that one process gives.
 
 Each task is a run of consecutive games and carries the text of its rules, so a worker needs this
 package and no file. A task whose worker dies is played again.
 """
 
+import json
 import math
 import os
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 from unittest import mock
 
 from . import _native
 from ._arguments import MAX_THREADS, OptionValue, needing, whole
+from ._design import Balance, Cluster, Comparison, Job, Report, Tunes, Work
 from ._errors import Error
-from ._game import Game, Source, StrPath, as_game
-from ._playtest import Options, Plan, Setting, sweep_plans
+from ._game import Game, Source, StrPath, _unpickle_game, as_game
+from ._playtest import Options, Plan, Setting, shares, sweep_plans
 from ._results import Playtest, joined
 from ._tournament import GAMES_A_PAIR, SEATS, Rounds, Tournament
 
 with needing("ray"):
     import ray
 
-__all__ = ["playtest", "start", "sweep", "tournament"]
+__all__ = ["balance", "compare", "playtest", "report", "start", "sweep", "tournament"]
 
 # Several each, so that workers finish together and a lost task is a small part of the whole.
 TASKS_A_CORE = 8
@@ -106,6 +108,63 @@ def tournament(
         return rounds.ranked(decks_read, ray.get(tasks))
 
 
+def report(game: Game | Source, *, address: str | None = None, **work: Unpack[Work]) -> Report:
+    """`ruleplay.report`, with its experiments on Ray. The bot is trained here."""
+    return Job.of(work, _cluster(address)).report(as_game(game))
+
+
+def balance(
+    game: Game | Source,
+    tune: Tunes | None = None,
+    *,
+    goals: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    address: str | None = None,
+    **work: Unpack[Work],
+) -> Balance:
+    """`ruleplay.balance`, with its games on Ray. The bots are trained here."""
+    return Job.of(work, _cluster(address)).balance(as_game(game), tune or {}, goals, ignore)
+
+
+def compare(
+    old: Game | Source, new: Game | Source, *, address: str | None = None, **work: Unpack[Work]
+) -> Comparison:
+    """`ruleplay.compare`, with its games on Ray. The bots are trained here."""
+    return Job.of(work, _cluster(address)).compare(as_game(old), as_game(new))
+
+
+@dataclass(frozen=True)
+class _Experiments:
+    """Some consecutive games of a batch."""
+
+    cargo: Any
+    """Refers to the game and its bot, which a node then fetches only once."""
+    batch: str
+    threads: int = 1
+
+    def run(self) -> str:
+        record, is_continued, skill = ray.get(self.cargo)
+        game = _unpickle_game(record, is_continued, False)
+        return _native.play_batch(game._rules, skill, self.batch)
+
+
+def _cluster(address: str | None) -> Cluster:
+    # A batch takes only a second or so, and smaller tasks would mostly be sending.
+    count = max(2, _task_count(address) // TASKS_A_CORE)
+
+    def play(record: str, is_continued: bool, skill: bytes | None, text: str) -> list[str]:
+        batch, cargo = json.loads(text), ray.put((record, is_continued, skill))
+        first, end = batch["games"]["start"], batch["games"]["end"]
+        runs = [
+            {"start": first + at, "end": first + at + n} for at, n in shares(end - first, count)
+        ]
+        parts = [_Experiments(cargo, json.dumps(batch | {"games": run})) for run in runs]
+        with _submitted(parts) as tasks:
+            return list(ray.get(tasks))
+
+    return play
+
+
 def _start_locally(workers: int | None) -> None:
     """On loopback alone, and with no process that speaks to any other host."""
     with ExitStack() as stack:
@@ -149,7 +208,7 @@ def _play(plans: list[Plan], address: str | None) -> list[Playtest]:
 
 
 @contextmanager
-def _submitted(parts: Sequence[Plan | Rounds]) -> Iterator[list[Any]]:
+def _submitted(parts: Sequence[Plan | Rounds | _Experiments]) -> Iterator[list[Any]]:
     """After an error or Ctrl-C, the tasks that are left must not go on using the cluster."""
     tasks = [_run.remote(_native.VERSION, replace(part, threads=1)) for part in parts]
     try:
@@ -165,7 +224,7 @@ def _cancel(tasks: list[Any]) -> None:
 
 
 @ray.remote(num_cpus=1, max_retries=RETRIES)
-def _run(version: str, part: Plan | Rounds) -> Playtest | bytes:
+def _run(version: str, part: Plan | Rounds | _Experiments) -> Playtest | bytes | str:
     if version != _native.VERSION:
         raise Error(f"a worker has ruleplay {_native.VERSION}, but the job comes from {version}")
     return part.run()

@@ -68,6 +68,17 @@ def test_a_sweep_equals_that_of_one_process():
     assert ruleplay.ray.sweep("pig", axes, 999, seed=4) == ruleplay.sweep("pig", axes, 999, seed=4)
 
 
+def test_a_report_a_balance_and_a_comparison_equal_those_of_one_process(root):
+    old, work = (
+        ruleplay.load(root / "crates/cli/tests/claims/stalls.bgl"),
+        {"seed": 1, "effort": 0.01},
+    )
+    new, tune = old.variant(**{"Silk.cost": 4}), {"Silk.cost": [3, 4]}
+    assert ruleplay.ray.report(old, **work) == ruleplay.report(old, **work)
+    assert ruleplay.ray.balance(old, tune, **work) == ruleplay.balance(old, tune, **work)
+    assert ruleplay.ray.compare(old, new, **work) == ruleplay.compare(old, new, **work)
+
+
 def test_a_tournament_equals_that_of_one_process():
     options = {"seats": "greedy", "seed": 5, "opening": "wild"}
     ours = ruleplay.ray.tournament("beginner", 50, **options)

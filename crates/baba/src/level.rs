@@ -188,7 +188,7 @@ where
 {
     fn parts(&self) -> Parts {
         let word = |mv| Direction::of(mv).map_or(direction::WAIT, Direction::word).to_owned();
-        let choices = Self::moves().map(|(mv, _)| Choice { name: word(mv), is_card: false });
+        let choices = Self::moves().map(|(mv, _)| Choice::named(word(mv)));
         Parts { choices: choices.collect(), ..Parts::default() }
     }
 

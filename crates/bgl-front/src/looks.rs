@@ -14,7 +14,7 @@ fn look_of(look: &ast::Look) -> Look {
 }
 
 pub(crate) fn looks_of(game: &ast::Game, players: usize) -> Looks {
-    let mut looks = Looks::default();
+    let mut looks = Looks { players_span: game.players.fewest.span, ..Looks::default() };
     for setup in &game.players.setups {
         let Some(seat) = (setup.seat.value as usize).checked_sub(1) else { continue };
         let (look, kept) = (look_of(&setup.look), looks.players.entry(seat).or_default());
@@ -40,6 +40,8 @@ pub(crate) fn looks_of(game: &ast::Game, players: usize) -> Looks {
                 });
                 let each = each.map(|variable| variable.name.text.clone());
                 looks.cards.push((look_of(&card.look), each.collect()));
+                let blocks = card.action.iter().chain(card.triggers.iter().map(|it| &it.body));
+                looks.card_spans.push(blocks.fold(card.name.span, |span, it| span.to(it.span)));
             }
             Declaration::Field(field) => {
                 let at = field.at.map(|(x, y)| (x.value, y.value));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use ruleplay_core::Span;
 use ruleplay_core::scene::Colour;
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,8 @@ pub struct Look {
 /// The lists have the order of the `World`'s.
 #[derive(Debug, Default)]
 pub struct Looks {
+    /// Of their number.
+    pub players_span: Span,
     /// By seat.
     pub players: HashMap<usize, Look>,
     pub names: Vec<Vec<Look>>,
@@ -22,6 +25,8 @@ pub struct Looks {
     pub growing: Vec<usize>,
     /// Each kind, with the names of its `EACH` attributes.
     pub cards: Vec<(Look, Vec<String>)>,
+    /// By kind: from its name to the end of its last action.
+    pub card_spans: Vec<Span>,
     /// Each `FIELD` by name, with its `AT`.
     pub fields: HashMap<String, (Look, Option<(i32, i32)>)>,
 }

@@ -6,11 +6,13 @@ use std::time::Instant;
 use ruleplay_bgl::{BglGame, Rules, Settings};
 use ruleplay_core::{Diagnostic, Source};
 
+use crate::numbers::{Numbers, rewritten};
 use crate::{AnyGame, Engine, Messages, Opened, Options};
 
 pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) -> Option<Opened> {
     let started = Instant::now();
-    let settings = messages.accept(settings(options))?;
+    let mut settings = messages.accept(settings(options))?;
+    let (source, numbers) = &messages.accept(set_numbers(source, &mut settings))?;
     let compiled = ruleplay_bgl::compile(source.clone(), &settings);
     let mut diagnostics = ruleplay_bgl::lint(&compiled);
     diagnostics.extend(compiled.diagnostics);
@@ -18,7 +20,8 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
     messages.add_about(source, diagnostics);
     let rules = compiled.rules?;
     let (game, engine) = choose_engine(&rules, options.engine, messages)?;
-    let settings = rules.options().iter().map(|(name, value)| (name.clone(), (*value).into()));
+    let settings =
+        rules.options().iter().chain(numbers).map(|(name, value)| (name.clone(), (*value).into()));
     Some(Opened {
         game: AnyGame::Bgl(game),
         player_range: rules.player_range(),
@@ -26,6 +29,30 @@ pub(crate) fn open(source: &Source, options: &Options, messages: &mut Messages) 
         engine: Some(engine),
         compile_time: started.elapsed(),
     })
+}
+
+/// Takes all but the options out of `settings`, and returns the text that has them, and their names.
+fn set_numbers(
+    source: &Source,
+    settings: &mut Settings,
+) -> Result<(Source, Vec<(String, i32)>), Diagnostic> {
+    let asked = std::mem::take(&mut settings.options);
+    let numbers = (!asked.is_empty()).then(|| Numbers::of_text(source)).flatten();
+    let Some(numbers) = numbers else { return Ok((source.clone(), Vec::new())) };
+    let mut changes = Vec::new();
+    for (name, value) in asked {
+        let number = numbers.find(&name)?;
+        changes.retain(|&(earlier, _)| earlier != number);
+        match number.is_option {
+            true => settings.options.push((number.name().to_owned(), value)),
+            false => changes.push((number, value)),
+        }
+    }
+    // The same rules have the same record, and so the same bot, however they were asked for.
+    changes.sort_by_key(|(number, _)| number.name());
+    let changed = changes.iter().filter(|(number, value)| number.value != *value);
+    let names = changed.map(|(number, value)| (number.name().to_owned(), *value)).collect();
+    Ok((Source::new(source.name(), rewritten(source.text(), &changes)), names))
 }
 
 pub(crate) fn settings(options: &Options) -> Result<Settings, Diagnostic> {

@@ -7,6 +7,7 @@ use ruleplay_core::{Diagnostic, Seed, Source};
 use serde_json::{Map, Value};
 
 use crate::migrate::Migration;
+use crate::numbers::Numbers;
 use crate::paths::ends_in;
 use crate::text::tidy;
 use crate::{DeckText, Messages, Opened, Options, Syntax, baba, bgl, keke, normalise, war};
@@ -88,6 +89,13 @@ impl Input {
             return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
         }
         Some(Input::Text(format, source))
+    }
+
+    /// Only BGL rules have any.
+    pub fn numbers(&self) -> Numbers {
+        let Input::Text(Format::Bgl, source) = self else { return Numbers::default() };
+        let source = normalise(source, Syntax::Bgl, &mut Messages::default());
+        source.and_then(|it| Numbers::of_text(&it)).unwrap_or_default()
     }
 
     /// A record opens as a game that starts where its last move left off.

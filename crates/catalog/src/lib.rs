@@ -22,6 +22,7 @@ mod message;
 mod migrate;
 mod name_clash;
 mod naming;
+pub mod numbers;
 mod paste;
 mod paths;
 mod record;

@@ -63,9 +63,13 @@ impl<G: FullGame> Examples<'_, G> {
         })
     }
 
-    pub fn command(&self, example: &Example) -> String {
+    fn command(&self, example: &Example) -> String {
+        self.command_named("run", example)
+    }
+
+    pub fn command_named(&self, name: &str, example: &Example) -> String {
         let seed = self.game.facts().chance.then_some(example.seed);
-        self.args.repeat_command(seed, &self.game.join_moves(&example.moves))
+        self.args.repeat_command(name, seed, &self.game.join_moves(&example.moves))
     }
 }
 

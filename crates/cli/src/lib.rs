@@ -77,6 +77,10 @@ enum Command {
     Perft(perft::Args),
     /// Play many games; show who wins, how long they last and where they break
     Playtest(playtest::Args),
+    /// Search for the numbers that make a game fair, and show them as a diff
+    Balance(commands::balance::Args),
+    /// Show what an edit changed, and what is only noise
+    Compare(commands::compare::Args),
     /// Let a bot learn the game by playing itself, and show how good it gets
     Train(commands::train::Args),
     /// Find the shortest win of a puzzle, or best play in a small game of one or two
@@ -122,6 +126,8 @@ fn execute(arguments: &[OsString]) -> u8 {
         Command::Serve(args) => serve::execute(args, output),
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),
+        Command::Balance(args) => commands::balance::execute(args, output),
+        Command::Compare(args) => commands::compare::execute(args, output),
         Command::Train(args) => commands::train::execute(args, output),
         Command::Solve(args) => solve::execute(args, output),
         Command::Tournament(args) => tournament::execute(args, output),

@@ -24,7 +24,7 @@ pub struct RulesArgs {
     /// How many play [default: the fewest that the rules allow]
     #[arg(long, value_name = "N")]
     players: Option<usize>,
-    /// Change an option of the game; may be repeated
+    /// Change an option or any number of the rules, such as Smithy.cost=5; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     settings: Vec<(String, String)>,
     /// What runs BGL or Format War rules; both play the same games [default: native]
@@ -204,9 +204,9 @@ impl GameArgs {
         Ok(Some(seed.into()))
     }
 
-    /// The command that plays these moves of this game again.
-    pub fn repeat_command(&self, seed: Option<u64>, moves: &str) -> String {
-        let mut command = self.command("run");
+    /// The command of this name that plays these moves of this game again.
+    pub fn repeat_command(&self, name: &str, seed: Option<u64>, moves: &str) -> String {
+        let mut command = self.command(name);
         if let Some(seed) = seed {
             command += &format!(" --seed {seed}");
         }

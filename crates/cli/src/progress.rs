@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use ruleplay_core::printable;
 use ruleplay_lab::{Example, Watcher};
 
 use crate::signals;
@@ -49,7 +50,7 @@ impl Watcher for Progress<'_> {
     }
 
     fn stage(&mut self, name: &str) {
-        self.bar.set_message(name.to_owned());
+        self.bar.set_message(printable(name).into_owned());
         self.bar.enable_steady_tick(QUIET_START);
     }
 

@@ -251,7 +251,10 @@ fn findings(findings: &[Finding]) -> String {
             Level::Warning => level.yellow(),
             Level::Note => level.dim(),
         };
-        format!("{level} {}\n", wrap(&printable(&finding.text), width).join(INDENT))
+        let is_told = |line: &u32| finding.text.contains(&format!("line {line}"));
+        let line = finding.line.filter(|it| finding.is_flaw() && !is_told(it));
+        let text = line.map_or(finding.text.clone(), |it| format!("Line {it}: {}", finding.text));
+        format!("{level} {}\n", wrap(&printable(&text), width).join(INDENT))
     });
     format!("\n{}\n{}", style("Findings").bold(), lines.collect::<String>())
 }

@@ -1,8 +1,11 @@
 //! `playtest --sweep`: which settings to try, and their figures side by side.
 
-use ruleplay_catalog::{Opened, with_game};
+use ruleplay_catalog::numbers::Numbers;
+use ruleplay_catalog::{Input, Opened, with_game};
 use ruleplay_core::{Diagnostic, Game, printable};
-use ruleplay_lab::SweepRow;
+use ruleplay_lab::strengths::{Strength, Verdict};
+use ruleplay_lab::words::{effect_in_words, rounded_percent};
+use ruleplay_lab::{SweepRow, swept_cards, unmeasured_in_words};
 use serde_json::Value;
 
 use crate::diagnostics;
@@ -15,15 +18,15 @@ use crate::words::{counted, number, percent};
 /// The name that stands for `--players`.
 const PLAYERS: &str = "players";
 
-const MAX_SETTINGS: usize = 1_000;
+pub const MAX_SETTINGS: usize = 1_000;
 const SHARES_WIDTH: f64 = 20.0;
 const LENGTH_WIDTH: f64 = 10.0;
 
 /// One name and the values that it takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Axis {
-    name: String,
-    values: Vec<String>,
+    pub name: String,
+    pub values: Vec<String>,
 }
 
 /// `goal=3..5`, `goal=3,5,9`, or both: `goal=3..5,9`.
@@ -82,7 +85,8 @@ fn open(setting: &[(String, String)], game: &GameArgs) -> Result<Variant, Failur
     let in_force = |(name, typed): &(String, String)| {
         let value = match opened.settings.iter().find(|it| it.0 == *name) {
             _ if name == PLAYERS => with_game!(&opened.game, game => game.facts().players.into()),
-            found => found.map_or_else(|| typed.clone().into(), |it| it.1.clone()),
+            Some(found) => found.1.clone(),
+            None => typed.parse::<i64>().map_or_else(|_| typed.clone().into(), Value::from),
         };
         (name.clone(), value)
     };
@@ -111,7 +115,57 @@ fn settings(axes: &[Axis]) -> Result<Vec<Vec<(String, String)>>, Diagnostic> {
     Ok(all)
 }
 
+/// The cards whose numbers are swept.
+pub fn cards(axes: &[Axis], input: &Input) -> Vec<String> {
+    let numbers = if axes.is_empty() { Numbers::default() } else { input.numbers() };
+    axes.iter().filter_map(|it| Some(numbers.find(&it.name).ok()?.card()?.to_owned())).collect()
+}
+
 pub fn to_text(rows: &[SweepRow]) -> String {
+    let cards = swept_cards(rows).into_iter().map(|(title, measured)| {
+        let note = unmeasured_in_words(rows, title).map(|it| format!("{}\n", printable(&it)));
+        card_to_text(title, &measured) + &note.unwrap_or_default()
+    });
+    cards.chain([results_to_text(rows)]).collect()
+}
+
+fn card_to_text(title: &str, rows: &[(&SweepRow, &Strength)]) -> String {
+    let columns = [
+        ("Setting", Left),
+        ("Taken", Right),
+        ("", Left),
+        ("Effect", Right),
+        ("", Left),
+        ("", Left),
+    ];
+    let (mut table, most) =
+        (TextTable::new(&columns), rows.iter().map(|it| it.1.effect.abs()).fold(0.05, f64::max));
+    let bar = |part: f64| "█".repeat((LENGTH_WIDTH * part.max(0.0)).round() as usize);
+    for (row, it) in rows {
+        let width = LENGTH_WIDTH as usize;
+        table.row([
+            printable(&row.label()).into_owned(),
+            it.taken.map(|it| rounded_percent(it, 0)).unwrap_or_default(),
+            bar(it.taken.unwrap_or(0.0)),
+            effect_in_words(it.effect, it.interval, row.by_score),
+            format!("{:>width$}│{}", bar(-it.effect / most), bar(it.effect / most)),
+            match it.verdict {
+                Some(Verdict::TooStrong) => "too strong",
+                Some(Verdict::TooWeak) => "too weak",
+                None => "",
+            }
+            .to_owned(),
+        ]);
+    }
+    let unit = if rows[0].0.by_score { "score" } else { "chance to win" };
+    format!(
+        "\n{}\nHow often skilled players take {} when they can, and the points that it adds to their {unit}.\n",
+        table.draw(),
+        printable(title)
+    )
+}
+
+fn results_to_text(rows: &[SweepRow]) -> String {
     if rows.iter().all(|row| row.test.is_for_scores() && row.troubled() == 0) {
         return scores_to_text(rows);
     }

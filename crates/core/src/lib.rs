@@ -39,7 +39,8 @@ pub use inspect::{Inspect, SlowMotion};
 pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
 pub use outcome::{MAX_SEATS, Outcome, Results, Scoring, Seat, SeatResult, SeatSet, Side};
 pub use parts::{
-    Choice, Cost, Parts, Passage, PassageKind, Plot, PlotShape, Profile, Spot, count_randomly,
+    CardKind, Choice, Cost, Deal, Earning, OfferedCard, Parts, Passage, PassageKind, Plot,
+    PlotShape, Profile, Resource, Spot, Step, count_randomly,
 };
 pub use rng::{Rng, game_seed};
 pub use seed::Seed;

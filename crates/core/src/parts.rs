@@ -1,6 +1,6 @@
 //! The parts of a game whose use a report counts.
 
-use crate::{Counters, Coverage, Game, Move, Rng, Span, Status, random_move};
+use crate::{Counters, Coverage, Game, Move, Rng, Seat, Span, Status, random_move};
 
 /// A game that tells a report which of its parts are used.
 pub trait Profile: Game {
@@ -8,6 +8,30 @@ pub trait Profile: Game {
 
     /// Which of [`Parts::choices`] a legal move takes, if any.
     fn choice_of(&self, state: &Self::State, mv: Move) -> Option<usize>;
+
+    /// The very card that a legal move chooses, if any.
+    fn card_of(&self, _state: &Self::State, _mv: Move) -> Option<OfferedCard> {
+        None
+    }
+
+    /// The seat in whose decks a card lies.
+    fn holder(&self, _state: &Self::State, _card: usize) -> Option<Seat> {
+        None
+    }
+
+    /// Replaces `amounts` with a seat's of each of [`Parts::resources`]. The position stays as it is.
+    fn amounts(&self, _state: &mut Self::State, _seat: Seat, amounts: &mut Vec<i64>) {
+        amounts.clear();
+    }
+
+    /// Visits each card that a step would give a seat by chance.
+    fn deals(&self, _step: Step<Self::State>, _visit: &mut dyn FnMut(Deal)) {}
+
+    /// Visits each change that a step would make to a seat's resources, and returns about the
+    /// nanoseconds that finding them took.
+    fn earnings(&self, _step: Step<Self::State>, _visit: &mut dyn FnMut(Earning)) -> u64 {
+        0
+    }
 
     /// Nothing counted yet.
     fn coverage(&self) -> Coverage {
@@ -76,8 +100,14 @@ pub fn count_randomly<G: Profile + ?Sized>(
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
+    /// Where the players are declared, or 0.
+    pub players_line: u32,
     pub passages: Vec<Passage>,
     pub choices: Vec<Choice>,
+    pub kinds: Vec<CardKind>,
+    /// The names of the attributes that make up a card's price.
+    pub prices: Vec<String>,
+    pub resources: Vec<Resource>,
     pub boards: Vec<Plot>,
     /// `None` is a hole in a board.
     pub fields: Vec<Option<Spot>>,
@@ -104,7 +134,67 @@ pub enum PassageKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
     pub name: String,
-    pub is_card: bool,
+    /// What people call it.
+    pub title: String,
+    /// Of a card: which of [`Parts::kinds`] it is.
+    pub kind: Option<usize>,
+    pub price: Option<i64>,
+    /// Those that are printed on it.
+    pub points: Option<i64>,
+}
+
+impl Choice {
+    pub fn named(name: String) -> Choice {
+        Choice { title: name.clone(), name, kind: None, price: None, points: None }
+    }
+}
+
+/// The cards that are declared together: one with its copies, or a family such as the 52 of a pack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CardKind {
+    pub name: String,
+    pub title: String,
+    pub line: u32,
+    /// It has all that the card does.
+    pub span: Span,
+}
+
+/// A number that each player has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub name: String,
+    pub is_score: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OfferedCard {
+    pub card: usize,
+    /// Whether it lies on top of a shared pile of its like.
+    pub heads_a_pile: bool,
+}
+
+/// A move in a position, or else the setup, with the chance that it draws on. Nothing is changed.
+pub struct Step<'a, State> {
+    pub state: &'a State,
+    pub mv: Option<Move>,
+    pub chance: &'a Rng,
+}
+
+pub struct Deal<'a> {
+    pub seat: Seat,
+    /// The same for all the players' own decks of one name.
+    pub deck: usize,
+    /// The choices of the cards that it might as well have been. The first is the one that it is.
+    pub pool: &'a [usize],
+}
+
+pub struct Earning {
+    pub seat: Seat,
+    pub resource: usize,
+    pub amount: i64,
+    /// The action that brought it, and the choice of the card that this moved, if just one.
+    pub passage: usize,
+    pub card: Option<usize>,
 }
 
 /// Fields that are drawn together.

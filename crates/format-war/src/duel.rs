@@ -346,7 +346,7 @@ impl Profile for Duel {
         let rules =
             (0..self.physics.slots()).map(|slot| format!("rule {}", self.physics.value(slot)));
         let end = (self.edition == Edition::Beginner).then(|| "end".to_owned());
-        let choices = rules.chain(end).map(|name| Choice { name, is_card: false });
+        let choices = rules.chain(end).map(Choice::named);
         Parts { choices: choices.collect(), ..Parts::default() }
     }
 

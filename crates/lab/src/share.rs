@@ -31,8 +31,7 @@ impl Share {
     /// An interval that holds at least 99 times in 100 for all of `rivals` such fractions at once,
     /// and so also for the one that was picked for being the greatest.
     pub(crate) fn among(fraction: f64, total: u64, rivals: usize) -> (f64, f64) {
-        let deviate = (Z_99 * Z_99 + 2.0 * (rivals.max(1) as f64).ln()).sqrt();
-        wilson_at(deviate, fraction, total as f64)
+        wilson_at(deviate_among(rivals), fraction, total as f64)
     }
 
     /// `62% (60 to 64)`, with a decimal if the sample is large enough. The interval is rounded outwards.
@@ -63,6 +62,11 @@ impl Serialize for Share {
         share.serialize_field("interval", &self.interval())?;
         share.end()
     }
+}
+
+/// So many standard errors hold at least 99 times in 100 for all of `rivals` estimates at once.
+pub fn deviate_among(rivals: usize) -> f64 {
+    (Z_99 * Z_99 + 2.0 * (rivals.max(1) as f64).ln()).sqrt()
 }
 
 /// Wilson's 95% interval for a fraction of a sample, whose size need not be a whole number.

@@ -1,7 +1,11 @@
 //! One playtest for each of several settings, side by side.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value, json};
 
+use crate::strengths::Strength;
+use crate::words::some_of;
 use crate::{Playtest, Scores, idle_in_words};
 
 #[derive(Clone, Debug)]
@@ -9,6 +13,9 @@ pub struct SweepRow {
     /// The names that are swept, with their values here.
     pub settings: Vec<(String, Value)>,
     pub test: Playtest,
+    /// Of the cards whose numbers are swept, among skilled players.
+    pub strengths: Vec<Strength>,
+    pub by_score: bool,
 }
 
 impl SweepRow {
@@ -51,8 +58,26 @@ impl SweepRow {
             "faults": counts.faults,
             "idle_seats": test.idle,
             "mean_decisions": test.lengths.mean(),
+            "strengths": self.strengths,
         })
     }
+}
+
+/// The title of each card that was measured, with its strength in each row that has one.
+pub fn swept_cards(rows: &[SweepRow]) -> BTreeMap<&str, Vec<(&SweepRow, &Strength)>> {
+    let mut cards = BTreeMap::<_, Vec<_>>::new();
+    for row in rows {
+        row.strengths.iter().for_each(|it| cards.entry(&*it.title).or_default().push((row, it)));
+    }
+    cards
+}
+
+/// A sentence on the settings in which a card could not be measured, if there are any.
+pub fn unmeasured_in_words(rows: &[SweepRow], title: &str) -> Option<String> {
+    let lacking = rows.iter().filter(|row| row.strengths.iter().all(|it| it.title != title));
+    let labels = Vec::from_iter(lacking.map(SweepRow::label));
+    (!labels.is_empty())
+        .then(|| format!("With {}, {title} was hardly ever on offer.", some_of(&labels, 8)))
 }
 
 /// `width=7 opening=wild`

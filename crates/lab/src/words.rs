@@ -29,7 +29,7 @@ pub(crate) fn some_of(items: &[String], most: usize) -> String {
 }
 
 /// `62%`, with this many decimals. What is not quite none or all is never rounded to it.
-pub(crate) fn rounded_percent(fraction: f64, decimals: usize) -> String {
+pub fn rounded_percent(fraction: f64, decimals: usize) -> String {
     let (share, step) = (fraction * 100.0, 0.1_f64.powi(decimals as i32));
     match share {
         _ if share > 0.0 && share < step / 2.0 => format!("under {step:.decimals$}%"),
@@ -38,6 +38,19 @@ pub(crate) fn rounded_percent(fraction: f64, decimals: usize) -> String {
         }
         _ => format!("{share:.decimals$}%"),
     }
+}
+
+/// `+12.3`: percentage points of the chance to win, or else points of the score.
+pub fn signed_points(effect: f64, by_score: bool) -> String {
+    let (points, decimals) = if by_score { (effect, 2) } else { (100.0 * effect, 1) };
+    let text = format!("{points:+.decimals$}");
+    if text.contains(|it| ('1'..='9').contains(&it)) { text } else { text[1..].to_owned() }
+}
+
+/// `+12.3 (+10.1 to +14.5)`
+pub fn effect_in_words(effect: f64, (low, high): (f64, f64), by_score: bool) -> String {
+    let [effect, low, high] = [effect, low, high].map(|it| signed_points(it, by_score));
+    format!("{effect} ({low} to {high})")
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ mod lesson;
 mod mind;
 mod network;
 mod notes;
+mod pace;
 mod row;
 mod self_play;
 mod skill;
@@ -22,5 +23,7 @@ mod trial;
 mod utility;
 
 pub use mind::{Mind, draw, soften};
+pub use pace::decision_cost;
 pub use skill::Skill;
 pub use training::{Course, Training, USUAL_STEPS, train};
+pub use utility::{Payoff, each_payoff};

@@ -100,12 +100,12 @@ impl<State: Clone> Mind<State> {
         }
     }
 
-    /// Plays each move of the shortlist on a copy, all with the same luck, and sets the values.
-    /// Returns whether any drew on it.
+    /// Plays each move of the shortlist on a copy, and then the `replies`, all with the same luck, and
+    /// sets the values. Returns whether any drew on it.
     pub(crate) fn look_ahead<G: Guess<State = State>>(
         &mut self,
         (game, skill): (&G, &Skill),
-        (state, moves): (&State, &[Move]),
+        (state, moves, replies): (&State, &[Move], &[Move]),
         luck: &Rng,
     ) -> bool {
         let (mut after, mut has_drawn) =
@@ -116,6 +116,7 @@ impl<State: Clone> Mind<State> {
             let mut chance = luck.clone();
             after.clone_from(state);
             game.apply(&mut after, moves[self.shortlist[at]], &mut chance);
+            replies.iter().for_each(|&reply| game.apply(&mut after, reply, &mut chance));
             has_drawn |= chance != *luck;
             self.evaluate((game, skill), &mut after, values);
             self.values.extend_from_slice(values);
@@ -162,7 +163,7 @@ impl<State: Clone> Mind<State> {
                 self.shortlist.truncate(WIDTH);
                 self.shortlist.sort_unstable();
             }
-            self.look_ahead((game, skill), (state, moves), &rng.fork());
+            self.look_ahead((game, skill), (state, moves, &[]), &rng.fork());
         }
         self.blend(skill, mover, trust);
         soften(&mut self.worths, temperature);

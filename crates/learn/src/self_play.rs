@@ -141,7 +141,8 @@ impl<State: Clone> Player<State> {
         let (players, first) = (skill.players(), self.banked.len());
         self.banked.resize(first + players, 0.0);
         skill.utility.add_running(game, &mut episode.state, &mut self.banked[first..]);
-        let state = &episode.state;
+        let (state, replies) =
+            (&episode.state, self.replies((game, skill), (episode, mover), style));
         game.position_features(state, &mut lesson.positions);
         game.seen_moves(state, &mut self.moves);
         self.mind.ratings.resize(1, 0.0);
@@ -150,13 +151,14 @@ impl<State: Clone> Player<State> {
             self.mind.rate((game, skill), (state, episode.knowledge.as_ref()), &self.moves)
         });
         self.pick_shortlist(style);
-        let has_drawn = self.mind.look_ahead((game, skill), (state, &self.moves), &episode.chance);
+        let has_drawn =
+            self.mind.look_ahead((game, skill), (state, &self.moves, &[]), &episode.chance);
         self.actual.clone_from(&self.mind.values);
 
         // The game's own luck may teach, but must not choose the move.
         let mut trust = if game.facts().hidden_information { 0.0 } else { FULL_TRUST };
         if let Some(question) = question.filter(|_| has_drawn && trust > 0.0) {
-            self.mind.look_ahead((game, skill), (state, &self.moves), &self.rng.fork());
+            self.mind.look_ahead((game, skill), (state, &self.moves, &[]), &self.rng.fork());
             self.compare_looks(skill, mover, notes.looks.entry(question).or_default());
             trust *= skill.trust.get(&question).copied().unwrap_or(0.0);
         }
@@ -166,7 +168,18 @@ impl<State: Clone> Player<State> {
         let count = self.chances.len() as f32;
         self.chances.iter_mut().for_each(|it| *it += style.straying * (1.0 / count - *it));
         let chosen = draw(&self.chances, &mut self.rng);
-        let target = is_open.then(|| (lesson.targets.len() + chosen, 1.0 / self.chances[chosen]));
+        let target = (is_open && replies.is_none())
+            .then(|| (lesson.targets.len() + chosen, 1.0 / self.chances[chosen]));
+        match replies.filter(|it| is_open && !it.is_empty()) {
+            Some(replies) => {
+                _ = self.mind.look_ahead(
+                    (game, skill),
+                    (state, &self.moves, &replies),
+                    &episode.chance,
+                )
+            }
+            None => self.mind.values.clone_from(&self.actual),
+        }
         if is_open {
             self.note_choice(skill, mover, (lesson, notes));
         }
@@ -182,6 +195,32 @@ impl<State: Clone> Player<State> {
         self.reached.extend_from_slice(&self.actual[chosen * players..][..players]);
         self.trail.push(Step { mover, is_last: false, target });
         self.moves[self.mind.shortlist[chosen]]
+    }
+
+    /// Where several choose at once: what those who are asked later might. The critic can tell little of
+    /// a sealed choice, so without these the first seat would learn less than the last.
+    fn replies<G: Guess<State = State>>(
+        &mut self,
+        (game, skill): (&G, &Skill),
+        (episode, mover): (&Episode<G>, Seat),
+        style: Style,
+    ) -> Option<Vec<Move>> {
+        game.have_chosen(&episode.state)?;
+        let (state, knowledge) = (episode.state.clone(), episode.knowledge.clone());
+        let (mut ahead, mut replies) =
+            (Episode { state, knowledge, chance: self.rng.fork(), length: 0 }, Vec::new());
+        ahead.apply(game, random_move(game, &episode.state, &mut self.rng, &mut self.moves));
+        while game.have_chosen(&ahead.state).is_some_and(|seats| seats.contains(mover)) {
+            game.seen_moves(&ahead.state, &mut self.moves);
+            let (position, choice) =
+                ((&ahead.state, ahead.knowledge.as_ref()), (&self.moves[..], style.temperature));
+            replies
+                .push(self.moves[self.mind.choose((game, skill), position, choice, &mut self.rng)]);
+            ahead.apply(game, replies[replies.len() - 1]);
+        }
+        // Each is about as much work as a look ahead.
+        self.mind.work[1] += 1 + replies.len() as u64;
+        Some(replies)
     }
 
     /// The actor's favourite, and others as likely as it thinks them good.
@@ -213,7 +252,7 @@ impl<State: Clone> Player<State> {
         (lesson, notes): (&mut Lesson, &mut Notes),
     ) {
         let (mind, count) = (&self.mind, self.chances.len() as f32);
-        let values = || self.actual.iter().skip(mover).step_by(skill.players());
+        let values = || mind.values.iter().skip(mover).step_by(skill.players());
         let mean = values().sum::<f32>() / count;
         notes.deviations += f64::from(values().map(|it| (it - mean).abs()).sum::<f32>() / count);
         notes.choices += 1.0;

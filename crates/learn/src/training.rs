@@ -45,6 +45,8 @@ pub struct Course<'a> {
     pub steps: u64,
     /// The skill of much the same rules, with as many players.
     pub earlier: Option<&'a Skill>,
+    /// Whether to make do with what becomes of the earlier skill, however the rules have changed.
+    pub is_brief: bool,
     /// Once this is set, training ends with no result.
     pub stop: &'a AtomicBool,
 }
@@ -138,14 +140,15 @@ pub fn train<G: Guess + Profile>(
         watch((spent as f32 / steps as f32).min(1.0), &school.skill);
         (!course.stop.load(Relaxed)).then_some(())?;
         if 3 * spent > steps
+            && !course.is_brief
             && course.earlier.is_some_and(|earlier| school.skill.is_far_from(earlier))
         {
             return Some(training);
         }
     }
     let budget = (course.seed, course.steps.max(USUAL_STEPS / 2) / 8);
-    training.skill =
-        Some(school.skill).filter(|skill| beats_chance(game, skill, &survey, budget, course.stop));
+    training.skill = Some(school.skill)
+        .filter(|skill| course.is_brief || beats_chance(game, skill, &survey, budget, course.stop));
     (!course.stop.load(Relaxed)).then_some(training)
 }
 

@@ -6,6 +6,7 @@
 mod batch;
 mod bots;
 mod buffer;
+mod design;
 mod errors;
 mod field;
 mod job;
@@ -34,6 +35,7 @@ mod _native {
     use crate::{
         batch::Batch,
         bots::{Bots, bot_name},
+        design::{balance, compare, play_batch, report},
         field::Field,
         playtest::{interval, length_figures, usual_games},
         rules::Rules,

@@ -142,6 +142,13 @@ impl Rules {
         })
     }
 
+    /// Of the file that its rules came from.
+    #[getter]
+    fn file_name(&self) -> Option<&str> {
+        let Input::Text(_, source) = self.record.origin().0 else { return None };
+        Some(source.name())
+    }
+
     /// The name, the players, and whether it has chance and secrets.
     #[getter]
     fn facts(&self) -> (&str, usize, bool, bool) {

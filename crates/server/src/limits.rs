@@ -23,7 +23,7 @@ pub struct Limits {
     pub silence: Duration,
     pub hint_time: Duration,
     pub gif_time: Duration,
-    /// For a report's games, and again for its studies.
+    /// For a report's games, again for its training, and again for its studies.
     pub report_time: Duration,
 }
 
@@ -42,7 +42,7 @@ impl Default for Limits {
             silence: Duration::from_secs(60),
             hint_time: Duration::from_secs(15),
             gif_time: Duration::from_secs(60),
-            report_time: Duration::from_secs(60),
+            report_time: Duration::from_secs(120),
         }
     }
 }

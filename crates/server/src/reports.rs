@@ -5,10 +5,12 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ruleplay_catalog::with_game;
+use ruleplay_catalog::bots::Coaching;
+use ruleplay_catalog::{Record, with_game};
 use ruleplay_core::FullGame;
-use ruleplay_lab::report::{Report, ReportInput};
-use ruleplay_lab::{Example, Plan, Watcher, playtest};
+use ruleplay_design::Workshop;
+use ruleplay_lab::report::{FIRST_PLAYTEST, ReportInput};
+use ruleplay_lab::{Example, Plan, Watcher, affordable_games, playtest};
 use serde_json::json;
 
 use crate::background::{TimeLimit, WorkerPool};
@@ -24,28 +26,32 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Reports {
     pool: WorkerPool,
+    coaching: Coaching,
     pages: Mutex<VecDeque<(Token, String)>>,
 }
 
 impl Reports {
-    pub fn new() -> io::Result<Reports> {
-        Ok(Reports { pool: WorkerPool::new(1)?, pages: Mutex::default() })
+    pub fn new(coaching: Coaching) -> io::Result<Reports> {
+        Ok(Reports { pool: WorkerPool::new(1)?, coaching, pages: Mutex::default() })
     }
 
-    /// `limits` are the time and the threads.
+    /// `time` is for each part: the playtest, training, and the studies.
     pub async fn run(
         &self,
         library: Arc<Library>,
-        limits: (Duration, usize),
+        time: Duration,
         setup: Setup,
         task: Task,
     ) -> Answer {
         if self.pool.is_full() {
             task.send_progress("waiting for another report", None);
         }
+        let coaching = self.coaching.clone();
         let job = move || {
             let prepared = library.prepare(setup, None)?;
-            Ok(with_game!(&prepared.opened.game, game => page(game, &prepared, task, limits)))
+            Ok(
+                with_game!(&prepared.opened.game, game => page(game, &prepared, task, (time, coaching))),
+            )
         };
         let name = self.keep(self.pool.run(job).await?);
         Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
@@ -71,20 +77,31 @@ fn page<G: FullGame>(
     game: &G,
     prepared: &Prepared,
     task: Task,
-    (time, threads): (Duration, usize),
+    (time, coaching): (Duration, Coaching),
 ) -> String {
-    let plan = Plan { games: REPORT_GAMES, threads, ..Plan::new(None, SEED) };
+    let mut plan = Plan { games: REPORT_GAMES, threads: coaching.threads, ..Plan::new(None, SEED) };
+    plan.games = affordable_games(game, &plan, FIRST_PLAYTEST, REPORT_GAMES / 500);
     let progress =
-        || ReportProgress { task: &task, limit: TimeLimit::new(time), due: Some(Instant::now()) };
-    let test = playtest(game, &plan, &mut progress());
-    let command = &|example: &Example| repeat_command(game, prepared, example);
+        |due| ReportProgress { task: &task, limit: TimeLimit::new(time), games: plan.games, due };
+    let test = playtest(game, &plan, &mut progress(Some(Instant::now())));
+    let (record, effort) = (Record::new(&prepared.input, &prepared.opened), coaching.effort);
+    let skill = Workshop::new(coaching.clone(), &mut progress(None)).learn(&record).ok().flatten();
+    let command = &|name: &str, example: &Example| repeat_command(game, prepared, name, example);
     let settings = &prepared.opened.settings;
-    let input = ReportInput { plan: &plan, test: &test, settings, effort: 1.0, command };
-    Report::new(game, &input, &mut progress()).page(&[])
+    let input =
+        ReportInput { plan: &plan, test: &test, settings, skill: skill.as_ref(), effort, command };
+    Workshop::new(coaching, &mut progress(None))
+        .report((&record, &prepared.opened.game), &input)
+        .page(&[])
 }
 
-fn repeat_command<G: FullGame>(game: &G, prepared: &Prepared, example: &Example) -> String {
-    let mut words = vec!["ruleplay".to_owned(), "run".to_owned()];
+fn repeat_command<G: FullGame>(
+    game: &G,
+    prepared: &Prepared,
+    name: &str,
+    example: &Example,
+) -> String {
+    let mut words = vec!["ruleplay".to_owned(), name.to_owned()];
     words.extend(prepared.arguments());
     words.extend(["--seed".to_owned(), example.seed.to_string()]);
     words.extend(["--moves".to_owned(), game.join_moves(&example.moves)]);
@@ -94,6 +111,7 @@ fn repeat_command<G: FullGame>(game: &G, prepared: &Prepared, example: &Example)
 struct ReportProgress<'a> {
     task: &'a Task,
     limit: TimeLimit,
+    games: u64,
     /// When progress is next told, if it is.
     due: Option<Instant>,
 }
@@ -102,8 +120,7 @@ impl Watcher for ReportProgress<'_> {
     fn progress(&mut self, done: u64) {
         if self.due.is_some_and(|due| Instant::now() >= due) {
             self.due = Some(Instant::now() + PROGRESS_EVERY);
-            self.task
-                .send_progress("playing random games", Some(done as f64 / REPORT_GAMES as f64));
+            self.task.send_progress("playing random games", Some(done as f64 / self.games as f64));
         }
     }
 

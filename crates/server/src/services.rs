@@ -46,7 +46,7 @@ impl Services {
             store: Arc::new(store),
             library,
             rulebooks: RulesCache::default(),
-            reports: Reports::new()?,
+            reports: Reports::new(Coaching { threads: budget.report_threads, ..coaching.clone() })?,
             skills: Skills::new(Coaching {
                 threads: coaching.threads.min(budget.training_threads),
                 ..coaching.clone()

@@ -222,8 +222,8 @@ impl Reader<'_> {
             more_than[times] |= 1 << rank;
             by_suit[suit.unwrap_or(0)] |= 1 << rank;
         }
-        for times in 1..more_than.len() {
-            features.number(key.and(ALIKE).at(times), more_than[times].count_ones() as i32);
+        for (times, ranks) in more_than.iter().enumerate().skip(1) {
+            features.number(key.and(ALIKE).at(times), ranks.count_ones() as i32);
         }
         let suits = cards.suit.map_or(0, |suit| cards.printed[suit].values.len());
         let mut runs = [[0; 3]; 2];

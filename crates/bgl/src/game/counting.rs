@@ -1,11 +1,16 @@
 //! Counted play, and what play costs.
 
-use ruleplay_bgl_ir::interpret::{Counter, Executor};
+use ruleplay_bgl_ir::interpret::{Counter, Executor, Tracer};
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::{BlockId, Rules};
-use ruleplay_core::{Cost, Coverage, Move, Parts, Profile, Rng, Seat, count_randomly};
+use ruleplay_core::{
+    Cost, Coverage, Deal, Earning, Move, OfferedCard, Parts, Profile, Rng, Seat, Step,
+    count_randomly,
+};
 
+use super::deals::{Dealer, blind_decks};
+use super::resources::{Auditor, Resources};
 use super::{BglGame, parts};
 
 /// What every game counts on its way to [`Rules::start`].
@@ -42,6 +47,26 @@ impl HeadStart {
 }
 
 impl BglGame {
+    fn resources(&self) -> &Resources {
+        self.resources.get_or_init(|| Resources::new(&self.rules))
+    }
+
+    /// Takes a step on a copy, in the interpreter.
+    fn trace_step(&self, step: Step<State>, tracer: impl Tracer) -> State {
+        let (mut state, mut chance) = (step.state.clone(), step.chance.clone());
+        if let Some(from) = self.begin_step(&mut state, step.mv) {
+            Executor::traced(&self.rules, &mut state, &mut chance, u64::MAX, tracer).run(from);
+        }
+        state
+    }
+
+    fn begin_step(&self, state: &mut State, mv: Option<Move>) -> Option<BlockId> {
+        match mv {
+            Some(mv) => Some(self.choose(state, mv)),
+            None => self.reset(state),
+        }
+    }
+
     #[inline]
     fn run_counted(
         &self,
@@ -65,12 +90,40 @@ impl BglGame {
 
 impl Profile for BglGame {
     fn parts(&self) -> Parts {
-        parts::parts(&self.rules, self.choices())
+        parts::parts(&self.rules, self.choices(), self.resources().list(&self.rules))
     }
 
     #[inline]
     fn choice_of(&self, state: &State, mv: Move) -> Option<usize> {
         self.choices().of_move(&self.rules, &state.memory, mv)
+    }
+
+    #[inline]
+    fn card_of(&self, state: &State, mv: Move) -> Option<OfferedCard> {
+        self.choices().card_of_move(&self.rules, &state.memory, mv)
+    }
+
+    fn holder(&self, state: &State, card: usize) -> Option<Seat> {
+        self.rules.world.decks[state.memory.deck_of(&self.rules, card)].owner
+    }
+
+    fn amounts(&self, state: &mut State, seat: Seat, amounts: &mut Vec<i64>) {
+        amounts.clear();
+        self.resources().add_amounts(&self.rules, state, seat..seat + 1, amounts);
+    }
+
+    fn deals(&self, step: Step<State>, visit: &mut dyn FnMut(Deal)) {
+        let blind_decks = self.blind_decks.get_or_init(|| blind_decks(&self.rules));
+        if blind_decks.contains(&true) {
+            self.trace_step(step, Dealer { rules: &self.rules, blind_decks, visit });
+        }
+    }
+
+    fn earnings(&self, step: Step<State>, visit: &mut dyn FnMut(Earning)) -> u64 {
+        let mut auditor = Auditor::new((&self.rules, self.resources()), visit);
+        let after = self.trace_step(step, &mut auditor);
+        auditor.settle(&after.memory);
+        auditor.cost
     }
 
     fn coverage(&self) -> Coverage {
@@ -118,10 +171,7 @@ impl Profile for BglGame {
     }
 
     fn measure(&self, state: &mut State, mv: Option<Move>, chance: &mut Rng) -> Cost {
-        let from = match mv {
-            Some(mv) => Some(self.choose(state, mv)),
-            None => self.reset(state),
-        };
+        let from = self.begin_step(state, mv);
         state.scratch.sets.clear();
         let steps =
             from.map_or(0, |from| Executor::new(&self.rules, state, chance, u64::MAX).run(from));

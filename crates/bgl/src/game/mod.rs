@@ -1,11 +1,14 @@
 //! A BGL game behind the [`Game`] contract, on either engine.
 
 mod counting;
+mod deals;
 mod describe;
 mod key;
 mod parts;
 mod position;
+mod price_list;
 mod repeats;
+mod resources;
 mod running_score;
 mod seeing;
 mod sharing;
@@ -26,6 +29,7 @@ use ruleplay_core::{
 
 use self::counting::HeadStart;
 use self::parts::Choices;
+use self::resources::Resources;
 use self::running_score::RunningScore;
 use self::sides::Sides;
 use self::standings::Standings;
@@ -48,6 +52,8 @@ pub struct BglGame {
     running_score: OnceLock<Option<RunningScore>>,
     liveness: OnceLock<Liveness>,
     choices: OnceLock<Choices>,
+    resources: OnceLock<Resources>,
+    blind_decks: OnceLock<Vec<bool>>,
     maps: OnceLock<Vec<Map>>,
     features: OnceLock<Box<Book>>,
 }
@@ -76,6 +82,8 @@ impl BglGame {
             running_score,
             liveness,
             choices,
+            resources: OnceLock::new(),
+            blind_decks: OnceLock::new(),
             maps,
             features,
         }

@@ -4,32 +4,44 @@ use std::collections::HashMap;
 
 use ruleplay_bgl_ir::state::Memory;
 use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
-use ruleplay_bgl_ir::world::{Location, Shape};
+use ruleplay_bgl_ir::world::{Field, Location, Shape, Visibility};
 use ruleplay_bgl_ir::{Domain, Offer, Rules};
-use ruleplay_core::{Choice, Move, Parts, Plot, PlotShape, Spot};
+use ruleplay_core::{CardKind, Choice, Move, OfferedCard, Parts, Plot, PlotShape, Resource, Spot};
 
-/// Each face of a card, and each string, name, direction and shared deck that can be chosen.
+use super::price_list::PriceList;
+use crate::titles::{card_title, spaced};
+
+/// Each face of a card, and each string, name, direction, lone field and shared deck that can be chosen.
 pub(crate) struct Choices {
     all: Vec<Choice>,
     /// By move, but for names, whose moves count from the lowest that is offered.
     by_move: Vec<Option<u32>>,
     /// By `NAMES` list and then by member, if any list is offered.
     by_name: Vec<Vec<Option<u32>>>,
+    /// By deck: whether it starts as a pile of like cards.
+    piles: Vec<bool>,
+    prices: PriceList,
 }
 
 impl Choices {
     pub fn new(rules: &Rules) -> Choices {
         let (world, faces) = (&rules.world, rules.world.faces());
-        let mut all: Vec<_> =
-            faces.names.iter().map(|name| Choice { name: name.clone(), is_card: true }).collect();
+        let (mut all, prices) = (Vec::new(), PriceList::new(rules));
         let (mut by_move, mut by_name) = (vec![None; rules.layout.move_bound as usize], Vec::new());
         for (card, &face) in faces.by_card.iter().enumerate() {
             by_move[world.element(Class::Card, card).0 as usize] = Some(face as u32);
+            all.extend((face == all.len()).then(|| Choice {
+                name: faces.names[face].clone(),
+                title: card_title(rules, card),
+                kind: Some(world.cards[card].kind),
+                price: prices.of(rules, card),
+                points: PriceList::points(rules, card),
+            }));
         }
         let mut numbers = HashMap::new();
         let mut number = |name: String| {
             *numbers.entry(name).or_insert_with_key(|name| {
-                all.push(Choice { name: name.clone(), is_card: false });
+                all.push(Choice::named(name.clone()));
                 all.len() as u32 - 1
             })
         };
@@ -48,15 +60,47 @@ impl Choices {
                     by_move[offers.first_move as usize..]
                         .iter_mut()
                         .zip(choices)
-                        .for_each(|(to, it)| *to = it);
+                        .for_each(|(to, it)| *to = it.or(*to));
                 }
             }
         }
-        Choices { all, by_move, by_name }
+        let is_pile = |deck| {
+            let cards = rules.start().memory.cards_in(rules, deck);
+            let faces = Vec::from_iter(cards.map(|card| faces.by_card[card]));
+            faces.first().is_some_and(|first| faces.iter().all(|face| face == first))
+        };
+        Choices {
+            all,
+            by_move,
+            by_name,
+            piles: (0..world.decks.len()).map(is_pile).collect(),
+            prices,
+        }
+    }
+
+    /// To choose a deck that is for sale is to choose its top card.
+    #[inline]
+    pub fn card_of_move(&self, rules: &Rules, memory: &Memory, mv: Move) -> Option<OfferedCard> {
+        let (world, face) = (&rules.world, |card: usize| rules.world.faces().by_card[card]);
+        let is_market = |deck: usize| {
+            world.decks[deck].owner.is_none() && world.decks[deck].visibility == Visibility::Public
+        };
+        let (deck, card) = match world.classify(Value(mv.0.into()))? {
+            (Class::Card, card) => (memory.deck_of(rules, card), card),
+            (Class::Deck, deck) if is_market(deck) => {
+                let top = memory.cards_in(rules, deck).next()?;
+                (self.piles[deck] || self.all[face(top)].price.is_some()).then_some((deck, top))?
+            }
+            _ => return None,
+        };
+        Some(OfferedCard { card, heads_a_pile: self.piles[deck] && is_market(deck) })
     }
 
     #[inline]
     pub fn of_move(&self, rules: &Rules, memory: &Memory, mv: Move) -> Option<usize> {
+        if let Some(offered) = self.card_of_move(rules, memory, mv) {
+            return Some(rules.world.faces().by_card[offered.card]);
+        }
         let is_name = !self.by_name.is_empty() && u64::from(mv.0) >= rules.world.id_bound();
         let name = || {
             let (block, arm) = (memory.block(), memory.arm_of(rules, memory.block(), mv)?);
@@ -82,7 +126,7 @@ fn names_offered(rules: &Rules, offer: &Offer) -> Vec<Option<String>> {
             let count = rules.world.name_lists[list as usize].members.len();
             (1..=count as i32).map(Value::number).collect()
         }
-        Domain::Decks | Domain::Directions => {
+        Domain::Decks | Domain::Directions | Domain::Fields(None) => {
             let (first, count) = range.domain.ids(&rules.world).expect("these have ids");
             (0..count).map(|at| first.plus(at)).collect()
         }
@@ -97,6 +141,12 @@ fn member_name(rules: &Rules, domain: Domain, member: Value) -> Option<String> {
     match domain {
         Domain::Numbers(names) => Some(world.number_name(member.as_number()?, names)),
         Domain::Directions => Some(DIRECTIONS[member.as_direction()?].to_owned()),
+        Domain::Fields(_) => match &world.fields[world.index(Class::Field, member)?] {
+            Field { place: Location::Named(name), neighbours, .. } if neighbours.is_empty() => {
+                Some(name.clone())
+            }
+            _ => None,
+        },
         _ => {
             let deck = &world.decks[world.index(Class::Deck, member)?];
             deck.owner.is_none().then(|| deck.name.clone())
@@ -104,7 +154,7 @@ fn member_name(rules: &Rules, domain: Domain, member: Value) -> Option<String> {
     }
 }
 
-pub(super) fn parts(rules: &Rules, choices: &Choices) -> Parts {
+pub(super) fn parts(rules: &Rules, choices: &Choices, resources: Vec<Resource>) -> Parts {
     let world = &rules.world;
     let plot = |board: &ruleplay_bgl_ir::world::Board| Plot {
         name: board.name.clone(),
@@ -129,6 +179,20 @@ pub(super) fn parts(rules: &Rules, choices: &Choices) -> Parts {
     });
     let fields = fields.collect();
     boards.extend((named > 0).then(|| Plot { name: "Fields".to_owned(), shape: PlotShape::List }));
-    let (passages, choices) = (rules.script.passages.clone(), choices.all.clone());
-    Parts { passages, choices, boards, fields }
+    let kinds = world.card_kinds.iter().zip(&rules.looks.card_spans).map(|(kind, span)| CardKind {
+        name: kind.name.clone(),
+        title: spaced(&kind.name),
+        line: rules.source.line(span.start),
+        span: *span,
+    });
+    Parts {
+        players_line: rules.source.line(rules.looks.players_span.start),
+        passages: rules.script.passages.clone(),
+        choices: choices.all.clone(),
+        kinds: kinds.collect(),
+        prices: choices.prices.names(rules),
+        resources,
+        boards,
+        fields,
+    }
 }

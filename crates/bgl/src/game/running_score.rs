@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::{Exit, Expr, Op, PlaceId, Program, Rules, Storage};
 use ruleplay_core::Scoring;
 
 /// The steps that working out all the scores may take. It is done several times in each playout.
-const FUEL: u64 = 200;
+pub(super) const FUEL: u64 = 200;
 
 /// The first value of the first `HIGHEST` or `LOWEST`.
 pub(super) struct RunningScore {
@@ -43,20 +43,27 @@ impl RunningScore {
         })
     }
 
+    /// The players' variable that it is, if it is just that.
+    pub fn place(&self, rules: &Rules) -> Option<PlaceId> {
+        let Op::Attribute { of, attribute } = &self.value.unchecked().op else { return None };
+        let place = rules.program.attributes[*attribute].places[Class::Player as usize];
+        place.filter(|_| of.unchecked().op == Op::Variable(self.player))
+    }
+
     pub fn read(
         &self,
         rules: &Rules,
         state: &mut State,
-        scores: &mut [i64],
+        (scores, allowed): (&mut [i64], u64),
     ) -> Option<(Scoring, u64)> {
         state.make_room(rules);
-        let (seats, mut fuel) = (state.memory.in_game(), FUEL);
+        let (seats, mut fuel) = (state.memory.in_game(), allowed);
         for seat in seats.iter() {
             state.memory.set_variable(rules, self.player, rules.world.element(Class::Player, seat));
             let mut evaluator = Evaluator::new(rules, &state.memory, &mut state.scratch, fuel);
             scores[seat] = evaluator.number(&self.value).ok()?.into();
             fuel = evaluator.fuel;
         }
-        Some((Scoring { seats, is_highest_best: self.is_highest_best }, FUEL - fuel))
+        Some((Scoring { seats, is_highest_best: self.is_highest_best }, allowed - fuel))
     }
 }

@@ -7,7 +7,7 @@ use ruleplay_core::{
     add_to_key,
 };
 
-use super::running_score::RunningScore;
+use super::running_score::{FUEL, RunningScore};
 use super::{BglGame, key, repeats};
 use crate::sight::{Knowledge, View};
 use crate::{moves, scene};
@@ -115,7 +115,7 @@ impl Guess for BglGame {
 
     fn running_scores(&self, state: &mut State, scores: &mut [i64]) -> Option<(Scoring, u64)> {
         let score = self.running_score.get_or_init(|| RunningScore::of(&self.rules));
-        score.as_ref()?.read(&self.rules, state, scores)
+        score.as_ref()?.read(&self.rules, state, (scores, FUEL))
     }
 
     fn position_features(&self, state: &State, features: &mut Features) {

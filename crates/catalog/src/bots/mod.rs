@@ -88,30 +88,53 @@ impl<'a> Coach<'a> {
         glimpse: Glimpse,
     ) -> Result<Option<Taught>, Diagnostic> {
         let (game, earlier) = (self.open(), self.cache().and_then(|it| it.nearest()));
-        let (done, stop) = (AtomicU32::new(0), &AtomicBool::new(false));
-        let mut follow = |part: f32, skill: &Skill| {
-            done.store(part.to_bits(), Relaxed);
-            glimpse(part, skill);
-        };
-        let (seed, steps) =
-            (self.coaching.seed.unwrap_or(0), (self.coaching.effort * USUAL_STEPS as f64) as u64);
-        let mut hold = |earlier| with_game!(&game, game => train(game, &Course { seed, steps, earlier, stop }, &mut follow));
-        let work = || match hold(earlier.as_ref())? {
-            // The change was not so small after all.
-            Training { skill: None, .. } if earlier.is_some() => Some((hold(None)?, false)),
-            training => Some((training, earlier.is_some())),
-        };
-        let tick = || _ = stop.fetch_or(!watch(f32::from_bits(done.load(Relaxed))), Relaxed);
-        let trained = run_in_pool(self.coaching.threads, work, tick).map_err(|error| {
-            Diagnostic::error(None, format!("the system would not start the threads: {error}"))
-        })?;
-        Ok(trained.map(|(Training { skill, games, decisions }, went_on)| {
+        let (seed, mut went_on) = (self.coaching.seed.unwrap_or(0), earlier.is_some());
+        let mut trained = self.hold(&game, (earlier.as_ref(), seed, false), watch, glimpse)?;
+        // The change was not so small after all.
+        if went_on && matches!(trained, Some(Training { skill: None, .. })) {
+            (trained, went_on) = (self.hold(&game, (None, seed, false), watch, glimpse)?, false);
+        }
+        Ok(trained.map(|Training { skill, games, decisions }| {
             let name = with_game!(&game, game => &game.facts().name);
             let unkept = self
                 .cache()
                 .and_then(|it| it.keep(&self.file_of_skill(name, skill.as_ref())).err());
             Taught { skill: skill.map(Arc::new), went_on, games, decisions, unkept }
         }))
+    }
+
+    /// Goes on from the skill of other rules with as many players, and leaves the cache alone. There
+    /// is no result if it is stopped or, unless it `insists`, if the rules turn out far from those.
+    pub fn adapt(
+        &self,
+        (earlier, seed): (&Skill, u64),
+        insists: bool,
+        watch: &mut dyn FnMut(f32) -> bool,
+    ) -> Result<Option<Arc<Skill>>, Diagnostic> {
+        let trained =
+            self.hold(&self.open(), (Some(earlier), seed, insists), watch, &mut |_, _| {});
+        Ok(trained?.and_then(|it| it.skill).map(Arc::new))
+    }
+
+    fn hold(
+        &self,
+        game: &AnyGame,
+        (earlier, seed, is_brief): (Option<&Skill>, u64, bool),
+        watch: &mut dyn FnMut(f32) -> bool,
+        glimpse: Glimpse,
+    ) -> Result<Option<Training>, Diagnostic> {
+        let (done, stop) = (AtomicU32::new(0), &AtomicBool::new(false));
+        let mut follow = |part: f32, skill: &Skill| {
+            done.store(part.to_bits(), Relaxed);
+            glimpse(part, skill);
+        };
+        let steps = (self.coaching.effort * USUAL_STEPS as f64) as u64;
+        let course = Course { seed, steps, earlier, is_brief, stop };
+        let work = || with_game!(game, game => train(game, &course, &mut follow));
+        let tick = || _ = stop.fetch_or(!watch(f32::from_bits(done.load(Relaxed))), Relaxed);
+        run_in_pool(self.coaching.threads, work, tick).map_err(|error| {
+            Diagnostic::error(None, format!("the system would not start the threads: {error}"))
+        })
     }
 
     pub fn file_of_skill(&self, game: &str, skill: Option<&Skill>) -> Vec<u8> {

@@ -55,26 +55,30 @@ impl Subject {
             .iter()
             .filter(|it| self.phrases.contains(it) && other.phrases.contains(it))
             .count();
-        let changed = self
-            .options
-            .iter()
-            .filter(|(name, value)| other.options.get(*name) != Some(value))
-            .count();
+        let changed = self.options_unlike(other).len();
         let likeness = shared as f64 / both.len().max(1) as f64 - 0.03 * changed as f64;
         if self.players == other.players { likeness } else { 0.0 }
     }
 
     /// How this, a bot's, differs from a game's, as the end of a sentence.
     pub fn difference(&self, game: &Subject) -> Option<String> {
-        let option =
-            self.options.iter().find(|(name, value)| game.options.get(*name) != Some(value));
-        match option {
+        match self.options_unlike(game).first() {
             _ if self.rules != game.rules => Some("other rules".to_owned()),
             _ if self.players != game.players => {
                 Some(format!("{} players, not {}", self.players, game.players))
             }
-            Some((name, value)) => Some(format!("`{name}={value}`")),
+            Some(name) => Some(match self.options.get(*name) {
+                Some(value) => format!("`{name}={value}`"),
+                None => format!("`{name}` as it is written"),
+            }),
             None => None,
         }
+    }
+
+    /// A number of the rules is among the options only where it is set.
+    fn options_unlike<'a>(&'a self, other: &'a Subject) -> Vec<&'a String> {
+        let extra = other.options.keys().filter(|name| !self.options.contains_key(*name));
+        let names = self.options.keys().chain(extra);
+        names.filter(|name| self.options.get(*name) != other.options.get(*name)).collect()
     }
 }

@@ -1,6 +1,8 @@
 //! One module a command, each with its `Args` and its `execute`.
 
+pub mod balance;
 pub mod check;
+pub mod compare;
 pub mod completions;
 pub mod evolve;
 pub mod fmt;

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use ruleplay_catalog::{Destination, Input, Opened, Record, Replace, with_game};
 use ruleplay_core::{Diagnostic, FullGame};
-use ruleplay_lab::report::{Report, ReportInput};
-use ruleplay_lab::{DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, playtest};
+use ruleplay_design::Workshop;
+use ruleplay_lab::report::{FIRST_PLAYTEST, Report, ReportInput};
+use ruleplay_lab::{
+    DEFAULT_CAP, Example, MAX_CAP, Plan, Stop, SweepRow, Watcher, affordable_games, playtest,
+};
 use ruleplay_search::seats::{Bot, Lineup};
 
 use crate::examples::Examples;
@@ -26,12 +29,15 @@ const MAX_GAMES: u64 = 1_000_000_000_000_000;
 /// A sweep plays no more than this for each setting, unless it is told to.
 const GAMES_PER_SETTING: u64 = 100_000;
 
+/// Fewer would find too little that is broken.
+const GAMES_OF_A_REPORT: u64 = 200;
+
 const BAR: &str = "{bar:20} {human_pos} of {human_len} games, {eta} to go; Ctrl-C stops";
 
 #[derive(clap::Args)]
 #[command(mut_arg("effort", |it| it.help("Give the training of `skilled`, and the report's studies, this many times the work, such as 0.2 or 10")))]
 pub struct Args {
-    /// How many games to play [default: 1,000,000; in a sweep 100,000; with skilled or search 10,000; with mcts or skilled:N 400]
+    /// How many games to play [default: 1,000,000; in a sweep 100,000; with skilled or search 10,000; with mcts or skilled:N 400; with --report, fewer if they are slow]
     #[arg(long, value_name = "N", value_parser = count(1..=MAX_GAMES))]
     games: Option<u64>,
     /// Who plays, seat by seat, with commas between: random, skilled, skilled:250ms, FILE.bot,
@@ -41,14 +47,14 @@ pub struct Args {
     /// Move the bots on by a seat with each game, so that each takes every seat
     #[arg(long)]
     rotate: bool,
-    /// Study the game further, print the findings, and write a page of charts to this file
+    /// Learn the game, test its cards and seats, print the findings, and write a page of charts to this file
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
     training: EffortArgs,
-    /// Compare settings, such as goal=3..5 or players=2,4; may be repeated, for every mix
+    /// Compare settings, such as goal=3..5, Smithy.cost=3..6 or players=2,4; may be repeated, for every mix
     #[arg(long, value_name = "NAME=VALUES", value_parser = sweep::axis)]
     sweep: Vec<Axis>,
     /// Start at this game of the seed's run, to share a run out among machines
@@ -77,20 +83,24 @@ impl Args {
         if self.games.is_none() && !self.sweep.is_empty() {
             plan.games = plan.games.min(GAMES_PER_SETTING);
         }
+        if self.games.is_none() && self.report.is_some() {
+            plan.games = affordable_games(game, &plan, FIRST_PLAYTEST, GAMES_OF_A_REPORT);
+        }
         Ok(plan)
     }
 }
 
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
+    let found = args.game.find()?;
     if args.training.effort.is_some()
         && args.report.is_none()
+        && sweep::cards(&args.sweep, &found.input).is_empty()
         && !args.seats.iter().any(Bot::needs_training)
     {
         let message =
             "`--effort` is for `--report` and the seat `skilled`, and neither is asked for";
         return Err(Diagnostic::error(None, message).into());
     }
-    let found = args.game.find()?;
     let opened = args.game.open_input(&found)?;
     if let Some(path) = &args.report {
         let is_page = |ending: &std::ffi::OsStr| {
@@ -130,18 +140,26 @@ fn play(
     let mut progress = Progress::start(plan.games, BAR).on_fault(|it| examples.announce(it));
     let test = playtest(game, &plan, &mut progress);
     drop(progress);
-    let sweep = play_sweep(variants, &plans);
-    let report = args.report.is_some().then(|| {
-        let command = &|example: &Example| examples.command(example);
+    let sweep = play_sweep(variants, &plans, input, args)?;
+    let command = &|name: &str, example: &Example| examples.command_named(name, example);
+    let report = page.map(|_| {
+        let (record, mut progress) = (
+            Record::new(input, opened),
+            Progress::start(0, "{spinner} Report: {msg}; Ctrl-C stops"),
+        );
+        let mut workshop = Workshop::new(args.training.coaching(plan.threads), &mut progress);
+        let (skill, effort) = (workshop.learn(&record)?, workshop.coaching.effort);
         let input = ReportInput {
             plan: &plan,
             test: &test,
             settings: &opened.settings,
-            effort: args.training.effort.unwrap_or(1.0),
+            skill: skill.as_ref(),
+            effort,
             command,
         };
-        Report::new(game, &input, &mut Progress::start(0, "{spinner} Report: {msg}; Ctrl-C stops"))
+        Ok::<Report, Diagnostic>(workshop.report((&record, &opened.game), &input))
     });
+    let report = report.transpose()?;
 
     let summary = Summary { opened, plan, test, sweep, report, examples };
     // The page first: it is not to be lost to a closed pipe, nor the figures to a full disk.
@@ -171,8 +189,13 @@ fn play(
 }
 
 /// Ctrl-C leaves out the settings that were not begun.
-fn play_sweep(variants: Vec<Variant>, plans: &[Plan]) -> Vec<SweepRow> {
-    let mut rows = Vec::new();
+fn play_sweep(
+    variants: Vec<Variant>,
+    plans: &[Plan],
+    input: &Input,
+    args: &Args,
+) -> Result<Vec<SweepRow>, Diagnostic> {
+    let (mut rows, cards) = (Vec::new(), sweep::cards(&args.sweep, input));
     for (Variant { settings, opened }, plan) in variants.into_iter().zip(plans) {
         let template = format!("Setting {} of {}: {BAR}", rows.len() + 1, plans.len());
         let mut progress = Progress::start(plan.games, &template);
@@ -185,7 +208,24 @@ fn play_sweep(variants: Vec<Variant>, plans: &[Plan]) -> Vec<SweepRow> {
             break;
         }
         let test = with_game!(&opened.game, game => playtest(game, plan, &mut progress));
-        rows.push(SweepRow { settings, test });
+        let mut row = SweepRow { settings, test, strengths: Vec::new(), by_score: false };
+        drop(progress);
+        if !cards.is_empty() {
+            let template = format!(
+                "{{spinner}} Setting {} of {}: {{msg}}; Ctrl-C stops",
+                rows.len() + 1,
+                plans.len()
+            );
+            let mut progress = Progress::start(0, &template);
+            let mut workshop = Workshop::new(args.training.coaching(plan.threads), &mut progress);
+            let measure = workshop.measure_cards(
+                (&Record::new(input, &opened), &opened.game),
+                &cards,
+                plan.seed,
+            )?;
+            (row.strengths, row.by_score) = (measure.strengths, measure.by_score);
+        }
+        rows.push(row);
     }
-    rows
+    Ok(rows)
 }

@@ -506,7 +506,7 @@ impl<G: FullGame> Answer<'_, G> {
             return OVER_AT_ONCE.to_owned();
         }
         let line = self.whole_line().unwrap_or_default();
-        let command = self.args.game.repeat_command(None, &self.game.join_moves(&line));
+        let command = self.args.game.repeat_command("run", None, &self.game.join_moves(&line));
         let caveat = match self.game.sharing() {
             Sharing::Maybe => {
                 "Every player must keep to this line; other endings may not be shared.\n"

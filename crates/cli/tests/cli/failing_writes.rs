@@ -34,7 +34,11 @@ fn printers() -> impl Iterator<Item = String> {
 
 fn files(desk: &Desk) -> BTreeMap<String, Vec<u8>> {
     let names = desk.0.path().read_dir().unwrap().map(|it| it.unwrap().file_name().into_string());
-    names.map(Result::unwrap).map(|name| (name.clone(), desk.read(&name))).collect()
+    names
+        .map(Result::unwrap)
+        .filter(|name| name != "cache")
+        .map(|name| (name.clone(), desk.read(&name)))
+        .collect()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod baba;
+mod balance;
 mod check;
 mod completions;
 mod examples;
@@ -17,6 +18,7 @@ mod list;
 mod lsp;
 mod name_clashes;
 mod new;
+mod numbers;
 mod perft;
 mod play_by_lines;
 #[cfg(unix)]
@@ -33,6 +35,7 @@ mod shares;
 #[cfg(unix)]
 mod signals;
 mod solve;
+mod strengths;
 mod sweep;
 mod teams;
 #[cfg(unix)]

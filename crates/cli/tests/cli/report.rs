@@ -62,13 +62,9 @@ fn a_card_that_always_wins_is_named_and_so_is_one_that_nobody_gets() {
     for players in [2, 4] {
         let text = planted("last-spark", "PRIVATE DECK stock { ", cards);
         let report = report(&text, &format!("--games 600 --players {players}"));
-        let [sentence] = &found(&report, "alarm", "always_wins")[..] else {
-            panic!("{}", report.0)
-        };
-        // With four, another player can have won first, by "Play it", which chooses no card.
-        let always = if players == 2 { "always" } else { "almost always" };
-        assert!(sentence.starts_with(&format!("The card Comet {always} wins")), "{sentence}");
-        assert_eq!(report.0["findings"][0]["kind"], "always_wins");
+        let [sentence] = &found(&report, "alarm", "too_strong")[..] else { panic!("{}", report.0) };
+        assert!(sentence.starts_with("Comet is too strong. To be dealt it"), "{sentence}");
+        assert!(report.1.find("Comet is too strong") < report.1.find("Other findings"));
         assert!(found(&report, "warning", "unused_card")[0].ends_with(": Dud."));
     }
 }
@@ -136,11 +132,12 @@ fn a_fair_game_raises_no_alarm_and_no_warning() {
 
 #[test]
 fn a_small_sample_supports_no_claim() {
-    let (report, _) = report(&bundled("kuhn-poker"), "--games 5");
+    let (report, _) = report(&bundled("kuhn-poker"), "--games 5 --seats mcts:2");
     assert_eq!(report["watched_games"], 5);
     let of_five = report["findings"].as_array().unwrap().iter();
-    let of_five: Vec<_> =
-        of_five.filter(|it| it["text"].as_str().unwrap().ends_with("in random play.")).collect();
+    let of_five: Vec<_> = of_five
+        .filter(|it| it["text"].as_str().unwrap().contains("in play by mcts:2. In random"))
+        .collect();
     assert!(matches!(of_five[..], [only] if only["kind"] == "seats_unknown"), "{of_five:?}");
 }
 
@@ -150,14 +147,12 @@ fn the_counts_are_those_of_the_games_played() {
         FOR EVERYONE { SELECT FIELD AS f WHERE this.number < 3 }
         CHOOSE { "Win" { WIN } "Lose" { LOSE } "Never" WHERE 1 > 2 { } } }"#;
     let desk = Desk::new().with("a.bgl", text);
-    let all = desk.run(&format!("playtest a.bgl --games 400 {QUICK}")).json();
+    let all = desk.run(&format!("playtest a.bgl --games 400 --seats mcts:1 {QUICK}")).json();
     let (report, won) = (&all["report"], all["wins"][0].as_u64().unwrap());
-    let row = |choice: &Value| {
-        [&choice["offered"], &choice["taken"], &choice["takers_win"]["count"]]
-            .map(|it| it.as_u64().unwrap())
-    };
+    let row =
+        |choice: &Value| [&choice["offered"], &choice["taken"]].map(|it| it.as_u64().unwrap());
     let rows: Vec<_> = report["choices"].as_array().unwrap().iter().map(row).collect();
-    assert_eq!(rows, [[400, won, won], [400, 400 - won, 0]]);
+    assert_eq!(rows, [[400, won], [400, 400 - won]]);
     let uses: Vec<_> = report["fields"]
         .as_array()
         .unwrap()
@@ -182,7 +177,7 @@ fn a_seed_gives_the_same_report_with_any_threads_and_either_engine() {
 #[test]
 fn text_from_the_rules_stays_text() {
     let text = "GAME T PLAYERS 2 // </td><script>alert(1)</script> \u{202e}
-        RULES { CHOOSE { \"<img src=x onerror=\\\"alert(2)\\\">\u{1b}[31m\" { WIN } \"&lt;\" { END TURN } } }";
+        RULES { CHOOSE { \"<img src=x onerror=\\\"alert(2)\\\">\u{1b}[31m\" { LOSE } \"&lt;\" { ROLL 1 TO 9 AS d  IF d == 1 { WIN }  END TURN } } }";
     let (_, page) = report(text, "--games 200");
     for raw in ["<script", "<img", "onerror=\"", "\u{1b}", "\u{202e}", "http://", "https://"] {
         assert!(!page.contains(raw), "{raw}");

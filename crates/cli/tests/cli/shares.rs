@@ -14,19 +14,18 @@ fn texts<'a>(test: &'a Value, kind: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn a_choices_wins_are_of_all_its_games_however_they_ended() {
+fn a_seats_wins_are_of_all_its_games_however_they_ended() {
     let stop = |how| UNFINISHED.replace("FOR EVERYONE { me.score = 1 }", how);
     let stuck = stop("SELECT NUMBER AS n IN 1 TO 2 WHERE this > d + 2");
     for text in [UNFINISHED.to_owned(), stop("me.score = 1 / (d - d)"), stuck] {
         let desk = Desk::new().with("a.bgl", text);
         let test = desk.run(&format!("playtest a.bgl --games 400 --cap 50 {REPORT}")).json();
         let (report, won) = (&test["report"], &test["decided"]);
-        assert_eq!(report["watched_games"], 400);
-        for share in ["first_taker_wins", "takers_win"].map(|key| &report["choices"][0][key]) {
-            assert_eq!([&share["count"], &share["total"]], [won, &json!(400)]);
-        }
-        assert!((70..130).contains(&won.as_u64().unwrap()) && report["seat_wins"]["total"] == 800);
-        assert_eq!(texts(&test, "always_wins"), [""; 0]);
+        let wins = report["random_play"]["wins"].as_array().unwrap();
+        assert!(wins.iter().all(|it| it["total"] == 400));
+        assert_eq!(wins.iter().map(|it| it["count"].as_u64().unwrap()).sum::<u64>(), *won);
+        assert!((70..130).contains(&won.as_u64().unwrap()));
+        assert_eq!(texts(&test, "too_strong"), [""; 0]);
     }
 }
 

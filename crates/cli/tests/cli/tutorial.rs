@@ -1,5 +1,5 @@
 //! Follows `docs/designers/tutorial.md` block by block. The words after a block's opening fence say
-//! what it is: `csv FILE` or `bgl FILE` is a file, `diff FILE` an edit, `sh` commands, and `text`
+//! what it is: `csv FILE` or `bgl FILE` is a file, `sh` commands, and `text`
 //! lines that the last of them printed.
 
 use serde_json::json;
@@ -22,13 +22,15 @@ fn the_tutorial_goes_as_it_says() {
                 assert!(body.contains(&cards), "the rules do not keep the cards:\n{cards}");
                 desk = desk.with(file, body);
             }
-            ("diff", file) => {
-                let text = edited(desk.read_text(file), body);
-                desk = desk.with(file, text);
-            }
             ("sh", _) => {
-                for command in body.lines().map(|line| line.strip_prefix("ruleplay ").unwrap()) {
-                    printed = run(&desk, command);
+                for line in body.lines() {
+                    if let Some((from, to)) =
+                        line.strip_prefix("cp ").and_then(|it| it.split_once(' '))
+                    {
+                        std::fs::copy(desk.path(from), desk.path(to)).unwrap();
+                        continue;
+                    }
+                    printed = run(&desk, line.strip_prefix("ruleplay ").unwrap());
                     outputs.push(printed.clone());
                 }
             }
@@ -45,16 +47,8 @@ fn the_tutorial_goes_as_it_says() {
     let is_troubled =
         |report: &&String| report.contains("\nalarm ") || report.contains("\nwarning ");
     assert_eq!(reports.iter().map(is_troubled).collect::<Vec<_>>(), [true, false]);
-    assert!(desk.read_text("report.html").contains("The seats are close"));
+    assert!(desk.read_text("report.html").contains("Nothing stands out"));
     assert!(printed.contains("\"over\""), "the last step is no game at a table: {printed}");
-}
-
-fn edited(text: String, diff: &str) -> String {
-    let side =
-        |sign| diff.lines().filter_map(|it| it.strip_prefix(sign)).collect::<Vec<_>>().join("\n");
-    let (old, new) = (side('-'), side('+'));
-    assert_eq!(text.matches(&old).count(), 1, "{old}");
-    text.replace(&old, &new)
 }
 
 /// Returns what the command printed.

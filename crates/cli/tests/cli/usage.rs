@@ -73,7 +73,7 @@ fn the_readmes_own_game_works_with_its_commands() {
     let desk = Desk::new().with("race.bgl", rules);
     let commands = readme.lines().filter_map(|line| line.strip_prefix("ruleplay "));
     let commands: Vec<_> = commands.filter(|line| line.contains("race.bgl")).collect();
-    assert_eq!(commands.len(), 5);
+    assert_eq!(commands.len(), 4);
     let starters = readme.lines().filter_map(|line| line.strip_prefix("ruleplay new "));
     let with_sheet = Desk::new().with("cards.csv", "Name,Copies\nImp,12\n");
     let statuses: Vec<_> = starters.map(|it| with_sheet.run(&format!("new {it}")).status).collect();

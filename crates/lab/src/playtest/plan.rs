@@ -83,6 +83,11 @@ impl Plan {
         kinds
     }
 
+    /// Its game of this index, whole.
+    pub(crate) fn game<G: Guess + Inspect + Notation>(&self, game: &G, index: u64) -> Example {
+        self.example(game, Played { index, length: self.cap })
+    }
+
     /// A bot that thinks by the clock, or is halted, may play another game, and even a shorter one.
     pub(super) fn example<G: Guess + Inspect + Notation>(
         &self,

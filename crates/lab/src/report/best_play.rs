@@ -1,15 +1,18 @@
 //! A short try at solving the game outright.
 
-use ruleplay_core::{FullGame, Rng, Seat, SeatResult, Sharing, Status};
+use ruleplay_core::{FullGame, Goal, Rng, Seat, SeatResult, Sharing, Status};
 use ruleplay_search::multiplayer::{self, Found, Progress};
-use ruleplay_search::puzzle::{Limits, Verdict};
+use ruleplay_search::puzzle::{self, Limits, Verdict};
 use serde::Serialize;
 
-use super::rounds::{Runner, SECOND};
+use super::puzzle::{Solutions, solutions};
+use super::rounds::Runner;
 use super::usage::Usage;
-use crate::pace::Pace;
+use crate::pace::{Pace, SECOND};
 
 const ALLOWANCE: u64 = SECOND;
+/// A puzzle has little else to be studied for.
+const PUZZLE: u64 = 8;
 /// The cost of a position, without its moves.
 const POSITION: u64 = 400;
 const MEMORY: usize = 256 << 20;
@@ -30,7 +33,8 @@ pub(super) struct BestPlay {
 
 pub(super) enum Solved {
     Value(BestPlay),
-    /// No moves win a co-operative game.
+    Puzzle(Solutions),
+    /// No moves win a puzzle or a co-operative game.
     Unwinnable,
 }
 
@@ -40,12 +44,29 @@ pub(super) fn study<G: FullGame>(
     pace: Pace,
     runner: &mut Runner,
 ) -> Option<Solved> {
-    multiplayer::fits(game).ok()?;
+    let is_puzzle = game.facts().players == 1 && !game.facts().chance;
+    (is_puzzle || multiplayer::fits(game).is_ok()).then_some(())?;
     let start = game.start(&mut Rng::chance(0));
     let Status::Playing(seat) = game.status(&start) else { return None };
     let position = POSITION + pace.decision * usage.mean_choices().ceil() as u64;
     let (states, limits) =
         (runner.scaled(ALLOWANCE) / position, Limits { threads: 1, memory: MEMORY, time: None });
+    if is_puzzle {
+        let watch =
+            |it: puzzle::Progress| it.states < PUZZLE * states && !runner.watcher.wants_to_stop();
+        let found = puzzle::solve(game, &Goal::any(SeatResult::Win), limits, watch).ok()?;
+        let most = (states as usize).min(MEMORY / (POSITION as usize + game.state_bytes(&start)));
+        return match &found.verdict {
+            Verdict::Solved(line) => {
+                Some(Solved::Puzzle(solutions(game, (line, found.is_optimal), most)))
+            }
+            // It may be played for a score alone.
+            Verdict::Exhausted | Verdict::RuledOut(_) => {
+                usage.scores.iter().all(|it| it.is_empty()).then_some(Solved::Unwinnable)
+            }
+            Verdict::Unknown(_) => None,
+        };
+    }
     let found = multiplayer::solve(game, &start, limits, |now| {
         let (Progress::Duel(spent) | Progress::Team(spent)) = now;
         spent.states < states && !runner.watcher.wants_to_stop()

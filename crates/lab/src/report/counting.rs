@@ -8,12 +8,12 @@ use ruleplay_core::{
 };
 use ruleplay_search::seats::{Lineup, Players};
 
-use super::rounds::{Allowance, Runner, SECOND, Worker, add_each};
+use super::rounds::{Allowance, Runner, Worker, add_each};
 use super::usage::{ChoiceUse, STAGES, Usage};
-use crate::pace::Pace;
-use crate::{Plan, Share};
+use crate::Plan;
+use crate::pace::{Pace, SECOND};
 
-const ALLOWANCE: Allowance = Allowance { cost: 5 * SECOND, games: 1_000_000, step: 16 };
+const ALLOWANCE: Allowance = Allowance { cost: 2 * SECOND, games: 1_000_000, step: 16 };
 /// The cost of counting a legal move, and that of rules that loop for ever.
 const LEGAL_MOVE: u64 = 4;
 const ENDLESS_LOOP: u64 = SECOND / 100;
@@ -30,12 +30,13 @@ pub(super) fn study<G: Guess + Profile>(
     runner: &mut Runner,
 ) -> Usage {
     let seatings = plan.seatings(game.facts().players);
+    let decision = pace.decision + pace.with_bots(game, plan);
     runner.play(ALLOWANCE, games, || {
         let play = Match::new(game, plan.seed);
         Counter {
             game,
             plan,
-            pace,
+            decision,
             seatings: &seatings,
             state: play.state().clone(),
             play,
@@ -54,7 +55,8 @@ pub(super) fn study<G: Guess + Profile>(
 struct Counter<'a, G: Guess + Profile> {
     game: &'a G,
     plan: &'a Plan,
-    pace: Pace,
+    /// The cost of one, with its counting.
+    decision: u64,
     seatings: &'a [Lineup],
     state: G::State,
     /// The same game, for bots that need a match.
@@ -79,13 +81,12 @@ struct Notes {
     offered_at: u64,
     /// In this game.
     takers: SeatSet,
-    first_taker: Seat,
 }
 
 impl<G: Guess + Profile> Worker<Usage> for Counter<'_, G> {
     fn play(&mut self, nth: u64, usage: &mut Usage) {
         let (game, index) = (self.game, self.plan.first + nth);
-        self.play_game(index);
+        usage.turns += self.play_game(index);
         let length = self.widths.len();
         usage.games += 1;
         usage.decisions += length as u64;
@@ -100,8 +101,8 @@ impl<G: Guess + Profile> Worker<Usage> for Counter<'_, G> {
             usage.forced += u64::from(width == 1);
             legal_moves += u64::from(width);
         }
-        usage.cost += (length as u64 + 1) * 2 * self.pace.decision + legal_moves * LEGAL_MOVE;
-        let (site, mut winners) = (game.site(&self.state), SeatSet::default());
+        usage.cost += (length as u64 + 1) * self.decision + legal_moves * LEGAL_MOVE;
+        let (site, mut winners) = (game.site(&self.state), None);
         usage.cost += if site.reason == Site::ENDLESS_LOOP { ENDLESS_LOOP } else { 0 };
         if let (Status::Over, Some(results)) = (game.status(&self.state), game.results(&self.state))
         {
@@ -112,7 +113,7 @@ impl<G: Guess + Profile> Worker<Usage> for Counter<'_, G> {
             {
                 *usage.scores[seat].entry(scores[seat]).or_default() += 1;
             }
-            winners = results.winners;
+            winners = Some(results.winners);
         }
         self.count_wins(index, winners, usage);
     }
@@ -130,7 +131,9 @@ impl<G: Guess + Profile> Worker<Usage> for Counter<'_, G> {
 }
 
 impl<G: Guess + Profile> Counter<'_, G> {
-    fn play_game(&mut self, index: u64) {
+    /// Returns the turns.
+    fn play_game(&mut self, index: u64) -> u64 {
+        let (mut turns, mut last) = (0, None);
         let (game, seed) = (self.game, game_seed(self.plan.seed, index));
         let (mut chance, mut choices) = (Rng::chance(seed), Rng::choices(seed));
         let has_bots = !self.plan.lineup.is_all_random();
@@ -144,6 +147,7 @@ impl<G: Guess + Profile> Counter<'_, G> {
         while self.moves.len() < self.plan.cap as usize
             && let Status::Playing(seat) = game.status(&self.state)
         {
+            turns += u64::from(last.replace(seat) != Some(seat) || game.facts().players == 1);
             game.legal_moves(&self.state, &mut self.legal);
             let mv = match has_bots.then(|| self.bots.choose(&self.play)).flatten() {
                 Some(mv) => {
@@ -155,17 +159,19 @@ impl<G: Guess + Profile> Counter<'_, G> {
             self.widths.push(self.legal.len() as u32);
             self.moves.push(mv);
             if !self.choices.is_empty() {
-                self.count_choices(seat, mv);
+                self.count_choices(index, seat, mv);
             }
             game.apply_counted(&mut self.state, mv, &mut chance, &mut self.coverage);
         }
+        turns
     }
 
-    fn count_choices(&mut self, seat: Seat, mv: Move) {
+    fn count_choices(&mut self, index: u64, seat: Seat, mv: Move) {
         self.decisions += 1;
         for choice in self.legal.iter().filter_map(|&legal| self.game.choice_of(&self.state, legal))
         {
             let (used, notes) = &mut self.choices[choice];
+            used.examples[2].get_or_insert(index);
             used.offered += u64::from(
                 std::mem::replace(&mut notes.offered_at, self.decisions) != self.decisions,
             );
@@ -174,39 +180,32 @@ impl<G: Guess + Profile> Counter<'_, G> {
             let (used, notes) = &mut self.choices[choice];
             used.taken += 1;
             if notes.takers.is_empty() {
-                notes.first_taker = seat;
                 self.taken.push(choice);
             }
             notes.takers.0 |= SeatSet::only(seat).0;
         }
     }
 
-    fn count_wins(&mut self, index: u64, winners: SeatSet, usage: &mut Usage) {
-        let players = self.game.facts().players;
-        let among = |seats: SeatSet| Share {
-            count: SeatSet(seats.0 & winners.0).len() as u64,
-            total: seats.len() as u64,
-        };
-        usage.seats += among(SeatSet::all(players));
-        for choice in self.taken.drain(..) {
-            let (used, notes) = &mut self.choices[choice];
-            used.takers += among(std::mem::take(&mut notes.takers));
-            used.first_takers += among(SeatSet::only(notes.first_taker));
+    /// A game that did not end properly has no `winners`.
+    fn count_wins(&mut self, index: u64, winners: Option<SeatSet>, usage: &mut Usage) {
+        let first_holders =
+            self.coverage.first_holders().map(|(card, seat)| (card, SeatSet::only(seat)));
+        let takers =
+            self.taken.drain(..).map(|it| (it, std::mem::take(&mut self.choices[it].1.takers)));
+        let had = Vec::from_iter(takers.chain(first_holders));
+        let Some(winners) = winners else { return };
+        for (choice, seats) in had {
+            let has_won = seats.0 & !winners.0 == 0;
+            self.choices[choice].0.examples[usize::from(!has_won)].get_or_insert(index);
         }
-        for (card, first) in self.coverage.first_holders() {
-            self.choices[card].0.first_holders += among(SeatSet::only(first));
-        }
-        let Some(winner) = winners.iter().next().filter(|_| players > 1 && winners.len() == 1)
-        else {
-            return;
-        };
-        if self.coverage.movers() == winners {
+        if self.game.facts().players > 1 && winners.len() == 1 && self.coverage.movers() == winners
+        {
             usage.first_turn_wins += 1;
             let this = (self.moves.len(), index, self.moves.clone());
             usage.quickest = usage.quickest.take().into_iter().chain([this]).min();
         }
         if index - self.plan.first < KEPT_GAMES && self.moves.len() <= KEPT_MOVES {
-            usage.kept.insert(index, (winner, self.moves.clone()));
+            usage.kept.insert(index, (winners, self.moves.clone()));
         }
     }
 }

@@ -7,17 +7,23 @@ use serde::Serialize;
 
 use super::ladder::Ladder;
 use super::subject::Subject;
-use super::usage::Usage;
+use super::usage::{ChoiceUse, Usage};
 use crate::Share;
 
 /// A histogram has at most this many bins.
 const BINS: i64 = 40;
+/// How long a person is taken to think where there is a choice.
+pub(super) const SECONDS_A_DECISION: f64 = 10.0;
 
 #[derive(Serialize)]
 pub(super) struct Figures {
     /// Of all the playtest's games. The other figures here are of the watched ones.
     pub lengths: Vec<Bin>,
     pub watched_games: u64,
+    /// Of one player.
+    pub mean_turns: f64,
+    /// A guess at how long people would take.
+    pub minutes: f64,
     pub mean_choices: f64,
     /// The mean number of legal moves in each twentieth of a game.
     pub choices_by_stage: Vec<Option<f64>>,
@@ -28,8 +34,6 @@ pub(super) struct Figures {
     pub endings: Vec<Ending>,
     pub scores: Vec<SeatScores>,
     pub score_bins: Vec<Bin>,
-    /// How often a seat wins, to compare a choice's takers with.
-    pub seat_wins: Share,
     pub choices: Vec<ChoiceRow>,
     pub fields: Vec<FieldRow>,
     pub lines: Vec<LineRow>,
@@ -69,19 +73,23 @@ pub(super) struct SeatScores {
 #[derive(Serialize)]
 pub(super) struct ChoiceRow {
     pub name: String,
+    pub title: String,
     pub card: bool,
     pub offered: u64,
     pub taken: u64,
-    pub takers_win: Share,
-    pub first_taker_wins: Share,
     pub gained: u64,
-    pub first_holder_wins: Share,
+    /// In any play.
+    #[serde(skip)]
+    pub ever: ChoiceUse,
 }
 
 #[derive(Serialize)]
 pub(super) struct FieldRow {
     pub name: String,
     pub uses: u64,
+    /// In any play.
+    #[serde(skip)]
+    pub is_used: bool,
     /// Into the game's parts.
     #[serde(skip)]
     pub index: usize,
@@ -109,7 +117,8 @@ pub(super) struct ActionRuns {
 }
 
 impl Figures {
-    pub fn new(subject: &Subject, usage: &Usage, ladder: &Ladder) -> Figures {
+    /// `all` has the games of `usage` and those of random play, if they are others.
+    pub fn new(subject: &Subject, [usage, all]: [&Usage; 2], ladder: &Ladder) -> Figures {
         let of_games = |count| Share { count, total: usage.games };
         let lengths = subject.test.lengths.iter().map(|(length, games)| (length.into(), games));
         let by_stage = usage.stages.iter();
@@ -119,14 +128,22 @@ impl Figures {
             games: of_games(games),
         });
         let fields = subject.parts.fields.iter().zip(&usage.fields).enumerate();
+        let games = usage.games.max(1) as f64;
         let fields = fields.filter_map(|(index, (spot, &uses))| {
-            Some(FieldRow { name: spot.as_ref()?.name.clone(), uses, index })
+            Some(FieldRow {
+                name: spot.as_ref()?.name.clone(),
+                uses,
+                is_used: all.fields[index] > 0,
+                index,
+            })
         });
-        let dead_code = DeadCode { subject, usage, ladder };
-        let actions = dead_code.actions();
+        let dead_code = DeadCode { subject, usage: all, ladder };
+        let actions = dead_code.actions(usage);
         Figures {
             lengths: bins(lengths.collect()),
             watched_games: usage.games,
+            mean_turns: usage.turns as f64 / games / subject.facts.players as f64,
+            minutes: (usage.decisions - usage.forced) as f64 / games * SECONDS_A_DECISION / 60.0,
             mean_choices: usage.mean_choices(),
             choices_by_stage: by_stage
                 .map(|&(count, sum)| (count > 0).then(|| sum as f64 / count as f64))
@@ -139,12 +156,11 @@ impl Figures {
             score_bins: bins(
                 usage.scores.iter().flatten().map(|(&score, &games)| (score, games)).collect(),
             ),
-            seat_wins: usage.seats,
-            choices: choice_rows(subject, usage),
+            choices: choice_rows(subject, usage, all),
             fields: fields.collect(),
             lines: lines(subject, &actions),
             never_ran: dead_code.never_ran(),
-            never_ran_in: usage.games + ladder.games,
+            never_ran_in: all.games + ladder.games,
             actions,
         }
     }
@@ -171,21 +187,18 @@ fn seat_scores((seat, scores): (usize, &BTreeMap<i64, u64>)) -> Option<SeatScore
 }
 
 /// A name that was never offered was most likely never meant to be: a deck, or a number's name.
-fn choice_rows(subject: &Subject, usage: &Usage) -> Vec<ChoiceRow> {
-    let all = subject.parts.choices.iter().zip(&usage.choices);
-    let rows =
-        all.filter(|(choice, used)| choice.is_card || used.offered > 0).map(|(choice, used)| {
-            ChoiceRow {
-                name: choice.name.clone(),
-                card: choice.is_card,
-                offered: used.offered,
-                taken: used.taken,
-                takers_win: used.takers,
-                first_taker_wins: used.first_takers,
-                gained: used.gained,
-                first_holder_wins: used.first_holders,
-            }
-        });
+fn choice_rows(subject: &Subject, usage: &Usage, all: &Usage) -> Vec<ChoiceRow> {
+    let choices = subject.parts.choices.iter().zip(&usage.choices).zip(&all.choices);
+    let choices = choices.filter(|((choice, _), ever)| choice.kind.is_some() || ever.offered > 0);
+    let rows = choices.map(|((choice, used), &ever)| ChoiceRow {
+        name: choice.name.clone(),
+        title: choice.title.clone(),
+        card: choice.kind.is_some(),
+        offered: used.offered,
+        taken: used.taken,
+        gained: used.gained,
+        ever,
+    });
     rows.collect()
 }
 
@@ -215,8 +228,8 @@ impl DeadCode<'_> {
             && outwards.all(|it| passages[it].kind != PassageKind::Spare)
     }
 
-    fn actions(&self) -> Vec<ActionRuns> {
-        let all = self.subject.parts.passages.iter().zip(&self.usage.passages).enumerate();
+    fn actions(&self, watched: &Usage) -> Vec<ActionRuns> {
+        let all = self.subject.parts.passages.iter().zip(&watched.passages).enumerate();
         let actions = all.filter(|(_, (passage, _))| passage.kind == PassageKind::Action);
         let mut actions: Vec<_> = actions
             .map(|(id, (passage, &runs))| ActionRuns {

@@ -1,21 +1,27 @@
-//! Skill against luck: how ever stronger bots fare, and how the seats do between good ones.
+//! Skill against luck: how ever stronger bots fare. They are the levels of a skill, or else searches.
+
+use std::sync::Arc;
 
 use ruleplay_core::{Guess, Match, Profile, SeatSet, Status, game_seed};
-use ruleplay_search::seats::{Bot, Budget, Lineup, Players};
+use ruleplay_learn::{Skill, decision_cost};
+use ruleplay_search::seats::{Bot, Budget, Level, Lineup, Players, Trained};
 use serde::Serialize;
 
-use super::rounds::{Allowance, Runner, SECOND, Sum, add_each};
+use super::rounds::{Allowance, Runner, Sum, add_each};
 use super::subject::Subject;
 use super::usage::Usage;
-use crate::pace::Pace;
+use crate::pace::{Pace, SECOND};
 use crate::{Plan, Share};
 
 /// The iterations of the bots that may be on the ladder. It takes the strongest that are affordable.
 const STRENGTHS: [u32; 6] = [4, 16, 64, 256, 1_024, 4_096];
 const RUNGS: usize = 3;
+const STRONG: u32 = 64;
 const MATCH_COST: u64 = 3 * SECOND;
 const MATCH_GAMES: u64 = 400;
-const RANDOM_GAMES: u64 = 20_000;
+/// Of a match without search.
+const QUICK_COST: u64 = SECOND / 2;
+const QUICK_GAMES: u64 = 4_000;
 /// A match of fewer games would tell too little.
 const FEWEST_GAMES: u64 = 48;
 /// The strength of the bots whose games show what the others' will cost.
@@ -29,7 +35,6 @@ pub(super) struct Ladder {
     /// From the weakest bot up: each against random seats, and then against the one below.
     #[serde(rename = "ladder")]
     pub rungs: Vec<Rung>,
-    pub self_play: Option<SelfPlay>,
     /// The games between bots that look ahead.
     #[serde(skip)]
     pub games: u64,
@@ -55,19 +60,9 @@ pub(super) struct Rung {
     pub rivals_win: f64,
     #[serde(skip)]
     pub is_against_random: bool,
+    /// Whether its failure would say more of the game than of the bot.
     #[serde(skip)]
-    pub iterations: u32,
-}
-
-/// One bot in every seat.
-#[derive(Serialize)]
-pub(super) struct SelfPlay {
-    pub bot: String,
-    pub wins: Vec<Share>,
-    pub draws: Share,
-    pub unfinished: Share,
-    #[serde(skip)]
-    pub decided: u64,
+    pub is_strong: bool,
 }
 
 #[derive(Default)]
@@ -117,9 +112,8 @@ impl Sum for MatchSum {
 }
 
 pub(super) fn study<G: Guess + Profile>(
-    game: &G,
+    (game, skill): (&G, Option<&Arc<Skill>>),
     subject: &Subject,
-    plan: &Plan,
     usage: &Usage,
     pace: Pace,
     runner: &mut Runner,
@@ -131,61 +125,54 @@ pub(super) fn study<G: Guess + Profile>(
     let (players, budget) = (game.facts().players, runner.scaled(MATCH_COST));
     let length = usage.mean_length();
     let unit = length * (pace.iteration + (length / 2).min(LONGEST_PLAYOUT) * pace.decision);
-    let mut matches = Matches { game, plan, pace, budget, unit };
-    // Bots may make a game much longer or shorter than random play does.
-    if matches.games_affordable(PILOT, PILOT) >= PILOT_GAMES {
-        let allowance = Allowance { cost: 0, games: PILOT_GAMES, step: PILOT_GAMES };
-        let pilot = matches.sum(PILOT, PILOT, allowance, runner);
-        matches.unit = pilot.cost / (pilot.games.max(1) * u64::from(PILOT));
-    }
-    let affordable = |first, rest| matches.games_affordable(first, rest) >= FEWEST_GAMES;
+    let trained = skill.map_or(0, |skill| decision_cost(game, skill));
+    let mut matches = Matches { game, plan: &subject.plan, pace, trained, budget, unit };
     let has_rivals = !subject.has_one_side();
-    let company = |strength| if has_rivals || players == 1 { 0 } else { strength };
-    let mut strengths: Vec<_> =
-        STRENGTHS.into_iter().filter(|&it| affordable(it, company(it))).collect();
-    let equals = STRENGTHS.into_iter().rfind(|&it| has_rivals && affordable(it, it));
-    strengths.drain(..strengths.len().saturating_sub(RUNGS));
-    let steps = strengths.windows(2).map(|pair| (pair[1], pair[0]));
-    let steps = steps.filter(|&(first, rest)| has_rivals && affordable(first, rest));
+    let is_alone = has_rivals || players == 1;
+    let bots = match skill {
+        Some(skill) => {
+            let level = |level| Bot::Trained(Trained::skilled(skill, level));
+            [Level::Easy, Level::Medium, Level::Full].map(level).into()
+        }
+        None => matches.searches(is_alone, runner),
+    };
+    let company = |bot: &Bot| if is_alone { Bot::Random } else { bot.clone() };
+    let steps = bots.windows(2).map(|pair| (pair[1].clone(), pair[0].clone()));
+    let steps = steps.filter(|(first, rest)| has_rivals && matches.can_afford(first, rest));
     let against_random =
-        [0].iter().chain(&strengths).map(|&strength| (strength, company(strength)));
-    for (first, rest) in against_random.chain(steps).collect::<Vec<_>>() {
-        let Some(sum) = matches.play(first, rest, runner, &mut ladder) else { return ladder };
+        [&Bot::Random].into_iter().chain(&bots).map(|it| (it.clone(), company(it)));
+    for (first, rest) in against_random.chain(steps) {
+        let Some(sum) = matches.play(&first, &rest, runner, &mut ladder) else { break };
         let rivals_wins = sum.wins_by_seat.iter().sum::<u64>() - sum.wins;
         ladder.rungs.push(Rung {
-            bot: bot(first).to_string(),
-            against: has_rivals.then(|| bot(rest).to_string()),
+            bot: first.to_string(),
+            against: has_rivals.then(|| rest.to_string()),
             wins: sum.share(if has_rivals { sum.wins } else { sum.won_by_all }),
             shared: sum.share(if players > 1 { sum.won_by_all } else { 0 }),
             draws: sum.share(sum.draws),
             unfinished: sum.unfinished(),
             rivals_win: sum.share(rivals_wins).fraction() / (players - 1).max(1) as f64,
-            is_against_random: rest == company(first),
-            iterations: first,
+            is_against_random: rest == company(&first),
+            is_strong: skill.is_some() || iterations(&first) >= STRONG,
         });
     }
-    ladder.self_play = equals.and_then(|strength| {
-        let sum = matches.play(strength, strength, runner, &mut ladder)?;
-        Some(SelfPlay {
-            bot: bot(strength).to_string(),
-            wins: sum.wins_by_seat.iter().map(|&wins| sum.share(wins)).collect(),
-            draws: sum.share(sum.undecided),
-            unfinished: sum.unfinished(),
-            decided: sum.decided,
-        })
-    });
     ladder
 }
 
-/// A strength of 0 is `random`.
-fn bot(strength: u32) -> Bot {
-    if strength == 0 { Bot::Random } else { Bot::Mcts(Budget::Iterations(strength)) }
+fn search(iterations: u32) -> Bot {
+    Bot::Mcts(Budget::Iterations(iterations))
+}
+
+fn iterations(bot: &Bot) -> u32 {
+    if let Bot::Mcts(Budget::Iterations(count)) = *bot { count } else { 0 }
 }
 
 struct Matches<'a, G> {
     game: &'a G,
     plan: &'a Plan,
     pace: Pace,
+    /// The cost of a decision by the skill.
+    trained: u64,
     /// The cost of a game in which every decision gets one iteration.
     unit: u64,
     /// Of one match. A game that has cost all of it is given up.
@@ -193,41 +180,59 @@ struct Matches<'a, G> {
 }
 
 impl<G: Guess + Profile> Matches<'_, G> {
-    fn games_affordable(&self, first: u32, rest: u32) -> u64 {
+    fn games_affordable(&self, first: &Bot, rest: &Bot) -> u64 {
         let players = self.game.facts().players as u64;
-        let iterations = u64::from(first) + u64::from(rest) * (players - 1);
+        let iterations = u64::from(iterations(first)) + u64::from(iterations(rest)) * (players - 1);
         self.budget / (iterations.saturating_mul(self.unit) / players).max(1)
+    }
+
+    fn can_afford(&self, first: &Bot, rest: &Bot) -> bool {
+        self.games_affordable(first, rest) >= FEWEST_GAMES
+    }
+
+    /// The strongest that there is time for, the weakest first.
+    fn searches(&mut self, is_alone: bool, runner: &mut Runner) -> Vec<Bot> {
+        // Bots may make a game much longer or shorter than random play does.
+        let pilot = &search(PILOT);
+        if self.games_affordable(pilot, pilot) >= PILOT_GAMES {
+            let allowance = Allowance { cost: 0, games: PILOT_GAMES, step: PILOT_GAMES };
+            let sum = self.sum(pilot, pilot, allowance, runner);
+            self.unit = sum.cost / (sum.games.max(1) * u64::from(PILOT));
+        }
+        let mut bots = Vec::from(STRENGTHS.map(search));
+        bots.retain(|it| self.can_afford(it, if is_alone { &Bot::Random } else { it }));
+        bots.split_off(bots.len().saturating_sub(RUNGS))
     }
 
     /// `None` if it was stopped before its first game.
     fn play(
         &self,
-        first: u32,
-        rest: u32,
+        first: &Bot,
+        rest: &Bot,
         runner: &mut Runner,
         ladder: &mut Ladder,
     ) -> Option<MatchSum> {
-        let step = self.game.facts().players as u64;
-        let allowance = match first {
-            0 => Allowance { cost: MATCH_COST / 4, games: RANDOM_GAMES, step },
-            _ => Allowance { cost: MATCH_COST, games: MATCH_GAMES, step },
+        let (step, is_searched) = (self.game.facts().players as u64, iterations(first) > 0);
+        let allowance = match is_searched {
+            true => Allowance { cost: MATCH_COST, games: MATCH_GAMES, step },
+            false => Allowance { cost: QUICK_COST, games: QUICK_GAMES, step: 4 * step },
         };
         let sum = self.sum(first, rest, allowance, runner);
-        if first != 0 {
+        if is_searched {
             ladder.games += sum.games;
             add_each(&mut ladder.passages, &sum.passages);
         }
         (sum.games > 0).then_some(sum)
     }
 
-    fn sum(&self, first: u32, rest: u32, allowance: Allowance, runner: &mut Runner) -> MatchSum {
+    fn sum(&self, first: &Bot, rest: &Bot, allowance: Allowance, runner: &mut Runner) -> MatchSum {
         let players = self.game.facts().players;
         runner.watcher.stage(&match first == rest {
-            true => format!("{} in every seat", bot(first)),
-            false => format!("{} against {}", bot(first), bot(rest)),
+            true => format!("{first} in every seat"),
+            false => format!("{first} against {rest}"),
         });
-        let mut bots = vec![bot(rest); players];
-        bots[0] = bot(first);
+        let mut bots = vec![rest.clone(); players];
+        bots[0] = first.clone();
         let lineup = Lineup::new(self.game, &bots).expect("these bots play every game");
         let seatings: Vec<_> = (0..players).map(|seats| lineup.rotated(seats)).collect();
         runner.play(allowance, u64::MAX, || {
@@ -238,7 +243,7 @@ impl<G: Guess + Profile> Matches<'_, G> {
                 let seat = (index % players as u64) as usize;
                 bots.reseat(&seatings[seat]);
                 bots.restart(&mut play, game_seed(!seed, index));
-                self.play_out(&mut play, &mut bots, first != 0, sum);
+                self.play_out(&mut play, &mut bots, first, sum);
                 self.count(&play, seat, sum);
             }
         })
@@ -248,11 +253,13 @@ impl<G: Guess + Profile> Matches<'_, G> {
         &self,
         play: &mut Match<&G>,
         bots: &mut Players<G>,
-        is_searched: bool,
+        first: &Bot,
         sum: &mut MatchSum,
     ) {
-        if !is_searched {
-            return sum.cost += u64::from(bots.play_out(play, self.plan.cap)) * self.pace.decision;
+        if iterations(first) == 0 {
+            let decision =
+                self.pace.decision + if *first == Bot::Random { 0 } else { self.trained };
+            return sum.cost += u64::from(bots.play_out(play, self.plan.cap)) * decision;
         }
         let (before, mut spent) = (bots.effort(), 0);
         for played in 0.. {

@@ -5,9 +5,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use crate::Watcher;
 use crate::job::on_each_thread;
 
-/// The unit of cost is about a nanosecond of one core.
-pub(super) const SECOND: u64 = 1_000_000_000;
-
 /// Whole numbers about some games, which merge exactly and in any order.
 pub(super) trait Sum: Default + Send {
     fn merge(&mut self, other: Self);

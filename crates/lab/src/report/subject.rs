@@ -1,11 +1,11 @@
-//! The game and the playtest that a report is about.
+//! The game, and one of the playtests that a report is about.
 
 use ruleplay_core::{Facts, Parts, Source};
-use ruleplay_search::seats::Bot;
-use serde_json::Value;
+use ruleplay_search::seats::{Bot, Level, Trained};
+use serde_json::{Value, json};
 
 use crate::words::counted;
-use crate::{Example, Plan, Playtest, Trouble};
+use crate::{Example, Plan, Playtest, Problem, Share, Trouble};
 
 /// What the page shows that a playtest's JSON has already.
 pub(super) struct Subject {
@@ -37,10 +37,50 @@ impl Subject {
         self.test.wins.iter().sum::<u64>() - decided > decided / 4
     }
 
+    pub fn is_random(&self) -> bool {
+        self.plan.lineup.is_all_random()
+    }
+
+    pub fn is_skilled(&self) -> bool {
+        self.seats
+            .iter()
+            .all(|it| matches!(it, Bot::Trained(Trained { file: None, level: Level::Full, .. })))
+    }
+
+    pub fn wins(&self) -> Vec<Share> {
+        self.test.wins.iter().map(|&won| self.test.share(won)).collect()
+    }
+
+    /// The share of the games that ended with no winner.
+    pub fn undecided(&self) -> Share {
+        self.test.share(self.test.counts.draws + self.test.counts.lost)
+    }
+
+    pub fn unfinished(&self) -> Share {
+        let counts = self.test.counts;
+        self.test.share(counts.stuck + counts.capped + counts.faults)
+    }
+
+    /// Of one bot in every seat.
+    pub fn to_json(&self) -> Value {
+        let problem = |(it, command): (&Problem, &String)| json!({ "kind": it.trouble.as_str(), "games": it.games, "line": it.site.line, "command": command });
+        json!({
+            "bot": self.seats[0].to_string(),
+            "wins": self.wins(),
+            "draws": self.undecided(),
+            "unfinished": self.unfinished(),
+            "sides": self.test.sides,
+            "mean_scores": Vec::from_iter(self.test.scores.iter().map(|it| it.mean())),
+            "mean_decisions": self.test.lengths.mean(),
+            "problems": Vec::from_iter(self.test.problems.iter().zip(&self.commands).map(problem)),
+        })
+    }
+
     /// `random play`, `play between mcts:100 bots`
     pub fn play(&self) -> String {
         match &self.test.bots[..] {
-            [only] if only.bot == Bot::Random => "random play".to_owned(),
+            _ if self.is_random() => "random play".to_owned(),
+            _ if self.is_skilled() => "skilled play".to_owned(),
             [only] => format!("play by {}", only.bot),
             _ => "play by these bots".to_owned(),
         }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::{Inspect, Move, Notation, Seat, Site, Watch, game_seed};
+use ruleplay_core::{Inspect, Move, Notation, SeatSet, Site, Watch, game_seed};
 
 use super::rounds::{Sum, add_each};
-use crate::{Example, Plan, Share};
+use crate::{Example, Plan};
 
 /// A game is cut into this many equal stages.
 pub(super) const STAGES: usize = 20;
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Usage {
     pub games: u64,
     pub decisions: u64,
@@ -19,8 +19,8 @@ pub(super) struct Usage {
     pub forced: u64,
     /// By stage: the decisions, and their legal moves.
     pub stages: [(u64, u64); STAGES],
-    /// How often a seat won, of all seats in all games.
-    pub seats: Share,
+    /// Of all seats. A turn lasts until another seat decides; a lone player's is one decision.
+    pub turns: u64,
     pub passages: Vec<u64>,
     pub fields: Vec<u64>,
     pub choices: Vec<ChoiceUse>,
@@ -31,21 +31,25 @@ pub(super) struct Usage {
     pub first_turn_wins: u64,
     /// The shortest of those: its length, its index and its moves.
     pub quickest: Option<(usize, u64, Vec<Move>)>,
-    /// By index: games with one winner.
-    pub kept: BTreeMap<u64, (Seat, Vec<Move>)>,
+    /// By index: games that ended, with their winners.
+    pub kept: BTreeMap<u64, (SeatSet, Vec<Move>)>,
 }
 
-/// Each share is of seats that won. A game that is stuck, capped or faulty is won by none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct ChoiceUse {
     pub offered: u64,
     pub taken: u64,
-    pub takers: Share,
-    /// The first seat in each game to take it.
-    pub first_takers: Share,
     pub gained: u64,
-    /// The first seat in each game to be given the card.
-    pub first_holders: Share,
+    /// The index of the first game in which it was only a winner's, was a loser's, and was offered.
+    pub examples: [Option<u64>; 3],
+}
+
+impl ChoiceUse {
+    pub fn add_examples(&mut self, more: [Option<u64>; 3]) {
+        for (first, other) in self.examples.iter_mut().zip(more) {
+            *first = first.iter().chain(&other).min().copied();
+        }
+    }
 }
 
 impl Sum for Usage {
@@ -57,17 +61,15 @@ impl Sum for Usage {
         for (stage, (decisions, moves)) in self.stages.iter_mut().zip(other.stages) {
             *stage = (stage.0 + decisions, stage.1 + moves);
         }
-        self.seats += other.seats;
+        self.turns += other.turns;
         add_each(&mut self.passages, &other.passages);
         add_each(&mut self.fields, &other.fields);
         self.choices.resize(self.choices.len().max(other.choices.len()), ChoiceUse::default());
         for (choice, more) in self.choices.iter_mut().zip(other.choices) {
             choice.offered += more.offered;
             choice.taken += more.taken;
-            choice.takers += more.takers;
-            choice.first_takers += more.first_takers;
             choice.gained += more.gained;
-            choice.first_holders += more.first_holders;
+            choice.add_examples(more.examples);
         }
         self.scores.resize(self.scores.len().max(other.scores.len()), BTreeMap::new());
         for (scores, more) in self.scores.iter_mut().zip(other.scores) {

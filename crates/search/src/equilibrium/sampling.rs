@@ -85,13 +85,14 @@ impl<G: FullGame> Sampler<'_, G> {
     ) -> Result<(), Unsolved> {
         self.limit = self.nodes + MOST_NODES_IN_ONE;
         let luck = self.rng.next_u32().into();
-        self.traverse(table, (None, luck), learner, rival).map(drop)
+        self.traverse(table, None, luck, learner, rival).map(drop)
     }
 
     fn traverse(
         &mut self,
         table: &mut Table,
-        (from, seed): (Option<(&Position<G>, usize, Move)>, u64),
+        from: Option<(&Position<G>, usize, Move)>,
+        seed: u64,
         (seat, weight): (Seat, f64),
         rival: Option<&Table>,
     ) -> Result<f64, Unsolved> {
@@ -124,7 +125,8 @@ impl<G: FullGame> Sampler<'_, G> {
         let mut after = |table: &mut Table, place: usize| {
             self.traverse(
                 table,
-                (Some((&position, place, moves[place])), luck),
+                Some((&position, place, moves[place])),
+                luck,
                 (seat, weight),
                 rival,
             )
@@ -219,13 +221,13 @@ pub(super) fn solve<G: FullGame>(game: &G, job: &mut Job) -> Result<Equilibrium,
     }
 
     let (expected, mut gained) = (payoff.of(&trial.gains), 0.0);
-    for seat in 0..players {
+    for (seat, usual) in expected.iter().enumerate().take(players) {
         let (mut answer, end) = (Table::default(), sampler.nodes + job.question.samples / 4);
         while sampler.nodes < end {
             sampler.iterate(&mut answer, (seat, 1.0), Some(&table))?;
         }
         let against = sampler.test(&mut table, TEST_GAMES, Some((seat, &answer)), &mut endings)?;
-        gained += (payoff.sign() * (payoff.of(&against.gains)[seat] - expected[seat])).max(0.0);
+        gained += (payoff.sign() * (payoff.of(&against.gains)[seat] - usual)).max(0.0);
     }
     let mut situations = Vec::from_iter(table.entries.values().map(|it| Situation {
         step: it.step,

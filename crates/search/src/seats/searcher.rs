@@ -62,11 +62,11 @@ impl<G: Guess> Searcher<G> {
             Status::Playing(seat),
         ) = (bot, play.status())
         {
-            let unplanned = |rng: &mut Rng| {
+            let mut unplanned = |rng: &mut Rng| {
                 play.game().seen_moves(play.state(), &mut self.moves);
                 self.moves[rng.below(self.moves.len() as u32) as usize]
             };
-            return strategy.choose(play, seat, rng).or_else(|| Some(rng).map(unplanned));
+            return strategy.choose(play, seat, rng).or_else(|| Some(unplanned(rng)));
         }
         // Only a bot among secrets needs the match to be watched.
         let is_needed = *bot != Bot::Random && play.game().facts().hidden_information;
@@ -123,7 +123,8 @@ impl<G: Guess> Searcher<G> {
                         subject,
                         (state, knowledge),
                         choice,
-                        (mind, &mut guess, (budget, &self.halt)),
+                        (mind, &mut guess),
+                        (budget, &self.halt),
                         rng,
                     ),
                     _ => None,

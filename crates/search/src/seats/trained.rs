@@ -47,6 +47,10 @@ impl Level {
 }
 
 impl Trained {
+    pub fn skilled(skill: &Arc<Skill>, level: Level) -> Trained {
+        Trained { file: None, level, brain: Some(Brain::Skill(Arc::clone(skill))) }
+    }
+
     /// `None` if the name is that of another kind of bot.
     pub(super) fn parse(name: &str) -> Option<Result<Trained, String>> {
         let is_one = |name: &str| name == SKILLED || name.to_lowercase().ends_with(FILE_ENDING);

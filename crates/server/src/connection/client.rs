@@ -39,9 +39,9 @@ impl Client {
                 return self.start_task(id, async move |it| find_hint(&services, visit?, it).await);
             }
             Request::Report { setup } => {
-                let limits = (services.limits.report_time, services.budget.report_threads);
+                let time = services.limits.report_time;
                 return self.start_task(id, async move |task| {
-                    services.reports.run(services.library(), limits, setup, task).await
+                    services.reports.run(services.library(), time, setup, task).await
                 });
             }
             Request::Cancel {} => {

@@ -43,7 +43,11 @@ impl Skills {
                     news.send_replace(Learning::Known(skill));
                     return;
                 }
-                pool.run(move || Ok(learn(&Coach::new(&record, &coaching), &news))).await.ok();
+                let job = move || {
+                    learn(&Coach::new(&record, &coaching), &news);
+                    Ok(())
+                };
+                pool.run(job).await.ok();
             });
             follower
         };

@@ -2,10 +2,11 @@
 
 use ruleplay_core::SeatResult;
 
-use super::finding::{Finding, Level};
+use super::finding::{Evidence, Finding, Level};
+use crate::Share;
 use crate::report::studies::Studies;
-use crate::words::{counted, number};
-use crate::{Counts, Share};
+use crate::report::subject::Subject;
+use crate::words::{counted, listed, number, rounded_percent};
 
 /// A seat's part of the wins, as a multiple of an equal part, that earns a warning and an alarm.
 const FAVOURED: f64 = 1.1;
@@ -34,7 +35,10 @@ pub(super) fn first_turn(studies: &Studies) -> Option<Finding> {
             format!("With luck, the first player won {games} before anyone else had moved."),
         ),
     };
-    Some(Finding::new(level, "first_move_win", text))
+    Some(Finding {
+        command: studies.figures.first_turn_command.clone(),
+        ..Finding::new(level, "first_move_win", text)
+    })
 }
 
 pub(super) fn best_play(studies: &Studies) -> Option<Finding> {
@@ -67,9 +71,35 @@ pub(super) fn best_play(studies: &Studies) -> Option<Finding> {
     Some(Finding::new(level, kind, text))
 }
 
-pub(super) fn seats(studies: &Studies) -> Vec<Finding> {
+pub(super) fn puzzle(studies: &Studies) -> Option<Finding> {
+    let puzzle = studies.puzzle.as_ref()?;
+    let (moves, line) = (counted(puzzle.shortest.length as u64, "move"), &puzzle.shortest.moves);
+    let which =
+        if puzzle.is_optimal { "The shortest solution" } else { "The shortest solution found" };
+    let ways = match puzzle.ways {
+        Some(1) => " No other is as short.".to_owned(),
+        Some(ways) => format!(" There are {} of that length.", number(ways)),
+        None => String::new(),
+    };
+    let others = match &puzzle.others[..] {
+        [] if puzzle.is_complete => "Every solution wins in the same way.".to_owned(),
+        [] => "There are too many positions to rule out another way to win.".to_owned(),
+        [other, ..] => format!(
+            "It can also be won in another way, in {}: {}.",
+            counted(other.length as u64, "move"),
+            other.moves
+        ),
+    };
+    Some(Finding::new(
+        Level::Note,
+        "solution",
+        format!("{which} has {moves}: {line}.{ways} {others}"),
+    ))
+}
+
+pub(super) fn seats(studies: &Studies, evidence: &Evidence) -> Vec<Finding> {
     let (subject, test) = (&studies.subject, &studies.subject.test);
-    let wins: Vec<_> = test.wins.iter().map(|&won| test.share(won)).collect();
+    let wins = subject.wins();
     if test.is_for_scores() && (wins.len() == 1 || test.is_co_operative()) {
         let text =
             format!("In {}, the mean score is {}.", subject.play(), test.mean_scores_in_words());
@@ -83,14 +113,38 @@ pub(super) fn seats(studies: &Studies) -> Vec<Finding> {
         return vec![Finding::new(Level::Note, "win_share", text)];
     }
     let mut findings = Vec::new();
-    if subject.seats_are_alike() {
-        findings.extend(judge(&wins, test.counts.decided, &subject.play()));
-    } else {
+    if !subject.seats_are_alike() {
         let text = "The seats have different bots, so their wins do not show whether they are fair; --rotate does.";
         findings.push(Finding::new(Level::Note, "seats_unknown", text.to_owned()));
     }
-    if let Some(bots) = &studies.ladder.self_play {
-        findings.extend(judge(&bots.wins, bots.decided, &format!("play by {}", bots.bot)));
+    for (at, it) in telling(studies).filter(|it| it.seats_are_alike()).enumerate() {
+        let Some((best, mut finding)) = judge(&it.wins(), it.test.counts.decided, &it.play())
+        else {
+            continue;
+        };
+        if let Some(random) = studies.others.iter().find(|it| it.is_random() && at == 0) {
+            let shares =
+                Vec::from_iter(random.wins().iter().map(|it| rounded_percent(it.fraction(), 0)));
+            finding.text += &format!(" In random play the seats win {}.", listed(&shares));
+        }
+        if finding.is_flaw() {
+            finding.command = evidence.game_where(|winners| winners.contains(best));
+            finding.line = Some(subject.parts.players_line).filter(|&it| it > 0);
+            finding = finding.advising("Give the other seats something to start with; `ruleplay balance --tune` finds how much.");
+        }
+        findings.push(finding);
+    }
+    let sides = test
+        .sides
+        .iter()
+        .map(|it| format!("{} {}", it.name, Share { count: it.wins, total: it.games }.in_words()));
+    if !test.sides.is_empty() {
+        let text = format!(
+            "Wins by team and role in {}: {}.",
+            subject.play(),
+            listed(&Vec::from_iter(sides))
+        );
+        findings.push(Finding::new(Level::Note, "sides", text));
     }
     // An edge that best play takes away is no flaw of the rules.
     if studies.best_play.as_ref().is_some_and(|it| it.result == SeatResult::Draw) {
@@ -99,7 +153,13 @@ pub(super) fn seats(studies: &Studies) -> Vec<Finding> {
     findings
 }
 
-fn judge(wins: &[Share], decided: u64, play: &str) -> Option<Finding> {
+/// The playtests that a game's balance is judged by. Random play counts only where there is no other.
+fn telling(studies: &Studies) -> impl Iterator<Item = &Subject> {
+    [&studies.subject].into_iter().chain(studies.others.iter().filter(|it| !it.is_random()))
+}
+
+/// With the seat that wins most.
+fn judge(wins: &[Share], decided: u64, play: &str) -> Option<(usize, Finding)> {
     let (players, all) = (wins.len(), wins.iter().map(|it| it.count).sum::<u64>());
     let best = (0..players).rev().max_by_key(|&seat| wins[seat].count).filter(|_| all > 0)?;
     let worst = (0..players).filter(|&seat| seat != best).min_by_key(|&seat| wins[seat].count)?;
@@ -130,20 +190,22 @@ fn judge(wins: &[Share], decided: u64, play: &str) -> Option<Finding> {
             )
         }
     };
-    Some(Finding::new(level, kind, text))
+    Some((best, Finding::new(level, kind, text)))
 }
 
-pub(super) fn draws(studies: &Studies) -> Vec<Finding> {
-    let (subject, test) = (&studies.subject, &studies.subject.test);
-    let Counts { draws, lost, decided, .. } = test.counts;
-    let played = (test.share(draws + lost), test.games - draws - lost - decided, subject.play());
-    let bots = studies.ladder.self_play.as_ref();
-    let bots = bots.map(|it| (it.draws, it.unfinished.count, format!("play by {}", it.bot)));
-    let drawish = [played].into_iter().chain(bots).filter(|(draws, ..)| draws.interval().0 > 0.5);
-    let findings = drawish.filter(|_| !subject.has_one_side()).map(|(draws, unfinished, play)| {
-        let more = if unfinished > 0 { ", besides those that did not end properly" } else { "" };
-        let text = format!("Nobody wins {} of games in {play}{more}.", draws.in_words());
-        Finding::new(Level::Warning, "draws", text)
-    });
-    findings.collect()
+pub(super) fn draws(studies: &Studies, evidence: &Evidence) -> Option<Finding> {
+    let is_drawish = |it: &&Subject| !it.has_one_side() && it.undecided().interval().0 > 0.5;
+    let subject = telling(studies).find(is_drawish)?;
+    let more = if subject.unfinished().count > 0 {
+        ", besides those that did not end properly"
+    } else {
+        ""
+    };
+    let text = format!(
+        "Nobody wins {} of games in {}{more}.",
+        subject.undecided().in_words(),
+        subject.play()
+    );
+    let command = evidence.game_where(|winners| winners.is_empty());
+    Some(Finding { command, ..Finding::new(Level::Warning, "draws", text) })
 }

@@ -1,13 +1,12 @@
 //! Whether good play pays, and for how long a game stays open.
 
 use super::finding::{Finding, Level};
+use crate::report::figures::SECONDS_A_DECISION;
 use crate::report::studies::Studies;
 use crate::words::{counted, rounded_percent};
 
 /// A bot that surely wins less than this much more than random play hardly gains by thinking.
 const SLIGHT: f64 = 0.1;
-/// The failure of a bot with fewer iterations says more of the bot than of the game.
-const FAIR_TRIAL: u32 = 64;
 const ENOUGH_GAMES: u64 = 30;
 
 pub(super) fn skill(studies: &Studies) -> Vec<Finding> {
@@ -50,7 +49,7 @@ pub(super) fn skill(studies: &Studies) -> Vec<Finding> {
     // The games that were given up for their cost might all have been won.
     let high = high + (top.unfinished.fraction() - random.unfinished.fraction()).max(0.0);
     let mut findings = vec![match () {
-        () if has_room && top.iterations >= FAIR_TRIAL && high < random_low + SLIGHT => {
+        () if has_room && top.is_strong && high < random_low + SLIGHT => {
             Finding::new(Level::Warning, "luck", format!("Skill hardly shows: {figures}."))
         }
         () if low > random_high => {
@@ -69,13 +68,24 @@ pub(super) fn skill(studies: &Studies) -> Vec<Finding> {
         && 2 * step.shared.count < step.wins.count
     {
         let text = format!(
-            "Thinking longer still pays: {} wins {} against {weaker}.",
+            "Better play goes on paying: {} wins {} against {weaker}.",
             step.bot,
             step.wins.in_words()
         );
         findings.push(Finding::new(Level::Note, "depth", text));
     }
     findings
+}
+
+pub(super) fn length(studies: &Studies) -> Option<Finding> {
+    let figures = Some(&studies.figures).filter(|it| it.forced.count < it.forced.total)?;
+    let text = format!(
+        "In {}, a game lasts {:.1} turns a player: about {}, at {SECONDS_A_DECISION} seconds a decision.",
+        studies.subject.play(),
+        figures.mean_turns,
+        counted(figures.minutes.round().max(1.0) as u64, "minute"),
+    );
+    Some(Finding::new(Level::Note, "length", text))
 }
 
 pub(super) fn leads(studies: &Studies) -> Option<Finding> {
@@ -89,7 +99,8 @@ pub(super) fn leads(studies: &Studies) -> Option<Finding> {
     };
     let (changes, games) = (leads.mean_changes, counted(leads.games, "game"));
     let text = format!(
-        "In {games} with a winner, the lead changes {changes:.1} times a game. In at least half of them, {when}."
+        "In {games} with a winner, the lead changes {changes:.1} times a game. In at least half of them, {when}. The winner was behind at half time in {}.",
+        rounded_percent(leads.comebacks.fraction(), 0)
     );
     Some(Finding::new(Level::Note, "leads", text))
 }

@@ -2,7 +2,8 @@
 
 use crate::Share;
 use crate::report::figures::Bin;
-use crate::words::{counted, number};
+use crate::strengths::Strength;
+use crate::words::{counted, effect_in_words, number};
 
 pub(super) struct Section {
     pub id: &'static str,
@@ -15,6 +16,7 @@ pub(super) enum Block {
     Text(String),
     Bars(Vec<Bar>),
     Columns(Columns),
+    Curves(Vec<Curves>),
     Stacks(Stacks),
     Table(HtmlTable),
     Board(Board),
@@ -28,6 +30,7 @@ pub(super) enum Block {
 pub(super) struct Bar {
     pub label: String,
     pub value: String,
+    pub start: f64,
     pub length: f64,
     /// The start and the width of the interval.
     pub whisker: Option<(f64, f64)>,
@@ -43,10 +46,32 @@ impl Bar {
         Bar {
             label: label.into(),
             value: share.in_words(),
+            start: 0.0,
             length: 100.0 * share.fraction(),
             whisker: Some((100.0 * low, 100.0 * (high - low))),
             mark: None,
             tone: "main",
+        }
+    }
+
+    pub fn plain(value: String, fraction: f64) -> Bar {
+        let (label, length) = (String::new(), 100.0 * fraction);
+        Bar { label, value, start: 0.0, length, whisker: None, mark: None, tone: "main" }
+    }
+
+    /// From the middle, where `reach` is at either edge.
+    pub fn of_effect(it: &Strength, reach: f64, by_score: bool) -> Bar {
+        let [from, to, low, high] =
+            [it.effect.min(0.0), it.effect.max(0.0), it.interval.0, it.interval.1]
+                .map(|it| (50.0 + 50.0 * it / reach).clamp(0.0, 100.0));
+        Bar {
+            label: String::new(),
+            value: effect_in_words(it.effect, it.interval, by_score),
+            start: from,
+            length: to - from,
+            whisker: Some((low, high - low)),
+            mark: Some(50.0),
+            tone: if it.verdict.is_some() { "bad" } else { "main" },
         }
     }
 
@@ -89,6 +114,15 @@ impl Columns {
     }
 }
 
+/// Lines over the course of a game.
+pub(super) struct Curves {
+    pub title: String,
+    /// The values at the top and the bottom.
+    pub scale: [String; 2],
+    /// Each one's class, what it says, and its points in a square of 100.
+    pub lines: Vec<(&'static str, String, String)>,
+}
+
 /// Bars that are each cut into parts of one whole.
 pub(super) struct Stacks {
     /// Each part's class and name.
@@ -105,7 +139,7 @@ pub(super) struct Part {
 }
 
 pub(super) struct HtmlTable {
-    pub head: Vec<&'static str>,
+    pub head: Vec<String>,
     pub rows: Vec<Row>,
 }
 
@@ -141,4 +175,11 @@ pub(super) struct Piece {
     pub text: String,
     /// A class of the style sheet.
     pub tone: String,
+}
+
+impl HtmlTable {
+    pub fn block(head: &[&str], rows: impl IntoIterator<Item = Row>) -> Block {
+        let head = head.iter().map(|it| it.to_string()).collect();
+        Block::Table(HtmlTable { head, rows: rows.into_iter().collect() })
+    }
 }

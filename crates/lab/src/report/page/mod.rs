@@ -1,6 +1,8 @@
 //! The report as one page that stands alone: no script, and nothing to fetch.
 
 mod blocks;
+mod cards;
+mod course;
 mod listing;
 mod outcomes;
 mod parts;
@@ -15,12 +17,17 @@ use crate::words::{counted, listed};
 use crate::{SweepRow, settings_in_words};
 use blocks::{Block, Section};
 
+const MOST_CHANGES: usize = 5;
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
     name: &'a str,
     summary: String,
-    findings: &'a [Finding],
+    /// Each with the text of its line.
+    changes: Vec<(&'a Finding, &'a str)>,
+    /// The rest.
+    findings: Vec<&'a Finding>,
     has_listing: bool,
     sections: Vec<Section>,
 }
@@ -32,21 +39,28 @@ impl Report {
         let sections = [
             ("problems", "Where it breaks", outcomes::problems(studies)),
             ("sweep", "Settings", sweep::blocks(sweep)),
+            ("choices", "Cards and choices", cards::strengths(studies)),
+            ("strategies", "Pairs and plans", cards::strategies(studies)),
             ("wins", "Who wins", outcomes::wins(studies)),
+            ("resources", "Scores and resources", course::blocks(studies)),
             ("length", "Length and choice", outcomes::length(studies)),
             ("skill", "Skill against luck", outcomes::skill(studies)),
             ("lead", "The lead", outcomes::leads(studies)),
-            ("choices", "Cards and choices", parts::choices(studies)),
             ("fields", "Fields", parts::fields(studies)),
             ("rules", "The rules", listing::blocks(studies)),
         ];
         let sections = sections.into_iter().filter(|(.., blocks)| !blocks.is_empty());
         let sections: Vec<_> =
             sections.map(|(id, title, blocks)| Section { id, title, blocks }).collect();
+        let text = studies.subject.source.as_ref().map_or("", |it| it.text());
+        let line = |it: &Finding| text.lines().nth(it.line? as usize - 1);
+        let changes =
+            Vec::from_iter(self.findings.iter().filter(|it| it.is_flaw()).take(MOST_CHANGES));
         let page = Page {
             name: &self.studies.subject.facts.name,
             summary: self.summary(),
-            findings: &self.findings,
+            findings: self.findings.iter().filter(|it| !changes.contains(it)).collect(),
+            changes: changes.iter().map(|&it| (it, line(it).unwrap_or_default().trim())).collect(),
             has_listing: sections.iter().any(|section| section.id == "rules"),
             sections,
         };

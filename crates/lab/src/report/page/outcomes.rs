@@ -3,13 +3,17 @@
 use super::blocks::{Bar, Block, Columns, HtmlTable, Row};
 use crate::report::figures::Bin;
 use crate::report::studies::Studies;
+use crate::report::subject::Subject;
 use crate::report::usage::STAGES;
 use crate::words::{counted, number, rounded_percent};
-use crate::{IDLE_HINT, idle_in_words};
+use crate::{IDLE_HINT, Share, idle_in_words};
 
 pub(super) fn problems(studies: &Studies) -> Vec<Block> {
-    let (subject, mut blocks) = (&studies.subject, Vec::new());
-    for (problem, command) in subject.test.problems.iter().zip(&subject.commands) {
+    let mut blocks = Vec::new();
+    let all = studies
+        .subjects()
+        .flat_map(|it| it.test.problems.iter().zip(&it.commands).map(move |pair| (it, pair)));
+    for (subject, (problem, command)) in all {
         let place = problem.site.line.map(|line| format!(" at line {line}")).unwrap_or_default();
         let kind = ["Fault", "Stuck", "Capped"][problem.trouble as usize];
         let (games, share) = (counted(problem.games, "game"), subject.test.share(problem.games));
@@ -18,13 +22,17 @@ pub(super) fn problems(studies: &Studies) -> Vec<Block> {
         blocks.extend([
             Block::Heading(format!("{kind}{place}: {message}")),
             Block::Command(
-                format!("{games}, or {}. The shortest has {moves}:", share.in_words()),
+                format!(
+                    "{games}, or {}, in {}. The shortest has {moves}:",
+                    share.in_words(),
+                    subject.play()
+                ),
                 command.clone(),
             ),
         ]);
     }
-    if !subject.test.idle.is_empty() {
-        let idle = idle_in_words(&subject.test.idle, subject.test.games);
+    if let Some(test) = studies.idle() {
+        let idle = idle_in_words(&test.idle, test.games);
         blocks.extend([
             Block::Heading(format!("Idle: {idle}")),
             Block::Text(format!("Hint: {}.", IDLE_HINT.replace('`', ""))),
@@ -39,8 +47,8 @@ pub(super) fn problems(studies: &Studies) -> Vec<Block> {
     blocks
 }
 
-pub(super) fn wins(studies: &Studies) -> Vec<Block> {
-    let (subject, test, figures) = (&studies.subject, &studies.subject.test, &studies.figures);
+fn results(subject: &Subject) -> Vec<Block> {
+    let test = &subject.test;
     let (counts, players) = (test.counts, test.wins.len());
     let even = test.share(test.wins.iter().sum()).fraction() / players as f64;
     let seat = |(seat, &won): (usize, &u64)| {
@@ -67,13 +75,13 @@ pub(super) fn wins(studies: &Studies) -> Vec<Block> {
     ];
     let rare = rare.into_iter().filter(|&(_, games, _)| games > 0);
     bars.extend(rare.map(|(name, games, tone)| Bar::of(name, test.share(games)).toned(tone)));
-    let dashes = if subject.has_one_side() { "" } else { " The dashed line is an even share." };
-    let method = format!(
-        "Of {}. Brackets and whiskers give 95% intervals.{dashes}",
-        counted(test.games, "game")
-    );
-    let mut blocks = vec![Block::Text(method), Block::Bars(bars)];
-
+    let heading = format!("In {}, {}", subject.play(), counted(test.games, "game"));
+    let mut blocks = vec![Block::Heading(heading), Block::Bars(bars)];
+    let sides = test.sides.iter().map(|side| {
+        let kind = if side.kind == "team" { "Team" } else { "Role" };
+        Bar::of(format!("{kind} {}", side.name), Share { count: side.wins, total: side.games })
+    });
+    blocks.extend((!test.sides.is_empty()).then(|| Block::Bars(sides.collect())));
     if test.compares_bots() {
         let bars = test.bots.iter().map(|kind| {
             let label = format!("{} ({})", kind.bot, counted(kind.seats as u64, "seat"));
@@ -83,21 +91,16 @@ pub(super) fn wins(studies: &Studies) -> Vec<Block> {
     } else if test.bots.len() > 1 {
         blocks.push(Block::Text("The bots share results, so they are not compared.".to_owned()));
     }
-    if let Some(bots) = &studies.ladder.self_play {
-        let even = bots.wins.iter().map(|it| it.fraction()).sum::<f64>() / players as f64;
-        let seats = (1..)
-            .zip(&bots.wins)
-            .map(|(seat, &wins)| Bar::of(format!("Seat {seat}"), wins).marked(even));
-        let mut bars: Vec<_> =
-            seats.chain([Bar::of("No winner", bots.draws).toned("plain")]).collect();
-        bars.extend(
-            (bots.unfinished.count > 0)
-                .then(|| Bar::of("Unfinished", bots.unfinished).toned("bad")),
-        );
-        let heading =
-            format!("With {} in every seat, {}", bots.bot, counted(bots.draws.total, "game"));
-        blocks.extend([Block::Heading(heading), Block::Bars(bars)]);
-    }
+    blocks
+}
+
+pub(super) fn wins(studies: &Studies) -> Vec<Block> {
+    let figures = &studies.figures;
+    let dashes =
+        if studies.subject.has_one_side() { "" } else { " The dashed line is an even share." };
+    let mut blocks =
+        vec![Block::Text(format!("Brackets and whiskers give 95% intervals.{dashes}"))];
+    blocks.extend(studies.subjects().flat_map(results));
     if figures.endings.len() > 1 {
         let bars = figures.endings.iter().map(|ending| {
             let reason = ending.reason.replace('_', " ");
@@ -119,10 +122,7 @@ pub(super) fn wins(studies: &Studies) -> Vec<Block> {
         });
         blocks.extend([
             Block::Columns(Columns::histogram("Scores", &figures.score_bins, "score", "player")),
-            Block::Table(HtmlTable {
-                head: vec!["", "Games with a score", "Mean", "Lowest", "Highest"],
-                rows: rows.collect(),
-            }),
+            HtmlTable::block(&["", "Games with a score", "Mean", "Lowest", "Highest"], rows),
         ]);
     }
     blocks
@@ -133,9 +133,13 @@ pub(super) fn length(studies: &Studies) -> Vec<Block> {
     let [shortest, median, longest] =
         [lengths.shortest(), lengths.median(), lengths.longest()].map(|it| number(it.into()));
     let mut text = format!(
-        "A game lasts {:.1} decisions on average: the shortest {shortest}, the median {median}, the longest {longest}.",
+        "A game lasts {:.1} turns a player, and {:.1} decisions in all: the shortest {shortest}, the median {median}, the longest {longest}.",
+        figures.mean_turns,
         lengths.mean()
     );
+    for other in &studies.others {
+        text += &format!(" In {} it has {:.1}.", other.play(), other.test.lengths.mean());
+    }
     if studies.subject.test.counts.capped > 0 {
         text += " A capped game counts as far as it went.";
     }
@@ -175,9 +179,12 @@ pub(super) fn skill(studies: &Studies) -> Vec<Block> {
         None if studies.subject.facts.players > 1 => "Each bot plays all the seats, as a team.",
         None => "Each bot plays alone.",
     };
-    let mut blocks = vec![Block::Text(format!(
-        "{method} The number in its name is how many games it tries out before a move. Where skill matters, the bars climb."
-    ))];
+    let bots = match studies.effects_among {
+        "skilled" => "They are one skill, played with ever fewer slips.",
+        _ => "The number in its name is how many games it tries out before a move.",
+    };
+    let mut blocks =
+        vec![Block::Text(format!("{method} {bots} Where skill matters, the bars climb."))];
     for (heading, is_against_random) in
         [("Wins against random seats", true), ("Wins against the bot below", false)]
     {
@@ -209,9 +216,14 @@ pub(super) fn skill(studies: &Studies) -> Vec<Block> {
 
 pub(super) fn leads(studies: &Studies) -> Vec<Block> {
     let Some(leads) = &studies.leads else { return Vec::new() };
+    let judge = match studies.effects_among {
+        "skilled" => "the bot clearly favours",
+        _ => "clearly wins most random playouts",
+    };
     let method = format!(
-        "In {} with one winner, positions were judged by playing them out at random. The leader is whoever clearly wins most of those playouts.",
-        counted(leads.games, "game")
+        "Of {} with one winner. The leader is whoever {judge}. The winner was behind at half time in {}.",
+        counted(leads.games, "game"),
+        leads.comebacks.in_words()
     );
     let settled = leads.settled.iter().enumerate();
     let settled = settled.map(|(stage, share)| {

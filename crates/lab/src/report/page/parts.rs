@@ -1,62 +1,14 @@
-//! The sections on cards, named choices and fields.
+//! The section on fields.
 
 use ruleplay_core::{PlotShape, Spot};
 
-use super::blocks::{Bar, Block, Board, Chip, HtmlTable, Row};
-use crate::Share;
-use crate::report::figures::{ChoiceRow, FieldRow};
+use super::blocks::{Block, Board, Chip};
+use crate::report::figures::FieldRow;
 use crate::report::studies::Studies;
-use crate::words::{counted, number, rounded_percent};
+use crate::words::{counted, number};
 
-/// More would make the page slow to open. The JSON has them all.
-const MOST_ROWS: usize = 1_000;
+/// More would make the page slow to open.
 const MOST_FIELDS: usize = 5_000;
-
-pub(super) fn choices(studies: &Studies) -> Vec<Block> {
-    let (figures, mut blocks) = (&studies.figures, Vec::new());
-    let usual = figures.seat_wins.fraction();
-    let (offered, dealt): (Vec<_>, Vec<_>) = figures.choices.iter().partition(|it| it.offered > 0);
-    let (cards, named): (Vec<_>, Vec<_>) = offered.into_iter().partition(|it| it.card);
-    let mut add = |heading: &str, head: &[&'static str], mut rows: Vec<(Vec<String>, Share)>| {
-        if rows.is_empty() {
-            return;
-        }
-        rows.sort_by(|a, b| b.1.fraction().total_cmp(&a.1.fraction()));
-        let left_out = rows.len().saturating_sub(MOST_ROWS) as u64;
-        let rows = rows.into_iter().take(MOST_ROWS).map(|(cells, wins)| Row {
-            cells,
-            bar: (wins.total > 0).then(|| Bar::of("", wins).marked(usual)),
-        });
-        blocks.push(Block::Heading(heading.to_owned()));
-        blocks.push(Block::Table(HtmlTable { head: head.to_vec(), rows: rows.collect() }));
-        blocks.extend(
-            (left_out > 0).then(|| Block::Text(format!("--json has {} more.", number(left_out)))),
-        );
-    };
-    let chosen = |it: &ChoiceRow| {
-        let taken = rounded_percent(Share { count: it.taken, total: it.offered }.fraction(), 0);
-        (vec![it.name.clone(), number(it.offered), taken], it.takers_win)
-    };
-    let head = ["", "Offered", "Taken", "Takers win"];
-    add("Cards", &head, cards.into_iter().map(chosen).collect());
-    add("Named choices", &head, named.into_iter().map(chosen).collect());
-    let given =
-        dealt.iter().map(|it| (vec![it.name.clone(), number(it.gained)], it.first_holder_wins));
-    add(
-        "Cards that were never a choice",
-        &["", "Given to a player", "First holder wins"],
-        given.collect(),
-    );
-    if !blocks.is_empty() {
-        let method = format!(
-            "In {}. A taker is a player who chose it at least once in a game. The dashed line is the usual share of wins, {}.",
-            counted(figures.watched_games, "game"),
-            rounded_percent(usual, 0)
-        );
-        blocks.insert(0, Block::Text(method));
-    }
-    blocks
-}
 
 pub(super) fn fields(studies: &Studies) -> Vec<Block> {
     let (figures, parts) = (&studies.figures, &studies.subject.parts);

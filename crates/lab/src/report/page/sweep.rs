@@ -1,8 +1,9 @@
 //! The section that sets the settings of a sweep side by side.
 
 use super::blocks::{Bar, Block, HtmlTable, Part, Row, Stacks};
-use crate::SweepRow;
+use super::cards::reach;
 use crate::words::{number, rounded_percent};
+use crate::{SweepRow, swept_cards, unmeasured_in_words};
 
 /// The style sheet has this many colours for seats.
 const SEAT_TONES: usize = 6;
@@ -44,24 +45,36 @@ pub(super) fn blocks(rows: &[SweepRow]) -> Vec<Block> {
         let (test, mean) = (&row.test, row.test.lengths.mean());
         let gap = format!("{:.1}", 100.0 * row.seat_gap());
         let draws = rounded_percent(test.share(test.counts.draws).fraction(), 1);
-        let (value, length) = (format!("{mean:.1}"), 100.0 * mean / longest);
         Row {
             cells: vec![row.label(), number(test.games), gap, draws],
-            bar: Some(Bar {
-                label: String::new(),
-                value,
-                length,
-                whisker: None,
-                mark: None,
-                tone: "main",
-            }),
+            bar: Some(Bar::plain(format!("{mean:.1}"), mean / longest)),
         }
     });
-    let mut blocks = vec![
+    let mut blocks = cards(rows);
+    blocks.extend([
         Block::Text("One playtest for each setting. The gap is how many points the best seat is ahead of the worst; a fair game has none.".to_owned()),
         Block::Stacks(Stacks { legend, rows: stacks }),
-        Block::Table(HtmlTable { head: vec!["", "Games", "Gap", "Draws", "Mean length"], rows: table.collect() }),
-    ];
+        HtmlTable::block(&["", "Games", "Gap", "Draws", "Mean length"], table),
+    ]);
     blocks.extend(rows.iter().filter_map(SweepRow::idle_note).map(Block::Text));
+    blocks
+}
+
+/// A chart for each card whose numbers are swept.
+fn cards(rows: &[SweepRow]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for (title, settings) in swept_cards(rows) {
+        let reach = reach(settings.iter().map(|it| it.1));
+        let note = unmeasured_in_words(rows, title).map(Block::Text);
+        let rows = settings.iter().map(|&(row, it)| Row {
+            cells: vec![row.label(), it.taken.map(|it| rounded_percent(it, 0)).unwrap_or_default()],
+            bar: Some(Bar::of_effect(it, reach, row.by_score)),
+        });
+        blocks.extend([
+            Block::Heading(title.to_owned()),
+            HtmlTable::block(&["", "Taken", "Effect"], rows),
+        ]);
+        blocks.extend(note);
+    }
     blocks
 }

@@ -49,7 +49,8 @@ impl Guided {
         (game, skill): (&G, &Skill),
         (state, knowledge): (&G::State, Option<&G::Knowledge>),
         (moves, temperature): (&[Move], f32),
-        (mind, guess, (budget, halt)): (&mut Mind<G::State>, Guesser<G::State>, (Budget, &Halt)),
+        (mind, guess): (&mut Mind<G::State>, Guesser<G::State>),
+        (budget, halt): (Budget, &Halt),
         rng: &mut Rng,
     ) -> Option<usize> {
         let (started, mut now) = (Instant::now(), state.clone());
