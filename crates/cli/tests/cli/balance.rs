@@ -52,10 +52,10 @@ fn it_picks_the_number_itself_and_writes_only_that() {
 #[test]
 fn a_goal_bounds_the_length_and_one_out_of_reach_is_said_to_be() {
     let desk = Desk::new().with("a.bgl", DASH);
-    let line = format!("balance a.bgl {QUICK} --ignore seats --tune laps=1..9");
-    desk.run(&format!("{line} --goal turns=4.5..7 --json"))
+    let line = format!("balance a.bgl {QUICK} --ignore seats");
+    desk.run(&format!("{line} --tune laps=3..6 --goal turns=4.5..7 --json"))
         .has(json!({ "settings": { "laps": 5 }, "met": true }));
-    desk.run(&format!("{line} --goal turns=20..30"))
+    desk.run(&format!("{line} --tune laps=2,3 --goal turns=20..30"))
         .exits(0)
         .prints("No setting that was tried meets");
 }

@@ -267,9 +267,9 @@ impl Bench<'_> {
                 }
             }));
             let standings = standings(&peers, self.deviation, tested).unwrap_or_default();
-            for ((_, row), it) in group.into_iter().zip(standings) {
+            for ((item, row), it) in group.into_iter().zip(standings) {
                 (row.expected, row.verdict, row.standing) =
-                    (Some(it.expected), it.verdict, Some(it));
+                    ((!entries[item].is_the_prize).then_some(it.expected), it.verdict, Some(it));
             }
         }
         rows

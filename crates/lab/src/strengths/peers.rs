@@ -9,6 +9,8 @@ use crate::experiment::Estimate;
 pub(super) const LEAST_FLAW: f64 = 0.1;
 /// And as a multiple of how much its peers differ.
 const OUTLYING: f64 = 2.5;
+/// But a price should even cards out, so among those that have one, this many times the least is enough.
+const GROSS: f64 = 4.0;
 /// Fewer cannot show which is the odd one; nor can fewer show what a price is worth.
 const FEWEST: usize = 3;
 const FEWEST_FOR_A_LINE: usize = 4;
@@ -127,7 +129,8 @@ pub(super) fn standings(peers: &[Peer], deviation: f64, tested: usize) -> Option
         // The line is less sure beyond the prices that it was drawn through.
         let beyond =
             ((least - price).max(price - most).max(0.0) / (most - least).max(1.0)).min(1.0);
-        let tolerance = (LEAST_FLAW * deviation).max(OUTLYING * spread) * (1.0 + beyond);
+        let most = if prices_differ { GROSS * LEAST_FLAW * deviation } else { f64::MAX };
+        let tolerance = (OUTLYING * spread).clamp(LEAST_FLAW * deviation, most) * (1.0 + beyond);
         let expected = base + slope * price;
         let error = peer.effect.error.hypot(1.25 * noise / (peers.len() as f64).sqrt());
         let excess = Estimate { value: effect - expected, error };
@@ -145,7 +148,9 @@ pub(super) fn standings(peers: &[Peer], deviation: f64, tested: usize) -> Option
         let greatest = size.max(on_margin.unwrap_or(0.0) * excess.value.signum());
         let is_extreme =
             peers.len() <= FEW && prices_differ && is_taken(NEVER_OR_ALWAYS) == Some(true);
+        // A bot that passes over a card that is so far ahead has only failed to see it.
         let stands_out = (size > tolerance && is_taken(TAKEN) != Some(false))
+            || (is_strong && size > 2.0 * tolerance)
             || (is_extreme && greatest > least * (1.0 + beyond));
         let is_flaw = stands_out
             && size - deviate * error > least / 2.0
@@ -188,5 +193,15 @@ mod tests {
         let flawed = [&fair[..], &[(3.0, 0.1), (6.0, -0.1)]].concat();
         assert_eq!(verdicts(&flawed, 0.005)[4..], [None, Some(TooStrong), Some(TooWeak)]);
         assert_eq!(verdicts(&flawed, 0.08), [None; 7]);
+        let scattered = [
+            (2.0, -0.2),
+            (2.0, 0.0),
+            (3.0, -0.15),
+            (3.0, 0.1),
+            (4.0, -0.1),
+            (4.0, 0.1),
+            (3.0, 0.3),
+        ];
+        assert_eq!(verdicts(&scattered, 0.005)[3..], [None, None, None, Some(TooStrong)]);
     }
 }
