@@ -329,6 +329,9 @@ impl Parser<'_> {
             (Some(dice), low, high)
         } else {
             let low = self.value()?;
+            if matches!(low.kind, ExprKind::Name(_)) {
+                self.could_be(&[Word::AS]);
+            }
             if !self.eat_word(Word::TO) {
                 let hint = "for the sum of two dice, write `ROLL 2 1-6 AS total`";
                 return Err(self.fail(self.missing_error("`TO`").hint(hint)));
