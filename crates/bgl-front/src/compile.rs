@@ -108,6 +108,7 @@ fn check(
     let (mut checked, _) = lower::lower(input, world, symbols, &mut report);
     if !report.has_given_up() {
         infer_from_text(&checked.world, &mut checked.program, &mut checked.initial_values);
+        lower::drop_unsafe_preconditions(&mut checked);
         kind_check::check(source, &checked.program, &mut report);
         if !report.has_errors() && !parsed.has_errors() {
             tautology::check(source, &checked.program, &mut report);

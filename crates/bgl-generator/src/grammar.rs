@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 pub const KINDS: [&str; 7] = ["number", "player", "field", "token", "card", "deck", "direction"];
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     include_str!("../grammar/values.txt"),
     include_str!("../grammar/ranges.txt"),
     include_str!("../grammar/conditions.txt"),
@@ -18,6 +18,7 @@ const FILES: [&str; 7] = [
     include_str!("../grammar/turns.txt"),
     include_str!("../grammar/secrets.txt"),
     include_str!("../grammar/modern.txt"),
+    include_str!("../grammar/shortcuts.txt"),
 ];
 
 pub struct Template {

@@ -229,7 +229,10 @@ impl Writer {
                 place.make_this(place.range.0);
             }
             ["this", kind] => place.make_this(known(kind)),
-            ["subject", kind, name] => place.subject = Some((known(kind), name.to_owned())),
+            ["subject", kind, name] => {
+                let name = if name.len() == 1 { place.recall(name) } else { name.to_owned() };
+                place.subject = Some((known(kind), name));
+            }
             ["alias"] => {
                 self.repeat(place.range.1, place)?;
                 let name = self.fresh("m");

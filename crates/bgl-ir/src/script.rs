@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ruleplay_core::Passage;
 
-use crate::program::{BlockId, PlaceId, Range};
+use crate::program::{BlockId, LoopId, PlaceId, Range};
 
 #[derive(Debug, Default)]
 pub struct Script {
@@ -26,6 +26,8 @@ pub struct Script {
     pub onlookers: Option<PlaceId>,
     /// The variables that hold what an `AFTER` or a `REPEATS` found.
     pub foreseen: HashSet<PlaceId>,
+    /// The loops of `ANY` and `FIRST` whose filter has, as its second part, what the rest of their test implies.
+    pub preconditions: HashSet<LoopId>,
     /// By a decision that adds to a set: its members so far.
     pub picks: HashMap<BlockId, Range>,
     /// By a decision of `TOGETHER`: the attribute of the players that is below 0 until one has chosen.

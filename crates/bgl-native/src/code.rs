@@ -4,6 +4,7 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ruleplay_bgl_ir::state::Phase;
 use ruleplay_bgl_ir::{BlockId, Mode, Rules};
@@ -12,33 +13,52 @@ use ruleplay_bgl_optimise::optimise;
 use crate::emit::{self, Entrance, Machine, STOPPED, Tuning};
 use crate::linker::{Executable, Linker};
 use crate::runtime::Call;
+use crate::spot::Spot;
 use crate::{Instructions, LARGEST_FRAME, NativeError};
 
 /// Takes the state's memory, the call, and where to start. Returns the next block, or [`STOPPED`].
 type Function = unsafe extern "C" fn(*mut u64, *mut Call, u64) -> u64;
 
+/// How code is to be made, whatever its mode. It must outlive the code.
+pub(crate) struct Recipe {
+    pub instructions: Instructions,
+    pub tuning: Option<Tuning>,
+    /// For timed code.
+    pub spot: Option<Arc<Spot>>,
+}
+
+impl Recipe {
+    pub const HOST: Recipe = Recipe { instructions: Instructions::Host, tuning: None, spot: None };
+}
+
 pub(crate) struct Code {
     machine: Machine,
+    /// No other code has it, and it is not 0.
+    identity: u64,
     rules: Arc<Rules>,
     _executable: Executable,
 }
 
 impl Code {
-    /// Adds the assembly to `listing`, if there is one.
+    /// Adds the optimised program and its assembly to `listing`, if there is one.
     pub fn new(
         rules: Arc<Rules>,
         mode: Mode,
-        instructions: Instructions,
-        tuning: Option<Tuning>,
+        &Recipe { instructions, tuning, ref spot }: &Recipe,
         listing: Option<String>,
     ) -> Result<(Code, Option<String>), NativeError> {
-        let linker = RefCell::new(Linker::new(instructions, listing)?);
         let optimised = optimise(&rules, mode);
+
+        let listing = listing.map(|before| format!("{before}{optimised}\n"));
+        let linker = RefCell::new(Linker::new(instructions, listing)?);
         let tuning = tuning.unwrap_or_else(|| Tuning::fitting(&optimised));
-        let machine = emit::machine(&optimised, mode, instructions, tuning, &linker);
+        let machine =
+            emit::machine(&optimised, mode, instructions, tuning, spot.as_deref(), &linker);
         drop(optimised);
         let Linker { executable, listing, error, .. } = linker.into_inner();
-        error.map_or(Ok((Code { machine, rules, _executable: executable }, listing)), Err)
+        static MADE: AtomicU64 = AtomicU64::new(1);
+        let identity = MADE.fetch_add(1, Ordering::Relaxed);
+        error.map_or(Ok((Code { machine, identity, rules, _executable: executable }, listing)), Err)
     }
 
     pub fn stack(&self) -> u32 {
@@ -70,6 +90,13 @@ impl Code {
         assert!(state.is_of(&self.rules), "the state is of another game");
         state.make_room(&self.rules);
         let (memory, mut next) = (state.memory.words.as_mut_ptr(), from as u64);
+        if self.machine.remembered > 0 {
+            if state.scratch.groups_of != self.identity {
+                (state.scratch.groups, state.scratch.groups_of) =
+                    (vec![0; self.machine.remembered], self.identity);
+            }
+            call.groups = state.scratch.groups.as_mut_ptr();
+        }
         while next != STOPPED {
             let Entrance { address, index } = self.machine.entrances[next as usize];
             // SAFETY: it was built with this signature and the platform's C convention.

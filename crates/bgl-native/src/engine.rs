@@ -9,43 +9,32 @@ use ruleplay_bgl_ir::state::State;
 use ruleplay_bgl_ir::{BlockId, Engine, Mode, Rules, with_large_stack};
 use ruleplay_core::{Counters, Coverage, Rng};
 
-use crate::code::Code;
-use crate::emit::Tuning;
+use crate::code::{Code, Recipe};
 use crate::runtime::Call;
-use crate::target::{Instructions, NativeError};
+use crate::target::NativeError;
 
 pub(crate) struct Native {
     bare: Code,
     counted: OnceLock<Option<(Code, Counters)>>,
     watched: OnceLock<Option<Code>>,
     rules: Arc<Rules>,
-    instructions: Instructions,
-    tuning: Option<Tuning>,
+    recipe: Recipe,
 }
 
 impl Native {
-    pub fn new(
-        rules: Arc<Rules>,
-        instructions: Instructions,
-        tuning: Option<Tuning>,
-    ) -> Result<Native, NativeError> {
-        let bare = compile(&rules, Mode::Bare, instructions, tuning)?;
+    pub fn new(rules: Arc<Rules>, recipe: Recipe) -> Result<Native, NativeError> {
+        let bare = compile(&rules, Mode::Bare, &recipe)?;
         let (counted, watched) = Default::default();
-        Ok(Native { bare, counted, watched, rules, instructions, tuning })
+        Ok(Native { bare, counted, watched, rules, recipe })
     }
 
     fn compile(&self, mode: Mode) -> Option<Code> {
-        compile(&self.rules, mode, self.instructions, self.tuning).ok()
+        compile(&self.rules, mode, &self.recipe).ok()
     }
 }
 
-fn compile(
-    rules: &Arc<Rules>,
-    mode: Mode,
-    instructions: Instructions,
-    tuning: Option<Tuning>,
-) -> Result<Code, NativeError> {
-    Ok(with_large_stack(|| Code::new(Arc::clone(rules), mode, instructions, tuning, None))?.0)
+fn compile(rules: &Arc<Rules>, mode: Mode, recipe: &Recipe) -> Result<Code, NativeError> {
+    Ok(with_large_stack(|| Code::new(Arc::clone(rules), mode, recipe, None))?.0)
 }
 
 impl Engine for Native {

@@ -7,6 +7,7 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod code;
+mod components;
 mod emit;
 mod engine;
 mod fallback;
@@ -15,7 +16,11 @@ mod linker;
 mod pieces;
 mod runtime;
 mod set_helpers;
+mod shapes;
+mod spot;
+mod stacks;
 mod target;
+mod timing;
 mod watch;
 mod width;
 
@@ -24,11 +29,12 @@ use std::sync::Arc;
 use ruleplay_bgl::BglGame;
 use ruleplay_bgl_ir::{Mode, Rules, with_large_stack};
 
-use crate::code::Code;
+use crate::code::{Code, Recipe};
 use crate::engine::Native;
 
 pub use crate::emit::Tuning;
 pub use crate::target::{Instructions, LARGEST_FRAME, NativeError};
+pub use crate::timing::{Line, Timing, time};
 
 pub fn compile(rules: Arc<Rules>) -> Result<BglGame, NativeError> {
     compile_with(rules, Instructions::Host)
@@ -44,7 +50,7 @@ pub fn compile_tuned(
     instructions: Instructions,
     tuning: Option<Tuning>,
 ) -> Result<BglGame, NativeError> {
-    let engine = Native::new(Arc::clone(&rules), instructions, tuning)?;
+    let engine = Native::new(Arc::clone(&rules), Recipe { instructions, tuning, spot: None })?;
     Ok(BglGame::new(rules, Arc::new(engine)))
 }
 
@@ -56,7 +62,7 @@ pub struct Listing {
 }
 
 pub fn listing(rules: Arc<Rules>) -> Result<Listing, NativeError> {
-    let compile = || Code::new(rules, Mode::Bare, Instructions::Host, None, Some(String::new()));
+    let compile = || Code::new(rules, Mode::Bare, &Recipe::HOST, Some(String::new()));
     let (code, assembly) = with_large_stack(compile)?;
     Ok(Listing { assembly: assembly.unwrap_or_default(), stack: code.stack() })
 }

@@ -23,6 +23,8 @@ pub(crate) struct Call<'a> {
     pub listed: *const u32,
     /// The words of the coverage, in counted code.
     pub counts: *mut u64,
+    /// The groups that are kept.
+    pub groups: *mut u64,
     /// In watched code.
     pub tracer: Option<&'a mut dyn Tracer>,
     pub rules: *const Rules,
@@ -39,7 +41,18 @@ impl<'a> Call<'a> {
     ) -> Call<'a> {
         let (moves_left, work) = (moves.into(), state.memory.count(header::WORK, 0) as u64);
         let (listed, counts) = (std::ptr::null(), std::ptr::null_mut());
-        Call { chance, choices, moves_left, work, listed, counts, tracer: None, rules, state }
+        Call {
+            chance,
+            choices,
+            moves_left,
+            work,
+            listed,
+            counts,
+            groups: counts,
+            tracer: None,
+            rules,
+            state,
+        }
     }
 
     pub fn parts(&mut self) -> (&Rules, &mut State) {
@@ -55,14 +68,9 @@ impl<'a> Call<'a> {
         (unsafe { &mut *self.state }, tracer)
     }
 
-    /// So many words of what floods remember, which are zero at first.
     #[inline]
-    pub fn remembered(&mut self, offset: usize, words: usize) -> &mut [u64] {
-        let floods = &mut self.parts().1.scratch.floods;
-        if floods.len() < offset + words {
-            lengthen(floods, offset + words);
-        }
-        &mut floods[offset..][..words]
+    pub fn remembered(&mut self) -> &mut [u64] {
+        &mut self.parts().1.scratch.groups
     }
 
     /// Points `listed` at a walk's members, and returns their number.
@@ -72,12 +80,6 @@ impl<'a> Call<'a> {
         self.listed = start;
         length as u64
     }
-}
-
-#[cold]
-#[inline(never)]
-fn lengthen(words: &mut Vec<u64>, length: usize) {
-    words.resize(length, 0);
 }
 
 /// A range inside another has a walk of its own, one deeper.
@@ -117,6 +119,12 @@ pub(crate) extern "C" fn list_set(
     ids.clone_from(&state.scratch.sets[slot].members);
     state.memory.keep_named_kind(rules, *domain, ids);
     call.publish(depth)
+}
+
+/// The members of the set in a slot as bits, of the 64 ids from `first` on.
+pub(crate) extern "C" fn tried_word(call: &mut Call, slot: usize, first: u64) -> u64 {
+    let members = call.parts().1.scratch.sets[slot].members.iter();
+    members.fold(0, |word, &id| word | 1u64.checked_shl(id.wrapping_sub(first as u32)).unwrap_or(0))
 }
 
 pub(crate) extern "C" fn count_rows(call: &mut Call) -> u64 {
@@ -238,7 +246,7 @@ pub(crate) extern "C" fn nth_card_of_deck(call: &mut Call, deck: usize, rank: us
     state.memory.nth_lowest_card(rules, deck, rank) as u64
 }
 
-/// A function that gives the position of set bit number `rank` of a word.
+/// A function that gives set bit number `rank` of a word, alone.
 pub(crate) fn nth_bit(instructions: Instructions) -> unsafe extern "C" fn(u64, u64) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if instructions == Instructions::Host
@@ -255,11 +263,11 @@ pub(crate) fn nth_bit(instructions: Instructions) -> unsafe extern "C" fn(u64, u
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "bmi1,bmi2")]
 extern "C" fn nth_bit_by_deposit(word: u64, rank: u64) -> u64 {
-    std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(rank as u32), word).trailing_zeros().into()
+    std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(rank as u32), word)
 }
 
 extern "C" fn nth_bit_by_halving(word: u64, mut rank: u64) -> u64 {
-    [32, 16, 8, 4, 2, 1].into_iter().fold(0, |position, width| {
+    1 << [32, 16, 8, 4, 2, 1].into_iter().fold(0, |position, width| {
         let below = u64::from((word >> position & ((1 << width) - 1)).count_ones());
         let is_above = u64::from(rank >= below);
         rank -= below * is_above;
@@ -280,7 +288,7 @@ mod tests {
                 for instructions in [Instructions::Host, Instructions::Baseline] {
                     // SAFETY: `nth_bit` gives only a function that this processor can run.
                     let found = unsafe { nth_bit(instructions)(word, rank as u64) };
-                    assert_eq!(found, position as u64);
+                    assert_eq!(found, 1 << position);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The helpers that work on whole sets, for each width and each set of instructions.
+//! The helpers that gain from vectors, for each width of set and each set of instructions.
 
 use crate::Instructions;
 use crate::width::WIDTHS;
@@ -6,8 +6,12 @@ use crate::width::WIDTHS;
 /// The addresses of the helpers for one width.
 pub(crate) struct Helpers {
     pub flood: *const (),
-    pub regrow: *const (),
+    pub update: *const (),
     pub group: *const (),
+    pub place: *const (),
+    pub spawn: *const (),
+    pub destroy: *const (),
+    pub move_token: *const (),
 }
 
 /// `width` is a result of [`crate::width::of`]. This processor can run the helpers that it gives.
@@ -18,6 +22,7 @@ pub(crate) fn helpers(width: usize, instructions: Instructions) -> Helpers {
         && is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
     {
         return extended::BY_WIDTH[at]();
     }
@@ -28,9 +33,12 @@ pub(crate) fn helpers(width: usize, instructions: Instructions) -> Helpers {
 macro_rules! define_helpers {
     ($(#[$features:meta])?) => {
         use super::{Helpers, WIDTHS};
+        use crate::components::Components;
         use crate::graph::Graph;
         use crate::pieces::Board;
         use crate::runtime::Call;
+        use crate::shapes::Shapes;
+        use crate::stacks::{Bytes, Stacks};
 
         pub(super) const BY_WIDTH: [fn() -> Helpers; WIDTHS.len()] = [
             addresses::<{ WIDTHS[0] }>,
@@ -47,8 +55,12 @@ macro_rules! define_helpers {
         fn addresses<const W: usize>() -> Helpers {
             Helpers {
                 flood: flood::<W> as *const (),
-                regrow: regrow::<W> as *const (),
+                update: update::<W> as *const (),
                 group: group::<W> as *const (),
+                place: place::<W> as *const (),
+                spawn: spawn as *const (),
+                destroy: destroy as *const (),
+                move_token: move_token as *const (),
             }
         }
 
@@ -63,18 +75,38 @@ macro_rules! define_helpers {
             0
         }
 
-        /// `sets` is the seeds and the set to stay within. Returns the address of the result.
         $(#[$features])?
-        extern "C" fn regrow<const W: usize>(
-            call: &mut Call,
-            graph: &Graph,
-            offset: usize,
-            sets: &[[u64; W]; 2],
+        extern "C" fn update<const W: usize>(call: &mut Call, board: &Components, offset: usize, set: &[u64; W]) {
+            board.update(set, &mut call.remembered()[offset..][..board.words]);
+        }
+
+        $(#[$features])?
+        extern "C" fn spawn(stacks: &Stacks, memory: Bytes, kind: usize, owner: u64, field: usize) {
+            stacks.spawn(memory, kind, owner, field);
+        }
+
+        $(#[$features])?
+        extern "C" fn destroy(stacks: &Stacks, memory: Bytes, slot: usize) {
+            stacks.destroy(memory, slot);
+        }
+
+        $(#[$features])?
+        extern "C" fn move_token(stacks: &Stacks, memory: Bytes, slot: usize, field: usize) {
+            stacks.move_token(memory, slot, field);
+        }
+
+        /// The result takes the place of the first of the `count` sets.
+        $(#[$features])?
+        extern "C" fn place<const W: usize>(
+            _: &mut Call,
+            shapes: &Shapes,
+            count: usize,
+            any_will_do: usize,
+            kind: usize,
+            sets: &mut [[u64; W]; 2 + ruleplay_bgl_optimise::MOST_TOUCHED],
         ) -> u64 {
-            let remembered = call.remembered(offset, 3 * W).as_chunks_mut().0;
-            let remembered = remembered.first_chunk_mut().expect("there are three sets");
-            graph.regrow(sets, remembered);
-            remembered.as_ptr() as u64
+            sets[0] = shapes.place(kind, &sets[..count], any_will_do != 0);
+            0
         }
 
         /// Returns the address of a group's members, which its fringe follows.
@@ -86,7 +118,7 @@ macro_rules! define_helpers {
             field: usize,
             within: &[u64; W],
         ) -> u64 {
-            let remembered = call.remembered(offset, board.remembered_words);
+            let remembered = &mut call.remembered()[offset..][..board.remembered_words];
             board.group(field, within, remembered).as_ptr() as u64
         }
     };
@@ -98,5 +130,5 @@ mod baseline {
 
 #[cfg(target_arch = "x86_64")]
 mod extended {
-    define_helpers!(#[target_feature(enable = "avx2,bmi1,bmi2")]);
+    define_helpers!(#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]);
 }

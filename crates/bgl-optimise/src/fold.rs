@@ -1,8 +1,8 @@
 //! Works out what is known before play, and puts cheap arguments in place of their names.
 
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
-use ruleplay_bgl_ir::value::{Value, compare, compute, mirrored, orders};
-use ruleplay_bgl_ir::{Block, Comparison, Exit, Expr, Op, Operand, Query, Range};
+use ruleplay_bgl_ir::value::{Value, compare, compute, mirrored, opposite, orders};
+use ruleplay_bgl_ir::{Block, Comparison, Exit, Expr, Op, Operand, Operator, Query, Range};
 
 use super::known::Known;
 
@@ -91,6 +91,12 @@ fn simplify(known: &Known, expr: &mut Expr) -> Option<Expr> {
             Some(known.constant(function.apply(world, &arguments?).ok()?))
         }
         Op::Require { value, cause, .. } => value.ty.is(cause.accepts()).then(|| value.take()),
+        Op::Arithmetic { operator: Operator::Add | Operator::Subtract, sides, .. }
+            if sides[1].as_constant() == Some(Value::number(0))
+                && sides[0].ty.is(Kinds::NUMBER | Kinds::MISSING) =>
+        {
+            Some(sides[0].take())
+        }
         Op::Arithmetic { operator, sides, .. } => {
             Some(known.constant(compute(*operator, constants(sides)?).ok()?))
         }
@@ -165,11 +171,43 @@ fn comparison(expr: &mut Expr) -> Option<Expr> {
     }
     let is_mirrored = sides[0].as_constant().is_some();
     let comparison = if is_mirrored { mirrored(*comparison) } else { *comparison };
-    as_any(
-        &sides[usize::from(is_mirrored)],
-        comparison,
-        sides[usize::from(!is_mirrored)].as_constant()?,
-    )
+    let (side, other) = (&sides[usize::from(is_mirrored)], &sides[usize::from(!is_mirrored)]);
+    if let Op::If { condition, then, otherwise } = &side.op {
+        let holds =
+            |way: &Expr| compare(comparison, [way.as_constant()?, other.as_constant()?]).ok();
+        let holds =
+            holds(then).zip(holds(otherwise)).filter(|(then, otherwise)| then != otherwise)?.0;
+        return Some(if holds { *condition.clone() } else { condition.clone().negated() });
+    }
+    as_any(side, comparison, other.as_constant()?)
+        .or_else(|| extreme_as_any(side, comparison, other))
+}
+
+/// `MAX(v FOR EACH r) > k` asks whether any member is above `k`, and `<= k` whether there are some but none such.
+fn extreme_as_any(side: &Expr, comparison: Comparison, bound: &Expr) -> Option<Expr> {
+    let Op::Query { query: query @ (Query::Min | Query::Max), range, value: Some(value) } =
+        &side.op
+    else {
+        return None;
+    };
+    (orders(comparison) && bound.ty.kinds == Kinds::NUMBER && !side.can_fault()).then_some(())?;
+    let any_that = |comparison| {
+        let tests =
+            range.filter.iter().cloned().chain([value.clone().compare(comparison, bound.clone())]);
+        Expr::query(
+            Query::Any,
+            Range { filter: Some(junction(tests.collect(), false)), ..*range.clone() },
+        )
+    };
+    let is_upwards = matches!(comparison, Comparison::Greater | Comparison::GreaterOrEqual);
+    Some(match is_upwards == (*query == Query::Max) {
+        true => any_that(comparison),
+        false => Op::And(vec![
+            any_that(opposite(comparison)).negated(),
+            Expr::query(Query::Any, *range.clone()),
+        ])
+        .into(),
+    })
 }
 
 fn decided_by_types(comparison: Comparison, left: Type, right: Type) -> Option<bool> {

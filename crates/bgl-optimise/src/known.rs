@@ -8,7 +8,8 @@ use ruleplay_bgl_ir::infer::retype;
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
 use ruleplay_bgl_ir::{
-    Access, AttributeId, Builtin, Expr, Lifetime, LocalId, Op, PlaceId, Program, Rules, Storage,
+    Access, AttributeId, Builtin, Expr, Lifetime, LocalId, Op, PlaceId, Program, Rules, Source,
+    Storage,
 };
 
 /// A value for each element of a class. Holes in grids read missing.
@@ -114,24 +115,33 @@ impl<'a> Known<'a> {
             is_static = is_static
                 && match &expr.op {
                     Op::Local(local) => bound.contains(local) || inner.contains(local),
-                    Op::Attribute { of, attribute } => {
-                        let is_top_token =
-                            matches!(of.op, Op::Local(local) if bound.contains(&local));
-                        self.accesses(of.ty, *attribute).all(|(_, access)| {
-                            self.table(access).is_some()
-                                || (is_top_token && access == Access::Builtin(Builtin::TokenField))
-                        })
-                    }
-                    _ => {
-                        let mut is_fixed = true;
-                        expr.each_own_read(&self.program, &mut |it| {
-                            is_fixed &= self.is_constant(it)
-                        });
-                        is_fixed
-                    }
+                    _ => self.is_static_itself(expr, bound),
                 };
         });
         is_static
+    }
+
+    /// Whether an operation gives the same in every state, given its operands.
+    pub(super) fn is_static_itself(&self, expr: &Expr, bound: &[LocalId]) -> bool {
+        match &expr.op {
+            Op::Attribute { of, attribute } => {
+                let is_top_token = matches!(of.op, Op::Local(local) if bound.contains(&local));
+                self.accesses(of.ty, *attribute).all(|(_, access)| {
+                    self.table(access).is_some()
+                        || (is_top_token && access == Access::Builtin(Builtin::TokenField))
+                })
+            }
+            Op::Query { range, .. } | Op::Aggregate { range, .. }
+                if matches!(range.source, Source::Within { .. } | Source::Set { .. }) =>
+            {
+                false
+            }
+            _ => {
+                let mut is_fixed = true;
+                expr.each_own_read(&self.program, &mut |it| is_fixed &= self.is_constant(it));
+                is_fixed
+            }
+        }
     }
 
     fn is_constant(&self, storage: Storage) -> bool {

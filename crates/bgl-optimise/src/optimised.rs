@@ -1,14 +1,17 @@
 //! What the passes work on, and give to the native back end.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ruleplay_bgl_ir::{Block, BlockId, Program, Rules};
 use ruleplay_core::Diagnostic;
 
 use crate::known::Known;
+use crate::lift::Bulk;
+use crate::look_ahead::Regions;
 use crate::narrow::narrow;
 use crate::precheck::Prechecks;
 use crate::sets::Sets;
+use crate::tabulate::Tabulator;
 
 pub struct Optimised<'a> {
     pub known: Known<'a>,
@@ -17,6 +20,10 @@ pub struct Optimised<'a> {
     pub order: Vec<BlockId>,
     pub sets: Sets,
     pub prechecks: Prechecks,
+    /// By the block that ends in gathering the loop's members.
+    pub bulks: BTreeMap<BlockId, Bulk>,
+    pub regions: Regions,
+    pub tabulator: Tabulator,
     /// The conditions that still run member by member, and why.
     pub notes: Vec<Diagnostic>,
     /// The passes that took effect, of those that leave no operation of their own to tell by.
@@ -32,6 +39,9 @@ impl<'a> Optimised<'a> {
             order,
             sets: Sets::default(),
             prechecks: Prechecks::new(),
+            bulks: BTreeMap::new(),
+            regions: Regions::default(),
+            tabulator: Tabulator::default(),
             notes: Vec::new(),
             applied: BTreeSet::new(),
         }

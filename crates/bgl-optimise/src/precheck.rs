@@ -1,10 +1,13 @@
-//! Takes overflow checks out of loops. A counter has no bound, so `WHERE this.cost <= me.gold + 1`
+//! Takes checks out of loops. A counter has no bound, so `WHERE this.cost <= me.gold + 1`
 //! could fault, and would have to be tested member by member.
 //!
 //! Instead, one test before the action asks whether any number that goes into such arithmetic is
 //! large. If so, the action's operands are first worked out as written, for their faults alone.
 //! Either way no overflow is left to find, so the arithmetic goes unchecked and may be lifted. It
 //! may then wrap for what is no member, so its types allow for that.
+//!
+//! A `SUM`, `MIN` or `MAX` within a loop faults on a value that is missing. If it is the same for all
+//! members of that loop, the test before the action asks whether it has such a value.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -12,12 +15,13 @@ use ruleplay_bgl_ir::infer::retype;
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{
-    AttributeId, Block, BlockId, Comparison, Domain, Expr, LocalId, Op, Operand, Operator, Query,
-    Range, Source,
+    AttributeId, Block, BlockId, Comparison, Domain, Expr, Function, LocalId, Op, Operand,
+    Operator, Query, Range, Source,
 };
 
 use super::fold::{fold, junction};
 use super::known::Known;
+use super::memo::canonical;
 
 /// What may count as large. A sum gets the first, and a product one of the later.
 const LIMITS: [i32; 8] = [1 << 29, 1 << 26, 1 << 23, 1 << 19, 1 << 15, 1 << 12, 1 << 10, 1 << 7];
@@ -71,26 +75,69 @@ fn replace(known: &Known, operand: OperandMut, with: Expr) {
 
 fn hoist(known: &Known, operands: Vec<OperandMut>) -> Option<Precheck> {
     let mut written: Vec<Expr> = operands.iter().map(as_expr).collect();
+    let (mut unchecked, mut tests) = (written.clone(), Vec::new());
+    unchecked.iter_mut().for_each(|expr| take_as_present(known, expr, false, &mut tests));
+    tests.extend(take_as_small(known, &mut unchecked));
+    if tests.is_empty() {
+        return None;
+    }
+    operands.into_iter().zip(unchecked).for_each(|(operand, expr)| replace(known, operand, expr));
+    written.retain(Expr::can_fault);
+    Some(Precheck { is_needed: junction(tests, true), operands: written })
+}
+
+/// Has missing count as some number, and adds the test of whether that makes a difference.
+fn take_as_present(known: &Known, expr: &mut Expr, in_loop: bool, tests: &mut Vec<Expr>) {
+    let mut bound = Vec::new();
+    let mut is_closed = |part: &Expr| {
+        bound.extend(part.binders());
+        !matches!(part.op, Op::Local(local) if !bound.contains(&local))
+    };
+    let mut stands_alone = in_loop && matches!(expr.op, Op::Query { value: Some(_), .. });
+    if stands_alone {
+        expr.walk(&mut |part| stands_alone &= is_closed(part));
+    }
+    if let Op::Query { range, value: Some(checked), .. } = &mut expr.op
+        && let (Op::Require { value, .. }, true) = (&checked.op, stands_alone)
+        && value.ty.kinds == Kinds::NUMBER | Kinds::MISSING
+        && !value.can_fault()
+        && !Expr::query(Query::Any, *range.clone()).can_fault()
+    {
+        let is_present =
+            value.clone().compare(Comparison::GreaterOrEqual, Expr::number(value.ty.low));
+        let lacking = range.filter.iter().cloned().chain([is_present.negated()]);
+        let test = Expr::query(
+            Query::Any,
+            Range { filter: Some(junction(lacking.collect(), false)), ..*range.clone() },
+        );
+        if tests.iter().all(|it| canonical(it) != canonical(&test)) {
+            tests.push(test);
+        }
+        **checked = known
+            .typed(Expr::call(Function::Present, [*value.clone(), Expr::number(value.ty.low)]));
+        return;
+    }
+    let in_loop = in_loop || expr.is_loop();
+    expr.each_operand_mut(&mut |operand| take_as_present(known, operand, in_loop, tests));
+}
+
+/// Drops the overflow checks that small inputs make idle, and returns the test of whether one is large.
+fn take_as_small(known: &Known, operands: &mut Vec<Expr>) -> Option<Expr> {
     let mut inputs = Inputs::new(known);
-    written.iter().for_each(|expr| inputs.find(expr, Nesting::Outside, false));
+    operands.iter().for_each(|expr| inputs.find(expr, Nesting::Outside, false));
     if inputs.reads.is_empty() && inputs.attributes.is_empty() {
         return None;
     }
     let assuming = |limit| {
-        let (mut typing, mut exprs) = (Typing::new(&inputs, Some(limit)), written.clone());
+        let (mut typing, mut exprs) = (Typing::new(&inputs, Some(limit)), operands.clone());
         exprs.iter_mut().for_each(|expr| typing.expr(expr, false));
         (typing.checks, limit, exprs)
     };
     let (checks, limit, unchecked) = LIMITS.map(assuming).into_iter().min_by_key(|it| it.0)?;
-    if checks == inputs.checks {
-        return None;
-    }
-    for (operand, mut expr) in operands.into_iter().zip(unchecked) {
-        Typing::new(&inputs, None).expr(&mut expr, false);
-        replace(known, operand, expr);
-    }
-    written.retain(Expr::can_fault);
-    Some(Precheck { is_needed: inputs.any_beyond(limit), operands: written })
+    (checks < inputs.checks).then_some(())?;
+    *operands = unchecked;
+    operands.iter_mut().for_each(|expr| Typing::new(&inputs, None).expr(expr, false));
+    Some(inputs.any_beyond(limit))
 }
 
 /// Where a part of an operand stands.

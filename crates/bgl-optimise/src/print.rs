@@ -1,13 +1,33 @@
-//! Expressions and sets as text, for the tests of the passes.
+//! An optimised program as text, for the tests of the passes and for those who tune them.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use ruleplay_bgl_ir::{
-    Block, Comparison, Domain, Exit, Expr, Function, Instruction, Op, Operator, Program, Range,
-    Rules, SetId, Source, Target,
+    Block, Comparison, Domain, Exit, Expr, Function, Instruction, Offer, Op, Operator, Program,
+    Range, Rules, SetId, Source, Target,
 };
 
-use super::{FloodMode, Set, Sets};
+use super::{Bulk, Fill, FloodMode, Key, Optimised, Set, Sets};
+
+impl fmt::Display for Optimised<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let printer = Printer { rules: self.known.rules, sets: &self.sets };
+        for &id in &self.order {
+            let Block { instructions, exit, .. } = &self.blocks[id];
+            if let Some(bulk) = self.bulks.get(&id) {
+                writeln!(f, "{id}:\t{}", printer.bulk(bulk))?;
+            }
+            let lines = instructions.iter().map(|it| printer.instruction(it));
+            writeln!(
+                f,
+                "{id}:\t{}",
+                Vec::from_iter(lines.chain([printer.exit(exit)])).join("\n\t")
+            )?;
+        }
+        Ok(())
+    }
+}
 
 pub(super) struct Printer<'a> {
     pub rules: &'a Rules,
@@ -15,26 +35,70 @@ pub(super) struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// The block's assignments to names and its branch, which is what the tests write.
-    pub fn block(&self, block: &Block) -> Vec<String> {
-        let program = &self.rules.program;
-        let lines = block.instructions.iter().filter_map(|instruction| match instruction {
-            Instruction::Assign { target: Target::Variable(variable), value } => {
-                Some(format!("{} = {}", program.places[*variable].name.as_ref()?, self.expr(value)))
+    pub fn instruction(&self, instruction: &Instruction) -> String {
+        let variable = |id| self.expr(&Op::Variable(id).into());
+        match instruction {
+            Instruction::Assign { target: Target::Variable(into), value } => {
+                format!("{} = {}", variable(*into), self.expr(value))
             }
             Instruction::Assign { target: Target::Attribute { of, attribute, .. }, value } => {
-                Some(format!(
-                    "{}.{} = {}",
-                    self.expr(of),
-                    program.attributes[*attribute].name,
-                    self.expr(value)
-                ))
+                let name = &self.rules.program.attributes[*attribute].name;
+                format!("{}.{name} = {}", self.expr(of), self.expr(value))
             }
-            _ => None,
+            Instruction::Perform { action, operands, into, .. } => {
+                let into = into.map_or(String::new(), |it| variable(it) + " = ");
+                let operands = Vec::from_iter(operands.iter().map(|it| self.expr(it)));
+                format!("{into}{action:?}({})", operands.join(", "))
+            }
+            Instruction::Gather { into, range } => {
+                format!(
+                    "{} of {}",
+                    variable(self.rules.program.loops[*into].member),
+                    self.range(range)
+                )
+            }
+            Instruction::Evaluate(expr) => self.expr(expr),
+            Instruction::Tell { .. } => "tell".to_owned(),
+            Instruction::Count(passage) => format!("count {passage}"),
+            Instruction::CheckWork { .. } => "check work".to_owned(),
+        }
+    }
+
+    pub fn bulk(&self, bulk: &Bulk) -> String {
+        let fills = bulk.fills.iter().map(|Fill { members, place, value }| {
+            let name =
+                place.map_or(Some("owner"), |it| self.rules.program.places[it].name.as_deref());
+            format!(
+                "{}.{} = {}",
+                self.set(*members, &mut HashMap::new()),
+                name.unwrap_or("own"),
+                self.expr(value)
+            )
         });
-        let branch =
-            if let Exit::Branch { condition, .. } = &block.exit { Some(condition) } else { None };
-        lines.chain(branch.map(|condition| format!("if {}", self.expr(condition)))).collect()
+        Vec::from_iter(fills.chain(bulk.search.iter().map(|it| self.expr(&it.first)))).join("; ")
+    }
+
+    pub fn exit(&self, exit: &Exit) -> String {
+        match exit {
+            Exit::Jump(to) => format!("go {to}"),
+            Exit::Branch { condition, then, otherwise } => {
+                format!("if {} go {then} else {otherwise}", self.expr(condition))
+            }
+            Exit::Next { body, done, .. } => format!("next go {body} else {done}"),
+            Exit::Decide(decision) => {
+                let arms = decision.arms.iter().map(|arm| match &arm.offer {
+                    Offer::Members { range, .. } => {
+                        format!("{} go {}", self.range(range), arm.then)
+                    }
+                    Offer::Label { condition, .. } => {
+                        format!("{} go {}", self.expr(condition), arm.then)
+                    }
+                });
+                format!("choose {} else {}", Vec::from_iter(arms).join("; "), decision.when_none)
+            }
+            Exit::End { .. } => "end".to_owned(),
+            Exit::Fault { .. } => "fault".to_owned(),
+        }
     }
 
     pub fn expr(&self, expr: &Expr) -> String {
@@ -129,6 +193,10 @@ impl Printer<'_> {
         format!("x{} in {members}{filter}{other}", range.candidate)
     }
 
+    fn keys(&self, keys: &[Key]) -> String {
+        Vec::from_iter(keys.iter().map(|key| self.expr(&key.value))).join(", ")
+    }
+
     /// An operation that was shown before is `@n`, where it was the nth to be finished.
     fn set(&self, id: SetId, shown: &mut HashMap<SetId, usize>) -> String {
         if let Some(number) = shown.get(&id) {
@@ -181,7 +249,6 @@ impl Printer<'_> {
             Set::Union { of, .. } => format!("union({})", set(of)),
             Set::Flood { seeds, within, mode, .. } => match mode {
                 FloodMode::Whole => format!("flood({}, {})", set(seeds), set(within)),
-                FloodMode::Remembered => format!("regrow({}, {})", set(seeds), set(within)),
                 FloodMode::Until(goal) => {
                     format!("flood({}, {}, until {})", set(seeds), set(within), set(goal))
                 }
@@ -192,6 +259,21 @@ impl Printer<'_> {
             }
             Set::Filter { of, condition, .. } => {
                 format!("filter({}, {})", set(of), self.expr(condition))
+            }
+            Set::End { of, is_lowest } => {
+                format!("{}({})", if *is_lowest { "lowest" } else { "highest" }, set(of))
+            }
+            Set::Reversed(of) => format!("reversed({})", set(of)),
+            Set::Offset { of, by, .. } => {
+                format!("offset({}, {}, {})", set(of), self.expr(&by[0]), self.expr(&by[1]))
+            }
+            Set::Held(decks) => format!("held({})", set(decks)),
+            Set::KeyedRow { keys, .. } => return format!("table[{}]", self.keys(keys)),
+            Set::Moved { of, keys, .. } => format!("moved({}, {})", set(of), self.keys(keys)),
+            Set::Tried { nth, .. } => return format!("tried({})", self.expr(nth)),
+            Set::Placed { kind, within, required, touches, .. } => {
+                let sets = Vec::from_iter([within, required].into_iter().chain(touches).map(set));
+                format!("placed({}, {})", self.expr(kind), sets.join(", "))
             }
             Set::Before { of, stops, from_below } => format!(
                 "{}({}, {})",

@@ -37,6 +37,13 @@ impl Relation {
         Relation::new(self.size, self.rows.len(), self.pairs().map(|(from, to)| (to, from)))
     }
 
+    /// The same to a word whose bits are reversed, if the targets are one word. One player's track is often the other's backwards.
+    pub(super) fn mirrored(&self) -> Option<Relation> {
+        (self.size <= 64).then(|| {
+            Relation::new(self.rows.len(), 64, self.pairs().map(|(from, to)| (from, 63 - to)))
+        })
+    }
+
     pub(super) fn combine(&self, other: &Relation, operation: fn(u64, u64) -> u64) -> Relation {
         let rows = self.rows.iter().zip(&other.rows).map(|(a, b)| a.combine(b, operation));
         Relation { rows: rows.collect(), size: self.size }

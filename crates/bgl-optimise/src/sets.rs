@@ -10,7 +10,11 @@ use ruleplay_bgl_ir::layout::{Array, Planes};
 use ruleplay_bgl_ir::value::Value;
 use ruleplay_bgl_ir::{Comparison, Expr, LocalId, Op, SetId};
 
-use super::Relation;
+use super::{Key, Relation};
+use crate::weight::Weight;
+
+/// Reversing a word takes as long as this many shifts with their masks.
+const REVERSAL: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Set {
@@ -82,6 +86,8 @@ pub enum Set {
         first: Value,
         local: LocalId,
         condition: Expr,
+        /// Whether it may stop short once it has a member.
+        any_will_do: bool,
     },
     /// The members of `of` that are below every member of `stops`, or above.
     Before {
@@ -89,6 +95,103 @@ pub enum Set {
         stops: SetId,
         from_below: bool,
     },
+    /// The lowest or the highest member alone.
+    End {
+        of: SetId,
+        is_lowest: bool,
+    },
+    /// For a set of one word: bit i is bit `63 - i` of the other set.
+    Reversed(SetId),
+    /// The fields of a board from which so many columns and rows lead to one of the other set,
+    /// which must lie on that board.
+    Offset {
+        of: SetId,
+        board: usize,
+        by: [Expr; 2],
+    },
+    /// The cards in these decks.
+    Held(SetId),
+    /// The row for a combination of keys.
+    KeyedRow {
+        rows: Rc<Relation>,
+        keys: Vec<Key>,
+    },
+    /// For sets of one word: the other set turned right and masked, as each of the `each` moves of
+    /// a combination of keys says, all together.
+    Moved {
+        of: SetId,
+        keys: Vec<Key>,
+        moves: Rc<[(u32, u64)]>,
+        each: usize,
+    },
+    /// The set that a query is trying in a slot. `nth` is the local that counts them.
+    Tried {
+        slot: usize,
+        first: Value,
+        nth: Expr,
+    },
+    /// The fields under a kind of card in all the ways that it can lie `within` a set, on all of
+    /// `required`, and on one at least of each set that it must touch.
+    Placed {
+        kind: Expr,
+        within: SetId,
+        required: SetId,
+        touches: Vec<SetId>,
+        /// Whether it may stop short once it has a member.
+        any_will_do: bool,
+    },
+}
+
+/// What a set is made from.
+#[derive(Clone, Copy)]
+pub enum Part<'s> {
+    Set(SetId),
+    Value(&'s Expr),
+    /// A condition on each member, which the local stands for.
+    Test(LocalId, &'s Expr),
+}
+
+impl Set {
+    pub fn parts(&self) -> Vec<Part<'_>> {
+        use Part::{Set as Of, Value};
+        fn values(keys: &[Key]) -> impl Iterator<Item = Part<'_>> {
+            keys.iter().map(|key| Value(&key.value))
+        }
+        match self {
+            Set::Constant(_) | Set::Plane(_) => Vec::new(),
+            Set::PlaneOf { key: only, .. }
+            | Set::Row { key: only, .. }
+            | Set::Single { member: only, .. }
+            | Set::Cells { with: only, .. }
+            | Set::Tried { nth: only, .. } => vec![Value(only)],
+            &(Set::And(a, b)
+            | Set::Or(a, b)
+            | Set::Minus(a, b)
+            | Set::Before { of: a, stops: b, .. }) => {
+                vec![Of(a), Of(b)]
+            }
+            &(Set::Shift { of, .. } | Set::Union { of, .. } | Set::End { of, .. }) => vec![Of(of)],
+            &(Set::Reversed(of) | Set::Held(of)) => vec![Of(of)],
+            Set::Offset { of, by, .. } => vec![Of(*of), Value(&by[0]), Value(&by[1])],
+            Set::If { condition, then, otherwise } => {
+                vec![Value(condition), Of(*then), Of(*otherwise)]
+            }
+            &Set::Flood { seeds, within, mode: FloodMode::Until(goal), .. } => {
+                vec![Of(seeds), Of(within), Of(goal)]
+            }
+            &Set::Flood { seeds, within, .. } => vec![Of(seeds), Of(within)],
+            Set::Group { of, within, .. } => vec![Value(of), Of(*within)],
+            Set::Filter { of, local, condition, .. } => {
+                vec![Of(*of), Part::Test(*local, condition)]
+            }
+            Set::KeyedRow { keys, .. } => values(keys).collect(),
+            Set::Moved { of, keys, .. } => values(keys).chain([Of(*of)]).collect(),
+            Set::Placed { kind, within, required, touches, .. } => {
+                let sets = [within, required].into_iter().chain(touches);
+                sets.map(|&it| Of(it)).chain([Value(kind)]).collect()
+            }
+        }
+    }
 }
 
 /// How a flood is to be worked out.
@@ -97,14 +200,14 @@ pub enum FloodMode {
     Whole,
     /// It may stop short once it has a member of this set.
     Until(SetId),
-    /// Its seeds and bounds tend only to grow in play, so it can go on from its last result.
-    Remembered,
 }
 
 #[derive(Default)]
 pub struct Sets {
     nodes: Vec<Node>,
     ids: HashMap<(Set, usize), SetId>,
+    /// By slot.
+    tried: HashMap<usize, SetId>,
 }
 
 struct Node {
@@ -112,6 +215,7 @@ struct Node {
     size: usize,
     /// No other bit is ever set.
     possible: Bits,
+    weight: Weight,
 }
 
 impl Sets {
@@ -127,6 +231,20 @@ impl Sets {
         &self.nodes[id].possible
     }
 
+    pub fn weight(&self, id: SetId) -> &Weight {
+        &self.nodes[id].weight
+    }
+
+    /// Whether anything asks for the neighbours of a group.
+    pub fn has_fringe(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node.set, Set::Group { fringe: true, .. }))
+    }
+
+    /// The [`Set::Tried`] of a slot, if anything asks for it.
+    pub fn tried(&self, slot: usize) -> Option<SetId> {
+        self.tried.get(&slot).copied()
+    }
+
     /// Adds a node as it is. The caller vouches for `possible`.
     pub(super) fn add(&mut self, set: Set, size: usize, possible: Bits) -> SetId {
         let set = if possible.is_empty() { Set::Constant(possible.clone()) } else { set };
@@ -134,7 +252,10 @@ impl Sets {
             return id;
         }
         self.ids.insert((set.clone(), size), self.nodes.len());
-        self.nodes.push(Node { set, size, possible });
+        if let Set::Tried { slot, .. } = set {
+            self.tried.insert(slot, self.nodes.len());
+        }
+        self.nodes.push(Node { weight: self.weigh_set(&set, size), set, size, possible });
         self.nodes.len() - 1
     }
 
@@ -177,7 +298,12 @@ impl Sets {
             (Set::If { condition, then, otherwise }, _) if self.is_gate(then, otherwise, b) => {
                 self.choose(condition, b, otherwise)
             }
-            (_, Set::If { condition, then, otherwise }) if self.is_gate(then, otherwise, a) => {
+            // A long test waits for what is written before it, and a long set is worked out once for all uses.
+            (_, Set::If { condition, then, otherwise })
+                if self.is_gate(then, otherwise, a)
+                    && !self.weight(a).is_heavy()
+                    && !self.weight(b).is_heavy() =>
+            {
                 self.choose(condition, a, otherwise)
             }
             _ => self.add(Set::And(a, b), size, possible),
@@ -197,9 +323,20 @@ impl Sets {
             b
         } else if self.as_constant(a).and(self.as_constant(b)).is_some() {
             self.constant(size, possible)
+        } else if let (Some((test, then)), Some((Expr { op: Op::Not(same), .. }, otherwise))) =
+            (self.as_gated(a), self.as_gated(b))
+            && *test == **same
+        {
+            self.choose(test.clone(), then, otherwise)
         } else {
             self.add(Set::Or(a, b), size, possible)
         }
+    }
+
+    /// For a set that is empty unless a condition holds: that, and the set then.
+    fn as_gated(&self, id: SetId) -> Option<(&Expr, SetId)> {
+        let Set::If { condition, then, otherwise } = self.get(id) else { return None };
+        self.possible(*otherwise).is_empty().then_some((condition, *then))
     }
 
     pub(super) fn minus(&mut self, a: SetId, b: SetId) -> SetId {
@@ -227,6 +364,10 @@ impl Sets {
             Some(_) => self.constant(size, possible),
             None => self.add(Set::Shift { of, by }, size, possible),
         }
+    }
+
+    pub(super) fn reversed(&mut self, of: SetId) -> SetId {
+        self.add(Set::Reversed(of), 64, Bits(vec![self.possible(of).0[0].reverse_bits()]))
     }
 
     pub(super) fn choose(&mut self, condition: Expr, then: SetId, otherwise: SetId) -> SetId {
@@ -257,6 +398,12 @@ impl Sets {
         let (size, relation) = (relation.rows.len(), relation.towards(self.possible(targets)));
         if self.as_constant(targets).is_some() {
             return self.constant(size, relation.sources());
+        }
+        if let Some(mirrored) = relation.mirrored()
+            && mirrored.offsets().len() + REVERSAL < relation.offsets().len()
+        {
+            let reversed = self.reversed(targets);
+            return self.preimage(&mirrored, reversed);
         }
         let Some(diagonals) = relation.diagonals() else {
             let rows = Rc::new(relation.inverse());

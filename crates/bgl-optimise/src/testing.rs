@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ruleplay_bgl_front::{Settings, compile};
-use ruleplay_bgl_ir::{Mode, Rules};
+use ruleplay_bgl_ir::{Block, Exit, Mode, Rules};
 use ruleplay_core::Source;
 
 use super::print::Printer;
@@ -55,6 +55,10 @@ impl Case {
         self.show(&optimise(&self.rules, Mode::Bare))
     }
 
+    pub fn with_optimised<T>(&self, ask: impl FnOnce(&Optimised) -> T) -> T {
+        ask(&optimise(&self.rules, Mode::Bare))
+    }
+
     /// When each is needed.
     pub fn prechecks(&self) -> String {
         let optimised = optimise(&self.rules, Mode::Bare);
@@ -63,7 +67,7 @@ impl Case {
         tests.collect::<Vec<_>>().join("; ")
     }
 
-    fn after(&self, passes: &[fn(&super::Known, &mut ruleplay_bgl_ir::Block)]) -> String {
+    fn after(&self, passes: &[fn(&super::Known, &mut Block)]) -> String {
         let mut optimised = Optimised::narrowed(&self.rules, self.rules.program.clone());
         passes.iter().for_each(|&pass| optimised.each_block(pass));
         self.show(&optimised)
@@ -73,7 +77,7 @@ impl Case {
     fn show(&self, optimised: &Optimised) -> String {
         let printer = Printer { rules: &self.rules, sets: &optimised.sets };
         let blocks = optimised.order.iter().map(|&block| &optimised.blocks[block]);
-        let text = blocks.flat_map(|block| printer.block(block)).collect::<Vec<_>>().join("; ");
+        let text = blocks.flat_map(|block| written(&printer, block)).collect::<Vec<_>>().join("; ");
         let text = text
             .strip_prefix(self.frame[0])
             .and_then(|it| it.strip_suffix(self.frame[1]))
@@ -92,4 +96,19 @@ impl Case {
             format!("{text}x{}{rest}", seen.iter().take_while(|&&it| it != digits).count())
         })
     }
+}
+
+/// The block's assignments to names and its branch, which is what the tests write.
+fn written(printer: &Printer, block: &Block) -> Vec<String> {
+    let is_named = |(variable, _)| printer.rules.program.places[variable].name.is_some();
+    let lines = block
+        .instructions
+        .iter()
+        .filter(|it| it.as_store().is_some() || it.as_set().is_some_and(is_named));
+    let branch =
+        if let Exit::Branch { condition, .. } = &block.exit { Some(condition) } else { None };
+    lines
+        .map(|it| printer.instruction(it))
+        .chain(branch.map(|it| format!("if {}", printer.expr(it))))
+        .collect()
 }

@@ -2,7 +2,7 @@
 //! for its direction, number or player, so that a step becomes a shift.
 
 use ruleplay_bgl_ir::value::Value;
-use ruleplay_bgl_ir::{Block, Domain, Expr, Op, Operator, Query, Range, Source};
+use ruleplay_bgl_ir::{Block, Comparison, Domain, Expr, Op, Operator, Query, Range, Source};
 
 use super::fold::{junction, substituted};
 use super::known::Known;
@@ -10,6 +10,9 @@ use super::known::Known;
 const MOST_MEMBERS: usize = 16;
 /// The most parts that the copies of one query may have together.
 const MOST_PARTS: usize = 3_000;
+/// So many are a set of one word.
+const MOST_NUMBERS: u64 = 64;
+const MOST_BOUND_PARTS: usize = 10;
 
 pub(super) fn block(known: &Known, block: &mut Block) {
     block.each_expr_mut(&mut |expr| {
@@ -20,6 +23,9 @@ pub(super) fn block(known: &Known, block: &mut Block) {
 
 /// Outermost first, since a copy's constant can fix the bounds of a query inside it.
 fn unroll(known: &Known, expr: &mut Expr, room: &mut usize) {
+    if let Op::Query { range, .. } = &mut expr.op {
+        fix_bounds(known, range);
+    }
     if let Some(copies) = written_out(known, expr, room) {
         *expr = copies;
     }
@@ -27,6 +33,34 @@ fn unroll(known: &Known, expr: &mut Expr, room: &mut usize) {
     if let Op::Or(parts) = &mut expr.op {
         *expr = junction(std::mem::take(parts), true);
     }
+}
+
+/// Numbers between bounds that play moves a little become all that they can be, and a test.
+fn fix_bounds(known: &Known, range: &mut Range) {
+    let (ty, Source::Numbers(low, high)) =
+        (range.member_type(&known.rules.world), &mut range.source)
+    else {
+        return;
+    };
+    let is_plain = |it: &Expr| {
+        it.size() <= MOST_BOUND_PARTS && !it.can_fault() && !it.contains(&Expr::is_loop)
+    };
+    if !(1..=MOST_NUMBERS).contains(&ty.number_count())
+        || !is_plain(low)
+        || !is_plain(high)
+        || range.filter.is_none()
+    {
+        return;
+    }
+    let (candidate, mut tests) = (Expr { op: Op::Local(range.candidate), ty }, Vec::new());
+    for (bound, way, end) in
+        [(low, Comparison::GreaterOrEqual, ty.low), (high, Comparison::LessOrEqual, ty.high)]
+    {
+        if bound.as_constant().is_none() {
+            tests.push(candidate.clone().compare(way, std::mem::replace(bound, Expr::number(end))));
+        }
+    }
+    tests.into_iter().for_each(|test| range.narrow_first(test));
 }
 
 fn written_out(known: &Known, expr: &Expr, room: &mut usize) -> Option<Expr> {

@@ -18,6 +18,7 @@ mod output;
 mod pictures;
 mod play;
 mod playthrough;
+mod profile;
 mod progress;
 mod saving;
 mod seats;

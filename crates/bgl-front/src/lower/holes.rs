@@ -71,7 +71,10 @@ impl<'a> Lowerer<'a> {
             | Op::Line { .. } => return false,
             Op::Constant(_) | Op::Truth(_) | Op::Local(_) | Op::Let { .. } | Op::If { .. } => {}
             Op::Call { function: Function::Min | Function::Max | Function::Abs, .. } => {}
-            Op::Call { function: Function::Turned | Function::Bit | Function::HasBit, .. } => {}
+            Op::Call {
+                function: Function::Turned | Function::Bit | Function::HasBit | Function::Present,
+                ..
+            } => {}
             Op::Require { .. } | Op::Arithmetic { .. } => {}
             Op::Compare { .. } | Op::Not(_) | Op::And(_) | Op::Or(_) => {}
         }

@@ -46,6 +46,7 @@ use ruleplay_bgl_ir::{
 use ruleplay_bgl_syntax::ast::{self, Declaration, Visibility};
 use ruleplay_core::{Diagnostic, Span};
 
+pub(super) use self::unfold::drop_unsafe_preconditions;
 use super::scan::Uses;
 use super::shadow::{Scopes, live};
 use super::stock;

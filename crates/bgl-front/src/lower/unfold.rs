@@ -3,7 +3,8 @@
 
 use ruleplay_bgl_ir::value::Value;
 use ruleplay_bgl_ir::{
-    Comparison, Expr, Lifetime, LocalId, Op, Operator, PlaceId, Query, Range, Source,
+    Checked, Comparison, Expr, Instruction, Lifetime, LocalId, Op, Operator, PlaceId, Query, Range,
+    Source,
 };
 use ruleplay_core::Diagnostic;
 
@@ -22,6 +23,19 @@ fn is_opaque(expr: &Expr) -> bool {
     }
 }
 
+/// Once types are known. A precondition is tested on members that the text might never get to.
+pub(crate) fn drop_unsafe_preconditions(Checked { program, script, .. }: &mut Checked) {
+    for instruction in program.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
+        if let Instruction::Gather { into, range } = instruction
+            && script.preconditions.contains(into)
+            && let Some(Expr { op: Op::And(parts), .. }) = &mut range.filter
+            && parts[1].can_fault()
+        {
+            range.filter = Some(parts[0].take());
+        }
+    }
+}
+
 impl Lowerer<'_> {
     /// Writes the actions that a whole expression needs, and returns what is left of it.
     pub(super) fn unfolded(&mut self, expr: Expr) -> Expr {
@@ -35,8 +49,11 @@ impl Lowerer<'_> {
     /// The same for the range of a loop or of a decision's arm. Those that pass are marked first.
     pub(super) fn unfold_range(&mut self, mut range: Range, arm: usize) -> Range {
         let Some(rest) = self.split_range(&mut range) else { return range };
+
         let marks = self.new_marks((Purpose::Offered, arm), &mut range);
-        self.each_passing(range.clone(), Some(rest), |me, member| me.mark(&marks, &member));
+        self.each_passing(range.clone(), (Some(rest), false), |me, member| {
+            me.mark(&marks, &member)
+        });
         range.filter = Some(self.is_marked(&marks, &Op::Local(range.candidate).into()));
         range
     }
@@ -208,12 +225,44 @@ impl Lowerer<'_> {
         }
     }
 
+    /// What must hold if a condition is to, of the parts that it works out before it needs actions.
+    fn precondition(&self, condition: &Expr) -> Option<Expr> {
+        match &condition.op {
+            _ if !self.needs_actions(condition) => Some(condition.clone()),
+            Op::And(parts) => {
+                let plain = parts.iter().position(|it| self.needs_actions(it))?;
+                Expr::all(parts[..=plain].iter().filter_map(|it| self.precondition(it)))
+            }
+            Op::Or(parts) => parts
+                .iter()
+                .map(|it| self.precondition(it))
+                .collect::<Option<_>>()
+                .map(|it| Op::Or(it).into()),
+            Op::Let { local, value, body } if !self.needs_actions(value) => Some(
+                Op::Let {
+                    local: *local,
+                    value: value.clone(),
+                    body: Box::new(self.precondition(body)?),
+                }
+                .into(),
+            ),
+            _ => None,
+        }
+    }
+
     fn each_passing(
         &mut self,
-        range: Range,
-        rest: Option<Expr>,
+        mut range: Range,
+        (rest, may_stop): (Option<Expr>, bool),
         body: impl FnOnce(&mut Self, Expr),
     ) {
+        if let Some(test) =
+            rest.as_ref().filter(|it| self.needs_actions(it)).and_then(|it| self.precondition(it))
+        {
+            range.filter =
+                Some(Op::And(vec![range.filter.take().unwrap_or(Expr::truth(true)), test]).into());
+            self.script.preconditions.extend(may_stop.then_some(self.program.loops.len()));
+        }
         let (candidate, span) = (range.candidate, range.span);
         self.each_member(range, |me, member| {
             me.count_pass(span);
@@ -231,7 +280,8 @@ impl Lowerer<'_> {
             Query::Min | Query::Max => Expr::constant(&self.world, Value::MISSING),
             Query::Any | Query::Count | Query::Sum | Query::UncheckedSum => Expr::number(0),
         });
-        self.each_passing(range, rest, |me, member| {
+        let may_stop = matches!(query, Query::Any | Query::First);
+        self.each_passing(range, (rest, may_stop), |me, member| {
             value.iter_mut().for_each(|value| me.substitute(value, candidate, &member));
             let value = value.map_or(Expr::number(1), |it| me.unfold(it));
             let so_far = match query {
@@ -258,7 +308,7 @@ impl Lowerer<'_> {
                 }
             };
             me.set(result, so_far);
-            if matches!(query, Query::Any | Query::First) {
+            if may_stop {
                 me.leave_loop(span);
             }
         });

@@ -15,14 +15,21 @@ pub enum Cell {
     Id32,
     Number8,
     Number32,
+    /// 0 for missing, and else the number plus [`Cell::BIAS`].
+    Optional8,
     Boxed,
 }
 
 impl Cell {
+    pub const BIAS: i32 = 16;
+
     /// A narrow cell never holds its extremes, so a wider value compares rightly once clamped.
     pub fn holding(world: &World, ty: Type) -> Cell {
         let ids = (ty.kinds - Kinds::NUMBER).each().map(|kind| world.ids(kind).end).max();
         match (ty.may_be(Kinds::NUMBER), ids) {
+            (true, Some(1)) if ty.low > 1 - Cell::BIAS && ty.high < 127 - Cell::BIAS => {
+                Cell::Optional8
+            }
             (true, Some(_)) => Cell::Boxed,
             (true, None) if ty.low > -128 && ty.high < 127 => Cell::Number8,
             (true, None) => Cell::Number32,
@@ -33,17 +40,29 @@ impl Cell {
     }
 
     /// A load gets what was just stored sooner from a whole register's worth than from a byte.
-    pub(super) fn widened(self) -> Cell {
+    pub fn widened(self) -> Cell {
         match self {
             Cell::Id8 | Cell::Id16 => Cell::Id32,
             Cell::Number8 => Cell::Number32,
+            Cell::Optional8 => Cell::Boxed,
             wide => wide,
         }
     }
 
+    /// What it holds for the bits of a value is the low bits of this.
+    #[inline]
+    pub fn encoded(self, bits: u64) -> u64 {
+        if self == Cell::Optional8 && bits != 0 {
+            bits.wrapping_add(Cell::BIAS as u64)
+        } else {
+            bits
+        }
+    }
+
+    #[inline]
     pub const fn bytes(self) -> usize {
         match self {
-            Cell::Id8 | Cell::Number8 => 1,
+            Cell::Id8 | Cell::Number8 | Cell::Optional8 => 1,
             Cell::Id16 => 2,
             Cell::Id32 | Cell::Number32 => 4,
             Cell::Boxed => 8,
@@ -78,6 +97,10 @@ impl Array {
             Cell::Id32 => Value(self.cells::<u32>(words)[index].into()),
             Cell::Number8 => Value::number(self.cells::<i8>(words)[index].into()),
             Cell::Number32 => Value::number(self.cells::<i32>(words)[index]),
+            Cell::Optional8 => match self.cells::<u8>(words)[index] {
+                0 => Value::MISSING,
+                biased => Value::number(i32::from(biased) - Cell::BIAS),
+            },
             Cell::Boxed => Value(self.cells::<u64>(words)[index]),
         }
     }
@@ -87,6 +110,7 @@ impl Array {
     pub fn set(self, words: &mut [u64], index: usize, bits: u64) {
         match self.cell {
             Cell::Id8 | Cell::Number8 => self.cells_mut(words)[index] = bits as u8,
+            Cell::Optional8 => self.cells_mut(words)[index] = self.cell.encoded(bits) as u8,
             Cell::Id16 => self.cells_mut(words)[index] = bits as u16,
             Cell::Id32 | Cell::Number32 => self.cells_mut(words)[index] = bits as u32,
             Cell::Boxed => self.cells_mut(words)[index] = bits,

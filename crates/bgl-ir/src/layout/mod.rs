@@ -13,7 +13,7 @@ use crate::kinds::Kinds;
 use crate::limits;
 use crate::program::{
     Access, Action, Builtin, Decision, Domain, Exit, Instruction, Lifetime, Offer, Op, Place,
-    Program, Range, Source,
+    PlaceId, Program, Range, Source,
 };
 use crate::value::{Class, Value};
 use crate::world::World;
@@ -35,6 +35,8 @@ pub struct Layout {
     pub move_bound: u32,
     /// In rules that `REMEMBER`: how many positions they have, and then a hash of each.
     pub history: Array,
+    /// The attributes that are part of such a position.
+    pub remembered: Vec<PlaceId>,
     /// The words that an `AFTER` can change. Its copies of them follow, level by level.
     pub supposable: std::ops::Range<usize>,
 }
@@ -102,8 +104,8 @@ pub struct Tokens {
     pub by_kind: Planes,
     /// All that is kept by slot.
     pub by_slot: Vec<Array>,
-    /// The places that can refer to tokens, with their lengths.
-    pub references: Vec<(Array, usize)>,
+    /// The places that can refer to tokens while one moves.
+    pub references: Vec<PlaceId>,
 }
 
 /// Each deck is a ring of nodes: the deck itself, then its cards from the top down. A node is an
@@ -163,7 +165,7 @@ pub enum First {
 
 impl Layout {
     /// Compiled code reads arrays by whole vectors, and so may look this far past the last.
-    const SLACK: usize = 16;
+    pub const SLACK: usize = 80;
 
     pub fn new(world: &World, program: &Program) -> Layout {
         let mut state = Allocator { end: header::LEFT_AT.offset + world.players };
@@ -209,12 +211,16 @@ impl Layout {
         let kept = state.close();
         allocate(&mut state, false);
         let places: Vec<_> = places.into_iter().flatten().collect();
-        tokens.note_references(world, program, &places);
+        tokens.note_references(program, &places);
         let supposable = first_supposable..state.close() / 8;
         // Each copy has one more word, for the header's count of buried tokens.
         state.array(Cell::Boxed, levels.unwrap_or(0) * (supposable.len() + 1));
         let (size, tables_size) = (state.close() + Layout::SLACK, tables.close());
         let loops = loops.into_iter().flatten().collect();
+        let declared = program.places.iter().filter(|(_, it)| it.is_declared() && it.is_mutable());
+        let remembered = declared
+            .filter(|(_, it)| matches!(it.class, Some(Class::Token | Class::Card | Class::Field)));
+        let remembered = remembered.map(|(id, _)| id).collect();
         Layout {
             kept,
             size,
@@ -227,6 +233,7 @@ impl Layout {
             offers_bytes,
             move_bound,
             history,
+            remembered,
             supposable,
         }
     }
@@ -246,11 +253,6 @@ impl Layout {
 }
 
 impl Tokens {
-    /// What is kept by slot besides the kind and the owner.
-    pub fn attributes(&self) -> &[Array] {
-        &self.by_slot[2..]
-    }
-
     fn new(world: &World, program: &Program, state: &mut Allocator) -> Tokens {
         let (slots, kinds) = (world.size(Class::Token), world.token_kinds.len());
         let fields = if kinds == 0 { 0 } else { world.fields.len() };
@@ -279,14 +281,14 @@ impl Tokens {
         }
     }
 
-    fn note_references(&mut self, world: &World, program: &Program, places: &[Slots]) {
+    fn note_references(&mut self, program: &Program, places: &[Slots]) {
         self.by_slot = vec![self.kinds, self.owners];
         for (id, place) in program.places.iter().filter(|(_, it)| it.is_mutable()) {
             if place.class == Some(Class::Token) {
                 self.by_slot.push(places[id].array);
             }
             if place.ty.may_be(Kinds::TOKEN) && place.lifetime != Lifetime::Brief {
-                self.references.push((places[id].array, place.slots(world)));
+                self.references.push(id);
             }
         }
     }

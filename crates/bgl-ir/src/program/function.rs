@@ -28,6 +28,8 @@ pub enum Function {
     Bit,
     /// 1 if a number has this bit, and else 0.
     HasBit,
+    /// A number or, if that is missing, another. It is never missing, and only the optimiser makes it.
+    Present,
 }
 
 impl Function {
@@ -37,7 +39,7 @@ impl Function {
     pub const BITS: i32 = 30;
 
     pub fn apply(self, world: &World, arguments: &[Value]) -> Result<Value, Cause> {
-        if arguments.contains(&Value::MISSING) {
+        if self != Function::Present && arguments.contains(&Value::MISSING) {
             return Ok(Value::MISSING);
         }
         let number = |at: usize| arguments[at].0 as i32;
@@ -60,6 +62,7 @@ impl Function {
             Function::ShapeSize => {
                 present(kind().and_then(|it| Some(it.outline.as_ref()?.cells.len() as i32)))
             }
+            Function::Present => arguments[usize::from(arguments[0] == Value::MISSING)],
             Function::Bit => Value::number(bit(0)),
             Function::HasBit => Value::number((number(0) & bit(1) != 0).into()),
             Function::FieldAt { board } => {
@@ -86,6 +89,7 @@ impl Function {
             Function::ShapeSize => {
                 Type::numbers(1, limits::SHAPE_CELLS as i32).join(Kinds::MISSING)
             }
+            Function::Present => return a.join(b).only(Kinds::NUMBER),
             Function::Bit => Type::numbers(0, 1 << (Function::BITS - 1)),
             Function::HasBit => Type::numbers(0, 1),
             Function::FieldAt { board } => {
@@ -109,7 +113,7 @@ impl Function {
         match self {
             Function::FieldAt { .. } | Function::Min | Function::Max => false,
             Function::Turned | Function::Ahead | Function::Edge | Function::ShapeSize => false,
-            Function::Bit | Function::HasBit => false,
+            Function::Bit | Function::HasBit | Function::Present => false,
             Function::Abs => arguments[0].may_be_number(i32::MIN),
         }
     }

@@ -2,7 +2,7 @@
 
 use ruleplay_core::Span;
 
-use super::{Expr, LocalId};
+use super::{Comparison, Expr, LocalId, Op};
 use crate::kinds::{Kinds, Type};
 use crate::limits;
 use crate::value::{Class, DIRECTIONS, Value};
@@ -152,6 +152,23 @@ impl Range {
             return None;
         };
         (kind.is_none() || world.card_kinds.len() == 1).then_some(deck)
+    }
+
+    /// The value and the kind of token, if `ANY` of this range is what an `IS` is written out as.
+    pub fn kind_test(&self) -> Option<(&Expr, usize)> {
+        let (
+            Domain::Tokens(Some(kind)),
+            Source::All,
+            Op::Compare { comparison: Comparison::Equal, sides, .. },
+        ) = (self.domain, &self.source, &self.filter.as_ref()?.op)
+        else {
+            return None;
+        };
+        let other = &sides[usize::from(sides[0].op == Op::Local(self.candidate))];
+        let is_plain =
+            !other.uses(self.candidate) && !other.can_fault() && !other.contains(&Expr::is_loop);
+        (is_plain && sides.iter().any(|it| it.op == Op::Local(self.candidate)))
+            .then_some((other, kind))
     }
 
     pub fn member_type(&self, world: &World) -> Type {

@@ -12,10 +12,17 @@ type Hand = u128;
 /// Any longer meld is several of these lengths.
 const LENGTHS: std::ops::RangeInclusive<u32> = 3..=5;
 
+const FEW_MELDS: usize = 8;
+
 /// Each row is a member, its worth, its rank and its suit. Returns the least worth that is left.
 pub fn deadwood(cards: &mut [[Value; 4]]) -> Result<i64, Cause> {
     if cards.len() > Hand::BITS as usize {
         return Err(Cause::SearchTooLong);
+    }
+    let all = cards.iter().map(|card| i64::from(card[1].0 as i32)).sum();
+    let cards = in_melds(cards);
+    if cards.is_empty() {
+        return Ok(all);
     }
     cards.sort_unstable_by_key(|&[_, worth, rank, suit]| (rank.0 as i32, suit, worth));
     let mut melder =
@@ -25,9 +32,29 @@ pub fn deadwood(cards: &mut [[Value; 4]]) -> Result<i64, Cause> {
             melder.extend(1 << first, first, is_run)?;
         }
     }
-    let all = Hand::MAX.checked_shr(Hand::BITS - cards.len() as u32).unwrap_or(0);
     let useful = melder.melds.iter().fold(0, |useful, meld| useful | meld);
-    Ok(melder.worth(all) - melder.melded(useful)?)
+    Ok(all - melder.melded(useful)?)
+}
+
+/// Leaves out most cards that no meld can have. Ranks and suits are told apart by their low bits only.
+fn in_melds(cards: &mut [[Value; 4]]) -> &mut [[Value; 4]] {
+    let place = |card: &[Value; 4]| (1u64 << (card[2].0 % 64), card[3].0 as usize % 8);
+    let (mut once, mut twice, mut thrice, mut by_suit) = (0, 0, 0, [0u64; 8]);
+    for (rank, suit) in cards.iter().map(place) {
+        (thrice, twice, once) = (thrice | (twice & rank), twice | (once & rank), once | rank);
+        by_suit[suit] |= rank;
+    }
+    let melded = by_suit.map(|ranks| {
+        let middles = ranks & ranks.rotate_left(1) & ranks.rotate_right(1);
+        thrice | middles | middles.rotate_left(1) | middles.rotate_right(1)
+    });
+    let mut kept = 0;
+    for at in 0..cards.len() {
+        let (rank, suit) = place(&cards[at]);
+        cards[kept] = cards[at];
+        kept += usize::from(melded[suit] & rank != 0);
+    }
+    &mut cards[..kept]
 }
 
 struct Melder<'a> {
@@ -69,7 +96,9 @@ impl Melder<'_> {
         if hand.count_ones() < *LENGTHS.start() {
             return Ok(0);
         }
-        if let Some(&known) = self.best.get(&hand) {
+        // With few melds, a search is quicker than a look-up.
+        let is_long = self.melds.len() > FEW_MELDS;
+        if is_long && let Some(&known) = self.best.get(&hand) {
             return Ok(known);
         }
         let (first, mut best) = (hand.trailing_zeros(), self.melded(hand & (hand - 1))?);
@@ -82,7 +111,7 @@ impl Melder<'_> {
                 best = best.max(self.worth(meld) + self.melded(hand & !meld)?);
             }
         }
-        self.best.insert(hand, best);
+        self.best.extend(is_long.then_some((hand, best)));
         Ok(best)
     }
 }

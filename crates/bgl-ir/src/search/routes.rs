@@ -66,12 +66,23 @@ impl<'a> Routes<'a> {
 
     pub fn longest(mut self) -> Result<i64, Cause> {
         let all = self.lengths.iter().flatten().map(|&it| i64::from(it)).sum();
-        let (mut best, mut steps) = (0, limits::SEARCH_STEPS);
+        let (mut best, mut steps, mut way) = (0, limits::SEARCH_STEPS, Vec::new());
+        // The neighbours that a way may use, field after field, and where those of each begin.
+        let (mut usable, mut starts) = (
+            Vec::with_capacity(4 * self.lengths.len()),
+            Vec::with_capacity(self.lengths.len() + 1),
+        );
+        for field in &self.world.fields {
+            starts.push(usable.len());
+            let near = field.neighbours.iter().filter(|&&it| self.lengths[it as usize].is_some());
+            usable.extend(near.filter(|_| field.ends.is_none()).copied());
+        }
+        starts.push(usable.len());
         for (start, field) in self.world.fields.iter().enumerate() {
             let length = self.lengths[start].or(self.ends_are_free.then_some(0));
             let Some(length) = length.filter(|_| field.ends.is_none()) else { continue };
             // Each step of the way, with the lengths that it has used up and the neighbours tried.
-            let mut way = vec![self.take(Step { over: start, to: start, length: length.into() })];
+            way.push(self.take(Step { over: start, to: start, length: length.into() }));
             let mut so_far = i64::from(length);
             while let Some((step, used, tried)) = way.last_mut() {
                 best = best.max(so_far);
@@ -79,7 +90,7 @@ impl<'a> Routes<'a> {
                     return Ok(all);
                 }
                 steps = steps.checked_sub(1).ok_or(Cause::SearchTooLong)?;
-                let Some(&near) = self.world.fields[step.to].neighbours.get(*tried) else {
+                let Some(&near) = usable[starts[step.to]..starts[step.to + 1]].get(*tried) else {
                     (self.lengths[step.to], so_far) = (used[1], so_far - step.length);
                     self.lengths[step.over] = used[0];
                     way.pop();

@@ -18,7 +18,10 @@ impl Memory {
 
     pub fn recall(&self, module: &Module, values: &[Value]) -> usize {
         let wanted = self.fingerprint(module, values);
-        self.remembered(module).iter().filter(|&&it| it == wanted).count()
+        // The low halves are compared four at a time on any processor, and seldom match.
+        let all = self.remembered(module);
+        let may_be_there = all.iter().fold(false, |any, &it| any | (it as u32 == wanted as u32));
+        if may_be_there { all.iter().filter(|&&it| it == wanted).count() } else { 0 }
     }
 
     pub fn forget(&mut self, module: &Module) {
@@ -34,13 +37,15 @@ impl Memory {
 
     /// Of these values, the tokens, the cards, and the declared attributes of those and of the fields.
     fn fingerprint(&self, module: &Module, values: &[Value]) -> u64 {
-        let (world, tokens, mut hash) = (&module.world, &module.layout.tokens, 0u64);
-        // The finaliser of SplitMix64.
+        let (world, tokens) = (&module.world, &module.layout.tokens);
+        // Each word is mixed with its place and then added, so that none waits for the one before.
+        let (mut hash, mut place) = (0u64, 0u64);
         let mut add = |word: u64| {
-            let mut mixed = (hash ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
-            mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            hash = mixed ^ mixed >> 31;
+            place = place.wrapping_add(0x9e37_79b9_7f4a_7c15);
+            hash = hash.wrapping_add(folded(
+                folded(word ^ place, 0xbf58_476d_1ce4_e5b9),
+                0x94d0_49bb_1331_11eb,
+            ));
         };
         // Equal cards stand for each other.
         let plain = |value| {
@@ -50,10 +55,10 @@ impl Memory {
         };
         values.iter().for_each(|&value| add(plain(value)));
         if !world.token_kinds.is_empty() {
-            let owners = (0..=world.players).map(|owner| tokens.by_owner.nth(owner));
-            let planes =
-                owners.chain((0..world.token_kinds.len()).map(|kind| tokens.by_kind.nth(kind)));
-            planes.flat_map(|plane| self.plane(plane)).for_each(|&word| add(word));
+            // The sets by owner and by kind lie one after the other.
+            self.words[tokens.by_owner.offset / 8..tokens.counts.offset / 8]
+                .iter()
+                .for_each(|&word| add(word));
             for slot in (world.fields.len()..).take(self.count(header::BURIED, 0)) {
                 let piece =
                     self.field_of(module, slot) << 16 | self.kind_of_token(module, slot) << 8;
@@ -64,9 +69,8 @@ impl Memory {
             self.cards_in(module, deck)
                 .for_each(|card| add((deck << 16 | world.faces().by_card[card]) as u64));
         }
-        for (id, place) in
-            module.program.places.iter().filter(|(_, it)| it.is_declared() && it.is_mutable())
-        {
+        for &id in &module.layout.remembered {
+            let place = &module.program.places[id];
             let mut attribute = |holder, index| {
                 if place.exposure(holder) != Exposure::Working {
                     add(plain(self.load(module, id, index)));
@@ -84,4 +88,11 @@ impl Memory {
         }
         hash
     }
+}
+
+/// Both halves of the whole product, in one word.
+#[inline]
+fn folded(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
 }

@@ -40,8 +40,9 @@ pub struct Scratch {
     /// The cards that native code offers as a list, and an empty set to mark some of them in.
     pub offered: Vec<u32>,
     pub marks: Vec<u64>,
-    /// Floods that native code worked out before, each with what it came from.
-    pub floods: Vec<u64>,
+    /// The groups that native code found before, and which code that was.
+    pub groups: Vec<u64>,
+    pub groups_of: u64,
     /// The rows of the aggregates under way.
     pub rows: Vec<Value>,
     /// By slot, and how many more may be tried.

@@ -183,8 +183,9 @@ impl Memory {
                 }
             }
         };
-        for &(array, length) in &module.layout.tokens.references {
-            redirect(self, array, 0..length);
+        for &place in &module.layout.tokens.references {
+            let slots = module.program.places[place].slots(&module.world);
+            redirect(self, module.layout.places[place].array, 0..slots);
         }
         for active in module.program.loops_round(block) {
             if let Members::List { bounds, items, of_tokens: true, .. } =

@@ -5,13 +5,12 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::Phase;
-use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{Action, Expr, Function, Program};
 use ruleplay_core::Span;
 
 use super::{Emitter, Val, count};
 use crate::fallback::{self, FAULTED, Site};
-use crate::runtime;
 
 impl Emitter<'_> {
     /// Returns the result, if the action has one.
@@ -40,12 +39,10 @@ impl Emitter<'_> {
                 return Some(Val::Number(self.roll(dice, [low, high], span)));
             }
             (Action::Retire { won }, []) => self.retire(won),
-            (Action::Suppose { level }, []) => {
-                _ = self.call_helper(runtime::suppose as *const (), &[level], &[])
-            }
+            (Action::Suppose { level }, []) => self.suppose(level),
             (Action::TakeBack { level }, [value]) => {
                 let value = self.value(value);
-                self.call_helper(runtime::take_back as *const (), &[level], &[]);
+                self.take_back(level);
                 return Some(value);
             }
             _ => return Some(self.interpret(action, operands, span)),
@@ -78,6 +75,19 @@ impl Emitter<'_> {
                 let a = self.number_value(a);
                 Val::Number(self.builder.ins().iabs(a))
             }
+            (Function::Present, [value, otherwise]) if is_fast => {
+                let (value, otherwise) = (self.boxed_value(value), self.boxed_value(otherwise));
+                Val::Boxed(self.builder.ins().select(value, value, otherwise))
+            }
+            (Function::Bit, [at]) if is_fast && is_plain => {
+                let one = self.int(1);
+                Val::Number(self.shifted_if_bit(one, at, false))
+            }
+            (Function::HasBit, [bits, at]) if is_fast && is_plain => {
+                let bits = self.number_value(bits);
+                let bits = self.shifted_if_bit(bits, at, true);
+                Val::Number(self.builder.ins().band_imm_u(bits, 1))
+            }
             _ => {
                 let values: Vec<_> = arguments.iter().map(|it| self.boxed_value(it)).collect();
                 self.fall_back(
@@ -90,18 +100,22 @@ impl Emitter<'_> {
         }
     }
 
+    /// 0 unless `at` is one of the [`Function::BITS`].
+    fn shifted_if_bit(&mut self, bits: ir::Value, at: &Expr, is_down: bool) -> ir::Value {
+        let (at, is_bit) = self.key_position(at, Value::number(0), Function::BITS as usize);
+        let (zero, ins) = (self.int(0), self.builder.ins());
+        let shifted = if is_down { ins.ushr(bits, at) } else { ins.ishl(bits, at) };
+        is_bit.map_or(shifted, |is_bit| self.builder.ins().select(is_bit, shifted, zero))
+    }
+
     fn interpret(&mut self, action: Action, operands: &[Expr], span: Span) -> Val {
         let values: Vec<_> = operands.iter().map(|it| self.boxed_value(it)).collect();
         let span = action.effects().can_fault.then_some(span);
+        if !action.effects().writes.is_empty() {
+            self.save_everything();
+        }
         let helper = if self.is_watched() { fallback::perform_watched } else { fallback::perform };
         self.fall_back(helper as *const (), action, &values, span)
-    }
-
-    /// For the rare cases of a fast form, which has made the checks and told of it. The operands are elements.
-    pub fn perform_slowly(&mut self, action: Action, operands: &[(Class, ir::Value)]) {
-        let values: Vec<_> =
-            operands.iter().map(|&(class, index)| self.element(class, index)).collect();
-        self.fall_back(fallback::perform as *const (), action, &values, None);
     }
 
     /// `span` is given if the routine can fault here.

@@ -118,15 +118,22 @@ impl Emitter<'_> {
 
     pub fn field_of(&mut self, slot: ir::Value) -> ir::Value {
         let fields = self.rules.world.fields.len() as i64;
-        let (field, is_buried) =
-            (self.new_variable(slot), self.test(slot, IntCC::UnsignedGreaterThanOrEqual, fields));
-        let dig = |me: &mut Self| {
-            let buried = me.plus(slot, -fields);
-            let holder = me.load_count(me.rules.layout.tokens.buried_in, Some(buried));
-            me.builder.def_var(field, holder);
-        };
-        self.either(is_buried, dig, |_| {});
-        self.builder.use_var(field)
+        let (is_buried, buried) =
+            (self.test(slot, IntCC::UnsignedGreaterThanOrEqual, fields), self.plus(slot, -fields));
+        // A branch spares the wait for the load, but is slow to compile.
+        if self.is_small_game() {
+            let field = self.new_variable(slot);
+            let dig = |me: &mut Self| {
+                me.update(field, |me, _| {
+                    me.load_count(me.rules.layout.tokens.buried_in, Some(buried))
+                })
+            };
+            self.either(is_buried, dig, |_| {});
+            return self.builder.use_var(field);
+        }
+        let buried = self.or_else(Some(is_buried), buried, 0);
+        let holder = self.load_count(self.rules.layout.tokens.buried_in, Some(buried));
+        self.builder.ins().select(is_buried, holder, slot)
     }
 
     fn nearest_player(&mut self, seat: ir::Value, forwards: bool) -> Val {

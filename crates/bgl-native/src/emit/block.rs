@@ -20,15 +20,25 @@ impl Emitter<'_> {
         self.current = id;
         let start = self.target(id);
         self.builder.switch_to_block(start);
+        self.enter_region();
         self.add_work(block.work);
         self.all_in_turn(block.instructions.len(), &|me, at| {
             me.done = at;
+            let (instruction, mut operands) = (&block.instructions[at], Vec::new());
+            instruction.each_operand(|it| operands.push(it));
+            me.mark_instruction(instruction);
             me.precheck(at);
-            me.scoped(|me| me.instruction(&block.instructions[at]));
+            if at + 1 == block.instructions.len() {
+                me.try_in_bulk();
+            }
+            me.with_operands(&operands, |me| me.instruction(instruction));
         });
         self.announce_exit();
+        self.mark_exit(&block.exit);
         self.precheck(block.instructions.len());
-        self.scoped(|me| me.exit(&block.exit));
+        let mut operands = Vec::new();
+        block.exit.each_operand(|it| operands.push(it));
+        self.with_operands(&operands, |me| me.exit(&block.exit));
     }
 
     fn precheck(&mut self, instruction: usize) {
@@ -44,7 +54,7 @@ impl Emitter<'_> {
         self.either(is_needed, find_fault, |_| {});
     }
 
-    fn add_work(&mut self, work: u32) {
+    pub fn add_work(&mut self, work: u32) {
         self.update(self.work, |me, done| me.plus(done, work.into()));
     }
 
@@ -86,6 +96,7 @@ impl Emitter<'_> {
             let is_of_class = self.is_not_of(Val::Boxed(id), of.ty, Kinds::ANY - Kinds::of(class));
             is_of_class.into_iter().for_each(|is_of_class| self.unless_go(is_of_class, other));
             let index = self.index_of(class, id);
+            self.note_read(of, index);
             match access {
                 Access::Place(place) => {
                     self.store_slot(place, index, stored);

@@ -86,7 +86,7 @@ impl Emitter<'_> {
     }
 
     pub fn new_block(&mut self) -> ir::Block {
-        self.builder.create_block()
+        if self.is_rare { self.cold_block() } else { self.builder.create_block() }
     }
 
     pub fn cold_block(&mut self) -> ir::Block {
@@ -123,7 +123,9 @@ impl Emitter<'_> {
         self.fork(condition, cold, usual);
         [cold, usual].into_iter().for_each(|block| self.builder.seal_block(block));
         self.builder.switch_to_block(cold);
+        let outer = std::mem::replace(&mut self.is_rare, true);
         self.scoped(rare);
+        self.is_rare = outer;
         self.builder.switch_to_block(usual);
     }
 

@@ -3,13 +3,13 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl_ir::Expr;
 use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::layout::ByStretch;
 use ruleplay_bgl_ir::value::Class;
+use ruleplay_bgl_ir::{Expr, SetId};
 
-use super::Emitter;
 use super::memory::Plane;
+use super::{Emitter, Words};
 use crate::watch;
 
 impl Emitter<'_> {
@@ -74,6 +74,24 @@ impl Emitter<'_> {
                 self.add_to(counts, Some(at), change);
             }
         }
+    }
+
+    /// The cards in a set of decks.
+    pub fn held(&mut self, decks: SetId) -> Words {
+        let (by_deck, chosen) = (self.rules.layout.cards.by_deck, self.set(decks));
+        let mut all = vec![self.word(0); by_deck.words];
+        for deck in self.sets.possible(decks).iter() {
+            let is_chosen = self.builder.ins().ishl_imm_u(chosen[deck / 64], 63 - deck as i64 % 64);
+            let (mask, nth) =
+                (self.builder.ins().sshr_imm_u(is_chosen, 63), Some(self.word(deck as u64)));
+            for (all, cards) in
+                all.iter_mut().zip(self.load_plane(Plane { planes: by_deck, nth }, by_deck.words))
+            {
+                let cards = self.builder.ins().band(cards, mask);
+                *all = self.builder.ins().bor(*all, cards);
+            }
+        }
+        all
     }
 
     /// A deck's index and its number of cards. What is no deck gives 0 for both.

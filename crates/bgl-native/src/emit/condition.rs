@@ -1,12 +1,13 @@
 //! Conditions. In random play a branch is mispredicted half the time, so what is cheap and safe
 //! is worked out in full instead of stopping early.
 
+use cranelift_codegen::ir::types::I8;
 use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::value::Value;
 use ruleplay_bgl_ir::{Expr, Op, Query, Source};
 
-use super::{Emitter, Words};
+use super::{Emitter, Val, Words};
 
 /// About the instructions that one mispredicted branch costs.
 pub(super) const CHEAP: usize = 40;
@@ -23,7 +24,14 @@ impl Emitter<'_> {
         *budget = left;
         match &expr.op {
             Op::Query { query, range, .. } if self.is_kept_count(*query, range) => true,
-            Op::Query { query: Query::Any | Query::Count, range, .. } => match range.source {
+            Op::Query { query: Query::Any, range, .. }
+                if let Some((token, _)) = range.kind_test() =>
+            {
+                self.affords(token, budget)
+            }
+            Op::Query { query: Query::Any | Query::Count | Query::First, range, .. } => match range
+                .source
+            {
                 Source::Set { set, .. } if range.filter.is_none() => self.affords_set(set, budget),
                 _ => false,
             },
@@ -40,6 +48,14 @@ impl Emitter<'_> {
 
     /// 1 or 0.
     pub fn truth(&mut self, condition: &Expr) -> ir::Value {
+        let test =
+            |me: &mut Self| Val::Boxed(me.timed(condition, |me| me.work_out_truth(condition)));
+        let holds = self.tabulated(condition).unwrap_or_else(|| self.value_once(condition, test));
+        let holds = self.boxed(holds);
+        self.resize(holds, I8)
+    }
+
+    fn work_out_truth(&mut self, condition: &Expr) -> ir::Value {
         match &condition.op {
             Op::Truth(holds) => self.flag(*holds),
             Op::Let { local, value, body } => {
@@ -60,7 +76,7 @@ impl Emitter<'_> {
                 let holds = self.truth(inner);
                 self.is_zero(holds)
             }
-            Op::And(parts) | Op::Or(parts) if self.are_cheap(&parts[1..]) => {
+            Op::And(parts) | Op::Or(parts) if self.share_a_set(parts) => {
                 let flags: Vec<_> = parts.iter().map(|part| self.truth(part)).collect();
                 let flag = if matches!(condition.op, Op::And(_)) {
                     self.all(flags)
@@ -87,15 +103,33 @@ impl Emitter<'_> {
         }
     }
 
+    /// Works out the set that the first part is sure to need, and returns whether the others are then cheap.
+    fn share_a_set(&mut self, parts: &[Expr]) -> bool {
+        if let Op::Query { range, .. } = &parts[0].op
+            && let Source::Set { set, .. } = range.source
+        {
+            self.set(set);
+        }
+        self.are_cheap(&parts[1..])
+    }
+
     fn are_cheap(&self, parts: &[Expr]) -> bool {
         let mut budget = CHEAP;
         parts.iter().all(|part| self.affords(part, &mut budget) && !part.can_fault())
     }
 
     pub fn branch(&mut self, condition: &Expr, then: ir::Block, otherwise: ir::Block) {
+        if let Some(holds) = self.tabulated(condition) {
+            let holds = self.boxed(holds);
+            return self.fork(holds, then, otherwise);
+        }
         match &condition.op {
             Op::Not(inner) => self.branch(inner, otherwise, then),
-            Op::And(parts) | Op::Or(parts) if !self.are_cheap(&parts[1..]) => {
+            Op::Let { local, value, body } => {
+                let value = self.value(value);
+                self.with_local(*local, value, |me| me.branch(body, then, otherwise));
+            }
+            Op::And(parts) | Op::Or(parts) if !self.share_a_set(parts) => {
                 let is_and = matches!(condition.op, Op::And(_));
                 let part = |me: &mut Emitter, at: usize, decided: ir::Block| {
                     let next = me.new_block();

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl_ir::layout::{Cell, First, Offers, header};
 use ruleplay_bgl_ir::state::Phase;
 use ruleplay_bgl_ir::value::Value;
-use ruleplay_bgl_ir::{Arm, Decision, Offer, Range, Source};
+use ruleplay_bgl_ir::{Arm, Decision, Expr, Offer, Range, Source};
 
 use super::offered_cards::{CardForm, OfferedCards, card_range};
 use super::{Emitter, Val, Words};
@@ -23,15 +23,17 @@ enum Offered {
     /// With the value of bit 0.
     Set(Words, Val),
     Cards(OfferedCards),
+    /// The lowest, and how many follow on from it.
+    Numbers(Val, ir::Value),
 }
 
 impl Emitter<'_> {
     pub fn decide(&mut self, decision: &Decision) {
-        let matters = ranges(decision).any(|range| range.unstacked.is_some());
-        self.by_stacking(matters, |me| {
+        self.by_stacking(&Vec::from_iter(ranges(decision)), |me| {
             let (offers, cards) = (&me.rules.layout.offers[me.current], me.card_form(decision));
             let fits = |(arm, offers): (&Arm, &Offers)| match &arm.offer {
                 offer if cards != CardForm::Set && card_range(offer).is_some() => true,
+                offer if plain_numbers(offer).is_some() => true,
                 Offer::Members { range, .. } if offers.members.words > MOST_LOADED_WORDS => {
                     matches!(me.fitting(range).source, Source::Set { .. })
                 }
@@ -57,6 +59,12 @@ impl Emitter<'_> {
                 (Some(range), CardForm::List) => {
                     Offered::Cards(*listed.insert(self.offer_list(range, listed)))
                 }
+                _ if let Some((range, bounds)) = plain_numbers(&arm.offer) => {
+                    let (first, [low, end]) =
+                        (self.first_offered(range, offers), self.number_bounds(range, bounds));
+                    let (count, none) = (self.builder.ins().isub(end, low), self.word(0));
+                    Offered::Numbers(first, self.builder.ins().smax(count, none))
+                }
                 _ => {
                     let (mut members, first) = self.offered(&arm.offer, offers);
                     for (earlier, its_offers) in arms.iter().zip(layout) {
@@ -77,6 +85,7 @@ impl Emitter<'_> {
             Offered::Set(holds, _) if matches!(arm.offer, Offer::Label { .. }) => holds[0],
             Offered::Set(members, _) => self.count_bits(members),
             Offered::Cards(cards) => cards.count(),
+            Offered::Numbers(_, count) => *count,
         });
         let counts: Words = counts.collect();
         let total = counts
@@ -89,6 +98,13 @@ impl Emitter<'_> {
                 match offered {
                     Offered::Set(members, _) => me.store_plane(offers.members, members),
                     Offered::Cards(cards) => me.store_cards(*cards, offers.members),
+                    &Offered::Numbers(_, count) => {
+                        me.store_plane(offers.members, &[]);
+                        let first = me.word(0);
+                        me.count_up(first, count, |me, bit| {
+                            me.mark(offers.members.into(), bit, true)
+                        });
+                    }
                 }
             }
         });
@@ -99,11 +115,16 @@ impl Emitter<'_> {
                 self.unless_go(is_here, later);
             }
             if let Offer::Members { into, ref range } = arm.offer {
-                let member = match offered {
-                    Offered::Set(members, first) => self.nth_member(members, *first, index),
-                    Offered::Cards(cards) => self.nth_card(*cards, index),
+                let (member, bit) = match offered {
+                    Offered::Set(members, first) => {
+                        let (number, bit) = self.nth_bit(members, index);
+                        (self.after(*first, number), Some(bit))
+                    }
+                    Offered::Cards(cards) => (self.nth_card(*cards, index), None),
+                    Offered::Numbers(first, _) => (self.after(*first, index), None),
                 };
                 self.set_variable(into, member);
+                self.note_stored(into, member, bit);
                 self.count_member(range.domain, member);
             }
             self.go_to(arm.then);
@@ -128,6 +149,7 @@ impl Emitter<'_> {
         let total = self.call_helper(runtime::settle_offers as *const (), &[self.current], &[]);
         let index = self.draw_move(decision, total, |_| {});
         let arm = self.call_helper(runtime::choose_nth as *const (), &[self.current], &[index]);
+        self.read_chosen_fields();
         self.count_arm(arm);
         if self.setting.is_split {
             let blocks: Vec<_> = decision.arms.iter().map(|arm| Value(arm.then as u64)).collect();
@@ -212,7 +234,8 @@ impl Emitter<'_> {
         low
     }
 
-    fn nth_member(&mut self, members: &[ir::Value], first: Val, index: ir::Value) -> Val {
+    /// Its number, and the bit itself within its word.
+    fn nth_bit(&mut self, members: &[ir::Value], index: ir::Value) -> (ir::Value, ir::Value) {
         let (mut word, mut rank, mut start) = (members[0], index, self.word(0));
         let mut before = self.builder.ins().popcnt(word);
         for (at, &later) in members.iter().enumerate().skip(1) {
@@ -228,7 +251,11 @@ impl Emitter<'_> {
         }
         let bit =
             self.call_function(runtime::nth_bit(self.instructions) as *const (), &[word, rank]);
-        let bit = self.builder.ins().iadd(start, bit);
+        let number = self.builder.ins().ctz(bit);
+        (self.builder.ins().iadd(start, number), bit)
+    }
+
+    fn after(&mut self, first: Val, bit: ir::Value) -> Val {
         match first {
             Val::Boxed(first) => Val::Boxed(self.builder.ins().iadd(first, bit)),
             Val::Number(first) => {
@@ -237,6 +264,12 @@ impl Emitter<'_> {
             }
         }
     }
+}
+
+fn plain_numbers(offer: &Offer) -> Option<(&Range, [&Expr; 2])> {
+    let Offer::Members { range, .. } = offer else { return None };
+    let (Source::Numbers(low, high), None) = (&range.source, &range.filter) else { return None };
+    range.unstacked.is_none().then_some((range, [low, high]))
 }
 
 fn ranges(decision: &Decision) -> impl Iterator<Item = &Range> {

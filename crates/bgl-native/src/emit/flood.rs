@@ -4,9 +4,10 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl_ir::bits::words_for;
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{Expr, LocalId, Program, SetId};
+use ruleplay_bgl_ir::{Expr, LocalId, SetId};
 use ruleplay_bgl_optimise::{FloodMode, Relation};
 
+use super::memory::Grouped;
 use super::{Emitter, Words};
 use crate::graph::Graph;
 use crate::pieces::Board;
@@ -28,22 +29,42 @@ impl Emitter<'_> {
         union.into_iter().map(|word| self.builder.use_var(word)).collect()
     }
 
-    pub fn filter(&mut self, of: SetId, first: Value, local: LocalId, condition: &Expr) -> Words {
-        let (members, zero) = (self.set(of), self.word(0));
-        let passed = self.spill(&vec![zero; members.len()]);
+    pub fn filter(
+        &mut self,
+        of: SetId,
+        first: Value,
+        (local, condition): (LocalId, &Expr),
+        any_will_do: bool,
+    ) -> Words {
+        let (members, zero, done) = (self.set(of), self.word(0), self.new_block());
+        let (passed, only) = (self.spill(&vec![zero; members.len()]), self.new_variable(zero));
         self.depth += 1;
-        self.each_bit(&members, |me, bit| {
-            let member = me.nth(first, bit);
+        self.each_bit(&members, |me, number| {
+            let member = me.nth(first, number);
             let passes = me.with_local(local, member, |me| me.truth(condition));
-            let (passes, word) = (me.resize(passes, I64), me.builder.ins().ushr_imm_u(bit, 6));
-            let offset = me.builder.ins().ishl_imm_u(word, 3);
-            let address = me.builder.ins().iadd(passed, offset);
-            let (old, bit) = (me.load_foreign(address), me.builder.ins().ishl(passes, bit));
-            let new = me.builder.ins().bor(old, bit);
-            me.store_foreign(address, 0, new);
+            let passes = me.resize(passes, I64);
+            let bit = me.builder.ins().ishl(passes, number);
+            if members.len() == 1 {
+                me.update(only, |me, old| me.builder.ins().bor(old, bit));
+            } else {
+                let word = me.builder.ins().ushr_imm_u(number, 6);
+                let address = me.indexed(passed, Some(word), 8);
+                let old = me.load_foreign(address);
+                let new = me.builder.ins().bor(old, bit);
+                me.store_foreign(address, 0, new);
+            }
+            if any_will_do {
+                let has_failed = me.is_zero(passes);
+                me.unless_go(has_failed, done);
+            }
         });
         self.depth -= 1;
-        self.load_words(passed, members.len())
+        self.fall_into(done);
+        if members.len() == 1 {
+            vec![self.builder.use_var(only)]
+        } else {
+            self.load_words(passed, members.len())
+        }
     }
 
     pub fn flood(
@@ -55,9 +76,8 @@ impl Emitter<'_> {
     ) -> Words {
         let (seeds, within) = (self.set(seeds), self.set(within));
         let goal = match mode {
-            FloodMode::Remembered => return self.regrow(seeds, &within, steps),
             FloodMode::Until(goal) => self.set(goal),
-            _ => vec![self.word(0); seeds.len()],
+            FloodMode::Whole => vec![self.word(0); seeds.len()],
         };
         let arrivals = steps.inverse().diagonals();
         let Some(arrivals) = arrivals.filter(|it| it.len() * seeds.len() <= MOST_SHIFTS) else {
@@ -111,31 +131,23 @@ impl Emitter<'_> {
         self.builder.ins().bor(left, right)
     }
 
-    /// Each seat remembers its own, since the fields to stay within are mostly the player's.
-    fn regrow(&mut self, seeds: Words, within: &Words, steps: &Relation) -> Words {
-        let graph = Graph::new(steps);
-        let (size, player) = (graph.remembered_words(), self.variable(Program::ME));
-        let player = self.boxed(player);
-        let seat = self.index_of(Class::Player, player);
-        let offset = self.builder.ins().imul_imm_u(seat, size as i64);
-        let offset = self.plus(offset, self.tables.remembered as i64);
-        self.tables.remembered += size * self.rules.world.players;
-        let helper = helpers(graph.width, self.instructions).regrow;
-        let (sets, graph) = (self.spill_padded(&[&seeds, within], graph.width), self.pin(graph));
-        let reached = self.call_helper(helper, &[graph], &[offset, sets]);
-        self.load_words(reached, seeds.len())
+    pub fn room_for_groups(&mut self, of: Grouped, words: usize) -> usize {
+        *self.tables.groups.entry(of).or_insert_with(|| {
+            self.tables.remembered += words;
+            self.tables.remembered - words
+        })
     }
 
     /// Places that ask for groups within the same set share their pieces.
     pub fn group(&mut self, of: &Expr, within: SetId, steps: &Relation, fringe: bool) -> Words {
+        if let Some(group) = self.component(of, within, steps, fringe) {
+            return group;
+        }
         let (board, words) = (Board::new(steps), self.set(within));
         let (width, first) = (board.width, self.rules.world.first(Class::Field));
         let (field, is_field) = self.key_position(of, first, steps.size);
         let field = self.or_else(is_field, field, u64::MAX);
-        let offset = *self.tables.pieces.entry(within).or_insert_with(|| {
-            self.tables.remembered += board.remembered_words;
-            self.tables.remembered - board.remembered_words
-        });
+        let offset = self.room_for_groups(Grouped::Set(within), board.remembered_words);
         let (board, within) = (self.pin(board), self.spill_padded(&[&words], width));
         let sets = self.call_helper(
             helpers(width, self.instructions).group,
@@ -146,14 +158,14 @@ impl Emitter<'_> {
         self.load_words(set, words.len())
     }
 
-    fn spill_padded(&mut self, sets: &[&[ir::Value]], width: usize) -> ir::Value {
+    pub fn spill_padded(&mut self, sets: &[&[ir::Value]], width: usize) -> ir::Value {
         let zeros = std::iter::repeat(self.word(0));
         let padded =
             sets.iter().flat_map(|set| set.iter().copied().chain(zeros.clone()).take(width));
         self.spill(&padded.collect::<Words>())
     }
 
-    fn load_words(&mut self, address: ir::Value, count: usize) -> Words {
+    pub fn load_words(&mut self, address: ir::Value, count: usize) -> Words {
         let word = |at: usize| {
             let at = self.word(at as u64);
             self.load_foreign_at(I64, address, Some(at))

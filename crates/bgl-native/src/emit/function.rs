@@ -21,6 +21,7 @@ use super::{Emitter, Pinned, Val};
 use crate::Instructions;
 use crate::linker::{Linked, Linker};
 use crate::runtime::Call;
+use crate::spot::Spot;
 
 /// How code is made. The sizes of functions are in instructions.
 #[derive(Clone, Copy)]
@@ -49,6 +50,8 @@ pub(crate) struct Machine {
     pub entrances: Vec<Entrance>,
     /// The most bytes of stack that the functions take at once.
     pub stack: u32,
+    /// The words in which it keeps groups.
+    pub remembered: usize,
     _pinned: Pinned,
 }
 
@@ -69,6 +72,7 @@ pub(super) struct Setting<'a> {
     pub is_split: bool,
     pub mode: Mode,
     pub tells_of_tests: bool,
+    pub spot: Option<&'a Spot>,
 }
 
 pub(crate) fn machine<'a>(
@@ -76,6 +80,7 @@ pub(crate) fn machine<'a>(
     mode: Mode,
     instructions: Instructions,
     tuning: Tuning,
+    spot: Option<&'a Spot>,
     linker: &'a RefCell<Linker>,
 ) -> Machine {
     let has_secrets = optimised.known.rules.program.places.iter().any(|(_, it)| it.is_secret());
@@ -88,6 +93,7 @@ pub(crate) fn machine<'a>(
         is_split,
         mode,
         tells_of_tests,
+        spot,
     };
     let graph = Graph::new(optimised);
     let machine = runs(setting(false), &graph).or_else(|| runs(setting(true), &graph));
@@ -144,7 +150,7 @@ fn runs(setting: Setting, graph: &Graph) -> Option<Machine> {
         }
         (start, stack) = (end, stack.max(frame));
     }
-    Some(Machine { entrances, stack, _pinned: tables.pinned })
+    Some(Machine { entrances, stack, remembered: tables.remembered, _pinned: tables.pinned })
 }
 
 /// Compiles a function of the memory, the call, and so many more words, unless `write` gives up.
@@ -200,6 +206,7 @@ impl Emitter<'_> {
         let moves_left = self.load_from_call(offset_of!(Call, moves_left));
         self.builder.def_var(self.choices, choices);
         self.builder.def_var(self.moves_left, moves_left);
+        self.note_chosen_fields();
         let dispatch = self.new_block();
         self.jump(dispatch);
 

@@ -15,7 +15,7 @@ const MOST_LOADED_WORDS: usize = 8;
 
 impl Emitter<'_> {
     pub fn gather(&mut self, into: LoopId, range: &Range) {
-        self.by_stacking(range.unstacked.is_some(), |me| {
+        self.by_stacking(&[range], |me| {
             match me.rules.layout.loops[into] {
                 Members::Set { left, first } => {
                     let first = me.constant(first);

@@ -1,6 +1,7 @@
 //! Loads and stores: the state, constant tables, and room on the stack.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
@@ -9,11 +10,13 @@ use cranelift_codegen::ir::{
 use ruleplay_bgl_ir::SetId;
 use ruleplay_bgl_ir::bits::words_for;
 use ruleplay_bgl_ir::layout::{Array, Cell, Planes};
+use ruleplay_bgl_ir::liveness::LiveRanges;
 use ruleplay_bgl_ir::value::Value;
-use ruleplay_bgl_optimise::LARGEST_SET;
+use ruleplay_bgl_optimise::{LARGEST_SET, MOST_TOUCHED};
 
 use super::table::{LookUp, Subject};
 use super::{Emitter, Pinned, Val, Words};
+use crate::components::Components;
 
 /// Arrays in different regions are known not to overlap, so a store to one leaves what was loaded
 /// from the others in registers. Each region costs the analysis time, so further arrays share.
@@ -25,10 +28,18 @@ pub(super) struct Tables {
     pub pinned: Pinned,
     addresses: HashMap<Vec<u64>, u64>,
     pub look_ups: HashMap<Subject, LookUp>,
-    /// The words given out so far to floods that are remembered.
+    /// The words given out so far to groups that are kept.
     pub remembered: usize,
-    /// Where among those words the pieces of the groups within each set lie.
-    pub pieces: HashMap<SetId, usize>,
+    /// Where among those words the groups within each set lie.
+    pub groups: HashMap<Grouped, usize>,
+    pub components: Option<Arc<Components>>,
+    pub liveness: Option<LiveRanges>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Grouped {
+    Planes(Planes, usize),
+    Set(SetId),
 }
 
 /// Where a set lies in the state. Its planes tell its region, whichever of them it is.
@@ -86,6 +97,12 @@ impl Emitter<'_> {
         match cell {
             Cell::Number8 => Val::Number(self.builder.ins().sextend(I32, raw)),
             Cell::Number32 => Val::Number(raw),
+            Cell::Optional8 => {
+                let biased = self.resize(raw, I32);
+                let number = self.plus(biased, (-Cell::BIAS).into());
+                let number = self.boxed(Val::Number(number));
+                Val::Boxed(self.or_else(Some(biased), number, Value::MISSING.0))
+            }
             _ => Val::Boxed(self.resize(raw, I64)),
         }
     }
@@ -112,9 +129,30 @@ impl Emitter<'_> {
     }
 
     pub fn store_value(&mut self, array: Array, index: Option<ir::Value>, value: Val) {
-        let is_number = matches!(array.cell, Cell::Number8 | Cell::Number32);
-        let bits = if is_number { self.number(value) } else { self.boxed(value) };
+        let bits = self.encoded(array.cell, value);
         self.store(array, index, bits);
+    }
+
+    /// As [`Cell::encoded`].
+    pub fn encoded(&mut self, cell: Cell, value: Val) -> ir::Value {
+        match (cell, value) {
+            (Cell::Number8 | Cell::Number32, _) => self.number(value),
+            (Cell::Optional8, Val::Number(number)) => self.plus(number, Cell::BIAS.into()),
+            (Cell::Optional8, Val::Boxed(bits)) => {
+                let biased = self.plus(bits, Cell::BIAS.into());
+                self.or_else(Some(bits), biased, 0)
+            }
+            _ => self.boxed(value),
+        }
+    }
+
+    pub fn copy_cell(&mut self, array: Array, from: ir::Value, to: ir::Value) {
+        let (flags, address) = (
+            self.state_flags(array.offset),
+            self.indexed(self.memory, Some(from), array.cell.bytes()),
+        );
+        let bits = self.builder.ins().load(width(array.cell), flags, address, array.offset as i32);
+        self.store(array, Some(to), bits);
     }
 
     pub fn store_constant(&mut self, array: Array, bits: u64) {
@@ -133,6 +171,13 @@ impl Emitter<'_> {
         let (flags, address) = self.plane_address(plane);
         let offsets = (0..words).map(|word| (plane.planes.offset + word * 8) as i32);
         offsets.map(|offset| self.builder.ins().load(I64, flags, address, offset)).collect()
+    }
+
+    pub fn store_words(&mut self, plane: Plane, words: &[ir::Value]) {
+        let (flags, address) = self.plane_address(plane);
+        for (at, &word) in words.iter().enumerate() {
+            self.builder.ins().store(flags, word, address, (plane.planes.offset + at * 8) as i32);
+        }
     }
 
     /// Words that are not given are zero.
@@ -179,11 +224,20 @@ impl Emitter<'_> {
     /// A member's bit within its word. Shifts count modulo 64.
     pub fn bit(&mut self, member: ir::Value) -> ir::Value {
         let one = self.word(1);
-        self.builder.ins().ishl(one, member)
+        self.chosen
+            .bits
+            .get(&member)
+            .copied()
+            .unwrap_or_else(|| self.builder.ins().ishl(one, member))
+    }
+
+    /// For what lies outside the state and the tables.
+    pub fn foreign_flags(&mut self) -> MemFlagsData {
+        self.region_flags(0)
     }
 
     pub fn load_from_call(&mut self, offset: usize) -> ir::Value {
-        let flags = self.region_flags(0);
+        let flags = self.foreign_flags();
         self.builder.ins().load(I64, flags, self.call, offset as i32)
     }
 
@@ -199,13 +253,13 @@ impl Emitter<'_> {
         index: Option<ir::Value>,
     ) -> ir::Value {
         let (flags, address) =
-            (self.region_flags(0), self.indexed(start, index, ty.bytes() as usize));
+            (self.foreign_flags(), self.indexed(start, index, ty.bytes() as usize));
         let raw = self.builder.ins().load(ty, flags, address, 0);
         self.resize(raw, I64)
     }
 
     pub fn store_foreign(&mut self, address: ir::Value, offset: usize, word: ir::Value) {
-        let flags = self.region_flags(0);
+        let flags = self.foreign_flags();
         self.builder.ins().store(flags, word, address, offset as i32);
     }
 
@@ -218,7 +272,7 @@ impl Emitter<'_> {
     /// Writes words to this depth's room on the stack, and returns their address.
     pub fn spill(&mut self, words: &[ir::Value]) -> ir::Value {
         while self.slots.len() <= self.depth {
-            let bytes = 3 * 8 * words_for(LARGEST_SET) as u32;
+            let bytes = ((2 + MOST_TOUCHED) * 8 * words_for(LARGEST_SET)) as u32;
             let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3);
             self.slots.push(self.builder.create_sized_stack_slot(slot));
         }
@@ -258,7 +312,7 @@ impl Emitter<'_> {
     pub fn table_base(&mut self, values: &[Value], cell: Cell, first: u64) -> u64 {
         let bytes: Vec<u8> = values
             .iter()
-            .flat_map(|value| value.0.to_le_bytes().into_iter().take(cell.bytes()))
+            .flat_map(|value| cell.encoded(value.0).to_le_bytes().into_iter().take(cell.bytes()))
             .collect();
         let word = |chunk: &[u8]| chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
         let start = self.table_address(bytes.chunks(8).map(word).collect());

@@ -6,20 +6,30 @@ mod arithmetic;
 mod attribute;
 mod block;
 mod builder;
+mod bulk;
 mod cards;
+mod cells;
 mod chance;
+mod chosen;
+mod components;
 mod condition;
 mod count;
 mod decision;
 mod flood;
 mod function;
+mod keys;
+mod look_ahead;
 mod loops;
+mod memo;
 mod memory;
 mod offered_cards;
+mod offset;
 mod query;
 mod range;
 mod set;
+mod static_values;
 mod table;
+mod timing;
 mod tokens;
 mod value;
 mod watch;
@@ -34,6 +44,7 @@ use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::Phase;
 use ruleplay_bgl_ir::{BlockId, LocalId, Rules, SetId};
 use ruleplay_bgl_optimise::{Known, Sets};
+use ruleplay_core::Span;
 
 use self::function::Setting;
 use self::value::Val;
@@ -41,6 +52,8 @@ use crate::Instructions;
 
 pub use self::function::Tuning;
 pub(crate) use self::function::{Entrance, Machine, STOPPED, machine};
+
+const MOST_BLOCKS_OF_SMALL_GAME: usize = 40;
 
 /// The tables and arguments whose addresses are in the code.
 pub(crate) type Pinned = Vec<Box<dyn Any + Send + Sync>>;
@@ -77,10 +90,17 @@ struct Emitter<'a> {
     done: usize,
     /// The variables that never have to be in memory.
     registers: HashMap<usize, Variable>,
+    chosen: chosen::Chosen,
     locals: BTreeMap<LocalId, Val>,
-    computed: set::Computed,
+    computed: memo::Computed,
+    kept: memo::Kept,
+    look_ahead: look_ahead::Open,
+    /// The text that timed code last said it was in.
+    spot: Span,
     /// Whether any token is buried, where the code has already branched on that.
     is_stacked: Option<bool>,
+    /// Whether the code being written seldom runs.
+    is_rare: bool,
     /// How many loops within an expression are open.
     depth: usize,
 
@@ -88,7 +108,7 @@ struct Emitter<'a> {
     /// By the offset that an array or a run of planes starts at.
     regions: HashMap<usize, u32>,
     signatures: HashMap<usize, ir::SigRef>,
-    /// Room for three sets, by depth.
+    /// Room for a few sets, by depth.
     slots: Vec<ir::StackSlot>,
     /// The largest frame of a function that this one calls.
     called_frame: u32,
@@ -122,9 +142,14 @@ impl<'a> Emitter<'a> {
             current: 0,
             done: 0,
             registers: HashMap::new(),
+            chosen: chosen::Chosen::default(),
             locals: BTreeMap::new(),
-            computed: set::Computed::default(),
+            computed: memo::Computed::default(),
+            kept: memo::Kept::default(),
+            look_ahead: look_ahead::Open::default(),
+            spot: Span::default(),
             is_stacked: None,
+            is_rare: false,
             depth: 0,
             tables,
             regions: HashMap::new(),
@@ -138,7 +163,12 @@ impl<'a> Emitter<'a> {
     fn stop(&mut self, phase: Phase) {
         self.store_constant(header::PHASE, phase as u64);
         self.store_constant(header::BLOCK, self.current as u64);
-        self.jump(self.leave);
+        self.jump(self.unwinding().unwrap_or(self.leave));
+    }
+
+    /// Whether its moves are so short that each waits for the one before, and registers are to spare.
+    fn is_small_game(&self) -> bool {
+        !self.setting.is_split && self.setting.optimised.order.len() <= MOST_BLOCKS_OF_SMALL_GAME
     }
 
     fn is_supposing(&self) -> bool {

@@ -3,7 +3,6 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{Domain, Expr, Query, Range, Source};
 
@@ -36,7 +35,7 @@ impl Emitter<'_> {
         range: &Range,
         mut code: impl FnMut(&mut Self, &Range) -> ir::Value,
     ) -> ir::Value {
-        self.by_stacking(range.unstacked.is_some(), |me| vec![code(me, me.fitting(range))])[0]
+        self.by_stacking(&[range], |me| vec![code(me, me.fitting(range))])[0]
     }
 
     /// As [`Emitter::over`], but where it can, `code` answers for the top tokens and the buried ones
@@ -53,8 +52,7 @@ impl Emitter<'_> {
             return self.over(range, code);
         };
         let on_top = code(self, tops);
-        let (answer, is_stacked) =
-            (self.new_variable(on_top), self.load_count(header::BURIED, None));
+        let (answer, is_stacked) = (self.new_variable(on_top), self.buried_of(range.domain));
         let dig = |me: &mut Self| {
             let under = code(me, buried);
             me.update(answer, |me, _| merge(me, on_top, under));
@@ -79,6 +77,15 @@ impl Emitter<'_> {
     }
 
     pub fn has_any(&mut self, range: &Range) -> ir::Value {
+        if let Some((token, kind)) = range.kind_test() {
+            let world = &self.rules.world;
+            let (slot, is_token) =
+                self.key_position(token, world.first(Class::Token), world.size(Class::Token));
+            let slot = self.or_else(is_token, slot, 0);
+            let code = self.load_count(self.rules.layout.tokens.kinds, Some(slot));
+            let is_of_kind = self.test(code, IntCC::Equal, kind as i64 + 1);
+            return self.all(is_token.into_iter().chain([is_of_kind])).expect("there is a flag");
+        }
         if self.is_kept_count(Query::Any, range) {
             let count = self.kept_count(range.domain);
             return self.is_not_zero(count);
@@ -107,6 +114,14 @@ impl Emitter<'_> {
             }
             (Query::First, None) => {
                 let first = |me: &mut Self, range: &Range| {
+                    if let (Some(words), &Source::Set { first, .. }) =
+                        (me.whole_set(range), &range.source)
+                    {
+                        let (bit, is_any) = (me.lowest_bit(&words), me.is_any_bit(&words));
+                        let member = me.nth(first, bit);
+                        let member = me.boxed(member);
+                        return me.or_else(Some(is_any), member, Value::NULL.0);
+                    }
                     let null = me.word(Value::NULL.0);
                     me.first(range, null, Emitter::boxed)
                 };
@@ -172,6 +187,9 @@ impl Emitter<'_> {
     }
 
     fn sum(&mut self, range: &Range, value: &Expr, width: ir::Type) -> ir::Value {
+        if let Some(sum) = self.static_sum(range, value) {
+            return self.resize(sum, width);
+        }
         let zero = self.builder.ins().iconst(width, 0);
         let sum = self.new_variable(zero);
         self.each_member(range, &mut |me, _| {
@@ -182,6 +200,9 @@ impl Emitter<'_> {
     }
 
     fn extreme(&mut self, query: Query, range: &Range, value: &Expr) -> ir::Value {
+        if let Some(extreme) = self.static_extreme(query, range, value) {
+            return extreme;
+        }
         let (worst, none) =
             (self.int(if query == Query::Min { i32::MAX } else { i32::MIN }), self.flag(false));
         let (best, is_any) = (self.new_variable(worst), self.new_variable(none));

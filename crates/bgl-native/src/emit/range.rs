@@ -16,6 +16,8 @@ use crate::runtime::{self, Call};
 
 /// Each field has room in a table for as many neighbours as any has.
 const MOST_TABLED_NEIGHBOURS: usize = 16;
+/// On a larger board, it is not worth finding out whether the buried tokens are of another kind.
+const MOST_COUNTED_WORDS: usize = 4;
 
 pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Emitter<'a>, Val);
 
@@ -23,13 +25,18 @@ impl<'a> Emitter<'a> {
     /// Writes `code` once for when tokens are stacked and once for when none is, if it matters.
     pub fn by_stacking(
         &mut self,
-        matters: bool,
+        ranges: &[&Range],
         mut code: impl FnMut(&mut Self) -> Words,
     ) -> Words {
-        if !matters || self.is_stacked.is_some() {
+        let ranges = Vec::from_iter(ranges.iter().filter(|it| it.unstacked.is_some()));
+        if ranges.is_empty() || self.is_stacked.is_some() {
             return code(self);
         }
-        let (buried, done) = (self.load_count(header::BURIED, None), self.new_block());
+        let buried = match ranges[..] {
+            [only] if only.buried.is_some() => self.buried_of(only.domain),
+            _ => self.load_count(header::BURIED, None),
+        };
+        let done = self.new_block();
         let mut side = |me: &mut Self, is_stacked| {
             me.is_stacked = Some(is_stacked);
             let words = me.scoped(&mut code);
@@ -40,6 +47,22 @@ impl<'a> Emitter<'a> {
         self.is_stacked = None;
         self.builder.switch_to_block(done);
         self.builder.block_params(done).to_vec()
+    }
+
+    /// How many of a domain's tokens lie under others.
+    pub fn buried_of(&mut self, domain: Domain) -> ir::Value {
+        let (tokens, world) = (&self.rules.layout.tokens, &self.rules.world);
+        let (Domain::Tokens(Some(kind)), 2.., ..=MOST_COUNTED_WORDS) =
+            (domain, world.token_kinds.len(), tokens.by_kind.words)
+        else {
+            return self.load_count(header::BURIED, None);
+        };
+        let (tops, which) = (
+            self.load_plane(tokens.by_kind.nth(kind).into(), tokens.by_kind.words),
+            self.word(kind as u64),
+        );
+        let (on_top, all) = (self.count_bits(&tops), self.load_count(tokens.counts, Some(which)));
+        self.builder.ins().isub(all, on_top)
     }
 
     /// The form of a range that holds here. Call it inside [`Emitter::by_stacking`].
@@ -127,13 +150,19 @@ impl<'a> Emitter<'a> {
         self.depth -= 1;
     }
 
-    fn each_number(&mut self, range: &Range, bounds: [&Expr; 2], visit: Visit<'_, 'a>) {
+    /// The first number and the one after the last, as words.
+    pub fn number_bounds(&mut self, range: &Range, bounds: [&Expr; 2]) -> [ir::Value; 2] {
         let [low, high] = bounds.map(|bound| self.number_value(bound));
         let [low, high] = [low, high].map(|bound| self.builder.ins().sextend(I64, bound));
         let (length, end) = (self.builder.ins().isub(high, low), self.plus(high, 1));
         let is_too_long =
             self.test(length, IntCC::SignedGreaterThanOrEqual, limits::NUMBERS as i64);
         self.fault_if(is_too_long, Cause::TooManyNumbers, range.span, None);
+        [low, end]
+    }
+
+    fn each_number(&mut self, range: &Range, bounds: [&Expr; 2], visit: Visit<'_, 'a>) {
+        let [low, end] = self.number_bounds(range, bounds);
         self.count_up(low, end, |me, number| {
             let number = me.resize(number, I32);
             visit(me, Val::Number(number));

@@ -1,81 +1,47 @@
 //! Bit sets, with each word in a register.
 
-use std::collections::HashMap;
-
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8X16, I16X8, I32, I32X4, I64, I64X2};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use ruleplay_bgl_ir::bits::words_for;
 use ruleplay_bgl_ir::kinds::Kinds;
-use ruleplay_bgl_ir::layout::{Array, Cell};
 use ruleplay_bgl_ir::value::Value;
-use ruleplay_bgl_ir::{Comparison, Expr, SetId};
-use ruleplay_bgl_optimise::{Relation, Set};
+use ruleplay_bgl_ir::{Expr, SetId};
+use ruleplay_bgl_optimise::{Part, Relation, Set};
 
-use super::arithmetic::condition_code;
 use super::condition::CHEAP;
 use super::memory::Plane;
-use super::{Emitter, Val, Words};
-
-/// The sets whose words are at hand wherever the code now being written runs.
-#[derive(Default)]
-pub(super) struct Computed {
-    words: HashMap<SetId, Words>,
-    order: Vec<SetId>,
-}
+use super::{Emitter, Words};
 
 impl Emitter<'_> {
-    /// For code that may not run, or after which the state changes.
-    pub fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
-        let known = self.computed.order.len();
-        let result = inner(self);
-        for set in self.computed.order.drain(known..) {
-            self.computed.words.remove(&set);
-        }
-        result
-    }
-
     pub fn set(&mut self, id: SetId) -> Words {
-        if let Some(words) = self.computed.words.get(&id) {
-            return words.clone();
-        }
-        let mut words = self.compute(id);
-        for (word, &possible) in words.iter_mut().zip(&self.sets.possible(id).0) {
-            if possible == 0 {
-                *word = self.word(0);
+        self.set_once(id, |me| {
+            let mut words = me.compute(id);
+            for (word, &possible) in words.iter_mut().zip(&me.sets.possible(id).0) {
+                if possible == 0 {
+                    *word = me.word(0);
+                }
             }
-        }
-        self.computed.words.insert(id, words.clone());
-        self.computed.order.push(id);
-        words
+            words
+        })
     }
 
     /// As [`Emitter::affords`].
     pub fn affords_set(&self, id: SetId, budget: &mut usize) -> bool {
-        if self.computed.words.contains_key(&id) {
+        if self.is_computed(id) {
             return true;
         }
         let Some(left) = budget.checked_sub(words_for(self.set_size(id))) else { return false };
         *budget = left;
         match self.sets.get(id) {
-            Set::Constant(_) | Set::Plane(_) => true,
-            Set::PlaneOf { key, .. } | Set::Row { key, .. } | Set::Single { member: key, .. } => {
-                self.affords(key, budget)
-            }
-            Set::Cells { with, .. } => self.set_size(id) <= 32 && self.affords(with, budget),
-            Set::Shift { of, .. } => self.affords_set(*of, budget),
-            Set::And(a, b)
-            | Set::Or(a, b)
-            | Set::Minus(a, b)
-            | Set::Before { of: a, stops: b, .. } => {
-                self.affords_set(*a, budget) && self.affords_set(*b, budget)
-            }
-            Set::If { condition, then, otherwise } => {
-                self.affords(condition, budget)
-                    && self.affords_set(*then, budget)
-                    && self.affords_set(*otherwise, budget)
-            }
-            Set::Union { .. } | Set::Flood { .. } | Set::Group { .. } | Set::Filter { .. } => false,
+            Set::Cells { array, .. } if self.set_size(id) * array.cell.bytes() > 128 => false,
+            Set::Offset { .. } | Set::Held(_) => false,
+            Set::Union { .. } | Set::Flood { .. } | Set::Group { .. } => false,
+            Set::Filter { .. } | Set::Placed { .. } | Set::Tried { .. } => false,
+            set => set.parts().into_iter().all(|part| match part {
+                Part::Set(set) => self.affords_set(set, budget),
+                Part::Value(expr) | Part::Test(_, expr) => self.affords(expr, budget),
+            }),
         }
     }
 
@@ -93,9 +59,9 @@ impl Emitter<'_> {
             Set::Row { rows, key, first, clamps } => self.row(rows, key, *first, *clamps),
             Set::Single { member, first } => self.single(member, *first, size),
             Set::Cells { array, comparison, with } => self.cells(*array, size, *comparison, with),
-            Set::And(a, b) => self.combine(*a, *b, |me, a, b| me.builder.ins().band(a, b)),
+            Set::And(a, b) => self.narrow(*a, *b, |me, a, b| me.builder.ins().band(a, b)),
             Set::Or(a, b) => self.combine(*a, *b, |me, a, b| me.builder.ins().bor(a, b)),
-            Set::Minus(a, b) => self.combine(*a, *b, |me, a, b| me.builder.ins().band_not(a, b)),
+            Set::Minus(a, b) => self.narrow(*a, *b, |me, a, b| me.builder.ins().band_not(a, b)),
             Set::Shift { of, by } => {
                 let of = self.set(*of);
                 self.shifted(&of, *by, words)
@@ -111,15 +77,41 @@ impl Emitter<'_> {
             Set::Union { rows, of } => self.union(rows, *of),
             Set::Flood { seeds, within, steps, mode } => self.flood(*seeds, *within, steps, *mode),
             Set::Group { of, within, steps, fringe } => self.group(of, *within, steps, *fringe),
-            Set::Filter { of, first, local, condition } => {
-                self.filter(*of, *first, *local, condition)
+            Set::Filter { of, first, local, condition, any_will_do } => {
+                self.filter(*of, *first, (*local, condition), *any_will_do)
             }
-            Set::Before { of, stops, from_below } => self.before(*of, *stops, *from_below),
+            Set::Before { of, stops, from_below } => {
+                let (members, stops) = (self.set(*of), self.set(*stops));
+                self.before(members, &stops, *from_below)
+            }
+            Set::End { of, is_lowest } => self.end(*of, *is_lowest),
+            Set::Reversed(of) => {
+                let word = self.set(*of)[0];
+                vec![self.builder.ins().bitrev(word)]
+            }
+            Set::Offset { of, board, by } => self.offset(*of, *board, by),
+            Set::Held(decks) => self.held(*decks),
+            Set::KeyedRow { rows, keys } => self.keyed_row(rows, keys),
+            Set::Moved { of, keys, moves, each } => vec![self.moved(*of, keys, moves, *each)],
+            Set::Tried { slot, first, .. } => self.tried(*slot, *first, words),
+            Set::Placed { kind, within, required, touches, any_will_do } => {
+                let sets = [within, required].into_iter().chain(touches).copied();
+                self.placed(kind, &Vec::from_iter(sets), *any_will_do)
+            }
         }
     }
 
     fn single(&mut self, member: &Expr, first: Value, size: usize) -> Words {
-        let ((member, is_there), words) = (self.key_position(member, first, size), words_for(size));
+        let (member, is_there) = self.key_position(member, first, size);
+        self.single_at(member, is_there, words_for(size))
+    }
+
+    pub fn single_at(
+        &mut self,
+        member: ir::Value,
+        is_there: Option<ir::Value>,
+        words: usize,
+    ) -> Words {
         if words > 2 {
             return self.single_by_table(member, is_there, words);
         }
@@ -170,6 +162,60 @@ impl Emitter<'_> {
         a.into_iter().zip(b).map(|(a, b)| operation(self, a, b)).collect()
     }
 
+    /// For an operation that only takes members away from `a`.
+    fn narrow(
+        &mut self,
+        a: SetId,
+        b: SetId,
+        operation: fn(&mut Self, ir::Value, ir::Value) -> ir::Value,
+    ) -> Words {
+        if !self.sets.weight(b).is_heavy()
+            || self.is_computed(b)
+            || matches!(self.sets.get(a), Set::Constant(_))
+        {
+            return self.combine(a, b, operation);
+        }
+        let (members, [needed, done]) = (self.set(a), [(); 2].map(|()| self.new_block()));
+        let (is_any, spared) = (self.is_any_bit(&members), self.new_block());
+        self.fork(is_any, needed, spared);
+        self.builder.switch_to_block(spared);
+        self.jump_with(done, &members);
+        self.builder.switch_to_block(needed);
+        let left = self.scoped(|me| me.combine(a, b, operation));
+        self.jump_with(done, &left);
+        self.builder.switch_to_block(done);
+        self.builder.block_params(done).to_vec()
+    }
+
+    fn end(&mut self, of: SetId, is_lowest: bool) -> Words {
+        let (mut members, mut met) = (self.set(of), None);
+        let count = members.len();
+        for at in (0..count).map(|at| if is_lowest { at } else { count - 1 - at }) {
+            let word = members[at];
+            let mask = if is_lowest {
+                self.builder.ins().ineg(word)
+            } else {
+                let (top, zeros) = (self.word(1 << 63), self.builder.ins().clz(word));
+                self.builder.ins().ushr(top, zeros)
+            };
+            let (bit, is_first) =
+                (self.builder.ins().band(word, mask), met.map(|it| self.is_zero(it)));
+            members[at] = self.or_else(is_first, bit, 0);
+            met = self.any(met.into_iter().chain([word]));
+        }
+        members
+    }
+
+    /// The number of the lowest bit, or anything if there is none.
+    pub fn lowest_bit(&mut self, words: &[ir::Value]) -> ir::Value {
+        let bits = words.iter().enumerate().rev().fold(None, |later, (at, &word)| {
+            let bit = self.builder.ins().ctz(word);
+            let bit = self.plus(bit, 64 * at as i64);
+            Some(later.map_or(bit, |later| self.builder.ins().select(word, bit, later)))
+        });
+        bits.expect("a set has a word")
+    }
+
     /// Bit i of the result is bit `i + by` of `of`.
     pub fn shifted(&mut self, of: &[ir::Value], by: i32, words: usize) -> Words {
         let (whole, part) = (by.div_euclid(64) as isize, i64::from(by.rem_euclid(64)));
@@ -207,74 +253,29 @@ impl Emitter<'_> {
         self.look_up_row(table.collect(), words, index)
     }
 
-    fn clamp(&mut self, number: ir::Value, low: i32, high: i32) -> ir::Value {
+    pub fn clamp(&mut self, number: ir::Value, low: i32, high: i32) -> ir::Value {
         let (low, high) = (self.int(low), self.int(high));
         let number = self.builder.ins().smax(number, low);
         self.builder.ins().smin(number, high)
     }
 
-    /// The last vector may run on into the next array. That is another alias region, so those lanes
-    /// can be stale, but they are masked off before any use.
-    fn cells(&mut self, array: Array, size: usize, comparison: Comparison, with: &Expr) -> Words {
-        let vector = [I8X16, I16X8, I32X4, I64X2][array.cell.bytes().ilog2() as usize];
-        let (value, lanes) = (self.value(with), vector.lane_count() as usize);
-        let lane = self.clamped_to_cell(value, array.cell);
-        let lane = self.resize(lane, vector.lane_type());
-        let (all, flags) = (self.builder.ins().splat(vector, lane), self.state_flags(array.offset));
-        let word = |me: &mut Self, word: usize| {
-            let pieces = (word * 64..size.min(word * 64 + 64)).step_by(lanes).map(|first| {
-                let cells = me.builder.ins().load(
-                    vector,
-                    flags,
-                    me.memory,
-                    (array.offset + first * array.cell.bytes()) as i32,
-                );
-                let passed = me.builder.ins().icmp(condition_code(comparison), cells, all);
-                let bits = me.builder.ins().vhigh_bits(I32, passed);
-                let bits = me.resize(bits, I64);
-                me.builder.ins().ishl_imm_u(bits, (first % 64) as i64)
-            });
-            let pieces: Vec<_> = pieces.collect();
-            me.any(pieces).unwrap_or_else(|| me.word(0))
-        };
-        (0..words_for(size)).map(|at| word(self, at)).collect()
-    }
-
-    /// No narrow cell holds its extremes, so they can stand for all that does not fit.
-    fn clamped_to_cell(&mut self, value: Val, cell: Cell) -> ir::Value {
-        let (number, bits) = (self.number(value), self.boxed(value));
-        match cell {
-            Cell::Number8 => self.clamp(number, i8::MIN.into(), i8::MAX.into()),
-            Cell::Number32 => number,
-            Cell::Boxed => bits,
-            Cell::Id8 | Cell::Id16 | Cell::Id32 => {
-                let largest = self.word((1 << (8 * cell.bytes())) - 1);
-                self.builder.ins().umin(bits, largest)
-            }
-        }
-    }
-
-    fn before(&mut self, of: SetId, stops: SetId, from_below: bool) -> Words {
-        let (mut members, stops) = (self.set(of), self.set(stops));
+    pub fn before(&mut self, mut members: Words, stops: &[ir::Value], from_below: bool) -> Words {
         let mut order: Vec<_> = (0..members.len()).collect();
         if !from_below {
             order.reverse();
         }
         let mut stopped: Option<ir::Value> = None;
         for at in order {
-            // With no stop in the word, all of it stays. Bit 0 is put in so that there is a highest.
+            // With no stop in the word, all of it stays.
             let open = if from_below {
                 let below = self.plus(stops[at], -1);
                 self.builder.ins().band_not(below, stops[at])
             } else {
-                let marked = self.builder.ins().bor_imm_u(stops[at], 1);
-                let (zeros, all) = (self.builder.ins().clz(marked), self.word(u64::MAX));
-                let shut = self.builder.ins().ushr(all, zeros);
-                let shut = self.builder.ins().band_imm_s(shut, !1);
-                let any_stop = self.is_not_zero(stops[at]);
-                let any_stop = self.resize(any_stop, I64);
-                let shut = self.builder.ins().bor(shut, any_stop);
-                self.builder.ins().bnot(shut)
+                let zeros = self.builder.ins().clz(stops[at]);
+                let (all, shut) = (self.word(u64::MAX), self.is_not_zero(stops[at]));
+                let below = self.builder.ins().ushr(all, zeros);
+                let below = self.or_else(Some(shut), below, 0);
+                self.builder.ins().bnot(below)
             };
             let (kept, is_open) =
                 (self.builder.ins().band(members[at], open), stopped.map(|it| self.is_zero(it)));

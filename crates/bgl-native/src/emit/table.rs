@@ -11,6 +11,9 @@ use ruleplay_bgl_ir::{Access, AttributeId};
 
 use super::{Emitter, Val};
 
+/// A short table has its values ready for use, and a longer one saves room in the cache.
+const MOST_WIDE_ENTRIES: usize = 512;
+
 /// `slope * index + offset`, but for at most one index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Formula {
@@ -31,6 +34,8 @@ pub(super) enum Subject {
     Access(Access),
     /// By a cell, which may be a hole, of the board that starts with this field.
     Board(usize),
+    /// Those that the optimiser keeps at this address.
+    Entries(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -65,10 +70,16 @@ impl Emitter<'_> {
             return LookUp::Formula(formula);
         }
         let world = &self.rules.world;
+        // A condition's 0 and 1 have the bits of ids.
         let ty =
             entries.iter().fold(Type::default(), |ty, &(_, value)| ty.join(world.type_of(value)));
         let values: Vec<_> = values.iter().map(|value| value.unwrap_or_default()).collect();
         let cell = Cell::holding(world, ty);
+        let cell = if cell == Cell::Optional8 && values.len() <= MOST_WIDE_ENTRIES {
+            cell.widened()
+        } else {
+            cell
+        };
         LookUp::Table { base: self.table_base(&values, cell, first), cell }
     }
 

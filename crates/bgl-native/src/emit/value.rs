@@ -65,7 +65,9 @@ impl Emitter<'_> {
     /// For an operand that is known to be of this class.
     pub fn index(&mut self, class: Class, expr: &Expr) -> ir::Value {
         let id = self.boxed_value(expr);
-        self.index_of(class, id)
+        let index = self.index_of(class, id);
+        self.note_read(expr, index);
+        index
     }
 
     pub fn index_of(&mut self, class: Class, id: ir::Value) -> ir::Value {
@@ -162,7 +164,7 @@ impl Emitter<'_> {
 
     /// The compiler's own variables stay in registers, unless a helper, a tracer, a pause or
     /// another function needs them.
-    fn register(&mut self, id: PlaceId) -> Option<(cranelift_frontend::Variable, Type)> {
+    pub fn register(&mut self, id: PlaceId) -> Option<(cranelift_frontend::Variable, Type)> {
         let variable = &self.rules.program.places[id];
         let is_free = match variable.lifetime {
             _ if self.setting.is_split || self.setting.mode == Mode::Watched => false,
@@ -185,6 +187,7 @@ impl Emitter<'_> {
     }
 
     pub fn set_variable(&mut self, id: PlaceId, value: Val) {
+        self.note_stored(id, value, None);
         match self.register(id) {
             Some((register, ty)) => {
                 let bits = self.bits_as(value, ty);
@@ -202,14 +205,25 @@ impl Emitter<'_> {
         inner: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.locals.insert(local, value);
+        self.forget_all_of(local);
         let result = self.scoped(inner);
         self.locals.remove(&local);
-        self.locals.extend(outer.map(|outer| (local, outer)));
+        if let Some(outer) = outer {
+            self.locals.insert(local, outer);
+            self.forget_all_of(local);
+        }
         result
     }
 
     pub fn value(&mut self, expr: &Expr) -> Val {
-        let value = match &expr.op {
+        let value = self.value_once(expr, |me| {
+            me.tabulated(expr).unwrap_or_else(|| me.timed(expr, |me| me.work_out_value(expr)))
+        });
+        if expr.ty.kinds == Kinds::NUMBER { Val::Number(self.number(value)) } else { value }
+    }
+
+    fn work_out_value(&mut self, expr: &Expr) -> Val {
+        match &expr.op {
             Op::Constant(value) => self.constant(*value),
             Op::Local(local) => self.locals[local],
             Op::Variable(id) => self.variable(*id),
@@ -255,7 +269,6 @@ impl Emitter<'_> {
             | Op::Or(_) => {
                 unreachable!("the checker keeps conditions and values apart")
             }
-        };
-        if expr.ty.kinds == Kinds::NUMBER { Val::Number(self.number(value)) } else { value }
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ruleplay_bgl::Settings;
 use ruleplay_bgl_ir::{Expr, Mode, Op, Operand, Range, SetId, Source, with_large_stack};
-use ruleplay_bgl_optimise::{FloodMode, Set, Sets, optimise};
+use ruleplay_bgl_optimise::{FloodMode, Part, Set, Sets, optimise};
 
 use crate::agreement::PROGRAMS;
 use crate::both_engines::checked;
@@ -32,38 +32,45 @@ impl Census<'_> {
     }
 
     fn set(&mut self, id: SetId) {
-        let (name, operands) = match *self.sets.get(id) {
+        let set = self.sets.get(id);
+        let name = match *set {
             _ if !self.seen.insert(id) => return,
-            Set::Constant(_) => ("constant", vec![]),
-            Set::Plane(_) => ("plane", vec![]),
-            Set::PlaneOf { .. } => ("plane by key", vec![]),
-            Set::Row { clamps, .. } => (if clamps { "threshold" } else { "row" }, vec![]),
-            Set::Single { .. } => ("single", vec![]),
-            Set::Cells { .. } => ("cells", vec![]),
-            Set::And(a, b) => ("and", vec![a, b]),
-            Set::Or(a, b) => ("or", vec![a, b]),
-            Set::Minus(a, b) => ("minus", vec![a, b]),
-            Set::Shift { of, .. } => ("shift", vec![of]),
-            Set::If { ref condition, then, otherwise } => {
-                self.expr(condition);
-                ("if", vec![then, otherwise])
-            }
-            Set::Union { of, .. } => ("union", vec![of]),
-            Set::Group { within, fringe, .. } => {
-                (if fringe { "fringe" } else { "kept" }, vec![within])
-            }
-            Set::Filter { of, .. } => ("filter", vec![of]),
-            Set::Before { of, stops, from_below } => {
-                (if from_below { "below" } else { "above" }, vec![of, stops])
-            }
-            Set::Flood { seeds, within, mode, .. } => match mode {
-                FloodMode::Whole => ("flood", vec![seeds, within]),
-                FloodMode::Until(goal) => ("search", vec![seeds, within, goal]),
-                FloodMode::Remembered => ("regrow", vec![seeds, within]),
-            },
+            Set::Constant(_) => "constant",
+            Set::Plane(_) => "plane",
+            Set::PlaneOf { .. } => "plane by key",
+            Set::Row { clamps: true, .. } => "threshold",
+            Set::Row { .. } => "row",
+            Set::Single { .. } => "single",
+            Set::Cells { .. } => "cells",
+            Set::And(..) => "and",
+            Set::Or(..) => "or",
+            Set::Minus(..) => "minus",
+            Set::Shift { .. } => "shift",
+            Set::If { .. } => "if",
+            Set::Union { .. } => "union",
+            Set::Group { fringe: true, .. } => "fringe",
+            Set::Group { .. } => "kept",
+            Set::Filter { .. } => "filter",
+            Set::Before { from_below: true, .. } => "below",
+            Set::Before { .. } => "above",
+            Set::Flood { mode: FloodMode::Whole, .. } => "flood",
+            Set::Flood { .. } => "search",
+            Set::End { .. } => "end",
+            Set::Reversed(_) => "reversed",
+            Set::Offset { .. } => "offset",
+            Set::Held(_) => "held",
+            Set::KeyedRow { .. } => "row by keys",
+            Set::Moved { .. } => "moved",
+            Set::Tried { .. } => "tried",
+            Set::Placed { .. } => "placed",
         };
         self.found.insert((name, self.sets.size(id).div_ceil(64).min(3)));
-        operands.into_iter().for_each(|operand| self.set(operand));
+        for part in set.parts() {
+            match part {
+                Part::Set(operand) => self.set(operand),
+                Part::Value(expr) | Part::Test(_, expr) => self.expr(expr),
+            }
+        }
     }
 }
 
@@ -78,6 +85,9 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
             let words = rules.world.fields.len().div_ceil(64).min(3);
             found.extend(optimised.applied.iter().map(|&pass| (pass, words)));
             found.extend(optimised.prechecks.values().map(|_| ("precheck", words)));
+            for bulk in optimised.bulks.values() {
+                found.insert((if bulk.search.is_some() { "search loop" } else { "fill" }, words));
+            }
             let mut census =
                 Census { sets: &optimised.sets, seen: BTreeSet::new(), found: &mut found };
             for block in optimised.order.iter().map(|&block| &optimised.blocks[block]) {
@@ -108,6 +118,11 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
         "below",
         "above",
         "flood",
+        "offset",
+        "row by keys",
+        "placed",
+        "fill",
+        "search loop",
         "precheck",
         "tally",
         "first on a ray",
@@ -117,7 +132,13 @@ fn every_operation_occurs_on_each_side_of_64_and_128_fields() {
         ("search", 1),
         ("search", 2),
         ("search", 3),
-        ("regrow", 3),
+        ("held", 1),
+        ("held", 2),
+        ("end", 1),
+        ("end", 2),
+        ("reversed", 1),
+        ("moved", 1),
+        ("tried", 1),
         ("kept", 2),
         ("kept", 3),
         ("fringe", 2),

@@ -97,3 +97,17 @@ fn equal_positions_have_equal_keys() {
     assert_eq!(key("1 2"), key("2 1"));
     assert_ne!(key("1 2"), key("1 3"));
 }
+
+#[test]
+fn a_missing_number_and_a_zero_have_different_keys() {
+    let key = |moves| {
+        let rules = "SELECT NUMBER AS n IN 1 TO 2  IF n == 1 { T[1].v = 0 }  n = 0
+            SELECT FIELD AS f WHERE this.v == 0 OR this.number == 2";
+        after("2 TRACK T 4", rules).play(moves).ask(|game, state| {
+            let mut key = Vec::new();
+            game.key(state, &mut key);
+            key
+        })
+    };
+    assert_ne!(key("1"), key("2"));
+}

@@ -1,11 +1,19 @@
 //! A test that does not lift as a whole may still settle most candidates: with its hard parts
 //! taken as true it rules some out, and with them taken as false it lets some in.
 
-use ruleplay_bgl_ir::{Expr, Op, Query, Range, SetId};
+use std::collections::HashSet;
+
+use ruleplay_bgl_ir::bits::words_for;
+use ruleplay_bgl_ir::{Domain, Expr, Op, Query, Range, SetId, Source};
+use ruleplay_core::Span;
 
 use super::{Lifter, Order, Universe};
 use crate::Set;
 use crate::fold::{fold, junction};
+
+const FUEL_FOR_A_BOUND: u64 = 1_000_000;
+/// For each word of the set.
+const MOST_INSTRUCTIONS: usize = 200;
 
 impl Lifter<'_, '_> {
     /// Returns the members that are left, and what they have yet to pass one by one.
@@ -13,7 +21,7 @@ impl Lifter<'_, '_> {
         &mut self,
         mut members: SetId,
         rest: &Expr,
-        universe: &Universe,
+        (domain, universe): (Domain, &Universe),
         order: Order,
     ) -> (SetId, Option<Expr>) {
         if rest.op == Op::Truth(true) {
@@ -21,21 +29,33 @@ impl Lifter<'_, '_> {
         }
         for part in rest.conjuncts().iter().take_while(|part| !part.can_fault()) {
             let possible = self.bound(part, universe, true);
-            members = self.sets.and(members, possible);
+            if self.is_worth_lifting(part, possible, members) {
+                members = self.sets.and(members, possible);
+            }
         }
-        let condition = self.embedded(rest);
-        // A search for one member is better off stopping at the first.
-        if order != Order::Free || rest.can_fault() {
-            return (members, Some(condition));
+        let mut tests = rest.conjuncts();
+        while let ([test, later @ ..], false) = (tests, order == Order::Matters || rest.can_fault())
+        {
+            // A search for one member is better off putting each to all the tests in turn.
+            let any_will_do = order == Order::AnyWillDo;
+            let (test, later) = if any_will_do { (rest, &[][..]) } else { (test, later) };
+            let sure = self.bound(test, universe, false);
+            if self.sets.possible(sure).is_empty() || !self.is_worth_lifting(test, sure, members) {
+                break;
+            }
+            let (passed, of) = (self.sets.and(members, sure), self.sets.minus(members, sure));
+            let (first, local, condition) = (universe.first, universe.local, self.embedded(test));
+            let tested = Set::Filter { of, first, local, condition, any_will_do };
+            let tested = self.sets.add(tested, universe.size, self.sets.possible(of).clone());
+            let any_passed =
+                Range::new(domain, Source::Set { set: passed, first }, local, Span::default());
+            members = match any_will_do {
+                true => self.sets.choose(Expr::query(Query::Any, any_passed), passed, tested),
+                false => self.sets.or(passed, tested),
+            };
+            tests = later;
         }
-        let sure = self.bound(rest, universe, false);
-        if self.sets.possible(sure).is_empty() {
-            return (members, Some(condition));
-        }
-        let (passed, of) = (self.sets.and(members, sure), self.sets.minus(members, sure));
-        let tested = Set::Filter { of, first: universe.first, local: universe.local, condition };
-        let tested = self.sets.add(tested, universe.size, self.sets.possible(of).clone());
-        (self.sets.or(passed, tested), None)
+        (members, Expr::all(tests.iter().cloned()).map(|it| self.embedded(&it)))
     }
 
     /// The candidates that may pass a condition, or else those that are sure to.
@@ -43,6 +63,18 @@ impl Lifter<'_, '_> {
         let eased = self.eased(condition, &|atom| atom, universe, may);
         let none = self.sets.empty(universe.size);
         self.attempt(&eased, universe).unwrap_or(if may { universe.all } else { none })
+    }
+
+    /// A bound may settle nothing, so it must not cost much, to make or in play.
+    fn lifts_lightly(&mut self, condition: &Expr, universe: &Universe) -> bool {
+        let spare = self.fuel.saturating_sub(FUEL_FOR_A_BOUND);
+        self.fuel -= spare;
+        let lifted = self.attempt(condition, universe);
+        self.fuel += spare;
+        lifted.is_ok_and(|set| {
+            self.instructions(set, &mut HashSet::new())
+                <= MOST_INSTRUCTIONS * words_for(universe.size)
+        })
     }
 
     /// The condition with `guess` for each part that does not lift in the queries `round` it.
@@ -56,7 +88,7 @@ impl Lifter<'_, '_> {
         if self.spend(100 * condition.size()).is_err() {
             return Expr::truth(guess);
         }
-        if self.attempt(&round(condition.clone()), universe).is_ok() {
+        if self.lifts_lightly(&round(condition.clone()), universe) {
             return condition.clone();
         }
         let mut eased = match &condition.op {
@@ -69,11 +101,17 @@ impl Lifter<'_, '_> {
                 let with = |filter| {
                     Expr::query(Query::Any, Range { filter: Some(filter), ..*range.clone() })
                 };
-                if self.attempt(&round(with(Expr::truth(true))), universe).is_err() {
+                if !self.lifts_lightly(&round(with(Expr::truth(true))), universe) {
                     return Expr::truth(guess);
                 }
                 let filter = range.filter.as_ref().expect("it has one");
-                with(self.eased(filter, &|atom| round(with(atom)), universe, guess))
+                // Parts that each lift may still not lift together.
+                let eased = with(self.eased(filter, &|atom| round(with(atom)), universe, guess));
+                if self.lifts_lightly(&round(eased.clone()), universe) {
+                    eased
+                } else {
+                    Expr::truth(guess)
+                }
             }
             _ => Expr::truth(guess),
         };
@@ -86,18 +124,18 @@ impl Lifter<'_, '_> {
 mod tests {
     use crate::testing::Case;
 
-    const HARD: &str = "this.tokenCount + 1 == 3";
+    const HARD: &str = "this.tokenCount % 3 == 2";
 
     #[test]
     fn only_the_undecided_are_tested() {
         let case = Case::condition(&format!("this.row == 1 OR (this.row == 2 AND {HARD})"));
         assert_eq!(
             case.unrolled(),
-            "x0 in fields where ((x0.row == 1) or ((x0.row == 2) and ((x0.tokenCount + 1) == 3)))"
+            "x0 in fields where ((x0.row == 1) or ((x0.row == 2) and ((x0.tokenCount % 3) == 2)))"
         );
         assert_eq!(
             case.lifted(),
-            "x0 in (#f | filter(#f0, ((x0.row == 1) or ((x0.row == 2) and ((x0.tokenCount + 1) == 3)))))"
+            "x0 in (#f | filter(#f0, ((x0.row == 1) or ((x0.row == 2) and ((x0.tokenCount % 3) == 2)))))"
         );
     }
 

@@ -1,10 +1,10 @@
 //! Comparisons of something read from the candidate with a value that is the same for all.
 
 use ruleplay_bgl_ir::bits::Bits;
-use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::layout::{Planes, Slots};
 use ruleplay_bgl_ir::value::{Class, Value, compare, mirrored, orders};
-use ruleplay_bgl_ir::{Access, Builtin, Comparison, Expr, Op, Program, Query, SetId};
+use ruleplay_bgl_ir::{Access, Builtin, Comparison, Expr, Op, Operator, Program, Query, SetId};
 
 use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::fold::fold;
@@ -12,6 +12,9 @@ use crate::{Relation, Set};
 
 /// If both sides depend on the candidate, one must have no more values than this.
 const MOST_SHARED_VALUES: usize = 8;
+
+/// Of the decks whose cards are put together.
+const MOST_HELD_WORDS: usize = 128;
 
 impl Lifter<'_, '_> {
     pub(super) fn comparison(
@@ -69,7 +72,32 @@ impl Lifter<'_, '_> {
         self.leading_to(of, class, holders, universe)
     }
 
-    fn as_attribute<'e>(&self, read: &'e Expr) -> Lifted<(&'e Expr, Class, Access)> {
+    /// `a + b < c` as `a < c - b`, where only `a` depends on the candidate and nothing can overflow.
+    pub(super) fn isolated(&self, condition: &Expr, universe: &Universe) -> Option<Expr> {
+        let Op::Compare { comparison, sides, .. } = &condition.op else { return None };
+        let varies = |it: &Expr| it.uses(universe.local);
+        let (sum, comparison, with) = match &**sides {
+            [sum, with] if !varies(with) => (sum, *comparison, with),
+            [with, sum] if !varies(with) => (sum, mirrored(*comparison), with),
+            _ => return None,
+        };
+        let Op::Arithmetic { operator, sides: terms, .. } = &sum.op else { return None };
+        let (own, inverse, other) = match (operator, &**terms) {
+            (Operator::Add, [own, other] | [other, own]) if !varies(other) => {
+                (own, Operator::Subtract, other)
+            }
+            (Operator::Subtract, [own, other]) if !varies(other) => (own, Operator::Add, other),
+            _ => return None,
+        };
+        let is_safe = with.ty.is(Kinds::NUMBER | Kinds::MISSING)
+            && !Type::may_overflow(*operator, [terms[0].ty, terms[1].ty])
+            && !Type::may_overflow(inverse, [with.ty, other.ty]);
+        let mut isolated =
+            own.clone().compare(comparison, with.clone().compute(inverse, other.clone()));
+        is_safe.then(|| fold(self.known, &mut isolated)).map(|()| isolated)
+    }
+
+    pub(super) fn as_attribute<'e>(&self, read: &'e Expr) -> Lifted<(&'e Expr, Class, Access)> {
         let Op::Attribute { of, attribute } = &read.op else { return Err(Obstacle::Computes) };
         match self.known.accesses(of.ty, *attribute).collect::<Vec<_>>()[..] {
             [(class, access)] => Ok((of, class, access)),
@@ -97,6 +125,7 @@ impl Lifter<'_, '_> {
         }
         let (of, holder, access) = self.as_attribute(path)?;
         self.universe_of(holder, universe.local)?;
+        let by_deck = self.known.rules.layout.cards.by_deck;
         let holders = match (access, self.known.table(access)) {
             (_, Some(table)) => self.preimage_of_table(&table, class, targets),
             (Access::Builtin(Builtin::Token), _) if class == Class::Token => {
@@ -104,6 +133,13 @@ impl Lifter<'_, '_> {
                 self.sets.and(targets, occupied)
             }
             (Access::Builtin(Builtin::TokenField), _) if class == Class::Field => targets,
+            (Access::Builtin(Builtin::CardDeck), _)
+                if class == Class::Deck
+                    && self.sets.possible(targets).len() * by_deck.words <= MOST_HELD_WORDS =>
+            {
+                let cards = self.known.rules.world.cards.len();
+                self.sets.add(Set::Held(targets), cards, Bits::of(cards, 0..cards))
+            }
             _ => return Err(Obstacle::FollowsReference),
         };
         self.leading_to(of, holder, holders, universe)
@@ -121,7 +157,7 @@ impl Lifter<'_, '_> {
         )
     }
 
-    fn attribute_against(
+    pub(super) fn attribute_against(
         &mut self,
         access: Access,
         comparison: Comparison,

@@ -46,12 +46,17 @@ impl Lifter<'_, '_> {
         if let Ok(set) = self.trying(|me| me.tallied(condition, universe)) {
             return Ok(set);
         }
+        if let Some(set) = self.by_keys(condition, universe) {
+            return Ok(set);
+        }
         if let Some(plainer) = self.without_lets_and_ifs(condition, universe.local)? {
             return self.lift(&plainer, universe);
         }
         self.atom(condition, universe).or_else(|obstacle| {
-            let by_cases = self.by_cases(condition, universe);
-            by_cases
+            let isolated = self.isolated(condition, universe).ok_or(obstacle);
+            isolated
+                .and_then(|it| self.attempt(&it, universe))
+                .or_else(|_| self.by_cases(condition, universe))
                 .or_else(|_| self.by_candidates_value(condition, universe))
                 .map_err(|_| obstacle)
         })
@@ -108,7 +113,7 @@ impl Lifter<'_, '_> {
 }
 
 /// Visits the parts that are worked out once, and can read no local that is bound on the way.
-fn outside_loops<'a>(expr: &'a Expr, visit: &mut dyn FnMut(&'a Expr)) {
+pub(super) fn outside_loops<'a>(expr: &'a Expr, visit: &mut dyn FnMut(&'a Expr)) {
     visit(expr);
     if expr.binders().next().is_none() {
         expr.each_operand(&mut |operand| outside_loops(operand, visit));

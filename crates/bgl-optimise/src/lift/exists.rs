@@ -22,6 +22,17 @@ pub(super) struct Term {
 
 impl Lifter<'_, '_> {
     pub(super) fn exists(&mut self, range: &Range, universe: &Universe) -> Lifted {
+        if let Some((token, _)) = range.kind_test() {
+            // Only a token that is a candidate can be a buried one.
+            let of_kind = self.trying(|me| {
+                let tokens = me.universe_of(Class::Token, range.candidate)?;
+                let of_kind = me.domain(range.domain, &tokens);
+                me.leading_to(token, Class::Token, of_kind, universe)
+            });
+            if of_kind.is_ok() {
+                return of_kind;
+            }
+        }
         self.exists_by_terms(range, universe)
             .or_else(|obstacle| self.lift(&rearranged(range, universe).ok_or(obstacle)?, universe))
     }

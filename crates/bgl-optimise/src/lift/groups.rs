@@ -10,6 +10,8 @@ use crate::{FloodMode, Set};
 
 /// On one word, a few rounds of shifts cost less than keeping track.
 const SHIFTED_FIELDS: usize = 64;
+/// What an `AFTER` joins has to be parted again.
+const SHIFTED_IN_LOOK_AHEAD: usize = 128;
 
 impl Lifter<'_, '_> {
     pub(super) fn group(&mut self, from: &Expr, within: SetId, fields: &Universe) -> SetId {
@@ -24,7 +26,7 @@ impl Lifter<'_, '_> {
         let fields = &self.known.rules.world.fields;
         let leads_back =
             |from: usize, to: u32| fields[to as usize].neighbours.contains(&(from as u32));
-        fields.len() > SHIFTED_FIELDS
+        fields.len() > if self.is_supposing { SHIFTED_IN_LOOK_AHEAD } else { SHIFTED_FIELDS }
             && (0..fields.len())
                 .all(|from| fields[from].neighbours.iter().all(|&to| leads_back(from, to)))
     }

@@ -2,32 +2,44 @@
 //! be lifted runs member by member, on the members that the lifted ones leave.
 
 mod bounds;
+mod bulk;
 mod cases;
 mod compare;
 mod condition;
 mod exists;
+mod first;
 mod groups;
+mod keyed;
 mod line;
 mod notes;
+mod offset;
 mod rays;
 mod reach;
+mod shapes;
 mod source;
 mod stored;
 mod tables;
 mod tally;
+mod worth;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use ruleplay_bgl_ir::bits::Bits;
-use ruleplay_bgl_ir::kinds::Kinds;
+use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::value::{Class, Value};
-use ruleplay_bgl_ir::{Aggregate, Domain, Expr, LocalId, Op, Operand, Query, Range, SetId, Source};
+use ruleplay_bgl_ir::{
+    Aggregate, Domain, Expr, LocalId, Mode, Op, Operand, Query, Range, SetId, Source,
+};
 
 use self::notes::{Notes, Obstacle};
+use self::tables::Outcomes;
 use super::fold::junction;
 use super::known::Known;
 use super::unroll::{fixed_members, member_test};
 use super::{Optimised, Sets};
+
+pub use self::bulk::{Bulk, Fill, Search};
+pub use self::shapes::MOST_TOUCHED;
 
 /// Each word of a set is a register or a stack slot, so the code grows with the set.
 pub const LARGEST_SET: usize = 2_048;
@@ -38,8 +50,9 @@ const FUEL: u64 = 40_000_000;
 
 type Lifted<T = SetId> = Result<T, Obstacle>;
 
-pub(super) fn program(optimised: &mut Optimised) {
-    let Optimised { known, blocks, order, sets, prechecks, notes, applied } = optimised;
+pub(super) fn program(optimised: &mut Optimised, mode: Mode) {
+    let Optimised { known, blocks, order, sets, prechecks, bulks, regions, notes, applied, .. } =
+        optimised;
     let (fuel, spare_local) = (FUEL, known.program.locals);
     let mut lifter = Lifter {
         known,
@@ -48,15 +61,31 @@ pub(super) fn program(optimised: &mut Optimised) {
         notes: Notes::default(),
         fuel,
         spare_local,
+        evaluated: HashMap::new(),
+        outcomes: HashMap::new(),
         splits: 0,
         assumes_unstacked: false,
         has_few_candidates: false,
+        is_supposing: false,
     };
+    // The loops that are done in bulk are kept for rare cases, and deserve no notes.
+    let mut spare = BTreeSet::new();
     for &block in order.iter() {
-        for instruction in &mut blocks[block].instructions {
-            instruction.each_operand_mut(|operand| lifter.operand(operand, Order::Matters));
+        lifter.is_supposing = regions.by_block.contains_key(&block);
+        if mode != Mode::Watched && !spare.contains(&block) {
+            let bulk = lifter.quietly(true, |me| me.bulk(blocks, prechecks, block));
+            spare.extend(bulk.iter().flat_map(|it| it.body.iter().copied()));
+            bulks.extend(bulk.map(|it| (block, it)));
         }
-        blocks[block].exit.each_operand_mut(|operand| lifter.operand(operand, Order::Free));
+        let (is_spare, last) = (spare.contains(&block), blocks[block].instructions.len());
+        for (at, instruction) in (1..).zip(&mut blocks[block].instructions) {
+            lifter.quietly(is_spare || (at == last && bulks.contains_key(&block)), |me| {
+                instruction.each_operand_mut(|operand| me.operand(operand, Order::Matters));
+            });
+        }
+        lifter.quietly(is_spare, |me| {
+            blocks[block].exit.each_operand_mut(|operand| me.operand(operand, Order::Free));
+        });
     }
     *notes = std::mem::take(&mut lifter.notes).finish();
     prechecks.values_mut().for_each(|precheck| lifter.scalar(&mut precheck.is_needed));
@@ -70,12 +99,17 @@ struct Lifter<'a, 'r> {
     fuel: u64,
     /// A local that the program does not use.
     spare_local: LocalId,
+    /// A `DEFINE` is written out many times. These are by the expression, its candidates, and the
+    /// values that were given or the types of its keys.
+    evaluated: HashMap<(Expr, Value, SetId, Vec<Value>), Outcomes>,
+    outcomes: HashMap<(Expr, SetId, Vec<Type>), Option<Outcomes>>,
     /// How many splits into cases are under way.
     splits: usize,
     /// Whether the set being built takes tokens for the fields that they top.
     assumes_unstacked: bool,
     /// Whether the set being built would spare so few tests that it is not worth flooding a board.
     has_few_candidates: bool,
+    is_supposing: bool,
 }
 
 /// Whether the use of a range can tell in what order its members come.
@@ -106,10 +140,36 @@ impl Lifter<'_, '_> {
         }
     }
 
+    fn quietly<T>(&mut self, is_quiet: bool, lift: impl FnOnce(&mut Self) -> T) -> T {
+        let noted = is_quiet.then(|| std::mem::take(&mut self.notes));
+        let lifted = lift(self);
+        noted.into_iter().for_each(|noted| self.notes = noted);
+        lifted
+    }
+
+    /// What `lift` gives, if it holds whether or not tokens are stacked.
+    fn always<T>(&mut self, lift: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let outer = std::mem::replace(&mut self.assumes_unstacked, false);
+        let lifted = self.quietly(true, lift);
+        let assumed = std::mem::replace(&mut self.assumes_unstacked, outer);
+        lifted.filter(|_| !assumed)
+    }
+
+    /// The members of a range in any order, if no test is left.
+    fn whole(&mut self, range: &Range) -> Option<SetId> {
+        let lifted = self.as_set(range, Order::Free).ok()?;
+        let (Source::Set { set, .. }, None) = (lifted.source, lifted.filter) else { return None };
+        Some(set)
+    }
+
     /// Lifts the queries in an expression that is itself worked out once.
     fn scalar(&mut self, expr: &mut Expr) {
-        if let Some(lifted) = self.scalar_line(expr) {
+        let lifted = self.scalar_line(expr).or_else(|| self.scalar_first(expr));
+        if let Some(lifted) = lifted.or_else(|| self.any_placing(expr)) {
             *expr = lifted;
+        } else if matches!(&expr.op, Op::Query { query: Query::Any, range, .. } if range.kind_test().is_some())
+        {
+            // Native code reads the kind.
         } else if let Op::Query { query, range, value } = &mut expr.op {
             let order = match query {
                 Query::Any => Order::AnyWillDo,
@@ -136,9 +196,14 @@ impl Lifter<'_, '_> {
     }
 
     fn range(&mut self, range: &mut Range, order: Order) {
-        if self.is_quicker_card_by_card(range)
-            || matches!(range.source, Source::Sets { .. } | Source::Within { .. })
-        {
+        if let Some(covered) = self.covered_fields(range) {
+            return *range = covered;
+        }
+        let is_listed = match &range.source {
+            Source::Within { .. } => order == Order::Matters || !self.is_tried_as_bits(range),
+            source => matches!(source, Source::Sets { .. }),
+        };
+        if is_listed || self.is_quicker_card_by_card(range) {
             return range.each_expr_mut(&mut |expr| self.scalar(expr));
         }
         let outer = std::mem::replace(&mut self.assumes_unstacked, false);
@@ -159,6 +224,14 @@ impl Lifter<'_, '_> {
                 range.each_expr_mut(&mut |expr| self.scalar(expr));
             }
         }
+    }
+
+    /// For the members of a set that a query is trying. Those of a small one are soon gone through.
+    fn is_tried_as_bits(&self, range: &Range) -> bool {
+        let is_small =
+            |class| class != Class::Token && self.known.rules.world.size(class) <= NARROWED_FIELDS;
+        matches!(&range.source, Source::Within { nth, .. } if matches!(nth.op, Op::Local(_)))
+            && range.domain.class().is_some_and(is_small)
     }
 
     /// Sets of many cards cost more than a hand has members, than a deck's own count, or than
@@ -184,7 +257,7 @@ impl Lifter<'_, '_> {
             return Err(Obstacle::CanFault);
         }
         let is_ascending = !matches!(range.domain, Domain::Cards(_))
-            && !matches!(range.source, Source::Ray { .. });
+            && !matches!(range.source, Source::Ray { .. } | Source::Within { .. });
         if !is_ascending
             && (order == Order::Matters || range.filter.as_ref().is_some_and(Expr::can_fault))
         {
@@ -206,7 +279,9 @@ impl Lifter<'_, '_> {
                     range.each_expr_mut(&mut |expr| self.scalar(expr));
                     return Ok(range);
                 }
-                self.with_few_candidates(true, |me| me.bounded(members, &rest, &universe, order))
+                self.with_few_candidates(true, |me| {
+                    me.bounded(members, &rest, (range.domain, &universe), order)
+                })
             }
         };
         Ok(Range { source: Source::Set { set, first: universe.first }, filter, ..range.clone() })
@@ -226,7 +301,10 @@ impl Lifter<'_, '_> {
                 (true, _) => Err(Obstacle::FollowsFault),
             };
             match lifted {
-                Ok(set) => members = self.sets.and(members, set),
+                Ok(set) if self.is_worth_lifting(part, set, members) => {
+                    members = self.sets.and(members, set)
+                }
+                Ok(_) => rest.push(part.clone()),
                 Err(obstacle) => {
                     self.notes.condition(part, range.span, obstacle);
                     follows_fault |= obstacle == Obstacle::CanFault;
@@ -331,13 +409,13 @@ mod tests {
     fn a_test_that_does_not_lift_runs_on_what_the_others_leave() {
         let case = Case::new(
             "",
-            "f.v = f.row  n = COUNT(FIELD WHERE this.v + 1 == 3 AND this.token != null)",
+            "f.v = f.row  n = COUNT(FIELD WHERE this.v % 3 == 2 AND this.token != null)",
         );
         assert_eq!(
             case.unrolled(),
-            "f.v = f.row; n = count(x0 in fields where (((x0.v + 1) == 3) and (x0.token != null)))"
+            "f.v = f.row; n = count(x0 in fields where (((x0.v % 3) == 2) and (x0.token != null)))"
         );
-        assert_eq!(case.lifted(), "f.v = f.row; n = count(x0 in occupied where ((x0.v + 1) == 3))");
+        assert_eq!(case.lifted(), "f.v = f.row; n = count(x0 in occupied where ((x0.v % 3) == 2))");
     }
 
     #[test]
@@ -372,5 +450,11 @@ mod tests {
             case.lifted(),
             "c = first(x0 in cards in d where (x0.v > 2)); n = count(x1 in (cards[d] & #c))"
         );
+    }
+
+    #[test]
+    fn a_constant_moves_to_the_other_side() {
+        let case = Case::new("", "f.v = f.row  n = COUNT(FIELD WHERE this.v + 1 == 3)");
+        assert_eq!(case.lifted(), "f.v = f.row; n = count(x0 in ((cells == 2) & #ffff))");
     }
 }

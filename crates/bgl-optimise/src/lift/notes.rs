@@ -20,25 +20,48 @@ pub(super) enum Obstacle {
 }
 
 impl Obstacle {
-    fn because(self) -> &'static str {
+    /// Why it cannot be tested on whole sets, and what to write instead.
+    fn hints(self) -> [&'static str; 2] {
+        const NARROW: &str =
+            "put a plain test before it, such as `this.owner == me`, so that few members are left";
         match self {
-            Obstacle::CanFault => {
+            Obstacle::CanFault => [
                 "it could fault, as by dividing by zero, by overflow or by using a value of the \
-                 wrong kind, so the order of the members counts"
+                 wrong kind, so the order of the members counts",
+                "work the risky part out beforehand with `LET`, or put plain tests before it",
+            ],
+            Obstacle::FollowsFault => ["it comes after a test that could fault", "put it first"],
+            Obstacle::Order => [
+                "the order of cards and of a ray's fields counts here",
+                "if it only matters whether there is one, or how many, write `ANY` or `COUNT`",
+            ],
+            Obstacle::MovingBounds => [
+                "its bounds change in play",
+                "write a path as a `RAY`, or go through fixed numbers and test the bounds in the `WHERE`",
+            ],
+            Obstacle::Computes => [
+                "it computes with, or counts, something that changes in play",
+                "compare the attribute itself, as in `this.v < 5`; or keep the figure in an \
+                 attribute, and update that when it changes",
+            ],
+            Obstacle::FollowsReference => [
+                "it follows a link that changes in play",
+                "store what you need of the other end on the member itself",
+            ],
+            Obstacle::BothSides => {
+                ["two things that change in play both depend on the member", NARROW]
             }
-            Obstacle::FollowsFault => "it comes after a test that could fault; put it first",
-            Obstacle::Order => "the order of cards and of a ray's fields counts here",
-            Obstacle::MovingBounds => "its bounds change in play",
-            Obstacle::Computes => "it computes with, or counts, something that changes in play",
-            Obstacle::FollowsReference => "it follows a link that changes in play",
-            Obstacle::BothSides => "two things that change in play both depend on the member",
-            Obstacle::SeveralKinds => {
-                "a value in it can be of several kinds, or missing; declare it with a starting value"
+            Obstacle::SeveralKinds => [
+                "a value in it can be of several kinds, or missing",
+                "declare it with a starting value",
+            ],
+            Obstacle::FewCandidates => [
+                "for so few members, that is quicker than finding every group",
+                "ask only about the field that has just changed",
+            ],
+            Obstacle::TooLarge => {
+                ["it has too many members or cases to be worked out ahead", NARROW]
             }
-            Obstacle::FewCandidates => {
-                "for so few members, that is quicker than finding every group"
-            }
-            Obstacle::TooLarge => "it has too many members or cases to be worked out ahead",
         }
     }
 }
@@ -76,8 +99,10 @@ impl Notes {
 
     pub fn finish(self) -> Vec<Diagnostic> {
         let note = |(span, obstacle): (Span, Obstacle)| {
+            let [why, instead] = obstacle.hints();
             Diagnostic::new(Severity::Note, span, "this is tested member by member")
-                .hint(obstacle.because())
+                .hint(why)
+                .hint(instead)
         };
         self.0.into_iter().map(note).collect()
     }

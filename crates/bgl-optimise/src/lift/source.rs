@@ -31,6 +31,10 @@ impl Lifter<'_, '_> {
                 let within = self.passing(test)?;
                 self.group(from, within, universe)
             }
+            Source::Within { slot, nth } if self.is_tried_as_bits(range) => {
+                let tried = Set::Tried { slot: *slot, first: universe.first, nth: nth.clone() };
+                self.sets.add(tried, universe.size, self.sets.possible(universe.all).clone())
+            }
             Source::Sets { .. } | Source::Within { .. } => return Err(Obstacle::MovingBounds),
             Source::All | Source::Numbers(..) | Source::Buried | Source::Set { .. } => universe.all,
         };
@@ -114,8 +118,7 @@ impl Lifter<'_, '_> {
                 false,
             );
             let stops = self.sets.minus(whole, passing);
-            // Fields are numbered row by row, so north, its two sides and east lead upwards.
-            let ray = Set::Before { of: whole, stops, from_below: matches!(way, 0 | 1 | 2 | 7) };
+            let ray = Set::Before { of: whole, stops, from_below: leads_upwards(way) };
             let mut ray = self.sets.add(ray, size, self.sets.possible(whole).clone());
             if self.sets.possible(stops).is_empty() {
                 ray = whole;
@@ -129,6 +132,11 @@ impl Lifter<'_, '_> {
         }
         Ok(rays)
     }
+}
+
+/// Fields are numbered row by row, so north, its two sides and east lead to higher ones.
+pub(super) fn leads_upwards(direction: usize) -> bool {
+    matches!(direction, 0 | 1 | 2 | 7)
 }
 
 #[cfg(test)]

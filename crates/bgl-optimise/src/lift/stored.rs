@@ -47,12 +47,12 @@ impl Lifter<'_, '_> {
         with: &Expr,
         holders: &Universe,
     ) -> Lifted {
-        let holds_numbers = matches!(array.cell, Cell::Number8 | Cell::Number32);
-        if if holds_numbers {
-            !with.ty.is(Kinds::NUMBER | Kinds::MISSING)
-        } else {
-            orders(comparison)
-        } {
+        let holds_numbers = matches!(array.cell, Cell::Number8 | Cell::Number32 | Cell::Optional8);
+        let is_mixed = match holds_numbers {
+            true => !with.ty.is(Kinds::NUMBER | Kinds::MISSING),
+            false => orders(comparison),
+        };
+        if is_mixed {
             return Err(Obstacle::SeveralKinds);
         }
         let test = |me: &mut Self, comparison, with: &Expr| {
@@ -67,9 +67,12 @@ impl Lifter<'_, '_> {
             present = self.sets.minus(present, missing);
         }
         let set = match comparison {
-            Comparison::Equal | Comparison::Less | Comparison::Greater => {
-                test(self, comparison, with)
+            // What is missing is held as less than any number.
+            Comparison::Less => {
+                let less = test(self, comparison, with);
+                self.sets.and(less, present)
             }
+            Comparison::Equal | Comparison::Greater => test(self, comparison, with),
             _ => {
                 let others = test(self, ruleplay_bgl_ir::value::opposite(comparison), with);
                 self.sets.minus(present, others)

@@ -1,6 +1,7 @@
 //! Works out, for every candidate, what never changes.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use ruleplay_bgl_ir::bits::Bits;
 use ruleplay_bgl_ir::interpret::Evaluator;
@@ -11,14 +12,18 @@ use ruleplay_bgl_ir::{Comparison, Domain, Expr, LocalId, Op, Query, Source};
 
 use super::{Lifted, Lifter, Obstacle, Universe};
 use crate::Relation;
+use crate::memo::canonical;
 
 /// The most rows of a table that a value picks from.
 pub(super) const MOST_ROWS: usize = 4_096;
 
+/// By what is given, and then by candidate.
+pub(super) type Outcomes = Rc<[Vec<Value>]>;
+
 impl Lifter<'_, '_> {
     /// The value of a static expression for each member. Holes read missing, or false.
     pub(super) fn values(&mut self, expr: &Expr, universe: &Universe) -> Lifted<Vec<Value>> {
-        Ok(self.values_given(expr, universe, self.spare_local, &[Value::MISSING])?.remove(0))
+        Ok(self.values_given(expr, universe, self.spare_local, &[Value::MISSING])?[0].clone())
     }
 
     /// [`Lifter::values`] for each value of one more local.
@@ -28,7 +33,14 @@ impl Lifter<'_, '_> {
         universe: &Universe,
         local: LocalId,
         given: &[Value],
-    ) -> Lifted<Vec<Vec<Value>>> {
+    ) -> Lifted<Outcomes> {
+        let bound = [universe.local, local].into_iter().fold(expr.clone(), |body, local| {
+            Op::Let { local, value: Box::new(Expr::number(0)), body: Box::new(body) }.into()
+        });
+        let name = (canonical(&bound), universe.first, universe.all, given.to_vec());
+        if let Some(rows) = self.evaluated.get(&name) {
+            return Ok(Rc::clone(rows));
+        }
         let (rules, mut scratch) = (self.known.rules, Scratch::default());
         if (given.len() * universe.size * expr.size()) as u64 > self.fuel / 2 {
             return Err(Obstacle::TooLarge);
@@ -44,9 +56,9 @@ impl Lifter<'_, '_> {
             }
             Ok(values)
         });
-        let rows = rows.collect();
+        let rows: Lifted<Outcomes> = rows.collect();
         self.fuel = self.fuel.div_ceil(2) + evaluator.fuel;
-        rows
+        rows.inspect(|rows| drop(self.evaluated.insert(name, Rc::clone(rows))))
     }
 
     /// The members whose entry in a table compares as asked with a value.
@@ -161,7 +173,7 @@ impl Lifter<'_, '_> {
         let sources: Vec<_> = self.sets.possible(from.all).iter().collect();
         let given: Vec<_> = sources.iter().map(|&source| from.first.plus(source)).collect();
         let rows = self.values_given(condition, to, from.local, &given)?;
-        let pairs = sources.iter().zip(&rows).flat_map(|(&source, row)| {
+        let pairs = sources.iter().zip(rows.iter()).flat_map(|(&source, row)| {
             (0..to.size).filter(|&at| row[at].0 != 0).map(move |at| (source, at))
         });
         Ok(Relation::new(from.size, to.size, pairs))

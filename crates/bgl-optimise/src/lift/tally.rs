@@ -245,7 +245,9 @@ mod tests {
 
     #[test]
     fn a_difference_is_not_tallied() {
-        let case = Case::condition("COUNT(FIELD IN AROUND(this) WHERE this.owner == me) - 2 == 1");
+        let case = Case::condition(
+            "COUNT(FIELD IN AROUND(this) WHERE this.owner == me) - this.tokenCount == 1",
+        );
         assert!(case.lifted().contains("where"), "{}", case.lifted());
     }
 }

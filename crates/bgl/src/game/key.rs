@@ -51,7 +51,8 @@ impl Writer<'_> {
         let place = world
             .index(Class::Card, value)
             .and_then(|card| self.memory.all_cards(self.rules).position(|it| it == card));
-        self.raw(place.map_or(value, |place| world.element(Class::Card, place)).0, cell.bytes());
+        let value = place.map_or(value, |place| world.element(Class::Card, place));
+        self.raw(cell.encoded(value.0), cell.bytes());
     }
 
     fn cell(&mut self, array: Array, index: Option<usize>) {

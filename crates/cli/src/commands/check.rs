@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use console::style;
+use ruleplay_bgl_optimise::{costly_forms, slow_conditions};
 use ruleplay_catalog::{AnyGame, Engine, Messages, Opened, Options};
-use ruleplay_core::{Severity, printable};
+use ruleplay_core::{Diagnostic, Severity, printable};
 use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::failure::Failure;
 use crate::options::RulesArgs;
 use crate::output::{Output, print};
+use crate::profile::Profile;
 use crate::words::{counted, listed};
 
 #[derive(clap::Args)]
@@ -23,7 +25,7 @@ pub struct Args {
     level: Option<String>,
     #[command(flatten)]
     rules: RulesArgs,
-    /// Also show which conditions of a BGL game are tested member by member, and why
+    /// Also measure where the time of a BGL game goes, by line, and say what to write instead
     #[arg(long)]
     explain: bool,
 }
@@ -42,6 +44,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         } else {
             diagnostics::tell_all(checked.messages.iter());
             print(&checked.verdict())?;
+            checked.tell_speed()?;
         }
     }
     output.result(|| json!({ "ok": all_ok, "files": files }), String::new)?;
@@ -52,23 +55,38 @@ struct Checked {
     name: String,
     messages: Messages,
     opened: Option<Opened>,
-    /// How many there are, if that was asked.
-    slow_conditions: Option<u64>,
+    profile: Option<Profile>,
+    /// Notes on what is slow, whether or not it takes much of the time.
+    advice: Messages,
 }
 
 impl Checked {
     fn new(path: &Path, options: &Options) -> Checked {
         let mut messages = Messages::default();
         let opened = ruleplay_catalog::check(path, options, &mut messages);
-        Checked { name: path.display().to_string(), messages, opened, slow_conditions: None }
+        let name = path.display().to_string();
+        Checked { name, messages, opened, profile: None, advice: Messages::default() }
     }
 
     fn explain(&mut self) {
-        if let Some(Opened { game: AnyGame::Bgl(game), .. }) = &self.opened {
-            let notes = ruleplay_bgl_optimise::slow_conditions(game.rules());
-            self.slow_conditions = Some(notes.len() as u64);
-            self.messages.add_about(&game.rules().source, notes);
+        let Some(Opened { game: AnyGame::Bgl(game), .. }) = &self.opened else { return };
+        let rules = game.rules();
+        self.advice
+            .add_about(&rules.source, [slow_conditions(rules), costly_forms(rules)].concat());
+        match Profile::measure(game) {
+            Ok(profile) => self.profile = Some(profile),
+            Err(error) => self.messages.add(Diagnostic::warning(None, error.to_string())),
         }
+    }
+
+    fn tell_speed(&self) -> Result<(), Failure> {
+        let Some(profile) = &self.profile else { return Ok(()) };
+        print(&format!("{}\n", profile.draw()))?;
+        let ranked = self.advice.iter().filter_map(|it| Some((profile.rank(&it.diagnostic)?, it)));
+        let mut ranked = Vec::from_iter(ranked);
+        ranked.sort_by_key(|&(rank, _)| rank);
+        diagnostics::tell_all(ranked.into_iter().map(|(_, note)| note));
+        Ok(())
     }
 
     fn count(&self, severity: Severity) -> u64 {
@@ -84,23 +102,20 @@ impl Checked {
             (_, 0) => style(errors_text).red(),
             _ => style(listed(&[errors_text, warnings_text])).red(),
         };
-        let speed = match self.slow_conditions {
-            None => String::new(),
-            Some(0) => "; every condition is tested on whole sets".to_owned(),
-            Some(count) => format!("; {} tested member by member", counted(count, "condition")),
-        };
-        format!("{}: {verdict}{speed}\n", printable(&self.name))
+        format!("{}: {verdict}\n", printable(&self.name))
     }
 
     fn to_json(&self) -> Value {
         let opened = self.opened.as_ref();
+        let messages = self.messages.iter().chain(self.advice.iter());
         json!({
             "file": self.name,
             "errors": self.count(Severity::Error),
             "warnings": self.count(Severity::Warning),
-            "diagnostics": self.messages.iter().map(diagnostics::to_json).collect::<Vec<_>>(),
+            "diagnostics": messages.map(diagnostics::to_json).collect::<Vec<_>>(),
             "engine": opened.and_then(|opened| opened.engine).map(Engine::as_str),
             "compile_seconds": opened.map(|opened| opened.compile_time.as_secs_f64()),
+            "profile": self.profile.as_ref().map(Profile::to_json),
         })
     }
 }

@@ -62,17 +62,27 @@ fn a_file_from_windows_has_the_same_places() {
     assert_eq!(windows.stderr, desk().run("check bad.bgl").stderr);
 }
 
+const SLOW: &str = "GAME Slow PLAYERS 2 TRACK T 900 { v = 0 }\nRULES {\n  \
+    SELECT FIELD AS f WHERE this.number > 1 AND this.v * this.next.v < 9 + this.previous.v\n  \
+    f.v += 1  IF f.v > 3 { WIN }  END TURN\n}\n";
+
 #[test]
-fn explain_marks_the_conditions_that_run_member_by_member() {
-    let slow = "GAME Slow PLAYERS 2 TRACK T 9 { v = 0 }\nRULES {\n  \
-                SELECT FIELD AS f WHERE this.number > 1 AND this.v * 2 < 9\n  f.v += 1  IF f.v > 3 { WIN }  END TURN\n}\n";
-    let desk = Desk::new().with("slow.bgl", slow);
-    let ran = desk.run("check --explain slow.bgl breakthrough baba").exits(0);
-    assert_eq!(
-        ran.stdout,
-        "slow.bgl: ok; 1 condition tested member by member\n\
-         breakthrough: ok; every condition is tested on whole sets\nbaba: ok\n"
-    );
-    ran.says("slow.bgl:3:47").says("it computes with");
+fn explain_finds_the_line_that_takes_the_time_and_says_what_to_write() {
+    let desk = Desk::new().with("slow.bgl", SLOW);
+    let ran = desk.run("check --explain slow.bgl baba").exits(0);
+    let lines: Vec<_> = ran.stdout.lines().collect();
+    assert_eq!([lines[0], lines[lines.len() - 1]], ["slow.bgl: ok", "baba: ok"]);
+    assert!(lines[4].contains("  3  SELECT FIELD AS f"), "{}", ran.stdout);
+    ran.says("slow.bgl:3:47").says("it could fault").says("put plain tests before it");
     assert_eq!(desk.run("check slow.bgl").exits(0).stdout, "slow.bgl: ok\n");
+}
+
+#[test]
+fn explain_gives_programs_every_line_and_note() {
+    let ran = Desk::new().run("check --explain --json chess").exits(0).json();
+    let (profile, notes) = (&ran["files"][0]["profile"], &ran["files"][0]["diagnostics"]);
+    let shares =
+        profile["lines"].as_array().unwrap().iter().map(|it| it["share"].as_f64().unwrap());
+    assert!((0.5..1.001).contains(&shares.sum::<f64>()), "{profile}");
+    assert!(notes.to_string().contains("`AFTER` plays its actions"), "{notes}");
 }
