@@ -8,8 +8,8 @@ use ruleplay_bgl_ir::infer::retype;
 use ruleplay_bgl_ir::kinds::{Kinds, Type};
 use ruleplay_bgl_ir::value::{Class, DIRECTIONS, Value};
 use ruleplay_bgl_ir::{
-    Access, AttributeId, Builtin, Expr, Lifetime, LocalId, Op, PlaceId, Program, Rules, Source,
-    Storage,
+    Access, Aggregate, AttributeId, Builtin, Expr, Lifetime, LocalId, Op, PlaceId, Program, Rules,
+    Source, Storage,
 };
 
 /// A value for each element of a class. Holes in grids read missing.
@@ -131,6 +131,8 @@ impl<'a> Known<'a> {
                         || (is_top_token && access == Access::Builtin(Builtin::TokenField))
                 })
             }
+            // It makes the sets ready, so it must run though its value is known.
+            Op::Aggregate { aggregate: Aggregate::Sets { .. }, .. } => false,
             Op::Query { range, .. } | Op::Aggregate { range, .. }
                 if matches!(range.source, Source::Within { .. } | Source::Set { .. }) =>
             {

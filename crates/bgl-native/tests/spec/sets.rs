@@ -96,3 +96,12 @@ fn a_search_that_runs_away_is_a_fault() {
 fn a_set_is_no_value() {
     refused(DICE, "SELECT SET OF 2 NUMBER AS s IN 1 TO 3  x = s", "set");
 }
+
+#[test]
+fn sets_of_members_that_never_change_are_gone_through_too() {
+    holds(
+        "2 NAMES Suit { Clubs Spades Hearts }",
+        "n = COUNT(SET OF Suit AS s SO THAT DISTINCT(this FOR EACH NUMBER IN s) > me.number)",
+        &["n == 4"],
+    );
+}
