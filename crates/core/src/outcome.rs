@@ -25,6 +25,7 @@ impl SeatSet {
         self.0 >> seat & 1 == 1
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

@@ -36,6 +36,11 @@ pub trait Watch: Game {
         false
     }
 
+    /// About the nanoseconds that it took to find what the last move gave away. It is the same on every machine.
+    fn deduction_cost(&self, _knowledge: &Self::Knowledge) -> u64 {
+        0
+    }
+
     /// What `viewer` saw of the last move, or of the setup before the first.
     fn events(&self, knowledge: &Self::Knowledge, viewer: Viewer) -> Vec<Event>;
 }

@@ -1,6 +1,6 @@
 //! Counted play, and what play costs.
 
-use ruleplay_bgl_ir::interpret::{Counter, Executor, Tracer};
+use ruleplay_bgl_ir::interpret::{Counter, Executor};
 use ruleplay_bgl_ir::layout::header;
 use ruleplay_bgl_ir::state::{Phase, State};
 use ruleplay_bgl_ir::{BlockId, Rules};
@@ -51,11 +51,15 @@ impl BglGame {
         self.resources.get_or_init(|| Resources::new(&self.rules))
     }
 
-    /// Takes a step on a copy, in the interpreter.
-    fn trace_step(&self, step: Step<State>, tracer: impl Tracer) -> State {
+    /// Takes a step on a copy, which `run` plays from a block.
+    fn try_step(
+        &self,
+        step: Step<State>,
+        run: impl FnOnce(&mut State, BlockId, &mut Rng),
+    ) -> State {
         let (mut state, mut chance) = (step.state.clone(), step.chance.clone());
         if let Some(from) = self.begin_step(&mut state, step.mv) {
-            Executor::traced(&self.rules, &mut state, &mut chance, u64::MAX, tracer).run(from);
+            run(&mut state, from, &mut chance);
         }
         state
     }
@@ -115,13 +119,19 @@ impl Profile for BglGame {
     fn deals(&self, step: Step<State>, visit: &mut dyn FnMut(Deal)) {
         let blind_decks = self.blind_decks.get_or_init(|| blind_decks(&self.rules));
         if blind_decks.contains(&true) {
-            self.trace_step(step, Dealer { rules: &self.rules, blind_decks, visit });
+            let mut dealer = Dealer { rules: &self.rules, blind_decks, visit };
+            self.try_step(step, |state, from, chance| {
+                self.witness().trace(state, from, chance, &mut dealer)
+            });
         }
     }
 
     fn earnings(&self, step: Step<State>, visit: &mut dyn FnMut(Earning)) -> u64 {
         let mut auditor = Auditor::new((&self.rules, self.resources()), visit);
-        let after = self.trace_step(step, &mut auditor);
+        // Only the interpreter tells which passage it runs.
+        let after = self.try_step(step, |state, from, chance| {
+            Executor::traced(&self.rules, state, chance, u64::MAX, &mut auditor).run(from);
+        });
         auditor.settle(&after.memory);
         auditor.cost
     }

@@ -9,7 +9,7 @@ use ruleplay_core::{
 
 use super::running_score::{FUEL, RunningScore};
 use super::{BglGame, key, repeats};
-use crate::sight::{Knowledge, View};
+use crate::sight::{Knowledge, View, Witness};
 use crate::{moves, scene};
 
 impl Watch for BglGame {
@@ -41,6 +41,10 @@ impl Watch for BglGame {
 
     fn is_slow_to_watch(&self) -> bool {
         self.witness().is_slow()
+    }
+
+    fn deduction_cost(&self, knowledge: &Knowledge) -> u64 {
+        Witness::deduction_cost(knowledge)
     }
 
     fn events(&self, knowledge: &Knowledge, viewer: Viewer) -> Vec<Event> {

@@ -77,14 +77,14 @@ impl Draws {
         self.draws.is_empty()
     }
 
-    /// Tells everyone the draws that the move gave away.
+    /// Tells everyone the draws that the move gave away, and returns the steps that it took.
     pub fn settle(
         &mut self,
         (rules, flow): (&Rules, &Flow),
         (before, after): (&State, &Memory),
         mut opening: Opening,
         events: &mut [LogEntry],
-    ) {
+    ) -> u64 {
         let mut steps = limits::DEDUCTION_STEPS;
         for (draw, audience) in self.draws.iter().zip(&mut self.audiences) {
             if !gives_away(
@@ -100,5 +100,6 @@ impl Draws {
                 *is_told = true;
             }
         }
+        limits::DEDUCTION_STEPS - steps
     }
 }

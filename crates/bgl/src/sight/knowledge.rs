@@ -27,6 +27,8 @@ pub(crate) struct Sight {
     pub(super) monitor: Option<Box<Monitor>>,
     /// Of the last move.
     pub(super) log: Vec<LogEntry>,
+    /// The steps that it took to find what the last move gave away.
+    pub(super) deduction_steps: u64,
     /// In a game with secrets: each move, each roll's total, and each shuffle's cards from the
     /// bottom up. The game follows from these.
     pub(super) draws: Vec<u32>,
@@ -50,13 +52,15 @@ impl Sight {
             latest: Outcomes::default(),
             secrets: Secrets::default(),
             log: Vec::new(),
+            deduction_steps: 0,
             draws: Vec::new(),
         }
     }
 
     /// `clone_from` for the same rules, which keeps its memory.
     pub(super) fn copy_from(&mut self, other: &Sight) {
-        let Sight { tokens, cards, pools, latest, secrets, monitor, log, draws } = self;
+        let Sight { tokens, cards, pools, latest, secrets, monitor, log, deduction_steps, draws } =
+            self;
         tokens.copy_from(&other.tokens);
         cards.copy_from(&other.cards);
         pools.iter_mut().zip(&other.pools).for_each(|(own, other)| own.copy_from(other));
@@ -64,6 +68,7 @@ impl Sight {
         secrets.clone_from(&other.secrets);
         monitor.clone_from(&other.monitor);
         log.clone_from(&other.log);
+        *deduction_steps = other.deduction_steps;
         draws.clone_from(&other.draws);
     }
 

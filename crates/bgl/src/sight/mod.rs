@@ -25,6 +25,7 @@ mod watching;
 
 use std::sync::Arc;
 
+use ruleplay_bgl_ir::interpret::Tracer;
 use ruleplay_bgl_ir::state::{Memory, State};
 use ruleplay_bgl_ir::{BlockId, Engine, PlaceId, Rules, Storage};
 use ruleplay_core::{Event, Fit, Move, Outcome, Rng, Seat, Status, Viewer};
@@ -76,6 +77,23 @@ impl Witness {
     /// Whether it follows each read, or tries out each move's other outcomes.
     pub fn is_slow(&self) -> bool {
         self.watching.flow.needs_labels || self.watching.flow.may_give_draws_away
+    }
+
+    /// About the nanoseconds that it took to find what the last move gave away.
+    pub fn deduction_cost(knowledge: &Knowledge) -> u64 {
+        const STEP: u64 = 12;
+        knowledge.sight.deduction_steps * STEP
+    }
+
+    /// Runs the rules for another tracer.
+    pub fn trace(
+        &self,
+        state: &mut State,
+        from: BlockId,
+        chance: &mut Rng,
+        tracer: &mut impl Tracer,
+    ) {
+        self.watching.run(state, from, chance, tracer);
     }
 
     /// Whether everyone can tell that play has come to this block.

@@ -60,6 +60,7 @@ impl Lineup {
         Lineup { halt, ..self }
     }
 
+    #[inline]
     pub fn is_all_random(&self) -> bool {
         self.bots.is_empty()
     }

@@ -125,9 +125,15 @@ impl<'a> Recorder<'a> {
     /// `before` is the position that the move started from, in rules that may give a draw away.
     #[inline]
     fn finish(&mut self, before: Option<&State>, memory: &Memory) {
+        self.sight.deduction_steps = 0;
         if let Some(before) = before.filter(|_| !self.draws.is_empty()) {
             let (rules, flow) = (self.rules, self.flow);
-            self.draws.settle((rules, flow), (before, memory), self.opening, &mut self.sight.log);
+            self.sight.deduction_steps = self.draws.settle(
+                (rules, flow),
+                (before, memory),
+                self.opening,
+                &mut self.sight.log,
+            );
             self.settle_labels();
         }
         let Sight { log, latest, .. } = &mut *self.sight;
