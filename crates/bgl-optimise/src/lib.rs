@@ -12,6 +12,7 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod advice;
+mod bulk;
 mod equate;
 mod fold;
 mod keys;
@@ -35,9 +36,10 @@ mod weight;
 use ruleplay_bgl_ir::{Mode, Rules, with_large_stack};
 use ruleplay_core::Diagnostic;
 
+pub use bulk::{Bulk, Fill, Search};
 pub use keys::Key;
 pub use known::Known;
-pub use lift::{Bulk, Fill, LARGEST_SET, MOST_TOUCHED, Search};
+pub use lift::{LARGEST_SET, MOST_TOUCHED};
 pub use look_ahead::{Region, Regions};
 pub use memo::Memos;
 pub use optimised::Optimised;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ruleplay_bgl_ir::{Block, BlockId, Program, Rules};
 use ruleplay_core::Diagnostic;
 
+use crate::bulk::Bulk;
 use crate::known::Known;
-use crate::lift::Bulk;
 use crate::look_ahead::Regions;
 use crate::narrow::narrow;
 use crate::precheck::Prechecks;

@@ -21,9 +21,11 @@ const FUEL: u64 = 3_000_000;
 /// A condition gives 1 or 0. Those that are `None` are never asked for.
 pub type Entries = Rc<[Option<Value>]>;
 
+/// A table's body and the entries of its keys, since a `DEFINE` is written out many times.
+type Name = (Expr, Vec<Key>);
+
 pub struct Tabulator {
-    /// By the body and the entries of its keys, since a `DEFINE` is written out many times.
-    made: RefCell<HashMap<(Expr, Vec<Key>), Option<Entries>>>,
+    made: RefCell<HashMap<Name, Option<Entries>>>,
     fuel: Cell<u64>,
 }
 

@@ -53,8 +53,12 @@ impl<G: Guess> Episode<G> {
         G: Profile,
     {
         let cost = game.measure(&mut self.state.clone(), Some(mv), &mut self.chance.clone());
-        let watching = match self.knowledge {
-            Some(_) if game.is_slow_to_watch() => 40 * cost.steps,
+        let watching = match &self.knowledge {
+            Some(knowledge) if game.is_slow_to_watch() => {
+                let (mut state, mut knowledge) = (self.state.clone(), knowledge.clone());
+                game.apply_watched(&mut state, &mut knowledge, mv, &mut self.chance.clone());
+                game.deduction_cost(&knowledge).max(40 * cost.steps)
+            }
             Some(_) => 500,
             None => 0,
         };

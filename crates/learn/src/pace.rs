@@ -31,7 +31,6 @@ pub fn decision_cost<G: Guess + Profile>(game: &G, skill: &Skill) -> u64 {
         let [bare, watching] = episode.cost_of(game, moves[place]);
         (decisions, cost) = (decisions + 1, cost + (1 + mind.work[1] - looked) * bare + watching);
         episode.apply(game, moves[place]);
-        cost += episode.knowledge.as_ref().map_or(0, |it| game.deduction_cost(it));
     }
     (cost + mind.cost()) / u64::max(decisions, 1)
 }

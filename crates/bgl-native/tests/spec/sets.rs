@@ -98,10 +98,11 @@ fn a_set_is_no_value() {
 }
 
 #[test]
-fn sets_of_members_that_never_change_are_gone_through_too() {
+fn fixed_sets_are_gone_through_where_a_product_might_overflow() {
     holds(
-        "2 NAMES Suit { Clubs Spades Hearts }",
-        "n = COUNT(SET OF Suit AS s SO THAT DISTINCT(this FOR EACH NUMBER IN s) > me.number)",
-        &["n == 4"],
+        "2 k = 1  m = 0",
+        "k += 99999  m += 3
+        n = COUNT(SET OF 2 NUMBER AS s IN 1 TO 4 SO THAT ANY(NUMBER IN s WHERE this * 100000 > k * m))",
+        &["n == 3"],
     );
 }

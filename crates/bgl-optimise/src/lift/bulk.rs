@@ -1,5 +1,6 @@
 //! A `FOR EACH` that only stores fixed values on its members, whatever their order, or that stops at
-//! the first to pass a test, is done for all of them at once. Native code keeps the loop too, for when that would hide a fault.
+//! the first to pass a test, is done for all of them at once. Native code keeps the loop too, for when
+//! that would hide a fault.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +13,7 @@ use ruleplay_bgl_ir::{
 
 use super::{Lifter, Order, Universe};
 use crate::Prechecks;
+use crate::bulk::{Bulk, Fill, Search};
 use crate::fold::{fold, junction, replace};
 use crate::unroll::{fixed_members, member_test};
 
@@ -20,40 +22,6 @@ const MOST_BLOCKS: usize = 32;
 const MOST_TESTED: usize = 256;
 /// Each owner has a set to bring up to date.
 const MOST_PLAYERS: usize = 6;
-
-#[derive(Default)]
-pub struct Bulk {
-    /// No member is in two of one place.
-    pub fills: Vec<Fill>,
-    pub search: Option<Search>,
-    /// What the loop would count towards the limit on work: so much in any case, and so much for
-    /// each member of these sets.
-    pub work: (u32, BTreeMap<SetId, u32>),
-    /// Each is a fault, unless it is empty.
-    pub faults: Vec<SetId>,
-    pub assumes_unstacked: bool,
-    /// The blocks of the loop, and the one after it.
-    pub body: Vec<BlockId>,
-    pub done: BlockId,
-}
-
-pub struct Fill {
-    pub members: SetId,
-    /// `None` for the owners of the fields' tokens.
-    pub place: Option<PlaceId>,
-    pub value: Expr,
-}
-
-/// Only the members before the one that is found count towards the work in full.
-pub struct Search {
-    pub members: SetId,
-    /// The query for the first that passes, the variable that takes it, and where play then goes.
-    pub first: Expr,
-    pub into: PlaceId,
-    pub then: BlockId,
-    /// What the pass that finds it counts.
-    pub last_work: u32,
-}
 
 struct Loop<'b> {
     range: &'b Range,

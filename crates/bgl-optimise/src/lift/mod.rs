@@ -38,7 +38,6 @@ use super::known::Known;
 use super::unroll::{fixed_members, member_test};
 use super::{Optimised, Sets};
 
-pub use self::bulk::{Bulk, Fill, Search};
 pub use self::shapes::MOST_TOUCHED;
 
 /// Each word of a set is a register or a stack slot, so the code grows with the set.

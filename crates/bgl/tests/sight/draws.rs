@@ -1,7 +1,7 @@
 //! Rolls and choices that feed a secret.
 
 use ruleplay_bgl::BglGame;
-use ruleplay_core::{EventKind, Viewer};
+use ruleplay_core::{EventKind, Viewer, Watch};
 
 use crate::{FIRST, SECOND, WAIT, game, log, played};
 
@@ -214,4 +214,12 @@ fn a_choice_in_one_cards_action_is_told_though_another_card_changes_a_secret() {
     assert_eq!(log(&game, "Ask", SECOND)[0], "Player 1 chose a card of Player 1's hand");
     assert_eq!(log(&game, "Ask 2", SECOND), ["Player 1 chose 2"]);
     assert_eq!(log(&game, "Mint 2", SECOND), [CHOSE]);
+}
+
+#[test]
+fn only_a_move_with_a_hidden_draw_costs_a_search() {
+    let game = rules("WAIT  ROLL 1 TO 6 AS die  code += die  WAIT");
+    let cost = |moves| game.deduction_cost(played(&game, moves).watch());
+    assert!(cost("wait") > 0);
+    assert_eq!(cost("wait wait"), 0);
 }

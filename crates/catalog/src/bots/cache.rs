@@ -14,7 +14,7 @@ use super::subject::Subject;
 use crate::{Destination, Replace};
 
 /// Raise it when training changes, so that no seat plays by what an earlier method learned.
-const METHOD: u32 = 1;
+const METHOD: u32 = 2;
 const MOST_FILES: usize = 200;
 /// Rules that are less alike are learned from the start.
 const LEAST_LIKENESS: f64 = 0.7;
