@@ -18,6 +18,8 @@ class Game:
     corpus: str = ""
     set: dict[str, int] = field(default_factory=dict)
     openspiel: list[str] = field(default_factory=list)
+    pgx: str = ""
+    ludax: str = ""
     unit: str = "playouts"
     sections: list[str] = field(default_factory=lambda: ["openspiel"])
 

@@ -1,4 +1,4 @@
-//! Random playouts of Connect Four and Othello, written by hand on bit boards: the limit that
+//! Random playouts of three games, written by hand on bit boards: the limit that
 //! compiled rules are measured against. `bench/run` builds it for this very processor.
 //!
 //! `limit GAME GAMES` prints the seconds taken and the games that the first player won, as JSON.
@@ -18,7 +18,8 @@ fn main() {
             (0..games).filter(|_: &u64| connect_four::first_wins(&mut random)).count()
         }
         "othello" => (0..games).filter(|_| othello::first_wins(&mut random)).count(),
-        _ => panic!("the games are connect-four and othello"),
+        "crazy-eights" => (0..games).filter(|_| crazy_eights::first_wins(&mut random)).count(),
+        _ => panic!("the games are connect-four, othello and crazy-eights"),
     };
     println!(r#"{{"seconds": {}, "wins": {wins}}}"#, started.elapsed().as_secs_f64());
 }
@@ -139,6 +140,67 @@ mod othello {
     }
 }
 
+/// For two players. A card is a bit, 13 to a suit, and the stock is a set to draw from at random.
+mod crazy_eights {
+    use super::Random;
+
+    const SUIT: u64 = (1 << 13) - 1;
+    const ACES: u64 = 1 | 1 << 13 | 1 << 26 | 1 << 39;
+    const EIGHTS: u64 = ACES << 7;
+    /// The move that is no card.
+    const DRAW: u64 = 1 << 52;
+
+    fn suit(card: u64) -> u64 {
+        SUIT << (card.trailing_zeros() / 13 * 13)
+    }
+
+    fn rank(card: u64) -> u64 {
+        ACES << (card.trailing_zeros() % 13)
+    }
+
+    pub fn first_wins(random: &mut Random) -> bool {
+        let ([first, second], _) = play(random);
+        first.count_ones() < second.count_ones()
+    }
+
+    /// The hands at the end, and the number of decisions.
+    #[inline(always)]
+    pub fn play(random: &mut Random) -> ([u64; 2], u32) {
+        let (mut stock, mut hands) = (DRAW - 1, [0; 2]);
+        for dealt in 0..10 {
+            let card = random.one_of(stock);
+            (stock, hands[dealt / 5]) = (stock ^ card, hands[dealt / 5] | card);
+        }
+        let top = random.one_of(stock & !EIGHTS);
+        let (mut fitting, mut mover, mut passes, mut decisions) =
+            (suit(top) | rank(top) | EIGHTS, 0, 0, 0);
+        stock ^= top;
+        loop {
+            let moves = hands[mover] & fitting | if stock == 0 { 0 } else { DRAW };
+            decisions += u32::from(moves != 0);
+            match if moves == 0 { 0 } else { random.one_of(moves) } {
+                0 => passes += 1,
+                DRAW => {
+                    let card = random.one_of(stock);
+                    (stock, hands[mover]) = (stock ^ card, hands[mover] | card);
+                    continue;
+                }
+                card => {
+                    let is_wild = card & EIGHTS != 0;
+                    let wanted = if is_wild { random.one_of(ACES) } else { card };
+                    (fitting, passes) = (suit(wanted) | rank(card) | EIGHTS, 0);
+                    (hands[mover], decisions) =
+                        (hands[mover] ^ card, decisions + u32::from(is_wild));
+                }
+            }
+            if hands[mover] == 0 || passes == 2 {
+                return (hands, decisions);
+            }
+            mover ^= 1;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -167,5 +229,13 @@ mod tests {
             if depth == 0 { 1 } else { each(othello::moves(board)).map(next).sum() }
         }
         assert_eq!(count(othello::START, 8), 390_216);
+    }
+
+    #[test]
+    fn crazy_eights_lasts_as_long_as_the_bundled_game() {
+        let (mut random, games) = (Random(1), 50_000);
+        let decisions: u32 = (0..games).map(|_| crazy_eights::play(&mut random).1).sum();
+        // By `ruleplay playtest crazy-eights --games 3000000`.
+        assert!((f64::from(decisions) / f64::from(games) - 86.28).abs() < 0.3);
     }
 }

@@ -23,8 +23,6 @@ def fastest(game: Game) -> pyspiel.Game:
 
 
 def playouts(game: Game, theirs: pyspiel.Game) -> Job:
-    if theirs.new_initial_state().is_chance_node():
-        raise SystemExit(f"{game.name}: OpenSpiel's search crashes on a game that opens by chance")
     length = mean_decisions(theirs) if game.unit == "decisions" else math.nan
 
     def job(games: int) -> Work:
@@ -32,6 +30,9 @@ def playouts(game: Game, theirs: pyspiel.Game) -> Job:
         evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
         bot = pyspiel.MCTSBot(theirs, evaluator, 2.0, 1, 1000, False, 1, False)
         state = theirs.new_initial_state()
+        # Its search crashes at a chance node.
+        while state.is_chance_node():
+            state.apply_action(state.chance_outcomes()[0][0])
         started = time.perf_counter()
         bot.mcts_search(state)
         return Work(time.perf_counter() - started, games, games * length)

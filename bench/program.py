@@ -36,11 +36,11 @@ def playtest_arguments(game: Game, games: int, threads: int, engine: str = "nati
     return ["playtest", *game.arguments(), *options]
 
 
-def playouts(game: Game, threads: int = 1, engine: str = "native") -> Job:
-    """Random games by `ruleplay playtest`, whose `seconds` leave out compiling."""
+def playouts(game: Game, threads: int = 1, engine: str = "native", seats: str = "random") -> Job:
+    """Games by `ruleplay playtest`, whose `seconds` leave out compiling and training."""
 
     def job(games: int) -> Work:
-        result = ruleplay(*playtest_arguments(game, games, threads, engine))
+        result = ruleplay(*playtest_arguments(game, games, threads, engine), f"--seats={seats}")
         if result["engine"] != engine:
             sys.exit(f"{game.name} ran on the engine {result['engine']}, not {engine}")
         return Work(result["seconds"], games, games * result["mean_decisions"])

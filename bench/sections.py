@@ -45,6 +45,28 @@ def openspiel(chosen: list[str], method: Method) -> Rows:
         yield [game.name, game.unit, *compared(rates), theirs.get_type().short_name]
 
 
+def beside_jax(chosen: list[str], method: Method) -> Rows:
+    """Random decisions a second on one thread, beside Pgx and Ludax on all cores"""
+    # JAX starts threads, and takes seconds to load.
+    import batched_peers
+
+    yield ["Game", "Peer", "Ruleplay", "The peer", "Ratio", "Its best batch"]
+    for game in only_games_of("jax", chosen):
+        for name, environment in batched_peers.environments(game).items():
+            theirs, batch = batched_peers.at_best_batch(environment)
+            rates = method.race([program.playouts(game), theirs], "decisions")
+            yield [game.name, name, *compared(rates), f"{batch:,}"]
+
+
+def bundled(chosen: list[str], method: Method) -> Rows:
+    """Decisions a second on one thread, each game beside connect-four"""
+    yield ["Game", "Decisions", "Connect-four's", "Times slower"]
+    for name in chosen or program.bundled_games():
+        jobs = [program.playouts(Game(it)) for it in (name, "connect-four")]
+        its, yardstick = method.race(jobs, "decisions")
+        yield [name, f"{its:,.0f}", f"{yardstick:,.0f}", f"{yardstick / its:.1f}"]
+
+
 def beside_build(older: str, chosen: list[str], method: Method) -> Rows:
     """Playouts a second on one thread, beside another build that plays the same seeded games"""
     yield ["Game", "This build", "The other", "Ratio", "Decisions"]
@@ -56,11 +78,11 @@ def beside_build(older: str, chosen: list[str], method: Method) -> Rows:
 
 
 def share_of_limit(chosen: list[str], method: Method) -> Rows:
-    """Playouts a second on one thread, beside hand-written bit boards"""
+    """Playouts a second on one thread, beside hand-written engines"""
     yield ["Game", "Ruleplay", "By hand", "Share"]
     for game in only_games_of("limit", chosen):
-        jobs = [program.playouts(game), limit.playouts(game)]
-        yield [game.name, *compared(method.race(jobs, "playouts"))]
+        ours, *theirs = method.race([program.playouts(game), *limit.playouts(game)], "playouts")
+        yield [game.name, *compared([ours, max(theirs)])]
 
 
 def scaling(chosen: list[str], method: Method) -> Rows:
@@ -76,10 +98,11 @@ def scaling(chosen: list[str], method: Method) -> Rows:
 
 def threads(chosen: list[str], method: Method) -> Rows:
     """Playouts a second, on two threads and on one"""
-    yield ["Game", "Two threads", "One thread", "Ratio"]
+    yield ["Game", "Seats", "Two threads", "One thread", "Ratio"]
     for game in games_of("threads", chosen):
-        jobs = [program.playouts(game, threads=count) for count in (2, 1)]
-        yield [game.name, *compared(method.race(jobs, "playouts"))]
+        for seats in ("random", "skilled"):
+            jobs = [program.playouts(game, threads=count, seats=seats) for count in (2, 1)]
+            yield [game.name, seats, *compared(method.race(jobs, "playouts"))]
 
 
 def engines(chosen: list[str], method: Method) -> Rows:
@@ -147,8 +170,7 @@ def tournament(chosen: list[str], method: Method) -> Rows:
 def compile_time(chosen: list[str], method: Method) -> Rows:
     """Milliseconds from text to native code, in a fresh process"""
     yield ["Game", "Median", "Slowest"]
-    bundled = [Game(name) for name in program.bundled_games()]
-    for game in games_of("compile", chosen) if chosen else bundled:
+    for game in games_of("compile", chosen or program.bundled_games()):
         check = ["check", *game.arguments(), "--engine=native"]
         files = [program.ruleplay(*check)["files"][0] for _ in range(method.rounds)]
         times = [1e3 * file["compile_seconds"] for file in files]
@@ -252,6 +274,8 @@ def reports(chosen: list[str], method: Method) -> Rows:
 
 SECTIONS: dict[str, Callable[[list[str], Method], Rows]] = {
     "openspiel": openspiel,
+    "jax": beside_jax,
+    "bundled": bundled,
     "limit": share_of_limit,
     "scaling": scaling,
     "threads": threads,
