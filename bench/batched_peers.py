@@ -44,11 +44,11 @@ def steps(environment: Any, batch: int) -> Job:
         is_over = after.terminated | after.truncated
         return jax.tree.map(lambda new, old: jnp.where(is_over, new, old), opening, after)
 
-    @jax.jit
-    def play(states: Any, call: int) -> Any:
+    def step_all(states: Any, call: int) -> Any:
         keys = jax.random.split(jax.random.key(call), (STEPS_A_CALL, batch))
         return jax.lax.scan(lambda old, its: (jax.vmap(step)(old, its), None), states, keys)[0]
 
+    play = jax.jit(step_all)
     # The first call compiles.
     states = jax.block_until_ready(play(jax.vmap(lambda _: opening)(jnp.arange(batch)), 0))
 
