@@ -8,6 +8,8 @@ use ruleplay_core::{
 
 use crate::direction::{self, Direction};
 
+pub(crate) const NOBODY: &str = "Nothing is YOU any more";
+
 /// A rule set, and what it keeps of a level besides the start.
 pub trait RuleSet: Send + Sync {
     type State: Clone + Send + Sync + 'static;
@@ -58,6 +60,8 @@ impl<R: RuleSet> Level<R> {
         rules: impl Iterator<Item = (String, Colour)>,
         can_move: bool,
     ) -> Scene {
+        let is_anyone = board.pieces.iter().any(|piece| piece.marked);
+        let prompt = (can_move && !is_anyone).then(|| format!("{NOBODY}. Take a move back"));
         let facts =
             rules.map(|(rule, colour)| Fact { colour: Some(colour), ..Fact::new("", rule) });
         let (handle, facts) = (Handle::new("rules", "The rules in force"), facts.collect());
@@ -66,6 +70,7 @@ impl<R: RuleSet> Level<R> {
                 .map_or_else(|| Button::new("wait (space)", name), |to| to.button(name))
         };
         Scene {
+            prompt,
             boards: vec![board],
             panels: vec![Panel { handle, title: "Rules".to_owned(), facts, ..Panel::default() }],
             buttons: Self::moves().filter(|_| can_move).map(button).collect(),

@@ -64,7 +64,7 @@ fn compile_parsed(
     }
     let mut diagnostics = parsed.diagnostics.clone();
     let is_sound = !report.has_errors() && !parsed.has_errors();
-    let looks = is_sound.then(|| looks_of(&game, checked.world.players));
+    let looks = is_sound.then(|| looks_of(&game, source.text(), checked.world.players));
     let rules = looks.and_then(|looks| {
         Rules::new(source, checked, looks).map_err(|error| diagnostics.push(error)).ok()
     });

@@ -4,7 +4,7 @@ use ruleplay_bgl_ir::bits::Bits;
 use ruleplay_bgl_ir::explain::grouped;
 use ruleplay_bgl_ir::limits;
 use ruleplay_bgl_ir::world::{Board, Field, Location, NameList, Shape, TokenKind, World};
-use ruleplay_bgl_syntax::ast::{self, Declaration};
+use ruleplay_bgl_syntax::ast::{self, Declaration, OptionValues};
 use ruleplay_core::{Diagnostic, closest};
 
 use super::stock;
@@ -64,8 +64,10 @@ fn declare_options<'a>(
     report: &mut Diagnostics,
 ) {
     for declaration in &game.declarations {
-        let Declaration::Option { name, default } = declaration else { continue };
+        let Declaration::Option { name, default, values, .. } = declaration else { continue };
         let value = settings.option(&name.text).unwrap_or(default.value);
+        check_option(name, *values, [default.value, value], report);
+        symbols.switches.extend((*values == OptionValues::YesOrNo).then(|| name.text.clone()));
         if symbols.values.declare(name, Symbol::Option(value), report) {
             symbols.options.push((name.text.clone(), value));
         }
@@ -78,6 +80,20 @@ fn declare_options<'a>(
             None => error.hint(format!("its options are `{}`", known.join("`, `"))),
             near => error.suggest(near),
         });
+    }
+}
+
+fn check_option(name: &ast::Name, values: OptionValues, taken: [i32; 2], report: &mut Diagnostics) {
+    let (range, allowed) = match values {
+        OptionValues::Any => return,
+        OptionValues::YesOrNo => (0..=1, "`true` or `false`".to_owned()),
+        OptionValues::Between(least, most) => {
+            (least.value..=most.value, format!("from {} to {}", least.value, most.value))
+        }
+    };
+    if let Some(value) = taken.iter().find(|value| !range.contains(value)) {
+        report
+            .error(name.span, format!("the option `{}` must be {allowed}, not {value}", name.text));
     }
 }
 
@@ -104,7 +120,7 @@ fn declare_one<'a>(
         }
         Declaration::Die { name, faces } => declare_die(name, faces, world, symbols, report),
         Declaration::Token(token) => {
-            check_look(&token.look, report);
+            check_colour(&token.look, report);
             if world.token_kinds.len() == limits::TOKEN_KINDS {
                 let message =
                     format!("a game can have at most {} kinds of token", limits::TOKEN_KINDS);
@@ -125,7 +141,7 @@ fn declare_one<'a>(
             }
         }
         Declaration::Board(board) => declare_board(board, world, symbols, report),
-        Declaration::Card(card) => check_look(&card.look, report),
+        Declaration::Card(card) => check_colour(&card.look, report),
         Declaration::Define(define) => {
             symbols.values.declare(&define.name, Symbol::Define(define), report);
         }
@@ -242,6 +258,13 @@ fn link_named_fields(world: &mut World, symbols: &Symbols, report: &mut Diagnost
 }
 
 fn check_look(look: &ast::Look, report: &mut Diagnostics) {
+    check_colour(look, report);
+    if let Some(image) = &look.image {
+        report.error(image.span, "only a card or a token can have an `IMAGE`");
+    }
+}
+
+fn check_colour(look: &ast::Look, report: &mut Diagnostics) {
     let Some(color) = &look.color else { return };
     let names = || csscolorparser::NAMED_COLORS.keys().copied();
     let is_known = match color.value.strip_prefix('#') {

@@ -207,7 +207,7 @@ impl Writer<'_> {
     /// Or `playerCount`.
     fn option(&self, wanted: &str) -> Option<i32> {
         let declared = self.game.declarations.iter().find_map(|it| match it {
-            Declaration::Option { name, default } if name.text == wanted => {
+            Declaration::Option { name, default, .. } if name.text == wanted => {
                 Some(self.settings.option(wanted).unwrap_or(default.value))
             }
             _ => None,

@@ -6,6 +6,7 @@ mod compile;
 mod cost;
 mod declare;
 mod diagnostics;
+mod endings;
 mod entries;
 mod flow;
 mod implied;
@@ -24,6 +25,7 @@ mod stock;
 mod symbols;
 mod tautology;
 mod tiles;
+pub mod title;
 
 pub use compile::{Compiled, compile, compile_examples};
 pub use lint::lint;

@@ -108,6 +108,8 @@ pub(super) struct Symbols<'a> {
     pub own_boards: SymbolTable<'a, usize>,
     pub players: usize,
     pub options: Vec<(String, i32)>,
+    /// The options that are yes or no.
+    pub switches: Vec<String>,
     /// The declarations, in the order of the world's lists.
     pub boards: Vec<&'a ast::Board>,
     pub tokens: Vec<&'a ast::Token>,

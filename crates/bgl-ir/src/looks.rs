@@ -2,18 +2,30 @@
 
 use std::collections::HashMap;
 
-use ruleplay_core::Span;
+pub use ruleplay_bgl_syntax::ast::ShownAs;
 use ruleplay_core::scene::Colour;
+use ruleplay_core::{Setting, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Look {
     pub caption: Option<String>,
     pub colour: Option<Colour>,
+    /// The name of a file.
+    pub image: Option<String>,
 }
 
 /// The lists have the order of the `World`'s.
 #[derive(Debug, Default)]
 pub struct Looks {
+    /// What people call the game.
+    pub title: String,
+    pub settings: Vec<Setting>,
+    /// Each file that an `IMAGE` names, and where.
+    pub images: Vec<(String, Span)>,
+    /// By a deck's name without its index, and whether it is a player's.
+    pub decks: HashMap<(String, bool), ShownAs>,
+    /// By the action that ends the game.
+    pub endings: HashMap<Span, EndingLook>,
     /// Of their number.
     pub players_span: Span,
     /// By seat.
@@ -29,4 +41,24 @@ pub struct Looks {
     pub card_spans: Vec<Span>,
     /// Each `FIELD` by name, with its `AT`.
     pub fields: HashMap<String, (Look, Option<(i32, i32)>)>,
+}
+
+/// What can be said of an ending, from the text round it.
+#[derive(Clone, Debug, Default)]
+pub struct EndingLook {
+    pub grounds: Grounds,
+    /// What each of its scores counts: `points`, `seeds`, `cards in hand`.
+    pub units: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Grounds {
+    #[default]
+    Unstated,
+    /// It stands in a `WHEN NONE`.
+    NoMove,
+    /// A test of this attribute of the current player.
+    Attribute(String),
+    /// Any other test.
+    Test(Span),
 }

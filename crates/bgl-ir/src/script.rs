@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use ruleplay_core::Passage;
+use ruleplay_core::{Passage, Span};
 
 use crate::program::{BlockId, LoopId, PlaceId, Range};
 
@@ -22,6 +22,10 @@ pub struct Script {
     pub passages: Vec<Passage>,
     /// By the block that an arm leads to.
     pub prompts: HashMap<BlockId, String>,
+    /// Where the `RULES` start.
+    pub turn_start: BlockId,
+    /// The decisions, by their places in the text, whose `OTHERWISE` keeps the player in the game.
+    pub lenient: HashSet<Span>,
     /// Where a deck has `SEEN BY`: the attribute of decks that has a bit for each seat that sees it.
     pub onlookers: Option<PlaceId>,
     /// The variables that hold what an `AFTER` or a `REPEATS` found.

@@ -4,6 +4,7 @@
 
 mod deck_order;
 mod encoding;
+mod evidence;
 mod examples;
 mod features;
 mod game;

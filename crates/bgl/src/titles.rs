@@ -1,6 +1,8 @@
 //! What people call things.
 
+pub(crate) use ruleplay_bgl_front::title::{in_words, plural, singular, spaced};
 use ruleplay_bgl_ir::Rules;
+use ruleplay_bgl_ir::world::Shape;
 
 /// What people call a card: `Fire Imp`, `Seven of Spades`, `Skip Red`.
 pub(crate) fn card_title(rules: &Rules, card: usize) -> String {
@@ -23,17 +25,68 @@ pub(crate) fn card_title(rules: &Rules, card: usize) -> String {
     }
 }
 
-/// `FireImp` and `Fire_Imp` as `Fire Imp`.
-pub(crate) fn spaced(name: &str) -> String {
-    let (mut text, mut previous) = (String::new(), ' ');
-    for c in name.chars() {
-        if (c.is_uppercase() && previous.is_numeric())
-            || ((c.is_uppercase() || c.is_numeric()) && previous.is_lowercase())
-        {
-            text.push(' ');
+/// `a, b and c`. A long list is cut short.
+pub(crate) fn listed(items: &[String]) -> String {
+    const MOST: usize = 8;
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        _ if items.len() > MOST => {
+            format!("{} and {} more", items[..MOST - 1].join(", "), items.len() + 1 - MOST)
         }
-        text.push(if c == '_' { ' ' } else { c });
-        previous = c;
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
     }
-    if text.trim().is_empty() { name.to_owned() } else { text.trim().to_owned() }
+}
+
+/// `a Pawn`, `an Inlay`, `3 Pawns`
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match count {
+        1 if noun.starts_with(|c| "AEIOUaeio".contains(c)) => format!("an {noun}"),
+        1 => format!("a {noun}"),
+        _ => format!("{count} {}", plural(noun)),
+    }
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// `chips` and `Ruby`, of `chips[Ruby]`.
+pub(crate) fn family(name: &str) -> Option<(&str, &str)> {
+    name.strip_suffix(']')?.split_once('[')
+}
+
+/// `kiln[3]` as `kiln 3`, and `inHand` as `in hand`.
+pub(crate) fn name_title(name: &str) -> String {
+    match family(name) {
+        Some((name, index)) => format!("{} {}", in_words(name), spaced(index)),
+        None => in_words(name),
+    }
+}
+
+/// In a sentence: `played` is `played cards`.
+pub(crate) fn deck_title(name: &str) -> String {
+    const IRREGULAR: [&str; 10] =
+        ["bought", "built", "burnt", "drawn", "held", "kept", "laid", "spent", "taken", "won"];
+    let title = name_title(name);
+    let is_participle = IRREGULAR.contains(&&*title) || (title.len() > 4 && title.ends_with("ed"));
+    if is_participle { format!("{title} cards") } else { title }
+}
+
+/// What people call a field. Its board is left out where that is plain.
+pub(crate) fn field_title(rules: &Rules, field: usize) -> String {
+    let (world, name) = (&rules.world, rules.world.field_name(field));
+    let place = name.rsplit('.').next().unwrap_or(&name);
+    match world.board_of(field) {
+        None => name,
+        Some(board) => match board.owner {
+            Some(seat) => format!("Player {}'s {} {place}", seat + 1, in_words(&board.name)),
+            None if world.boards.len() > 1 || matches!(board.shape, Shape::Track { .. }) => {
+                let noun = singular(&board.name).unwrap_or_else(|| board.name.clone());
+                format!("{} {place}", spaced(&noun))
+            }
+            None => name,
+        },
+    }
 }

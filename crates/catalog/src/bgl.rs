@@ -58,10 +58,14 @@ fn set_numbers(
 pub(crate) fn settings(options: &Options) -> Result<Settings, Diagnostic> {
     let mut settings = Settings { players: options.players, options: Vec::new() };
     for (name, value) in &options.settings {
-        let number = value.parse().map_err(|_| {
+        let as_switch = ["false", "true"].iter().position(|it| it.eq_ignore_ascii_case(value));
+        let number = as_switch.map_or_else(|| value.parse(), |it| Ok(it as i32)).map_err(|_| {
             let (least, most) = (i32::MIN, i32::MAX);
-            Diagnostic::error(None, format!("the option `{name}` cannot be `{value}`"))
-                .hint(format!("an option is a whole number, from {least} to {most}"))
+            Diagnostic::error(None, format!("the option `{name}` cannot be `{value}`")).hint(
+                format!(
+                    "an option is a whole number, from {least} to {most}, or `true` or `false`"
+                ),
+            )
         })?;
         settings.options.retain(|(earlier, _)| earlier != name);
         settings.options.push((name.clone(), number));

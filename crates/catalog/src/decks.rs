@@ -76,6 +76,25 @@ impl DeckText {
         self.origin() == other.origin() && texts(self) == texts(other)
     }
 
+    /// The least change to the usual settings under which it is legal, if there is one.
+    pub fn fitting_settings(&self) -> Option<Settings> {
+        let usual = Settings::default().start_cap();
+        let fitting = |index: &str, cap: u32| {
+            let settings =
+                Settings::from_pairs([("index", index), ("start_cap", &cap.to_string())]).ok()?;
+            self.read(&settings, &mut Messages::default()).map(|_| settings)
+        };
+        ["false", "true"].into_iter().find_map(|index| {
+            fitting(index, usual).or_else(|| {
+                let caps: Vec<_> = (usual..=*Settings::START_CAPS.end()).collect();
+                fitting(
+                    index,
+                    *caps.get(caps.partition_point(|&cap| fitting(index, cap).is_none()))?,
+                )
+            })
+        })
+    }
+
     pub fn read(&self, settings: &Settings, messages: &mut Messages) -> Option<Entrant> {
         let (deck, first_file, text) = match self {
             DeckText::File(written) => {

@@ -56,7 +56,10 @@ pub fn check(path: &Path, options: &Options, messages: &mut Messages) -> Option<
     }
     match find(path, messages)? {
         Input::Text(Format::Keke, source) => keke::check(&source, options, messages).and(None),
-        input => input.open(options, messages),
+        input @ Input::Record(_) => input.open(options, messages),
+        input => input
+            .open(options, messages)
+            .inspect(|it| drop(crate::read_pictures(path, &it.game, messages))),
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ruleplay_baba::keke;
 use ruleplay_baba::simple::Level;
 use ruleplay_bgl::BglGame;
-use ruleplay_core::FullGame;
+use ruleplay_core::{FullGame, Setting};
 use ruleplay_format_war::Duel;
 
 /// A game of any engine, or something that holds one. [`with_game!`](crate::with_game) gets at it.
@@ -15,6 +15,17 @@ pub enum AnyGame<H: Holder = Bare> {
     Baba(H::Of<Level>),
     Keke(H::Of<keke::Level>),
     FormatWar(H::Of<Duel>),
+}
+
+impl AnyGame {
+    /// All that a form should offer.
+    pub fn described_settings(&self) -> Vec<Setting> {
+        match self {
+            AnyGame::Bgl(game) => game.rules().looks.settings.clone(),
+            AnyGame::FormatWar(_) => ruleplay_format_war::Settings::described(),
+            AnyGame::Baba(_) | AnyGame::Keke(_) => Vec::new(),
+        }
+    }
 }
 
 /// Names a type that is generic over games, such as `Arc<G>`.

@@ -6,6 +6,7 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod baba;
+mod beside;
 mod bgl;
 pub mod bots;
 mod bundled;
@@ -25,6 +26,7 @@ mod naming;
 pub mod numbers;
 mod paste;
 mod paths;
+mod pictures;
 mod record;
 mod saved;
 pub mod sheet;
@@ -46,6 +48,7 @@ pub use message::{Message, Messages};
 pub use migrate::Leg;
 pub use name_clash::{as_typed_here, refuse_name_clash};
 pub use paste::{MAX_JSON_VALUES, Syntax, normalise, normalise_moves};
+pub use pictures::{Artwork, read_pictures};
 pub use saved::Saved;
 pub use text::{MAX_FILE_BYTES, read_text};
 pub use write::{Destination, Replace, Unwritten, rewrite, write_new};

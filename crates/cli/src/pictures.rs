@@ -3,12 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ruleplay_catalog::{Destination, Record, Replace};
+use ruleplay_catalog::{Destination, Replace};
 use ruleplay_core::{Diagnostic, printable};
 use ruleplay_draw::{Artist, Frame};
-pub use ruleplay_lab::film::FilmOptions;
 use ruleplay_lab::film::{Film, caption};
-use ruleplay_search::AnyMatch;
 use serde_json::{Value, json};
 
 use crate::diagnostics;
@@ -70,15 +68,7 @@ impl Written {
     }
 }
 
-/// `play` has the record's game, in any position.
-pub fn write(
-    file: &Claimed,
-    play: &mut dyn AnyMatch,
-    record: &Record,
-    options: FilmOptions,
-) -> Result<Written, Diagnostic> {
-    let mut film = Film { play, seed: record.seed, moves: &record.moves, options };
-    let mut artist = Artist::default();
+pub fn write(file: &Claimed, mut film: Film, mut artist: Artist) -> Result<Written, Diagnostic> {
     let (size, frames) = file.destination.write_with(|output| match file.format {
         Format::Gif => animate(&mut film, &mut artist, output),
         format => Ok((still(&mut film, &mut artist, format, output)?, 1)),
@@ -86,10 +76,10 @@ pub fn write(
     if !artist.missing_characters().is_empty() {
         let missing = String::from_iter(artist.missing_characters());
         let message = format!(
-            "the built-in font lacks `{}`, so the picture has boxes instead",
+            "no font on this computer has `{}`, so the picture has boxes instead",
             shorten(&missing, 20)
         );
-        let remedy = "an .svg leaves such text to the fonts of whatever shows it";
+        let remedy = "install one, such as Noto Sans CJK; an .svg leaves such text to the fonts of whatever shows it";
         diagnostics::tell(&Diagnostic::warning(None, message).hint(remedy), None);
     }
     Ok(Written { name: file.destination.path().display().to_string(), size, frames })
@@ -101,16 +91,7 @@ fn still(
     format: Format,
     output: &mut dyn Write,
 ) -> io::Result<(u32, u32)> {
-    let (moves, viewer) = (film.moves, film.options.viewer);
-    let mut before = None;
-    let replayed = film.play.replay(film.seed, moves, &mut |played, play| {
-        if played + 1 == moves.len() {
-            before = Some(play.scene(viewer));
-        }
-    });
-    replayed.expect("these moves were played");
-    let mut scene = film.play.scene(viewer);
-    before.iter().for_each(|before| scene.mark_changes(before));
+    let (moves, scene) = (film.moves, film.still());
     let frame =
         Frame { scene: &scene, caption: &caption(moves.len()), closing: scene.result.is_some() };
     if format == Format::Svg {

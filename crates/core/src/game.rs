@@ -61,6 +61,11 @@ pub trait Game: Send + Sync {
         None
     }
 
+    /// Whether the seat that must decide would lose by running out of time.
+    fn timeout_loses(&self, _state: &Self::State) -> bool {
+        true
+    }
+
     /// The places, scores and reason behind [`Game::results`].
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;
 

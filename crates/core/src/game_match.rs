@@ -1,7 +1,7 @@
 //! A game in progress.
 
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::{
     Coverage, Event, Game, Guess, IllegalMove, Move, Notation, Profile, Rng, Seat, Seed, Status,
@@ -23,6 +23,16 @@ pub struct Match<R: Deref<Target: Watch>> {
     reseeds: Vec<(usize, Seed)>,
     /// False after a playout, whose moves nobody learns.
     has_all_moves: bool,
+    /// Kept by [`Match::apply_shown`], with the number of moves that it makes.
+    last_move: Option<(usize, Arc<LastMove<R::Target>>)>,
+}
+
+/// A move, with all that it takes to play it again.
+pub struct LastMove<G: Watch + ?Sized> {
+    pub state: G::State,
+    pub knowledge: G::Knowledge,
+    pub chance: Rng,
+    pub mv: Move,
 }
 
 type Watched<G> = (<G as Game>::State, <G as Watch>::Knowledge);
@@ -33,8 +43,8 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
         let seed = seed.into();
         let mut chance = seed.chance();
         let state = game.start(&mut chance);
-        let (watched, moves, reseeds) = Default::default();
-        Match { game, seed, state, watched, chance, moves, reseeds, has_all_moves: true }
+        let (watched, moves, reseeds, last_move) = Default::default();
+        Match { game, seed, state, watched, chance, moves, reseeds, has_all_moves: true, last_move }
     }
 
     /// [`Match::new`], in the memory of this one.
@@ -59,6 +69,9 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
         (self.seed, self.chance, self.has_all_moves) = (seed, seed.chance(), true);
         self.moves.clear();
         self.reseeds.clear();
+        if self.last_move.is_some() {
+            self.last_move = None;
+        }
     }
 
     #[inline]
@@ -104,6 +117,34 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
             None => self.game.apply(&mut self.state, mv, &mut self.chance),
         }
         self.moves.push(mv);
+    }
+
+    /// [`Match::apply`], for a match whose moves are told: [`Match::last_move`] then replays nothing.
+    pub fn apply_shown(&mut self, mv: Move) {
+        self.last_move = Some((self.moves.len() + 1, Arc::new(self.about_to_play(mv))));
+        self.apply(mv);
+    }
+
+    /// `None` at the start.
+    pub fn last_move(&self) -> Option<Arc<LastMove<G>>> {
+        let (played, &mv) = (self.moves.len(), self.moves.last()?);
+        if let Some((_, kept)) = self.last_move.as_ref().filter(|it| it.0 == played) {
+            return Some(Arc::clone(kept));
+        }
+        let mut before = self.rewound(played - 1);
+        let due = self.reseeds.iter().filter(|it| it.0 == played - 1);
+        due.for_each(|&(_, seed)| before.reseed(seed));
+        Some(Arc::new(before.about_to_play(mv)))
+    }
+
+    fn about_to_play(&self, mv: Move) -> LastMove<G> {
+        let knowledge = self.watch().clone();
+        LastMove { state: self.state().clone(), knowledge, chance: self.chance.clone(), mv }
+    }
+
+    /// Whether anything has been rolled or shuffled since that move was about to be played.
+    pub(crate) fn has_drawn_since(&self, earlier: &LastMove<G>) -> bool {
+        self.chance != earlier.chance
     }
 
     /// [`Game::playout`]. It keeps no moves, so the match cannot be watched or replayed after it.
@@ -250,6 +291,7 @@ impl<R: Deref<Target: Watch> + Clone> Clone for Match<R> {
             chance: self.chance.clone(),
             moves: self.moves.clone(),
             reseeds: self.reseeds.clone(),
+            last_move: self.last_move.clone(),
             ..*self
         }
     }

@@ -19,11 +19,13 @@ mod parts;
 mod rng;
 pub mod scene;
 mod seed;
+mod setting;
 mod show;
 mod sight;
 mod solve;
 mod source;
 mod species;
+mod story;
 mod suggest;
 
 pub use chance::branches;
@@ -33,7 +35,7 @@ pub use dice::Dice;
 pub use encoding::{Encode, Feature, Section, Spaces};
 pub use features::{Features, Input, Key, Memo, Part, digest};
 pub use game::{Facts, Game, Move, Sharing, Site, Status, play_randomly, random_move};
-pub use game_match::Match;
+pub use game_match::{LastMove, Match};
 pub use guess::{Evaluate, Fit, Guess, MAX_SCORE, add_to_key};
 pub use inspect::{Inspect, SlowMotion};
 pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
@@ -44,11 +46,13 @@ pub use parts::{
 };
 pub use rng::{Rng, game_seed};
 pub use seed::Seed;
-pub use show::Show;
+pub use setting::{Setting, SettingKind};
+pub use show::{Account, Moment, Show};
 pub use sight::{Event, EventKind, Viewer, Watch};
 pub use solve::{Bearing, Condition, Goal, Guide, Puzzle, Solve};
 pub use source::{Source, Span, printable};
 pub use species::Species;
+pub use story::{Beat, Story};
 pub use suggest::closest;
 
 /// A game with all the capabilities that every engine has, for front ends that offer every tool.

@@ -110,6 +110,15 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The verdict, as it is put to those who played: `Player 2 wins`, `You lose`.
+    pub fn headline(&self) -> String {
+        match &*self.verdict() {
+            "player 1 wins" if self.places.len() == 1 => "You win".to_owned(),
+            "player 1 loses" => "You lose".to_owned(),
+            verdict => verdict[..1].to_uppercase() + &verdict[1..],
+        }
+    }
+
     /// `player 2 wins`, `players 1 and 3 draw`
     pub fn verdict(&self) -> String {
         let who = |seats: SeatSet, verb: &str| {

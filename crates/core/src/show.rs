@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Deref;
 
 use crate::scene::{Button, Scene};
-use crate::{EventKind, Match, Notation, Seat, Status, Viewer, Watch};
+use crate::{Event, EventKind, LastMove, Match, Notation, Seat, Status, Viewer, Watch};
 
 /// A game that can be drawn. A scene is made from a view and the rules alone, so it holds no secret.
 pub trait Show: Notation + Watch {
@@ -20,6 +20,32 @@ pub trait Show: Notation + Watch {
     fn scene_during(&self, _view: &Self::View, _step: usize) -> Option<Scene> {
         None
     }
+
+    /// The last move, or else the setup, as it is told to a person who follows the game.
+    fn account(
+        &self,
+        (state, knowledge): (&Self::State, &Self::Knowledge),
+        _last: Option<&LastMove<Self>>,
+        viewer: Viewer,
+    ) -> Account<Self::View> {
+        let (view, events) = (self.view(state, knowledge, viewer), self.events(knowledge, viewer));
+        let tells_secrets = self.facts().hidden_information;
+        Account { moments: Vec::new(), outcome: Moment { view, events }, tells_secrets }
+    }
+}
+
+pub struct Account<View> {
+    /// What the outcome no longer shows, and people should see first.
+    pub moments: Vec<Moment<View>>,
+    pub outcome: Moment<View>,
+    /// Whether the viewer may have learned anything hidden by it, or anyone was shown a secret.
+    pub tells_secrets: bool,
+}
+
+/// A view, and what has happened since the one before it.
+pub struct Moment<View> {
+    pub view: View,
+    pub events: Vec<Event>,
 }
 
 impl<G: Show, R: Deref<Target = G>> Match<R> {
@@ -31,11 +57,12 @@ impl<G: Show, R: Deref<Target = G>> Match<R> {
     /// The engine's scene of this viewer's view, with whose move it is, the result and the log.
     /// Only the mover and the referee are offered moves, and they are offered all.
     pub fn scene(&self, viewer: Viewer) -> Scene {
-        let game = self.game();
-        let mut scene = game.scene(&self.view(viewer));
-        scene.viewer = seat_of(viewer);
-        let events = self.events(viewer).into_iter();
-        scene.log = events.filter(|it| it.kind != EventKind::Turn).collect();
+        self.completed(&self.view(viewer), self.events(viewer), viewer)
+    }
+
+    /// `view` is of the present position.
+    pub(crate) fn completed(&self, view: &G::View, events: Vec<Event>, viewer: Viewer) -> Scene {
+        let mut scene = self.bare(view, events, viewer);
         match self.status() {
             Status::Playing(seat) => {
                 scene.to_move = Some(seat);
@@ -43,9 +70,14 @@ impl<G: Show, R: Deref<Target = G>> Match<R> {
                     self.offer_the_rest(&mut scene);
                 }
             }
-            ended => scene.result = Some(self.result(ended)),
+            ended => scene.end(&self.verdict(ended)),
         }
         scene
+    }
+
+    pub(crate) fn bare(&self, view: &G::View, mut log: Vec<Event>, viewer: Viewer) -> Scene {
+        log.retain(|it| it.kind != EventKind::Turn);
+        Scene { viewer: seat_of(viewer), log, ..self.game().scene(view) }
     }
 
     /// [`Show::scene_during`], for this viewer.
@@ -62,25 +94,15 @@ impl<G: Show, R: Deref<Target = G>> Match<R> {
     }
 
     /// A fault's own message is left out, since it may name a secret.
-    fn result(&self, ended: Status) -> String {
+    fn verdict(&self, ended: Status) -> String {
         let line = self.game().site(self.state()).line;
         let at = line.map(|line| format!(" at line {line}")).unwrap_or_default();
         let Some(outcome) = self.game().outcome(self.state()) else {
             return format!("The rules faulted{at}: no result");
         };
-        let mut verdict = outcome.verdict();
-        if outcome.places.len() == 1 {
-            verdict =
-                verdict.replace("player 1 wins", "you win").replace("player 1 loses", "you lose");
-        }
-        let scores = outcome.scores.iter().flatten();
-        let scores: Vec<_> = scores.map(|it| it.map_or("–".into(), |it| it.to_string())).collect();
-        if !scores.is_empty() {
-            verdict += &format!(" ({})", scores.join(" : "));
-        }
         match ended {
-            Status::Stuck => format!("Stuck{at}: {verdict}"),
-            _ => verdict[..1].to_uppercase() + &verdict[1..],
+            Status::Stuck => format!("Stuck{at}: {}", outcome.headline().to_lowercase()),
+            _ => outcome.headline(),
         }
     }
 }

@@ -72,6 +72,12 @@ pub enum EventKind {
     Shuffle,
     Message,
     Reveal,
+    /// A variable or an attribute changed.
+    Change,
+    /// A player's score did.
+    Score,
+    /// All that was done before the first decision.
+    Setup,
     /// A player won or lost, and so left the game.
     Out,
     /// Whose decision is next. A log may leave these out.

@@ -9,10 +9,13 @@ use skrifa::prelude::Size;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use crate::words;
+use crate::{fallback, words};
 
 /// The units of an outline in one em, which is the same in all three fonts.
 pub const EM: f32 = 2048.0;
+
+/// Added to a character, it is the number of a glyph from the system's fonts.
+const BORROWED: u32 = 1 << 24;
 
 /// The cache starts afresh at this size, so that a long game takes no more memory than a short one.
 const MOST_LINES_KEPT: usize = 2048;
@@ -35,6 +38,9 @@ impl Typeface {
 
     /// In SVG's notation, with `y` upwards.
     pub fn outline(self, glyph: u32) -> String {
+        if let Some(character) = glyph.checked_sub(BORROWED).and_then(char::from_u32) {
+            return fallback::glyph(character, EM).map(|it| it.outline).unwrap_or_default();
+        }
         let font = FontRef::new(self.bytes()).expect("the embedded fonts are sound");
         let mut pen = SvgPen::with_precision(0);
         if let Some(outline) = font.outline_glyphs().get(GlyphId::new(glyph)) {
@@ -53,7 +59,7 @@ pub struct Line {
     pub glyphs: Vec<(u32, i32, i32)>,
     /// In ems.
     pub width: f32,
-    /// The characters that the font lacks.
+    /// The characters that no font has.
     pub missing: Vec<char>,
 }
 
@@ -100,12 +106,18 @@ fn shape(font: &harfrust::Font, text: &str) -> Line {
         harfrust::shape(&shaper, &mut buffer, ShapeOptions::new()).expect("the buffer is fresh");
         for (glyph, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let cluster = &run[glyph.cluster as usize..];
-            if !cluster.starts_with(' ') {
-                line.glyphs.push((glyph.glyph_id, x + place.x_offset, place.y_offset));
-            }
+            let lacking = cluster.chars().next().filter(|_| glyph.glyph_id == 0);
+            let borrowed = lacking.and_then(|it| {
+                Some((BORROWED + it as u32, fallback::glyph(it, EM)?.advance as i32))
+            });
+            line.missing.extend(lacking.filter(|_| borrowed.is_none()));
             // Most of what the fonts lack is as wide as it is high.
-            x += if glyph.glyph_id == 0 { EM as i32 } else { place.x_advance };
-            line.missing.extend(cluster.chars().next().filter(|_| glyph.glyph_id == 0));
+            let own = (glyph.glyph_id, if lacking.is_some() { EM as i32 } else { place.x_advance });
+            let (id, advance) = borrowed.unwrap_or(own);
+            if !cluster.starts_with(' ') {
+                line.glyphs.push((id, x + place.x_offset, place.y_offset));
+            }
+            x += advance;
         }
     }
     line.width = x as f32 / EM;

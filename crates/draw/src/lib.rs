@@ -4,6 +4,7 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod animation;
+mod fallback;
 mod flow;
 mod font;
 mod palette;
@@ -16,3 +17,4 @@ mod words;
 pub use animation::Animation;
 pub use picture::{Artist, Frame, Svg};
 pub use raster::{Image, MAX_SIDE};
+pub use theme::Theme;

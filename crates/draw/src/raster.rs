@@ -5,8 +5,7 @@ use std::io;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 use ruleplay_core::mark::{Marker, mark_after};
-
-use crate::theme;
+use ruleplay_core::scene::Colour;
 
 /// The most pixels across or down. A picture that would have more is scaled to fit.
 pub const MAX_SIDE: u32 = 4096;
@@ -15,11 +14,16 @@ pub struct Image(Pixmap);
 
 impl Image {
     /// With `scale` pixels to each unit of the SVG.
-    pub(crate) fn of(svg: &str, (width, height): (f32, f32), scale: f32) -> io::Result<Image> {
+    pub(crate) fn of(
+        svg: &str,
+        (width, height): (f32, f32),
+        scale: f32,
+        ground: Colour,
+    ) -> io::Result<Image> {
         let scale = scale.min(MAX_SIDE as f32 / width.max(height));
         let side = |units: f32| ((units * scale).round() as u32).clamp(1, MAX_SIDE);
         let mut pixels = Pixmap::new(side(width), side(height)).expect("the size is sound");
-        let [red, green, blue] = theme::BACKGROUND.0;
+        let [red, green, blue] = ground.0;
         pixels.fill(resvg::tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
         let tree = Tree::from_str(svg, &Options::default(), &Resolvers::default());
         let tree = tree.map_err(|error| {

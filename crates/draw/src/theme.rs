@@ -18,6 +18,47 @@ pub const CARD_BACK: Colour = Colour::hex(0x3d4f8f);
 const WOOD: Colour = Colour::hex(0xecdcba);
 const FLOOR: Colour = Colour::hex(0x202636);
 
+/// The colours round a picture's boards and cards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub(crate) background: Colour,
+    pub(crate) panel: Colour,
+    pub(crate) felt: Colour,
+    pub(crate) text: Colour,
+    pub(crate) muted: Colour,
+    pub(crate) offer: Colour,
+}
+
+impl Theme {
+    pub const DARK: Theme = Theme {
+        background: BACKGROUND,
+        panel: PANEL,
+        felt: FELT,
+        text: TEXT,
+        muted: MUTED,
+        offer: OFFER,
+    };
+    pub const LIGHT: Theme = Theme {
+        background: Colour::WHITE,
+        panel: Colour::hex(0xefece4),
+        felt: Colour::hex(0xcfe6d9),
+        text: INK,
+        muted: Colour::hex(0x565c6b),
+        offer: Colour::hex(0x0b9461),
+    };
+}
+
+impl Default for Theme {
+    fn default() -> Theme {
+        Theme::DARK
+    }
+}
+
+/// A hollow in `ground`, as deep to the eye on a light one as on a dark one.
+pub fn sunken(ground: Colour, depth: f32) -> Colour {
+    ground.mix(Colour::BLACK, if ground.is_light() { depth / 4.0 } else { depth })
+}
+
 pub fn offer_on(ground: Colour) -> Colour {
     if ground.is_light() { Colour::hex(0x0b9461) } else { Colour::hex(0x9cffd2) }
 }

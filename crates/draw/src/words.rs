@@ -1,6 +1,6 @@
 //! The parts of a scene as words, for every medium.
 
-use ruleplay_core::scene::{Face, Fact, Scene};
+use ruleplay_core::scene::{Button, Face, Fact, Handle, Scene};
 use ruleplay_core::{Event, EventKind, printable};
 
 /// No line of a picture or a terminal has room for more characters.
@@ -19,13 +19,37 @@ pub fn line(text: &str) -> String {
 
 /// The events of one move as a paragraph. A brief one leaves out what the table shows anyway.
 pub fn paragraph(events: &[Event], is_brief: bool) -> String {
-    let is_plain = |event: &Event| matches!(event.kind, EventKind::Move | EventKind::Shuffle);
+    let is_plain = |event: &Event| {
+        matches!(event.kind, EventKind::Move | EventKind::Shuffle | EventKind::Change)
+    };
     let runs = events.chunk_by(|a, b| a == b).filter(|same| !(is_brief && is_plain(&same[0])));
     let told = |same: &[Event]| match same.len() {
         1 => line(&same[0].text),
         times => format!("{} (×{times})", line(&same[0].text)),
     };
     runs.map(told).collect::<Vec<_>>().join(" · ")
+}
+
+/// The headline, or else the result's first sentence and the rest.
+pub fn verdict(scene: &Scene) -> (String, &str) {
+    match scene.result.as_deref().and_then(|it| it.split_once(". ")) {
+        Some((verdict, why)) => (verdict.to_owned(), why),
+        None => (scene.headline(), ""),
+    }
+}
+
+/// A group of buttons as it is drawn: after its label, which offers nothing, and with a long run of
+/// numbers as one button.
+pub fn labelled(group: &[Button]) -> Vec<Button> {
+    let (first, last) = (&group[0], &group[group.len() - 1]);
+    let label = first.group.as_ref().map(|text| Button {
+        handle: Handle::new(format!("label-{}", first.handle.id), text),
+        ..Button::new(text, "")
+    });
+    let mut range = Button::new(&format!("{} to {}", first.text, last.text), &first.text);
+    range.handle.moves = group.iter().flat_map(|it| it.handle.moves.clone()).collect();
+    let buttons = if Button::are_a_range(group) { vec![range] } else { group.to_vec() };
+    label.into_iter().chain(buttons).collect()
 }
 
 /// The texts alone, for a small space.
@@ -57,7 +81,8 @@ pub fn spaced(name: &str) -> String {
     let mut follows_small = false;
     for c in name.chars() {
         match c {
-            '_' => words.push(' '),
+            '_' | '[' => words.push(' '),
+            ']' => {}
             _ if c.is_uppercase() && follows_small => {
                 words.push(' ');
                 words.extend(c.to_lowercase());

@@ -50,6 +50,11 @@ pub enum Engine {
 }
 
 impl Duel {
+    /// `None` for a duel that starts from a position.
+    pub(crate) fn hands(&self) -> Option<&[Hand; 2]> {
+        if let Origin::Decks(hands) = &self.origin { Some(hands) } else { None }
+    }
+
     /// The game between two decks, by seat, which were read or bred with `settings`.
     pub fn between(decks: [&Deck; 2], settings: &Settings) -> Result<Duel, Diagnostic> {
         let edition = decks[0].edition;

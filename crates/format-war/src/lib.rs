@@ -26,6 +26,7 @@ mod scene;
 mod settings;
 mod setup;
 mod state;
+mod tell;
 mod trace;
 mod turn;
 mod view;

@@ -1,7 +1,7 @@
 //! The scene of a duel: for each player the buffer, the steps and the table of rules.
 
 use ruleplay_core::scene::{Button, Byte, Fact, Gauge, Handle, Panel, Routine, Scene};
-use ruleplay_core::{Game, Seat, Show, Status, Viewer};
+use ruleplay_core::{Account, Game, LastMove, Moment, Seat, Show, Status, Viewer};
 
 use crate::board::{Board, MAX_BYTES};
 use crate::deck::rule_key;
@@ -44,6 +44,22 @@ impl Show for Duel {
         Scene { steps: steps.len(), ..scene }
     }
 
+    fn account(
+        &self,
+        (state, knowledge): (&State, &Knowledge),
+        last: Option<&LastMove<Self>>,
+        viewer: Viewer,
+    ) -> Account<View> {
+        let mut events = knowledge.events.clone();
+        match (last, &knowledge.last) {
+            (None, None) if events.is_empty() => events.extend(self.exchange(state)),
+            (_, Some(pick)) => _ = events.splice(1..1, self.effects(pick)),
+            _ => {}
+        }
+        let outcome = Moment { view: self.view(state, knowledge, viewer), events };
+        Account { moments: Vec::new(), outcome, tells_secrets: self.settings.draw }
+    }
+
     fn scene_during(&self, view: &View, step: usize) -> Option<Scene> {
         let pick = view.last.as_ref()?;
         let &(at, board, steps) = self.steps_of(pick).get(step)?;
@@ -78,19 +94,16 @@ impl Duel {
         if !state.pool.is_empty() {
             facts.push(Fact::new("pool", state.pool.len()));
         }
-        match self.why_it_ended(state) {
-            Some(why) => facts.push(Fact::new("", why)),
-            None if play.passes > 0 && !play.picked => {
-                facts.push(Fact::new("", "another pass ends it"))
-            }
-            None => {}
+        let explanation = self.why_it_ended(state);
+        if explanation.is_none() && play.passes > 0 && !play.picked {
+            facts.push(Fact::new("", "another pass ends it"));
         }
         let table = Panel { handle: Handle::new("table", "The duel"), facts, ..Panel::default() };
         let seat = |seat| {
             let running = running.filter(|running| running.seat == seat);
             self.panel(state, seat, running, offers && seat == play.mover())
         };
-        Scene { panels: vec![table, seat(0), seat(1)], ..Scene::new("Format War", 2) }
+        Scene { panels: vec![table, seat(0), seat(1)], explanation, ..Scene::new("Format War", 2) }
     }
 
     fn panel(&self, state: &State, seat: Seat, running: Option<Running>, offers: bool) -> Panel {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use ruleplay_core::{Diagnostic, closest};
+use ruleplay_core::{Diagnostic, Setting, SettingKind, closest};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -72,9 +72,17 @@ impl Default for Settings {
     }
 }
 
+const TURN_LIMITS: RangeInclusive<u32> = 1..=u32::MAX;
+const SCALES: RangeInclusive<u32> = 0..=4;
 const BEGINNER_ONLY: [&str; 3] = ["start_cap", "opening", "turn_limit"];
 
 impl Settings {
+    pub const START_CAPS: RangeInclusive<u32> = 32..=2040;
+
+    pub fn start_cap(&self) -> u32 {
+        self.start_cap
+    }
+
     /// The defaults, changed by each `(name, value)` in turn.
     pub fn from_pairs<'a>(
         pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
@@ -99,7 +107,7 @@ impl Settings {
         };
         match name {
             "swap" => self.swap = flag()?,
-            "start_cap" => self.start_cap = number(32..=2040)?,
+            "start_cap" => self.start_cap = number(Settings::START_CAPS)?,
             "opening" => {
                 self.opening = match value {
                     "sum" => Opening::Sum,
@@ -107,12 +115,12 @@ impl Settings {
                     _ => return Err(wrong("`sum` or `wild`")),
                 }
             }
-            "turn_limit" => self.turn_limit = number(1..=u32::MAX)?,
+            "turn_limit" => self.turn_limit = number(TURN_LIMITS)?,
             "index" => self.index = flag()?,
             "draw" => self.draw = flag()?,
             "shared" => self.shared = flag()?,
             "elastic" => self.elastic = flag()?,
-            "scale" => self.scale = number(0..=4)?,
+            "scale" => self.scale = number(SCALES)?,
             _ => {
                 let names = self.values().map(|(name, _)| name);
                 return Err(Diagnostic::error(None, format!("Format War has no setting `{name}`"))
@@ -121,6 +129,36 @@ impl Settings {
             }
         }
         Ok(())
+    }
+
+    /// Those of both editions.
+    pub fn described() -> Vec<Setting> {
+        let number = |range: RangeInclusive<u32>| SettingKind::Number {
+            least: Some((*range.start()).into()),
+            most: Some((*range.end()).into()),
+        };
+        let describe = |(name, usual): (&str, Value)| {
+            let (caption, kind) = match name {
+                "swap" => ("exchange half of each deck at random", SettingKind::YesOrNo),
+                "start_cap" => ("the most that a buffer may sum to", number(Settings::START_CAPS)),
+                "opening" => {
+                    ("wild makes four bytes random", SettingKind::Word { words: &["sum", "wild"] })
+                }
+                "turn_limit" => ("turns until the sums decide", number(TURN_LIMITS)),
+                "index" => ("allow @ and &", SettingKind::YesOrNo),
+                "draw" => ("a random rule comes each turn", SettingKind::YesOrNo),
+                "shared" => ("carets reach both buffers", SettingKind::YesOrNo),
+                "elastic" => ("buffers grow and shrink", SettingKind::YesOrNo),
+                _ => ("a smaller game; 0 is the whole", number(SCALES)),
+            };
+            Setting {
+                name: name.to_owned(),
+                caption: Some(format!("{name}: {caption}")),
+                kind,
+                usual,
+            }
+        };
+        Settings::default().values().map(describe).into()
     }
 
     /// Whether the players exchange half their decks.
@@ -171,7 +209,7 @@ impl Settings {
             .collect()
     }
 
-    pub(crate) fn to_json(&self) -> Map<String, Value> {
+    pub fn to_json(&self) -> Map<String, Value> {
         let pairs = self.values().into_iter().zip(Settings::default().values());
         let changed = pairs.filter(|(ours, default)| ours != default);
         changed.map(|((name, value), _)| (name.to_owned(), value)).collect()

@@ -30,6 +30,10 @@ impl Hand {
         wild.sort_unstable();
         Hand { rules: rules.collect(), buffer: deck.buffer, wild }
     }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.rules.iter().any(|it| it.1 == rule)
+    }
 }
 
 impl Duel {

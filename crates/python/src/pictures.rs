@@ -28,12 +28,10 @@ pub struct Still {
 
 impl Still {
     pub fn of<G: FullGame>(env: &mut Environment<G>, viewer: Viewer) -> Still {
-        let mut scene = env.watched().scene(viewer);
-        let played = env.moves().len();
-        if let Some(before) = played.checked_sub(1) {
-            scene.mark_changes(&env.rewound(before).scene(viewer));
+        Still {
+            scene: env.watched().story(viewer).into_still(),
+            caption: caption(env.moves().len()),
         }
-        Still { scene, caption: caption(played) }
     }
 
     fn frame(&self) -> Frame<'_> {
@@ -72,7 +70,7 @@ pub fn gif<G: FullGame>(
     job::run(py, |halt| {
         let (seed, options) = (env.seed(), FilmOptions { viewer, ..FilmOptions::default() });
         let play = &mut Match::new(Arc::clone(env.spec().game()), seed);
-        let mut film = Film { play, seed, moves, options };
+        let mut film = Film::new(play, seed, moves, options);
         let (mut artist, mut gif) = (Artist::default(), Vec::new());
         film.measure(&mut artist);
         film.animate(&mut artist, &mut gif, &mut Until(halt))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
     Diagnostic, Event, Facts, FullGame, Goal, IllegalMove, Match, Outcome, Rng, SeatResult,
-    SeatSet, Seed, Sharing, Site, Source, Status, Viewer,
+    SeatSet, Seed, Sharing, Site, Source, Status, Story, TIMEOUT, Viewer,
 };
 
 use crate::puzzle::{self, Limits, Verdict};
@@ -29,6 +29,15 @@ pub trait AnyMatch: Send + Sync {
     fn scene(&self, viewer: Viewer) -> Scene;
     fn scene_during(&self, viewer: Viewer, step: usize) -> Option<Scene>;
     fn events(&self, viewer: Viewer) -> Vec<Event>;
+    fn story(&self, viewer: Viewer) -> Story;
+    /// [`Story::log`], without the work of drawing.
+    fn log(&self, viewer: Viewer) -> Vec<Event>;
+    /// [`Match::may_take_back`]
+    fn may_take_back(&self) -> bool;
+    fn is_cooperative(&self) -> bool;
+    /// Whether the rules can be left to deal with a time-out now. If not, the seat
+    /// [forfeits](crate::Forfeits), since few rules are written for a player who vanishes.
+    fn takes_timeout(&self) -> bool;
     /// [`Game::have_chosen`](ruleplay_core::Game::have_chosen)
     fn have_chosen(&self) -> Option<SeatSet>;
     fn outcome(&self) -> Option<Outcome>;
@@ -92,7 +101,7 @@ impl<G: FullGame> AnyMatch for Match<Arc<G>> {
     }
 
     fn apply(&mut self, name: &str) -> Result<(), IllegalMove> {
-        self.apply_named([name])
+        self.parse_move(name).map(|mv| self.apply_shown(mv))
     }
 
     fn replay(&mut self, seed: Seed, moves: &[String], visit: Visit) -> Result<(), usize> {
@@ -100,7 +109,7 @@ impl<G: FullGame> AnyMatch for Match<Arc<G>> {
         self.watch();
         visit(0, self);
         for (name, number) in moves.iter().zip(1..) {
-            self.apply_named([name]).or(Err(number))?;
+            AnyMatch::apply(self, name).or(Err(number))?;
             visit(number, self);
         }
         Ok(())
@@ -116,6 +125,27 @@ impl<G: FullGame> AnyMatch for Match<Arc<G>> {
 
     fn events(&self, viewer: Viewer) -> Vec<Event> {
         Match::events(self, viewer)
+    }
+
+    fn story(&self, viewer: Viewer) -> Story {
+        Match::story(self, viewer)
+    }
+
+    fn log(&self, viewer: Viewer) -> Vec<Event> {
+        Match::log(self, viewer)
+    }
+
+    fn may_take_back(&self) -> bool {
+        Match::may_take_back(self)
+    }
+
+    fn is_cooperative(&self) -> bool {
+        self.game().sharing() == Sharing::Always
+    }
+
+    fn takes_timeout(&self) -> bool {
+        let ends_it = self.facts().players <= 2 && !self.is_cooperative();
+        self.parse_move(TIMEOUT).is_ok() && (ends_it || !self.game().timeout_loses(self.state()))
     }
 
     fn have_chosen(&self) -> Option<SeatSet> {

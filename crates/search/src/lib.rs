@@ -5,9 +5,11 @@
 mod any_match;
 pub mod duel;
 pub mod equilibrium;
+mod forfeits;
 pub mod multiplayer;
 pub mod puzzle;
 pub mod seats;
 pub mod threads;
 
 pub use any_match::{AnyMatch, Solution};
+pub use forfeits::{Forfeit, Forfeits, Ruling};

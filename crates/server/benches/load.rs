@@ -84,8 +84,15 @@ fn serve(database: &str) -> ExitCode {
         host: "127.0.0.1".to_owned(),
         port: 0,
         allowed_hosts: Vec::new(),
+        proxies: Vec::new(),
         database: database.into(),
-        limits: Limits::default(),
+        // All the clients have one address.
+        limits: Limits {
+            connections_per_guest: Limits::default().connections,
+            open_tables_per_guest: Limits::default().open_tables,
+            daily_tables_per_guest: Limits::default().stored_tables as u32,
+            ..Limits::default()
+        },
     };
     let server = Server::start(&settings).unwrap();
     println!("{}", server.socket_address());

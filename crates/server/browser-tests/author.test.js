@@ -62,3 +62,30 @@ test("names and the game's text stay text", async (t) => {
   }
   assert.equal(await page.locator("img").count(), 1);
 });
+
+test("an open dialog follows the file, and a table's report has the table's options", async (t) => {
+  const venue = await openVenue(t, { "race.bgl": RACE });
+  const page = await venue.visitor();
+  await startGame(page, "Race", ["On this screen"], async () => {
+    venue.save(
+      "race.bgl",
+      RACE.replace("goal = 20", `goal "Steps to win" = 7 IN 3 TO 50\nOPTION wet "Rain" = true`),
+    );
+    const goal = page.getByLabel("Steps to win (3 to 50)");
+    assert.equal(await goal.inputValue(), "7");
+    await goal.fill("11");
+    await page.getByLabel("Rain").uncheck();
+  });
+  assert.deepEqual(await page.locator(".changed-options span").allTextContents(), [
+    "Steps to win: 11",
+    "Rain: no",
+  ]);
+
+  venue.save("race.bgl", RACE.replace("PLAYERS 2", "PLAYERS 3"));
+  await press(page, "Playtest report");
+  const link = await page.getByRole("link", { name: "Open the report" }).getAttribute("href");
+  assert.match(await (await fetch(venue.address + link)).text(), /goal\W{1,3}11/);
+  await press(page, "Close");
+  await press(page, "New table with the new rules");
+  await headline(page, "Waiting for 1 more player");
+});

@@ -6,22 +6,16 @@ import { test } from "node:test";
 
 import {
   PHONE,
+  click,
   clickAnyMove,
+  goHome,
   headline,
+  invite,
   openVenue,
   playToTheEnd,
   press,
   startGame,
 } from "./venue.js";
-
-async function invite(venue, host, options) {
-  const link = await host.getByLabel("Invitation link").inputValue();
-  const guest = await venue.visitor(options, link);
-  await guest.getByLabel("Your name").fill("Bob");
-  await press(guest, "Take seat 2");
-  await host.getByRole("heading", { name: "Bob" }).waitFor();
-  return guest;
-}
 
 async function download(page, name) {
   const [file] = await Promise.all([
@@ -41,7 +35,7 @@ test("two browsers finish a card game, through a reload and a killed server", as
   const venue = await openVenue(t);
   const ann = await venue.visitor();
   await startGame(ann, "Goofspiel", ["A friend, by link"], () =>
-    ann.getByRole("spinbutton", { name: "cards" }).fill("5"),
+    ann.getByRole("spinbutton", { name: "Cards for each player" }).fill("5"),
   );
   const bob = await invite(venue, ann, PHONE);
   const spectator = await venue.visitor({}, ann.url());
@@ -96,7 +90,7 @@ test("a person plays a bot, by keyboard alone", async (t) => {
   }
   await page.keyboard.press("Enter");
   await page.getByRole("img", { name: "Mark of Ann on b2" }).waitFor();
-  await page.locator("#announcer", { hasText: /Medium bot chose.*Your turn/ }).waitFor();
+  await page.locator("#announcer", { hasText: /Medium bot put.*Your turn/ }).waitFor();
   for (let marks = 2; (await page.locator('[data-mood="result"]').count()) === 0; marks += 1) {
     await page.keyboard.press("Enter");
     await page
@@ -152,6 +146,7 @@ test("the clock shows, and loses the game", async (t) => {
   );
   await page.getByRole("timer").waitFor();
   await headline(page, "Easy bot wins");
+  await page.locator(".explanation", { hasText: "Ann ran out of time" }).waitFor();
   await page.locator(".log", { hasText: "Ann ran out of time" }).waitFor();
 });
 
@@ -170,7 +165,7 @@ test("Baba is won by keyboard, with a take-back, a restart and a hint", async (t
   await headline(page, "Solved in 6 moves");
   await press(page, "Next level");
   await page.getByRole("heading", { name: "First steps" }).waitFor();
-  await page.getByRole("link", { name: "All games" }).click();
+  await goHome(page);
   await page
     .locator(".tile", { hasText: "Solved" })
     .getByRole("heading", { name: "Baba" })
@@ -209,12 +204,12 @@ test("Baba takes swipes", async (t) => {
 });
 
 test("a Format War duel is played with a pasted deck, and its rules run step by step", async (t) => {
-  const page = await (await openVenue(t)).visitor();
+  const page = await (await openVenue(t)).visitor({ pace: "usual" });
   // Each pick leaves the bytes as they were and costs a quarter of the steps, so the duel is short.
   const rules = Array.from({ length: 32 }, (_, value) => `${value}: ${"><".repeat(64 + value)}`);
   const deck = `name: Pacer\nedition: standard\n${rules.join("\n")}\n`;
   await startGame(page, "Format War", ["On this screen"], async () => {
-    await page.getByLabel("swap").uncheck();
+    await page.getByLabel("swap:").uncheck();
     await page.getByLabel("Deck of seat 1").selectOption("Paste or write a deck…");
     await page.getByLabel("Text of deck 1").fill("edition: standard\n1: +x\n");
     await page.locator(".problems", { hasText: "line 2, column 5" }).waitFor();
@@ -223,7 +218,7 @@ test("a Format War duel is played with a pasted deck, and its rules run step by 
     await page.getByLabel("Text of deck 2").fill(deck);
     await page.locator(".problems").waitFor({ state: "hidden" });
   });
-  await page.locator("[data-move]").first().click();
+  await click(page.locator("[data-move]").first());
   await headline(page, /The rule runs: step \d+ of \d+/);
   await headline(page, "turn");
 

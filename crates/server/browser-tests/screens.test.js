@@ -7,13 +7,15 @@ import {
   PHONE,
   assertAccessible,
   clickAnyMove,
+  goHome,
   headline,
+  says,
+  click,
+  button,
   openVenue,
   press,
   startGame,
 } from "./venue.js";
-
-const goHome = (page) => page.getByRole("link", { name: "All games" }).click();
 
 test("every bundled game can be played on a phone, and fits its width", async (t) => {
   const page = await (await openVenue(t)).visitor({ ...PHONE, reducedMotion: "reduce" });
@@ -64,4 +66,45 @@ test("a link to no table says so", async (t) => {
   const venue = await openVenue(t);
   const page = await venue.visitor({}, `${venue.address}/t/123`);
   await page.getByText("There is no table at this address").waitFor();
+});
+
+test("on a phone, hexes can be tapped, cards read, and the hand seen", async (t) => {
+  const page = await (await openVenue(t)).visitor({ ...PHONE, reducedMotion: "reduce" });
+  await startGame(page, "Hex", ["On this screen"]);
+  assert.ok((await button(page, "f6").boundingBox()).width >= 36);
+  assert.equal(await page.locator(".board-side").count(), 4);
+
+  await goHome(page);
+  await startGame(page, "Love Letter", ["Random bot"]);
+  while ((await page.locator(".others .card-title").count()) === 0) await clickAnyMove(page);
+  const sizes = await page
+    .locator(".card span")
+    .evaluateAll((parts) =>
+      parts
+        .filter((it) => it.checkVisibility())
+        .map((it) => parseFloat(getComputedStyle(it).fontSize)),
+    );
+  assert.ok(Math.min(...sizes) >= 9, String(sizes));
+  await click(page.locator(".others .card:not(.back)").first());
+  await page.locator("dialog .card-text").first().waitFor();
+  await press(page, "Close");
+
+  await goHome(page);
+  await startGame(page, "Little Kingdom", ["Random bot"]);
+  await headline(page, "Your turn");
+  const [hand, bar] = await Promise.all(
+    ['.own [data-role="hand"]', ".dock"].map((it) => page.locator(it).boundingBox()),
+  );
+  assert.ok(hand.y >= 0 && hand.y + hand.height <= bar.y, JSON.stringify([hand, bar]));
+});
+
+test("a lost connection is said once", async (t) => {
+  const venue = await openVenue(t);
+  const page = await venue.visitor(PHONE);
+  await startGame(page, "Nine Men's Morris", ["On this screen"]);
+  await venue.kill();
+  await says(page, "The connection is lost");
+  await click(page.locator("[data-move]").first());
+  await press(page, "How to play");
+  assert.equal(await page.locator("#toast").textContent(), "");
 });

@@ -1,90 +1,54 @@
-// A server of one test's own, and browsers that visit it.
+// A server, and the Chromium browsers that visit it.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-const PROGRAM =
-  process.env.RULEPLAY ?? resolve(import.meta.dirname, "../../../target/debug/ruleplay");
-/** Far beyond what any test needs: it only keeps a hang from lasting for ever. */
-const PATIENCE_MS = 120_000;
+import { PATIENCE_MS, Server, findBrowser } from "./server.js";
+
+/** The page takes a second click in one place within this time for a slip. */
+const DOUBLE_MS = 360;
 
 export const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
-    names.map((name) => join(folder, name)),
-  );
-  return (
-    process.env.CHROMIUM ??
-    paths.find(existsSync) ??
-    assert.fail("install Chromium, or set CHROMIUM")
-  );
-}
-
 const browser = await chromium.launch({
-  executablePath: findChromium(),
+  executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
   args: ["--disable-gpu", "--disable-quic"],
 });
 after(() => browser.close());
 
 /** Whatever a page logs as an error, or asks of another site, fails the test. */
-export async function openVenue(test, files = {}) {
+export async function openVenue(test, files = {}, ...flags) {
   const venue = new Venue();
   Object.entries(files).forEach(([name, text]) => venue.save(name, text));
   test.after(() => venue.close());
-  await venue.start();
+  await venue.start(...flags);
   return venue;
 }
 
-class Venue {
-  folder = mkdtempSync(join(tmpdir(), "ruleplay-"));
-  address = "http://127.0.0.1:0";
-  #server = null;
+class Venue extends Server {
   #contexts = [];
   #complaints = [];
 
-  save(name, text) {
-    writeFileSync(join(this.folder, name), text);
-  }
-
-  /** On the same port as before, if it ran before. */
-  async start() {
-    const words = ["serve", ".", "--json", "--effort=0.01", "--port", new URL(this.address).port];
-    this.#server = spawn(PROGRAM, words, {
-      cwd: this.folder,
-      env: { ...process.env, RULEPLAY_CACHE: `${this.folder}/.cache` },
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    const [line] = await once(createInterface(this.#server.stdout), "line", { signal });
-    this.address = JSON.parse(line).address;
-  }
-
-  async kill() {
-    if (this.#server.kill("SIGKILL")) await once(this.#server, "exit");
-  }
-
-  /** A browser that shares nothing with the others. */
-  async visitor(options = {}, url = this.address) {
+  /** A browser that shares nothing with the others. With `pace`, it pauses between moves as a person's does. */
+  async visitor({ pace = "none", ...options } = {}, url = this.address) {
     const context = await browser.newContext({
       viewport: { width: 1280, height: 800 },
       ...options,
     });
     this.#contexts.push(context);
+    const setPace = (it) =>
+      location.host &&
+      !location.pathname.startsWith("/api") &&
+      localStorage.setItem("ruleplay.pace", JSON.stringify(it));
+    if (pace !== "usual") await context.addInitScript(setPace, pace);
     context.setDefaultTimeout(PATIENCE_MS);
     context.on("weberror", (error) => this.#complaints.push(error.error().stack));
     context.on("request", (request) => {
-      if (!request.url().startsWith(this.address)) this.#complaints.push(request.url());
+      if (!request.url().startsWith(new URL(url).origin)) this.#complaints.push(request.url());
     });
     context.on("console", (message) => {
       const isOutage = message.text().startsWith("WebSocket connection to");
@@ -97,14 +61,44 @@ class Venue {
 
   async close() {
     await Promise.all(this.#contexts.map((context) => context.close()));
-    await this.kill();
-    rmSync(this.folder, { recursive: true });
+    await super.close();
     assert.deepEqual(this.#complaints, []);
   }
 }
 
+const lastClicks = new WeakMap();
+
+/** As a person means it, and not as the second half of a double click. */
+export async function click(locator, how = "click") {
+  const page = locator.page();
+  await sleep(Math.max(0, (lastClicks.get(page) ?? 0) + DOUBLE_MS - Date.now()));
+  await locator[how]();
+  lastClicks.set(page, Date.now());
+}
+
+export function button(page, name) {
+  return page.getByRole("button", { name, exact: true });
+}
+
 export function press(page, name) {
-  return page.getByRole("button", { name, exact: true }).click();
+  return click(button(page, name));
+}
+
+export function goHome(page) {
+  return click(page.getByRole("link", { name: "All games" }));
+}
+
+export function says(page, text) {
+  return page.getByText(text).first().waitFor();
+}
+
+export async function invite(venue, host, options, name = "Bob", seat = 2) {
+  const link = await host.getByLabel("Invitation link").inputValue();
+  const guest = await venue.visitor(options, link);
+  await guest.getByLabel("Your name").fill(name);
+  await press(guest, `Take seat ${seat}`);
+  await host.getByRole("heading", { name }).waitFor();
+  return guest;
 }
 
 /** `seats` names who takes each seat after the first. `prepare` may change more in the dialog. */
@@ -129,7 +123,7 @@ export async function clickAnyMove(page, choose = (offers) => offers.first()) {
   if ((await offers.count()) === 0) return false;
   const latest = () => document.querySelector(".log li:last-child")?.dataset.number ?? "";
   const before = await page.evaluate(latest);
-  await choose(offers).click();
+  await choose(offers).dispatchEvent("click");
   const logged = page.locator(`.log li[data-number="${Number(before) + 1}"]`);
   await logged
     .or(page.locator(".headline", { hasText: "Waiting for" }))

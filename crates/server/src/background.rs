@@ -10,6 +10,7 @@ use ruleplay_lab::Watcher;
 use ruleplay_search::threads::STACK_BYTES;
 use tokio::sync::{Semaphore, oneshot};
 
+use crate::guests::Queue;
 use crate::protocol::Refusal;
 
 type Job = Box<dyn FnOnce() + Send>;
@@ -41,6 +42,16 @@ impl WorkerPool {
 
     pub fn is_full(&self) -> bool {
         self.idle.available_permits() == 0
+    }
+
+    /// [`WorkerPool::run`], once it is at the front of a guest's own queue.
+    pub async fn run_for<T: Send + 'static>(
+        &self,
+        queue: &Queue,
+        job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let turn = queue.turn().await;
+        self.run(move || job().inspect(|_| drop(turn))).await
     }
 
     /// A job that has begun runs to its end, whether or not anyone still waits for it.

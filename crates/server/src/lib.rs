@@ -10,6 +10,7 @@ mod background;
 mod budget;
 mod connection;
 mod games;
+mod guests;
 mod http;
 mod library;
 mod limits;

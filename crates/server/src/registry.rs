@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::background::blocking;
+use crate::guests::Guest;
 use crate::limits::LINGER;
 use crate::protocol::{Code, Refusal};
 use crate::room::Room;
@@ -19,6 +22,7 @@ pub struct Registry {
 struct Open {
     handle: RoomHandle,
     last_used: Instant,
+    _share: OwnedSemaphorePermit,
 }
 
 /// A room stays open while anyone has a handle for it.
@@ -29,32 +33,49 @@ impl Registry {
         Registry { services: Arc::new(services), rooms: Mutex::default() }
     }
 
-    pub async fn room(&self, address: Token) -> Result<RoomHandle, Refusal> {
-        if let Some(open) = self.rooms().get(&address) {
-            return Ok(Arc::clone(&open.handle));
+    /// Without opening it.
+    pub fn open_room(&self, address: Token) -> Option<RoomHandle> {
+        self.rooms().get(&address).map(|open| Arc::clone(&open.handle))
+    }
+
+    /// If it is not open yet, it counts as this guest's.
+    pub async fn room(&self, address: Token, guest: &Arc<Guest>) -> Result<RoomHandle, Refusal> {
+        if let Some(room) = self.open_room(address) {
+            return Ok(room);
         }
         let store = Arc::clone(&self.services.store);
-        let row = blocking(move || store.find(address)).await?;
+        blocking(move || store.find(address)).await?;
         let (mut rooms, most) = (self.rooms(), self.services.limits.open_tables);
-        if rooms.len() >= most {
-            close_unused(&mut rooms, Duration::ZERO);
+        if let Some(open) = rooms.get(&address) {
+            return Ok(Arc::clone(&open.handle));
         }
-        if rooms.len() >= most && !rooms.contains_key(&address) {
+        if guest.rooms.available_permits() == 0 {
+            close_unused(&mut rooms, |open| Arc::ptr_eq(&open.handle.host, guest));
+        } else if rooms.len() >= most {
+            close_unused(&mut rooms, |_| true);
+        }
+        if rooms.len() >= most {
             return Err(
                 Code::Full.because(format!("this server has {most} tables in play, its most"))
             );
         }
-        let open = rooms.entry(address).or_insert_with(|| Open {
-            handle: Arc::new(Room::open(row, Arc::clone(&self.services))),
-            last_used: Instant::now(),
-        });
-        Ok(Arc::clone(&open.handle))
+        let share = Arc::clone(&guest.rooms).try_acquire_owned().map_err(|_| {
+            let most = self.services.limits.open_tables_per_guest;
+            Code::Full.because(format!("your address has {most} tables in play, its most"))
+        })?;
+        let handle = Arc::new(Room::open(address, Arc::clone(guest), Arc::clone(&self.services)));
+        rooms.insert(
+            address,
+            Open { handle: Arc::clone(&handle), last_used: Instant::now(), _share: share },
+        );
+        Ok(handle)
     }
 
     pub async fn close_idle_rooms(self: Arc<Self>) {
         loop {
             tokio::time::sleep(LINGER / 12).await;
-            close_unused(&mut self.rooms(), LINGER);
+            close_unused(&mut self.rooms(), |open| open.last_used.elapsed() >= LINGER);
+            self.services.guests.forget_those_gone();
         }
     }
 
@@ -63,12 +84,12 @@ impl Registry {
     }
 }
 
-fn close_unused(rooms: &mut HashMap<Token, Open>, unused_for: Duration) {
+fn close_unused(rooms: &mut HashMap<Token, Open>, may_go: impl Fn(&Open) -> bool) {
     rooms.retain(|_, open| {
         if Arc::strong_count(&open.handle) > 1 {
             open.last_used = Instant::now();
             return true;
         }
-        open.last_used.elapsed() < unused_for || !open.handle.try_close()
+        !may_go(open) || !open.handle.try_close()
     });
 }

@@ -14,6 +14,7 @@ use ruleplay_lab::{Example, Plan, Watcher, affordable_games, playtest};
 use serde_json::json;
 
 use crate::background::{TimeLimit, WorkerPool};
+use crate::guests::Queue;
 use crate::library::{Library, Prepared};
 use crate::limits::{REPORT_GAMES, REPORTS_KEPT};
 use crate::protocol::{Answer, Setup};
@@ -41,9 +42,9 @@ impl Reports {
         library: Arc<Library>,
         time: Duration,
         setup: Setup,
-        task: Task,
+        (task, queue): (Task, &Queue),
     ) -> Answer {
-        if self.pool.is_full() {
+        if self.pool.is_full() || queue.is_full() {
             task.send_progress("waiting for another report", None);
         }
         let coaching = self.coaching.clone();
@@ -53,7 +54,7 @@ impl Reports {
                 with_game!(&prepared.opened.game, game => page(game, &prepared, task, (time, coaching))),
             )
         };
-        let name = self.keep(self.pool.run(job).await?);
+        let name = self.keep(self.pool.run_for(queue, job).await?);
         Ok(json!({ "path": format!("/api/v1/reports/{name}") }))
     }
 

@@ -11,16 +11,19 @@ use tokio::time::{sleep, sleep_until};
 
 use crate::Limits;
 use crate::background::blocking;
+use crate::guests::Guest;
 use crate::protocol::{Code, Refusal};
 use crate::services::Services;
 use crate::table::{Agenda, Table};
-use crate::token::fresh_generator;
+use crate::token::{Token, fresh_generator};
 
 /// After a move of a bot or the clock could not be stored.
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Room {
-    row: i64,
+    address: Token,
+    /// Who opened it.
+    pub host: Arc<Guest>,
     slot: Arc<Mutex<Slot>>,
     /// `None` once the room is closed.
     agenda: watch::Sender<Option<Agenda>>,
@@ -36,10 +39,10 @@ enum Slot {
 
 impl Room {
     /// The table is read from the store when it is first used.
-    pub fn open(row: i64, services: Arc<Services>) -> Arc<Room> {
+    pub fn open(address: Token, host: Arc<Guest>, services: Arc<Services>) -> Arc<Room> {
         let (slot, agenda) =
             (Mutex::new(Slot::Unloaded), watch::Sender::new(Some(Agenda::Nothing)));
-        let room = Arc::new(Room { row, slot: Arc::new(slot), agenda, services });
+        let room = Arc::new(Room { address, host, slot: Arc::new(slot), agenda, services });
         tokio::spawn(Arc::clone(&room).conduct());
         room
     }
@@ -66,14 +69,17 @@ impl Room {
         job: impl FnOnce(&mut Table) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         if matches!(slot, Slot::Unloaded) {
-            *slot = Slot::Loaded(Box::new(self.services.load(self.row)?));
+            *slot = Slot::Loaded(Box::new(self.services.load(self.address)?));
         }
         let Slot::Loaded(table) = slot else {
             return Err(Code::NotJoined.because("join the table again"));
         };
         let result = panic::catch_unwind(AssertUnwindSafe(|| job(table)));
         let mut agenda = Agenda::Nothing;
-        if result.is_ok() {
+        if table.is_deleted() {
+            // Whoever comes next finds that the store has no such table.
+            *slot = Slot::Unloaded;
+        } else if result.is_ok() {
             agenda = table.agenda();
             // It learns while people make their first moves.
             if table.needs_skill() {
@@ -111,11 +117,11 @@ impl Room {
                 sleep_until(at).await;
                 self.with(move |table| table.time_out(position)).await
             }
-            Agenda::Think { position, bot } => {
-                let pause = sleep(self.services.limits.bot_pause);
+            Agenda::Think { position, bot, not_before } => {
+                let pause = sleep_until(not_before);
                 let (thought, ()) = tokio::join!(self.think(bot), pause);
                 let name = thought?;
-                self.with(move |table| table.advance(position, &name)).await
+                self.with(move |table| table.play_for_bot(position, &name)).await
             }
         }
     }
@@ -134,6 +140,6 @@ impl Room {
         let (play, book) =
             self.with(|table| Ok((table.copy_of_play(), Arc::clone(table.book())))).await?;
         let bot = self.services.skills.ready(&bot, &book, due).await;
-        self.services.bots.run(move || think(play, bot)).await
+        self.services.bots.run_for(&self.host.bots, move || think(play, bot)).await
     }
 }

@@ -28,6 +28,8 @@ pub struct Settings {
     pub port: u16,
     /// Other names by which the server is called.
     pub allowed_hosts: Vec<String>,
+    /// Those whose word on who calls is taken, besides one on this machine.
+    pub proxies: Vec<IpAddr>,
     pub database: PathBuf,
     pub limits: Limits,
     pub coaching: Coaching,
@@ -67,7 +69,7 @@ impl Server {
         runtime.worker_threads(budget.network).max_blocking_threads(budget.tables);
         let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
         let mut server = Server { runtime: None, registry, bound: listener.local_addr()? };
-        let hosts = Hosts::new(settings.allowed_hosts.iter().chain([&settings.host]));
+        let hosts = Hosts::new(&settings.host, &settings.allowed_hosts, &settings.proxies);
         let site = Site {
             registry: Arc::clone(&server.registry),
             address: server.shared_address(),
@@ -75,7 +77,8 @@ impl Server {
         };
         listener.set_nonblocking(true)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        runtime.spawn(http::accept(listener, http::routes(site, hosts)));
+        let guests = Arc::clone(&server.registry.services.guests);
+        runtime.spawn(http::accept(listener, http::routes(site, hosts), guests));
         runtime.spawn(Arc::clone(&server.registry).close_idle_rooms());
         server.runtime = Some(runtime);
         Ok(server)

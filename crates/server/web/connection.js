@@ -25,7 +25,7 @@ const OFFLINE = { code: "offline", message: "the server cannot be reached just n
  * @property {((stage: string, share: number | null) => void) | undefined} onProgress
  */
 
-/** Its events are `online`, `offline`, `lobby` and `table`. */
+/** Its events are `online`, `offline`, `lobby`, `table` and `deleted`. */
 export class Connection extends EventTarget {
   isOnline = false;
   /** Why the server last turned this browser away, if it did. */
@@ -64,6 +64,11 @@ export class Connection extends EventTarget {
       this.#waiting.set(id, { resolve, reject, onProgress });
       this.#socket?.send(JSON.stringify({ type, id, ...details }));
     });
+  }
+
+  /** @param {string} id */
+  game(id) {
+    return this.lobby?.games.find((game) => game.id === id);
   }
 
   #connect() {
@@ -113,6 +118,8 @@ export class Connection extends EventTarget {
       case "table":
         this.table = message;
         return this.dispatchEvent(new Event("table"));
+      case "deleted":
+        return this.dispatchEvent(new Event("deleted"));
       case "progress":
         return waiting?.onProgress?.(message.stage, message.share);
       case "ok":

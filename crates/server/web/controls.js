@@ -1,6 +1,7 @@
 // Buttons, fields, dialogs and messages, as every part of the page uses them.
 
 /** @import { Attributes, Child } from "./dom.js" */
+import { Refusal } from "./connection.js";
 import { byId, h, svg } from "./dom.js";
 
 const TOAST_MS = 6000;
@@ -19,6 +20,8 @@ const ICONS = {
   history: "M12 7v5l3.5 2M12 2.5a9.5 9.5 0 1 0 .01 0",
   download: "M12 4v11M7 11l5 5 5-5M4 20h16",
   chart: "M5 20v-8M12 20V4M19 20V9",
+  leave: "M10 4H5v16h5M15 8l4 4-4 4M9 12h10",
+  bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   tick: "M5 13l5 5 9-11",
 };
 
@@ -112,8 +115,14 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    toast(explain(error));
+    // The page already says that the connection is lost.
+    if (!isOffline(error)) toast(explain(error));
   }
+}
+
+/** @param {unknown} error */
+export function isOffline(error) {
+  return error instanceof Refusal && error.code === "offline";
 }
 
 /** @param {unknown} error */

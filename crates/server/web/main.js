@@ -4,6 +4,7 @@ import { applyTheme, connection } from "./app.js";
 import { explain } from "./controls.js";
 import { all, byId } from "./dom.js";
 import { showLobby } from "./lobby/page.js";
+import { guardAgainstSlips } from "./slips.js";
 import { TablePage } from "./table/page.js";
 
 let current = new AbortController();
@@ -24,5 +25,6 @@ connection.addEventListener("offline", () => {
   if (byId("offline").textContent !== text) byId("offline").textContent = text;
 });
 addEventListener("popstate", route);
+guardAgainstSlips();
 applyTheme();
 route();

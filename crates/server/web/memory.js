@@ -1,12 +1,14 @@
-// What this browser remembers: its seats, its name, its theme and the puzzles that it has solved.
+// What this browser remembers: its seats, its name, its preferences and the puzzles that it has solved.
+
+/** @import { Summary } from "./protocol.js" */
 
 /**
  * @typedef {object} Visit
  * @property {string} [token]
  * @property {string} [invitation]
- * @property {string} [title] Only of a table at which this browser has a game to finish.
- * @property {string} [company]
- * @property {number} [time]
+ * @property {Summary} [summary] As the lobby last saw it.
+ * @property {number} [peeked] When that was.
+ * @property {number} [time] When this browser was last at it.
  */
 
 const PREFIX = "ruleplay.";
@@ -52,13 +54,31 @@ export function rememberVisit(table, news) {
   remember(VISIT + table, { ...recallVisit(table), ...news });
 }
 
-/** The latest first. */
-export function unfinishedVisits() {
+/**
+ * A mark stays, so that the lobby does not bring it back as another table's rematch.
+ * @param {string} table
+ */
+export function forgetVisit(table) {
+  remember(VISIT + table, { time: Date.now() });
+}
+
+/**
+ * The keys of a table also fit the one that follows it.
+ * @param {string} table
+ * @param {string} next
+ */
+export function passKeysOn(table, next) {
+  const { token, invitation } = { ...recallVisit(table), ...recallVisit(next) };
+  rememberVisit(next, { token, invitation, time: Date.now() });
+}
+
+/** Those at which this browser may hold a seat, the latest first. */
+export function seatedVisits() {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + VISIT));
     const tables = keys.map((key) => key.slice((PREFIX + VISIT).length));
     const visits = tables.map((table) => ({ table, ...recallVisit(table) }));
-    return visits.filter((visit) => visit.title).sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
+    return visits.filter((visit) => visit.token).sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
   } catch {
     return [];
   }

@@ -14,6 +14,17 @@
 /** @typedef {Record<string, number | boolean | string>} Options */
 
 /**
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {string | null} caption
+ * @property {"number" | "yes_or_no" | "word"} kind
+ * @property {number | null} [least]
+ * @property {number | null} [most]
+ * @property {string[]} [words]
+ * @property {Options[string]} usual
+ */
+
+/**
  * @typedef {object} Game
  * @property {string} id
  * @property {boolean} own
@@ -29,6 +40,8 @@
  * @property {boolean} hidden_information
  * @property {boolean} takes_decks
  * @property {Options} options
+ * @property {Setting[]} settings
+ * @property {Record<string, string>} images
  * @property {Problem[]} problems
  */
 
@@ -40,6 +53,7 @@
  * @property {string} title
  * @property {string | null} edition
  * @property {string} text
+ * @property {Options} needs
  * @property {Problem[]} problems
  */
 
@@ -53,9 +67,18 @@
  * @property {string | null} name
  * @property {boolean} present
  * @property {boolean} yours
+ * @property {string | null} stand_in
+ * @property {"resign" | "timeout" | null} forfeit
  */
 
 /** @typedef {{ move: number, kind: string, text: string }} LogEntry */
+
+/** @typedef {{ scene: Scene, stay_ms: number, reveals: boolean }} Beat */
+
+/**
+ * @typedef {Pick<Table, "game" | "title" | "puzzle" | "seats" | "status" | "moves_played"
+ *   | "to_move" | "results" | "reason" | "next"> & { created: string }} Summary
+ */
 
 /**
  * @typedef {object} Table
@@ -64,6 +87,7 @@
  * @property {string} title
  * @property {string} about
  * @property {Options} options
+ * @property {Setting[]} settings
  * @property {Record<string, string>} versions
  * @property {boolean} puzzle
  * @property {string | null} invitation
@@ -75,13 +99,18 @@
  * @property {number} moves_played
  * @property {number | null} to_move
  * @property {string[]} legal
+ * @property {boolean} take_back
+ * @property {number | null} stalls_in_ms
  * @property {{ seconds: number, left_ms: number | null } | null} clock
  * @property {("win" | "draw" | "loss")[] | null} results
+ * @property {string | null} reason
  * @property {Problem | null} problem
  * @property {string | null} next
  * @property {number} log_from
  * @property {LogEntry[]} log
+ * @property {Beat[]} beats
  * @property {Scene} scene
+ * @property {number} stay_ms
  */
 
 /**
@@ -91,6 +120,7 @@
  * @property {number | null} to_move
  * @property {string | null} prompt
  * @property {string | null} result
+ * @property {{ kind: string, text: string }[]} log
  * @property {Board[]} boards
  * @property {Panel[]} panels
  * @property {Button[]} buttons
@@ -101,9 +131,13 @@
 
 /** @typedef {{ name: string, colour: string, mark: string }} Player */
 /** @typedef {{ id: string, label: string, moves: string[] }} Handle */
-/** @typedef {{ name: string, text: string, colour: string | null }} Fact */
+/** @typedef {{ name: string, text: string, colour: string | null, parts?: Fact[] }} Fact */
 /** @typedef {"up" | "down" | "left" | "right"} Arrow */
-/** @typedef {Handle & { text: string, colour: string | null, arrow: Arrow | null }} Button */
+
+/**
+ * @typedef {Handle & { text: string, colour: string | null, arrow: Arrow | null,
+ *   group: string | null, number: number | null }} Button
+ */
 
 /**
  * @typedef {object} Board
@@ -115,16 +149,19 @@
  * @property {Spot[]} spots
  * @property {{ kind: "path" | "one_way" | "arrow", from: number, to: number }[]} links
  * @property {Piece[]} pieces
+ * @property {{ seat: number, points: [number, number][] }[]} sides
+ * @property {boolean} has_gravity
  */
 
 /**
  * @typedef {Handle & { x: number, y: number, name: string, caption: string | null,
  *   colour: string | null, seat: number | null, values: Fact[], constants: Fact[],
- *   marked: boolean }} Spot
+ *   marked: boolean, decisive: boolean, is_route: boolean }} Spot
  */
 
 /**
- * @typedef {{ kind: "disc", symbol: string | null } | { kind: "word", text: string, lit: boolean }
+ * @typedef {{ kind: "disc", symbol: string | null, image: string | null }
+ *   | { kind: "word", text: string, lit: boolean }
  *   | { kind: "art", index: number } | { kind: "card", face: Face | null }} Figure
  */
 
@@ -140,8 +177,10 @@
  */
 
 /** @typedef {{ name: string, left: number, full: number }} Gauge */
-/** @typedef {Handle & { name: string, lay: "stack" | "fan" | "spread", cards: Card[] }} Pile */
-/** @typedef {Handle & { face: Face | null, marked: boolean }} Card */
+/** @typedef {"hand" | "row" | "tableau" | "stack" | "discards"} Role */
+/** @typedef {"stack" | "fan" | "spread"} Lay */
+/** @typedef {Handle & { name: string, role: Role, lay: Lay, cards: Card[] }} Pile */
+/** @typedef {Handle & { face: Face | null, marked: boolean, copies: number }} Card */
 /** @typedef {Handle & { value: number, live: boolean, carets: number[], marked: boolean }} Byte */
 /** @typedef {{ key: string, code: string, live: boolean, running: number | null }} Routine */
 
@@ -154,6 +193,7 @@
  * @property {string | null} colour
  * @property {[number, number][]} shape
  * @property {Fact[]} edges
+ * @property {string | null} image
  */
 
 export const SOCKET = "/api/v1/socket";

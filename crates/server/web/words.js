@@ -1,6 +1,6 @@
 // Names and counts as people read them.
 
-/** @import { Fact, Seat } from "./protocol.js" */
+/** @import { Fact, Seat, Table } from "./protocol.js" */
 
 /** @type {[bot: string, name: string][]} */
 export const BOTS = [
@@ -37,12 +37,12 @@ export function withNames(text, names) {
 }
 
 /**
- * `inHand` reads `in hand`.
+ * `inHand` reads `in hand`, and `row[1]` reads `row 1`.
  * @param {string} name
  */
 export function spaced(name) {
   const parted = name.replace(/(\p{Ll})(\p{Lu})/gu, (_, a, b) => `${a} ${b.toLowerCase()}`);
-  return parted.replaceAll("_", " ");
+  return parted.replaceAll("_", " ").replace(/\[(.*)\]$/, " $1");
 }
 
 /**
@@ -51,6 +51,24 @@ export function spaced(name) {
  */
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string[]} items */
+export function listed(items) {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
+/** @param {Pick<Table, "status">} table */
+export function hasEnded({ status }) {
+  return !["waiting", "playing"].includes(status);
+}
+
+/**
+ * Whether this browser decides for the seat.
+ * @param {Seat | undefined} seat
+ */
+export function isPlayedHere(seat) {
+  return Boolean(seat?.yours && !seat.stand_in);
 }
 
 /** @param {Fact[]} facts */

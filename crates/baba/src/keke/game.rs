@@ -8,7 +8,9 @@ use ruleplay_core::{
 use super::level::Level;
 use super::state::{Piece, State};
 use super::symbol::Rule;
+use super::symbol::Word;
 use crate::Direction;
+use crate::level::NOBODY;
 use crate::level::rules_line;
 
 impl Inspect for Level {
@@ -63,6 +65,10 @@ impl Watch for Level {
                 kind: EventKind::Move,
                 text: format!("Destroyed: {}", gone.join(", ")),
             });
+        }
+        let has_you = |it: &State| it.on_board().any(|(_, piece)| it.is(piece, Word::YOU));
+        if has_you(&before) && !has_you(state) && !state.head.is_won {
+            events.push(Event { kind: EventKind::Out, text: NOBODY.to_owned() });
         }
     }
 

@@ -6,7 +6,7 @@ use ruleplay_core::{Show, Viewer};
 use super::cell::{Cell, NOUNS};
 use super::level::Level;
 use super::rules::Rules;
-use super::sight::Knowledge;
+use super::sight::{Knowledge, explanation};
 use super::state::State;
 use crate::art::{ENTITIES, IS_COLOUR, PUSH_COLOUR, WIN_COLOUR, YOU_COLOUR, word_figure};
 
@@ -31,7 +31,8 @@ impl Show for Level {
         let rules = view.state.rules().map(|rule| (rule.to_string(), colour(rule.noun)));
         let can_move = view.is_player && view.state.ending().is_none();
         let art = ENTITIES[..NOUNS].iter().map(|&(art, _)| art).collect();
-        Scene { art, ..self.scene_around(board(view), rules, can_move) }
+        let explanation = view.state.ending().map(|ending| explanation(&view.state, ending));
+        Scene { art, explanation, ..self.scene_around(board(view), rules, can_move) }
     }
 }
 

@@ -56,13 +56,19 @@ fn things_along(state: &State, direction: Direction) -> Vec<usize> {
 }
 
 pub(super) fn why_it_ended(state: &State, ending: Ending) -> String {
+    let (verdict, why) =
+        (if ending == Ending::NothingIsYou { "Lost" } else { "Won" }, explanation(state, ending));
+    format!("{verdict}: {}{}.", why[..1].to_lowercase(), &why[1..])
+}
+
+pub(super) fn explanation(state: &State, ending: Ending) -> String {
     let (you, win) = (state.entities_that_are(Cell::YOU), state.entities_that_are(Cell::WIN));
     let names = |kinds: Kinds| {
         kinds.iter().filter_map(|kind| kind.noun()?.word()).collect::<Vec<_>>().join(" or ")
     };
     match ending {
-        Ending::ReachedWin => format!("Won: a {} ran into a {}.", names(you), names(win)),
-        Ending::YouIsWin => format!("Won: a {} is both you and win.", names(you & win)),
-        Ending::NothingIsYou => "Lost: nothing on the grid is you.".to_owned(),
+        Ending::ReachedWin => format!("A {} ran into a {}", names(you), names(win)),
+        Ending::YouIsWin => format!("A {} is both you and win", names(you & win)),
+        Ending::NothingIsYou => "Nothing on the grid is you".to_owned(),
     }
 }

@@ -19,6 +19,9 @@ const EVERY_ELEMENT: [Domain; 5] = [
     Domain::Decks,
 ];
 
+/// Actions that call each other in a circle are reported elsewhere.
+const MOST_CALLS_FOLLOWED: usize = 2;
+
 pub(super) enum Plan<'a> {
     Label(Offer),
     Members(&'a ast::Select, Vec<Range>),
@@ -34,6 +37,7 @@ impl<'a> Lowerer<'a> {
         span: Span,
     ) {
         self.events.decisions += 1;
+        self.note_leniency(otherwise, span);
         if !self.world.everyone_stays {
             let playing = self.new_block();
             self.unless_go(Lowerer::in_game(Lowerer::me()).negated(), playing);
@@ -92,6 +96,23 @@ impl<'a> Lowerer<'a> {
         }
         self.scope.locals.extend(lasting);
         self.enter(done);
+    }
+
+    pub(super) fn note_leniency(&mut self, otherwise: Option<&ast::Block>, span: Span) {
+        if otherwise.is_some_and(|body| !self.always_loses(body, MOST_CALLS_FOLLOWED)) {
+            self.script.lenient.insert(span);
+        }
+    }
+
+    fn always_loses(&self, block: &ast::Block, calls: usize) -> bool {
+        block.actions.iter().any(|action| match &action.kind {
+            ast::ActionKind::Lose => true,
+            ast::ActionKind::Do { name, .. } if calls > 0 => {
+                let called = self.symbols.actions.get(&name.text);
+                called.is_some_and(|it| self.always_loses(&it.body, calls - 1))
+            }
+            _ => false,
+        })
     }
 
     /// Play can be taken up at a decision, so all that its offers read is part of the position.

@@ -243,6 +243,7 @@ impl<'a> Lowerer<'a> {
 
         self.cursor.block = self.new_block();
         self.rules = self.new_block();
+        self.script.turn_start = self.rules;
         self.setup_and_rules(game);
         self.expectations();
         self.check_unused(game);

@@ -65,6 +65,9 @@ impl<'a> Lowerer<'a> {
     fn symbol(&mut self, symbol: Symbol, name: &ast::Name) -> Option<Expr> {
         Some(match symbol {
             Symbol::Variable(variable) => Op::Variable(variable).into(),
+            Symbol::Option(number) if self.symbols.switches.contains(&name.text) => {
+                Expr::yes_or_no(number == 1)
+            }
             Symbol::Option(number) => Expr::number(number),
             Symbol::Name { list, number } => {
                 let value = Expr::number(number);

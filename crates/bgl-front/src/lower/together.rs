@@ -106,6 +106,7 @@ impl<'a> Lowerer<'a> {
 
     fn ask(&mut self, question: Question<'a>, ballot: &Ballot) {
         self.events.decisions += 1;
+        self.note_leniency(question.otherwise, question.span);
         let (plans, mut arms, span) = (self.plans(question.arms), Vec::new(), question.span);
         let (head, done) = (self.continue_in_new_block(), self.new_block());
         self.script.joins.insert(head, done);

@@ -5,7 +5,7 @@ use ruleplay_bgl_generator::{Step, program_with_secrets, twins};
 use ruleplay_core::{Encode, Section, Source, Viewer};
 
 #[test]
-fn twins_have_one_view_log_scene_and_observation() {
+fn twins_have_one_view_log_scene_story_and_observation() {
     let (seeds, mut compared) = (crate::seeds(200), 0);
     for seed in 0..seeds {
         let text = program_with_secrets(seed);
@@ -28,6 +28,8 @@ fn twins_have_one_view_log_scene_and_observation() {
                 assert_eq!(a.events(viewer), b.events(viewer), "{}", story());
                 assert_eq!(a.view(viewer), b.view(viewer), "{}", story());
                 assert_eq!(a.scene(viewer), b.scene(viewer), "{}", story());
+                assert_eq!(a.story(viewer), b.story(viewer), "{}", story());
+                assert_eq!(a.log(viewer), a.story(viewer).log(), "{}", story());
                 if let Viewer::Seat(seat) = viewer {
                     let [a, b] = [a, b].map(|it| {
                         let mut numbers =

@@ -34,6 +34,7 @@ pub struct PlayerSetup {
 pub struct Look {
     pub caption: Option<Text>,
     pub color: Option<Text>,
+    pub image: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +52,10 @@ pub enum Declaration {
     Deck(Deck),
     Option {
         name: Name,
+        /// For `true` and `false`, 1 and 0.
         default: Int,
+        caption: Option<Text>,
+        values: OptionValues,
     },
     Names {
         name: Name,
@@ -69,6 +73,13 @@ pub enum Declaration {
     Card(Card),
     Define(Define),
     Action(NamedAction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OptionValues {
+    Any,
+    Between(Int, Int),
+    YesOrNo,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,6 +125,16 @@ pub struct Deck {
     /// Each listing, with its number of copies if one is written.
     pub cards: Vec<(Option<Size>, Name)>,
     pub seen_by: Option<Onlookers>,
+    pub shown_as: Option<ShownAs>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShownAs {
+    Hand,
+    Row,
+    Tableau,
+    Stack,
+    Nothing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

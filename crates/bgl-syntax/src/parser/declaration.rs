@@ -5,7 +5,8 @@ use ruleplay_core::Diagnostic;
 use super::board::BOARDS;
 use super::{Failed, Parse, Parser, habits};
 use crate::ast::{
-    Deck, Declaration, Define, Expr, ExprKind, Name, NamedAction, Onlookers, Token, Visibility,
+    Deck, Declaration, Define, Expr, ExprKind, Int, Name, NamedAction, Onlookers, OptionValues,
+    ShownAs, Token, Visibility,
 };
 use crate::lexer::Tok;
 use crate::occurrence::{Clue, Names, Thing};
@@ -132,7 +133,7 @@ impl Parser<'_> {
         let name = self.declare(thing, "a name for the deck")?;
         self.last_name().holder = holder;
         let (index, mut cards) = (self.declared_index(&name)?, Vec::new());
-        let seen_by = self.onlookers()?;
+        let (seen_by, shown_as) = (self.onlookers()?, self.shown_as()?);
         self.optional_items(|parser| {
             let is_option =
                 parser.own_words.options.contains(parser.name_text(parser.token().span));
@@ -142,14 +143,53 @@ impl Parser<'_> {
             cards.push((copies, parser.refer(Names::Cards, "the name of a card")?));
             Ok(())
         })?;
-        Ok(Deck { visibility, name, index, cards, seen_by })
+        Ok(Deck { visibility, name, index, cards, seen_by, shown_as })
+    }
+
+    fn shown_as(&mut self) -> Parse<Option<ShownAs>> {
+        const WAYS: [(Word, ShownAs); 5] = [
+            (Word::HAND, ShownAs::Hand),
+            (Word::ROW, ShownAs::Row),
+            (Word::TABLEAU, ShownAs::Tableau),
+            (Word::STACK, ShownAs::Stack),
+            (Word::NOTHING, ShownAs::Nothing),
+        ];
+        if !self.eat_pair(Word::SHOWN, Word::AS) {
+            return Ok(None);
+        }
+        let word = self.eat_one_of(&WAYS.map(|it| it.0));
+        let Some(&(_, way)) = WAYS.iter().find(|it| Some(it.0) == word) else {
+            self.item.form = Some("PUBLIC DECK market SHOWN AS ROW");
+            return Err(self.missing("`HAND`, `ROW`, `TABLEAU`, `STACK` or `NOTHING`"));
+        };
+        Ok(Some(way))
     }
 
     fn option(&mut self) -> Parse<Declaration> {
         self.item.form = Some("OPTION size = 8");
         let name = self.declare(Thing::Option, "a name for the option")?;
+        let caption = (self.kind() == Tok::Text).then(|| self.string());
         self.equals_sign()?;
-        Ok(Declaration::Option { name, default: self.int("a number")? })
+        let (default, is_yes_or_no) = self.option_value()?;
+        let mut values = if is_yes_or_no { OptionValues::YesOrNo } else { OptionValues::Any };
+        if !is_yes_or_no && self.eat_word(Word::IN) {
+            self.item.form = Some("OPTION size \"Board size\" = 8 IN 4 TO 19");
+            let least = self.int("the least that it may be")?;
+            self.expect_word(Word::TO)?;
+            values = OptionValues::Between(least, self.int("the most that it may be")?);
+        }
+        Ok(Declaration::Option { name, default, caption, values })
+    }
+
+    /// Its number, and whether it is written as `true` or `false`.
+    pub(super) fn option_value(&mut self) -> Parse<(Int, bool)> {
+        match ["false", "true"].iter().position(|&it| it == self.slice(self.token().span)) {
+            Some(value) => {
+                let span = self.refer(Names::Values, "a value")?.span;
+                Ok((Int { value: value as i32, span }, true))
+            }
+            None => Ok((self.int("a number")?, false)),
+        }
     }
 
     fn names(&mut self) -> Parse<Declaration> {

@@ -85,7 +85,7 @@ impl Parser<'_> {
             _ => {
                 let name = self.refer(Names::Options, "the name of an option")?;
                 self.equals_sign()?;
-                example.options.push((name, self.int("a number")?));
+                example.options.push((name, self.option_value()?.0));
             }
         }
         Ok(())

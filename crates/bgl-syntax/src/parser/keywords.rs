@@ -99,7 +99,8 @@ impl Parser<'_> {
         self.classify_calls();
         let named = |word, needs_value: bool| {
             let declares = |it: &&[Token]| {
-                it[0].kind == Tok::Word(word) && (!needs_value || it[2].kind == Tok::Equals)
+                it[0].kind == Tok::Word(word)
+                    && (!needs_value || matches!(it[2].kind, Tok::Equals | Tok::Text))
             };
             self.tokens
                 .windows(3)

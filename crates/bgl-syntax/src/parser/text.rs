@@ -11,16 +11,24 @@ use crate::word::Word;
 impl Parser<'_> {
     pub(super) fn look(&mut self) -> Parse<Look> {
         let caption = (self.kind() == Tok::Text).then(|| self.string());
-        self.could_be(&[Word::COLOR]);
+        let color = self.quoted_after(Word::COLOR, "COLOR \"red\"", "a colour in quotes")?;
+        let image = self.quoted_after(Word::IMAGE, "IMAGE \"art/king.png\"", "a file in quotes")?;
+        Ok(Look { caption, color, image })
+    }
+
+    fn quoted_after(&mut self, word: Word, form: &'static str, what: &str) -> Parse<Option<Text>> {
+        self.could_be(&[word]);
         let is_name = self.at_name() && self.ahead(1).kind != Tok::Text;
-        if is_name || !self.eat_word(Word::COLOR) {
-            return Ok(Look { caption, color: None });
+        // In a list of names, one called `IMAGE` may have a caption.
+        let is_member = word == Word::IMAGE && self.item.holder.is_none();
+        if is_name || is_member || !self.eat_word(word) {
+            return Ok(None);
         }
         if self.kind() != Tok::Text {
-            self.item.form = Some("COLOR \"red\"");
-            return Err(self.missing("a colour in quotes"));
+            self.item.form = Some(form);
+            return Err(self.missing(what));
         }
-        Ok(Look { caption, color: Some(self.string()) })
+        Ok(Some(self.string()))
     }
 
     /// Reads the text that comes next.

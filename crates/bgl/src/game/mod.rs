@@ -35,7 +35,7 @@ use self::sides::Sides;
 use self::standings::Standings;
 use crate::features::Book;
 use crate::moves;
-use crate::scene::Map;
+use crate::scene::Plan;
 use crate::sight::{Knowledge, Witness};
 
 pub struct BglGame {
@@ -54,7 +54,7 @@ pub struct BglGame {
     choices: OnceLock<Choices>,
     resources: OnceLock<Resources>,
     blind_decks: OnceLock<Vec<bool>>,
-    maps: OnceLock<Vec<Map>>,
+    plan: OnceLock<Box<Plan>>,
     features: OnceLock<Box<Book>>,
 }
 
@@ -69,7 +69,7 @@ impl BglGame {
     }
 
     pub fn interpreted(rules: Arc<Rules>) -> BglGame {
-        let (witness, head_start, running_score, liveness, choices, maps, features) =
+        let (witness, head_start, running_score, liveness, choices, plan, features) =
             Default::default();
         BglGame {
             sharing: sharing::of(&rules),
@@ -84,7 +84,7 @@ impl BglGame {
             choices,
             resources: OnceLock::new(),
             blind_decks: OnceLock::new(),
-            maps,
+            plan,
             features,
         }
     }
@@ -243,6 +243,15 @@ impl Game for BglGame {
         let seats = (0..rules.world.players)
             .filter(|&seat| memory.load(rules, arm, seat).as_number() >= Some(0));
         Some(SeatSet(seats.map(|seat| SeatSet::only(seat).0).sum()))
+    }
+
+    fn timeout_loses(&self, state: &State) -> bool {
+        state.memory.phase() != Phase::Deciding
+            || !self
+                .rules
+                .script
+                .lenient
+                .contains(&self.rules.program.decision(state.memory.block()).span)
     }
 
     fn outcome(&self, state: &State) -> Option<Outcome> {

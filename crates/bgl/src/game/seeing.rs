@@ -3,8 +3,8 @@
 use ruleplay_bgl_ir::state::State;
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Event, Features, Fit, Game, Guess, Key, Move, Rng, Scoring, Seat, Show, Viewer, Watch,
-    add_to_key,
+    Account, Event, Features, Fit, Game, Guess, Key, LastMove, Move, Rng, Scoring, Seat, Show,
+    Viewer, Watch, add_to_key,
 };
 
 use super::running_score::{FUEL, RunningScore};
@@ -61,7 +61,25 @@ impl Show for BglGame {
     }
 
     fn scene(&self, view: &View) -> Scene {
-        scene::scene(&self.rules, self.maps.get_or_init(|| scene::lay_out(&self.rules)), view)
+        scene::scene(
+            &self.rules,
+            self.plan.get_or_init(|| Box::new(scene::Plan::new(&self.rules))),
+            view,
+        )
+    }
+
+    fn account(
+        &self,
+        (state, knowledge): (&State, &Knowledge),
+        last: Option<&LastMove<Self>>,
+        viewer: Viewer,
+    ) -> Account<View> {
+        let last = last.map(|it| (&it.state, &it.knowledge, it.mv, &it.chance));
+        self.witness().account(
+            (&state.memory, knowledge),
+            last,
+            self.view(state, knowledge, viewer),
+        )
     }
 }
 

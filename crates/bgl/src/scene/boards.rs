@@ -7,7 +7,8 @@ use ruleplay_bgl_ir::world::{Location, Shape, World};
 use ruleplay_core::Status;
 use ruleplay_core::scene::{Board, Card, Colour, Fact, Figure, Link, Piece, Spot};
 
-use super::{Map, Stage, Thing, described, is_symbol};
+use super::layout::Map;
+use super::{Stage, Thing, described, is_symbol};
 use crate::sight::{Entry, Shown, TokenView};
 
 /// Of a token with no colour and no owner.
@@ -19,12 +20,28 @@ fn is_written(entry: &Entry) -> bool {
 }
 
 impl Stage<'_> {
+    /// A board that play never touches is only a table of figures for the rules.
+    pub(super) fn is_worth_drawing(&self, map: &Map) -> bool {
+        let has_changed =
+            |field: usize| self.view.fields[field].attributes.iter().any(|it| it.can_change);
+        map.fields.iter().any(|&(field, _)| {
+            self.plan.usage.fields[field] || self.is_in_use(field) || has_changed(field)
+        })
+    }
+
     pub(super) fn board(&self, map: &Map) -> Board {
         let world = &self.rules.world;
         let grows = map.board.is_some_and(|board| self.rules.looks.growing.contains(&board));
         let cropped = grows.then(|| map.cropped(world, |field| self.is_in_use(field)));
         let map = cropped.as_ref().unwrap_or(map);
-        let mut board = Board { ground: map.ground, links: map.links.clone(), ..Board::default() };
+        let mut board = Board {
+            ground: map.ground,
+            links: map.links.clone(),
+            sides: self.plan.sides(self.rules, map),
+            has_gravity: self.plan.usage.has_gravity && map.board.is_some(),
+            far_seats: self.plan.far_seats(self.rules, map),
+            ..Board::default()
+        };
         if let Some(index) = map.board {
             let (declared, look) = (&world.boards[index], &self.rules.looks.boards[index]);
             let name = match declared.owner {
@@ -78,7 +95,7 @@ impl Stage<'_> {
         for deck in self.decks_on(field) {
             let cards = self.cards(deck);
             let count = cards.len();
-            for (height, Card { mut handle, face, marked }) in (1..).zip(cards) {
+            for (height, Card { mut handle, face, marked, .. }) in (1..).zip(cards) {
                 if height < count && !handle.is_offered() {
                     continue;
                 }
@@ -141,7 +158,22 @@ impl Stage<'_> {
         let length =
             length.filter(|_| world.fields[field].ends.is_some() && look.caption.is_none());
         let caption = length.map(|at| constants.remove(at).text).or(look.caption);
-        Spot { handle, x, y, name, caption, colour, seat, values, constants, marked }
+        let (decisive, is_route) =
+            (self.view.decisive.contains(&field), world.fields[field].ends.is_some());
+        Spot {
+            handle,
+            x,
+            y,
+            name,
+            caption,
+            colour,
+            seat,
+            values,
+            constants,
+            marked,
+            decisive,
+            is_route,
+        }
     }
 
     fn piece(&self, token: &TokenView, field: usize, spot: usize) -> Piece {
@@ -154,7 +186,7 @@ impl Stage<'_> {
         Piece {
             handle: self.handle(Thing::Token(token.id), format!("token-{}", token.id), label),
             spot,
-            figure: Figure::Disc { symbol: self.symbol(token.kind) },
+            figure: Figure::Disc { symbol: self.symbol(token.kind), image: look.image.clone() },
             colour: look.colour.or(owner.map(|owner| owner.colour)).unwrap_or(NEUTRAL),
             seat: token.owner,
             values: self.brief_facts(token.attributes.iter().filter(|entry| is_written(entry))),

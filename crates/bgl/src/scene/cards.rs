@@ -1,16 +1,18 @@
 //! Decks as piles, and cards as faces.
 
+use std::collections::HashMap;
+
 use ruleplay_bgl_ir::kinds::Type;
-use ruleplay_bgl_ir::world::{Cells, Visibility};
+use ruleplay_bgl_ir::world::Cells;
 use ruleplay_core::Seat;
-use ruleplay_core::scene::{Card, Face, Lay, Pile};
+use ruleplay_core::scene::{Card, Face, Lay, Pile, Role};
 
 use super::{Stage, Thing, described, is_symbol};
 use crate::sight::{CardView, Entry, Shown};
 use crate::titles::{card_title, spaced};
 
-/// A shared deck of no more cards than this is laid out, if they have to be read.
-const LARGEST_MARKET: usize = 5;
+/// A row of no more cards than this keeps its order, which may count.
+const LONGEST_UNSORTED: usize = 6;
 
 impl Stage<'_> {
     pub(super) fn has_cards_with_words(&self) -> bool {
@@ -31,7 +33,7 @@ impl Stage<'_> {
         let decks = self.rules.world.decks.iter().enumerate();
         decks
             .filter(|(_, deck)| deck.owner == owner && deck.field.is_none())
-            .map(|(deck, _)| self.pile(deck))
+            .filter_map(|(deck, _)| self.pile(deck))
             .collect()
     }
 
@@ -44,7 +46,7 @@ impl Stage<'_> {
             let Some(card) = card else {
                 let id = format!("hidden-{deck}-{}", seen.len() - depth);
                 let handle = self.handle(thing, id, "A hidden card".to_owned());
-                return Card { handle, face: None, marked };
+                return Card { handle, face: None, marked, copies: 1 };
             };
             let face = self.face(card);
             let label = described(
@@ -53,41 +55,53 @@ impl Stage<'_> {
             );
             let label = face.caption.iter().fold(label, |label, it| format!("{label}: {it}"));
             let handle = self.handle(thing, format!("card-{}", card.id), label);
-            Card { handle, face: Some(face), marked }
+            Card { handle, face: Some(face), marked, copies: 1 }
         };
         seen.iter().enumerate().rev().map(card).collect()
     }
 
-    fn pile(&self, deck: usize) -> Pile {
+    /// `None` for a deck that only helps the rules.
+    fn pile(&self, deck: usize) -> Option<Pile> {
         let (declared, seen) = (&self.rules.world.decks[deck], &self.view.decks[deck].cards);
         let mut cards = self.cards(deck);
-        let is_hand = declared.visibility == Visibility::Protected && declared.owner.is_some();
-        let is_read = |card: &Card| {
-            card.face.as_ref().is_some_and(|it| it.caption.is_some() || !it.values.is_empty())
+        let count = if seen.len() == 1 { "1 card".into() } else { format!("{} cards", seen.len()) };
+        let label = format!("{}, {count}", Shown::Deck(deck).text(self.rules));
+        let handle = self.handle(Thing::Deck(deck), format!("deck-{deck}"), label);
+        let is_chosen_from = cards.iter().any(|card| card.handle.is_offered() || card.marked);
+        let is_idle = cards.is_empty() && self.plan.usage.of_deck(declared).most_cards == 0;
+        let role = self.plan.role_of(self.rules, declared).filter(|_| !is_idle);
+        let role = role.or((is_chosen_from || handle.is_offered()).then_some(Role::Row))?;
+        let is_alike = cards.iter().all(|card| card.face == cards[0].face);
+        let lay = match role {
+            _ if is_chosen_from => Lay::Spread,
+            Role::Hand => Lay::Spread,
+            Role::Stack if cards.iter().any(|it| it.face.is_none()) && !is_alike => Lay::Fan,
+            Role::Stack => Lay::Stack,
+            Role::Row
+                if cards.iter().all(|it| it.face.is_none()) && cards.len() <= LONGEST_UNSORTED =>
+            {
+                Lay::Spread
+            }
+            _ if is_alike => Lay::Stack,
+            Role::Discards => Lay::Fan,
+            Role::Row | Role::Tableau => Lay::Spread,
         };
-        let is_market =
-            declared.owner.is_none() && cards.len() <= LARGEST_MARKET && cards.iter().all(is_read);
-        let lay = if is_hand
-            || is_market
-            || cards.iter().any(|card| card.handle.is_offered() || card.marked)
-        {
-            Lay::Spread
-        } else if cards.iter().all(|card| card.face == cards[0].face) {
-            Lay::Stack
-        } else {
-            Lay::Fan
-        };
-        if is_hand {
+        if role == Role::Hand {
             // As a player would hold it: in the order in which the rules list the cards.
             let mut faces = seen.iter().rev().map(|card| card.as_ref().map(|card| card.face));
             let mut sorted: Vec<_> = cards.into_iter().map(|card| (faces.next(), card)).collect();
             sorted.sort_by_key(|&(face, _)| face);
             cards = sorted.into_iter().map(|(_, card)| card).collect();
         }
-        let count = if seen.len() == 1 { "1 card".into() } else { format!("{} cards", seen.len()) };
-        let label = format!("{}, {count}", Shown::Deck(deck).text(self.rules));
-        let handle = self.handle(Thing::Deck(deck), format!("deck-{deck}"), label);
-        Pile { handle, name: declared.name.clone(), lay, cards }
+        if lay == Lay::Spread {
+            let is_plain = |it: &Card| {
+                it.face.as_ref().is_some_and(|it| it.values.is_empty() && it.caption.is_none())
+            };
+            let keeps_order =
+                role == Role::Row && cards.len() <= LONGEST_UNSORTED && !cards.iter().all(is_plain);
+            cards = if keeps_order { cards } else { with_equals_folded(cards) };
+        }
+        Some(Pile { handle, name: declared.name.clone(), role, lay, cards })
     }
 
     fn face(&self, card: &CardView) -> Face {
@@ -121,8 +135,30 @@ impl Stage<'_> {
             values,
             shape: declared.outline.as_ref().map(|it| from_top_left(&it.cells)).unwrap_or_default(),
             edges,
+            image: look.image.clone(),
         }
     }
+}
+
+/// Equal cards follow the first of them, which stands for them all.
+fn with_equals_folded(cards: Vec<Card>) -> Vec<Card> {
+    let (mut runs, mut by_look) = (Vec::<Vec<Card>>::new(), HashMap::new());
+    for mut card in cards {
+        let look = (card.handle.label.clone(), card.handle.is_offered(), card.marked);
+        let at = if card.face.is_some() {
+            *by_look.entry(look).or_insert(runs.len())
+        } else {
+            runs.len()
+        };
+        let Some(run) = runs.get_mut(at) else {
+            runs.push(vec![card]);
+            continue;
+        };
+        run[0].copies += std::mem::take(&mut card.copies);
+        run[0].handle.moves.append(&mut card.handle.moves);
+        run.push(card);
+    }
+    runs.concat()
 }
 
 fn from_top_left(cells: &Cells) -> Vec<(u32, u32)> {

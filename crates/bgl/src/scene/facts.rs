@@ -6,11 +6,7 @@ use ruleplay_core::scene::Fact;
 
 use super::Stage;
 use crate::sight::{Entry, Shown};
-
-/// `chips` and `Ruby`, of `chips[Ruby]`.
-fn family(entry: &Entry) -> Option<(&str, &str)> {
-    entry.name.strip_suffix(']')?.split_once('[')
-}
+use crate::titles::{family, name_title, spaced};
 
 fn is_nothing(value: Shown) -> bool {
     matches!(value, Shown::Null | Shown::Number { number: 0, .. })
@@ -28,10 +24,13 @@ impl Stage<'_> {
         let (text, colour) = match value {
             Shown::Hidden => ("?".to_owned(), None),
             Shown::Null => ("–".to_owned(), None),
+            Shown::Number { number, names: Some(Type::YES_OR_NO) } => {
+                (if number == 0 { "no" } else { "yes" }.to_owned(), None)
+            }
             Shown::Player(seat) => (value.text(self.rules), Some(self.scene.players[seat].colour)),
             _ => (look.caption.unwrap_or_else(|| value.text(self.rules)), look.colour),
         };
-        Fact { name: name.to_owned(), text, colour }
+        Fact { colour, ..Fact::new(name, text) }
     }
 
     pub(super) fn facts<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Fact> {
@@ -40,21 +39,21 @@ impl Stage<'_> {
     }
 
     /// For a thing that has little room: a yes goes by its name, and neither a no nor an empty
-    /// entry of a family is written.
+    /// family is written.
     pub(super) fn brief_facts<'a>(
         &self,
         entries: impl IntoIterator<Item = &'a Entry>,
     ) -> Vec<Fact> {
-        let brief = |entry: &Entry| match (entry.value, family(entry)) {
-            (Shown::Missing, _) => None,
-            (value, Some(_)) if is_nothing(value) => None,
-            (Shown::Number { number, names: Some(Type::YES_OR_NO) }, _) => {
-                (number != 0).then(|| Fact::new("", &entry.name))
+        let brief = |group: &[&Entry]| match (group[0].value, family(&group[0].name)) {
+            (_, Some((name, _))) => {
+                Some(self.family(name, group)).filter(|it| !it.parts.is_empty())
             }
-            (value, Some((name, index))) => Some(self.fact(&format!("{name} {index}"), value)),
-            (value, None) => Some(self.fact(&entry.name, value)),
+            (Shown::Number { number, names: Some(Type::YES_OR_NO) }, _) => {
+                (number != 0).then(|| Fact::new("", name_title(&group[0].name)))
+            }
+            (value, None) => Some(self.fact(&group[0].name, value)),
         };
-        entries.into_iter().filter_map(brief).collect()
+        families(&present(entries)).filter_map(brief).collect()
     }
 
     /// For a panel: each family is one fact, as `Ruby 2, Jade 1`, or by number as `4 0 1`.
@@ -62,25 +61,38 @@ impl Stage<'_> {
         &self,
         entries: impl IntoIterator<Item = &'a Entry>,
     ) -> Vec<Fact> {
-        let entries: Vec<_> = entries.into_iter().filter(|it| it.value != Shown::Missing).collect();
-        let name_of = |entry: &'a Entry| family(entry).map(|it| it.0);
-        let groups = entries.chunk_by(|a, b| name_of(a).is_some() && name_of(a) == name_of(b));
-        let fact = |group: &[&'a Entry]| {
-            let text = |entry: &Entry| self.fact("", entry.value).text;
-            let Some((name, first)) = family(group[0]) else {
-                return self.fact(&group[0].name, group[0].value);
-            };
-            if first == "1" {
-                return Fact::new(
-                    name,
-                    group.iter().map(|it| text(it)).collect::<Vec<_>>().join(" "),
-                );
+        let fact = |group: &[&Entry]| match family(&group[0].name) {
+            None => self.fact(&group[0].name, group[0].value),
+            Some((name, "1")) => {
+                let texts: Vec<_> = group.iter().map(|it| self.fact("", it.value).text).collect();
+                Fact::new(name, texts.join(" "))
             }
-            let filled = group.iter().filter(|it| !is_nothing(it.value));
-            let filled: Vec<_> =
-                filled.filter_map(|it| Some(format!("{} {}", family(it)?.1, text(it)))).collect();
-            Fact::new(name, if filled.is_empty() { "–".to_owned() } else { filled.join(", ") })
+            Some((name, _)) => self.family(name, group),
         };
-        groups.map(fact).collect()
+        families(&present(entries)).map(fact).collect()
     }
+
+    /// Without the entries that are 0. Each of the others has the colour of its index.
+    fn family(&self, name: &str, entries: &[&Entry]) -> Fact {
+        let part = |entry: &&Entry| {
+            let (_, index) = family(&entry.name).filter(|_| !is_nothing(entry.value))?;
+            let fact = self.fact(&spaced(index), entry.value);
+            Some(Fact { colour: self.plan.colours.get(index).copied().or(fact.colour), ..fact })
+        };
+        let parts: Vec<_> = entries.iter().filter_map(part).collect();
+        let listed: Vec<_> = parts.iter().map(|it| format!("{} {}", it.name, it.text)).collect();
+        Fact {
+            parts,
+            ..Fact::new(name, if listed.is_empty() { "–".to_owned() } else { listed.join(", ") })
+        }
+    }
+}
+
+fn present<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+    entries.into_iter().filter(|it| it.value != Shown::Missing).collect()
+}
+
+/// An entry of no family stands alone.
+fn families<'a, 'e>(entries: &'a [&'e Entry]) -> impl Iterator<Item = &'a [&'e Entry]> {
+    entries.chunk_by(|a, b| family(&a.name).zip(family(&b.name)).is_some_and(|(a, b)| a.0 == b.0))
 }

@@ -4,6 +4,8 @@ mod boards;
 mod cards;
 mod facts;
 mod layout;
+mod plan;
+mod usage;
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,8 +15,9 @@ use ruleplay_core::scene::{Button, Die, Fact, Handle, Panel, Scene};
 use ruleplay_core::{Seat, Status};
 
 use crate::sight::{Entry, Offered, Shown, Target, View};
+use crate::titles::{counted, spaced};
 
-pub(crate) use self::layout::{Map, lay_out};
+pub(crate) use self::plan::Plan;
 
 /// A caption of up to this many characters is a symbol, which can stand for its thing.
 const LONGEST_SYMBOL: usize = 2;
@@ -31,6 +34,7 @@ enum Thing {
 
 struct Stage<'a> {
     rules: &'a Rules,
+    plan: &'a Plan,
     view: &'a View,
     offers: HashMap<Thing, &'a str>,
     picked: HashSet<Thing>,
@@ -39,24 +43,25 @@ struct Stage<'a> {
     scene: Scene,
 }
 
-pub(crate) fn scene(rules: &Rules, maps: &[Map], view: &View) -> Scene {
+pub(crate) fn scene(rules: &Rules, plan: &Plan, view: &View) -> Scene {
     let offers = view.offers.iter().filter_map(|it| Some((thing(&it.target)?, it.name.as_str())));
-    let scene = Scene::new(&rules.world.name, rules.world.players);
+    let scene = Scene::new(&rules.looks.title, rules.world.players);
     let picked = view.picked.iter().filter_map(thing).collect();
     let mut decks_on = HashMap::<_, Vec<_>>::new();
     for (index, deck) in rules.world.decks.iter().enumerate() {
         deck.field.into_iter().for_each(|field| decks_on.entry(field).or_default().push(index));
     }
-    let mut stage = Stage { rules, view, offers: offers.collect(), picked, decks_on, scene };
+    let mut stage = Stage { rules, plan, view, offers: offers.collect(), picked, decks_on, scene };
     stage.dress_players();
-    stage.scene.boards = maps.iter().map(|map| stage.board(map)).collect();
+    let maps = plan.maps.iter().filter(|map| stage.is_worth_drawing(map));
+    stage.scene.boards = maps.map(|map| stage.board(map)).collect();
     let seats = (0..rules.world.players).map(|seat| stage.seat_panel(seat));
     stage.scene.panels = std::iter::once(stage.table_panel()).chain(seats).collect();
     let on_table: HashSet<_> = stage.scene.handles().flat_map(|it| &it.moves).collect();
     let others = view.offers.iter().filter(|offer| !on_table.contains(&offer.name));
     let buttons = others.map(|offer| stage.button(offer)).collect();
     let (prompt, large_cards) = (stage.prompt(), stage.has_cards_with_words());
-    Scene { buttons, prompt, large_cards, ..stage.scene }
+    Scene { buttons, prompt, large_cards, explanation: view.explanation.clone(), ..stage.scene }
 }
 
 fn thing(target: &Target) -> Option<Thing> {
@@ -162,16 +167,24 @@ impl Stage<'_> {
     }
 
     fn button(&self, offer: &Offered) -> Button {
-        match &offer.target {
+        let button = match &offer.target {
             Target::Label(text) if !text.trim().is_empty() => Button::new(text, &offer.name),
             &Target::Value(value) => {
                 let (Fact { text, colour, .. }, name) =
                     (self.fact("", value), value.text(self.rules));
                 let text = if text == name { text } else { format!("{text} {name}") };
-                Button { colour, ..Button::new(&text, &offer.name) }
+                let number = if let Shown::Number { number, names: None } = value {
+                    Some(number)
+                } else {
+                    None
+                };
+                Button { colour, number, ..Button::new(&text, &offer.name) }
             }
             _ => Button::new(&offer.name, &offer.name),
-        }
+        };
+        let has_rivals = self.view.offers.iter().any(|other| other.prompt != offer.prompt);
+        let is_label = matches!(offer.target, Target::Label(_));
+        Button { group: offer.prompt.clone().filter(|_| has_rivals && !is_label), ..button }
     }
 
     /// The rules' own prompts, or else what kind of thing there is to choose.
@@ -194,8 +207,7 @@ impl Stage<'_> {
                 }
                 Target::Value(_) => "number",
             };
-            let article = if kind.starts_with(|c| "AEIOUaeio".contains(c)) { "an" } else { "a" };
-            Some(format!("{article} {kind}"))
+            Some(counted(1, &spaced(kind)))
         };
         let distinct = |of: &dyn Fn(&Offered) -> Option<String>| -> Vec<String> {
             let mut seen = HashSet::new();

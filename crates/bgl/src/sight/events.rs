@@ -56,7 +56,7 @@ impl Narrator<'_> {
         seen.map(|sentence| self.tell(&sentence[0], &sentence[1..])).collect()
     }
 
-    fn tell(&self, event: &LogEntry, parts: &[LogEntry]) -> Event {
+    pub fn tell(&self, event: &LogEntry, parts: &[LogEntry]) -> Event {
         let (rules, world) = (self.rules, &self.rules.world);
         let player = |seat: Seat| Shown::Player(seat).text(rules);
         let deck_name = |deck: usize| Shown::Deck(deck).text(rules);
@@ -146,7 +146,7 @@ impl Narrator<'_> {
         Event { kind, text }
     }
 
-    fn outcome(&self, event: &LogEntry) -> String {
+    pub fn outcome(&self, event: &LogEntry) -> String {
         match event.outcome(self.viewer) {
             Err(label) => format!("\"{}\"", self.phrases.text(label)),
             Ok(Shown::Hidden) => "in secret".to_owned(),

@@ -23,6 +23,11 @@ impl TokenIds {
         self.stacks[field][height]
     }
 
+    /// Of the next that is spawned.
+    pub fn next(&self) -> u32 {
+        self.spawned
+    }
+
     pub fn on(&self, field: usize) -> &[u32] {
         &self.stacks[field]
     }

@@ -5,6 +5,7 @@
 mod belief;
 mod deduce;
 mod draws;
+mod ending;
 mod events;
 mod flow;
 mod identities;
@@ -19,6 +20,7 @@ mod position;
 mod recorder;
 mod secrets;
 mod shown;
+mod story;
 mod tracking;
 mod view;
 mod watching;
@@ -28,7 +30,7 @@ use std::sync::Arc;
 use ruleplay_bgl_ir::interpret::Tracer;
 use ruleplay_bgl_ir::state::{Memory, State};
 use ruleplay_bgl_ir::{BlockId, Engine, PlaceId, Rules, Storage};
-use ruleplay_core::{Event, Fit, Move, Outcome, Rng, Seat, Status, Viewer};
+use ruleplay_core::{Account, Event, Fit, Move, Outcome, Rng, Seat, Status, Viewer};
 
 use belief::{Beliefs, Chain, Guessing};
 use events::Narrator;
@@ -135,7 +137,23 @@ impl Witness {
         viewer: Viewer,
         progress: (Status, Option<Outcome>),
     ) -> View {
-        view::of(&self.watching, (memory, &knowledge.sight), viewer, progress)
+        let mut view = view::of(&self.watching, (memory, &knowledge.sight), viewer, progress);
+        ending::explain(&self.watching, (memory, &knowledge.sight), &mut view);
+        view
+    }
+
+    /// `view` is of `now`, and `last` is the move that led there, with what it was played in.
+    pub fn account(
+        &self,
+        (memory, knowledge): (&Memory, &Knowledge),
+        last: Option<(&State, &Knowledge, Move, &Rng)>,
+        view: View,
+    ) -> Account<View> {
+        let now = (memory, &knowledge.sight);
+        let Some((state, Knowledge { sight, .. }, mv, chance)) = last else {
+            return story::of_setup(&self.watching, now, view);
+        };
+        story::of_move(&self.watching, story::Played { state, sight, mv, chance }, now, view)
     }
 
     pub fn add_seen(

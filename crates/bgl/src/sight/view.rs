@@ -20,6 +20,9 @@ pub struct View {
     pub viewer: Viewer,
     pub status: Status,
     pub outcome: Option<Outcome>,
+    /// Why the game ended, and the fields of the line or the chain that ended it.
+    pub explanation: Option<String>,
+    pub decisive: Vec<usize>,
     pub in_game: SeatSet,
     pub variables: Vec<Entry>,
     /// By seat.
@@ -102,28 +105,68 @@ pub enum Target {
     Label(String),
 }
 
+impl View {
+    /// Each with its field.
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = (usize, &TokenView)> {
+        let fields = self.fields.iter().enumerate();
+        fields.flat_map(|(at, field)| field.tokens.iter().map(move |token| (at, token)))
+    }
+
+    /// Those whose faces the viewer sees.
+    pub(crate) fn cards(&self) -> impl Iterator<Item = &CardView> {
+        self.decks.iter().flat_map(|deck| &deck.cards).flatten()
+    }
+}
+
 pub(super) fn of(
-    Watching { rules, phrases, .. }: &Watching,
+    watching: &Watching,
     (memory, knowledge): (&Memory, &Sight),
     viewer: Viewer,
     (status, outcome): (Status, Option<Outcome>),
 ) -> View {
+    let builder = ViewBuilder { rules: &watching.rules, memory, knowledge, viewer };
+    let mut view = View { status, outcome, ..aside(watching, (memory, knowledge), viewer) };
+    if matches!(status, Status::Playing(seat) if Audience::only(Some(seat)).includes(viewer)) {
+        (view.offers, view.picked) = (builder.offers(), builder.picked());
+    }
+    view
+}
+
+/// What lies on the table, whoever is to decide what.
+pub(super) fn aside(
+    Watching { rules, phrases, .. }: &Watching,
+    (memory, knowledge): (&Memory, &Sight),
+    viewer: Viewer,
+) -> View {
     let (world, builder) = (&rules.world, ViewBuilder { rules, memory, knowledge, viewer });
-    let chooses =
-        matches!(status, Status::Playing(seat) if Audience::only(Some(seat)).includes(viewer));
     View {
         viewer,
-        status,
-        outcome,
+        status: Status::Over,
+        outcome: None,
+        explanation: None,
+        decisive: Vec::new(),
         in_game: memory.in_game(),
         variables: builder.entries(None, 0),
         players: (0..world.players).map(|it| builder.entries(Some(Class::Player), it)).collect(),
         fields: (0..world.fields.len()).map(|field| builder.field(field)).collect(),
         decks: (0..world.decks.len()).map(|deck| builder.deck(deck)).collect(),
         latest: builder.latest(phrases),
-        offers: if chooses { builder.offers() } else { Vec::new() },
-        picked: if chooses { builder.picked() } else { Vec::new() },
+        offers: Vec::new(),
+        picked: Vec::new(),
     }
+}
+
+/// What is printed on a card, and so the same in every position.
+pub(super) fn printed(
+    watching: &Watching,
+    (memory, knowledge): (&Memory, &Sight),
+    face: usize,
+) -> Vec<Entry> {
+    let builder =
+        ViewBuilder { rules: &watching.rules, memory, knowledge, viewer: Viewer::Spectator };
+    let mut entries = builder.entries(Some(Class::Card), face);
+    entries.retain(|entry| !entry.can_change);
+    entries
 }
 
 struct ViewBuilder<'a> {

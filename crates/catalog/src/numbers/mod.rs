@@ -67,7 +67,9 @@ pub fn rewritten(text: &str, changes: &[(&Number, i32)]) -> String {
         let [start, end] = [number.column, number.column + number.width]
             .map(|at| line.char_indices().nth(at as usize - 1).map_or(line.len(), |it| it.0));
         let blank = if number.width == 0 { " " } else { "" };
-        line.replace_range(start..end, &format!("{value}{blank}"));
+        let written =
+            if number.is_yes_or_no { (*value != 0).to_string() } else { value.to_string() };
+        line.replace_range(start..end, &format!("{written}{blank}"));
     }
     lines.concat()
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use ruleplay_bgl_syntax::ast::{Deck, Declaration, Game, Initial, Int, Size, Variable};
+use ruleplay_bgl_syntax::ast::{
+    Deck, Declaration, Game, Initial, Int, OptionValues, Size, Variable,
+};
 use ruleplay_bgl_syntax::{Lexeme, LexemeKind, Parsed, lexemes};
 use ruleplay_core::{Source, Span};
 
@@ -48,7 +50,17 @@ impl List<'_> {
     fn add(&mut self, Int { value, span }: Int, names: Vec<String>, role: Role) -> &mut Number {
         let (line, column) = (self.source.line(span.start), self.source.column(span.start));
         let width = self.source.slice(span).chars().count() as u32;
-        let number = Number { names, value, role, is_option: false, line, column, width };
+        let number = Number {
+            names,
+            value,
+            role,
+            is_option: false,
+            bounds: None,
+            is_yes_or_no: false,
+            line,
+            column,
+            width,
+        };
         self.numbers.entry(span.end).or_insert(number)
     }
 
@@ -59,10 +71,17 @@ impl List<'_> {
         }
         for declaration in &game.declarations {
             let (prefix, role) = match declaration {
-                Declaration::Option { name, default } => {
+                Declaration::Option { name, default, values, .. } => {
                     let uses = words.iter().filter(|it| source.slice(it.span) == name.text);
                     let role = uses.map(|it| self.role_at(it.span)).min().unwrap_or(Role::Other);
-                    self.add(*default, vec![name.text.clone()], role).is_option = true;
+                    let number = self.add(*default, vec![name.text.clone()], role);
+                    (number.is_option, number.is_yes_or_no) =
+                        (true, *values == OptionValues::YesOrNo);
+                    number.bounds = match values {
+                        OptionValues::Any => None,
+                        OptionValues::YesOrNo => Some((0, 1)),
+                        OptionValues::Between(least, most) => Some((least.value, most.value)),
+                    };
                     continue;
                 }
                 Declaration::Card(card) => {

@@ -8,6 +8,10 @@ pub struct Number {
     pub value: i32,
     pub role: Role,
     pub is_option: bool,
+    /// Those that an option declares.
+    pub bounds: Option<(i32, i32)>,
+    /// It is written as `true` or `false`.
+    pub(super) is_yes_or_no: bool,
     pub line: u32,
     /// In characters, from 1. A number of copies that is not written has no width.
     pub(super) column: u32,

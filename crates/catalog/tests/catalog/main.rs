@@ -7,6 +7,7 @@ mod equilibria;
 mod features;
 mod finding;
 mod laws;
+mod leaving;
 mod migration;
 mod pasting;
 mod reading;

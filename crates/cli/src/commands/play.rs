@@ -107,7 +107,12 @@ fn host<G: FullGame>(
 fn farewell(local: &LocalGame, is_saved: bool) -> String {
     let (record, result) = (local.record(), local.scene().result.as_deref());
     let moves = counted(record.moves.len() as u64, "move");
-    let mut text = format!("{} after {moves}.", result.unwrap_or("Stopped"));
+    let (verdict, why) =
+        result.map_or(("Stopped", ""), |it| it.split_once(". ").unwrap_or((it, "")));
+    let mut text = format!("{verdict} after {moves}.");
+    if !why.is_empty() {
+        text += &format!(" {why}.");
+    }
     let path = local.file().filter(|_| is_saved).map(|path| quoted(&path.to_string_lossy()));
     match path {
         Some(path) if result.is_none() => text += &format!(" To go on:\n  ruleplay play {path}"),

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ruleplay_catalog::{Record, with_game};
+use ruleplay_catalog::{Messages, Record, read_pictures, with_game};
 use ruleplay_core::{Diagnostic, FullGame, Match, Viewer};
+use ruleplay_draw::{Artist, Theme};
+use ruleplay_lab::film::{Film, FilmOptions};
 
+use crate::diagnostics;
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
 use crate::output::Output;
-use crate::pictures::{self, FilmOptions, PictureFile, picture_file};
+use crate::pictures::{self, PictureFile, picture_file};
 use crate::playthrough::{MovesArgs, Playthrough};
 use crate::saving::ForceArgs;
 use crate::words::counted;
@@ -35,6 +38,12 @@ pub struct Args {
     /// How long each move stays in a GIF [default: 200 to 700, less in a longer game]
     #[arg(long, value_name = "MILLISECONDS", value_parser = count(20..=60_000))]
     pace: Option<u64>,
+    /// What to call the players, with commas between [default: Player 1, Player 2, ...]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    names: Vec<String>,
+    /// The colours round the boards and cards
+    #[arg(long, value_enum, default_value_t = Shade::Dark)]
+    theme: Shade,
     /// In a GIF of Format War, give each instruction a frame too
     #[arg(long)]
     trace: bool,
@@ -42,16 +51,30 @@ pub struct Args {
     game: GameArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Shade {
+    Dark,
+    Light,
+}
+
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let found = args.game.find()?;
     let (opened, start) = args.game.open_at_start(&found)?;
-    with_game!(opened.game, game => render(&Arc::new(game), found.record(), start, args, output))
+    // A record has no folder of its own, and is drawn with the images that lie beside it.
+    let mut messages = Messages::default();
+    let pictures = read_pictures(args.game.path(), &opened.game, &mut messages).pictures;
+    messages.iter().for_each(|it| diagnostics::tell(&it.diagnostic, it.source.as_deref()));
+    let artist = Artist::new(
+        if matches!(args.theme, Shade::Light) { Theme::LIGHT } else { Theme::DARK },
+        pictures,
+    );
+    with_game!(opened.game, game => render(&Arc::new(game), (found.record(), start), artist, args, output))
 }
 
 fn render<G: FullGame>(
     game: &Arc<G>,
-    past: Option<&Record>,
-    start: Record,
+    (past, start): (Option<&Record>, Record),
+    artist: Artist,
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
@@ -63,7 +86,10 @@ fn render<G: FullGame>(
     args.moves.play((&**game, &start, past), &args.game, None, claim, |played, _, file| {
         let record = played.record(start.clone());
         let mut play = Match::new(Arc::clone(game), record.seed);
-        let written = pictures::write(&file, &mut play, &record, options)?;
+        let names: Vec<_> = args.names.iter().map(|name| name.trim().to_owned()).collect();
+        let film =
+            Film { names: &names, ..Film::new(&mut play, record.seed, &record.moves, options) };
+        let written = pictures::write(&file, film, artist)?;
         let to_json = || {
             let mut object = written.to_json();
             let all = played.to_json(None);
@@ -78,6 +104,14 @@ fn render<G: FullGame>(
 
 impl Args {
     fn options(&self, players: usize) -> Result<FilmOptions, Diagnostic> {
+        if self.names.len() > players {
+            let (names, players) =
+                (counted(self.names.len() as u64, "name"), counted(players as u64, "player"));
+            return Err(Diagnostic::error(
+                None,
+                format!("`--names` has {names}, but the game has {players}"),
+            ));
+        }
         let viewer = match self.seat {
             Some(seat) if seat as usize > players => {
                 let players = counted(players as u64, "player");

@@ -1,5 +1,6 @@
 //! `ruleplay serve`
 
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
@@ -31,6 +32,9 @@ pub struct Args {
     /// A name by which the server is reached, such as a tunnel's; may be repeated
     #[arg(long, value_name = "NAME", value_parser = host_name)]
     allow_host: Vec<String>,
+    /// The address of a proxy on another machine, whose word on who calls is taken; may be repeated
+    #[arg(long, value_name = "ADDRESS")]
+    proxy: Vec<IpAddr>,
     /// The file that keeps the tables
     #[arg(long, default_value = "ruleplay.db", value_name = "FILE")]
     db: PathBuf,
@@ -50,6 +54,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         host: args.host.clone(),
         port: args.port,
         allowed_hosts: args.allow_host.clone(),
+        proxies: args.proxy.clone(),
         database: args.db.clone(),
         limits: Limits::default(),
         coaching: args.training.coaching(thread_count(None)),

@@ -14,6 +14,8 @@ use ruleplay_catalog::{
 use ruleplay_core::{
     Diagnostic, FullGame, Goal, Match, Move, Seat, SeatResult, Sharing, Source, Status, printable,
 };
+use ruleplay_draw::Artist;
+use ruleplay_lab::film::{Film, FilmOptions};
 use ruleplay_lab::{Example, Watcher};
 use ruleplay_search::equilibrium::{self, Question};
 use ruleplay_search::multiplayer::{self, Found};
@@ -29,7 +31,7 @@ use crate::failure::Failure;
 use crate::level_set::{self, Job};
 use crate::options::{GameArgs, number_of};
 use crate::output::{Output, merged};
-use crate::pictures::{self, Claimed, FilmOptions, PictureFile, picture_file};
+use crate::pictures::{self, Claimed, PictureFile, picture_file};
 use crate::playthrough::refused_move;
 use crate::progress::Progress;
 use crate::saving::{SaveArgs, bot_path};
@@ -267,7 +269,9 @@ fn keep(mut record: Record, solution: Option<&[String]>, files: &Files) -> Resul
         let interpreted = Options { engine: Some(Engine::Interpreter), ..Options::default() };
         let opened = record.open(&interpreted, &mut Messages::default()).expect("it opened before");
         let written = with_game!(opened.game, game => {
-            pictures::write(file, &mut Match::new(Arc::new(game), 0), &record, FilmOptions::default())?
+            let play = &mut Match::new(Arc::new(game), 0);
+            let film = Film::new(play, record.seed, &record.moves, FilmOptions::default());
+            pictures::write(file, film, Artist::default())?
         });
         diagnostics::say(written.to_text().trim_end());
         Ok(())

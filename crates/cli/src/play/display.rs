@@ -169,8 +169,8 @@ impl Display {
         };
         self.log(buffer, Rect { x: log.x + 1, width: log.width - 2, ..log }, game);
         let row = |from_top| Rect { y: body.bottom() + from_top, height: 1, ..all };
-        self.status(buffer, row(0), game.wait(), scene);
-        self.input(buffer, row(1), game);
+        self.status(buffer, row(0), step.is_none().then(|| game.wait()), scene);
+        self.input(buffer, row(1), game, step.is_none());
         self.keys(buffer, row(2));
     }
 
@@ -284,17 +284,25 @@ impl Display {
         }
     }
 
-    fn status(&self, buffer: &mut Buffer, row: Rect, wait: Wait, scene: &Scene) {
+    /// Nobody is waited for in the middle of a move.
+    fn status(&self, buffer: &mut Buffer, row: Rect, wait: Option<Wait>, scene: &Scene) {
         let banner = if self.has_colour { ink(INK).bg(rgb(GOLD)) } else { Style::new().reversed() };
         let (text, style) = match wait {
-            Wait::LastLook(seat) => {
+            None if !scene.log.is_empty() => {
+                let whole = terminal::paragraph(&scene.log, false);
+                let is_brief = Span::raw(&whole).width() >= row.width.into();
+                let brief =
+                    Some(terminal::paragraph(&scene.log, is_brief)).filter(|it| !it.is_empty());
+                (brief.unwrap_or(whole), ink(GOLD).bg(rgb(PANEL)))
+            }
+            Some(Wait::LastLook(seat)) => {
                 (format!("Press Enter to hide this and hand over to Player {}", seat + 1), banner)
             }
-            Wait::HandOver(seat) => {
+            Some(Wait::HandOver(seat)) => {
                 (format!("Hand over to Player {}, who presses Enter when alone", seat + 1), banner)
             }
             _ if scene.result.is_some() => (scene.headline(), banner),
-            Wait::Bot(_) if scene.prompt.is_none() => {
+            Some(Wait::Bot(_)) if scene.prompt.is_none() => {
                 (format!("{}: thinking…", scene.headline()), ink(MUTED).bg(rgb(PANEL)))
             }
             _ => (scene.headline(), ink(TEXT).bg(rgb(PANEL))),
@@ -303,8 +311,8 @@ impl Display {
         write(buffer, row, &format!(" {text}"), style.bold());
     }
 
-    fn input(&self, buffer: &mut Buffer, mut row: Rect, game: &LocalGame) {
-        let is_asked = matches!(game.wait(), Wait::Person(_)) && !self.is_steered;
+    fn input(&self, buffer: &mut Buffer, mut row: Rect, game: &LocalGame, is_still: bool) {
+        let is_asked = is_still && matches!(game.wait(), Wait::Person(_)) && !self.is_steered;
         if is_asked || !self.typed.is_empty() {
             row = write(buffer, row, " > ", ink(OFFER).bold());
             row = write(buffer, row, &format!("{}_ ", self.typed), ink(TEXT).bold());

@@ -111,7 +111,17 @@ impl Lines<'_> {
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(false),
                 Err(RecvTimeoutError::Timeout) => {
+                    let told = self.game.log().last().map_or(0, Vec::len);
                     self.game.time_out();
+                    // A forfeit is no move, and is added to the last one's entry.
+                    let added = self
+                        .game
+                        .log()
+                        .get(self.told.wrapping_sub(1))
+                        .into_iter()
+                        .flatten()
+                        .skip(told);
+                    added.for_each(|event| self.say(&event.text));
                     return Ok(true);
                 }
             }

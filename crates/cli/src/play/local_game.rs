@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use ruleplay_catalog::{Destination, Record, fresh_key};
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{
-    Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, Seed, Status, TIMEOUT, Viewer, game_seed,
+    Beat, Diagnostic, Event, EventKind, IllegalMove, Rng, Seat, SeatSet, Seed, Status, TIMEOUT,
+    Viewer, game_seed,
 };
-use ruleplay_search::AnyMatch;
 use ruleplay_search::seats::{Bot, Halt, bot_rng};
 use ruleplay_search::threads::STACK_BYTES;
+use ruleplay_search::{AnyMatch, Forfeit, Forfeits, Ruling};
 
 use super::Occupant;
 use super::hint::{Hint, find_hint};
@@ -56,9 +57,7 @@ impl History {
             self.movers.push(seat);
         }
         for (viewer, log) in &mut self.logs {
-            let mut events = play.events(*viewer);
-            events.retain(|event| event.kind != EventKind::Turn);
-            log.push(events);
+            log.push(play.log(*viewer));
         }
     }
 }
@@ -72,6 +71,10 @@ pub struct LocalGame {
     /// The viewer saw a secret since their last decision.
     has_news: bool,
     scene: Scene,
+    /// How long it takes to read of the last move.
+    stay: Duration,
+    /// The people who ran out of time, and whose seats the adviser plays.
+    forfeits: Forfeits,
     deadline: Option<Instant>,
     /// The game that a restart ended, until someone moves in the new one.
     abandoned: Option<Record>,
@@ -89,6 +92,8 @@ impl LocalGame {
             viewer: Viewer::Spectator,
             has_news: false,
             scene: Scene::default(),
+            stay: Duration::ZERO,
+            forfeits: Forfeits::default(),
             deadline: None,
             abandoned: None,
             save_error: None,
@@ -113,6 +118,14 @@ impl LocalGame {
         &self.scene
     }
 
+    pub fn stay(&self) -> Duration {
+        self.stay
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.setup.clock.is_some()
+    }
+
     pub fn scene_during(&self, step: usize) -> Option<Scene> {
         self.current.scene_during(self.viewer, step).map(|scene| self.with_seats(scene))
     }
@@ -131,12 +144,29 @@ impl LocalGame {
 
     pub fn wait(&self) -> Wait {
         let Status::Playing(seat) = self.current.status() else { return Wait::Nothing };
-        match self.setup.seats[seat] {
+        match self.occupant(seat) {
+            _ if self.ruling().is_some() => Wait::Nothing,
             Occupant::Bot(_) => Wait::Bot(seat),
             Occupant::Human if self.viewer == Viewer::Seat(seat) => Wait::Person(seat),
             Occupant::Human if self.viewer == Viewer::Spectator => Wait::HandOver(seat),
             Occupant::Human => Wait::LastLook(seat),
         }
+    }
+
+    fn occupant(&self, seat: Seat) -> Occupant {
+        match self.forfeits.of(seat) {
+            Some(_) => Occupant::Bot(self.setup.adviser.clone()),
+            None => self.setup.seats[seat].clone(),
+        }
+    }
+
+    fn ruling(&self) -> Option<Ruling> {
+        self.forfeits
+            .ruling(&*self.current, SeatSet(self.people().map(|it| SeatSet::only(it).0).sum()))
+    }
+
+    pub fn has_people(&self) -> bool {
+        self.people().next().is_some()
     }
 
     fn people(&self) -> impl Iterator<Item = Seat> {
@@ -156,11 +186,11 @@ impl LocalGame {
             _ => return,
         };
         self.has_news = false;
-        self.refresh(None);
+        self.refresh();
     }
 
-    /// Plays a move for whoever must decide.
-    pub fn play(&mut self, typed: &str) -> Result<(), IllegalMove> {
+    /// Plays a move for whoever must decide. Returns what those at the screen should see first.
+    pub fn play(&mut self, typed: &str) -> Result<Vec<Beat>, IllegalMove> {
         let name = self.current.check(typed)?;
         if let Wait::Person(_) = self.wait() {
             (self.has_news, self.abandoned) = (false, None);
@@ -175,14 +205,30 @@ impl LocalGame {
             events
         };
         self.has_news |= news(self.viewer) != news(Viewer::Spectator);
-        let before = std::mem::take(&mut self.scene);
-        self.refresh(Some(before));
+        let beats = self.current.story(self.viewer).beats.into_iter();
+        let beats = beats.map(|beat| Beat { scene: self.with_seats(beat.scene), ..beat }).collect();
+        self.refresh();
         self.save_error = self.save().err();
-        Ok(())
+        Ok(beats)
     }
 
-    pub fn time_out(&mut self) {
-        self.play(TIMEOUT).expect("only games with time-outs have a clock");
+    pub fn time_out(&mut self) -> Vec<Beat> {
+        let Some(seat) = self.scene.to_move.filter(|_| !self.current.takes_timeout()) else {
+            return self.play(TIMEOUT).expect("only games with time-outs have a clock");
+        };
+        self.forfeits.0.push((seat, Forfeit::Timeout));
+        let text = format!("{}, and a bot plays on", Forfeit::Timeout.sentence(seat));
+        for entry in self.history.logs.iter_mut().filter_map(|(_, log)| log.last_mut()) {
+            entry.push(Event { kind: EventKind::Out, text: text.clone() });
+        }
+        self.refresh();
+        Vec::new()
+    }
+
+    /// Gives the person who must decide their whole time.
+    pub fn start_clock(&mut self) {
+        let clock = self.setup.clock.filter(|_| matches!(self.wait(), Wait::Person(_)));
+        self.deadline = clock.and_then(|clock| Instant::now().checked_add(clock));
     }
 
     /// Rewinds to just before a person's last decision, or undoes a restart. Returns whether there
@@ -212,16 +258,13 @@ impl LocalGame {
 
     /// After a restart the file keeps the old game, until someone moves in the new one.
     pub fn save(&self) -> Result<(), Diagnostic> {
-        let has_people = self.people().next().is_some();
-        let record = self.abandoned.as_ref().filter(|_| has_people).unwrap_or(&self.record);
+        let record = self.abandoned.as_ref().filter(|_| self.has_people()).unwrap_or(&self.record);
         self.setup.file.as_ref().map_or(Ok(()), |file| file.save(record))
     }
 
     /// The move of the bot in a seat, from a thread of its own.
     pub fn ask_bot(&self, seat: Seat) -> Receiver<String> {
-        let Occupant::Bot(bot) = self.setup.seats[seat].clone() else {
-            unreachable!("a bot is waited for")
-        };
+        let Occupant::Bot(bot) = self.occupant(seat) else { unreachable!("a bot is waited for") };
         self.in_background(move |current, rng| current.think(&bot, rng, Halt::default()))
     }
 
@@ -255,20 +298,16 @@ impl LocalGame {
         self.history = History { movers: Vec::new(), logs };
         let first = self.people().next().filter(|_| !self.guards_secrets());
         (self.viewer, self.has_news) = (first.map_or(Viewer::Spectator, Viewer::Seat), false);
-        let (Record { seed, moves, .. }, mut before) = (&self.record, None);
-        let replayed = self.current.replay(*seed, moves, &mut |played, play| {
-            self.history.note(play);
-            if played + 1 == moves.len() {
-                before = Some(play.scene(self.viewer));
-            }
-        });
+        let Record { seed, moves, .. } = &self.record;
+        let replayed = self.current.replay(*seed, moves, &mut |_, play| self.history.note(play));
         replayed.expect("these moves were played");
-        self.refresh(before);
+        self.forfeits = Forfeits::default();
+        self.refresh();
         self.save_error = self.save().err();
     }
 
     /// Turns to the person who must decide, as far as secrets allow, and starts their clock.
-    fn refresh(&mut self, before: Option<Scene>) {
+    fn refresh(&mut self) {
         match self.wait() {
             Wait::LastLook(seat) | Wait::HandOver(seat) if !self.guards_secrets() => {
                 self.viewer = Viewer::Seat(seat);
@@ -276,20 +315,19 @@ impl LocalGame {
             Wait::LastLook(_) if !self.has_news => self.viewer = Viewer::Spectator,
             _ => {}
         }
-        self.scene = self.with_seats(self.current.scene(self.viewer));
-        // Between two viewers, cards differ that no move has touched.
-        let is_alike =
-            |it: &Scene| it.viewer == self.scene.viewer || !self.current.facts().hidden_information;
-        if let Some(before) = before.filter(is_alike) {
-            self.scene.mark_changes(&before);
-        }
-        let clock = self.setup.clock.filter(|_| matches!(self.wait(), Wait::Person(_)));
-        self.deadline = clock.and_then(|clock| Instant::now().checked_add(clock));
+        let Beat { scene, stay } = self.current.story(self.viewer).outcome;
+        (self.scene, self.stay) = (self.with_seats(scene), stay);
+        self.ruling().iter().for_each(|ruling| ruling.announce(&mut self.scene));
+        self.start_clock();
     }
 
     fn with_seats(&self, mut scene: Scene) -> Scene {
+        // People who share a screen would have it spin at each turn.
+        if self.people().count() == 1 {
+            scene.face_viewer();
+        }
         for panel in &mut scene.panels {
-            if panel.seat.is_some_and(|seat| self.setup.seats[seat] != Occupant::Human) {
+            if panel.seat.is_some_and(|seat| self.occupant(seat) != Occupant::Human) {
                 panel.title = format!("{} (bot)", panel.title).trim_start().to_owned();
             }
         }

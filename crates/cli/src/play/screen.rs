@@ -8,7 +8,7 @@ use crossterm::event::{
     self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ruleplay_core::scene::{Arrow, Scene};
-use ruleplay_core::{Diagnostic, Viewer};
+use ruleplay_core::{Beat, Diagnostic, Viewer};
 
 use super::cursor;
 use super::display::Display;
@@ -20,6 +20,8 @@ use super::terminal::FullScreen;
 const TICK: Duration = Duration::from_millis(25);
 /// A move in slow motion shows at most so many of its steps.
 const MOST_STEPS: usize = 16;
+/// The pace at which a beat stays as long as it does at a table in the browser.
+const USUAL_PACE: Duration = Duration::from_millis(500);
 const LONGEST_TYPED: usize = 200;
 
 /// Until someone quits. A bot's move takes at least `pace`.
@@ -52,11 +54,17 @@ struct Screen<'a> {
     is_over: bool,
 }
 
-/// The last move, being shown step by step.
+/// The last move, being shown step by step or beat by beat.
 struct Motion {
     scene: Scene,
-    step: usize,
-    until: Instant,
+    rest: Rest,
+    /// `None` while it waits for a key.
+    until: Option<Instant>,
+}
+
+enum Rest {
+    StepsAfter(usize),
+    Beats(std::vec::IntoIter<Beat>),
 }
 
 /// What a thread has found, if it has.
@@ -90,28 +98,29 @@ impl Screen<'_> {
 
     /// Does what is due. Returns whether anything changed.
     fn tick(&mut self) -> bool {
-        if self.game.time_left().is_some_and(|left| left.is_zero()) {
-            self.game.time_out();
-            self.moved();
-            self.display.typed.clear();
-            self.display.message = Some("Time is up.".to_owned());
-        } else if let Some(motion) = &self.motion {
-            if Instant::now() < motion.until {
+        if let Some(motion) = &self.motion {
+            if motion.until.is_none_or(|until| Instant::now() < until) {
                 return false;
             }
-            self.show_step(motion.step + self.game.scene().steps.div_ceil(MOST_STEPS));
+            self.go_on();
+        } else if self.game.time_left().is_some_and(|left| left.is_zero()) {
+            let beats = self.game.time_out();
+            self.moved(beats);
+            self.display.typed.clear();
+            self.display.message = Some("Time is up.".to_owned());
         } else if let Some(hint) = self.hint.as_ref().and_then(answer) {
             self.display.cursor = hint.name.or(self.display.cursor.take());
             (self.display.message, self.display.follows, self.hint) = (Some(hint.text), true, None);
         } else if let Wait::Bot(seat) = self.game.wait() {
-            let (game, due) = (&*self.game, Instant::now() + self.pace);
+            let (game, due) =
+                (&*self.game, Instant::now() + self.paced(self.game.stay()).max(self.pace));
             let (thought, due) = self.bot.get_or_insert_with(|| (game.ask_bot(seat), due));
             let Some(name) = (Instant::now() >= *due).then(|| answer(thought)).flatten() else {
                 return false;
             };
-            self.game.play(&name).expect("a bot's move is legal");
+            let beats = self.game.play(&name).expect("a bot's move is legal");
             let message = self.display.message.take();
-            self.moved();
+            self.moved(beats);
             self.display.message = message;
         } else {
             return false;
@@ -119,11 +128,36 @@ impl Screen<'_> {
         true
     }
 
-    fn moved(&mut self) {
+    fn paced(&self, stay: Duration) -> Duration {
+        stay.mul_f64(self.pace.div_duration_f64(USUAL_PACE).min(4.0))
+    }
+
+    fn moved(&mut self, beats: Vec<Beat>) {
         self.changed();
-        if !self.pace.is_zero() {
-            self.show_step(0);
+        match beats.is_empty() {
+            _ if self.pace.is_zero() => {}
+            true => self.show_step(0, None),
+            false => self.show_beat(beats.into_iter()),
         }
+    }
+
+    fn go_on(&mut self) {
+        match self.motion.take() {
+            Some(Motion { rest: Rest::Beats(beats), .. }) => self.show_beat(beats),
+            Some(Motion { rest: Rest::StepsAfter(step), scene, .. }) => {
+                self.show_step(step + self.game.scene().steps.div_ceil(MOST_STEPS), Some(scene));
+            }
+            None => {}
+        }
+    }
+
+    fn show_beat(&mut self, mut beats: std::vec::IntoIter<Beat>) {
+        self.display.message = None;
+        let Some(beat) = beats.next() else { return self.game.start_clock() };
+        let is_held = beat.reveals() && self.game.has_people() && !self.game.has_clock();
+        self.display.message = is_held.then(|| "Press Enter to go on.".to_owned());
+        let until = (!is_held).then(|| Instant::now() + self.paced(beat.stay));
+        self.motion = Some(Motion { scene: beat.scene, rest: Rest::Beats(beats), until });
     }
 
     /// Drops all that was about the position before.
@@ -132,11 +166,14 @@ impl Screen<'_> {
         self.display.forget_position();
     }
 
-    fn show_step(&mut self, step: usize) {
-        let before = self.motion.take();
+    fn show_step(&mut self, step: usize, before: Option<Scene>) {
         self.motion = self.game.scene_during(step).map(|mut scene| {
-            before.iter().for_each(|before| scene.mark_changes(&before.scene));
-            Motion { scene, step, until: Instant::now() + self.pace / 6 }
+            before.iter().for_each(|before| scene.mark_changes(before));
+            Motion {
+                scene,
+                rest: Rest::StepsAfter(step),
+                until: Some(Instant::now() + self.pace / 6),
+            }
         });
     }
 
@@ -144,11 +181,21 @@ impl Screen<'_> {
         match event {
             Event::Key(key) if key.is_release() => {}
             // A key cuts slow motion short, but chooses no move that has not been seen.
-            Event::Key(key) => match (self.motion.take(), key.code) {
-                (Some(_), KeyCode::Enter | KeyCode::Char(' ')) if self.display.typed.is_empty() => {
+            Event::Key(key) => {
+                let is_enter = matches!(key.code, KeyCode::Enter | KeyCode::Char(' '))
+                    && self.display.typed.is_empty();
+                match self.motion.as_ref().map(|motion| &motion.rest) {
+                    Some(Rest::Beats(_)) if is_enter => self.go_on(),
+                    Some(_) => {
+                        self.motion = None;
+                        self.game.start_clock();
+                        if !is_enter {
+                            self.key(key);
+                        }
+                    }
+                    None => self.key(key),
                 }
-                _ => self.key(key),
-            },
+            }
             Event::Mouse(mouse) => self.mouse(mouse),
             Event::Resize(..) => self.display.follows = true,
             _ => {}
@@ -240,9 +287,12 @@ impl Screen<'_> {
 
     /// Returns whether it was legal.
     fn play(&mut self, name: &str) -> bool {
-        let Err(illegal) = self.game.play(name) else {
-            self.moved();
-            return true;
+        let illegal = match self.game.play(name) {
+            Ok(beats) => {
+                self.moved(beats);
+                return true;
+            }
+            Err(illegal) => illegal,
         };
         let near = illegal.suggestion.map(|near| format!("; did you mean `{near}`?"));
         self.display.message = Some(illegal.message + &near.unwrap_or_default());

@@ -94,6 +94,7 @@ fn secrets_wait_for_the_hand_over() {
     terminal.shows("Hand over to Player 1").press("?").shows("only on your move");
     assert_eq!(has_sent(&terminal), [false; 3]);
     terminal.press(ENTER).shows("Apple").shows("Enter plays").press("peek\r").shows("Cherry");
+    terminal.shows("Press Enter to go on").press(ENTER);
     terminal.shows("Press Enter to hide this").press(ENTER).shows("Hand over to Player 2");
     assert_eq!(has_sent(&terminal), [true, false, true]);
     terminal.until("no secret", |text| !text.contains("Apple") && !text.contains("Cherry"));

@@ -221,11 +221,36 @@ fn bad_input_leaves_the_old_picture_alone() {
 }
 
 #[test]
-fn characters_that_the_font_lacks_draw_a_warning() {
-    let desk = Desk::new().with("g.bgl", "GAME 囲碁 PLAYERS 1 RULES { CHOOSE { \"Go\" { WIN } } }");
-    desk.run("render g.bgl -o p.png").exits(0).says("the built-in font lacks `囲碁`");
-    assert_eq!(desk.run("render g.bgl -o p.svg").exits(0).stderr, "");
+fn characters_come_from_the_fonts_of_the_system_or_else_draw_a_warning() {
+    // No font has a character of this plane.
+    let rules = |name| format!("GAME G PLAYERS 1 RULES {{ CHOOSE {{ \"{name}\" {{ WIN }} }} }}");
+    let desk = Desk::new().with("g.bgl", rules("囲碁")).with("odd.bgl", rules("\u{50000}"));
+    desk.run("render odd.bgl --reveal -o odd.png")
+        .exits(0)
+        .says("no font on this computer has `\u{50000}`");
+    assert_eq!(desk.run("render g.bgl --reveal -o p.svg").exits(0).stderr, "");
     assert!(desk.read_text("p.svg").contains(">囲碁</text>"));
+    // Where the system says that it has one.
+    let listed = std::process::Command::new("fc-list").arg(":charset=56f2 7881").output();
+    if listed.is_ok_and(|it| !it.stdout.is_empty()) {
+        assert_eq!(desk.run("render g.bgl --reveal -o p.png").exits(0).stderr, "");
+    }
+}
+
+#[test]
+fn a_picture_takes_names_a_theme_and_images() {
+    let rules = r#"GAME G PLAYERS 2 CARD Owl IMAGE "owl.png" { } PUBLIC DECK row { Owl }
+      RULES { CHOOSE { "Win" { WIN } } }"#;
+    let desk = Desk::new().with("g.bgl", rules);
+    desk.run("render g.bgl -o dark.svg").exits(0).says("the image `owl.png` is left out");
+    desk.run("render pig -o owl.png").exits(0);
+    desk.run("render g.bgl --moves win --names Ann,Bo --theme light -o light.svg").exits(0);
+    let [dark, light] = ["dark.svg", "light.svg"].map(|it| desk.read_text(it));
+    assert!(light.contains("<title>Ann<") && light.contains("data:image/png;base64,"));
+    let ground = |svg: &str| {
+        svg.split("<rect").nth(1).unwrap().split("fill=").nth(1).unwrap()[..9].to_owned()
+    };
+    assert_ne!(ground(&dark), ground(&light));
 }
 
 #[test]

@@ -16,6 +16,17 @@ fn fragile(arguments: &str) -> crate::Ran {
 }
 
 #[test]
+fn an_option_keeps_to_its_bounds_and_may_be_yes_or_no() {
+    let rules = r#"GAME Test PLAYERS 2  OPTION size "Size" = 8 IN 4 TO 19  OPTION swap = true
+      RULES { CHOOSE { "Swap" WHERE swap { WIN }  "Grow" WHERE size > 4 { LOSE }  "Wait" { } } }"#;
+    let desk = Desk::new().with("test.bgl", rules);
+    desk.run("run test.bgl").exits(0).prints("Legal moves (3): swap grow wait");
+    desk.run("run test.bgl --set swap=false --set size=4").exits(0).prints("Legal moves (1): wait");
+    desk.run("run test.bgl --set size=20").says("`size` must be from 4 to 19, not 20");
+    desk.run("run test.bgl --set swap=2").says("`swap` must be `true` or `false`, not 2");
+}
+
+#[test]
 fn a_game_in_progress_has_a_mover_and_legal_moves() {
     let ran = ruleplay("run tic-tac-toe --moves 'b2, a1  c3' --json").exits(0).has(json!({
         "status": "playing", "results": null, "places": null, "scores": null, "reason": null,

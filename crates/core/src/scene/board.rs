@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Colour, Face, Fact, Handle};
-use crate::Seat;
+use crate::{Seat, SeatSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Board {
@@ -18,6 +18,20 @@ pub struct Board {
     pub links: Vec<Link>,
     /// On each spot, the latest to arrive is last.
     pub pieces: Vec<Piece>,
+    pub sides: Vec<Side>,
+    /// Pieces are dropped into its columns, so any empty spot of one stands for its lowest.
+    pub has_gravity: bool,
+    /// Those whose own side is the top.
+    #[serde(skip)]
+    pub far_seats: SeatSet,
+}
+
+/// An edge of a board that a seat must reach.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Side {
+    pub seat: Seat,
+    /// A line just outside the spots, in their measure.
+    pub points: Vec<(f32, f32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -55,6 +69,10 @@ pub struct Spot {
     pub constants: Vec<Fact>,
     /// The last move touched it, or it is picked for a set.
     pub marked: bool,
+    /// It is part of the line or the chain that ended the game.
+    pub decisive: bool,
+    /// It stands for the way between the two spots that it is linked to.
+    pub is_route: bool,
 }
 
 /// Between two spots, by index.
@@ -95,6 +113,8 @@ pub struct Piece {
 pub enum Figure {
     Disc {
         symbol: Option<String>,
+        /// One of the [`Pictures`](super::Pictures), which is drawn in place of the symbol.
+        image: Option<String>,
     },
     Word {
         text: String,
@@ -146,6 +166,17 @@ impl Board {
         let mut stacks = vec![Vec::new(); self.spots.len()];
         self.pieces.iter().for_each(|piece| stacks[piece.spot].push(piece));
         stacks
+    }
+
+    /// By half a turn.
+    pub(super) fn turn_round(&mut self) {
+        let (width, height) = self.extent();
+        let turned = |(x, y): (f32, f32)| (width - 1.0 - x, height - 1.0 - y);
+        self.spots.iter_mut().for_each(|it| (it.x, it.y) = turned((it.x, it.y)));
+        self.sides.iter_mut().flat_map(|it| &mut it.points).for_each(|it| *it = turned(*it));
+        self.columns.reverse();
+        self.rows.reverse();
+        self.far_seats = SeatSet(!self.far_seats.0);
     }
 
     pub(super) fn handles(&self) -> impl Iterator<Item = &Handle> {

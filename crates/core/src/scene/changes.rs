@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Board, Panel, Scene};
+use super::{Board, Card, Panel, Pile, Scene};
 
 impl Scene {
     /// Marks what differs from `before`, an earlier scene of the same game.
     pub fn mark_changes(&mut self, before: &Scene) {
-        for (board, old) in self.boards.iter_mut().zip(&before.boards) {
-            board.mark_changes(old);
+        for board in &mut self.boards {
+            let old = before.boards.iter().find(|old| old.is_same_as(board));
+            board.mark_changes(old.unwrap_or(&Board::default()));
         }
         for (panel, old) in self.panels.iter_mut().zip(&before.panels) {
             panel.mark_changes(old);
@@ -17,6 +18,13 @@ impl Scene {
 }
 
 impl Board {
+    fn is_same_as(&self, other: &Board) -> bool {
+        let middle = other.spots.get(other.spots.len() / 2).map(|it| &it.handle.id);
+        let are_grids = !self.rows.is_empty() && !other.rows.is_empty();
+        self.title == other.title
+            && (are_grids || self.spots.iter().any(|it| Some(&it.handle.id) == middle))
+    }
+
     /// Spots go by their ids, since a board may have grown.
     fn mark_changes(&mut self, before: &Board) {
         let (mut touched, mut earlier) = (HashSet::new(), before.places());
@@ -44,10 +52,14 @@ impl Board {
 
 impl Panel {
     fn mark_changes(&mut self, before: &Panel) {
-        for (pile, old) in self.piles.iter_mut().zip(&before.piles) {
-            let earlier: HashSet<_> = old.cards.iter().map(|card| &card.handle.id).collect();
-            for card in &mut pile.cards {
-                card.marked |= !earlier.contains(&card.handle.id);
+        let cards = |pile: &Pile| pile.cards.iter().map(|it| it.handle.id.clone()).collect();
+        let earlier: HashMap<_, HashSet<_>> =
+            before.piles.iter().map(|pile| (&pile.handle.id, cards(pile))).collect();
+        for pile in &mut self.piles {
+            let old = earlier.get(&pile.handle.id);
+            for equals in pile.cards.chunk_by_mut(|_, next| next.copies == 0) {
+                let is_new = |it: &Card| old.is_none_or(|old| !old.contains(&it.handle.id));
+                equals[0].marked |= equals.iter().any(is_new);
             }
         }
         for (index, byte) in self.tape.iter_mut().enumerate() {

@@ -6,13 +6,16 @@
 mod board;
 mod changes;
 mod colour;
+mod names;
 mod panel;
+mod picture;
 
 use serde::Serialize;
 
-pub use board::{Art, Board, Figure, Ground, Layer, Link, Piece, Spot};
+pub use board::{Art, Board, Figure, Ground, Layer, Link, Piece, Side, Spot};
 pub use colour::Colour;
-pub use panel::{Byte, Card, Die, Face, Gauge, Lay, Panel, Pile, Routine};
+pub use panel::{Byte, Card, Die, Face, Gauge, Lay, Panel, Pile, Role, Routine};
+pub use picture::{Picture, Pictures};
 
 use crate::{Event, Seat};
 
@@ -26,8 +29,10 @@ pub struct Scene {
     pub to_move: Option<Seat>,
     /// What the viewer is asked.
     pub prompt: Option<String>,
-    /// How the game ended, as a sentence.
+    /// How the game ended: a verdict and then, after a full stop, the `explanation`.
     pub result: Option<String>,
+    /// Why it ended so, with the scores.
+    pub explanation: Option<String>,
     /// What the viewer saw of the last move.
     pub log: Vec<Event>,
     pub boards: Vec<Board>,
@@ -69,6 +74,9 @@ pub struct Fact {
     pub name: String,
     pub text: String,
     pub colour: Option<Colour>,
+    /// Of a family, such as a cost in several goods: those that are not 0. `text` lists them too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Fact>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -79,6 +87,10 @@ pub struct Button {
     pub colour: Option<Colour>,
     /// The arrow key, or the swipe, that presses it.
     pub arrow: Option<Arrow>,
+    /// The question that it answers, where a decision asks several.
+    pub group: Option<String>,
+    /// What it chooses, if that is a plain number.
+    pub number: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -101,6 +113,40 @@ impl Scene {
         let boards = self.boards.iter().flat_map(Board::handles);
         let panels = self.panels.iter().flat_map(Panel::handles);
         boards.chain(panels).chain(self.buttons.iter().map(|button| &button.handle))
+    }
+
+    pub fn end(&mut self, verdict: &str) {
+        let parts: Vec<_> = [verdict].into_iter().chain(self.explanation.as_deref()).collect();
+        (self.result, self.to_move, self.prompt) = (Some(parts.join(". ")), None, None);
+    }
+
+    /// For a position in which the rules would go on, but nobody will.
+    pub fn withdraw_moves(&mut self) {
+        self.buttons.clear();
+        for board in &mut self.boards {
+            board.spots.iter_mut().for_each(|spot| spot.handle.moves.clear());
+            board.pieces.iter_mut().for_each(|piece| piece.handle.moves.clear());
+        }
+        for panel in &mut self.panels {
+            panel.handle.moves.clear();
+            panel.tape.iter_mut().for_each(|byte| byte.handle.moves.clear());
+            for pile in &mut panel.piles {
+                pile.handle.moves.clear();
+                pile.cards.iter_mut().for_each(|card| card.handle.moves.clear());
+            }
+        }
+    }
+
+    /// Turns each board so that the viewer's own side is nearest.
+    pub fn face_viewer(&mut self) {
+        let viewer = self.viewer;
+        let far = |board: &&mut Board| viewer.is_some_and(|it| board.far_seats.contains(it));
+        self.boards.iter_mut().filter(far).for_each(Board::turn_round);
+    }
+
+    /// The buttons, by the question that they answer. A long run of numbers stands by itself.
+    pub fn button_groups(&self) -> impl Iterator<Item = &[Button]> {
+        self.buttons.chunk_by(|a, b| a.group == b.group && a.number.is_some() == b.number.is_some())
     }
 
     /// The result, or whose move it is and what they are asked.
@@ -140,13 +186,19 @@ impl Handle {
 
 impl Fact {
     pub fn new(name: impl Into<String>, text: impl ToString) -> Fact {
-        Fact { name: name.into(), text: text.to_string(), colour: None }
+        Fact { name: name.into(), text: text.to_string(), colour: None, parts: Vec::new() }
     }
 }
 
 impl Button {
     pub fn new(text: &str, name: &str) -> Button {
         let handle = Handle::new(format!("button-{name}"), text).offering([name.to_owned()]);
-        Button { handle, text: text.to_owned(), colour: None, arrow: None }
+        let text = text.to_owned();
+        Button { handle, text, colour: None, arrow: None, group: None, number: None }
+    }
+
+    /// Whether a group has so many numbers that one is better stepped to than picked out.
+    pub fn are_a_range(group: &[Button]) -> bool {
+        group.len() > 12 && group[0].number.is_some()
     }
 }

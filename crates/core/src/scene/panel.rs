@@ -40,9 +40,25 @@ pub struct Pile {
     #[serde(flatten)]
     pub handle: Handle,
     pub name: String,
+    pub role: Role,
     pub lay: Lay,
     /// All of them. The last lies on top, unless they are a hand, which is sorted.
     pub cards: Vec<Card>,
+}
+
+/// What a pile is to the players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Hand,
+    /// Side by side, as in a market.
+    Row,
+    /// What a player has gathered.
+    Tableau,
+    /// Only its top counts.
+    Stack,
+    /// Cards are left there, and the latest are of interest.
+    Discards,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -64,6 +80,8 @@ pub struct Card {
     pub face: Option<Face>,
     /// The last move brought it here, or it is picked for a set.
     pub marked: bool,
+    /// How many equal cards it is drawn for. The others follow it, with 0, and it has their moves.
+    pub copies: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -78,6 +96,8 @@ pub struct Face {
     pub shape: Vec<(u32, u32)>,
     /// Four from the top, or six from the top right, clockwise and as it is turned.
     pub edges: Vec<Fact>,
+    /// One of the [`Pictures`](super::Pictures).
+    pub image: Option<String>,
 }
 
 /// One cell of a tape.
@@ -103,6 +123,13 @@ pub struct Routine {
     pub live: bool,
     /// The character of `code` that ran last, if the last move ran this routine.
     pub running: Option<usize>,
+}
+
+impl Pile {
+    /// One of each run of equal cards.
+    pub fn drawn_cards(&self) -> Vec<&Card> {
+        self.cards.iter().filter(|card| card.copies > 0).collect()
+    }
 }
 
 impl Panel {

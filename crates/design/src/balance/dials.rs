@@ -41,7 +41,10 @@ impl Dial {
         };
         let mut values = tune.values.clone();
         if values.is_empty() {
-            let range = usual_range(current);
+            let (usual, bounds) = (usual_range(current), number.as_ref().and_then(|it| it.bounds));
+            let range = bounds.map_or(usual.clone(), |(least, most)| {
+                least.max(*usual.start())..=most.min(*usual.end())
+            });
             let step = 1 + range.end().abs_diff(*range.start()) as usize / MOST_VALUES;
             values.extend(range.step_by(step).chain([current]));
         }

@@ -17,13 +17,14 @@ const WIDEST_GROWN: f32 = 1400.0;
 const TITLE: f32 = 24.0;
 
 pub struct Plan<'a> {
-    scene: &'a Scene,
+    pub scene: &'a Scene,
     pub board: &'a Board,
     /// From the middle of a spot to that of the next.
     pub cell: f32,
     /// The spots' area, within the whole.
     area: Rect,
     size: Point,
+    panel: Colour,
 }
 
 impl<'a> Plan<'a> {
@@ -57,7 +58,7 @@ impl<'a> Plan<'a> {
         let top = far + if board.title.is_empty() { 0.0 } else { TITLE };
         let area = Rect::new((near, top), ((columns * cell).ceil(), (rows * cell).ceil()));
         let size = (near + area.width + far, top + area.height + near);
-        Plan { scene, board, cell, area, size }
+        Plan { scene, board, cell, area, size, panel: canvas.theme.panel }
     }
 
     pub fn size(&self) -> Point {
@@ -68,7 +69,7 @@ impl<'a> Plan<'a> {
         self.point(spot.x, spot.y)
     }
 
-    fn point(&self, x: f32, y: f32) -> Point {
+    pub fn point(&self, x: f32, y: f32) -> Point {
         let is_hex = self.board.ground == Ground::Hexes;
         let down = if is_hex { y * HEX_ROW + 0.5 / HEX_ROW } else { y + 0.5 };
         (self.area.x + (x + 0.5) * self.cell, self.area.y + down * self.cell)
@@ -79,7 +80,7 @@ impl<'a> Plan<'a> {
         match self.board.ground {
             Ground::Points => theme::of_board(self.board),
             Ground::Floor => theme::of_board(self.board).mix(Colour::BLACK, 0.45),
-            _ => theme::PANEL,
+            _ => self.panel,
         }
     }
 
@@ -92,6 +93,7 @@ impl<'a> Plan<'a> {
         let title = Text::new(&board.title, 13.0, self.backdrop().ink()).bold();
         canvas.write(title.within(self.area.width), (self.area.x, 19.0));
         self.axes(canvas);
+        self.draw_sides(canvas);
         self.draw_paths(canvas);
         for (spot, stack) in board.spots.iter().zip(&stacks) {
             canvas.thing(&spot.handle, self.centre(spot), |canvas| self.spot(canvas, spot, stack));
@@ -116,11 +118,16 @@ impl<'a> Plan<'a> {
             };
             draw(canvas, self.scene, stack, (x, y + drop), space, ground);
             self.values_over_pieces(canvas, spot, stack);
+            if spot.decisive {
+                let width = (self.cell * 0.07).max(2.0);
+                canvas.circle((x, y), self.cell * 0.43, edge(theme::INK, width * 1.6));
+                canvas.circle((x, y), self.cell * 0.43, edge(theme::GOLD, width));
+            }
         }
     }
 
     fn axes(&self, canvas: &mut Canvas) {
-        let style = Text::new("", self.cell.min(17.0) * 0.72, theme::MUTED).centred();
+        let style = Text::new("", self.cell.min(17.0) * 0.72, canvas.theme.muted).centred();
         let shift = if self.board.ground == Ground::Hexes { 0.5 } else { 0.0 };
         let bottom = self.area.y + self.area.height;
         for (column, name) in self.board.columns.iter().enumerate() {
@@ -252,7 +259,7 @@ impl<'a> Plan<'a> {
             return;
         }
         let size = (self.cell * 0.2).clamp(8.0, 13.0);
-        let text = Text::new(content.trim(), size, theme::TEXT).centred().within(self.cell * 0.75);
+        let text = Text::new(content.trim(), size, theme::PAPER).centred().within(self.cell * 0.75);
         let tag = (text.width(canvas.fonts) + size * 0.7, size * 1.3);
         let ((x, y), corner) = (self.centre(spot), self.cell * 0.45);
         let rect = Rect::new((x + corner - tag.0, y + corner - tag.1), tag);

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
-use ruleplay_core::scene::{Colour, Handle};
+use ruleplay_core::scene::{Colour, Handle, Pictures};
 
 use super::text::Text;
 use crate::font::{EM, Fonts, Typeface};
-use crate::words;
+use crate::{Theme, words};
 
 pub type Point = (f32, f32);
 
@@ -96,6 +97,10 @@ fn escaped(text: &str) -> String {
 
 pub struct Canvas<'a> {
     pub fonts: &'a mut Fonts,
+    pub theme: Theme,
+    pictures: &'a Pictures,
+    /// Those that are drawn, each at a size.
+    images: Vec<(&'a str, Point)>,
     /// The most that each part has needed so far, by name.
     room: &'a mut HashMap<String, f32>,
     purpose: Purpose,
@@ -108,9 +113,13 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(fonts: &'a mut Fonts, room: &'a mut HashMap<String, f32>, purpose: Purpose) -> Self {
-        let (body, glyphs, crowded_out, missing) = Default::default();
-        Canvas { fonts, room, purpose, body, glyphs, crowded_out, missing }
+    pub fn new(
+        (fonts, room): (&'a mut Fonts, &'a mut HashMap<String, f32>),
+        (theme, pictures): (Theme, &'a Pictures),
+        purpose: Purpose,
+    ) -> Self {
+        let (body, glyphs, images, crowded_out, missing) = Default::default();
+        Canvas { fonts, theme, pictures, images, room, purpose, body, glyphs, crowded_out, missing }
     }
 
     /// The size to give a part that needs this much now, so that nothing jumps between frames.
@@ -122,7 +131,7 @@ impl<'a> Canvas<'a> {
 
     /// A canvas on which to try out how much room something takes.
     pub fn measuring(&mut self) -> Canvas<'_> {
-        Canvas::new(self.fonts, self.room, Purpose::Measuring)
+        Canvas::new((self.fonts, self.room), (self.theme, self.pictures), Purpose::Measuring)
     }
 
     pub fn is_measuring(&self) -> bool {
@@ -164,6 +173,28 @@ impl<'a> Canvas<'a> {
 
     pub fn line(&mut self, from: Point, to: Point, paint: Paint) {
         self.path(format_args!("M{}", points(&[from, to])), paint);
+    }
+
+    pub fn has_image(&self, name: Option<&str>) -> bool {
+        name.is_some_and(|name| self.pictures.contains_key(name))
+    }
+
+    /// As large as it fits, whole. Returns whether there is such a picture.
+    pub fn image(&mut self, name: Option<&str>, rect: Rect) -> bool {
+        let Some((name, _)) = name.and_then(|it| self.pictures.get_key_value(it)) else {
+            return false;
+        };
+        let image = (name.as_str(), (rect.width, rect.height));
+        let at = self.images.iter().position(|it| *it == image).unwrap_or_else(|| {
+            self.images.push(image);
+            self.images.len() - 1
+        });
+        self.put(format_args!(
+            r##"<use href="#i{at}" x="{}" y="{}"/>"##,
+            Short(rect.x),
+            Short(rect.y)
+        ));
+        true
     }
 
     /// Draws with the origin at `origin`.
@@ -254,7 +285,19 @@ impl<'a> Canvas<'a> {
         let outline = |&(face, glyph): &(Typeface, u32)| {
             format!("<path id=\"g{}-{glyph}\" d=\"{}\"/>\n", face as u8, face.outline(glyph))
         };
-        let (outlines, title) = (self.glyphs.iter().map(outline), escaped(&words::line(title)));
+        let image = |(at, &(name, (width, height))): (usize, &(&str, Point))| {
+            let (picture, [width, height]) =
+                (&self.pictures[name], [width.max(1.0), height.max(1.0)].map(Short));
+            let data = format!(
+                "data:{};base64,{}",
+                picture.media_type,
+                BASE64_STANDARD.encode(&picture.bytes)
+            );
+            format!("<image id=\"i{at}\" width=\"{width}\" height=\"{height}\" href=\"{data}\"/>\n")
+        };
+        let images = self.images.iter().enumerate().map(image);
+        let (outlines, title) =
+            (self.glyphs.iter().map(outline).chain(images), escaped(&words::line(title)));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" stroke-linecap=\"round\" \

@@ -4,7 +4,7 @@ use ruleplay_core::scene::{Card, Colour, Face};
 
 use super::canvas::{Canvas, Point, Rect, Short, edge, fill};
 use super::text::Text;
-use super::tile;
+use super::{counts, tile};
 use crate::{theme, words};
 
 /// Other people's cards are drawn smaller.
@@ -42,9 +42,26 @@ impl Look {
             Some(face) => self.front(canvas, rect, face),
         }
         if card.handle.is_offered() {
-            canvas.rect(rect, 7.0, edge(theme::OFFER, 3.0));
+            canvas.rect(rect, 7.0, edge(canvas.theme.offer, 3.0));
         } else if card.marked {
             canvas.rect(rect, 7.0, edge(theme::GOLD, 2.5));
+        }
+        if card.copies > 1 {
+            let (copies, width) = (format!("×{}", card.copies), strip(self.size) + 4.0);
+            let middle = if self.is_covered {
+                (width / 2.0 - 2.0, rect.height - 10.0)
+            } else {
+                (rect.width - width / 2.0 + 3.0, 0.0)
+            };
+            canvas.rect(
+                Rect::around(middle, (width, 17.0)),
+                8.0,
+                fill(theme::INK).edged(theme::PAPER, 1.0),
+            );
+            canvas.write(
+                Text::new(&copies, 11.0, theme::PAPER).bold().centred().within(width - 3.0),
+                middle,
+            );
         }
     }
 
@@ -74,6 +91,7 @@ impl Look {
             && face.caption.is_none()
             && face.values.is_empty()
             && !has_diagram(face)
+            && !canvas.has_image(face.image.as_deref())
         {
             return self.signs(canvas, &signs, colour);
         }
@@ -134,8 +152,32 @@ impl Look {
                 y += 14.0 * unit;
             }
         }
-        let values = face.values.iter().map(words::named);
-        let mut values: Vec<String> = values.collect();
+        let (families, values): (Vec<_>, Vec<_>) =
+            face.values.iter().partition(|it| !it.parts.is_empty());
+        let mut values: Vec<String> = values.into_iter().map(words::named).collect();
+        let mut height = height;
+        for family in families.iter().rev().take(2) {
+            let natural = counts::draw(
+                &mut canvas.measuring(),
+                &family.parts,
+                (0.0, 0.0),
+                19.0 * unit,
+                false,
+            );
+            let size = 19.0 * unit * ((width - 12.0) / natural).min(1.0);
+            let left = middle
+                - counts::draw(&mut canvas.measuring(), &family.parts, (0.0, 0.0), size, false)
+                    / 2.0;
+            counts::draw(canvas, &family.parts, (left, height - 4.0 - size / 2.0), size, false);
+            let name = words::spaced(&family.name);
+            canvas.write(
+                text(9.0, theme::CARD_BAND).saying(&name),
+                (middle, height - 4.0 - size - 6.0 * unit),
+            );
+            height -= size + 12.0 * unit;
+        }
+        values.extend(families.iter().rev().skip(2).map(|it| words::named(it)));
+        let has_picture = has_diagram(face) || canvas.has_image(face.image.as_deref());
         let most_values = if face.caption.is_some() { 3 } else { 6 };
         if values.len() > most_values {
             let rest = values.split_off(most_values - 1).join(", ");
@@ -143,7 +185,7 @@ impl Look {
         }
         // With nothing else on the card they have its middle.
         let are_alone =
-            face.caption.is_none() && !has_diagram(face) && signs.is_empty() && values.len() <= 4;
+            face.caption.is_none() && !has_picture && signs.is_empty() && values.len() <= 4;
         let size = if are_alone { 14.0 } else { 11.0 };
         let (step, count) = (size * 1.25 * unit, values.len() as f32);
         let foot =
@@ -152,13 +194,21 @@ impl Look {
             let y = foot + (row as f32 + 0.5) * step;
             canvas.write(text(size, theme::INK).bold().saying(value), (middle, y));
         }
-        if has_diagram(face) {
+        if has_picture {
             let space = if face.caption.is_none() && signs.is_empty() {
                 foot - y
             } else {
                 (foot - y) * 0.6
             };
-            tile::diagram(canvas, face, (middle, y + space / 2.0), (space - 4.0).min(width - 18.0));
+            if !canvas.image(face.image.as_deref(), Rect::new((4.0, y), (width - 8.0, space - 2.0)))
+            {
+                tile::diagram(
+                    canvas,
+                    face,
+                    (middle, y + space / 2.0),
+                    (space - 4.0).min(width - 18.0),
+                );
+            }
             y += space;
         }
         let caption = face.caption.as_deref().unwrap_or_default();

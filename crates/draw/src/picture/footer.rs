@@ -10,14 +10,23 @@ use crate::{theme, words};
 
 const HEADLINE: f32 = 40.0;
 const BUTTON: f32 = 34.0;
-const LOG_LINES: usize = 2;
+const LOG_LINES: usize = 3;
 const LOG_LINE: f32 = 19.0;
 
 /// Returns the height.
 pub fn draw(canvas: &mut Canvas, scene: &Scene, is_closing: bool, width: f32) -> f32 {
-    headline(canvas, scene, is_closing, width);
-    let top = HEADLINE + canvas.at((0.0, HEADLINE + 4.0), |canvas| buttons(canvas, scene, width));
-    let style = Text::new("", 13.0, theme::MUTED).within(width).unshrunk();
+    // The verdict has the headline, and its reasons the lines under it.
+    let (verdict, why) = words::verdict(scene);
+    headline(canvas, (scene, &verdict), is_closing, width);
+    let style = Text::new(why, 14.0, canvas.theme.text).within(width).unshrunk().centred();
+    let reasons = style.wrapped(canvas.fonts, LOG_LINES);
+    for (index, line) in reasons.iter().enumerate() {
+        canvas.write(style.saying(line), (width / 2.0, HEADLINE + 16.0 + index as f32 * LOG_LINE));
+    }
+    let offered = canvas.at((0.0, HEADLINE + 4.0), |canvas| buttons(canvas, scene, width));
+    let top = HEADLINE
+        + canvas.room("buttons".into(), offered.max(reasons.len() as f32 * (LOG_LINE + 4.0)));
+    let style = Text::new("", 13.0, canvas.theme.muted).within(width).unshrunk();
     let mut wrap = |is_brief, most| {
         style.saying(&words::paragraph(&scene.log, is_brief)).wrapped(canvas.fonts, most)
     };
@@ -29,9 +38,8 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, is_closing: bool, width: f32) ->
     top + 8.0 + canvas.room("log".into(), lines.len() as f32 * LOG_LINE)
 }
 
-fn headline(canvas: &mut Canvas, scene: &Scene, is_closing: bool, width: f32) {
-    let middle = HEADLINE / 2.0;
-    let headline = scene.headline();
+fn headline(canvas: &mut Canvas, (scene, headline): (&Scene, &str), is_closing: bool, width: f32) {
+    let (middle, headline) = (HEADLINE / 2.0, headline.to_owned());
     if is_closing {
         let headline =
             if scene.result.is_some() { headline } else { format!("Unfinished. {headline}") };
@@ -46,27 +54,37 @@ fn headline(canvas: &mut Canvas, scene: &Scene, is_closing: bool, width: f32) {
         piece::badge(canvas, scene, seat, (11.0, middle), 11.0);
     }
     let left = if mover.is_some() { 30.0 } else { 0.0 };
-    canvas
-        .write(Text::new(&headline, 16.0, theme::TEXT).bold().within(width - left), (left, middle));
+    canvas.write(
+        Text::new(&headline, 16.0, canvas.theme.text).bold().within(width - left),
+        (left, middle),
+    );
 }
 
 fn buttons(canvas: &mut Canvas, scene: &Scene, width: f32) -> f32 {
-    fn text(button: &Button, width: f32) -> Text<'_> {
-        let colour = button.colour.map_or(theme::TEXT, |it| it.legible_on(theme::PANEL));
-        Text::new(&button.text, 15.0, colour).bold().centred().within(width - 28.0)
-    }
+    let theme = canvas.theme;
     let spare = std::mem::take(&mut canvas.crowded_out).into_iter();
-    let mut buttons = scene.buttons.clone();
+    let mut buttons: Vec<_> = scene.button_groups().flat_map(words::labelled).collect();
     buttons.extend(spare.map(|name| Button::new(&name, &name)));
-    let size = |button| ((text(button, width).width(canvas.fonts) + 28.0).ceil(), BUTTON);
+    let style = |button: &Button| match button.handle.is_offered() {
+        true => {
+            Text::new("", 15.0, button.colour.map_or(theme.text, |it| it.legible_on(theme.panel)))
+                .bold()
+        }
+        false => Text::new("", 13.0, theme.muted),
+    };
+    let text = |button: &Button| style(button).centred().within(width - 28.0);
+    let size =
+        |it: &Button| ((text(it).saying(&it.text).width(canvas.fonts) + 28.0).ceil(), BUTTON);
     let sizes: Vec<_> = buttons.iter().map(size).collect();
     let rows = flow(sizes.iter().copied(), width, (8.0, 8.0));
     for ((button, size), corner) in buttons.iter().zip(sizes).zip(rows.corners) {
         canvas.thing(&button.handle, corner, |canvas| {
             let rect = Rect::new((0.0, 0.0), size);
-            canvas.rect(rect.grown(-1.0), 9.0, fill(theme::PANEL).edged(theme::OFFER, 2.0));
-            canvas.write(text(button, width), rect.centre());
+            if button.handle.is_offered() {
+                canvas.rect(rect.grown(-1.0), 9.0, fill(theme.panel).edged(theme.offer, 2.0));
+            }
+            canvas.write(text(button).saying(&button.text), rect.centre());
         });
     }
-    canvas.room("buttons".into(), if buttons.is_empty() { 0.0 } else { rows.height + 6.0 })
+    if buttons.is_empty() { 0.0 } else { rows.height + 6.0 }
 }

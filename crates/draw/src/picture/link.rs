@@ -18,12 +18,29 @@ impl Plan<'_> {
         }
     }
 
+    pub fn draw_sides(&self, canvas: &mut Canvas) {
+        for side in &self.board.sides {
+            let line: Vec<_> = side.points.iter().map(|&(x, y)| self.point(x, y)).collect();
+            let paint = edge(self.scene.players[side.seat].colour, self.cell * 0.62);
+            canvas.path(format_args!("M{}", points(&line)), paint);
+        }
+    }
+
     /// These lie under the spots.
     pub fn draw_paths(&self, canvas: &mut Canvas) {
         let (colour, is_thin) = (self.path_colour(), self.board.ground == Ground::Points);
         let width = self.cell * if is_thin { 0.045 } else { 0.3 };
+        let stacks = self.board.stacks();
         for &link in &self.board.links {
             let (Link::Path { from, to } | Link::OneWay { from, to }) = link else { continue };
+            // A route has its own colour, until it takes that of the piece on it.
+            let route = [from, to].into_iter().find(|&it| self.board.spots[it].is_route);
+            let (colour, width) =
+                match route.map(|it| (stacks[it].last(), self.board.spots[it].colour)) {
+                    Some((Some(piece), _)) => (piece.colour, self.cell * 0.26),
+                    Some((None, paint)) => (paint.unwrap_or(colour), self.cell * 0.08),
+                    None => (colour, width),
+                };
             let [from, to] = [from, to].map(|spot| self.centre(&self.board.spots[spot]));
             canvas.line(from, to, edge(colour, width));
             if matches!(link, Link::OneWay { .. }) {

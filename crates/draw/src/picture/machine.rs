@@ -54,14 +54,14 @@ impl Inner<'_> {
 
 fn byte(canvas: &mut Canvas, inner: &Inner, byte: &Byte, index: usize, width: f32) {
     let (index, value) = (index.to_string(), byte.value.to_string());
-    canvas.write(Text::new(&index, 10.0, theme::MUTED).centred(), (width / 2.0, 6.0));
+    canvas.write(Text::new(&index, 10.0, canvas.theme.muted).centred(), (width / 2.0, 6.0));
     let rect = Rect::new((0.0, INDEX), (width, BYTE));
-    let dead = inner.ground.mix(Colour::BLACK, 0.35);
+    let dead = theme::sunken(inner.ground, 0.35);
     canvas.rect(rect, 7.0, fill(if byte.live { own_colour(inner) } else { dead }));
     if byte.handle.is_offered() {
-        canvas.rect(rect, 7.0, edge(theme::OFFER, 3.0));
+        canvas.rect(rect, 7.0, edge(canvas.theme.offer, 3.0));
     }
-    let text = Text::new(&value, 18.0, if byte.live { Colour::WHITE } else { theme::MUTED });
+    let text = Text::new(&value, 18.0, if byte.live { Colour::WHITE } else { canvas.theme.muted });
     let text = if byte.live { text.bold() } else { text };
     canvas.write(text.centred().within(width - 6.0), rect.centre());
     if byte.marked {
@@ -91,12 +91,16 @@ fn routine(canvas: &mut Canvas, inner: &Inner, routine: &Routine, key_width: f32
         canvas.rect(Rect { width: key_width, ..row }, 5.0, fill(own_colour(inner)));
     }
     let is_bright = routine.live || routine.running.is_some();
-    let colour = if is_bright { Colour::WHITE } else { theme::MUTED };
+    let colour = if is_bright { canvas.theme.text } else { canvas.theme.muted };
     let style = Text::new(&routine.key, CODE_SIZE, colour).code();
-    canvas.write(style.right_aligned(), (key_width - 5.0, middle));
+    let key = Text::new(&routine.key, CODE_SIZE, if routine.live { Colour::WHITE } else { colour });
+    canvas.write(key.code().right_aligned(), (key_width - 5.0, middle));
     let left = key_width + 6.0;
     if routine.code.is_empty() {
-        canvas.write(Text::new("empty", 11.0, theme::MUTED.mix(inner.ground, 0.3)), (left, middle));
+        canvas.write(
+            Text::new("empty", 11.0, canvas.theme.muted.mix(inner.ground, 0.3)),
+            (left, middle),
+        );
     }
     let most = ((width - left) / LETTER + 0.01) as usize;
     let (code, running) = words::excerpt(&routine.code, routine.running, most);

@@ -3,6 +3,7 @@
 mod board;
 mod canvas;
 mod card;
+mod counts;
 mod footer;
 mod link;
 mod machine;
@@ -16,13 +17,13 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use ruleplay_core::mark::marked_svg;
-use ruleplay_core::scene::{Panel, Scene};
+use ruleplay_core::scene::{Panel, Pictures, Scene};
 
 use self::canvas::{Canvas, Point, Purpose, Rect, fill};
 use self::text::Text;
 use crate::flow::flow;
 use crate::font::Fonts;
-use crate::{Image, theme};
+use crate::{Image, Theme};
 
 const MARGIN: f32 = 20.0;
 const GAP: f32 = 12.0;
@@ -56,11 +57,21 @@ pub struct Artist {
     fonts: Fonts,
     room: HashMap<String, f32>,
     missing: BTreeSet<char>,
+    theme: Theme,
+    pictures: Pictures,
 }
 
 impl Artist {
+    pub fn new(theme: Theme, pictures: Pictures) -> Artist {
+        Artist { theme, pictures, ..Artist::default() }
+    }
+
+    fn canvas(&mut self, purpose: Purpose) -> Canvas<'_> {
+        Canvas::new((&mut self.fonts, &mut self.room), (self.theme, &self.pictures), purpose)
+    }
+
     pub fn make_room(&mut self, frame: Frame) {
-        draw(&mut Canvas::new(&mut self.fonts, &mut self.room, Purpose::Measuring), frame);
+        draw(&mut self.canvas(Purpose::Measuring), frame);
     }
 
     /// A number that rises whenever a part is given more room.
@@ -79,7 +90,7 @@ impl Artist {
     /// A picture of over a million shapes and letters is an error.
     pub fn image(&mut self, frame: Frame, scale: f32) -> std::io::Result<Image> {
         let svg = self.document(frame, Purpose::Pixels);
-        Image::of(&svg.text, (svg.width, svg.height), scale)
+        Image::of(&svg.text, (svg.width, svg.height), scale, self.theme.background)
     }
 
     /// The characters that images show as boxes, since the fonts lack them.
@@ -88,24 +99,27 @@ impl Artist {
     }
 
     fn document(&mut self, frame: Frame, purpose: Purpose) -> Svg {
-        let mut canvas = Canvas::new(&mut self.fonts, &mut self.room, purpose);
+        let mut canvas = self.canvas(purpose);
         let background = |canvas: &mut Canvas, size| {
             if purpose == Purpose::Svg {
-                canvas.rect(Rect::new((0.0, 0.0), size), 0.0, fill(theme::BACKGROUND));
+                canvas.rect(Rect::new((0.0, 0.0), size), 0.0, fill(canvas.theme.background));
             }
         };
         let (width, height) = canvas.backed(|canvas| draw(canvas, frame), background);
-        self.missing.append(&mut canvas.missing);
-        Svg { text: canvas.finish(&frame.scene.title, (width, height)), width, height }
+        let (text, mut missing) =
+            (canvas.finish(&frame.scene.title, (width, height)), canvas.missing);
+        self.missing.append(&mut missing);
+        Svg { text, width, height }
     }
 }
 
 /// Returns the size of the picture.
 fn draw(canvas: &mut Canvas, frame: Frame) -> Point {
     let (width, height) = canvas.at((MARGIN, HEADING), |canvas| body(canvas, frame.scene));
-    let caption = Text::new(frame.caption, 14.0, theme::MUTED).right_aligned().within(width / 2.0);
+    let caption =
+        Text::new(frame.caption, 14.0, canvas.theme.muted).right_aligned().within(width / 2.0);
     let taken = canvas.write(caption, (MARGIN + width, HEADING / 2.0 + 2.0));
-    let title = Text::new(&frame.scene.title, 20.0, theme::TEXT).bold();
+    let title = Text::new(&frame.scene.title, 20.0, canvas.theme.text).bold();
     canvas.write(title.within(width - taken - GAP), (MARGIN, HEADING / 2.0 + 1.0));
     let top = HEADING + height + GAP;
     let footer =
@@ -123,7 +137,8 @@ fn body(canvas: &mut Canvas, scene: &Scene) -> Point {
         (_, true) => boards.width.max(table_width(canvas, scene)),
         _ => boards.width,
     };
-    let width = width.max(LEAST_WIDTH);
+    // A board may come late, and the frames of a GIF have one size.
+    let width = canvas.room("width".into(), width.max(LEAST_WIDTH));
     let left = if stand_beside { 0.0 } else { ((width - boards.width) / 2.0).round() };
     for (plan, &(x, y)) in plans.iter().zip(&boards.corners) {
         canvas.at((left + x, y), |canvas| plan.draw(canvas));
@@ -133,7 +148,7 @@ fn body(canvas: &mut Canvas, scene: &Scene) -> Point {
         false => (0.0, if plans.is_empty() { 0.0 } else { boards.height + GAP }),
     };
     let height = panels(canvas, scene, corner, width - corner.0);
-    (width, boards.height.max(height))
+    (width, canvas.room("height".into(), boards.height.max(height)))
 }
 
 /// A game of few cards gets a narrower table, if that makes it hardly any taller.

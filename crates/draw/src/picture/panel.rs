@@ -3,8 +3,8 @@
 use ruleplay_core::scene::{Colour, Die, Fact, Gauge, Panel, Scene};
 
 use super::canvas::{Canvas, Point, Rect, edge, fill};
-use super::piece;
 use super::text::Text;
+use super::{counts, piece};
 use crate::flow::flow;
 use crate::{theme, words};
 
@@ -15,7 +15,7 @@ const DIE: f32 = 42.0;
 /// Draws it with this width and at least this height, and returns the height that it needs.
 pub fn draw(canvas: &mut Canvas, scene: &Scene, panel: &Panel, (width, height): Point) -> f32 {
     let is_felt = panel.seat.is_none() && !panel.piles.is_empty();
-    let ground = if is_felt { theme::FELT } else { theme::PANEL };
+    let ground = if is_felt { canvas.theme.felt } else { canvas.theme.panel };
     let inner = Inner { scene, panel, ground, width: width - 2.0 * PADDING };
     canvas.thing(&panel.handle, (0.0, 0.0), |canvas| {
         let rect = Rect::new((0.0, 0.0), (width, height));
@@ -25,9 +25,9 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, panel: &Panel, (width, height): 
         }
         let mover = panel.seat.filter(|&seat| scene.to_move == Some(seat));
         if panel.handle.is_offered() {
-            canvas.rect(rect.grown(-1.5), 11.0, edge(theme::OFFER, 3.0));
+            canvas.rect(rect.grown(-1.5), 11.0, edge(canvas.theme.offer, 3.0));
         } else if let Some(seat) = mover {
-            let colour = scene.players[seat].colour.legible_on(theme::BACKGROUND);
+            let colour = scene.players[seat].colour.legible_on(canvas.theme.background);
             canvas.rect(rect.grown(-1.0), 11.0, edge(colour, 2.0));
         }
         let used = canvas.at((PADDING, PADDING), |canvas| inner.draw(canvas));
@@ -78,22 +78,31 @@ impl Inner<'_> {
         if let Some(seat) = self.panel.seat {
             piece::badge(canvas, self.scene, seat, (10.0, middle), 10.0);
             let name = words::seat_title(self.scene, seat);
-            let name = Text::new(&name, 15.0, theme::TEXT).bold().within(self.width - 28.0);
+            let name = Text::new(&name, 15.0, canvas.theme.text).bold().within(self.width - 28.0);
             x = 36.0 + canvas.write(name, (28.0, middle));
         }
-        let title = Text::new(&self.panel.title, 14.0, theme::MUTED);
+        let title = Text::new(&self.panel.title, 14.0, canvas.theme.muted);
         x + canvas.write(title.within(self.width - x), (x, middle))
     }
 
     /// The title, and the facts after it.
     fn heading(&self, canvas: &mut Canvas) -> f32 {
-        let (pill, most) = (self.ground.mix(Colour::BLACK, 0.3), self.width - 20.0);
+        let (pill, most) = (theme::sunken(self.ground, 0.3), self.width - 20.0);
         let write = |canvas: &mut Canvas, fact: &Fact| {
             let name = words::spaced(&fact.name);
-            let name = Text::new(&name, 13.0, theme::MUTED).within(most * 0.7);
+            let name = Text::new(&name, 13.0, canvas.theme.muted).within(most * 0.7);
             let name = canvas.write(name, (10.0, FACT / 2.0));
             let x = if fact.name.is_empty() { 0.0 } else { name + 6.0 };
-            let colour = fact.colour.map_or(theme::TEXT, |colour| colour.legible_on(pill));
+            let counts = |canvas: &mut Canvas, are_named| {
+                counts::draw(canvas, &fact.parts, (10.0 + x, FACT / 2.0), 19.0, are_named)
+            };
+            let fitting = [true, false]
+                .into_iter()
+                .find(|&it| x + counts(&mut canvas.measuring(), it) <= most);
+            if let Some(are_named) = fitting.filter(|_| !fact.parts.is_empty()) {
+                return ((x + counts(canvas, are_named) + 15.0).ceil(), FACT);
+            }
+            let colour = fact.colour.map_or(canvas.theme.text, |colour| colour.legible_on(pill));
             let text = Text::new(&fact.text, 15.0, colour).bold().within(most - x);
             ((x + canvas.write(text, (10.0 + x, FACT / 2.0)) + 20.0).ceil(), FACT)
         };
@@ -133,17 +142,18 @@ impl Inner<'_> {
             let text = Text::new(&value, 21.0, theme::INK).bold().centred().within(DIE - 6.0);
             canvas.write(text, (0.0, 0.0));
         }
-        let name = Text::new(&die.name, 11.0, theme::MUTED).centred().within(DIE + 6.0);
+        let name = Text::new(&die.name, 11.0, canvas.theme.muted).centred().within(DIE + 6.0);
         canvas.write(name, (0.0, DIE / 2.0 + 11.0));
     }
 
     fn gauge(&self, canvas: &mut Canvas, gauge: &Gauge) -> f32 {
         let label = format!("{} {}", gauge.left, gauge.name);
-        canvas.write(Text::new(&label, 14.0, theme::TEXT).bold().within(92.0), (0.0, 9.0));
+        canvas.write(Text::new(&label, 14.0, canvas.theme.text).bold().within(92.0), (0.0, 9.0));
         let bar = Rect::new((98.0, 4.0), (self.width - 98.0, 10.0));
-        canvas.rect(bar, 5.0, fill(self.ground.mix(Colour::BLACK, 0.35)));
+        canvas.rect(bar, 5.0, fill(theme::sunken(self.ground, 0.35)));
         let share = (gauge.left as f32 / gauge.full.max(1) as f32).min(1.0);
-        let colour = self.panel.seat.map_or(theme::MUTED, |seat| self.scene.players[seat].colour);
+        let colour =
+            self.panel.seat.map_or(canvas.theme.muted, |seat| self.scene.players[seat].colour);
         canvas.rect(Rect { width: bar.width * share, ..bar }, 5.0, fill(colour));
         18.0
     }

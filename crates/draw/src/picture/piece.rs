@@ -79,9 +79,14 @@ fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Co
         canvas.circle((0.0, 0.0), side * 0.455, edge(theme::offer_on(ground), side * 0.08));
     }
     match &piece.figure {
-        Figure::Disc { symbol } => {
+        Figure::Disc { symbol, image } => {
             disc(canvas, piece.colour, (0.0, 0.0), radius);
-            inscribe(canvas, scene, piece, symbol.as_deref(), radius);
+            let has_image = canvas
+                .image(image.as_deref(), Rect::around((0.0, 0.0), (radius * 1.45, radius * 1.45)));
+            match has_image {
+                true => tag(canvas, piece, side),
+                false => inscribe(canvas, scene, piece, symbol.as_deref(), radius),
+            }
         }
         Figure::Word { text, lit } => word(canvas, text, *lit, piece.colour, side, ground),
         Figure::Card { face } => {
@@ -89,7 +94,7 @@ fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Co
             tile::on_board(canvas, face.as_ref(), &count, side);
             if piece.handle.is_offered() {
                 let rim = Rect::around((0.0, 0.0), (side * 0.9, side * 0.9));
-                canvas.rect(rim, side * 0.1, edge(theme::OFFER, (side * 0.07).min(4.0)));
+                canvas.rect(rim, side * 0.1, edge(canvas.theme.offer, (side * 0.07).min(4.0)));
             }
         }
         Figure::Art { index } => {
@@ -100,13 +105,17 @@ fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Co
                     canvas.path(layer.path, fill(layer.fill));
                 }
             });
-            if !piece.values.is_empty() {
-                let (values, corner) =
-                    (words::texts(&piece.values, " "), (side * 0.32, -side * 0.32));
-                canvas.circle(corner, side * 0.17, fill(theme::INK));
-                canvas.write(Text::new(&values, side * 0.3, theme::TEXT).bold().centred(), corner);
-            }
+            tag(canvas, piece, side);
         }
+    }
+}
+
+/// The values of a piece whose middle is taken.
+fn tag(canvas: &mut Canvas, piece: &Piece, side: f32) {
+    if !piece.values.is_empty() {
+        let (values, corner) = (words::texts(&piece.values, " "), (side * 0.32, -side * 0.32));
+        canvas.circle(corner, side * 0.17, fill(theme::INK));
+        canvas.write(Text::new(&values, side * 0.3, theme::PAPER).bold().centred(), corner);
     }
 }
 

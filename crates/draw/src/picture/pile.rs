@@ -1,6 +1,6 @@
 //! Piles of cards: stacked, fanned or spread.
 
-use ruleplay_core::scene::{Card, Colour, Lay, Pile};
+use ruleplay_core::scene::{Card, Lay, Pile, Role};
 
 use super::canvas::{Canvas, Point, Rect, edge, fill};
 use super::card;
@@ -28,13 +28,13 @@ impl Layout {
         let scene = inner.scene;
         let is_aside = inner.panel.seat.is_some() && inner.panel.seat != scene.viewer;
         let card = card::size(scene.large_cards, is_aside);
-        let (count, spare) = (pile.cards.len().max(1), (inner.width - card.0).max(0.0));
+        let (count, spare) = (pile.drawn_cards().len().max(1), (inner.width - card.0).max(0.0));
         let fitting = |step: f32| (spare / step) as usize + 1;
         let strip = card::strip(card);
         let is_hidden = |it: &Card| it.face.is_none() && !it.handle.is_offered();
         let (shown, in_row, step) = match pile.lay {
             Lay::Stack => (1, 1, 0.0),
-            Lay::Spread if pile.cards.iter().all(is_hidden) => {
+            Lay::Spread if pile.role == Role::Hand && pile.cards.iter().all(is_hidden) => {
                 let shown = count.min(MOST_FANNED).min(fitting(5.0));
                 (shown, shown, 5.0)
             }
@@ -46,8 +46,11 @@ impl Layout {
                 (shown, shown.min(fitting(strip)), strip)
             }
             Lay::Spread => {
-                let apart =
-                    if count > 8 && !scene.large_cards { card.0 * 0.6 } else { card.0 + 7.0 };
+                let apart = match pile.role {
+                    Role::Tableau if !scene.large_cards => strip,
+                    _ if count > 8 && !scene.large_cards => card.0 * 0.6,
+                    _ => card.0 + 7.0,
+                };
                 let closest = if scene.large_cards && !is_aside { apart } else { strip };
                 let in_row = count.div_ceil(count.div_ceil(fitting(closest)));
                 (count, in_row, apart.min(spare / (in_row.max(2) - 1) as f32).floor())
@@ -81,10 +84,12 @@ impl Inner<'_> {
 /// Returns the width.
 fn label(canvas: &mut Canvas, inner: &Inner, pile: &Pile) -> f32 {
     let name = words::spaced(&pile.name);
-    let name = Text::new(&name, 12.0, theme::MUTED.mix(theme::TEXT, 0.4)).within(inner.width / 2.0);
+    let name = Text::new(&name, 12.0, canvas.theme.muted.mix(canvas.theme.text, 0.4))
+        .within(inner.width / 2.0);
     let x = canvas.write(name, (0.0, 8.0)) + 5.0;
     let count = pile.cards.len().to_string();
-    x + canvas.write(Text::new(&count, 12.0, theme::TEXT).bold().within(inner.width - x), (x, 8.0))
+    x + canvas
+        .write(Text::new(&count, 12.0, canvas.theme.text).bold().within(inner.width - x), (x, 8.0))
 }
 
 fn draw(canvas: &mut Canvas, inner: &Inner, pile: &Pile, layout: &Layout) {
@@ -94,11 +99,11 @@ fn draw(canvas: &mut Canvas, inner: &Inner, pile: &Pile, layout: &Layout) {
     label(canvas, inner, pile);
     let place = Rect::new((0.0, LABEL), layout.card);
     if pile.cards.is_empty() {
-        let hollow = fill(inner.ground.mix(Colour::BLACK, 0.15));
+        let hollow = fill(theme::sunken(inner.ground, 0.15));
         canvas.rect(
             place.grown(-0.5),
             7.0,
-            hollow.edged(inner.ground.mix(Colour::WHITE, 0.14), 1.0),
+            hollow.edged(inner.ground.mix(inner.ground.ink(), 0.14), 1.0),
         );
     }
     // The edges of those that are left out.
@@ -106,7 +111,8 @@ fn draw(canvas: &mut Canvas, inner: &Inner, pile: &Pile, layout: &Layout) {
         let under = Rect { x: -2.0 * depth as f32, y: LABEL + 2.0 * depth as f32, ..place };
         canvas.rect(under, 7.0, fill(theme::PAPER.mix(inner.ground, 0.3)).edged(inner.ground, 1.0));
     }
-    let shown = pile.cards.get(layout.first..).unwrap_or_default();
+    let drawn = pile.drawn_cards();
+    let shown = drawn.get(layout.first..).unwrap_or_default();
     let has_offer = shown.iter().any(|it| it.handle.is_offered());
     for (row, cards) in shown.chunks(layout.in_row).enumerate() {
         for (column, it) in cards.iter().enumerate() {
@@ -122,6 +128,6 @@ fn draw(canvas: &mut Canvas, inner: &Inner, pile: &Pile, layout: &Layout) {
     }
     if pile.handle.is_offered() {
         let all = Rect::new((0.0, LABEL), (layout.size.0, layout.size.1 - LABEL - 4.0));
-        canvas.rect(all.grown(2.0), 9.0, edge(theme::OFFER, 3.0));
+        canvas.rect(all.grown(2.0), 9.0, edge(canvas.theme.offer, 3.0));
     }
 }

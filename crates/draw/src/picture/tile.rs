@@ -58,6 +58,9 @@ pub fn on_board(canvas: &mut Canvas, face: Option<&Face>, under: &str, side: f32
         None => (theme::CARD_BACK, String::new()),
     };
     canvas.rect(rect, side * 0.1, fill(paper).edged(paper.mix(Colour::BLACK, 0.3), 1.0));
+    if canvas.image(face.and_then(|it| it.image.as_deref()), rect.grown(-1.0)) {
+        return;
+    }
     let values = face.map(|face| words::texts(&face.values, " ")).unwrap_or_default();
     let lines: Vec<_> = [&title, &values, under].into_iter().filter(|it| !it.is_empty()).collect();
     for (row, line) in lines.iter().enumerate() {

@@ -97,6 +97,6 @@ impl Pen<'_> {
             width,
             height,
         };
-        sheet.targets.extend(handle.moves.iter().take(1).map(target));
+        sheet.targets.extend(handle.moves.iter().map(target));
     }
 }

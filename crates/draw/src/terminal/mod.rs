@@ -11,10 +11,11 @@ use std::collections::HashSet;
 
 use ruleplay_core::scene::{Button, Panel, Scene};
 
-use self::chip::Chip;
 pub use self::chip::rgb;
+use self::chip::{Chip, ink};
 pub use self::sheet::{Sheet, Target};
 pub use crate::theme::{BACKGROUND, GOLD, INK, MUTED, OFFER, PANEL, TEXT};
+use crate::words::labelled;
 pub use crate::words::{line, paragraph};
 
 /// The columns that panels need to stand beside a board.
@@ -88,10 +89,25 @@ impl Pen<'_> {
         let spare: Vec<_> =
             moves.filter(|it| !placed.contains(it)).map(|it| Button::new(it, it)).collect();
         let button = |button: &Button| {
+            // A range shows the number that the cursor is at.
+            let at = self
+                .view
+                .cursor
+                .filter(|_| button.handle.moves.len() > 1 && self.is_at(&button.handle));
+            let text = at.map_or(button.text.clone(), |at| {
+                format!("{at} ({}: Tab, or type it)", button.text)
+            });
+            let text = sheet::clipped(&text, width.saturating_sub(4));
+            if !button.handle.is_offered() {
+                return Sheet::of(&text, ink(MUTED));
+            }
             let ink = button.colour.map_or(TEXT, |colour| colour.legible_on(PANEL));
-            let text = format!(" {} ", sheet::clipped(&button.text, width.saturating_sub(4)));
-            self.chip(&Chip { ink, ..Chip::filled(&button.handle, text, PANEL.mix(OFFER, 0.18)) })
+            self.chip(&Chip {
+                ink,
+                ..Chip::filled(&button.handle, format!(" {text} "), PANEL.mix(OFFER, 0.18))
+            })
         };
-        Sheet::flowing(self.scene.buttons.iter().chain(&spare).map(button).collect(), width, 1)
+        let buttons: Vec<_> = self.scene.button_groups().flat_map(labelled).chain(spare).collect();
+        Sheet::flowing(buttons.iter().map(button).collect(), width, 1)
     }
 }

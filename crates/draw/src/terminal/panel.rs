@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ruleplay_core::scene::{Card, Face, Fact, Lay, Panel, Pile};
+use ruleplay_core::scene::{Card, Face, Fact, Lay, Panel, Pile, Role};
 
 use super::Pen;
 use super::chip::{Chip, ink};
@@ -108,7 +108,13 @@ impl Pen<'_> {
         let (room, count) = (width.saturating_sub(left), pile.cards.len());
         let is_closed = pile.cards.iter().all(|it| it.face.is_none() && !it.handle.is_offered());
         let card = |card: &Card, in_full| self.tall_chip(&self.card(card, in_full, room), rows);
-        let cards = match (pile.lay, pile.cards.last()) {
+        let drawn = pile.drawn_cards();
+        // A small screen has room only for the latest that a player has gathered.
+        let is_cut = pile.role == Role::Tableau
+            && self.zoom == 3
+            && !drawn.iter().any(|it| it.handle.is_offered());
+        let lay = if is_cut && pile.lay == Lay::Spread { Lay::Fan } else { pile.lay };
+        let cards = match (lay, pile.cards.last()) {
             (_, None) => return sheet,
             (_, Some(top)) if is_closed => {
                 let backs = if pile.lay == Lay::Stack { 1 } else { count.min(13) };
@@ -118,7 +124,7 @@ impl Pen<'_> {
             (Lay::Stack, Some(top)) => card(top, self.zoom < 2),
             (Lay::Spread, _) => {
                 let in_full = self.zoom == 0 && count <= 3;
-                Sheet::flowing(pile.cards.iter().map(|it| card(it, in_full)).collect(), room, 1)
+                Sheet::flowing(drawn.iter().map(|it| card(it, in_full)).collect(), room, 1)
             }
             (Lay::Fan, _) => {
                 let most = if is_near { room.min(48) } else { room };
@@ -128,9 +134,9 @@ impl Pen<'_> {
                     used += sheet.width + 1;
                     is_top || used + 2 <= most
                 };
-                let tops = pile.cards.iter().rev().map(|it| card(it, false));
+                let tops = drawn.iter().rev().map(|it| card(it, false));
                 let mut shown: Vec<_> = tops.take_while(fits).collect();
-                if shown.len() < count {
+                if shown.len() < drawn.len() {
                     let mut dots = Sheet::default();
                     dots.write(0, rows / 2, "…", ink(theme::MUTED));
                     shown.push(dots);
@@ -147,7 +153,8 @@ impl Pen<'_> {
         let Some(face) = &card.face else {
             return Chip::filled(&card.handle, "▒".to_owned(), theme::CARD_BACK);
         };
-        let text = clipped(&face_text(face, in_full), room.saturating_sub(2));
+        let copies = if card.copies > 1 { format!(" ×{}", card.copies) } else { String::new() };
+        let text = clipped(&(face_text(face, in_full) + &copies), room.saturating_sub(2));
         let chip = match face.colour {
             Some(colour) if self.scene.large_cards => Chip::filled(&card.handle, text, colour),
             colour => Chip {
@@ -166,7 +173,17 @@ fn face_text(face: &Face, in_full: bool) -> String {
     match in_full {
         _ if face.values.is_empty() => title,
         true => face.values.iter().fold(title, |text, it| format!("{text}, {}", words::named(it))),
-        false => format!("{title} {}", words::texts(&face.values, "/")),
+        false => format!("{title} {}", Vec::from_iter(face.values.iter().map(brief)).join("/")),
+    }
+}
+
+/// `2`, or of a family `2Ru 1Ja`.
+fn brief(fact: &Fact) -> String {
+    let part = |it: &Fact| format!("{}{}", it.text, String::from_iter(it.name.chars().take(2)));
+    if fact.parts.is_empty() {
+        fact.text.clone()
+    } else {
+        Vec::from_iter(fact.parts.iter().map(part)).join(" ")
     }
 }
 
@@ -189,7 +206,14 @@ fn fact(fact: &Fact, width: usize) -> Sheet {
             ink(theme::MUTED),
         );
     }
-    let colour = fact.colour.map_or(theme::TEXT, |colour| colour.legible_on(theme::BACKGROUND));
-    sheet.append(&clipped(&fact.text, width.saturating_sub(sheet.width)), ink(colour).bold());
+    let part = |(at, it): (usize, &Fact)| {
+        (format!("{}{} {}", if at > 0 { " " } else { "" }, it.text, it.name), it.colour)
+    };
+    let mut parts: Vec<_> = fact.parts.iter().enumerate().map(part).collect();
+    parts.extend(parts.is_empty().then(|| (fact.text.clone(), fact.colour)));
+    for (text, colour) in parts {
+        let colour = colour.map_or(theme::TEXT, |colour| colour.legible_on(theme::BACKGROUND));
+        sheet.append(&clipped(&text, width.saturating_sub(sheet.width)), ink(colour).bold());
+    }
     sheet
 }

@@ -62,7 +62,7 @@ impl Pen<'_> {
                 title = if face.edges.is_empty() { words::title(face) } else { diagram(face) };
                 &title
             }
-            Figure::Disc { symbol } => symbol.as_deref().unwrap_or_default(),
+            Figure::Disc { symbol, .. } => symbol.as_deref().unwrap_or_default(),
             Figure::Word { text, .. } => text,
             Figure::Art { index } => self.scene.art[*index].small_sprite,
         };
@@ -77,7 +77,7 @@ impl Pen<'_> {
         );
         let text = if text.is_empty() { "●".to_owned() } else { text };
         Chip {
-            marked: piece.marked || spot.marked,
+            marked: piece.marked || spot.marked || spot.decisive,
             ..Chip::filled(&piece.handle, text, piece.colour)
         }
     }
@@ -85,6 +85,11 @@ impl Pen<'_> {
     pub(super) fn spot(&self, board: &Board, content: &Content, size: Size) -> Sheet {
         let (spot, ground) = (content.spot, board.ground);
         let mut colour = theme::of_spot(self.scene, board, spot);
+        for side in &board.sides {
+            if side.points.iter().any(|it| (it.0 - spot.x).abs() + (it.1 - spot.y).abs() < 0.6) {
+                colour = colour.mix(self.scene.players[side.seat].colour, 0.35);
+            }
+        }
         if matches!(ground, Ground::Hexes | Ground::Tiles)
             && size.1 == 1
             && spot.y as usize % 2 == 1
@@ -93,6 +98,8 @@ impl Pen<'_> {
         }
         if self.is_at(&spot.handle) {
             colour = theme::OFFER;
+        } else if spot.decisive {
+            colour = theme::GOLD;
         } else if spot.marked
             && spot.seat.is_none()
             && !matches!(ground, Ground::Floor | Ground::Points)

@@ -117,6 +117,7 @@ fn check_position<G: FullGame>(play: &Match<&G>) {
             let marks = picture.split("data-moves=\"").skip(1);
             let marks = marks
                 .map(|it| it[..it.find('"').unwrap()].replace("&lt;", "<").replace("&gt;", ">"));
+            let marks = marks.flat_map(|it| Vec::from_iter(it.split(' ').map(str::to_owned)));
             assert_eq!(sorted(marks), expected, "each can be clicked in the picture");
         }
         if let Some(rules) = game.source() {

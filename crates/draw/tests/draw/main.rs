@@ -2,6 +2,7 @@
 
 mod laws;
 mod layouts;
+mod stories;
 mod things;
 
 use ruleplay_catalog::{Engine, Format, Input, Messages, Opened, Options, with_game};

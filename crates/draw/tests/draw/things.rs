@@ -78,7 +78,7 @@ fn looks_reach_the_scene() {
     );
     assert!(board.links.contains(&Link::Arrow { from: 0, to: 2 }));
     assert_eq!([0, 1].map(|at| board.pieces[at].colour), [0x008080, 0x000080].map(Colour::hex));
-    assert_eq!(board.pieces[1].figure, Figure::Disc { symbol: Some("♟".to_owned()) });
+    assert_eq!(board.pieces[1].figure, Figure::Disc { symbol: Some("♟".to_owned()), image: None });
     assert_eq!(
         (board.pieces[1].values[0].text.as_str(), scene.panels[2].title.as_str()),
         ("7", "North")
@@ -87,8 +87,8 @@ fn looks_reach_the_scene() {
     let faces: Vec<_> = table.piles[0].cards.iter().map(|card| &card.face).collect();
     let cost = json!({ "name": "cost", "text": "3", "colour": null });
     let expected = json!([
-        { "name": null, "index": ["♥", "4"], "caption": null, "values": [], "colour": "#102030", "shape": [], "edges": [] },
-        { "name": "Named", "index": [], "caption": "Draw two", "values": [cost], "colour": "#ff0000", "shape": [], "edges": [] },
+        { "name": null, "index": ["♥", "4"], "caption": null, "values": [], "colour": "#102030", "shape": [], "edges": [], "image": null },
+        { "name": "Named", "index": [], "caption": "Draw two", "values": [cost], "colour": "#ff0000", "shape": [], "edges": [], "image": null },
     ]);
     assert_eq!(json!(faces), expected);
     assert_eq!(scene.buttons[0].text, "♥ Cups");
@@ -148,9 +148,12 @@ fn no_picture_of_a_seats_view_holds_a_card_that_it_cannot_see() {
 
 #[test]
 fn captions_stay_text() {
-    for caption in
-        ["<script>&amp;</g>\\\"x='", "]]><!--", "\x1b[2J\x07\u{9b}\u{202e}\u{ffff}\t", "漢<字>&"]
-    {
+    for caption in [
+        "<script>&amp;</g>\\\"x='",
+        "]]><!--",
+        "\x1b[2J\x07\u{9b}\u{202e}\u{ffff}\t",
+        "\u{50000}漢<字>&",
+    ] {
         let scene = first_scene(&format!(
             r#"GAME G PLAYERS 1 {{ PLAYER 1 SETUP "{caption}" {{ }} }}
             NAMES N {{ One "{caption}" }}  n = One
@@ -172,7 +175,7 @@ fn captions_stay_text() {
 
         let mut artist = Artist::default();
         artist.image(frame(&scene), 0.5).unwrap();
-        assert_eq!(artist.missing_characters().contains(&'漢'), caption.contains('漢'));
+        assert_eq!(artist.missing_characters().contains(&'\u{50000}'), caption.contains('漢'));
     }
 }
 
@@ -190,7 +193,7 @@ fn every_move_can_be_chosen_however_crowded_its_field() {
 fn a_picture_that_is_too_much_for_pixels_is_an_error() {
     let caption = "word ".repeat(30);
     let scene = first_scene(&format!(
-        "GAME G PLAYERS 1 CARD C \"{caption}\" PUBLIC DECK d {{ 6000 C }} RULES {{ SELECT CARD AS c }}"
+        "GAME G PLAYERS 1 CARD C \"{caption}\" {{ n = EACH 1 TO 6000 }} PUBLIC DECK d {{ C }} RULES {{ SELECT CARD AS c }}"
     ));
     let error = Artist::default().image(frame(&scene), 1.0).err().unwrap();
     assert!(error.to_string().contains("try .svg"), "{error}");

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use tokio::task::JoinHandle;
 
 use crate::games::{any_match, preview};
+use crate::guests::Guest;
 use crate::library::Prepared;
 use crate::outbox::Outbox;
 use crate::protocol::{Answer, Code, Refusal, Request, Setup};
@@ -20,6 +21,7 @@ use crate::token::Token;
 
 pub struct Client {
     registry: Arc<Registry>,
+    guest: Arc<Guest>,
     outbox: Outbox,
     visit: Option<(RoomHandle, VisitorId)>,
     lobby_updates: Option<JoinHandle<()>>,
@@ -27,21 +29,26 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(registry: Arc<Registry>, outbox: Outbox) -> Client {
-        Client { registry, outbox, visit: None, lobby_updates: None, task: None }
+    pub fn new(registry: Arc<Registry>, guest: Arc<Guest>, outbox: Outbox) -> Client {
+        Client { registry, guest, outbox, visit: None, lobby_updates: None, task: None }
     }
 
     pub async fn handle(&mut self, id: Value, request: Request) {
-        let services = Arc::clone(&self.registry.services);
+        let (services, guest) = (Arc::clone(&self.registry.services), Arc::clone(&self.guest));
         let answer = match request {
             Request::Hint {} => {
                 let visit = self.visit();
-                return self.start_task(id, async move |it| find_hint(&services, visit?, it).await);
+                return self.start_task(id, async move |it| {
+                    find_hint((&services, &guest), visit?, it).await
+                });
             }
             Request::Report { setup } => {
                 let time = services.limits.report_time;
                 return self.start_task(id, async move |task| {
-                    services.reports.run(services.library(), time, setup, task).await
+                    services
+                        .reports
+                        .run(services.library(), time, setup, (task, &guest.reports))
+                        .await
                 });
             }
             Request::Cancel {} => {
@@ -52,12 +59,10 @@ impl Client {
             }
             Request::Ping {} => Ok(json!({})),
             Request::Lobby {} => Ok(self.follow_lobby()),
-            Request::Preview { setup } => {
-                self.registry.services.compilers.run(move || show(&services, setup)).await
-            }
+            Request::Preview { setup } => self.compile(move || show(&services, setup)).await,
             Request::Create { setup, seats, clock } => {
-                let create = move || services.create(setup, seats, clock);
-                let created = self.registry.services.compilers.run(create).await;
+                let created =
+                    self.compile(move || services.create(setup, seats, clock, &guest)).await;
                 created
                     .map(|(table, invitation)| json!({ "table": table, "invitation": invitation }))
             }
@@ -80,20 +85,44 @@ impl Client {
                 self.act(move |it, me| it.rewind(me, position, moves_played)).await
             }
             Request::Review { moves_played, step } => {
-                self.ask(move |it, me| Ok(json!({ "scene": it.review(me, moves_played, step)? })))
-                    .await
+                self.ask(move |it, me| it.review(me, moves_played, step)).await
             }
             Request::Rematch { latest } => {
                 let latest = latest.unwrap_or_default();
-                self.ask(move |it, me| Ok(json!({ "table": services.rematch(it, me, latest)? })))
-                    .await
+                self.ask(move |it, me| {
+                    Ok(json!({ "table": services.rematch(it, (me, &guest), latest)? }))
+                })
+                .await
             }
+            Request::Resign { seat } => self.act(move |it, me| it.resign(me, seat)).await,
+            Request::StandIn { seat, bot } => {
+                self.act(move |it, me| it.seat_stand_in(me, seat, bot.as_deref())).await
+            }
+            Request::Resume { seat } => self.act(move |it, me| it.resume(me, seat)).await,
+            Request::End {} => self.act(Table::call_off).await,
+            Request::Peek { table, token } => match self.registry.open_room(table) {
+                Some(room) => room.with(move |it| Ok(it.summary(token))).await,
+                None => self.compile(move || Ok(services.read(table)?.0.summary(token))).await,
+            },
+            Request::Delete { table, token } => self.delete(table, token).await,
         };
         self.outbox.answer(&id, answer);
     }
 
     pub fn refuse(&self, id: &Value, refusal: Refusal) {
         self.outbox.answer(id, Err(refusal));
+    }
+
+    async fn compile<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        self.registry.services.compilers.run_for(&self.guest.compilers, job).await
+    }
+
+    async fn delete(&self, address: Token, holder: Token) -> Answer {
+        let room = self.registry.room(address, &self.guest).await?;
+        room.with(move |table| Ok(json!({ "gone": table.delete(holder)? }))).await
     }
 
     fn start_task<F>(&mut self, id: Value, job: impl FnOnce(Task) -> F)
@@ -123,7 +152,7 @@ impl Client {
 
     async fn join(&mut self, address: Token, keys: (Option<Token>, Option<Token>)) -> Answer {
         self.leave().await;
-        let room = self.registry.room(address).await;
+        let room = self.registry.room(address, &self.guest).await;
         // Noted first, so that a connection that ends just now still leaves.
         self.visit = Some((room?, VisitorId::fresh()));
         let outbox = self.outbox.clone();
@@ -168,16 +197,20 @@ impl Drop for Client {
 }
 
 fn show(services: &Services, setup: Setup) -> Answer {
-    let Prepared { opened, warnings, .. } =
+    let Prepared { opened, warnings, origin, .. } =
         services.library().prepare(setup, Some(Engine::Interpreter))?;
     let options: Map<_, _> = opened.settings.into_iter().collect();
     Ok(
-        json!({ "options": options, "problems": warnings, "scene": preview(&*any_match(opened.game)) }),
+        json!({ "options": options, "about": origin.about, "problems": warnings, "scene": preview(&*any_match(opened.game)) }),
     )
 }
 
 /// One who follows a hint gets the next without another search.
-async fn find_hint(services: &Services, (room, me): (RoomHandle, VisitorId), task: Task) -> Answer {
+async fn find_hint(
+    (services, guest): (&Services, &Guest),
+    (room, me): (RoomHandle, VisitorId),
+    task: Task,
+) -> Answer {
     let asked = move |table: &mut Table| {
         Ok((
             table.copy_of_puzzle(me)?,
@@ -193,7 +226,7 @@ async fn find_hint(services: &Services, (room, me): (RoomHandle, VisitorId), tas
     let search = move || Ok(puzzle.solve(limits, &|| task.is_wanted()));
     let found = match known {
         Some(line) => Some(Solution::Found(line)),
-        None => services.long_jobs.run(search).await?,
+        None => services.long_jobs.run_for(&guest.long_jobs, search).await?,
     };
     let Some(Solution::Found(line)) = found else {
         let status =

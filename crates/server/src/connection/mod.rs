@@ -13,6 +13,7 @@ use governor::{Quota, RateLimiter};
 use serde_json::Value;
 use tokio::time::{Instant, interval_at, sleep, timeout};
 
+use crate::guests::Guest;
 use crate::limits::{MESSAGE_BYTES, REQUESTS_AT_ONCE, REQUESTS_PER_SECOND};
 use crate::outbox::{Outbox, Outgoing};
 use crate::protocol::{Code, Notice, Refusal, VERSION, read_request};
@@ -28,7 +29,11 @@ type Sink = SplitSink<WebSocket, Message>;
 type Stream = SplitStream<WebSocket>;
 
 /// `address` is where other machines reach the server.
-pub async fn serve(socket: WebSocket, registry: Arc<Registry>, address: Option<&str>) {
+pub async fn serve(
+    socket: WebSocket,
+    (registry, guest): (Arc<Registry>, Arc<Guest>),
+    address: Option<&str>,
+) {
     let ((mut sink, mut stream), limits) = (socket.split(), registry.services.limits);
     let (outbox, mut outgoing) = Outbox::new(limits.backlog_bytes);
     outbox.send(&Notice::Welcome {
@@ -36,7 +41,7 @@ pub async fn serve(socket: WebSocket, registry: Arc<Registry>, address: Option<&
         release: env!("CARGO_PKG_VERSION"),
         address,
     });
-    let mut client = Client::new(registry, outbox.clone());
+    let mut client = Client::new(registry, guest, outbox.clone());
     let code = tokio::select! {
         code = read(&mut stream, &mut client, limits.silence) => Some(code),
         () = write(&mut sink, &mut outgoing, limits.silence / 3) => None,

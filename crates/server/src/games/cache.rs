@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use ruleplay_catalog::{AnyGame, Messages, Options, Record, with_game};
-use ruleplay_core::{Match, Seed, Source};
+use ruleplay_core::{Match, Seed, Setting, Source};
 use ruleplay_learn::Skill;
 use ruleplay_search::AnyMatch;
 use serde_json::{Map, Value};
@@ -19,6 +19,7 @@ pub struct Rulebook {
     /// `blank` as JSON: all that it takes to open these rules again.
     pub text: Arc<str>,
     pub options: Map<String, Value>,
+    pub settings: Vec<Setting>,
     /// The game in any position.
     pub rules: Box<dyn AnyMatch>,
     /// From when a bot first needs it.
@@ -73,11 +74,13 @@ impl RulesCache {
         let blank = Record::read(&Source::new("the table's rules", text), &mut messages);
         let opened = blank.as_ref().and_then(|it| it.open(&Options::default(), &mut messages));
         let (blank, opened) = blank.zip(opened).ok_or_else(|| Refusal::of_messages(&messages))?;
+        let settings = opened.game.described_settings();
         let (options, rules) = (opened.settings.into_iter().collect(), any_match(opened.game));
         Ok(self.put(Rulebook {
             blank,
             text: text.into(),
             options,
+            settings,
             rules,
             learning: OnceLock::new(),
         }))

@@ -8,6 +8,6 @@ mod skills;
 
 pub use bots::choose_bot;
 pub use cache::{Rulebook, RulesCache, any_match};
-pub use gif::gif;
+pub use gif::{Finished, gif};
 pub use preview::preview;
 pub use skills::Skills;

@@ -12,12 +12,13 @@ use axum::extract::{State, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Router, middleware};
+use axum::{Extension, Router, middleware};
 
 pub use guard::Hosts;
 pub use listener::accept;
 pub use site::Site;
 
+use self::guard::Caller;
 use crate::connection;
 use crate::limits::MESSAGE_BYTES;
 use crate::protocol::{Code, Refusal};
@@ -34,22 +35,39 @@ pub fn routes(site: Site, hosts: Hosts) -> Router {
         .route("/api/v1/tables/{table}/record.json", get(downloads::record))
         .route("/api/v1/tables/{table}/game.gif", get(downloads::gif))
         .route("/api/v1/reports/{report}", get(downloads::report))
+        .route("/api/v1/images/{image}", get(downloads::image))
         .fallback(async || Code::NotFound.because("there is nothing at this address"))
         .layer(middleware::from_fn_with_state(Arc::new(hosts), guard::guard))
         .with_state(Arc::new(site))
 }
 
-async fn socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -> Response {
+async fn socket(
+    State(site): State<Arc<Site>>,
+    Extension(Caller(caller)): Extension<Caller>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES);
     let upgrade = upgrade.read_buffer_size(READ_BUFFER_BYTES).write_buffer_size(0);
     upgrade.on_upgrade(async move |socket| {
+        let guest = site.registry.services.guests.at(caller);
+        let Ok(_share) = guest.sockets.try_acquire() else {
+            let most = site.registry.services.limits.connections_per_guest;
+            let refusal =
+                Code::Full.because(format!("your address has {most} connections, its most"));
+            return connection::turn_away(socket, &refusal).await;
+        };
         let Ok(_place) = site.sockets.try_acquire() else {
             let most = site.registry.services.limits.connections;
             let refusal =
                 Code::Full.because(format!("this server has {most} connections, its most"));
             return connection::turn_away(socket, &refusal).await;
         };
-        connection::serve(socket, Arc::clone(&site.registry), site.address.as_deref()).await;
+        connection::serve(
+            socket,
+            (Arc::clone(&site.registry), Arc::clone(&guest)),
+            site.address.as_deref(),
+        )
+        .await;
     })
 }
 

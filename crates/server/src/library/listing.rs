@@ -1,20 +1,22 @@
 //! What the lobby says of one game or deck.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use ruleplay_catalog::keke::read_set;
 use ruleplay_catalog::{
-    AnyGame, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled, bundled_decks,
-    with_game,
+    AnyGame, Artwork, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled,
+    bundled_decks, read_pictures, with_game,
 };
-use ruleplay_core::{Game, Inspect, Source};
+use ruleplay_core::{Game, Inspect, Setting, Source};
 use serde::Serialize;
 use serde_json::{Map, Value};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::limits::LEVELS_OF_A_SET;
 use crate::protocol::Problem;
 
+pub const IMAGES: &str = "/api/v1/images/";
 const LONGEST_ABOUT: usize = 4_000;
 
 const HOW_TO_PLAY_BABA: &str = "The rules lie on the board as words, and you can push them. Three \
@@ -30,8 +32,12 @@ const HOW_TO_PLAY_FORMAT_WAR: &str = "Each player has a buffer of bytes, a caret
     and a table of tiny programs. Pick one of your live bytes: the rule for its value runs at your \
     caret, and each instruction costs a step.\n\n+ and - change the byte under your caret, < and > \
     move the caret, ? copies the opponent's byte to yours, ! yours to theirs, and { } repeats.\n\n\
-    In Standard you lose when you have no steps or no live byte left. In Beginner you win when \
-    your turn starts with all your bytes at 224 or more, and lose with all at 31 or less.";
+    With the option swap, the decks exchange half their rules at random before play. The log says which.\n\n\
+    In Standard a turn is one pick. You lose when you have no steps left, or no live byte. If \
+    your pick leaves neither player a live byte, it is you who lose.\n\n\
+    In Beginner you pick as often as your steps allow, and then end your turn. You win when your \
+    turn starts with all your bytes at 224 or more, and lose with all at 31 or less. After two \
+    passes in a row, or at the turn limit, the larger sum of bytes wins, and equal sums draw.";
 
 pub enum Item {
     Game(Entry),
@@ -42,6 +48,9 @@ pub struct Entry {
     pub listing: Listing,
     /// `None` while it has errors.
     pub input: Option<Input>,
+    pub artwork: Artwork,
+    /// With `{name}` where an option's value goes.
+    pub about: String,
 }
 
 pub struct DeckEntry {
@@ -67,6 +76,9 @@ pub struct Listing {
     pub hidden_information: bool,
     pub takes_decks: bool,
     pub options: Map<String, Value>,
+    pub settings: Vec<Setting>,
+    /// By the name that scenes use: its address.
+    pub images: BTreeMap<String, String>,
     pub problems: Vec<Problem>,
 }
 
@@ -78,6 +90,8 @@ pub struct DeckListing {
     pub title: String,
     pub edition: Option<&'static str>,
     pub text: String,
+    /// The options without which it is not legal.
+    pub needs: Map<String, Value>,
     pub problems: Vec<Problem>,
 }
 
@@ -85,7 +99,7 @@ impl Item {
     pub fn bundled() -> Vec<Item> {
         let games = bundled().into_iter().map(|game| {
             let mut entry =
-                Entry::new(game.name, Some(game.input()), game.text, Messages::default());
+                Entry::new((game.name, None), Some(game.input()), game.text, Messages::default());
             if game.format == Format::FormatWar {
                 entry.listing.summary = "A duel of tiny programs, over two rows of bytes.".into();
             } else if game.format == Format::Keke {
@@ -105,7 +119,11 @@ impl Item {
 
     /// `source` is the file's text under the name `id`, unless `messages` say why there is none.
     /// A set gives a game for each of its levels.
-    pub fn of_file(id: &str, source: Option<Source>, mut messages: Messages) -> Vec<Item> {
+    pub fn of_file(
+        (id, path): (&str, &Path),
+        source: Option<Source>,
+        mut messages: Messages,
+    ) -> Vec<Item> {
         if DeckText::is_file(Path::new(id)) {
             return vec![Item::Deck(DeckEntry::new(id, source, messages))];
         }
@@ -120,11 +138,11 @@ impl Item {
             let levels = set.entries.iter().map(|level| {
                 let (id, text) = (format!("{id}/{}", level.id_text()), level.alone());
                 let input = Input::new(Format::Keke, source.name(), &text);
-                Item::Game(Entry::new(&id, Some(input), &text, messages.clone()))
+                Item::Game(Entry::new((&id, None), Some(input), &text, messages.clone()))
             });
             return levels.collect();
         }
-        vec![Item::Game(Entry::new(id, input, &text, messages))]
+        vec![Item::Game(Entry::new((id, Some(path)), input, &text, messages))]
     }
 
     pub fn game(&self) -> Option<&Entry> {
@@ -137,9 +155,19 @@ impl Item {
 }
 
 impl Entry {
-    fn new(id: &str, input: Option<Input>, text: &str, mut messages: Messages) -> Entry {
+    fn new(
+        (id, path): (&str, Option<&Path>),
+        input: Option<Input>,
+        text: &str,
+        mut messages: Messages,
+    ) -> Entry {
         let options = Options { engine: Some(Engine::Interpreter), ..Options::default() };
         let opened = input.as_ref().and_then(|input| input.open(&options, &mut messages));
+        let artwork = path
+            .zip(opened.as_ref())
+            .map(|(path, it)| read_pictures(path, &it.game, &mut messages));
+        let artwork = artwork.unwrap_or_default();
+        let address = |bytes: &[u8]| format!("{IMAGES}{:032x}", xxh3_128(bytes));
         let format = match &input {
             Some(Input::Text(format, _)) => *format,
             _ => Format::of(Path::new(id)).unwrap_or(Format::Bgl),
@@ -151,11 +179,20 @@ impl Entry {
             engine: format.as_str(),
             title: title_from(id),
             takes_decks: matches!(input, Some(Input::Duel(_))),
+            images: artwork
+                .pictures
+                .iter()
+                .map(|(name, it)| (name.clone(), address(&it.bytes)))
+                .collect(),
             problems: Problem::all(&messages),
             ..Listing::default()
         };
         opened.iter().for_each(|opened| listing.describe(opened, text));
-        Entry { input: input.filter(|_| listing.playable), listing }
+        let about = listing.about.clone();
+        let usual: Vec<_> = listing.options.clone().into_iter().collect();
+        (listing.summary, listing.about) =
+            (with_values(&listing.summary, &usual), with_values(&about, &usual));
+        Entry { input: input.filter(|_| listing.playable), listing, artwork, about }
     }
 }
 
@@ -165,11 +202,15 @@ impl Listing {
         (self.min_players, self.max_players) = opened.player_range.clone().into_inner();
         (self.chance, self.hidden_information) = (facts.chance, facts.hidden_information);
         (self.playable, self.options) = (true, opened.settings.iter().cloned().collect());
+        self.settings = opened.game.described_settings();
         match &opened.game {
             AnyGame::Bgl(game) => {
                 let text = game.source().map_or(text, Source::text);
                 let (first, about) = opening_comment(text, "//");
-                let (title, summary) = split_title(&first, &facts.name);
+                let title = game.rules().looks.title.clone();
+                let rest =
+                    first.strip_prefix(&format!("{title}:")).map(|rest| capitalised(rest.trim()));
+                let summary = rest.unwrap_or(first);
                 (self.title, self.summary, self.about) = (title, summary, about);
                 self.engine = Format::Bgl.as_str();
             }
@@ -195,7 +236,8 @@ impl DeckEntry {
     fn new(id: &str, source: Option<Source>, mut messages: Messages) -> DeckEntry {
         let written = source.as_ref().map(|source| source.text().to_owned()).unwrap_or_default();
         let text = source.map(DeckText::File);
-        let entrant = text.as_ref().and_then(|it| it.read(&Default::default(), &mut messages));
+        let settings = text.as_ref().and_then(DeckText::fitting_settings).unwrap_or_default();
+        let entrant = text.as_ref().and_then(|it| it.read(&settings, &mut messages));
         let listing = DeckListing {
             id: id.to_owned(),
             own: true,
@@ -203,6 +245,7 @@ impl DeckEntry {
             title: entrant.as_ref().map_or(id, |entrant| entrant.name()).to_owned(),
             edition: entrant.as_ref().map(|entrant| entrant.deck.edition().as_str()),
             text: if entrant.is_some() { written } else { String::new() },
+            needs: settings.to_json(),
             problems: Problem::all(&messages),
         };
         DeckEntry { listing, text }
@@ -234,13 +277,9 @@ fn opening_comment(text: &str, sign: &str) -> (String, String) {
     (first.to_owned(), paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n"))
 }
 
-/// A comment such as `Can't Stop: push your luck` spells a name better than `GAME CantStop` can.
-fn split_title(line: &str, name: &str) -> (String, String) {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    match line.split_once(':') {
-        Some((title, rest)) if letters(title) == letters(name) => {
-            (title.to_owned(), capitalised(rest.trim()))
-        }
-        _ => (name.to_owned(), line.to_owned()),
-    }
+/// Puts each option's value in place of its name in braces.
+pub fn with_values(text: &str, options: &[(String, Value)]) -> String {
+    options.iter().fold(text.to_owned(), |text, (name, value)| {
+        text.replace(&format!("{{{name}}}"), &value.to_string())
+    })
 }

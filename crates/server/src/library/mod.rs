@@ -11,14 +11,15 @@ use std::sync::Arc;
 
 use axum::extract::ws::Utf8Bytes;
 use ruleplay_catalog::{DeckText, Engine, Format, Input, Messages, Opened, Options};
-use ruleplay_core::closest;
+use ruleplay_core::scene::{Picture, Pictures};
+use ruleplay_core::{SettingKind, closest};
 use serde::{Deserialize, Serialize};
 
 pub use listing::{DeckListing, Listing};
 pub use watch::watch;
 
 use crate::protocol::{Code, DeckChoice, Notice, Problem, Refusal, Setup};
-use listing::{DeckEntry, Entry, Item};
+use listing::{DeckEntry, Entry, IMAGES, Item, with_values};
 
 pub struct Library {
     items: Vec<Arc<Item>>,
@@ -90,14 +91,41 @@ impl Library {
         self.games().filter(|it| it.listing.own).map(|it| it.listing.id.clone()).collect()
     }
 
-    /// Whether the game has this option now.
-    pub fn has_option(&self, game: &str, name: &str) -> bool {
-        let listing = self.game(game).map(|game| &game.listing);
-        listing.is_ok_and(|it| it.engine != Format::Bgl.as_str() || it.options.contains_key(name))
+    /// Makes an earlier table's setup fit its game as that is now.
+    pub fn fit(&self, setup: &mut Setup) {
+        let Some(game) = self.game(&setup.game).ok().map(|it| &it.listing).filter(|it| it.playable)
+        else {
+            return;
+        };
+        setup.players = setup.players.map(|it| it.clamp(game.min_players, game.max_players));
+        let typed: BTreeMap<_, _> = setup.settings().into_iter().collect();
+        setup.options.retain(|name, _| {
+            let number = typed[name].parse::<i64>().ok();
+            match game.settings.iter().find(|it| it.name == *name).map(|it| &it.kind) {
+                Some(&SettingKind::Number { least, most }) => {
+                    number.is_some_and(|it| least <= Some(it) && most.is_none_or(|most| it <= most))
+                }
+                Some(SettingKind::YesOrNo) => number.is_none_or(|it| it == 0 || it == 1),
+                kind => kind.is_some(),
+            }
+        });
+    }
+
+    pub fn pictures_of(&self, game: &str) -> Pictures {
+        self.game(game).map(|it| it.artwork.pictures.clone()).unwrap_or_default()
+    }
+
+    /// By the end of its address.
+    pub fn picture(&self, hash: &str) -> Option<Picture> {
+        self.games().find_map(|game| {
+            let (name, _) =
+                game.listing.images.iter().find(|it| it.1.strip_prefix(IMAGES) == Some(hash))?;
+            game.artwork.pictures.get(name).cloned()
+        })
     }
 
     pub fn prepare(&self, setup: Setup, engine: Option<Engine>) -> Result<Prepared, Refusal> {
-        let Entry { listing, input } = self.game(&setup.game)?;
+        let Entry { listing, input, about, .. } = self.game(&setup.game)?;
         let mut input = input.clone().ok_or_else(|| Refusal::of_setup(listing.problems.clone()))?;
         let mut versions = BTreeMap::from([(listing.id.clone(), listing.version.clone())]);
         if let Some(choices) = &setup.decks {
@@ -115,7 +143,7 @@ impl Library {
             _ => input.open(&options, &mut messages),
         };
         let opened = opened.ok_or_else(|| Refusal::of_messages(&messages))?;
-        let (title, about) = (listing.title.clone(), listing.about.clone());
+        let (title, about) = (listing.title.clone(), with_values(about, &opened.settings));
         let origin = Origin { setup, title, about, versions };
         Ok(Prepared { input, opened, origin, warnings: Problem::all(&messages) })
     }

@@ -15,7 +15,14 @@ pub struct Found {
     pub id: String,
     pub path: PathBuf,
     /// Changes when the file does. `None` for a file that was named, and is gone.
-    pub stamp: Option<(SystemTime, u64)>,
+    pub stamp: Stamp,
+}
+
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    let file = path.metadata().ok().filter(|file| file.is_file());
+    file.map(|it| (it.modified().unwrap_or(SystemTime::UNIX_EPOCH), it.len()))
 }
 
 /// At most one more than [`FILES`], so that the caller can tell of too many.
@@ -27,9 +34,7 @@ pub fn scan(paths: &[PathBuf]) -> Vec<Found> {
         let mut candidates =
             std::iter::once(name.clone()).chain((2..).map(|n| format!("{n}/{name}")));
         let id = candidates.find(|id| ids.insert(id.clone())).expect("numbers do not run out");
-        let file = path.metadata().ok().filter(|file| file.is_file());
-        let stamp = file.map(|it| (it.modified().unwrap_or(SystemTime::UNIX_EPOCH), it.len()));
-        Found { id, path, stamp }
+        Found { id, stamp: stamp(&path), path }
     };
     files.take(FILES + 1).map(found).collect()
 }
@@ -40,7 +45,9 @@ fn files_at(path: &Path) -> Box<dyn Iterator<Item = (String, PathBuf)> + '_> {
         return Box::new(std::iter::once((name, path.to_owned())));
     }
     let is_hidden = |entry: &DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-    let walk = WalkDir::new(path).min_depth(1).max_depth(FOLDER_DEPTH + 1).sort_by_file_name();
+    let walk = WalkDir::new(path).min_depth(1).max_depth(FOLDER_DEPTH + 1);
+    // So that level 2 comes before level 10.
+    let walk = walk.sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()));
     let entries = walk.into_iter().filter_entry(move |entry| !is_hidden(entry)).flatten();
     let files = entries.filter(|entry| entry.file_type().is_file() && is_listed(entry.path()));
     Box::new(files.map(move |entry| {

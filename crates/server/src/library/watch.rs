@@ -17,10 +17,12 @@ use tokio::sync::watch::{self, Receiver};
 
 use super::Library;
 use super::listing::Item;
-use super::scan::{Found, scan};
+use super::scan::{Found, Stamp, scan, stamp};
 use crate::limits::FILES;
 
 const PAUSE: Duration = Duration::from_millis(100);
+/// A file that could not be read may only have been locked, or on a drive that was away.
+const RETRY_AFTER: Duration = Duration::from_secs(1);
 /// A large folder is looked at less often, so that this takes little of a core.
 const PAUSE_PER_LOOK: u32 = 30;
 
@@ -31,21 +33,25 @@ pub fn watch(paths: &[PathBuf]) -> Result<Receiver<Arc<Library>>, Messages> {
     messages.accept(refusal).ok_or(messages)?;
     let is_bundled = |path: &&PathBuf| bundled().iter().any(|it| it.is_named_by(path));
     let paths: Vec<_> = paths.iter().filter(|it| it.is_dir() || !is_bundled(it)).cloned().collect();
-    let mut shown = scan(&paths);
-    check(&paths, &shown)?;
+    let found = scan(&paths);
+    check(&paths, &found)?;
     let mut reader = Reader::new();
-    let (sender, receiver) = watch::channel(reader.library(&shown));
+    let (sender, receiver) = watch::channel(reader.library(&found));
     let keep_up = move || {
-        let (mut before, mut pause) = (shown.clone(), PAUSE);
+        let (mut shown, mut before, mut pause) = (found.clone(), (found, Vec::new()), PAUSE);
         while !paths.is_empty() && !sender.is_closed() {
             thread::sleep(pause);
             let started = Instant::now();
-            let now = scan(&paths);
+            let now = (scan(&paths), reader.outdated());
             pause = PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
             // A file that is half written, or half renamed, differs again at the next look.
-            if now == before && now != shown {
-                shown.clone_from(&now);
-                sender.send_replace(reader.library(&shown));
+            if now == before && (now.0 != shown || !now.1.is_empty()) {
+                shown.clone_from(&now.0);
+                now.1.iter().for_each(|(file, _)| drop(reader.files.remove(file)));
+                let library = reader.library(&shown);
+                sender.send_if_modified(|old| {
+                    std::mem::replace(old, Arc::clone(&library)).notice != library.notice
+                });
             }
             before = now;
         }
@@ -79,7 +85,15 @@ fn check(paths: &[PathBuf], found: &[Found]) -> Result<(), Messages> {
 /// Reads a file again only when it has changed.
 struct Reader {
     bundled: Vec<Arc<Item>>,
-    files: HashMap<Found, Vec<Arc<Item>>>,
+    files: HashMap<Found, Reading>,
+}
+
+struct Reading {
+    items: Vec<Arc<Item>>,
+    /// The files that it names, as they were.
+    named: Vec<(PathBuf, Stamp)>,
+    /// If it could not be read.
+    retry_at: Option<Instant>,
 }
 
 impl Reader {
@@ -88,29 +102,47 @@ impl Reader {
         Reader { bundled, files: HashMap::new() }
     }
 
+    /// The files that must be read again though they have not changed, with how those that they name are now.
+    fn outdated(&self) -> Vec<(Found, Vec<Stamp>)> {
+        let outdated = self.files.iter().filter_map(|(file, Reading { named, retry_at, .. })| {
+            let now: Vec<_> = named.iter().map(|it| stamp(&it.0)).collect();
+            let is_due = retry_at.is_some_and(|at| at <= Instant::now());
+            (is_due || now.iter().ne(named.iter().map(|it| &it.1))).then(|| (file.clone(), now))
+        });
+        outdated.collect()
+    }
+
     fn library(&mut self, files: &[Found]) -> Arc<Library> {
         let mut known = std::mem::take(&mut self.files);
-        let mut item = |file: &Found| {
-            known.remove(file).unwrap_or_else(|| read(file).into_iter().map(Arc::new).collect())
-        };
-        self.files = files.iter().map(|file| (file.clone(), item(file))).collect();
-        let own = files.iter().flat_map(|file| &self.files[file]);
+        self.files = files
+            .iter()
+            .map(|it| (it.clone(), known.remove(it).unwrap_or_else(|| read(it))))
+            .collect();
+        let own = files.iter().flat_map(|file| &self.files[file].items);
         Arc::new(Library::new(own.chain(&self.bundled).cloned().collect()))
     }
 }
 
-fn read(Found { id, path, stamp }: &Found) -> Vec<Item> {
+fn read(file: &Found) -> Reading {
+    let (Found { id, path, .. }, mut retry_at) = (file, None);
     let unread = |why: &str| {
-        Item::of_file(id, None, Diagnostic::error(None, format!("`{id}` {why}")).into())
+        Item::of_file((id, path), None, Diagnostic::error(None, format!("`{id}` {why}")).into())
     };
-    if stamp.is_none() {
-        return unread("is no longer there");
-    }
-    let item = panic::catch_unwind(AssertUnwindSafe(|| {
+    let read = AssertUnwindSafe(|| {
+        let started = Instant::now();
         let (source, messages) = read_as(id, path);
-        Item::of_file(id, source, messages)
-    }));
-    item.unwrap_or_else(|_| unread("met a bug in Ruleplay; the server's terminal tells more"))
+        let pause = RETRY_AFTER.max(started.elapsed() * PAUSE_PER_LOOK);
+        retry_at = source.is_none().then(|| Instant::now() + pause);
+        Item::of_file((id, path), source, messages)
+    });
+    let items = match file.stamp {
+        None => unread("is no longer there"),
+        Some(_) => panic::catch_unwind(read)
+            .unwrap_or_else(|_| unread("met a bug in Ruleplay; the server's terminal tells more")),
+    };
+    let named = items.iter().filter_map(Item::game).flat_map(|it| &it.artwork.paths);
+    let named = named.map(|path| (path.clone(), stamp(path))).collect();
+    Reading { items: items.into_iter().map(Arc::new).collect(), named, retry_at }
 }
 
 /// Visitors are told a file's id, and not where it is.

@@ -5,7 +5,7 @@ mod problem;
 mod refusal;
 mod request;
 
-pub use notice::{Clock, LogEntry, Notice, SeatState, TableState};
+pub use notice::{BeatState, Clock, LogEntry, Notice, SeatState, TableState};
 pub use problem::Problem;
 pub use refusal::{Code, Refusal};
 pub use request::{DeckChoice, Request, Setup, read_request};

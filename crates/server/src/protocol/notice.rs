@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use axum::extract::ws::Utf8Bytes;
-use ruleplay_core::{EventKind, Seat};
+use ruleplay_core::scene::Scene;
+use ruleplay_core::{Beat, EventKind, Seat, Setting};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
@@ -42,6 +43,9 @@ pub enum Notice<'a> {
         decks: Vec<&'a DeckListing>,
     },
     Table(&'a TableState<'a>),
+    Deleted {
+        table: Token,
+    },
 }
 
 impl Notice<'_> {
@@ -58,6 +62,7 @@ pub struct TableState<'a> {
     pub title: &'a str,
     pub about: &'a str,
     pub options: &'a Map<String, Value>,
+    pub settings: &'a [Setting],
     pub versions: &'a BTreeMap<String, String>,
     pub puzzle: bool,
     pub invitation: Option<Token>,
@@ -69,14 +74,35 @@ pub struct TableState<'a> {
     pub moves_played: usize,
     pub to_move: Option<Seat>,
     pub legal: &'a [String],
+    pub take_back: bool,
     pub clock: Option<Clock>,
+    pub stalls_in_ms: Option<u64>,
     pub results: Option<Vec<&'static str>>,
     pub reason: Option<&'static str>,
     pub problem: Option<Problem>,
     pub next: Option<Token>,
     pub log_from: usize,
     pub log: Vec<LogEntry>,
+    pub beats: &'a [Box<RawValue>],
     pub scene: &'a RawValue,
+    pub stay_ms: u64,
+}
+
+#[derive(Serialize)]
+pub struct BeatState<'a> {
+    scene: &'a Scene,
+    stay_ms: u64,
+    reveals: bool,
+}
+
+impl<'a> From<&'a Beat> for BeatState<'a> {
+    fn from(beat: &'a Beat) -> Self {
+        BeatState {
+            scene: &beat.scene,
+            stay_ms: beat.stay.as_millis() as u64,
+            reveals: beat.reveals(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -85,6 +111,8 @@ pub struct SeatState {
     pub name: Option<String>,
     pub present: bool,
     pub yours: bool,
+    pub stand_in: Option<String>,
+    pub forfeit: Option<&'static str>,
 }
 
 #[derive(Serialize)]

@@ -30,6 +30,7 @@ pub enum Code {
     IllegalMove,
     NotAPuzzle,
     NotOver,
+    NotAway,
     TooLarge,
     TooFast,
     Full,
@@ -54,6 +55,10 @@ impl Refusal {
 
     pub fn of_messages(messages: &Messages) -> Refusal {
         Refusal::of_setup(Problem::all(messages))
+    }
+
+    pub fn of_no_table() -> Refusal {
+        Code::NotFound.because("there is no table at this address")
     }
 
     pub fn of_panic() -> Refusal {

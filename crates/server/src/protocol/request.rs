@@ -27,6 +27,12 @@ pub enum Request {
     Cancel {},
     Review { moves_played: usize, step: Option<usize> },
     Rematch { latest: Option<bool> },
+    Resign { seat: Seat },
+    StandIn { seat: Seat, bot: Option<String> },
+    Resume { seat: Seat },
+    End {},
+    Peek { table: Token, token: Option<Token> },
+    Delete { table: Token, token: Token },
 }
 
 /// A game from the lobby, and the choices that are made before play.

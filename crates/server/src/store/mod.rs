@@ -3,6 +3,7 @@
 //! One thread owns the connection. It puts all the calls that are waiting into one transaction, so
 //! a busy server pays for one flush and not for one each.
 
+mod leaving;
 mod open;
 mod tables;
 
@@ -14,6 +15,7 @@ use std::thread::{self, JoinHandle};
 use ruleplay_core::Diagnostic;
 use rusqlite::Connection;
 
+pub use leaving::Absence;
 pub use tables::{Occupant, Saved};
 
 use crate::protocol::{Code, Refusal};

@@ -8,8 +8,11 @@ use ruleplay_core::Diagnostic;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-const MIGRATIONS: &[M] =
-    &[M::up(include_str!("migrations/1-tables.sql")), M::up(include_str!("migrations/2-keys.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("migrations/1-tables.sql")),
+    M::up(include_str!("migrations/2-keys.sql")),
+    M::up(include_str!("migrations/3-absences.sql")),
+];
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"RULE") as i64;
 
 /// A server that was just stopped may take a moment to let go.

@@ -7,6 +7,7 @@ use ruleplay_search::seats::Bot;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::Store;
+use super::leaving::{Absence, absences};
 use crate::library::Origin;
 use crate::protocol::{Code, Refusal};
 use crate::token::{Token, fresh_seed};
@@ -25,7 +26,10 @@ pub struct Saved {
     pub seats: Vec<Occupant>,
     pub moves: Vec<String>,
     pub skipped_positions: u64,
-    pub out_of_time: Option<Seat>,
+    pub absences: Vec<Absence>,
+    pub called_off_by: Option<Seat>,
+    /// As `2026-05-17T09:30:00Z`. Given by [`Store::insert`].
+    pub created: String,
     pub next: Option<Token>,
 }
 
@@ -43,7 +47,9 @@ impl Saved {
             seats,
             moves: Vec::new(),
             skipped_positions: 0,
-            out_of_time: None,
+            absences: Vec::new(),
+            called_off_by: None,
+            created: String::new(),
             next: None,
         }
     }
@@ -60,7 +66,7 @@ impl Store {
     /// Stores a new table, as the one that follows the table in the row `after`.
     pub fn insert(&self, table: Saved, after: Option<i64>, most: i64) -> Result<(), Refusal> {
         let is_stored = self.call(move |db| {
-            let count = "SELECT coalesce(max(id), 0) FROM tables";
+            let count = "SELECT count(*) FROM tables";
             let has_room = db.query_row(count, [], |row| row.get::<_, i64>(0))? < most;
             if has_room {
                 insert(db, &table)?;
@@ -69,22 +75,20 @@ impl Store {
             }
             Ok(has_room)
         })?;
-        let why = "the most that it may; start the server with another `--db`";
+        let why = "the most that it may; delete some, or start the server with another `--db`";
         let refusal = || Code::Full.because(format!("the database has {most} tables, {why}"));
         is_stored.then_some(()).ok_or_else(refusal)
     }
 
-    pub fn find(&self, address: Token) -> Result<i64, Refusal> {
-        let query = "SELECT id FROM tables WHERE address = ?";
-        let found = self.call(move |db| {
-            db.query_row(query, [address.to_string()], |row| row.get(0)).optional()
-        })?;
-        found.ok_or_else(|| Code::NotFound.because("there is no table at this address"))
+    pub fn find(&self, address: Token) -> Result<(), Refusal> {
+        self.call(move |db| row_of(db, address))?.map(drop).ok_or_else(Refusal::of_no_table)
     }
 
-    pub fn load(&self, row: i64) -> Result<Saved, Refusal> {
-        let saved = self.call(move |db| load(db, row))?;
-        saved.ok_or_else(|| Code::Storage.because("this table is damaged in the database"))
+    pub fn load(&self, address: Token) -> Result<Saved, Refusal> {
+        let saved =
+            self.call(move |db| row_of(db, address)?.map(|row| load(db, row)).transpose())?;
+        let damaged = || Code::Storage.because("this table is damaged in the database");
+        saved.ok_or_else(Refusal::of_no_table)?.ok_or_else(damaged)
     }
 
     pub fn set_migrated_rulebook(&self, row: i64, rulebook: Arc<str>) -> Result<(), Refusal> {
@@ -107,15 +111,16 @@ impl Store {
     pub fn rewind(&self, row: i64, kept: usize, skipped_positions: u64) -> Result<(), Refusal> {
         self.call(move |db| {
             db.execute("DELETE FROM moves WHERE table_id = ? AND number > ?", [row, kept as i64])?;
-            let update = "UPDATE tables SET skipped_positions = ?, out_of_time = NULL WHERE id = ?";
+            let update = "UPDATE tables SET skipped_positions = ? WHERE id = ?";
             db.execute(update, [skipped_positions as i64, row]).map(drop)
         })
     }
+}
 
-    pub fn set_out_of_time(&self, row: i64, seat: Seat) -> Result<(), Refusal> {
-        let update = "UPDATE tables SET out_of_time = ? WHERE id = ?";
-        self.call(move |db| db.execute(update, [seat as i64, row]).map(drop))
-    }
+/// A deleted table's row may go to a new one, but never its address.
+fn row_of(db: &Connection, address: Token) -> rusqlite::Result<Option<i64>> {
+    let query = "SELECT id FROM tables WHERE address = ?";
+    db.query_row(query, [address.to_string()], |row| row.get(0)).optional()
 }
 
 fn insert(db: &Connection, table: &Saved) -> rusqlite::Result<()> {
@@ -165,6 +170,7 @@ fn load(db: &Connection, row: i64) -> rusqlite::Result<Option<Saved>> {
     let mut moves = db.prepare_cached("SELECT * FROM moves WHERE table_id = ? ORDER BY number")?;
     let moves = moves.query_map([row], |it| Ok(text(it, "name")))?;
     let moves = moves.collect::<rusqlite::Result<Option<Vec<_>>>>()?;
+    let absences = absences(db, row)?;
     let query =
         "SELECT * FROM tables JOIN rulebooks ON rulebooks.id = rulebook WHERE tables.id = ?";
     let saved = |it: &Row| {
@@ -179,7 +185,9 @@ fn load(db: &Connection, row: i64) -> rusqlite::Result<Option<Saved>> {
             seats: seats?,
             moves: moves?,
             skipped_positions: it.get::<_, i64>("skipped_positions").ok()?.try_into().ok()?,
-            out_of_time: it.get::<_, Option<u8>>("out_of_time").ok()?.map(Seat::from),
+            absences: absences?,
+            called_off_by: it.get::<_, Option<u8>>("called_off_by").ok()?.map(Seat::from),
+            created: text(it, "created")?.replace(' ', "T") + "Z",
             next: text(it, "next_address").and_then(|address| Token::parse(&address)),
         })
     };

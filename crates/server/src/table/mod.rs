@@ -4,7 +4,11 @@
 //! fails, nothing has changed.
 
 mod broadcast;
+mod clock;
+mod leaving;
+mod log;
 mod moves;
+mod review;
 mod seats;
 mod together;
 
@@ -12,59 +16,35 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ruleplay_catalog::Record;
-use ruleplay_core::scene::Scene;
-use ruleplay_core::{Seat, Seed, Status, Viewer};
-use ruleplay_search::AnyMatch;
-use tokio::time::Instant;
+use ruleplay_core::{Seat, Status, Story, Viewer};
+use ruleplay_search::{AnyMatch, Ruling};
 
 pub use moves::Agenda;
 pub use seats::VisitorId;
 
 use crate::Limits;
-use crate::games::Rulebook;
+use crate::games::{Finished, Rulebook};
 use crate::protocol::{Code, Refusal};
 use crate::store::{Occupant, Saved, Store};
 use crate::token::Token;
+use clock::Times;
 use seats::Visitor;
 
 pub struct Table {
     saved: Saved,
     book: Arc<Rulebook>,
-    now: Snapshot,
+    play: Box<dyn AnyMatch>,
+    /// Of the last move, as far as anyone has asked.
+    stories: HashMap<Viewer, Story>,
     visitors: Vec<Visitor>,
-    /// When the seat that is to move runs out of time, if the clock is running.
-    deadline: Option<Instant>,
+    times: Times,
+    is_deleted: bool,
     /// The moves before the last hint, and the shortest win after them.
     solution: (Vec<String>, Vec<String>),
     /// Choices that wait for their turn. They are not stored: after a restart they are asked again.
     early: HashMap<Seat, String>,
     store: Arc<Store>,
     limits: Limits,
-}
-
-/// A position, and the one before it.
-struct Snapshot {
-    play: Box<dyn AnyMatch>,
-    before: Option<Box<dyn AnyMatch>>,
-}
-
-impl Snapshot {
-    fn after(book: &Rulebook, seed: Seed, moves: &[String]) -> Result<Snapshot, Refusal> {
-        let mut before = None;
-        let play = book.replay(seed, moves, |played, play| {
-            if played + 1 == moves.len() {
-                before = Some(play.copy());
-            }
-        })?;
-        Ok(Snapshot { play, before })
-    }
-
-    /// The log is sent by itself, so the scene's is left empty.
-    fn scene(&self, viewer: Viewer) -> Scene {
-        let mut scene = Scene { log: Vec::new(), ..self.play.scene(viewer) };
-        self.before.iter().for_each(|before| scene.mark_changes(&before.scene(viewer)));
-        scene
-    }
 }
 
 impl Table {
@@ -74,13 +54,35 @@ impl Table {
         store: Arc<Store>,
         limits: Limits,
     ) -> Result<Table, Refusal> {
-        if saved.seats.len() != book.rules.facts().players {
+        let players = book.rules.facts().players;
+        if saved.seats.len() != players || saved.absences.iter().any(|it| it.seat >= players) {
             return Err(Code::Storage.because("this table's seats do not fit its rules"));
         }
         saved.rulebook = Arc::clone(&book.text);
-        let now = Snapshot::after(&book, saved.seed, &saved.moves)?;
-        let (visitors, solution, early) = Default::default();
-        Ok(Table { saved, book, now, visitors, deadline: None, solution, early, store, limits })
+        let play = book.replay(saved.seed, &saved.moves, |_, _| {})?;
+        let (visitors, solution, early, stories, is_deleted) = Default::default();
+        let times = Times::new();
+        Ok(Table {
+            saved,
+            book,
+            play,
+            stories,
+            visitors,
+            times,
+            is_deleted,
+            solution,
+            early,
+            store,
+            limits,
+        })
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.is_deleted
+    }
+
+    fn story(&mut self, viewer: Viewer) -> &Story {
+        self.stories.entry(viewer).or_insert_with(|| self.play.story(viewer))
     }
 
     pub fn saved(&self) -> &Saved {
@@ -97,21 +99,39 @@ impl Table {
         self.saved.moves.len() as u64 + self.saved.skipped_positions
     }
 
-    fn has_ended(&self) -> bool {
-        self.saved.out_of_time.is_some() || !matches!(self.now.play.status(), Status::Playing(_))
+    pub fn has_ended(&self) -> bool {
+        self.ruling().is_some() || !matches!(self.play.status(), Status::Playing(_))
     }
 
     /// Play waits until every seat is taken.
     fn mover(&self) -> Option<Seat> {
-        let Status::Playing(seat) = self.now.play.status() else { return None };
+        let Status::Playing(seat) = self.play.status() else { return None };
         (!self.has_ended() && !self.saved.seats.contains(&Occupant::Nobody)).then_some(seat)
     }
 
     /// The record has the seed, which tells every secret.
-    pub fn finished_record(&self) -> Result<Record, Refusal> {
-        let refusal =
-            || Code::NotOver.because("the record stays on the server until the game ends");
-        self.has_ended().then(|| self.record()).ok_or_else(refusal)
+    pub fn finished(&self) -> Result<Finished, Refusal> {
+        if !self.has_ended() {
+            return Err(Code::NotOver.because("the record stays on the server until the game ends"));
+        }
+        let name = |occupant: &Occupant| match occupant {
+            Occupant::Person { name, .. } => name.clone(),
+            Occupant::Nobody | Occupant::Bot(_) => String::new(),
+        };
+        Ok(Finished {
+            id: self.saved.origin.setup.game.clone(),
+            record: self.record(),
+            play: self.copy_of_play(),
+            names: self.saved.seats.iter().map(name).collect(),
+            ruling: self.ruling(),
+        })
+    }
+
+    /// What stands in for the rules' own result.
+    fn ruling(&self) -> Option<Ruling> {
+        let called_off =
+            self.saved.called_off_by.map(|seat| Ruling::called_off(self.saved.seats.len(), seat));
+        called_off.or_else(|| self.forfeits().ruling(&*self.play, self.people()))
     }
 
     /// For a hint.
@@ -141,29 +161,6 @@ impl Table {
         (record.seed, record.moves) = (self.saved.seed, self.saved.moves.clone());
         record.seats = self.saved.seats.iter().map(name).collect();
         record
-    }
-
-    /// An earlier scene as this visitor saw it, or with every secret once the game has ended.
-    pub fn review(
-        &self,
-        visitor: VisitorId,
-        moves_played: usize,
-        step: Option<usize>,
-    ) -> Result<Scene, Refusal> {
-        let own = self.visitor(visitor)?.viewer;
-        let viewer = if self.has_ended() { Viewer::Referee } else { own };
-        let snapshot =
-            Snapshot::after(&self.book, self.saved.seed, self.first_moves(moves_played)?)?;
-        let Some(step) = step else { return Ok(snapshot.scene(viewer)) };
-        let during = |step| snapshot.play.scene_during(viewer, step);
-        let missing = || Code::NotFound.because(format!("move {moves_played} has no step {step}"));
-        let mut scene = during(step).ok_or_else(missing)?;
-        let before = match step.checked_sub(1) {
-            Some(step) => during(step),
-            None => snapshot.before.as_ref().map(|before| before.scene(viewer)),
-        };
-        before.iter().for_each(|before| scene.mark_changes(before));
-        Ok(scene)
     }
 
     fn first_moves(&self, count: usize) -> Result<&[String], Refusal> {

@@ -1,8 +1,10 @@
 //! Who is at a table, which seats they hold, and whose view they get.
 
 use ruleplay_core::{Seat, SeatSet, Status, Viewer, printable};
+use tokio::time::Instant;
 
 use super::Table;
+use super::clock::Times;
 use crate::games::choose_bot;
 use crate::limits::NAME_CHARACTERS;
 use crate::outbox::Outbox;
@@ -44,12 +46,28 @@ impl Table {
         let is_invited = holder.is_some() || invitation == Some(self.saved.invitation);
         let viewer = Viewer::Spectator;
         self.visitors.push(Visitor { id, outbox, token, is_invited, viewer, logged: 0 });
+        self.note_coming_or_going(token);
         self.broadcast();
         Ok(token)
     }
 
     pub fn leave(&mut self, visitor: VisitorId) {
+        let token = self.visitor(visitor).map(|it| it.token);
         self.visitors.retain(|other| other.id != visitor);
+        token.into_iter().for_each(|token| self.note_coming_or_going(token));
+        self.broadcast();
+    }
+
+    fn note_coming_or_going(&mut self, holder: Token) {
+        if self.mover().is_some_and(|seat| self.seats_of(holder).contains(seat)) {
+            self.times.waiting_since = Instant::now();
+        }
+    }
+
+    /// For one whose seats are open again.
+    pub(super) fn unseat(&mut self, holder: Token) {
+        let theirs = self.visitors.iter().filter(|it| it.token == holder).map(|it| it.id);
+        Vec::from_iter(theirs).into_iter().for_each(|id| self.show(id, Viewer::Spectator));
         self.broadcast();
     }
 
@@ -92,6 +110,7 @@ impl Table {
         }
         self.store.set_seat(self.saved.row, seat, occupant.clone())?;
         self.saved.seats[seat] = occupant;
+        self.times = Times::new();
         Ok(())
     }
 
@@ -139,7 +158,7 @@ impl Table {
         for index in 0..self.visitors.len() {
             let Visitor { id, token, .. } = self.visitors[index];
             let held = self.seats_of(token);
-            let seat = match self.now.play.status() {
+            let seat = match self.play.status() {
                 _ if held.len() == 1 => held.iter().next(),
                 Status::Playing(mover) if !hides && held.contains(mover) => Some(mover),
                 _ => None,

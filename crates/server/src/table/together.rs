@@ -11,12 +11,12 @@ impl Table {
     /// For a visitor with these seats, who can choose before the game comes to them: the seat, and
     /// a copy of the game that has. The choices that stand in for the others' are unseen.
     pub(super) fn ahead_for(&self, held: SeatSet) -> Option<(Seat, Box<dyn AnyMatch>)> {
-        let (mover, chosen) = (self.mover()?, self.now.play.have_chosen()?);
+        let (mover, chosen) = (self.mover()?, self.play.have_chosen()?);
         let seat = held.iter().next().filter(|&seat| held.len() == 1 && seat != mover)?;
-        if chosen.contains(seat) || self.early.contains_key(&seat) {
+        if chosen.contains(seat) || self.early.contains_key(&seat) || self.absence(seat).is_some() {
             return None;
         }
-        let mut play = self.now.play.copy();
+        let mut play = self.play.copy();
         while play.status() != Status::Playing(seat) {
             play.apply(play.legal_names().first()?).ok()?;
             play.have_chosen().filter(|chosen| !chosen.is_empty())?;
@@ -26,17 +26,17 @@ impl Table {
 
     /// How many positions back the pending decision was first put to everyone.
     pub(super) fn age_of_decision(&self) -> u64 {
-        self.now.play.have_chosen().map_or(0, |chosen| chosen.len() as u64)
+        self.play.have_chosen().map_or(0, |chosen| chosen.len() as u64)
     }
 
     /// Plays the choices whose turn has come. One that a time-out has made illegal is asked again.
     pub(super) fn play_early_choices(&mut self) -> Result<(), Refusal> {
         loop {
-            if self.now.play.have_chosen().is_none() {
+            if self.play.have_chosen().is_none() {
                 self.early.clear();
             }
             let due = self.mover().and_then(|seat| self.early.remove(&seat));
-            match due.filter(|name| self.now.play.check(name).is_ok()) {
+            match due.filter(|name| self.play.check(name).is_ok()) {
                 Some(name) => self.store_and_play(&name)?,
                 None => return Ok(()),
             }

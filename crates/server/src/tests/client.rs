@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tungstenite::{Message, WebSocket};
+use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
 /// Far beyond what any test needs: it only keeps a hang from lasting for ever.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -47,11 +47,17 @@ pub struct Client {
 
 impl Client {
     pub fn connect(address: SocketAddr) -> Client {
+        Client::forwarded(address, "")
+    }
+
+    /// As a proxy passes on someone else's connection.
+    pub fn forwarded(address: SocketAddr, callers: &str) -> Client {
         let stream = TcpStream::connect(address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        let url = format!("ws://{address}/api/v1/socket");
-        let (socket, _) = tungstenite::client(url, Uninterrupted(stream)).unwrap();
+        let url = format!("ws://{address}/api/v1/socket").parse().unwrap();
+        let request = ClientRequestBuilder::new(url).with_header("X-Forwarded-For", callers);
+        let (socket, _) = tungstenite::client(request, Uninterrupted(stream)).unwrap();
         Client { socket, heard: Vec::new(), table: Value::Null, lobby: Value::Null }
     }
 

@@ -58,6 +58,46 @@ fn an_edit_shows_its_errors_and_leaves_running_tables_alone() {
 }
 
 #[test]
+fn an_image_is_served_from_the_folder_of_the_rules_and_from_nowhere_else() {
+    let rules = r#"GAME Art PLAYERS 2 CARD Near IMAGE "near.gif" { }  CARD Far IMAGE "../far.gif" { }
+      PUBLIC DECK row { Near Far }  RULES { CHOOSE { "Win" { WIN } } }"#;
+    let (venue, image) = (Venue::with(&[("art.bgl", rules)], |_| {}), "GIF89a\x01\0\x01\0\0\0\0;");
+    let mut client = progress(&venue);
+    assert_eq!(own(&client)[0]["problems"].as_array().unwrap().len(), 2);
+    venue.save("../far.gif", image);
+    venue.save("near.gif", image);
+    client.until(|it| own(it)[0]["images"]["near.gif"].is_string());
+    let listed = &own(&client)[0];
+    let served = venue.get(listed["images"]["near.gif"].as_str().unwrap());
+    assert!(served.head.contains("image/gif") && served.body == image, "{served:?}");
+    let why = "the image `../far.gif` is left out: rules may read only files in or below their own folder";
+    assert_eq!(each(&listed["problems"], "message"), json!([why]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_could_not_be_read_is_tried_again() {
+    use std::os::unix::fs::PermissionsExt;
+    let mut venue = Venue::closed(&[("race.bgl", RACE)]);
+    let path = venue.path("race.bgl");
+    let allow = |mode| fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+    allow(0);
+    // Root reads any file.
+    let is_readable = fs::read(&path).is_ok();
+    venue.restart();
+    let mut client = progress(&venue);
+    assert_eq!(own(&client)[0]["playable"], is_readable);
+    allow(0o600);
+    client.until(|it| own(it)[0]["playable"] == true);
+}
+
+#[test]
+fn levels_are_listed_by_their_numbers() {
+    let venue = Venue::with(&[("level-10.bgl", RACE), ("level-2.bgl", RACE)], |_| {});
+    assert_eq!(each(&own(&progress(&venue)), "id"), json!(["level-2.bgl", "level-10.bgl"]));
+}
+
+#[test]
 fn files_come_and_go_and_their_places_stay_unsaid() {
     let mut venue =
         Venue::closed(&[("race.bgl", RACE), ("notes.json", "{}"), ("word.bgl", "{\\rtf1")]);

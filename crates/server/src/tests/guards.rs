@@ -31,6 +31,25 @@ fn only_our_own_page_may_open_a_socket() {
 }
 
 #[test]
+fn a_proxy_may_add_the_port_or_leave_it_out() {
+    let venue = Venue::new();
+    let is_let_in = |(host, origin): (&str, &str)| {
+        venue.get_with("/api/v1/socket", &format!("Host: {host}\r\nOrigin: {origin}")).status != 403
+    };
+    let ours = [
+        ("games.example:443", "https://games.example"),
+        ("games.example", "https://games.example:8443"),
+        ("games.example:7853", "https://games.example"),
+    ];
+    let others = [
+        ("games.example:443", "https://other.example"),
+        ("games.example:8443", "https://games.example:9000"),
+        ("localhost", "http://localhost:8000"),
+    ];
+    assert_eq!((ours.map(is_let_in), others.map(is_let_in)), ([true; 3], [false; 3]));
+}
+
+#[test]
 fn the_page_comes_whole_and_under_its_policy() {
     let venue = Venue::new();
     for path in ["/", "/t/anything", "/web/main.js", "/missing"] {

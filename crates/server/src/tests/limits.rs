@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::Venue;
+use super::{Client, Venue};
 use crate::limits::{FILES, MESSAGE_BYTES, REQUESTS_AT_ONCE};
 
 #[test]
@@ -34,6 +34,21 @@ fn connections_are_counted() {
     let mut clients = [venue.client(), venue.client()];
     assert!(clients.iter_mut().all(|client| client.next().unwrap()["type"] == "welcome"));
     assert_eq!(venue.client().answer().unwrap()["code"], "full");
+}
+
+#[test]
+fn one_address_uses_up_its_own_share_and_no_more() {
+    let venue = Venue::with(&[], |limits| {
+        (limits.connections_per_guest, limits.daily_tables_per_guest) = (1, 2);
+    });
+    let from = |callers| Client::forwarded(venue.server().socket_address(), callers);
+    let create = || json!({ "type": "create", "setup": { "game": "baba" } });
+    let mut greedy = from("192.0.2.1");
+    (0..2).for_each(|_| _ = greedy.ok(create()));
+    greedy.refused(create(), "full");
+    // Only the last address is the proxy's word.
+    assert_eq!(from("192.0.2.9, 192.0.2.1").answer().unwrap()["code"], "full");
+    from("192.0.2.2").ok(create());
 }
 
 #[test]
@@ -72,7 +87,8 @@ fn moves_are_counted() {
 
 #[test]
 fn a_client_that_does_not_read_is_dropped_and_holds_up_nobody() {
-    let wide = "GAME Wide PLAYERS 1 GRID Board 40 BY 40 RULES { CHOOSE { \"On\" { } } END TURN }";
+    let wide = "GAME Wide PLAYERS 1 GRID Board 40 BY 40 TOKEN Pin
+      SETUP { SPAWN Pin TO Board[1, 1] } RULES { CHOOSE { \"On\" { } } END TURN }";
     let venue = Venue::with(&[("wide.bgl", wide)], |limits| limits.backlog_bytes = 1 << 20);
     let keys = venue.create(json!({ "setup": { "game": "wide.bgl" } }));
     let (_asleep, (mut player, _)) = (venue.spectator(&keys), venue.seated(&keys, &[0]));

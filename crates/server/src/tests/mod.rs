@@ -5,6 +5,7 @@ mod client;
 mod closing;
 mod files;
 mod guards;
+mod leaving;
 mod limits;
 mod playing;
 mod secrets;
@@ -49,8 +50,9 @@ impl Venue {
             host: "127.0.0.1".to_owned(),
             port: 0,
             allowed_hosts: vec!["games.example".to_owned()],
+            proxies: Vec::new(),
             database: folder.path().join("tables.db"),
-            limits: Limits { bot_pause: Duration::ZERO, ..Limits::default() },
+            limits: Limits { bot_pause: Duration::ZERO, beat_allowance: 0.0, ..Limits::default() },
             coaching: Coaching {
                 effort: 0.01,
                 cache: Some(folder.path().join("cache")),

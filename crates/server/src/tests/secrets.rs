@@ -177,6 +177,7 @@ impl Subject<'_> {
         let (blank, options) =
             (Record::new(&input, &opened), opened.settings.into_iter().collect());
         let _book = services.rulebooks.put(Rulebook {
+            settings: Vec::new(),
             blank,
             text: Arc::clone(&text),
             options,
@@ -203,7 +204,11 @@ impl Subject<'_> {
         let record = (!is_over).then(|| venue.download(&keys, "record.json").body);
         let tokens = [&keys["table"], &keys["invitation"], &own["token"], &second["token"]];
         let masked = |text: &String| {
-            tokens.iter().fold(text.clone(), |text, it| text.replace(it.as_str().unwrap(), "#"))
+            // The one figure that depends on the time of day.
+            let mut parts = text.split(r#""stalls_in_ms":"#);
+            let start = parts.next().unwrap().to_owned();
+            let text = parts.fold(start, |text, it| text + it.trim_start_matches(char::is_numeric));
+            tokens.iter().fold(text, |text, it| text.replace(it.as_str().unwrap(), "#"))
         };
         client.heard.iter().chain(&again.heard).chain(&record).map(masked).collect()
     }

@@ -58,13 +58,15 @@ fn each_table_has_a_key_of_its_own_which_no_message_holds() {
 fn look_again(venue: &Venue, keys: &Value) -> Value {
     let (mut client, _) = venue.seated(keys, &[]);
     client.ok(json!({ "type": "look", "seat": 0 }));
+    // It counts from when the table was opened.
+    client.table["stalls_in_ms"].take();
     client.table
 }
 
 /// Never change the fixtures to make this pass. A new version of the schema adds a pair of its own.
 #[test]
 fn the_databases_of_earlier_releases_open_and_their_games_go_on() {
-    for name in ["version-1", "version-1-rules", "version-2"] {
+    for name in ["version-1", "version-1-rules", "version-2", "version-3"] {
         let (venue, tables) = venue_of(name);
         assert!(tables.len() >= 5);
         for stored in tables {

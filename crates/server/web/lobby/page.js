@@ -1,18 +1,17 @@
-// The lobby: the games on offer, and the tables that this browser has yet to finish.
+// The lobby: the games on offer, and this browser's tables.
 
 /** @import { Deck, Game, Lobby } from "../protocol.js" */
-import { connection, link, topBar } from "../app.js";
+import { connection, topBar } from "../app.js";
 import { announce, attempt, icon, iconButton } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
-import { recall, unfinishedVisits } from "../memory.js";
+import { recall } from "../memory.js";
 import { problemList, quoted } from "../problems.js";
 import { runReport } from "../report.js";
 import { counted } from "../words.js";
 import { lazyPicture } from "./picture.js";
 import { openSetup } from "./setup.js";
 import { startPuzzle } from "./start.js";
-
-const VISITS_SHOWN = 8;
+import { myTables } from "./tables.js";
 
 /**
  * @param {HTMLElement} root
@@ -21,7 +20,11 @@ const VISITS_SHOWN = 8;
 export function showLobby(root, signal) {
   document.title = "Ruleplay";
   const [own, bundled] = [h("div"), h("div")];
-  fill(root, topBar(h("h1", {}, "Ruleplay"), null), h("main.lobby", {}, visits(), own, bundled));
+  fill(
+    root,
+    topBar(h("h1", {}, "Ruleplay"), null),
+    h("main.lobby", {}, myTables(signal), own, bundled),
+  );
   const draw = () => {
     const { lobby } = connection;
     if (!lobby) return;
@@ -36,15 +39,6 @@ export function showLobby(root, signal) {
   connection.addEventListener("lobby", draw, { signal });
   connection.request("leave").catch(() => {});
   draw();
-}
-
-function visits() {
-  const items = unfinishedVisits()
-    .slice(0, VISITS_SHOWN)
-    .map(({ table, title, company }) =>
-      h("li", {}, link("a.visit", `/t/${table}`, h("b", {}, title), h("span", {}, company))),
-    );
-  return items.length > 0 && h("section", {}, h("h2", {}, "Carry on"), h("ul.visits", {}, items));
 }
 
 /**

@@ -19,7 +19,7 @@ export function lazyPicture(game) {
       const setup = { game: game.id };
       const scene = scenes.get(key) ?? (await connection.request("preview", { setup })).scene;
       scenes.set(key, scene);
-      fill(frame, drawThumbnail(new Stage(scene)));
+      fill(frame, drawThumbnail(new Stage(scene, { images: game.images })));
     } catch {
       if (frame.isConnected) setTimeout(draw, RETRY_MS);
     }

@@ -1,22 +1,25 @@
 // The dialog in which a table is set up. Each change is tried on the server at once.
 
-/** @import { Game, Options, Setup } from "../protocol.js" */
+/** @import { Game, Options, Setting, Setup } from "../protocol.js" */
 /** @import { SeatPlan } from "./start.js" */
 import { connection } from "../app.js";
 import { Refusal } from "../connection.js";
-import { explain, field, iconButton, input, openDialog, select } from "../controls.js";
+import { explain, field, iconButton, input, isOffline, openDialog, select } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
 import { recall, remember } from "../memory.js";
+import { isUsual, optionField } from "../options.js";
 import { paragraphs, problemList, quoted } from "../problems.js";
 import { runReport } from "../report.js";
 import { drawThumbnail } from "../scene/scene.js";
 import { Stage } from "../scene/stage.js";
-import { BOTS, USUAL_BOT, spaced } from "../words.js";
-import { deckFields } from "./decks.js";
+import { BOTS, USUAL_BOT } from "../words.js";
+import { deckFields, usualDecks } from "./decks.js";
 import { startTable } from "./start.js";
 
 const TYPING_PAUSE_MS = 250;
 const LONGEST_NAME = 40;
+const ABOUT_SWAP =
+  "Half of each deck's rules will go to the other player. To play the decks as they are written, turn swap off.";
 
 /** @type {[string, string][]} */
 const CLOCKS = [
@@ -42,37 +45,65 @@ class SetupForm {
   plans = [];
   clock = "";
   parts = {
+    body: h("div.setup"),
     picture: h("div.frame"),
+    about: h("div.about"),
     seats: h("div.stack"),
+    swap: h("p.note"),
     options: h("div.options"),
     problems: h("div", { role: "status" }),
   };
+  /** The names of the options that are shown. */
+  #shown = /** @type {string[]} */ ([]);
+  /** Rises when their fields must be made anew. */
+  #edition = 0;
   #timer = 0;
+  #isStarting = false;
 
   /** @param {Game} game */
   constructor(game) {
     this.game = game;
-    this.setup = { game: game.id, options: {} };
-    this.seatPlayers(game.min_players);
-    this.showOptions(game.options);
+    this.setup = { game: game.id, options: {}, decks: game.takes_decks ? usualDecks() : undefined };
   }
 
   open() {
-    const { game, parts } = this;
-    const counts = Array.from({ length: game.max_players - game.min_players + 1 }, (_, index) =>
-      String(game.min_players + index),
-    );
+    this.draw();
+    const dialog = openDialog(this.game.title, this.parts.body);
+    // A stray click must not throw away what was typed.
+    dialog.setAttribute("closedby", "closerequest");
+    const open = new AbortController();
+    dialog.addEventListener("close", () => open.abort());
+    connection.addEventListener("lobby", () => this.followFile(), { signal: open.signal });
+  }
+
+  /** What was chosen stays, as far as the new rules allow it. */
+  followFile() {
+    const game = connection.game(this.game.id);
+    if (!game?.playable || game.version === this.game.version) return this.check();
+    this.game = game;
+    const kept = Object.entries(this.setup.options).filter(([name]) => name in game.options);
+    this.setup.options = Object.fromEntries(kept);
+    return this.draw();
+  }
+
+  draw() {
+    const { game, parts, setup } = this;
+    const [least, most] = [game.min_players, game.max_players];
+    this.seatPlayers(Math.max(least, Math.min(most, this.plans.length)));
+    this.showOptions(Object.keys(game.options));
+    const counts = Array.from({ length: most - least + 1 }, (_, index) => String(least + index));
     const players = select(
       counts.map((it) => [it, it]),
-      counts[0],
+      String(setup.players),
       (count) => {
         this.seatPlayers(Number(count));
         this.check();
       },
     );
-    const clock = select(CLOCKS, "", (seconds) => (this.clock = seconds));
-    const decks = deckFields(connection.lobby?.decks ?? [], (choices) => {
-      this.setup.decks = choices;
+    const clock = select(CLOCKS, this.clock, (seconds) => (this.clock = seconds));
+    const decks = deckFields(connection.lobby?.decks ?? [], setup.decks ?? [], (needs) => {
+      Object.assign(setup.options, needs);
+      if (Object.keys(needs).length > 0) this.showOptions(this.#shown, true);
       this.checkSoon();
     });
     const submit = (/** @type {Event} */ event) => {
@@ -89,26 +120,32 @@ class SetupForm {
         field("Time for each decision", clock),
       ),
       parts.seats,
-      game.takes_decks && decks.element,
+      decks,
+      parts.swap,
       parts.options,
       parts.problems,
       h(
         "div.row.form-end",
         {},
-        iconButton("chart", "Playtest report", () => runReport(game.title, this.setup)),
+        iconButton("chart", "Playtest report", () => runReport(game.title, setup)),
         h("button.button", { "data-main": true, autofocus: true }, "Start the game"),
       ),
     );
-    const about = h(
-      "div.about",
-      {},
-      parts.picture,
-      h("h3", {}, "How to play"),
-      paragraphs(game.about || game.summary || "The rules have no opening comment."),
+    this.showAbout(game.about);
+    fill(
+      parts.body,
+      h("div.about", {}, parts.picture, h("h3", {}, "How to play"), parts.about),
+      form,
     );
-    openDialog(game.title, h("div.setup", {}, about, form));
-    if (game.takes_decks) this.setup.decks = decks.choices;
-    this.check();
+    return this.check();
+  }
+
+  /** @param {string} about */
+  showAbout(about) {
+    fill(
+      this.parts.about,
+      paragraphs(about || this.game.summary || "The rules have no opening comment."),
+    );
   }
 
   /** @param {number} players */
@@ -120,24 +157,24 @@ class SetupForm {
     fill(this.parts.seats, this.plans.map(seatRow));
   }
 
-  /** @param {Options} options those in force */
-  showOptions(options) {
-    const control = (/** @type {[string, Options[string]]} */ [name, value]) => {
-      const type = { boolean: "checkbox", number: "number" }[/** @type {string} */ (typeof value)];
-      const element = input({
-        type: type ?? "text",
-        value: String(value),
-        checked: value === true,
-      });
-      element.addEventListener("input", () => {
-        const setting = type === "checkbox" ? element.checked : element.value;
-        if (String(setting) === String(this.game.options[name])) delete this.setup.options[name];
-        else this.setup.options[name] = setting;
+  /**
+   * @param {string[]} names
+   * @param {boolean} areNew whether their values were set by other means than these fields
+   */
+  showOptions(names, areNew = false) {
+    const { game, parts, setup } = this;
+    const control = (/** @type {Setting} */ setting) =>
+      optionField(setting, setup.options[setting.name] ?? setting.usual, (value) => {
+        if (isUsual(setting, value)) delete setup.options[setting.name];
+        else setup.options[setting.name] = value;
         this.checkSoon();
       });
-      return field(spaced(name), element);
-    };
-    refill(this.parts.options, Object.keys(options), () => Object.entries(options).map(control));
+    const settings = game.settings.filter(
+      ({ name }) => names.includes(name) || name in setup.options,
+    );
+    this.#shown = names;
+    this.#edition += Number(areNew);
+    refill(parts.options, [settings, this.#edition], () => settings.map(control));
   }
 
   checkSoon() {
@@ -146,31 +183,37 @@ class SetupForm {
   }
 
   async check() {
+    const { game, parts, setup } = this;
+    fill(parts.swap, game.takes_decks && setup.options.swap !== false && ABOUT_SWAP);
     try {
-      const { scene, options, problems } = await connection.request("preview", {
-        setup: this.setup,
-      });
-      fill(this.parts.picture, drawThumbnail(new Stage(scene)));
-      fill(this.parts.problems, problemList(problems));
-      this.showOptions(options);
+      const { scene, options, about, problems } = await connection.request("preview", { setup });
+      fill(parts.picture, drawThumbnail(new Stage(scene, { images: game.images })));
+      fill(parts.problems, problemList(problems));
+      this.showAbout(about);
+      this.showOptions(Object.keys(options));
     } catch (error) {
       this.showRefusal(error);
     }
   }
 
   async start() {
+    if (this.#isStarting) return;
+    this.#isStarting = true;
     const name = this.plans.find((plan) => plan.who === "here")?.name.trim();
     if (name) remember("name", name);
     await startTable(this.setup, this.plans, Number(this.clock) || null).catch((error) => {
       this.showRefusal(error);
       this.parts.problems.scrollIntoView({ block: "center" });
     });
+    this.#isStarting = false;
   }
 
   /** @param {unknown} error */
   showRefusal(error) {
     const listed = error instanceof Refusal && problemList(error.problems);
     fill(this.parts.problems, listed || h("p.refusal", {}, quoted(explain(error))));
+    // It may ask for an option that the last sound setup had no use for.
+    if (!isOffline(error)) this.showOptions(this.game.settings.map((it) => it.name));
   }
 }
 

@@ -15,7 +15,7 @@ export async function startTable(setup, plans, clock) {
   const seats = plans.map(({ who }) => (who === "here" || who === "friend" ? "person" : who));
   const { table, invitation } = await connection.request("create", { setup, seats, clock });
   const { token } = await connection.request("join", { table, invitation });
-  rememberVisit(table, { token, invitation });
+  rememberVisit(table, { token, invitation, time: Date.now() });
   for (const [seat, { who, name }] of plans.entries()) {
     if (who !== "here") continue;
     await connection.request("sit", { seat, name: name.trim() || `Player ${seat + 1}` });

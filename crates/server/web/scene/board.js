@@ -5,7 +5,7 @@
 import { h } from "../dom.js";
 import { length, texts } from "../words.js";
 import { paint } from "./colour.js";
-import { drawLinks } from "./links.js";
+import { drawLinks, drawSides } from "./links.js";
 import { drawPiece } from "./piece.js";
 
 /** The distance between rows of hexes that are 1 wide. */
@@ -15,6 +15,8 @@ const AXIS = 0.45;
 const MARGIN = 0.16;
 /** A crowd on one spot is at most this many across; the rest of it is counted. */
 const MOST_ACROSS = 5;
+/** A board of hexes that is this many cells wide is hard to tap on a phone. */
+const TOO_WIDE = 12;
 const SHARE_FOR_PIECES = { squares: 1, floor: 1, hexes: 0.94, tiles: 0.84, points: 0.82 };
 
 /** @typedef {{ x: number, y: number }} Point */
@@ -24,7 +26,9 @@ const SHARE_FOR_PIECES = { squares: 1, floor: 1, hexes: 0.94, tiles: 0.84, point
  * @param {Board} board
  */
 export function drawBoard(stage, board) {
-  const { size, point } = measure(board);
+  const lying = measure(board);
+  const isTurned = stage.isNarrow && canStand(board, lying.size);
+  const { size, point } = isTurned ? stand(lying) : lying;
   const centres = board.spots.map(point);
   /** @type {Piece[][]} */
   const stacks = board.spots.map(() => []);
@@ -43,15 +47,26 @@ export function drawBoard(stage, board) {
     "div.surface",
     {},
     drawAxes(board, point),
+    drawSides(stage, board, point, size),
     drawLinks(board, centres, size, ["path", "one_way"]),
     board.spots.map((spot, at) => drawSpot(stage, board, spot, centres[at], stacks[at])),
     drawLinks(board, centres, size, ["arrow"]),
     stacks.flatMap((stack, at) => drawPieces(stack)(stage, board, stack, centres[at])),
+    centres.map(
+      ({ x, y }, at) =>
+        board.spots[at].decisive && h("span.decisive", { style: { "--x": x, "--y": y } }),
+    ),
     board.spots.map((spot, at) => stacks[at].length > 0 && drawTag(spot, centres[at])),
   );
   return h(
     "div.board",
-    { style, role: "group", "aria-label": label, "data-ground": board.ground },
+    {
+      style,
+      role: "group",
+      "aria-label": label,
+      "data-ground": board.ground,
+      "data-turned": isTurned,
+    },
     board.title && h("p.board-title", {}, label),
     h("div.board-window", {}, surface),
   );
@@ -72,6 +87,27 @@ function measure({ spots, ground, columns, rows }) {
   });
   const height = (most("y", rows) - 1) * step + 1 / step;
   return { point, size: { x: edge + most("x", columns) + MARGIN, y: MARGIN + height + edge } };
+}
+
+/**
+ * A card on it would have to turn too.
+ * @param {Board} board
+ * @param {Point} size
+ */
+function canStand({ ground, pieces }, size) {
+  return ground === "hexes" && size.x > TOO_WIDE && size.x > size.y * 1.2 && !pieces.some(isCard);
+}
+
+/**
+ * By a quarter turn.
+ * @param {ReturnType<typeof measure>} lying
+ */
+function stand({ point, size }) {
+  const turned = (/** @type {Point} */ place) => ({
+    x: size.y - point(place).y,
+    y: point(place).x,
+  });
+  return { point: turned, size: { x: size.y, y: size.x } };
 }
 
 /**
@@ -100,7 +136,7 @@ function drawAxes({ columns, rows, ground }, point) {
  * @param {Point} centre
  * @param {Piece[]} stack
  */
-function drawSpot(stage, { ground }, spot, { x, y }, stack) {
+function drawSpot(stage, { ground, has_gravity, spots }, spot, { x, y }, stack) {
   const lines = stack.length > 0 ? [] : [spot.caption ?? "", texts(spot.values)].filter(Boolean);
   const isOffered = stage.moveOf(spot) !== undefined;
   // A floor is one pattern, however large the level.
@@ -115,8 +151,12 @@ function drawSpot(stage, { ground }, spot, { x, y }, stack) {
     ...paint(spot.colour),
   };
   const tells = isOffered || spot.caption || spot.values.length + spot.constants.length > 0;
+  const lowest =
+    has_gravity && !isOffered && spots.find((it) => it.x === spot.x && stage.moveOf(it));
   const attributes = {
     style,
+    "data-stands-for": lowest && stage.moveOf(lowest),
+    "data-route": spot.is_route,
     "aria-hidden": !tells && "true",
     "data-odd": (Math.floor(spot.x) + Math.floor(spot.y)) % 2 === 1,
     "data-marked": spot.marked,

@@ -1,11 +1,12 @@
 // Cards, and the piles that they lie in.
 
 /** @import { Stage } from "./stage.js" */
-/** @import { Card, Face, Pile } from "../protocol.js" */
+/** @import { Card, Face, Fact, Pile } from "../protocol.js" */
 import { openDialog } from "../controls.js";
 import { h } from "../dom.js";
 import { length, spaced } from "../words.js";
 import { brightness, paint } from "./colour.js";
+import { drawCounts } from "./counts.js";
 import { diagram } from "./tile.js";
 
 /** Of a fan, and of one of large cards. The pile's name shows the rest. */
@@ -23,10 +24,13 @@ export function drawPile(stage, pile) {
   const offered = cards.filter((card) => stage.moveOf(card) !== undefined);
   const lay = layOf(pile, offered);
   const fanned = stage.scene.large_cards && cards.at(-1)?.face ? MOST_LARGE_FANNED : MOST_FANNED;
-  const shown = cards.slice({ stack: -1, fan: -fanned, spread: 0 }[lay]);
-  const covered = cards.slice(0, cards.length - shown.length).map((card) => card.id);
+  const shown =
+    lay === "stack" ? topOf(pile, offered) : distinct(pile).slice(lay === "fan" ? -fanned : 0);
+  const covered = cards
+    .filter((card) => !shown.some((it) => it.id === card.id))
+    .map((card) => card.id);
   const label = [h("span", {}, spaced(pile.name)), h("b", {}, String(cards.length))];
-  const canInspect = lay === "fan" && cards.some((card) => card.face);
+  const canInspect = cards.some((card) => card.face);
   const inspect = { type: "button", title: "Show all", click: () => showAll(stage, pile) };
   const isChoice = offered.length === 0 && stage.moveOf(pile) !== undefined;
   return h(
@@ -35,6 +39,7 @@ export function drawPile(stage, pile) {
       role: "group",
       "aria-label": stage.named(pile.label),
       "data-lay": lay,
+      "data-role": pile.role,
     },
     h(
       "div.cards",
@@ -42,13 +47,34 @@ export function drawPile(stage, pile) {
         "data-covers": covered.join(" "),
         "data-deep": covered.length > 0,
         "data-choice": offered.length > 0,
+        click: (/** @type {MouseEvent} */ { target }) => {
+          const isOffer = target instanceof Element && target.closest("[data-move]");
+          if (canInspect && !isOffer && offered.length === 0) showAll(stage, pile);
+        },
       },
-      shown.map((card) => h("div.slot", {}, drawCard(stage, card))),
+      shown.map((card) => drawSlot(stage, card)),
       cards.length === 0 && h("div.slot", {}, h("div.gap")),
       isChoice && stage.thing("cover", pile, {}),
     ),
     canInspect ? h("button.pile-name", inspect, label) : h("p.pile-name", {}, label),
   );
+}
+
+/**
+ * One card for each run of equal ones.
+ * @param {Pile} pile
+ */
+function distinct({ cards }) {
+  return cards.filter((card) => card.copies > 0);
+}
+
+/**
+ * A stack's name has its count.
+ * @param {Pile} pile
+ * @param {Card[]} offered
+ */
+function topOf({ cards }, offered) {
+  return (offered.length > 0 ? offered : cards).slice(-1).map((card) => ({ ...card, copies: 1 }));
 }
 
 /**
@@ -68,7 +94,9 @@ function layOf({ lay, cards }, offered) {
  * @param {Pile} pile
  */
 function showAll(stage, pile) {
-  const cards = pile.cards.map((card) => drawCard(stage, { ...card, moves: [], marked: false }));
+  const cards = distinct(pile).map((card) =>
+    drawSlot(stage, { ...card, moves: [], marked: false }),
+  );
   const attributes = { "data-large-cards": stage.scene.large_cards };
   openDialog(stage.named(pile.label), h("div.all-cards", attributes, cards));
 }
@@ -77,17 +105,35 @@ function showAll(stage, pile) {
  * @param {Stage} stage
  * @param {Card} card
  */
-export function drawCard(stage, card) {
-  const { face, marked } = card;
-  if (!face) return stage.thing("card.back", card, { "data-marked": marked });
-  const isPale = face.colour !== null && brightness(face.colour) > 0.55;
-  const attributes = { style: paint(face.colour), "data-marked": marked, "data-pale": isPale };
-  return stage.thing("card", card, attributes, drawFace(face));
+function drawSlot(stage, card) {
+  const count = card.copies > 1 && h("span.copies", { "aria-hidden": "true" }, `×${card.copies}`);
+  return h("div.slot", {}, drawCard(stage, card), count);
 }
 
-/** @param {Face} face */
-function drawFace(face) {
-  const [{ name, index, caption, values }, picture] = [face, diagram(face)];
+/**
+ * @param {Stage} stage
+ * @param {Card} card
+ */
+export function drawCard(stage, card) {
+  const { face, marked, copies, moves } = card;
+  // Any of equal cards will do.
+  if (copies > 1) moves.forEach((move) => stage.unoffered.delete(move));
+  const handle = copies > 1 ? { ...card, label: `${card.label}, ${copies} of them` } : card;
+  if (!face) return stage.thing("card.back", handle, { "data-marked": marked });
+  const isPale = face.colour !== null && brightness(face.colour) > 0.55;
+  const attributes = { style: paint(face.colour), "data-marked": marked, "data-pale": isPale };
+  return stage.thing("card", handle, attributes, drawFace(stage, face));
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Face} face
+ */
+function drawFace(stage, face) {
+  const [{ name, index, caption, values }, picture] = [
+    face,
+    diagram(face) ?? stage.image(face.image),
+  ];
   const isSign = (/** @type {string} */ text) => length(text) <= LONGEST_SIGN;
   const isWord = (/** @type {string} */ text) => !isSign(text) || /\p{L}{3}/u.test(text);
   const signs = [
@@ -118,13 +164,15 @@ function drawFace(face) {
       {},
       picture,
       signs.length > 0 && large(signs.join(" ")),
-      text && h("span", {}, text),
+      text && h("span.card-text", {}, text),
       isPlain && h("span.card-initial", {}, [...title[0]][0]),
     ),
-    h(
-      "span.card-values",
-      {},
-      values.map((fact) => h("span", {}, `${spaced(fact.name)} `, h("b", {}, fact.text))),
-    ),
+    h("span.card-values", {}, values.map(drawValue)),
   ];
+}
+
+/** @param {Fact} fact */
+function drawValue({ name, text, parts }) {
+  if (parts) return h("span.counts", { title: spaced(name) }, drawCounts(parts, false));
+  return h("span", {}, `${spaced(name)} `, h("b", {}, text));
 }

@@ -1,6 +1,7 @@
 // The lines between spots.
 
 /** @import { Point } from "./board.js" */
+/** @import { Stage } from "./stage.js" */
 /** @import { Board } from "../protocol.js" */
 import { svg } from "../dom.js";
 
@@ -15,8 +16,39 @@ export function drawLinks(board, centres, size, kinds) {
   const lines = links.flatMap(({ kind, from, to }) => {
     const [start, end] = [centres[from], centres[to]];
     if (kind === "arrow") return [leap(start, end, to > from)];
-    const line = svg("path.way", { d: `M${pair(start)}L${pair(end)}` });
+    const line = svg("path.way", {
+      d: `M${pair(start)}L${pair(end)}`,
+      style: routeStyle(board, [from, to]),
+    });
     return kind === "path" ? [line] : [line, head(start, between(start, end, 0.58), 0.18)];
+  });
+  const attributes = { viewBox: `0 0 ${size.x} ${size.y}`, "aria-hidden": "true" };
+  return lines.length > 0 && svg("svg.links", attributes, lines);
+}
+
+/**
+ * A route has its own colour, until it takes that of the piece on it.
+ * @param {Board} board
+ * @param {number[]} ends
+ */
+function routeStyle({ spots, pieces }, ends) {
+  const route = ends.find((at) => spots[at].is_route);
+  if (route === undefined) return {};
+  const claim = pieces.findLast((piece) => piece.spot === route);
+  return { stroke: claim?.colour ?? spots[route].colour, "stroke-width": claim ? 0.26 : 0.08 };
+}
+
+/**
+ * The edges that the seats must reach.
+ * @param {Stage} stage
+ * @param {Board} board
+ * @param {(place: Point) => Point} point
+ * @param {Point} size
+ */
+export function drawSides({ scene }, { sides }, point, size) {
+  const lines = sides.map(({ seat, points }) => {
+    const line = points.map(([x, y]) => pair(point({ x, y }))).join(" ");
+    return svg("polyline.board-side", { points: line, stroke: scene.players[seat].colour });
   });
   const attributes = { viewBox: `0 0 ${size.x} ${size.y}`, "aria-hidden": "true" };
   return lines.length > 0 && svg("svg.links", attributes, lines);

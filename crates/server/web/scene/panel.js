@@ -6,8 +6,12 @@ import { h, svg } from "../dom.js";
 import { spaced } from "../words.js";
 import { drawPile } from "./cards.js";
 import { paint } from "./colour.js";
+import { drawCounts } from "./counts.js";
 import { drawGauge, drawRoutines, drawTape } from "./machine.js";
 import { badge } from "./piece.js";
+
+/** With more large cards than these, the table draws them no larger than their contents. */
+const CROWD = 12;
 
 /** By number: the places of its pips, in reading order on a grid of nine. */
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
@@ -38,6 +42,7 @@ export function drawPanel(stage, panel) {
     "aria-label": stage.named(panel.label),
     style: { "--seat": seat === null ? null : stage.scene.players[seat].colour },
     "data-to-move": seat !== null && seat === stage.scene.to_move,
+    "data-crowded": seat === null && stage.scene.large_cards && slots(piles) > CROWD,
     "data-felt": seat === null && piles.length + dice.length > 0,
   };
   return h(
@@ -70,6 +75,17 @@ export function drawPanel(stage, panel) {
 }
 
 /**
+ * About how many cards are drawn side by side.
+ * @param {Panel["piles"]} piles
+ */
+function slots(piles) {
+  return piles.reduce(
+    (sum, { lay, cards }) => sum + Math.max(1, lay === "spread" ? cards.length : 1),
+    0,
+  );
+}
+
+/**
  * @param {Stage} stage
  * @param {Panel} panel
  * @param {number} seat
@@ -81,7 +97,9 @@ function drawPlayer({ scene, names, seats, results }, { title }, seat) {
     isOnlyOwn && "you",
     title,
     occupant?.kind === "open" && "open seat",
-    occupant?.kind === "person" && !occupant.present && "away",
+    occupant?.forfeit && { resign: "resigned", timeout: "out of time" }[occupant.forfeit],
+    occupant?.stand_in && !occupant.forfeit && "a bot stands in",
+    occupant?.kind === "person" && !occupant.present && !occupant.stand_in && "away",
   ];
   return h(
     "h2",
@@ -96,13 +114,13 @@ function drawPlayer({ scene, names, seats, results }, { title }, seat) {
  * @param {Stage} stage
  * @param {Fact} fact
  */
-function drawFact(stage, { name, text, colour }) {
+function drawFact(stage, { name, text, colour, parts }) {
   return h(
     "span.fact",
     {},
     name && h("span", {}, `${spaced(name)} `),
     colour && h("i.swatch", { style: paint(colour) }),
-    h("b", {}, stage.named(text)),
+    parts ? drawCounts(parts, true) : h("b", {}, stage.named(text)),
   );
 }
 

@@ -31,8 +31,9 @@ export function drawPiece(stage, piece, { x, y, size }) {
  * @param {Stage} stage
  * @param {Piece} piece
  */
-function figure({ scene }, { figure: shape, values, seat, colour }) {
-  if (shape.kind === "card") return onBoard(shape.face, values);
+function figure(stage, { figure: shape, values, seat, colour }) {
+  const { scene } = stage;
+  if (shape.kind === "card") return onBoard(stage, shape.face, values);
   if (shape.kind === "word") {
     const style = { "--letters": length(shape.text) };
     return h("span.word", { style, "data-lit": shape.lit }, shape.text);
@@ -48,6 +49,9 @@ function figure({ scene }, { figure: shape, values, seat, colour }) {
     ];
     return svg("svg.art", { viewBox: "0 0 100 100" }, layers, tag);
   }
+  const image = stage.image(shape.image);
+  if (image)
+    return h("span.disc", {}, image, values.length > 0 && h("span.tag", {}, texts(values)));
   const lines = [shape.symbol ?? "", texts(values)].filter(Boolean);
   if (lines.length === 0)
     return h("span.disc", {}, seat !== null && mark(scene.players[seat], colour));

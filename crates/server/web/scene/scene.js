@@ -1,11 +1,10 @@
 // Lays a whole scene out. It knows no particular game.
 
 /** @import { Stage } from "./stage.js" */
-/** @import { Button, Panel } from "../protocol.js" */
+/** @import { Panel } from "../protocol.js" */
 import { h } from "../dom.js";
 import { drawBoard } from "./board.js";
 import { drawCard } from "./cards.js";
-import { paint } from "./colour.js";
 import { drawTape } from "./machine.js";
 import { drawDie, drawPanel, isWide } from "./panel.js";
 
@@ -51,23 +50,6 @@ export function drawScene(stage) {
 }
 
 /**
- * The scene's buttons, and one for each legal move that was not drawn. Call it after `drawScene`.
- * @param {Stage} stage
- */
-export function drawChoices(stage) {
-  const draw = (/** @type {Button} */ it) => {
-    const swatch = it.colour && h("i.swatch", { style: paint(it.colour) });
-    const content = it.arrow ? h("span.arrow") : stage.named(it.text);
-    return stage.thing("button.choice", it, { "data-arrow": it.arrow }, swatch, content);
-  };
-  const buttons = stage.scene.buttons.filter((it) => stage.moveOf(it) !== undefined).map(draw);
-  const rest = [...stage.unoffered].map((move) =>
-    draw({ id: move, label: move, text: move, moves: [move], colour: null, arrow: null }),
-  );
-  return [...buttons, ...rest];
-}
-
-/**
  * The most telling part of a scene, for the lobby.
  * @param {Stage} stage
  */
@@ -84,7 +66,7 @@ export function drawThumbnail(stage) {
     h(
       "div.fanned",
       { style: { "--turn": index - (fanned.length - 1) / 2 } },
-      drawCard(stage, card),
+      drawCard(stage, { ...card, copies: 1, marked: false }),
     ),
   );
   const content = [

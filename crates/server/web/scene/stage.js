@@ -5,13 +5,25 @@
 import { h } from "../dom.js";
 import { withNames } from "../words.js";
 
+/**
+ * @typedef {object} Circumstances
+ * @property {string[]} [names]
+ * @property {Seat[]} [seats]
+ * @property {string[]} [legal]
+ * @property {string[] | null} [results]
+ * @property {Record<string, string>} [images]
+ * @property {boolean} [isNarrow]
+ */
+
 export class Stage {
   /**
    * @param {Scene} scene
-   * @param {{ names?: string[], seats?: Seat[], legal?: string[], results?: string[] | null }} table
+   * @param {Circumstances} table
    */
-  constructor(scene, { names, seats, legal, results } = {}) {
+  constructor(scene, { names, seats, legal, results, images, isNarrow } = {}) {
     this.scene = scene;
+    this.images = new Map(Object.entries(images ?? {}));
+    this.isNarrow = isNarrow ?? false;
     this.names = names ?? scene.players.map((player) => player.name);
     this.seats = seats ?? [];
     this.results = results ?? [];
@@ -23,6 +35,12 @@ export class Stage {
   /** @param {Handle} handle */
   moveOf(handle) {
     return handle.moves.find((move) => this.legal.has(move));
+  }
+
+  /** @param {string | null | undefined} name of a file that the rules name */
+  image(name) {
+    const src = this.images.get(name ?? "");
+    return src ? h("img.image", { src, alt: "", draggable: "false" }) : null;
   }
 
   /** @param {string} text */

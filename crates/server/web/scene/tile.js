@@ -1,5 +1,6 @@
 // Cards that are pieces: their shapes, their edges, and a card that lies on a board.
 
+/** @import { Stage } from "./stage.js" */
 /** @import { Face, Fact } from "../protocol.js" */
 
 import { h, svg } from "../dom.js";
@@ -52,10 +53,11 @@ function drawEdges(edges) {
 }
 
 /**
+ * @param {Stage} stage
  * @param {Face | null} face
  * @param {Fact[]} count how many cards lie there, if more than one
  */
-export function onBoard(face, count) {
+export function onBoard(stage, face, count) {
   if (face && face.edges.length > 0) return drawEdges(face.edges);
   const title = face ? [face.name ?? "", ...face.index.toReversed()].join(" ").trim() : "";
   const lines = [title, texts(face?.values ?? []), ...count.map((it) => `×${it.text}`)].filter(
@@ -65,6 +67,7 @@ export function onBoard(face, count) {
   return h(
     "span.laid-card",
     { style, "data-back": !face },
+    stage.image(face?.image),
     lines.map((line) => h("span", {}, line)),
   );
 }

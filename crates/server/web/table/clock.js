@@ -1,5 +1,6 @@
 // Counts down the time for a decision. The server's clock is the one that counts.
 
+/** @import { Table } from "../protocol.js" */
 import { announce } from "../controls.js";
 import { h } from "../dom.js";
 
@@ -10,14 +11,16 @@ export class Clock {
   element = h("span.clock", { role: "timer", "aria-label": "Time left", hidden: true });
   #timer = 0;
 
-  /** @param {number | null} left in milliseconds, if the clock is running */
-  set(left) {
+  /** @param {Table["clock"]} clock */
+  set(clock) {
+    const [left, most] = [clock?.left_ms ?? null, clock?.seconds ?? 0];
     clearInterval(this.#timer);
     this.element.hidden = left === null;
     if (left === null) return;
     const deadline = performance.now() + left;
     const tick = () => {
-      const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
+      // It stands still while the last move is being shown.
+      const seconds = Math.min(most, Math.max(0, Math.ceil((deadline - performance.now()) / 1000)));
       const isUrgent = seconds <= URGENT_SECONDS;
       if (isUrgent && !this.element.hasAttribute("data-urgent"))
         announce(`${seconds} seconds left`);

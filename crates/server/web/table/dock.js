@@ -1,25 +1,27 @@
 // What the bar under the game says, and what it offers besides moves.
 
-/** @import { Table } from "../protocol.js" */
+/** @import { Scene, Table } from "../protocol.js" */
 /** @import { TablePage } from "./page.js" */
 import { connection } from "../app.js";
 import { button, icon, iconButton, mainButton } from "../controls.js";
 import { h } from "../dom.js";
 import { startPuzzle } from "../lobby/start.js";
 import { TABLES } from "../protocol.js";
-import { counted, seatNames, withNames } from "../words.js";
+import { counted, hasEnded, isPlayedHere, seatNames, withNames } from "../words.js";
+import { standInButton } from "./leaving.js";
 import { rematch } from "./notices.js";
 
 /** @param {Table} state */
 export function headline({ seats, scene, status, to_move, viewer, puzzle, results, moves_played }) {
   const names = seatNames(seats);
   if (puzzle && results?.[0] === "win") return `Solved in ${counted(moves_played, "move")}`;
-  if (scene.result) return withNames(scene.result, names);
+  if (scene.result) return withNames(scene.result.split(". ")[0], names);
   if (status === "waiting" || to_move === null) {
     return `Waiting for ${counted(seats.filter((seat) => seat.kind === "open").length, "more player")}`;
   }
-  const { kind, yours, present } = seats[to_move];
+  const { kind, yours, present, stand_in } = seats[to_move];
   if (kind === "bot") return `${names[to_move]} is thinking…`;
+  if (stand_in) return `A bot is thinking for ${names[to_move]}…`;
   if (!yours) return `Waiting for ${names[to_move]}${present ? "" : ", who is away"}`;
   if (viewer !== to_move) return `Pass the screen to ${names[to_move]}`;
   const isShared = seats.filter((seat) => seat.yours).length > 1;
@@ -32,19 +34,44 @@ export function headline({ seats, scene, status, to_move, viewer, puzzle, result
 }
 
 /**
+ * Why the game ended as it did.
+ * @param {Table} state
+ */
+export function explanation({ scene, seats }) {
+  return withNames((scene.result ?? "").split(". ").slice(1).join(". "), seatNames(seats));
+}
+
+/**
+ * What led to a scene, in sentences.
+ * @param {Scene} scene
+ * @param {string[]} names
+ */
+export function narration({ log }, names) {
+  return log.map(({ kind, text }) => ({
+    kind,
+    text: withNames(text, names) + (/[.!?…]$/.test(text) ? "" : "."),
+  }));
+}
+
+/**
  * @param {TablePage} page
  * @param {Table} state
  */
 export function actions(page, state) {
   const isSeated = state.seats.some((seat) => seat.yours);
-  const hasEnded = !["waiting", "playing"].includes(state.status);
-  const canReview = state.moves_played > 0 && (hasEnded || !state.puzzle);
+  const isOver = hasEnded(state);
+  const canReview = state.moves_played > 0 && (isOver || !state.puzzle);
+  const takeBack = () => page.mover.takeBack();
   return [
     handOver(state),
-    hasEnded && isSeated && playOn(page, state),
+    page.isStalled && standInButton(state),
+    state.take_back &&
+      !state.puzzle &&
+      iconButton("undo", "Take back", takeBack, { "aria-keyshortcuts": "Escape" }),
+    isOver && isSeated && playOn(page, state),
     ...(state.puzzle && isSeated ? puzzleTools(page, state) : []),
     canReview && iconButton("history", "Step through", () => page.review.open()),
-    ...(hasEnded
+    ...(isOver
       ? [download(state, "record.json", "Record"), download(state, "game.gif", "GIF")]
       : []),
   ];
@@ -55,7 +82,7 @@ export function actions(page, state) {
  * @param {Table} state
  */
 function handOver({ seats, to_move, viewer }) {
-  if (to_move === null || !seats[to_move].yours || viewer === to_move) return null;
+  if (to_move === null || !isPlayedHere(seats[to_move]) || viewer === to_move) return null;
   const names = seatNames(seats);
   if (viewer !== null) {
     return mainButton(`Hide what ${names[viewer]} sees`, () =>
@@ -95,7 +122,11 @@ function puzzleTools({ mover }, { moves_played, status }) {
     "data-key": letter,
   });
   return [
-    iconButton("undo", "Take back", () => mover.takeBack(), { disabled, ...key("Z") }),
+    iconButton("undo", "Take back", () => mover.takeBack(), {
+      disabled,
+      "data-repeats": true,
+      ...key("Z"),
+    }),
     iconButton("restart", "Restart", () => mover.restart(), { disabled, ...key("R") }),
     status === "playing" && button([icon("hint"), "Hint"], () => mover.hint(), key("H")),
   ];

@@ -14,14 +14,21 @@ const SWIPE_PIXELS = 24;
 
 /** @param {TablePage} page */
 export function listenForMoves(page) {
-  const { signal, view, mover } = page;
-  const click = (/** @type {MouseEvent} */ { target }) => {
-    const offer = target instanceof Element && target.closest("[data-move]");
-    if (!(offer instanceof HTMLElement)) return;
-    const { arrow, move } = offer.dataset;
+  const { root, signal, view, mover } = page;
+  const click = (/** @type {MouseEvent} */ { target, clientX, clientY }) => {
+    const offer = target instanceof Element && target.closest("[data-move], [data-stands-for]");
+    const { arrow, move, standsFor } = offer instanceof HTMLElement ? offer.dataset : {};
+    const piece = offer ? undefined : view.pieceAt(clientX, clientY);
     if (arrow) mover.steer(/** @type {Arrow} */ (arrow));
-    else if (move) mover.play(move);
+    else if (offer) mover.play(move ?? standsFor ?? "");
+    else if (piece) mover.pickAgain(piece);
   };
+  // A button that a click gave the focus would take the space bar from the game.
+  const keepFocus = (/** @type {MouseEvent} */ event) => {
+    const isOnButton = event.target instanceof Element && event.target.closest("button");
+    if (isOnButton && view.element.hasAttribute("data-steered")) event.preventDefault();
+  };
+  root.addEventListener("mousedown", keepFocus, { signal });
   view.element.addEventListener("click", click);
   view.choices.addEventListener("click", click);
   addEventListener("keydown", (event) => press(page, event) && event.preventDefault(), { signal });
@@ -34,10 +41,15 @@ export function listenForMoves(page) {
  * @returns {boolean} whether the key was ours
  */
 function press({ state, view, mover, review }, event) {
-  const isElsewhere =
-    event.target instanceof Element &&
-    event.target.closest("input, select, textarea, dialog, .log");
-  if (!state || isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return false;
+  const isIn = (/** @type {string} */ parts) =>
+    event.target instanceof Element && event.target.closest(parts);
+  if (!state || isIn("dialog") || event.ctrlKey || event.metaKey || event.altKey) return false;
+  if (event.key === "Escape" && review.isOpen) return review.press(event.key);
+  if (event.key === "Escape" && state.take_back && !state.puzzle) {
+    mover.takeBack();
+    return true;
+  }
+  if (isIn("input, select, textarea, .log, .narration")) return false;
   const arrow = ARROWS[event.key];
   if (review.isOpen) return review.press(event.key);
   const shortcuts = new Map([
@@ -48,8 +60,9 @@ function press({ state, view, mover, review }, event) {
   const steering = view.element.hasAttribute("data-steered") && (arrow ?? WASD[event.code]);
   const shortcut = state.puzzle && state.seats[0].yours && shortcuts.get(event.key.toLowerCase());
   // On a button, the space bar presses that button.
-  const isOnButton = event.target instanceof Element && event.target.closest("button, a");
-  const isWait = view.element.hasAttribute("data-steered") && event.key === " " && !isOnButton;
+  const isWait =
+    view.element.hasAttribute("data-steered") && event.key === " " && !isIn("button, a");
+  if (steering && document.activeElement instanceof HTMLElement) document.activeElement.blur();
   if (shortcut) shortcut();
   else if (steering) mover.steer(steering);
   else if (isWait) mover.steer(null);

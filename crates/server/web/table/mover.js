@@ -12,6 +12,8 @@ const MOST_AHEAD = 32;
 export class Mover {
   #line = Promise.resolve();
   #ahead = 0;
+  /** @type {{ move: string, after: number, pieces: Map<string, string> } | null} */
+  #pick = null;
 
   /** @param {TablePage} page */
   constructor(page) {
@@ -19,12 +21,36 @@ export class Mover {
   }
 
   /**
-   * A click is for the position on the screen, so the second of a double click does nothing.
+   * A click is for the position on the screen.
    * @param {string} move
    */
   play(move) {
-    const position = this.page.state?.position;
-    if (this.#ahead === 0) this.#queue(() => connection.request("move", { position, move }));
+    const { state } = this.page;
+    if (!state || this.#ahead > 0) return;
+    const offered = state.scene.boards
+      .flatMap((board) => board.pieces)
+      .filter((it) => it.moves.length > 0);
+    const pieces = new Map(offered.map(({ id, moves }) => [id, moves[0]]));
+    this.#pick = [...pieces.values()].includes(move)
+      ? { move, after: state.position + 1, pieces }
+      : null;
+    this.#queue(() => connection.request("move", { position: state.position, move }));
+  }
+
+  /**
+   * Just after a piece was picked: a click on it puts it back, and one on another picks that instead.
+   * @param {string} id
+   */
+  pickAgain(id) {
+    const [{ state }, pick] = [this.page, this.#pick];
+    const move = pick?.pieces.get(id);
+    if (!pick || !move || !state?.take_back || state.position !== pick.after) return;
+    this.takeBack();
+    if (move === pick.move) return;
+    this.#queue(({ position }) => {
+      this.#pick = { ...pick, move, after: position + 1 };
+      return connection.request("move", { position, move });
+    });
   }
 
   /** @param {Arrow | null} arrow `null` is the button that has none, which waits. */
@@ -61,9 +87,9 @@ export class Mover {
 
   /** @param {(played: number) => number} kept */
   #rewind(kept) {
-    this.#queue(({ puzzle, position, moves_played }) => {
+    this.#queue(({ puzzle, take_back, position, moves_played }) => {
       const details = { position, moves_played: kept(moves_played) };
-      return puzzle && moves_played > 0 && connection.request("rewind", details);
+      return (puzzle || take_back) && moves_played > 0 && connection.request("rewind", details);
     });
   }
 

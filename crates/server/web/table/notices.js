@@ -5,9 +5,11 @@
 import { connection, go } from "../app.js";
 import { iconButton, mainButton } from "../controls.js";
 import { h } from "../dom.js";
-import { recallVisit, rememberVisit } from "../memory.js";
+import { passKeysOn } from "../memory.js";
+import { changedOptions } from "../options.js";
 import { problemList } from "../problems.js";
 import { runReport } from "../report.js";
+import { standInNotices } from "./leaving.js";
 
 /**
  * The files of this table that differ now.
@@ -25,7 +27,13 @@ function changedFiles({ versions }) {
  * @param {Table} state
  */
 export function noticeInputs(state) {
-  return [changedFiles(state), state.next, state.problem, state.seats.map((seat) => seat.yours)];
+  return [
+    changedFiles(state),
+    state.next,
+    state.problem,
+    state.status,
+    state.seats.map((seat) => seat.yours && seat),
+  ];
 }
 
 /**
@@ -42,7 +50,11 @@ export function notices(page, state) {
       h("p", {}, "A new table is ready."),
       mainButton("Go to the new table", () => follow(page, next)),
     );
-  return [problem && problemList([problem]), following || aboutChanges(page, state)];
+  return [
+    problem && problemList([problem]),
+    ...standInNotices(state),
+    following || aboutChanges(page, state),
+  ];
 }
 
 /**
@@ -58,7 +70,7 @@ function aboutChanges(page, state) {
   ];
   const isBroken = problems.some((it) => it.severity === "error");
   const canStart = !isBroken && state.seats.some((seat) => seat.yours);
-  const playtest = () => runReport(state.title, { game: state.game, players: state.seats.length });
+  const playtest = () => runReport(state.title, latestSetup(state));
   return h(
     "div.notice",
     { "data-broken": isBroken },
@@ -75,6 +87,20 @@ function aboutChanges(page, state) {
 }
 
 /**
+ * This table's setup, as far as it fits the rules as they are now.
+ * @param {Table} state
+ */
+function latestSetup(state) {
+  const { options = {}, min_players = 1, max_players = 1 } = connection.game(state.game) ?? {};
+  const kept = changedOptions(state).filter(({ name }) => name in options);
+  return {
+    game: state.game,
+    players: Math.max(min_players, Math.min(max_players, state.seats.length)),
+    options: Object.fromEntries(kept.map(({ name, value }) => [name, value])),
+  };
+}
+
+/**
  * @param {TablePage} page
  * @param {boolean} latest whether to play by the files as they are now
  */
@@ -83,12 +109,10 @@ export async function rematch(page, latest) {
 }
 
 /**
- * The keys of a table also fit the one that follows it.
  * @param {TablePage} page
  * @param {string} next
  */
 function follow({ address }, next) {
-  const { token, invitation } = { ...recallVisit(address), ...recallVisit(next) };
-  rememberVisit(next, { token, invitation });
+  passKeysOn(address, next);
   go(`/t/${next}`);
 }

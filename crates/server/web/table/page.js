@@ -3,21 +3,24 @@
 /** @import { Scene, Table } from "../protocol.js" */
 import { connection, link, topBar } from "../app.js";
 import { Refusal } from "../connection.js";
-import { announce, explain, iconButton, openDialog } from "../controls.js";
+import { announce, explain, iconButton, isOffline, openDialog } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
-import { recallVisit, remember, rememberVisit } from "../memory.js";
+import { forgetVisit, remember, rememberVisit } from "../memory.js";
+import { changedOptions } from "../options.js";
 import { paragraphs } from "../problems.js";
-import { counted, seatNames } from "../words.js";
+import { counted, isPlayedHere, seatNames } from "../words.js";
 import { Clock } from "./clock.js";
-import { actions, headline } from "./dock.js";
+import { actions, explanation, headline, narration } from "./dock.js";
 import { listenForMoves } from "./input.js";
+import { Keys } from "./keys.js";
+import { offerToLeave } from "./leaving.js";
 import { Log } from "./log.js";
 import { Mover } from "./mover.js";
 import { notices, noticeInputs } from "./notices.js";
+import { Playback, paceField } from "./playback.js";
 import { Review } from "./review.js";
 import { openSharing, seating } from "./seating.js";
-import { playSteps } from "./slow-motion.js";
-import { SceneView } from "./view.js";
+import { NARROW, SceneView } from "./view.js";
 
 const REJOIN_MS = 3000;
 
@@ -33,15 +36,18 @@ export class TablePage {
   review = new Review(this);
   parts = {
     title: h("h1"),
+    leave: iconButton("leave", "Leave", () => offerToLeave(this)),
     notices: h("div.stack.notices", { role: "status" }),
     seating: h("div.notices"),
+    narration: h("p.narration", { tabindex: 0, role: "note", "aria-label": "What just happened" }),
     headline: h("p.headline", { tabindex: -1 }),
+    explanation: h("p.explanation"),
     actions: h("div.row.actions"),
-    about: h("div.about"),
     audience: h("p.note"),
   };
-  /** @type {Table[]} */
-  #waiting = [];
+  /** Whether the person who is to move has kept the others waiting long enough for a bot. */
+  isStalled = false;
+  #stallTimer = 0;
 
   /**
    * @param {HTMLElement} root
@@ -52,95 +58,146 @@ export class TablePage {
     this.root = root;
     this.address = address;
     this.signal = signal;
-    this.#takeKeysFromLink();
+    this.keys = new Keys(address, () => this.join());
+    this.playback = new Playback(this);
     fill(root, topBar(h("h1", {}, "Ruleplay"), null));
-    connection.addEventListener("online", () => this.#join(), { signal });
+    const onDeleted = () => {
+      forgetVisit(address);
+      this.#turnAway("This table has been deleted.");
+    };
+    connection.addEventListener("online", () => this.join(), { signal });
     connection.addEventListener("table", () => this.#receive(), { signal });
-    connection.addEventListener("lobby", () => this.#showNews(), { signal });
-    signal.addEventListener("abort", () => this.clock.set(null));
+    connection.addEventListener("lobby", () => this.redraw(), { signal });
+    connection.addEventListener("deleted", onDeleted, { signal });
+    signal.addEventListener("abort", () => {
+      this.clock.set(null);
+      clearTimeout(this.#stallTimer);
+    });
+    NARROW.addEventListener("change", () => this.redraw(), { signal });
     listenForMoves(this);
-    if (connection.isOnline) this.#join();
+    if (connection.isOnline) this.join();
   }
 
-  /** Keys come after `#`, which no server or proxy logs, and do not stay in the address bar. */
-  #takeKeysFromLink() {
-    const keys = new URLSearchParams(location.hash.slice(1));
-    for (const name of ["invitation", "token"]) {
-      const key = keys.get(name);
-      if (key && /^[0-9a-f]{32}$/.test(key)) rememberVisit(this.address, { [name]: key });
-    }
-    history.replaceState(null, "", location.pathname);
-  }
-
-  async #join() {
-    if (this.signal.aborted) return;
-    const { token, invitation } = recallVisit(this.address);
+  async join() {
     try {
-      this.token = (
-        await connection.request("join", { table: this.address, token, invitation })
-      ).token;
+      const keys = await this.keys.choose();
+      if (this.signal.aborted) return;
+      this.token = (await connection.request("join", { table: this.address, ...keys })).token;
+      // Keys do not stay in the address bar.
+      if (!this.signal.aborted) history.replaceState(null, "", location.pathname);
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code === "offline" || this.signal.aborted) return;
+      if (!(error instanceof Refusal) || isOffline(error) || this.signal.aborted) return;
+      if (error.code === "full") setTimeout(() => this.join(), REJOIN_MS);
       const isMissing = ["not_found", "bad_request"].includes(error.code);
-      if (isMissing) rememberVisit(this.address, { title: "" });
-      if (error.code === "full") setTimeout(() => this.#join(), REJOIN_MS);
-      const text = isMissing
-        ? "There is no table at this address. Was the whole link copied?"
-        : explain(error);
-      const back = link("a.button", "/", "All games");
-      this.state = null;
-      fill(
-        this.root,
-        topBar(h("h1", {}, "Ruleplay"), null),
-        h("main.dead-end", {}, h("p", {}, text), back),
+      this.#turnAway(
+        isMissing
+          ? "There is no table at this address. Was the whole link copied?"
+          : explain(error),
       );
     }
   }
 
-  async #receive() {
-    if (connection.table?.table !== this.address) return;
-    this.clock.set(connection.table.clock?.left_ms ?? null);
-    if (this.#waiting.push(connection.table) > 1) return;
-    while (this.#waiting.length > 0 && !this.signal.aborted) {
-      const [next] = this.#waiting;
-      const hasSteps = next.scene.steps > 0 && this.state?.position === next.position - 1;
-      const isHurried = () => this.#waiting.length > 3 || this.signal.aborted;
-      if (hasSteps && !this.review.isOpen) await playSteps(this, next, isHurried);
-      if (!this.signal.aborted) this.#show(next);
-      this.#waiting.shift();
-    }
+  /** @param {string} why */
+  #turnAway(why) {
+    this.state = null;
+    const back = link("a.button", "/", "All games");
+    fill(
+      this.root,
+      topBar(h("h1", {}, "Ruleplay"), null),
+      h("main.dead-end", {}, h("p", {}, why), back),
+    );
+  }
+
+  #receive() {
+    const { table } = connection;
+    if (table?.table !== this.address) return;
+    this.clock.set(table.clock);
+    clearTimeout(this.#stallTimer);
+    this.isStalled = table.stalls_in_ms === 0;
+    const stall = () => {
+      this.isStalled = true;
+      this.redraw();
+    };
+    if (table.stalls_in_ms) this.#stallTimer = setTimeout(stall, table.stalls_in_ms);
+    this.playback.add(table);
   }
 
   /** @param {Table} state */
-  #show(state) {
+  show(state) {
     const before = this.state;
     this.state = state;
     if (!before) this.#build(state);
     const names = seatNames(state.seats);
     const news = this.log.update(state, names);
+    const isNewViewer = before?.viewer !== state.viewer;
+    if (isNewViewer && this.review.isOpen) this.review.close();
     this.redraw();
-    this.#remember(state, names);
-    const isMine = state.to_move !== null && state.seats[state.to_move].yours;
+    this.#remember(state);
+    const isMine = state.to_move !== null && isPlayedHere(state.seats[state.to_move]);
     document.title = `${isMine && state.seats.length > 1 ? "Your turn · " : ""}${state.title} · Ruleplay`;
-    if (before?.position !== state.position || before.status !== state.status) {
-      announce([...(before ? news : []), headline(state)].join(". "));
+    const isNews = before && (before.position !== state.position || before.status !== state.status);
+    // What was read out to one player at this screen must not be there for the next.
+    if (isNews || isNewViewer) {
+      announce(
+        [...(isNews ? news : []), headline(state), explanation(state)].filter(Boolean).join(". "),
+      );
     }
   }
 
   /** @param {Table} state */
   #build(state) {
-    const { parts } = this;
-    const about = () => paragraphs(state.about || "The rules have no opening comment.");
+    const { parts, view } = this;
+    const options = () => {
+      const changed = changedOptions(state).map(({ text }) => h("span.fact", {}, text));
+      return changed.length > 0 && h("p.facts.changed-options", {}, changed);
+    };
+    const about = () =>
+      h(
+        "div.about",
+        {},
+        options(),
+        paragraphs(state.about || "The rules have no opening comment."),
+      );
     const tools = [
-      iconButton("help", "How to play", () =>
-        openDialog("How to play", h("div.about", {}, about())),
-      ),
+      iconButton("help", "How to play", () => openDialog("How to play", about())),
       iconButton("people", "Invite", () => openSharing(this)),
+      parts.leave,
     ];
-    const status = h("div.status", {}, parts.headline, this.clock.element);
-    const dock = h("div.dock", {}, status, this.view.choices, parts.actions, this.review.element);
-    const stage = h("div.stage", {}, parts.notices, parts.seating, this.view.element, dock);
-    const side = h("div.side", {}, h("h2", {}, "Log"), this.log.element, parts.audience);
+    const status = h(
+      "div.status",
+      {},
+      h("div", {}, parts.headline, parts.explanation),
+      this.clock.element,
+    );
+    const dock = h(
+      "div.dock",
+      {},
+      parts.narration,
+      status,
+      view.choices,
+      parts.actions,
+      this.playback.element,
+      this.review.element,
+    );
+    const stage = h(
+      "div.stage",
+      {},
+      this.keys.notice,
+      parts.notices,
+      parts.seating,
+      options(),
+      view.element,
+      dock,
+    );
+    const side = h(
+      "div.side",
+      {},
+      h("h2", {}, "Log"),
+      this.log.element,
+      !state.puzzle && paceField(),
+      parts.audience,
+    );
+    parts.narration.hidden = state.puzzle;
     fill(parts.title, state.title);
     fill(this.root, topBar(parts.title, tools), h("main.table", {}, stage, side));
   }
@@ -148,20 +205,35 @@ export class TablePage {
   redraw() {
     const { state, parts } = this;
     if (!state) return;
-    this.#showNews();
+    refill(parts.notices, noticeInputs(state), () => notices(this, state));
     refill(parts.seating, [state.seats, state.invitation, state.next], () => seating(this, state));
     fill(
       parts.audience,
       state.spectators > 0 && `${counted(state.spectators, "spectator")} watching`,
     );
-    if (this.review.isOpen) return;
-    const { status, viewer, to_move, next } = state;
-    const inputs = [status, viewer, to_move, next, state.seats, state.moves_played > 0];
+    parts.leave.hidden = !state.seats.some((seat) => seat.yours);
+    if (this.review.isOpen) this.review.sayWhere();
+    if (this.review.isOpen || this.playback.isShowing) return;
+    const { status, viewer, to_move, next, seats, take_back } = state;
+    const inputs = [
+      status,
+      viewer,
+      to_move,
+      next,
+      seats,
+      take_back,
+      state.moves_played > 0,
+      this.isStalled,
+    ];
     refill(parts.actions, inputs, () => actions(this, state));
     parts.actions.hidden = false;
     const isMine = state.legal.length > 0;
-    this.say(headline(state), state.scene.result ? "result" : isMine ? "mine" : "");
-    this.view.draw(state.scene, state, state.legal, parts.headline);
+    this.say(
+      headline(state),
+      state.scene.result ? "result" : isMine ? "mine" : "",
+      explanation(state),
+    );
+    this.#draw(state.scene, state, state.legal);
   }
 
   /**
@@ -171,36 +243,42 @@ export class TablePage {
    */
   showPast(scene, caption) {
     if (!this.state) return;
-    const { viewer, seats } = this.state;
-    this.view.draw({ ...scene, viewer }, { seats, results: null }, [], this.parts.headline);
     this.parts.actions.hidden = true;
     this.say(caption, "");
+    this.#draw({ ...scene, viewer: this.state.viewer }, { ...this.state, results: null }, []);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Table} state
+   * @param {string[]} legal
+   */
+  #draw(scene, { seats, results, game }, legal) {
+    const lines = narration(scene, seatNames(seats));
+    refill(this.parts.narration, lines, () =>
+      lines.map(({ kind, text }) => h("span", { "data-kind": kind }, `${text} `)),
+    );
+    this.view.draw(
+      scene,
+      { seats, results, legal, images: connection.game(game)?.images },
+      this.parts.headline,
+    );
   }
 
   /**
    * @param {string} text
    * @param {"mine" | "result" | ""} mood
    */
-  say(text, mood) {
+  say(text, mood, more = "") {
     this.parts.headline.textContent = text;
     this.parts.headline.dataset.mood = mood;
+    this.parts.explanation.textContent = more;
   }
 
-  #showNews() {
-    const { state } = this;
-    if (state) refill(this.parts.notices, noticeInputs(state), () => notices(this, state));
-  }
-
-  /**
-   * @param {Table} state
-   * @param {string[]} names
-   */
-  #remember({ seats, status, title, puzzle, results, versions, game, next, moves_played }, names) {
-    if (!seats.some((seat) => seat.yours)) return;
-    if (puzzle && results?.[0] === "win") remember(`solved.${versions[game]}`, true);
-    const goesOn =
-      ["waiting", "playing"].includes(status) && !next && (!puzzle || moves_played > 0);
-    const company = puzzle ? counted(moves_played, "move") : names.join(", ");
-    rememberVisit(this.address, { title: goesOn ? title : "", company, time: Date.now() });
+  /** @param {Table} state */
+  #remember({ seats, invitation, puzzle, results, versions, game }) {
+    if (invitation) rememberVisit(this.address, { invitation, time: Date.now() });
+    const isSolved = puzzle && seats[0].yours && results?.[0] === "win";
+    if (isSolved) remember(`solved.${versions[game]}`, true);
   }
 }

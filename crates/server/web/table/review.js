@@ -1,5 +1,6 @@
-// Steps through the moves so far, and through the steps of one move.
+// Steps through the moves so far, and through the steps or the beats of one move.
 
+/** @import { Beat } from "../protocol.js" */
 /** @import { TablePage } from "./page.js" */
 import { connection } from "../app.js";
 import { announce, attempt, button, icon, input, mainButton } from "../controls.js";
@@ -12,6 +13,9 @@ export class Review {
   #step = slider("Step", () => this.#load(false));
   #isLoading = false;
   #isStale = false;
+  /** @type {Beat[]} */
+  #beats = [];
+  #caption = "";
 
   /** @param {TablePage} page */
   constructor(page) {
@@ -40,6 +44,17 @@ export class Review {
     this.element.hidden = true;
     this.page.redraw();
     this.page.parts.headline.focus({ preventScroll: true });
+  }
+
+  /** The game goes on meanwhile. */
+  sayWhere() {
+    const isAsked = Boolean(this.page.state?.legal.length);
+    this.#move.range.max = String(this.page.state?.moves_played);
+    this.page.say(
+      this.#caption,
+      isAsked ? "mine" : "",
+      isAsked ? "It is your turn in the game." : "",
+    );
   }
 
   /**
@@ -78,16 +93,20 @@ export class Review {
       move.valueAsNumber,
       steps.value === steps.max ? null : steps.valueAsNumber,
     ];
-    const { scene } = await connection.request("review", { moves_played, step });
+    const beat = step === null ? undefined : this.#beats.at(step);
+    const { scene, beats } = beat ?? (await connection.request("review", { moves_played, step }));
     if (!this.isOpen) return;
     if (step === null && !this.#isStale) {
-      Object.assign(steps, { max: String(scene.steps), value: String(scene.steps) });
-      this.#step.row.hidden = scene.steps === 0;
+      const count = String(beats.length || scene.steps);
+      this.#beats = beats;
+      Object.assign(steps, { max: count, value: count });
+      this.#step.row.hidden = count === "0";
     }
     const place = moves_played === 0 ? "The start" : `Move ${moves_played} of ${move.max}`;
-    const caption = step === null ? place : `${place}, step ${step + 1} of ${steps.max}`;
-    this.page.showPast(scene, caption);
-    announce(caption);
+    this.#caption = step === null ? place : `${place}, step ${step + 1} of ${steps.max}`;
+    this.page.showPast(scene, "");
+    this.sayWhere();
+    announce(this.#caption);
   }
 }
 
@@ -104,5 +123,9 @@ function slider(name, onChange) {
   const label = (/** @type {string} */ word) => ({ "aria-label": `${word} ${name.toLowerCase()}` });
   const back = button(icon("back"), () => shift(-1), label("Previous"));
   const forward = button(icon("forward"), () => shift(1), label("Next"));
-  return { range, shift, row: h("div.slider", {}, h("span", {}, name), back, range, forward) };
+  return {
+    range,
+    shift,
+    row: h("div.slider", { "data-repeats": true }, h("span", {}, name), back, range, forward),
+  };
 }

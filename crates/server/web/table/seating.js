@@ -5,7 +5,7 @@
 import { connection } from "../app.js";
 import { announce, attempt, button, field, input, openDialog } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { recall, remember, rememberVisit } from "../memory.js";
+import { recall, recallVisit, remember } from "../memory.js";
 import { quoted } from "../problems.js";
 import { badge } from "../scene/piece.js";
 import { USUAL_BOT } from "../words.js";
@@ -21,7 +21,13 @@ let typedName = "";
  */
 export function seating(page, state) {
   const open = state.seats.flatMap((seat, index) => (seat.kind === "open" ? [index] : []));
-  if (open.length === 0 || state.next) return null;
+  if (state.next) return null;
+  if (open.length === 0) {
+    const isLate = state.invitation && !state.seats.some((seat) => seat.yours);
+    return (
+      isLate && h("div.notice", {}, h("p", {}, "All the seats are taken, so you are watching."))
+    );
+  }
   if (!state.invitation) {
     return h(
       "div.notice",
@@ -66,9 +72,10 @@ function sitForm(page, open) {
  * @param {number} seat
  * @param {string} name
  */
-function sit({ address, token }, seat, name) {
-  // Kept first, so that the seat is still ours if the answer never comes.
-  rememberVisit(address, { token });
+async function sit(page, seat, name) {
+  // Another tab may have taken a seat meanwhile, whose key must not be lost.
+  if ((recallVisit(page.address).token ?? page.token) !== page.token) await page.join();
+  page.keys.keep(page.token);
   return connection.request("sit", { seat, name: name.trim() || `Player ${seat + 1}` });
 }
 

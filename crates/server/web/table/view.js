@@ -1,13 +1,17 @@
 // The part of a table that shows a scene, and keeps the keyboard's place from one to the next.
 
-/** @import { Scene, Table } from "../protocol.js" */
+/** @import { Scene, Seat } from "../protocol.js" */
+/** @import { Circumstances } from "../scene/stage.js" */
 import { all, fill, h, wantsStillness } from "../dom.js";
+import { drawChoices } from "../scene/choices.js";
 import { glide } from "../scene/glide.js";
-import { drawChoices, drawScene } from "../scene/scene.js";
+import { drawScene } from "../scene/scene.js";
 import { Stage } from "../scene/stage.js";
 import { seatNames } from "../words.js";
 
-const GAP_PIXELS = 40;
+const GAP_PIXELS = 8;
+/** Below this, a wide board may be stood on its end. */
+export const NARROW = matchMedia("(width < 640px)");
 const GLIDE_MS = 280;
 /** A puzzle must keep up with a key that is held down. */
 const QUICK_GLIDE_MS = 110;
@@ -21,20 +25,22 @@ export class SceneView {
 
   /**
    * @param {Scene} scene
-   * @param {Pick<Table, "seats" | "results">} table
-   * @param {string[]} legal
+   * @param {Circumstances & { seats: Seat[] }} table
    * @param {HTMLElement} waitingPlace has the focus while there is no move to give it to
    */
-  draw(scene, { seats, results }, legal, waitingPlace) {
-    const key = JSON.stringify([scene, seats, results, legal]);
+  draw(scene, table, waitingPlace) {
+    const key = JSON.stringify([scene, table, NARROW.matches]);
     if (key === this.#drawn) return;
     this.#drawn = key;
     const focused = this.offers().find((offer) => offer === document.activeElement);
     if (focused) this.#lastFocus = { id: focused.dataset.id, box: focused.getBoundingClientRect() };
-    const keepsFocus =
-      focused?.matches(":focus-visible") || document.activeElement === waitingPlace;
+    const keepsFocus = this.hasKeyboard() || document.activeElement === waitingPlace;
 
-    const stage = new Stage(scene, { names: seatNames(seats), seats, legal, results });
+    const stage = new Stage(scene, {
+      ...table,
+      names: seatNames(table.seats),
+      isNarrow: NARROW.matches,
+    });
     const redraw = () => {
       const scrolled = all(this.element, ".board-window").map((it) => [
         it.scrollLeft,
@@ -49,7 +55,8 @@ export class SceneView {
     const isSteered = scene.buttons.some((it) => it.arrow);
     glide(this.element, redraw, isSteered ? QUICK_GLIDE_MS : GLIDE_MS);
     this.element.toggleAttribute("data-steered", isSteered);
-    this.#bringOffersIntoSight();
+    if (isSteered) this.#followPlayer();
+    else this.#bringPlayIntoSight();
     if (keepsFocus) (this.#nearestOffer() ?? waitingPlace).focus({ preventScroll: true });
   }
 
@@ -57,14 +64,55 @@ export class SceneView {
     return [this.element, this.choices].flatMap((part) => all(part, "[data-move]"));
   }
 
-  /** On a small screen a hand may lie under the bar. */
-  #bringOffersIntoSight() {
-    const offers = all(this.element, "[data-move]");
-    const floor = this.choices.parentElement?.getBoundingClientRect().top ?? innerHeight;
-    const overhangs = offers.map((offer) => offer.getBoundingClientRect().bottom - floor);
-    if (offers.length === 0 || overhangs.some((overhang) => overhang <= 0)) return;
-    const top = overhangs.reduce((a, b) => Math.min(a, b)) + GAP_PIXELS;
-    scrollBy({ top, behavior: wantsStillness() ? "auto" : "smooth" });
+  hasKeyboard() {
+    return this.offers().some((offer) => offer.matches(":focus-visible"));
+  }
+
+  /**
+   * The id of the piece at a place on the screen. Clicks go through one that offers no move.
+   * @param {number} x
+   * @param {number} y
+   */
+  pieceAt(x, y) {
+    const isThere = (/** @type {DOMRect} */ box) =>
+      box.left <= x && x < box.right && box.top <= y && y < box.bottom;
+    return all(this.element, ".piece").findLast((it) => isThere(it.getBoundingClientRect()))
+      ?.dataset.id;
+  }
+
+  /** In a level that is larger than the screen. */
+  #followPlayer() {
+    for (const window of all(this.element, ".board-window")) {
+      const player = all(window, ".piece[data-marked]").at(0);
+      if (!player) continue;
+      window.scrollTo(
+        player.offsetLeft - window.clientWidth / 2,
+        player.offsetTop - window.clientHeight / 2,
+      );
+    }
+  }
+
+  /** On a small screen a hand may lie under the bar. What can be played counts for most. */
+  #bringPlayIntoSight() {
+    const floor =
+      (this.choices.parentElement?.getBoundingClientRect().top ?? innerHeight) - GAP_PIXELS;
+    const boxes = (/** @type {string} */ parts) =>
+      all(this.element, parts).map((it) => it.getBoundingClientRect());
+    const offers = boxes("[data-move]");
+    const hand = this.offers().length > 0 ? boxes('.own [data-role="hand"]') : [];
+    const first = offers.length > 0 ? offers : boxes(".shared .card[data-marked]:not(.back)");
+    if (first.length + hand.length === 0) return;
+    const overhang = [...first, ...hand].reduce(
+      (most, box) => Math.max(most, box.bottom - floor),
+      0,
+    );
+    const room = first.reduce((lowest, box) => Math.min(lowest, box.top - GAP_PIXELS), Infinity);
+    // Offers that run on past both ends of the screen stay where the player has put them.
+    const top =
+      room < 0 && overhang > 0 && offers.some((it) => it.top > 0 && it.bottom < floor)
+        ? 0
+        : Math.min(overhang, room);
+    if (top !== 0) scrollBy({ top, behavior: wantsStillness() ? "auto" : "smooth" });
   }
 
   #nearestOffer() {

@@ -2,6 +2,7 @@
 
 mod cues;
 mod labelling;
+mod observed;
 mod pieces;
 mod values;
 
@@ -22,6 +23,7 @@ use super::position::Position;
 use super::shown::Masked;
 use super::watching::Watching;
 use labelling::Labelling;
+pub(super) use observed::{Observer, play_observed};
 use values::Pending;
 
 /// The draws of a game that is played again, as [`Sight::draws`] has them. They stand in for chance.
