@@ -10,7 +10,7 @@ import { drawCounts } from "./counts.js";
 import { drawGauge, drawRoutines, drawTape } from "./machine.js";
 import { badge } from "./piece.js";
 
-/** With more large cards than these, the table draws them no larger than their contents. */
+/** With more large cards than these, a panel draws them no larger than their contents. */
 const CROWD = 12;
 
 /** By number: the places of its pips, in reading order on a grid of nine. */
@@ -42,7 +42,7 @@ export function drawPanel(stage, panel) {
     "aria-label": stage.named(panel.label),
     style: { "--seat": seat === null ? null : stage.scene.players[seat].colour },
     "data-to-move": seat !== null && seat === stage.scene.to_move,
-    "data-crowded": seat === null && stage.scene.large_cards && slots(piles) > CROWD,
+    "data-crowded": stage.scene.large_cards && slots(piles) > CROWD,
     "data-felt": seat === null && piles.length + dice.length > 0,
   };
   return h(
