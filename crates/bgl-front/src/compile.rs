@@ -49,6 +49,17 @@ fn compile_parsed(
     settings: &Settings,
     example: Option<&Example>,
 ) -> Compiled {
+    if let Some(sheet) = parsed.game.sheets.first().filter(|_| !parsed.game.has_sheet_copy) {
+        let error = Diagnostic::error(
+            sheet.file.span,
+            "these rules have no folder in which to look for this sheet",
+        );
+        let error = error.hint("save them as a file beside it, and open that");
+        return Compiled {
+            rules: None,
+            diagnostics: [parsed.diagnostics.clone(), vec![error]].concat(),
+        };
+    }
     let game = implied::declare(&parsed.game);
     let text = Text { source: &source, parsed, game: &game, example };
     let (mut checked, mut report) = check(text, settings, &BTreeSet::new());

@@ -53,7 +53,10 @@ pub(crate) fn looks_of(game: &ast::Game, text: &str, players: usize) -> Looks {
                 looks.names.push(members.iter().map(|(_, look)| look_of(look)).collect());
             }
             Declaration::Token(token) => looks.tokens.push(look_of(&token.look)),
-            Declaration::Die { .. } => looks.names.push(Vec::new()),
+            Declaration::Die { .. } => {
+                looks.dice.push(looks.names.len());
+                looks.names.push(Vec::new());
+            }
             Declaration::Board(board) => {
                 for _ in 0..if board.is_per_player { players } else { 1 } {
                     looks.growing.extend(board.grows.then_some(looks.boards.len()));
@@ -66,6 +69,7 @@ pub(crate) fn looks_of(game: &ast::Game, text: &str, players: usize) -> Looks {
                 });
                 let each = each.map(|variable| variable.name.text.clone());
                 looks.cards.push((look_of(&card.look), each.collect()));
+                looks.card_titles.push(card.title.as_ref().map(|it| it.value.clone()));
                 let blocks = card.action.iter().chain(card.triggers.iter().map(|it| &it.body));
                 looks.card_spans.push(blocks.fold(card.name.span, |span, it| span.to(it.span)));
             }

@@ -37,6 +37,10 @@ pub struct Looks {
     pub growing: Vec<usize>,
     /// Each kind, with the names of its `EACH` attributes.
     pub cards: Vec<(Look, Vec<String>)>,
+    /// By kind: its name as people spell it, if the rules give one.
+    pub card_titles: Vec<Option<String>>,
+    /// Each `DIE`, by the list of its faces.
+    pub dice: Vec<usize>,
     /// By kind: from its name to the end of its last action.
     pub card_spans: Vec<Span>,
     /// Each `FIELD` by name, with its `AT`.

@@ -18,3 +18,4 @@ pub use game::BglGame;
 pub use ruleplay_bgl_front::{Compiled, Settings, compile, lint};
 pub use ruleplay_bgl_ir::Rules;
 pub use ruleplay_bgl_ir::state::State;
+pub use titles::spaced;

@@ -1,6 +1,7 @@
 //! What people call things.
 
-pub(crate) use ruleplay_bgl_front::title::{in_words, plural, singular, spaced};
+pub use ruleplay_bgl_front::title::spaced;
+pub(crate) use ruleplay_bgl_front::title::{in_words, plural, singular};
 use ruleplay_bgl_ir::Rules;
 use ruleplay_bgl_ir::world::Shape;
 
@@ -19,10 +20,17 @@ pub(crate) fn card_title(rules: &Rules, card: usize) -> String {
             format!("{} of {}", words[1 - suit], words[suit])
         }
         _ => {
-            words.insert(0, spaced(&kind.name));
+            words.insert(0, kind_title(rules, card.kind));
             words.join(" ")
         }
     }
+}
+
+/// Of a kind of card.
+pub(crate) fn kind_title(rules: &Rules, kind: usize) -> String {
+    rules.looks.card_titles[kind]
+        .clone()
+        .unwrap_or_else(|| spaced(&rules.world.card_kinds[kind].name))
 }
 
 /// `a, b and c`. A long list is cut short.

@@ -9,6 +9,7 @@ use crate::decks::{self, bundled_decks, bundled_names, edition_named, files_in, 
 use crate::input::EXTENSIONS;
 use crate::name_clash::refuse_name_clash;
 use crate::paths::ends_in;
+use crate::sheet::Folder;
 use crate::text::{similar_file, unreadable};
 use crate::{
     DeckText, Entrant, Format, Input, Messages, Opened, Options, bundled, keke, read_text, war,
@@ -26,7 +27,8 @@ pub fn find(game: &Path, messages: &mut Messages) -> Option<Input> {
         return messages.accept(Err(error.hint("name a second one after it, or the same again")));
     }
     let format = messages.accept(format_of_file(game))?;
-    Input::of_file(format, read_text(game, messages)?, messages)
+    Input::of_file(format, read_text(game, messages)?, messages)?
+        .with_sheets(&mut Folder::of(game), messages)
 }
 
 /// The duel of two Format War decks.

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use crate::migrate::Migration;
 use crate::numbers::Numbers;
 use crate::paths::ends_in;
+use crate::sheet::{self, Folder};
 use crate::text::tidy;
 use crate::{DeckText, Messages, Opened, Options, Syntax, baba, bgl, keke, normalise, war};
 
@@ -89,6 +90,12 @@ impl Input {
             return Record::read(&source, messages).map(|record| Input::Record(Box::new(record)));
         }
         Some(Input::Text(format, source))
+    }
+
+    /// Rules that name spreadsheets get a copy of the cards in them, and from then on need no other file.
+    pub fn with_sheets(self, folder: &mut Folder, messages: &mut Messages) -> Option<Input> {
+        let Input::Text(Format::Bgl, rules) = self else { return Some(self) };
+        Some(Input::Text(Format::Bgl, sheet::with_cards(rules, folder, messages)?))
     }
 
     /// Only BGL rules have any.

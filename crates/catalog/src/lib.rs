@@ -5,6 +5,7 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod about;
 mod baba;
 mod beside;
 mod bgl;
@@ -35,6 +36,7 @@ mod text;
 pub mod war;
 mod write;
 
+pub use about::{opening_comment, with_values};
 pub use bundled::{Bundled, bundled};
 pub use decks::{DeckText, Entrant, bundled_decks, common_edition};
 pub use field::Field;

@@ -44,9 +44,17 @@ impl Messages {
     ) {
         let mut shared = None;
         for diagnostic in diagnostics {
+            if let Some((diagnostic, sheet)) = source.in_sheet(&diagnostic) {
+                self.0.push(Message { diagnostic, source: Some(Arc::new(sheet)) });
+                continue;
+            }
             let source = shared.get_or_insert_with(|| Arc::new(source.clone()));
             self.0.push(Message { diagnostic, source: Some(Arc::clone(source)) });
         }
+    }
+
+    pub fn extend(&mut self, more: Messages) {
+        self.0.extend(more.0);
     }
 
     /// The value of `result`, or `None` once its error is noted.

@@ -67,3 +67,14 @@ impl Taken {
         if *uses == 1 { wanted } else { format!("{wanted}_{uses}") }
     }
 }
+
+/// With the `^` that a reserved word needs to be a name.
+pub(crate) fn spelt(name: &str) -> String {
+    if ruleplay_bgl_syntax::is_reserved(name) { format!("^{name}") } else { name.to_owned() }
+}
+
+/// As a string of BGL.
+pub(crate) fn quoted(text: &str) -> String {
+    let text = ruleplay_core::printable(text).replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", text.replace('\n', "\\n"))
+}

@@ -3,17 +3,16 @@
 use ruleplay_core::printable;
 
 use crate::naming::capitalised;
-use crate::sheet::{Cards, Role};
+use crate::sheet::Proposal;
 
 /// Attributes that are likely to say how strong a card is, the likeliest first.
 const STRENGTHS: [&str; 7] = ["strength", "power", "attack", "rank", "value", "points", "damage"];
-const NUMBERINGS: [&str; 4] = ["id", "number", "no", "nr"];
 
 pub fn board_game(title: &str) -> String {
     game(include_str!("../starters/board.bgl"), title)
 }
 
-pub fn card_game(title: &str, cards: &Cards) -> String {
+pub fn card_game(title: &str, cards: &Proposal) -> String {
     let strength = match strength(cards) {
         Some(attribute) => format!("strength = card.{attribute}"),
         None => "ROLL 1 TO 6 AS strength  // the cards have no number to compare".to_owned(),
@@ -43,10 +42,7 @@ fn one_line(title: &str) -> String {
     if line.is_empty() { "Untitled".to_owned() } else { line }
 }
 
-fn strength(cards: &Cards) -> Option<&str> {
-    let numbers = cards.columns.iter().filter_map(|column| match &column.role {
-        Role::Number(name) if !NUMBERINGS.contains(&name.as_str()) => Some(name.as_str()),
-        _ => None,
-    });
-    numbers.min_by_key(|name| STRENGTHS.iter().position(|it| it == name).unwrap_or(usize::MAX))
+fn strength(cards: &Proposal) -> Option<&String> {
+    let rank = |name: &&String| STRENGTHS.iter().position(|it| name.to_lowercase().contains(it));
+    cards.figures.iter().min_by_key(|name| rank(name).unwrap_or(usize::MAX))
 }

@@ -39,18 +39,26 @@ pub(crate) fn tidy(text: &str) -> String {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+pub(crate) fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(path, &error))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(too_large(&path.display().to_string()));
+    if bytes.len() as u64 > most {
+        return Err(larger_than(&path.display().to_string(), most));
     }
     Ok(bytes)
 }
 
 pub(crate) fn too_large(name: &str) -> Diagnostic {
-    let limit = MAX_FILE_BYTES >> 20;
+    larger_than(name, MAX_FILE_BYTES)
+}
+
+fn larger_than(name: &str, most: u64) -> Diagnostic {
+    let limit = most >> 20;
     Diagnostic::error(None, format!("`{name}` is too large: a file may have up to {limit} MiB"))
 }
 

@@ -80,6 +80,9 @@ impl Canvas {
     }
 
     fn draw(&self, heading: &str, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
+        if let Some((diagnostic, sheet)) = source.and_then(|it| it.in_sheet(diagnostic)) {
+            return self.draw(heading, &diagnostic, Some(&sheet));
+        }
         let width = self.columns.unwrap_or(WIDTH_WITHOUT_TERMINAL);
         let clean = |text: &str| printable(&shorten(text, LONGEST_MESSAGE)).into_owned();
         let indented = |text: &str, indent: usize| match self.columns {

@@ -3,6 +3,7 @@
 
 mod attempt;
 mod budget;
+mod card_table;
 mod commands;
 mod contest;
 mod diagnostics;
@@ -26,6 +27,7 @@ mod signals;
 mod summary;
 mod sweep;
 mod table;
+mod tabletop;
 mod trace;
 mod training;
 mod unquoted;
@@ -72,6 +74,8 @@ enum Command {
     Play(commands::play::Args),
     /// Draw a position as .svg or .png, or a whole game as .gif
     Render(render::Args),
+    /// Make a print-and-play kit, pictures of the cards, or an object for Tabletop Simulator
+    Print(commands::print::Args),
     /// Play in a browser, with friends and bots; the rules reload as you edit them
     Serve(serve::Args),
     /// Count the sequences of 1, 2, ... decisions or turns
@@ -124,6 +128,7 @@ fn execute(arguments: &[OsString]) -> u8 {
         Command::Run(args) => run::execute(args, output),
         Command::Play(args) => commands::play::execute(args, output),
         Command::Render(args) => render::execute(args, output),
+        Command::Print(args) => commands::print::execute(args, output),
         Command::Serve(args) => serve::execute(args, output),
         Command::Perft(args) => perft::execute(args, output),
         Command::Playtest(args) => playtest::execute(args, output),

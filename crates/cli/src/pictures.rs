@@ -1,5 +1,6 @@
 //! Writes a game as a picture: its last position, or every position as a GIF.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -73,8 +74,13 @@ pub fn write(file: &Claimed, mut film: Film, mut artist: Artist) -> Result<Writt
         Format::Gif => animate(&mut film, &mut artist, output),
         format => Ok((still(&mut film, &mut artist, format, output)?, 1)),
     })?;
-    if !artist.missing_characters().is_empty() {
-        let missing = String::from_iter(artist.missing_characters());
+    warn_of_missing(artist.missing_characters());
+    Ok(Written { name: file.destination.path().display().to_string(), size, frames })
+}
+
+pub fn warn_of_missing(characters: &BTreeSet<char>) {
+    if !characters.is_empty() {
+        let missing = String::from_iter(characters);
         let message = format!(
             "no font on this computer has `{}`, so the picture has boxes instead",
             shorten(&missing, 20)
@@ -82,7 +88,6 @@ pub fn write(file: &Claimed, mut film: Film, mut artist: Artist) -> Result<Writt
         let remedy = "install one, such as Noto Sans CJK; an .svg leaves such text to the fonts of whatever shows it";
         diagnostics::tell(&Diagnostic::warning(None, message).hint(remedy), None);
     }
-    Ok(Written { name: file.destination.path().display().to_string(), size, frames })
 }
 
 fn still(

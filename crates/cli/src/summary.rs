@@ -251,9 +251,10 @@ fn findings(findings: &[Finding]) -> String {
             Level::Warning => level.yellow(),
             Level::Note => level.dim(),
         };
-        let is_told = |line: &u32| finding.text.contains(&format!("line {line}"));
-        let line = finding.line.filter(|it| finding.is_flaw() && !is_told(it));
-        let text = line.map_or(finding.text.clone(), |it| format!("Line {it}: {}", finding.text));
+        let is_told = |line: u32| finding.text.contains(&format!("line {line}"));
+        let needs_place = finding.cell.is_some() || !finding.line.is_some_and(is_told);
+        let place = finding.place().filter(|_| finding.is_flaw() && needs_place);
+        let text = place.map_or(finding.text.clone(), |it| format!("{it}: {}", finding.text));
         format!("{level} {}\n", wrap(&printable(&text), width).join(INDENT))
     });
     format!("\n{}\n{}", style("Findings").bold(), lines.collect::<String>())

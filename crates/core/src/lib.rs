@@ -2,6 +2,7 @@
 //!
 //! Internal: only the `ruleplay` crate is a stable API.
 
+mod cell;
 mod chance;
 mod coverage;
 mod diagnostic;
@@ -28,6 +29,7 @@ mod species;
 mod story;
 mod suggest;
 
+pub use cell::{CELL_MARK, SHEET_COPY, SheetCell};
 pub use chance::branches;
 pub use coverage::{Counters, Coverage};
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, edited};

@@ -6,11 +6,18 @@
 const WORDS: &str = "Made by Ruleplay, CRC-32 ";
 const LENGTH: usize = WORDS.len() + 8;
 const SVG_END: &str = "\"/>\n</svg>\n";
+const JSON_END: &str = "\"\n}\n";
 const HTML_END: &str = " -->\n</html>\n";
 
 /// What may follow the mark, by format. `?` stands for any byte.
-const CLOSINGS: [&[u8]; 4] =
-    [SVG_END.as_bytes(), HTML_END.as_bytes(), b"\0;", b"????\0\0\0\0IEND\xae\x42\x60\x82"];
+const CLOSINGS: [&[u8]; 6] = [
+    SVG_END.as_bytes(),
+    HTML_END.as_bytes(),
+    JSON_END.as_bytes(),
+    b"\nstartxref\n??????????\n%%EOF\n",
+    b"\0;",
+    b"????\0\0\0\0IEND\xae\x42\x60\x82",
+];
 
 /// The checksum of a file as far as it has been written.
 #[derive(Clone, Default)]
@@ -42,6 +49,22 @@ pub fn marked_svg(svg: &str) -> String {
 
 pub fn marked_html(page: &str) -> String {
     marked(page, "</html>", "<!-- ", HTML_END)
+}
+
+/// The object, which must not be empty, gets a last key `Note`.
+pub fn marked_json(object: &str) -> String {
+    marked(object, "\n}", ",\n  \"Note\": \"", JSON_END)
+}
+
+/// The mark is a comment before the file's last three lines, which say where its table of objects is.
+pub fn marked_pdf(mut pdf: Vec<u8>) -> Vec<u8> {
+    const KEYWORD: &[u8] = b"startxref";
+    let at = pdf.windows(KEYWORD.len()).rposition(|it| it == KEYWORD).expect("a PDF ends so");
+    let offset: String =
+        pdf.split_off(at).into_iter().filter(u8::is_ascii_digit).map(char::from).collect();
+    pdf.push(b'%');
+    pdf.extend(format!("{}\nstartxref\n{offset:0>10}\n%%EOF\n", mark_after(&pdf)).into_bytes());
+    pdf
 }
 
 fn marked(document: &str, last_tag: &str, opening: &str, end: &str) -> String {

@@ -46,6 +46,14 @@ impl Source {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
+    /// Without its end. Lines count from 1.
+    pub(crate) fn span_of_line(&self, line: u32) -> Option<Span> {
+        let start = *self.line_starts.get((line as usize).checked_sub(1)?)?;
+        let end =
+            self.line_starts.get(line as usize).map_or(self.text.len() as u32, |next| next - 1);
+        Some(Span { start, end })
+    }
+
     /// The column of a byte offset, in characters from 1.
     pub fn column(&self, offset: u32) -> u32 {
         let start = self.line_starts[self.line(offset) as usize - 1];

@@ -15,6 +15,6 @@ mod theme;
 mod words;
 
 pub use animation::Animation;
-pub use picture::{Artist, Frame, Svg};
+pub use picture::{Artist, Frame, Svg, print};
 pub use raster::{Image, MAX_SIDE};
 pub use theme::Theme;

@@ -1,7 +1,7 @@
 //! An open text, and the way between the editor's positions and our byte offsets.
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Location, Position, Range, Uri};
 use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
@@ -111,6 +111,25 @@ impl Document {
 
     pub fn location(&self, span: Span) -> Location {
         Location { uri: self.uri.clone(), range: self.range(span) }
+    }
+
+    /// Of its file, if it has one on this machine.
+    pub fn path(&self) -> Option<PathBuf> {
+        url::Url::parse(&self.uri.0).ok()?.to_file_path().ok()
+    }
+
+    /// Whether a place is in this text, and not in one of its sheets or in the copy of their cards.
+    pub fn has(&self, source: &Source, span: Span) -> bool {
+        source.name() == self.uri.0 && self.lines.line(source.line(span.end) - 1).is_some()
+    }
+
+    /// What is said of a sheet is shown where the rules first name one.
+    pub fn range_of_sheet(&self) -> Range {
+        let analysis = self.analysis();
+        let at = (0..analysis.code.len()).find(|&at| analysis.sign(at) == "CARDS");
+        at.and_then(|at| analysis.code.get(at + 2))
+            .map(|file| self.range(file.span))
+            .unwrap_or_default()
     }
 
     /// Where a span of a text is that the catalog made from this one.

@@ -437,7 +437,8 @@ fn the_games_and_examples_of_the_project_draw_no_warning() {
     let mut games = 0;
     for page in pages {
         let examples = page.split("```bgl").skip(1).map(|rest| rest.split("```").next().unwrap());
-        for example in examples.filter(|it| it.contains("RULES")) {
+        // Rules that read a sheet need the catalog, and the tutorial's own test checks them.
+        for example in examples.filter(|it| it.contains("RULES") && !it.contains("CARDS FROM")) {
             // A file's name may follow the fence.
             let example = example.split_once('\n').unwrap().1;
             assert_eq!(diagnostics(example), [], "{example}");

@@ -2,7 +2,7 @@
 
 use ruleplay_core::Span;
 
-use super::{Block, Example, Expr, Int, Name, Text};
+use super::{Block, Example, Expr, Int, Name, Sheet, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
@@ -11,6 +11,9 @@ pub struct Game {
     pub declarations: Vec<Declaration>,
     pub rules: Block,
     pub examples: Vec<Example>,
+    pub sheets: Vec<Sheet>,
+    /// Whether the text ends in a copy of their cards.
+    pub has_sheet_copy: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -189,6 +192,8 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Card {
     pub name: Name,
+    /// After `NAME`: as people spell it.
+    pub title: Option<Text>,
     pub look: Look,
     pub variables: Vec<Variable>,
     pub action: Option<Block>,

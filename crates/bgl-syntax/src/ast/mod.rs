@@ -8,10 +8,12 @@ mod declaration;
 mod example;
 mod leaf;
 mod parts;
+mod sheet;
 mod summary;
 
 pub use code::*;
 pub use declaration::*;
 pub use example::*;
 pub use leaf::*;
+pub use sheet::*;
 pub use summary::*;

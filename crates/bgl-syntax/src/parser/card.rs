@@ -12,9 +12,12 @@ impl Parser<'_> {
     pub(super) fn card(&mut self) -> Parse<Declaration> {
         self.item.form = Some("CARD King { rank = 6  ACTION { ... }  CONDITION (...) }");
         let name = self.declare(Thing::Card, "a name for the card")?;
+        let has_title = self.ahead(1).kind == Tok::Text && self.eat(Tok::Word(Word::NAME));
+        let title = has_title.then(|| self.string());
         let look = self.look()?;
         let mut card = Card {
             name,
+            title,
             look,
             variables: Vec::new(),
             action: None,

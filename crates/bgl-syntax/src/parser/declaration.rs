@@ -6,7 +6,7 @@ use super::board::BOARDS;
 use super::{Failed, Parse, Parser, habits};
 use crate::ast::{
     Deck, Declaration, Define, Expr, ExprKind, Int, Name, NamedAction, Onlookers, OptionValues,
-    ShownAs, Token, Visibility,
+    ShownAs, Size, Token, Visibility,
 };
 use crate::lexer::Tok;
 use crate::occurrence::{Clue, Names, Thing};
@@ -60,6 +60,12 @@ impl Parser<'_> {
         let error = self.error_here(|found| format!("`{found}` does not start a declaration"));
         let hint = match self.kind() {
             Tok::Word(Word::PLAYER) => "`PLAYER 1 SETUP { }` belongs inside `PLAYERS 2 { }`",
+            Tok::Word(Word::CARDS) => {
+                "write `CARD` and a name, or `CARDS FROM \"cards.csv\" { ... }`"
+            }
+            Tok::Word(Word::SHOWN | Word::SEEN) => {
+                "that comes right after the deck's name, before its cards"
+            }
             Tok::Word(Word::CONDITION) => "a `CONDITION` belongs inside the braces of its `CARD`",
             Tok::Word(Word::COLOR | Word::LIMIT | Word::AT) | Tok::Text => {
                 "a caption comes right after the name, then `COLOR`, then the rest"
@@ -132,8 +138,14 @@ impl Parser<'_> {
         self.expect_word(Word::DECK)?;
         let name = self.declare(thing, "a name for the deck")?;
         self.last_name().holder = holder;
-        let (index, mut cards) = (self.declared_index(&name)?, Vec::new());
+        let index = self.declared_index(&name)?;
         let (seen_by, shown_as) = (self.onlookers()?, self.shown_as()?);
+        Ok(Deck { visibility, name, index, cards: self.listings()?, seen_by, shown_as })
+    }
+
+    /// The cards in a deck's braces, if it has any.
+    pub(super) fn listings(&mut self) -> Parse<Vec<(Option<Size>, Name)>> {
+        let mut cards = Vec::new();
         self.optional_items(|parser| {
             let is_option =
                 parser.own_words.options.contains(parser.name_text(parser.token().span));
@@ -143,7 +155,7 @@ impl Parser<'_> {
             cards.push((copies, parser.refer(Names::Cards, "the name of a card")?));
             Ok(())
         })?;
-        Ok(Deck { visibility, name, index, cards, seen_by, shown_as })
+        Ok(cards)
     }
 
     fn shown_as(&mut self) -> Parse<Option<ShownAs>> {

@@ -27,6 +27,8 @@ pub(super) fn empty() -> Game {
         declarations: Vec::new(),
         rules: Block { actions: Vec::new(), span },
         examples: Vec::new(),
+        sheets: Vec::new(),
+        has_sheet_copy: false,
     }
 }
 
@@ -85,6 +87,13 @@ impl Parser<'_> {
             self.bump();
             return self.example().map(|example| game.examples.push(example));
         }
+        if self.kind() == Tok::Word(Word::CARDS) && self.ahead(2).kind == Tok::Text {
+            if outline.rules.is_some() && self.eat_pair(Word::CARDS, Word::OF) {
+                return self.sheet_copy(game);
+            }
+            outline.body.get_or_insert(start);
+            return self.sheet().map(|sheet| game.sheets.push(sheet));
+        }
         let word = self.peek_word(&[Word::GAME, Word::PLAYERS, Word::RULES]).filter(|_| !is_name);
         let Some(word) = word else { return self.body_part(outline) };
         self.eat_word(word);
@@ -123,6 +132,7 @@ impl Parser<'_> {
         if outline.players.or(outline.body).is_some() {
             let words = Word::DECLARATIONS.iter().filter(|&&word| word != Word::DECK);
             words.for_each(|&word| self.could_be(&[word]));
+            self.could_be(&[Word::CARDS]);
             self.could_be(&[if outline.rules.is_some() { Word::EXAMPLE } else { Word::RULES }]);
         } else if outline.game.is_some() {
             self.could_be(&[Word::PLAYERS]);

@@ -19,6 +19,7 @@ mod names;
 mod range;
 mod recovery;
 mod sets;
+mod sheet;
 mod text;
 mod variable;
 

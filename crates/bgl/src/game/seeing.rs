@@ -1,16 +1,49 @@
 //! Watched play, views and guesses.
 
 use ruleplay_bgl_ir::state::State;
-use ruleplay_core::scene::Scene;
+use ruleplay_core::scene::{Kit, Scene};
 use ruleplay_core::{
-    Account, Event, Features, Fit, Game, Guess, Key, LastMove, Move, Rng, Scoring, Seat, Show,
-    Viewer, Watch, add_to_key,
+    Account, Event, Features, Fit, Game, Guess, Key, LastMove, Match, Move, Rng, Scoring, Seat,
+    Show, Status, Viewer, Watch, add_to_key, random_move,
 };
 
 use super::running_score::{FUEL, RunningScore};
 use super::{BglGame, key, repeats};
 use crate::sight::{Knowledge, View, Witness};
 use crate::{moves, scene};
+
+/// A kit has as many tokens as these games need.
+const GAMES_FOR_A_KIT: u64 = 30;
+const POSITIONS_FOR_A_KIT: usize = 6_000;
+const THINGS_SEEN_FOR_A_KIT: usize = 2_000_000;
+
+impl BglGame {
+    fn plan(&self) -> &scene::Plan {
+        self.plan.get_or_init(|| Box::new(scene::Plan::new(&self.rules)))
+    }
+
+    /// Its parts, with no word on how to play.
+    pub fn kit(&self) -> Kit {
+        let world = &self.rules.world;
+        let most = POSITIONS_FOR_A_KIT
+            .min(THINGS_SEEN_FOR_A_KIT / (world.cards.len() + world.fields.len() + 1));
+        let positions = (0..GAMES_FOR_A_KIT).flat_map(|seed| {
+            let (mut play, mut choices, mut is_start) =
+                (Match::new(self, seed), Rng::choices(seed), true);
+            play.watch();
+            let next = move || {
+                if !std::mem::take(&mut is_start) {
+                    matches!(play.status(), Status::Playing(_)).then_some(())?;
+                    play.apply(random_move(self, play.state(), &mut choices, &mut Vec::new()));
+                }
+                Some(play.view(Viewer::Referee))
+            };
+            std::iter::from_fn(next).take(most / 4 + 1)
+        });
+        let starts = [0, 1, 2, 3].map(|seed| Match::new(self, seed).view(Viewer::Referee));
+        scene::kit(&self.rules, self.plan(), &starts, positions.take(most + 1))
+    }
+}
 
 impl Watch for BglGame {
     type Knowledge = Knowledge;
@@ -61,11 +94,7 @@ impl Show for BglGame {
     }
 
     fn scene(&self, view: &View) -> Scene {
-        scene::scene(
-            &self.rules,
-            self.plan.get_or_init(|| Box::new(scene::Plan::new(&self.rules))),
-            view,
-        )
+        scene::scene(&self.rules, self.plan(), view)
     }
 
     fn account(

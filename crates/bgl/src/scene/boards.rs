@@ -176,7 +176,7 @@ impl Stage<'_> {
         }
     }
 
-    fn piece(&self, token: &TokenView, field: usize, spot: usize) -> Piece {
+    pub(super) fn piece(&self, token: &TokenView, field: usize, spot: usize) -> Piece {
         let (world, look) = (&self.rules.world, &self.rules.looks.tokens[token.kind]);
         let owner = token.owner.map(|seat| &self.scene.players[seat]);
         let whose = owner.map(|owner| format!(" of {}", owner.name)).unwrap_or_default();

@@ -9,7 +9,7 @@ use ruleplay_core::scene::{Card, Face, Lay, Pile, Role};
 
 use super::{Stage, Thing, described, is_symbol};
 use crate::sight::{CardView, Entry, Shown};
-use crate::titles::{card_title, spaced};
+use crate::titles::{card_title, kind_title};
 
 /// A row of no more cards than this keeps its order, which may count.
 const LONGEST_UNSORTED: usize = 6;
@@ -104,7 +104,7 @@ impl Stage<'_> {
         Some(Pile { handle, name: declared.name.clone(), role, lay, cards })
     }
 
-    fn face(&self, card: &CardView) -> Face {
+    pub(super) fn face(&self, card: &CardView) -> Face {
         let kind = self.rules.world.cards[card.face].kind;
         let (look, each) = &self.rules.looks.cards[kind];
         let of_family = |name: &String| card.attributes.iter().find(|entry| entry.name == *name);
@@ -126,7 +126,7 @@ impl Stage<'_> {
         // A family that has a caption is a special card, which players call by its name.
         let is_named = each.is_empty() || look.caption.is_some();
         Face {
-            name: is_named.then(|| spaced(&self.rules.world.card_kinds[kind].name)),
+            name: is_named.then(|| kind_title(self.rules, kind)),
             colour: look
                 .colour
                 .or_else(|| index.iter().chain(&values).find_map(|fact| fact.colour)),

@@ -3,6 +3,7 @@
 mod boards;
 mod cards;
 mod facts;
+mod kit;
 mod layout;
 mod plan;
 mod usage;
@@ -17,6 +18,7 @@ use ruleplay_core::{Seat, Status};
 use crate::sight::{Entry, Offered, Shown, Target, View};
 use crate::titles::{counted, spaced};
 
+pub(crate) use self::kit::kit;
 pub(crate) use self::plan::Plan;
 
 /// A caption of up to this many characters is a symbol, which can stand for its thing.
@@ -44,15 +46,7 @@ struct Stage<'a> {
 }
 
 pub(crate) fn scene(rules: &Rules, plan: &Plan, view: &View) -> Scene {
-    let offers = view.offers.iter().filter_map(|it| Some((thing(&it.target)?, it.name.as_str())));
-    let scene = Scene::new(&rules.looks.title, rules.world.players);
-    let picked = view.picked.iter().filter_map(thing).collect();
-    let mut decks_on = HashMap::<_, Vec<_>>::new();
-    for (index, deck) in rules.world.decks.iter().enumerate() {
-        deck.field.into_iter().for_each(|field| decks_on.entry(field).or_default().push(index));
-    }
-    let mut stage = Stage { rules, plan, view, offers: offers.collect(), picked, decks_on, scene };
-    stage.dress_players();
+    let mut stage = Stage::new(rules, plan, view);
     let maps = plan.maps.iter().filter(|map| stage.is_worth_drawing(map));
     stage.scene.boards = maps.map(|map| stage.board(map)).collect();
     let seats = (0..rules.world.players).map(|seat| stage.seat_panel(seat));
@@ -86,7 +80,22 @@ fn described(name: String, facts: &[Fact]) -> String {
     if facts.is_empty() { name } else { format!("{name} ({})", facts.join(", ")) }
 }
 
-impl Stage<'_> {
+impl<'a> Stage<'a> {
+    fn new(rules: &'a Rules, plan: &'a Plan, view: &'a View) -> Stage<'a> {
+        let offers =
+            view.offers.iter().filter_map(|it| Some((thing(&it.target)?, it.name.as_str())));
+        let scene = Scene::new(&rules.looks.title, rules.world.players);
+        let picked = view.picked.iter().filter_map(thing).collect();
+        let mut decks_on = HashMap::<_, Vec<_>>::new();
+        for (index, deck) in rules.world.decks.iter().enumerate() {
+            deck.field.into_iter().for_each(|field| decks_on.entry(field).or_default().push(index));
+        }
+        let mut stage =
+            Stage { rules, plan, view, offers: offers.collect(), picked, decks_on, scene };
+        stage.dress_players();
+        stage
+    }
+
     fn dress_players(&mut self) {
         for (seat, player) in self.scene.players.iter_mut().enumerate() {
             let Some(look) = self.rules.looks.players.get(&seat) else { continue };

@@ -63,7 +63,8 @@ pub fn rewritten(text: &str, changes: &[(&Number, i32)]) -> String {
     let mut changes = Vec::from_iter(changes.iter().filter(|(number, to)| number.value != *to));
     changes.sort_by_key(|(number, _)| std::cmp::Reverse(number.column));
     for (number, value) in changes {
-        let line = &mut lines[number.line as usize - 1];
+        // The rules' own file lacks the lines that came from a sheet.
+        let Some(line) = lines.get_mut(number.line as usize - 1) else { continue };
         let [start, end] = [number.column, number.column + number.width]
             .map(|at| line.char_indices().nth(at as usize - 1).map_or(line.len(), |it| it.0));
         let blank = if number.width == 0 { " " } else { "" };

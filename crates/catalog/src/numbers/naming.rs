@@ -102,7 +102,8 @@ impl List<'_> {
     }
 
     fn add_variable(&mut self, variable: &Variable, prefixes: &[&str], role: &Role) {
-        let labels = self.game.declarations.iter().find_map(|it| match (it, &variable.index) {
+        let mut lists = self.game.declarations.iter().take_while(|_| variable.index.is_some());
+        let labels = lists.find_map(|it| match (it, &variable.index) {
             (Declaration::Names { name, members }, Some(Size::Option(list))) => {
                 (name.text == list.text).then_some(members)
             }
@@ -146,7 +147,8 @@ impl List<'_> {
             steps.chain(others).fold(it.title.span, Span::to)
         }));
         for &Lexeme { span, .. } in words.iter().filter(|it| it.kind == LexemeKind::Number) {
-            let is_rule = !examples.iter().any(|&example| holds(example, span));
+            let is_rule = !self.numbers.contains_key(&span.end)
+                && !examples.iter().any(|&example| holds(example, span));
             if let (Ok(value), true) = (self.source.slice(span).parse(), is_rule) {
                 self.add(Int { value, span }, Vec::new(), self.role_at(span));
             }

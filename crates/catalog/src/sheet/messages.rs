@@ -1,7 +1,5 @@
 //! What is said of a sheet.
 
-pub(super) const HOW_TO_SKIP: &str = "to leave a column out, end its heading with `(skip)`";
-
 /// The start of a cell, to repeat in a message.
 pub(super) fn quote(text: &str) -> String {
     match text.char_indices().nth(40) {

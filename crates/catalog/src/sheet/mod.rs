@@ -1,89 +1,68 @@
-//! A designer's spreadsheet of cards, saved as CSV, to BGL declarations.
-//!
-//! Whatever is not taken at its word gets a message: a note where the reading is plain, a warning
-//! where it is the likelier of two, and an error where it would be a guess.
+//! A designer's spreadsheet of cards. Rules say which column is what, and get a copy of the cards as
+//! ordinary declarations. Only [`propose`] guesses, and it writes its guesses as such rules.
 
-mod attributes;
-mod declarations;
-mod headings;
+mod book;
+mod cards;
+mod copy;
+mod effects;
+mod guess;
+mod lists;
 mod messages;
 mod numbers;
 mod rows;
-mod stock;
+mod table;
+mod unpacking;
+mod values;
+mod workbook;
 
-use std::path::Path;
-
+use ruleplay_bgl_ir::with_large_stack;
+use ruleplay_bgl_syntax::parse;
 use ruleplay_core::{Diagnostic, Source};
 
-use crate::paths::ends_in;
-use crate::{MAX_FILE_BYTES, Messages, Syntax, normalise, read_text};
-pub use attributes::Role;
-use attributes::Values;
-use messages::HOW_TO_SKIP;
+use crate::{MAX_FILE_BYTES, Messages, Syntax, normalise};
+pub use book::{Book, Folder, is_sheet};
+pub use guess::{Column, Proposal, Role, propose};
 
-const SAVE_AS_CSV: &str =
-    "in the spreadsheet program, use Save As or Download, choose CSV, and name that file";
-
-#[derive(Clone, Debug)]
-pub struct Cards {
-    /// `NAMES` lists, a `CARD` for each kind, and the deck `stock` that holds them.
-    pub declarations: String,
-    pub kinds: usize,
-    /// With all copies.
-    pub count: usize,
-    pub columns: Vec<Column>,
-}
-
-/// What a column of the sheet was taken for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Column {
-    pub heading: String,
-    pub role: Role,
-}
-
-/// Reads a file as [`read_cards`] reads a text.
-pub fn read_cards_file(path: &Path, messages: &mut Messages) -> Option<Cards> {
-    let workbooks = [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".fods", ".numbers", ".gsheet"];
-    if workbooks.iter().any(|ending| ends_in(path, ending)) {
-        let message = format!("`{}` is a workbook, and only CSV can be read", path.display());
-        return messages.accept(Err(Diagnostic::error(None, message).hint(SAVE_AS_CSV)));
+/// The rules, and after them the cards of each sheet that they name.
+pub(crate) fn with_cards(
+    rules: Source,
+    folder: &mut Folder,
+    messages: &mut Messages,
+) -> Option<Source> {
+    if !rules.text().contains("CARDS") {
+        return Some(rules);
     }
-    read_cards(&read_text(path, messages)?, messages)
-}
-
-/// The declarations are valid between any game's `PLAYERS` and `RULES`.
-pub fn read_cards(source: &Source, messages: &mut Messages) -> Option<Cards> {
-    let source = &normalise(source, Syntax::Sheet, messages)?;
-    let mut diagnostics = Vec::new();
-    let cards = read(source, &mut diagnostics);
-    messages.add_about(source, diagnostics);
-    cards
-}
-
-fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Option<Cards> {
-    let sheet = rows::split(source.text(), headings::has_known_heading)
-        .map_err(|error| diagnostics.push(error))
-        .ok()?;
-    let mut table = headings::CardTable::of(&sheet, diagnostics)?;
-    let copies = stock::copies_of_cards(&mut table, diagnostics);
-    let values = Values::read(&table, diagnostics);
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        return None;
-    }
-    let kinds = stock::kinds(&table, &copies, &values, diagnostics);
-    let declarations = declarations::write(&table, &values, &kinds);
-    // Room is left for the rules that will stand beside them.
-    if declarations.len() as u64 > MAX_FILE_BYTES / 2 {
-        let message = "the cards' texts are too long for a game's file";
-        diagnostics.push(Diagnostic::error(None, message).hint(HOW_TO_SKIP));
-        return None;
-    }
-    let columns = table.columns.iter().zip(&values.roles);
-    let columns = columns.map(|(it, role)| Column { heading: it.text.clone(), role: role.clone() });
-    Some(Cards {
-        declarations,
-        kinds: kinds.len(),
-        count: kinds.iter().map(|kind| kind.copies).sum(),
-        columns: columns.collect(),
+    let mut said = Messages::default();
+    let Some(meant) = normalise(&rules, Syntax::Bgl, &mut said) else { return Some(rules) };
+    with_large_stack(|| {
+        let parsed = parse(meant.text());
+        let Some(first) = parsed.game.sheets.first() else { return Some(rules) };
+        if parsed.game.has_sheet_copy {
+            let warning = Diagnostic::warning(
+                first.file.span,
+                "this sheet is not read, since the rules end in a copy of its cards",
+            );
+            messages.add_about(&meant, [warning.hint("delete `CARDS OF` and all that follows it")]);
+            return Some(rules);
+        }
+        messages.extend(said);
+        if parsed.has_errors() {
+            messages.add_about(&meant, parsed.diagnostics);
+            return None;
+        }
+        let text =
+            format!("{}\n{}", meant.text(), copy::write(&meant, &parsed.game, folder, messages)?);
+        // A record must be able to hold it, and the moves.
+        if text.len() as u64 > MAX_FILE_BYTES / 4 * 3 {
+            let message =
+                format!("these cards come to more than {} MiB", (MAX_FILE_BYTES / 4 * 3) >> 20);
+            messages.add_about(
+                &meant,
+                [Diagnostic::error(first.file.span, message)
+                    .hint("leave out columns that play does not need")],
+            );
+            return None;
+        }
+        Some(Source::new(rules.name(), text))
     })
 }

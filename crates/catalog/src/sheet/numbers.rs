@@ -1,6 +1,6 @@
 //! Whole numbers as spreadsheets spell them.
 
-use super::rows::Sheet;
+use super::rows::{Sheet, folded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Flaw {
@@ -27,7 +27,9 @@ impl Flaw {
                 "write it with digits alone, such as `1000` or `1`",
             ),
             Flaw::TooLarge => ("is too large", "numbers go from -2147483648 to 2147483647"),
-            Flaw::Signs => ("is not a plain number", "write one whole number, with no unit"),
+            Flaw::Signs => {
+                ("is not a plain number", "write one whole number, or name its `UNIT` in the rules")
+            }
         }
     }
 }
@@ -46,6 +48,9 @@ pub(super) struct Notation {
 }
 
 impl Notation {
+    /// A workbook gives its numbers with a decimal point, whatever it shows.
+    pub const OF_WORKBOOK: Notation = Notation { thousands: Some(',') };
+
     pub fn of(sheet: &Sheet) -> Notation {
         let is_decimal_mark = |mark: char| {
             let cells = sheet.rows.iter().flat_map(|row| row.texts());
@@ -128,4 +133,39 @@ fn with_exponent(text: &str) -> Option<f64> {
 /// `3x` and `×3` as `3`.
 pub(super) fn without_times_sign(text: &str) -> &str {
     text.trim_matches(['x', 'X', '×', ' '])
+}
+
+/// `2 Shells`, `1 shell` and `$2` without that unit.
+pub(super) fn without_unit<'a>(text: &'a str, unit: &str) -> &'a str {
+    let (number, found) = split_unit(text);
+    let stem = |word: &str| word.to_lowercase().trim_end_matches(['s', '.']).to_owned();
+    if stem(found) == stem(unit) { number } else { text }
+}
+
+/// The number in a cell, and what stands after it, or else before it.
+pub(super) fn split_unit(text: &str) -> (&str, &str) {
+    let end = text.trim_end_matches(|c: char| !c.is_ascii_digit()).len();
+    let start = text.find(|c: char| c.is_ascii_digit() || "+-−".contains(c)).unwrap_or(0);
+    if end < text.len() {
+        (&text[..end], text[end..].trim())
+    } else {
+        (&text[start..], text[..start].trim())
+    }
+}
+
+pub(super) fn yes_or_no(text: &str) -> Option<bool> {
+    const YES: [&str; 13] =
+        ["yes", "y", "true", "x", "✓", "✔", "☑", "✅", "ja", "wahr", "oui", "vrai", "sí"];
+    const NO: [&str; 11] =
+        ["no", "n", "false", "✗", "✘", "☐", "❌", "nein", "falsch", "non", "faux"];
+    let text = folded(text);
+    (YES.contains(&&*text) || NO.contains(&&*text)).then(|| YES.contains(&&*text))
+}
+
+/// Whether a column has only answers and ticks. Beside numbers, or a `Y`, an `X` is a letter.
+pub(super) fn are_answers<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |word: &str| cells.clone().any(|text| text.eq_ignore_ascii_case(word));
+    cells.clone().all(|it| yes_or_no(it).is_some() || it == "0" || it == "1")
+        && cells.clone().any(|it| yes_or_no(it).is_some())
+        && !(has("x") && (has("y") || has("0") || has("1")))
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ruleplay_core::{Diagnostic, Span, printable};
 use unicode_normalization::UnicodeNormalization;
 
-/// With the limit on columns, it keeps the largest sheet within every limit of BGL.
-const MOST_ROWS: usize = 5_000;
+const MOST_ROWS: usize = 10_000;
+const MOST_CELLS: usize = 1_000_000;
 
 /// Of two that fit equally well, the later is taken: commas are the likeliest to be mere text.
 const SEPARATORS: [u8; 4] = *b"|,;\t";
@@ -32,6 +32,8 @@ pub(super) struct Row {
 pub(super) struct Cell {
     /// On one line, with single spaces.
     pub text: String,
+    /// The same, with its line breaks.
+    pub lines: String,
     pub span: Span,
 }
 
@@ -53,8 +55,13 @@ impl Row {
     }
 }
 
-pub(super) fn split(text: &str, is_headings: fn(&Row) -> bool) -> Result<Sheet, Diagnostic> {
-    let mut sheet = match announced_separator(text) {
+/// Without a `separator`, the one that fits best is taken.
+pub(super) fn split(
+    text: &str,
+    separator: Option<u8>,
+    is_headings: &dyn Fn(&Row) -> bool,
+) -> Result<Sheet, Diagnostic> {
+    let mut sheet = match separator.map(|it| (it, 0)).or_else(|| announced_separator(text)) {
         Some((separator, start)) => Sheet::new(text, start, separator),
         None => {
             let sheets = SEPARATORS.into_iter().map(|separator| Sheet::new(text, 0, separator));
@@ -87,7 +94,7 @@ impl Sheet {
             .has_headers(false)
             .flexible(true)
             .from_reader(&text.as_bytes()[start..]);
-        let (mut record, mut number, mut end) = (csv::StringRecord::new(), 0, start);
+        let (mut record, mut number, mut end, mut filled) = (csv::StringRecord::new(), 0, start, 0);
         let unreadable = |error: csv::Error| Diagnostic::error(None, error.to_string());
         while reader.read_record(&mut record).map_err(unreadable)? {
             // The reader passes over empty lines, which are rows to a spreadsheet.
@@ -97,10 +104,13 @@ impl Sheet {
             number += skipped + 1;
             let span = Span::new(from..from + text[from..end].trim_end_matches('\n').len());
             let cells = self.cells(text, span, &record, number)?;
+            filled += cells.len();
             if cells.is_empty() {
                 continue;
-            } else if self.rows.len() == MOST_ROWS {
-                let message = format!("a sheet may have up to {MOST_ROWS} rows that are not empty");
+            } else if self.rows.len() == MOST_ROWS || filled > MOST_CELLS {
+                let message = format!(
+                    "a sheet may have up to {MOST_ROWS} rows and {MOST_CELLS} cells that are not empty"
+                );
                 return Err(Diagnostic::error(span, message));
             }
             self.rows.push(Row { number, span, width: record.len(), cells });
@@ -117,7 +127,7 @@ impl Sheet {
     ) -> Result<BTreeMap<usize, Cell>, Diagnostic> {
         let separator = char::from(self.separator);
         let (mut cells, mut rest) = (BTreeMap::new(), &text[row.range()]);
-        for (column, value) in record.iter().enumerate() {
+        for (column, value) in record.iter().enumerate().take_while(|it| it.0 <= MOST_CELLS) {
             let start = row.end as usize - rest.len();
             let plain_length = rest.find([separator, '\n']).unwrap_or(rest.len());
             let quoted =
@@ -140,7 +150,9 @@ impl Sheet {
             };
             let text = tidied(value);
             if !text.is_empty() {
-                cells.insert(column, Cell { text, span: Span::new(start..start + length) });
+                let lines = value.lines().map(tidied).filter(|it| !it.is_empty());
+                let lines = Vec::from_iter(lines).join("\n");
+                cells.insert(column, Cell { text, lines, span: Span::new(start..start + length) });
             }
             rest = rest.get(length + 1..).unwrap_or_default();
         }
@@ -148,7 +160,7 @@ impl Sheet {
     }
 
     /// How well the separator suits the text, if it parts enough of the rows to be one at all.
-    fn fit(&self, is_headings: fn(&Row) -> bool) -> Option<(bool, bool, usize)> {
+    fn fit(&self, is_headings: &dyn Fn(&Row) -> bool) -> Option<(bool, bool, usize)> {
         let parted = self.rows.iter().filter(|row| row.width > 1);
         let has_headings = parted.clone().any(is_headings);
         let (parted, all) = (parted.count(), self.rows.len());
@@ -180,6 +192,12 @@ fn tidied(value: &str) -> String {
 /// What cells that mean the same word have in common: `Wood`, `WOOD`, `wood.`
 pub(super) fn folded(text: &str) -> String {
     text.strip_suffix('.').filter(|rest| !rest.is_empty()).unwrap_or(text).to_lowercase()
+}
+
+/// The letters and digits of a text, in lower case; or all of it, if it has none.
+pub(super) fn key(text: &str) -> String {
+    let key = tidied(text).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    if key.is_empty() { text.to_owned() } else { key }
 }
 
 /// Whether a cell says that it has no value.

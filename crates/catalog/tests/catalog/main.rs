@@ -13,6 +13,7 @@ mod pasting;
 mod reading;
 mod sheets;
 mod skill;
+mod workbooks;
 mod writing;
 
 use std::path::Path;

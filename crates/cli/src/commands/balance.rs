@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use console::style;
+use ruleplay_catalog::sheet::Folder;
 use ruleplay_catalog::{Format, Input, Messages, Record, Saved, rewrite};
 use ruleplay_core::{Diagnostic, printable};
 use ruleplay_design::balance::{Balance, Bound, Brief, Showing, Tune};
@@ -72,7 +73,8 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         .map_err(Failure::Refused)?;
     drop(progress);
 
-    let file = file.filter(|_| balance.confirmed);
+    let has_cells = balance.changes.iter().any(|it| it.cell.is_some());
+    let file = file.filter(|_| balance.confirmed && !(has_cells && balance.diff.is_empty()));
     let written = file.map(|it| {
         rewrite(args.game.path(), &it.bytes, &it.bytes_for(&balance.applied_to(it.source.text()))?)
     });
@@ -83,19 +85,26 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     )?;
     match written {
         Some(Ok(())) => {
-            diagnostics::note(format!("the new numbers are in `{}`", args.game.path().display()))
+            let whose = if has_cells { " of the rules" } else { "" };
+            diagnostics::note(format!(
+                "the new numbers{whose} are in `{}`",
+                args.game.path().display()
+            ))
         }
         Some(Err(error)) => {
             diagnostics::tell(&error, None);
             return Err(Failure::Reported);
         }
-        None if args.write && !balance.changes.is_empty() => {
+        None if args.write && !balance.changes.is_empty() && !balance.confirmed => {
             diagnostics::warn("nothing was written, since the setting is not confirmed")
         }
         None if !balance.diff.is_empty() && !output.json => {
             diagnostics::note("`--write` puts the new numbers into a file of rules")
         }
         None => {}
+    }
+    if has_cells && !output.json {
+        diagnostics::note("Ruleplay never writes to a spreadsheet: change those cells yourself");
     }
     Ok(())
 }
@@ -110,7 +119,11 @@ fn rules_file(path: &Path, found: &Found) -> Result<Saved, Failure> {
             let saved = Saved::read(path, &mut messages).ok_or(Failure::Refused(messages))?;
             let changed =
                 || Diagnostic::error(None, format!("`{}` has just changed", path.display())).into();
-            if saved.source.text() == source.text() { Ok(saved) } else { Err(changed()) }
+            let again = Input::Text(Format::Bgl, saved.source.clone())
+                .with_sheets(&mut Folder::of(path), &mut Messages::default());
+            let is_same =
+                matches!(again, Some(Input::Text(_, again)) if again.text() == source.text());
+            if is_same { Ok(saved) } else { Err(changed()) }
         }
         _ => {
             let error = Diagnostic::error(
@@ -129,8 +142,11 @@ fn to_text(name: &str, balance: &Balance) -> String {
         counted(balance.trials as u64, "trial"),
         balance.seed
     );
-    let changes =
-        balance.changes.iter().map(|it| format!("{}: {} → {}\n", it.name, it.from, it.to));
+    let changes = balance.changes.iter().map(|it| {
+        let cell =
+            it.cell.as_ref().map(|cell| format!("   (change it in {cell})")).unwrap_or_default();
+        format!("{}: {} → {}{}\n", it.name, it.from, it.to, printable(&cell))
+    });
     let diff = printable(&balance.diff);
     let diff = diff.lines().map(|line| match line.as_bytes() {
         [b'-', b'-', b'-', ..] | [b'+', b'+', b'+', ..] | [b'@', ..] => {

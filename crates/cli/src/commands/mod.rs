@@ -12,6 +12,7 @@ pub mod new;
 pub mod perft;
 pub mod play;
 pub mod playtest;
+pub mod print;
 pub mod render;
 pub mod run;
 pub mod serve;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ruleplay_catalog::sheet::{self, Cards, Role};
+use ruleplay_catalog::sheet::{self, Book, Proposal, Role};
 use ruleplay_catalog::{Messages, as_typed_here, starter, write_new};
 use ruleplay_core::{Diagnostic, printable};
 use serde_json::{Value, json};
@@ -18,9 +18,12 @@ pub struct Args {
     /// The file to write: a game (.bgl, the default), a Baba level (.baba) or a Format War deck (.fw)
     #[arg(required_unless_present = "cards")]
     name: Option<PathBuf>,
-    /// Make a card game from this spreadsheet; with no NAME, print only the cards' declarations
-    #[arg(long, value_name = "FILE.csv")]
+    /// Make a card game from this .csv, .xlsx or .ods; with no NAME, print only the lines that read it
+    #[arg(long, value_name = "SHEET")]
     cards: Option<PathBuf>,
+    /// The tab of the workbook that has the cards [default: the first that seems to]
+    #[arg(long, value_name = "NAME", requires = "cards")]
+    tab: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,8 +43,12 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         return Err(error.hint("end the name in `.bgl`, or leave the ending out").into());
     }
     let mut messages = Messages::default();
-    let cards = match args.cards.as_deref().map(|path| sheet::read_cards_file(path, &mut messages))
-    {
+    let read = |path: &Path| {
+        let book = Book::read(path, &mut messages)?;
+        let name = messages.accept(name_in_rules(path, file.as_ref()))?;
+        sheet::propose(book, &name, args.tab.as_deref(), &mut messages)
+    };
+    let cards = match args.cards.as_deref().map(read) {
         Some(None) => return Err(Failure::Refused(messages)),
         read => read.flatten(),
     };
@@ -59,6 +66,22 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
             None => cards.iter().map(|cards| cards.declarations.as_str()).collect(),
         },
     )
+}
+
+/// The way to the sheet from the folder of the new rules, or of rules yet to be written.
+fn name_in_rules(sheet: &Path, rules: Option<&NewFile>) -> Result<String, Diagnostic> {
+    let folder_of =
+        |file: &Path| Path::new(".").join(file).parent().and_then(|it| it.canonicalize().ok());
+    let (own, name) = (folder_of(sheet), Path::new(sheet.file_name().unwrap_or_default()));
+    let folders = own.zip(folder_of(rules.map_or(Path::new("rules"), |it| &it.path)));
+    let below = folders.and_then(|(own, rules)| Some(own.strip_prefix(rules).ok()?.join(name)));
+    let Some(path) = below.or_else(|| rules.is_none().then(|| name.to_owned())) else {
+        let message =
+            format!("`{}` is not in the folder of the new rules, or below it", sheet.display());
+        return Err(Diagnostic::error(None, message)
+            .hint("rules read only files there; write them beside the sheet, or move it"));
+    };
+    Ok(Vec::from_iter(path.iter().map(|it| it.to_string_lossy())).join("/"))
 }
 
 struct NewFile {
@@ -84,7 +107,9 @@ impl NewFile {
         if (2..=5).contains(&ending.len()) && ending[1..].chars().all(|c| c.is_ascii_alphabetic()) {
             let error = Diagnostic::error(None, format!("`new` cannot write a `{ending}` file"));
             return Err(error.hint(match ending.to_lowercase().as_str() {
-                ".csv" | ".tsv" | ".xlsx" => "to read a spreadsheet, write `--cards` before it",
+                ".csv" | ".tsv" | ".xlsx" | ".ods" => {
+                    "to read a spreadsheet, write `--cards` before it"
+                }
                 _ => "end the name in `.bgl` for a game, `.baba` for a level or `.fw` for a deck",
             }));
         }
@@ -93,7 +118,7 @@ impl NewFile {
         Ok(NewFile { path: given.with_file_name(name), title: written.into(), kind: Kind::Game })
     }
 
-    fn text(&self, cards: Option<&Cards>) -> String {
+    fn text(&self, cards: Option<&Proposal>) -> String {
         match (self.kind, cards) {
             (Kind::Game, Some(cards)) => starter::card_game(&self.title, cards),
             (Kind::Game, None) => starter::board_game(&self.title),
@@ -138,35 +163,41 @@ impl NewFile {
 }
 
 /// Says what each column was taken for.
-fn account(cards: &Cards) -> String {
+fn account(cards: &Proposal) -> String {
     let mut table = TextTable::new(&[("Column", Left), ("Taken for", Left)]);
     for column in &cards.columns {
         let meaning = match &column.role {
             Role::Name => "the card's name".to_owned(),
             Role::Copies => "the number of copies".to_owned(),
             Role::Caption => "the text on the card".to_owned(),
-            Role::Comment => "a comment in the file".to_owned(),
-            Role::Skipped => "nothing: it is empty, or marked `(skip)`".to_owned(),
+            Role::Image => "the picture on the card".to_owned(),
+            Role::Skipped(why) => format!("nothing: {}", printable(why)),
+            Role::Tags(name) => format!("`{name}`, a set of words"),
             Role::Number(name) => format!("`{name}`, a number"),
-            Role::YesNo(name) => format!("`{name}`, 1 for yes and 0 for no or empty"),
+            Role::YesNo(name) => format!("`{name}`, yes or no"),
             Role::Word(name) => format!("`{name}`, a word of a `NAMES` list"),
         };
         table.row([shorten(&column.heading, 40).into(), meaning]);
     }
     let (count, kinds) = (counted(cards.count as u64, "card"), counted(cards.kinds as u64, "kind"));
     let has_copies = cards.columns.iter().any(|column| column.role == Role::Copies);
-    let copies = if has_copies { "" } else { " No column counts copies, so each row is one card." };
+    let copies = if has_copies {
+        ""
+    } else {
+        " No column seems to count copies, so each row is one card. If one does, name it after `COPIES`."
+    };
     format!("Read {count} of {kinds}.{copies}\n{}", table.draw())
 }
 
-fn to_json(file: Option<&NewFile>, cards: Option<&Cards>, messages: &Messages) -> Value {
+fn to_json(file: Option<&NewFile>, cards: Option<&Proposal>, messages: &Messages) -> Value {
     let column = |column: &sheet::Column| {
         let (role, attribute) = match &column.role {
             Role::Name => ("name", None),
             Role::Copies => ("copies", None),
             Role::Caption => ("caption", None),
-            Role::Comment => ("comment", None),
-            Role::Skipped => ("skipped", None),
+            Role::Image => ("image", None),
+            Role::Skipped(_) => ("skipped", None),
+            Role::Tags(name) => ("tags", Some(name)),
             Role::Number(name) => ("number", Some(name)),
             Role::YesNo(name) => ("yes_no", Some(name)),
             Role::Word(name) => ("word", Some(name)),

@@ -11,6 +11,7 @@ use ruleplay_lab::{
 };
 use ruleplay_search::seats::{Bot, Lineup};
 
+use crate::card_table;
 use crate::examples::Examples;
 use crate::failure::Failure;
 use crate::options::{GameArgs, count};
@@ -50,6 +51,9 @@ pub struct Args {
     /// Learn the game, test its cards and seats, print the findings, and write a page of charts to this file
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Save the report's table of cards and choices as a workbook too
+    #[arg(long, value_name = "FILE.xlsx", requires = "report")]
+    card_table: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
     #[command(flatten)]
@@ -114,13 +118,27 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
         }
     }
     let page = args.report.as_ref().map(|it| args.force.claim(it, Replace::OwnWork)).transpose()?;
-    with_game!(&opened.game, game => play(game, (&found.input, &opened), page.as_ref(), args, output))
+    if let Some(path) = args
+        .card_table
+        .as_ref()
+        .filter(|it| it.extension().is_none_or(|it| !it.eq_ignore_ascii_case("xlsx")))
+    {
+        return Err(Diagnostic::error(
+            None,
+            format!("the table is a workbook, so `{}` must end in `.xlsx`", path.display()),
+        )
+        .into());
+    }
+    // A designer's own workbook may have that name.
+    let table =
+        args.card_table.as_ref().map(|it| args.force.claim(it, Replace::Nothing)).transpose()?;
+    with_game!(&opened.game, game => play(game, (&found.input, &opened), [page.as_ref(), table.as_ref()], args, output))
 }
 
 fn play(
     game: &impl FullGame,
     (input, opened): (&Input, &Opened),
-    page: Option<&Destination>,
+    [page, table]: [Option<&Destination>; 2],
     args: &Args,
     output: Output,
 ) -> Result<(), Failure> {
@@ -164,7 +182,11 @@ fn play(
     let summary = Summary { opened, plan, test, sweep, report, examples };
     // The page first: it is not to be lost to a closed pipe, nor the figures to a full disk.
     let written = page.zip(summary.report.as_ref()).map(|(file, report)| {
-        file.write(report.page(&summary.sweep).as_bytes()).map(|()| file.path())
+        file.write(report.page(&summary.sweep).as_bytes())?;
+        let (strengths, by_score) = report.strengths();
+        let workbook = || card_table::workbook(strengths, by_score).map_err(std::io::Error::other);
+        table.iter().try_for_each(|it| it.write_with(|file| file.write_all(&workbook()?)))?;
+        Ok::<_, Diagnostic>(file.path())
     });
     output.result(|| summary.to_json(), || summary.to_text())?;
     let (test, plan) = (&summary.test, &summary.plan);

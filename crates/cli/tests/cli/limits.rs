@@ -100,8 +100,8 @@ fn files_past_a_limit_are_refused() {
     });
     let desk = Desk::new().with("hill.json", hill.to_string());
     desk.run_after(CAP, "tournament miser --hill hill.json").exits(1).says("from 1 to 200");
-    for (cell, cause) in [("a#\n", "5000 rows"), ("a#,", "50 columns")] {
-        std::fs::write(desk.path("a.csv"), numbered(5_001, cell)).unwrap();
+    for (cell, cause) in [("a#\n", "10000 rows"), ("a#,", "200 columns")] {
+        std::fs::write(desk.path("a.csv"), numbered(10_001, cell)).unwrap();
         desk.run_after(CAP, "new --cards a.csv").exits(1).says(cause);
     }
     for endless in ["a.bgl", "a.baba", "a.fw", "a.json"] {
@@ -109,6 +109,23 @@ fn files_past_a_limit_are_refused() {
         desk.run_after(CAP, &format!("check {endless}")).exits(1).says("up to 16 MiB");
     }
     desk.run_after(&format!("{CAP}; exec </dev/zero"), "play baba").exits(1).says("over 1 MiB");
+}
+
+#[test]
+fn a_workbook_that_unpacks_to_gigabytes_is_refused() {
+    use std::io::Write;
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&vec![b' '; 8 << 20]).unwrap();
+    let mut part = zip::ZipArchive::new(zip.finish().unwrap()).unwrap();
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    (0..500).for_each(|at| {
+        zip.raw_copy_file_rename(part.by_index(0).unwrap(), format!("xl/{at}.xml")).unwrap()
+    });
+    let desk = Desk::new().with("a.xlsx", zip.finish().unwrap().into_inner());
+    desk.run_after(CAP, "new --cards a.xlsx")
+        .exits(1)
+        .says("unpacked, a workbook may have up to 96 MiB");
 }
 
 #[test]

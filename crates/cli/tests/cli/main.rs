@@ -24,6 +24,7 @@ mod play_by_lines;
 #[cfg(unix)]
 mod play_on_screen;
 mod playtest;
+mod print;
 mod records;
 mod render;
 mod replacing;
@@ -32,6 +33,7 @@ mod run;
 mod saved_and_pasted;
 mod serve;
 mod shares;
+mod sheets;
 #[cfg(unix)]
 mod signals;
 mod solve;

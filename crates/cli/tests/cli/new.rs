@@ -42,11 +42,16 @@ fn any_name_gives_a_sound_file() {
 
 #[test]
 fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
-    let desk = Desk::new().with("a.bgl", "mine").with("bad.csv", "Name,Cost\nImp,1.5\n");
+    let desk = Desk::new()
+        .with("a.bgl", "mine")
+        .with("bad.csv", "Name,Qty\nImp,1.5\n")
+        .with("cards.xls", "");
     desk.run("new a").exits(1).says("`a.bgl` exists already");
     assert_eq!(desk.read("a.bgl"), b"mine");
-    desk.run("new b --cards bad.csv").exits(1).says("row 2, column `Cost`: `1.5`");
-    desk.run("new b --cards cards.xlsx").exits(1).says("choose CSV");
+    desk.run("new b --cards bad.csv").exits(1).says("row 2, column `Qty`: `1.5`");
+    desk.run("new b --cards cards.xls").exits(1).says("as .xlsx, .ods or CSV");
+    std::fs::create_dir(desk.path("inner")).unwrap();
+    desk.run("new inner/b --cards bad.csv").exits(1).says("not in the folder of the new rules");
     desk.run("new b.baba --cards bad.csv").exits(1).says("`--cards` makes a game");
     desk.run("new b.csv").exits(1).says("write `--cards` before it");
     desk.run("new nowhere/b").exits(1).says("its folder does not exist");
@@ -61,8 +66,7 @@ fn without_a_name_only_the_declarations_are_printed() {
     let utf16: Vec<_> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let desk = Desk::new().with("cards.csv", utf16);
     let ran = desk.run("new --cards cards.csv").exits(0);
-    let declarations = "// Our cards\nCARD FireImp { power = 1 }\nCARD Ogre { power = 4 }\n\
-                        PRIVATE DECK stock { 9 FireImp  8 Ogre }\n";
+    let declarations = "PRIVATE DECK stock\nCARDS FROM \"cards.csv\" TO stock {\n  NAME \"Name\"\n  COPIES \"Qty\"\n  power = \"Power\"\n}\n";
     assert_eq!(ran.stdout, declarations);
     ran.says("17 cards of 2 kinds").says("Qty     the number of copies").says("row 6 was left out");
 

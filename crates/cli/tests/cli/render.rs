@@ -229,7 +229,7 @@ fn characters_come_from_the_fonts_of_the_system_or_else_draw_a_warning() {
         .exits(0)
         .says("no font on this computer has `\u{50000}`");
     assert_eq!(desk.run("render g.bgl --reveal -o p.svg").exits(0).stderr, "");
-    assert!(desk.read_text("p.svg").contains(">囲碁</text>"));
+    assert!(desk.read_text("p.svg").contains("囲碁"));
     // Where the system says that it has one.
     let listed = std::process::Command::new("fc-list").arg(":charset=56f2 7881").output();
     if listed.is_ok_and(|it| !it.stdout.is_empty()) {

@@ -185,7 +185,7 @@ fn text_from_the_rules_stays_text() {
     assert!(page.contains("&#60;img src=x") && page.contains("&#38;lt;"));
     let ran = Desk::new()
         .with("a.bgl", text)
-        .run("playtest a.bgl --games 200 --report a.html --effort 0.01");
+        .run("playtest a.bgl --games 200 --seed 1 --report a.html --effort 0.01");
     assert!(!ran.prints("<img src=x").stdout.contains('\u{1b}'));
 }
 

@@ -22,7 +22,14 @@ struct Sample {
 const RULES: &str = "+ café\n{+} >\n<\n!\n?\n-\n";
 const BUFFER: &str = "40 0 0 0\n0 0 0 1\n";
 
-const SAMPLES: [Sample; 11] = [
+const SHEET: &str =
+    "Name,Copies,Cost,Text\nFire imp,3,2,Deal one to a café\nOld wall,1,10,Block it\n";
+const SHEET_RULES: &str = r#"GAME G PLAYERS 1 { score = 0 }
+CARDS FROM "FILE" TO row { NAME "Name" COPIES "Copies" TEXT "Text" cost = "Cost" }
+PUBLIC DECK row
+RULES { FOR EACH CARD AS c IN row { SAY "{c}" }  me.score = SUM(this.cost FOR EACH CARD IN row)  WIN }"#;
+
+const SAMPLES: [Sample; 12] = [
     Sample {
         file: "a.bgl",
         text: r#"// Café: "a comment
@@ -95,10 +102,11 @@ RULES { SPAWN Man TO home SAY "a␣b" SAY "" /* " */ x = 1
         command: "tournament miser --hill FILE --threads 1 --json",
         weak_spot: None,
     },
+    Sample { file: "cards.csv", text: SHEET, command: "new --cards FILE", weak_spot: None },
     Sample {
         file: "cards.csv",
-        text: "Name,Copies,Cost,Text\nFire imp,3,2,Deal one to a café\nOld wall,1,10,Block it\n",
-        command: "new --cards FILE",
+        text: SHEET,
+        command: "run FILE.bgl --seed 1 --json",
         weak_spot: None,
     },
     Sample {
@@ -182,11 +190,16 @@ fn spaced(text: &str) -> String {
     text.replace(KEPT_SPACE, " ")
 }
 
+fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap()
+}
+
 impl Sample {
     fn run(&self, path: &str, bytes: &[u8]) -> Ran {
         let desk = Desk::new().with("plain.bf", RULES).with("plain.txt", BUFFER);
         std::fs::create_dir(desk.path("my games é")).unwrap();
-        let desk = desk.with(path, bytes);
+        let rules = SHEET_RULES.replace("FILE", last_part(path));
+        let desk = desk.with(path, bytes).with(&format!("{path}.bgl"), rules);
         let line = self.command.replace("FILE", &format!("'{path}'"));
         let mut command = assert_cmd::Command::from_std(desk.command(&line));
         let input = if self.command.contains("FILE") { &[] } else { bytes };
@@ -203,7 +216,7 @@ impl Sample {
         let warnings =
             stderr.lines().filter(|it| it.starts_with("warning") || it.starts_with("error"));
         let warnings = warnings.filter(|line| !line.contains("read as windows-1252"));
-        (status, stdout.replace(path, "FILE"), warnings.count())
+        (status, stdout.replace(path, "FILE").replace(last_part(path), "FILE"), warnings.count())
     }
 }
 

@@ -24,12 +24,6 @@ fn the_tutorial_goes_as_it_says() {
             }
             ("sh", _) => {
                 for line in body.lines() {
-                    if let Some((from, to)) =
-                        line.strip_prefix("cp ").and_then(|it| it.split_once(' '))
-                    {
-                        std::fs::copy(desk.path(from), desk.path(to)).unwrap();
-                        continue;
-                    }
                     printed = run(&desk, line.strip_prefix("ruleplay ").unwrap());
                     outputs.push(printed.clone());
                 }

@@ -75,7 +75,7 @@ fn the_readmes_own_game_works_with_its_commands() {
     let commands: Vec<_> = commands.filter(|line| line.contains("race.bgl")).collect();
     assert_eq!(commands.len(), 4);
     let starters = readme.lines().filter_map(|line| line.strip_prefix("ruleplay new "));
-    let with_sheet = Desk::new().with("cards.csv", "Name,Copies\nImp,12\n");
+    let with_sheet = Desk::new().with("cards.xlsx", crate::sheets::workbook(2));
     let statuses: Vec<_> = starters.map(|it| with_sheet.run(&format!("new {it}")).status).collect();
     assert_eq!(statuses, [Some(0); 2]);
     for command in commands {

@@ -6,6 +6,7 @@
 mod board;
 mod changes;
 mod colour;
+mod kit;
 mod names;
 mod panel;
 mod picture;
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub use board::{Art, Board, Figure, Ground, Layer, Link, Piece, Side, Spot};
 pub use colour::Colour;
+pub use kit::{Kit, KitCard, KitToken};
 pub use panel::{Byte, Card, Die, Face, Gauge, Lay, Panel, Pile, Role, Routine};
 pub use picture::{Picture, Pictures};
 

@@ -122,7 +122,7 @@ impl Workshop<'_> {
             diff: String::new(),
         };
         if let Input::Text(_, source) = version.record.origin().0 {
-            balance.diff = balance.diff_of(source.name(), source.text());
+            balance.locate_in(source);
         }
         Ok(balance)
     }

@@ -1,6 +1,7 @@
 //! What a search came to.
 
 use ruleplay_catalog::numbers::{Number, rewritten};
+use ruleplay_core::{SHEET_COPY, SheetCell, Source};
 use ruleplay_lab::strengths::Measure;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -31,6 +32,8 @@ pub struct Change {
     pub from: i32,
     pub to: i32,
     pub line: Option<u32>,
+    /// Where to change it, if it is from a spreadsheet. It then has no `line`.
+    pub cell: Option<SheetCell>,
     #[serde(skip)]
     number: Option<Number>,
 }
@@ -57,6 +60,7 @@ impl Change {
             from: dial.current,
             to,
             line,
+            cell: None,
             number,
         })
     }
@@ -91,8 +95,18 @@ impl Balance {
         rewritten(text, &Vec::from_iter(changes))
     }
 
+    /// Says where in the rules, or in their sheets, each change belongs.
+    pub(super) fn locate_in(&mut self, rules: &Source) {
+        for change in &mut self.changes {
+            change.cell = change.line.and_then(|line| rules.cell_of(line));
+            change.line = change.line.filter(|_| change.cell.is_none());
+        }
+        let own = rules.text().split(SHEET_COPY).next().unwrap_or_default();
+        self.diff = self.diff_of(rules.name(), own);
+    }
+
     /// No line comes or goes, so each that differs is a hunk.
-    pub(super) fn diff_of(&self, name: &str, text: &str) -> String {
+    fn diff_of(&self, name: &str, text: &str) -> String {
         let new = self.applied_to(text);
         let lines = (1..).zip(text.lines().zip(new.lines())).filter(|(_, (old, new))| old != new);
         let hunks: String =

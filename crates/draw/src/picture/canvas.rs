@@ -98,6 +98,8 @@ fn escaped(text: &str) -> String {
 pub struct Canvas<'a> {
     pub fonts: &'a mut Fonts,
     pub theme: Theme,
+    /// Large areas are drawn pale, with an outline.
+    pub saves_ink: bool,
     pictures: &'a Pictures,
     /// Those that are drawn, each at a size.
     images: Vec<(&'a str, Point)>,
@@ -119,7 +121,19 @@ impl<'a> Canvas<'a> {
         purpose: Purpose,
     ) -> Self {
         let (body, glyphs, images, crowded_out, missing) = Default::default();
-        Canvas { fonts, theme, pictures, images, room, purpose, body, glyphs, crowded_out, missing }
+        Canvas {
+            fonts,
+            theme,
+            saves_ink: false,
+            pictures,
+            images,
+            room,
+            purpose,
+            body,
+            glyphs,
+            crowded_out,
+            missing,
+        }
     }
 
     /// The size to give a part that needs this much now, so that nothing jumps between frames.
@@ -143,6 +157,14 @@ impl<'a> Canvas<'a> {
         self.purpose == Purpose::Svg || self.fonts.line(Typeface::Bold, text).missing.is_empty()
     }
 
+    fn inked(&self, paint: Paint) -> Paint {
+        let Some(colour) = paint.fill.filter(|&it| self.saves_ink && it != Colour::WHITE) else {
+            return paint;
+        };
+        let rim = paint.edge.unwrap_or((colour.mix(Colour::BLACK, 0.35), 0.8));
+        Paint { fill: Some(colour.mix(Colour::WHITE, 0.78)), edge: Some(rim) }
+    }
+
     fn put(&mut self, element: fmt::Arguments) {
         if !self.is_measuring() {
             self.body.write_fmt(element).expect("a string takes any text");
@@ -152,18 +174,20 @@ impl<'a> Canvas<'a> {
     pub fn rect(&mut self, rect: Rect, radius: f32, paint: Paint) {
         let [x, y, width, height, radius] =
             [rect.x, rect.y, rect.width.max(0.0), rect.height.max(0.0), radius].map(Short);
+        let paint = self.inked(paint);
         self.put(format_args!(
             r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"{paint}/>"#
         ));
     }
 
     pub fn circle(&mut self, (x, y): Point, radius: f32, paint: Paint) {
-        let [x, y, radius] = [x, y, radius.max(0.0)].map(Short);
+        let ([x, y, radius], paint) = ([x, y, radius.max(0.0)].map(Short), self.inked(paint));
         self.put(format_args!(r#"<circle cx="{x}" cy="{y}" r="{radius}"{paint}/>"#));
     }
 
     /// `path` is in SVG's notation.
     pub fn path(&mut self, path: impl Display, paint: Paint) {
+        let paint = self.inked(paint);
         self.put(format_args!(r#"<path d="{path}"{paint}/>"#));
     }
 
@@ -207,6 +231,14 @@ impl<'a> Canvas<'a> {
         let drawn = draw(self);
         self.put(format_args!("</g>"));
         drawn
+    }
+
+    /// Shows only what falls within `rect`, from its corner.
+    pub fn clipped(&mut self, rect: Rect, draw: impl FnOnce(&mut Self)) {
+        let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(Short);
+        self.put(format_args!(r#"<svg x="{x}" y="{y}" width="{width}" height="{height}">"#));
+        draw(self);
+        self.put(format_args!("</svg>"));
     }
 
     /// [`Canvas::at`], for a thing that a page can find by its id, move, and offer as a button.
@@ -253,7 +285,9 @@ impl<'a> Canvas<'a> {
             return width;
         }
         let (x, y) = (Short(x - width * text.anchor), Short(y + size * 0.36));
-        let (colour, face) = (text.colour, text.face);
+        let colour =
+            if self.saves_ink && text.colour.is_light() { crate::theme::INK } else { text.colour };
+        let face = text.face;
         if self.purpose == Purpose::Svg && !line.missing.is_empty() {
             // Whatever shows the picture may have a font for this.
             let (size, length, text) = (Short(size), Short(width), escaped(&line.text));

@@ -10,6 +10,7 @@ mod machine;
 mod panel;
 mod piece;
 mod pile;
+pub mod print;
 mod text;
 mod tile;
 

@@ -73,7 +73,7 @@ pub fn draw_heap(
 }
 
 /// About the origin, in a square with this side.
-fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Colour) {
+pub fn draw(canvas: &mut Canvas, scene: &Scene, piece: &Piece, side: f32, ground: Colour) {
     let radius = side * 0.4;
     if piece.handle.is_offered() && !piece.is_card() {
         canvas.circle((0.0, 0.0), side * 0.455, edge(theme::offer_on(ground), side * 0.08));

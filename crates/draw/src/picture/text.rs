@@ -81,6 +81,36 @@ impl<'a> Text<'a> {
         (cut(ends[fitting.saturating_sub(1)]), smallest)
     }
 
+    /// All of it, in lines that fit: broken at its own line breaks, between words, and within a word that is too long.
+    pub fn broken(self, fonts: &mut Fonts) -> Vec<String> {
+        let mut lines = Vec::new();
+        for paragraph in self.content.lines() {
+            let mut line = String::new();
+            for word in paragraph.split_whitespace() {
+                let mut fits =
+                    |text: &str| fonts.line(self.face, text).width * self.size <= self.most_width;
+                // Chinese and Japanese have no spaces.
+                let pieces: Vec<String> = if fits(word) {
+                    vec![word.to_owned()]
+                } else {
+                    word.chars().map(String::from).collect()
+                };
+                for (at, piece) in pieces.into_iter().enumerate() {
+                    let longer = format!(
+                        "{line}{}{piece}",
+                        if at == 0 && !line.is_empty() { " " } else { "" }
+                    );
+                    match line.is_empty() || fits(&longer) {
+                        true => line = longer,
+                        false => lines.push(std::mem::replace(&mut line, piece)),
+                    }
+                }
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
     /// Broken between words into at most `most` lines, of which the last takes all that is left.
     pub fn wrapped(self, fonts: &mut Fonts, most: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();

@@ -70,6 +70,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// Of cards and choices, and whether their effects are on the score and not on wins.
+    pub fn strengths(&self) -> (&[crate::strengths::Strength], bool) {
+        (&self.studies.strengths, self.studies.by_score())
+    }
+
     /// `farm` plays the experiments, by the skill of `input`.
     pub fn new<G: FullGame>(
         game: &G,

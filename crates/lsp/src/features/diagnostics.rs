@@ -3,6 +3,7 @@
 use gen_lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Range,
 };
+use ruleplay_catalog::sheet::Folder;
 use ruleplay_catalog::{DeckText, Engine, Format, Input, Message, Messages, Options};
 use ruleplay_core::{Label, Severity, Span};
 
@@ -16,7 +17,11 @@ pub fn check(document: &Document) -> Messages {
     let (name, mut messages) = (&document.uri.0, Messages::default());
     let mut open = |format, engine| {
         let options = Options { engine, ..Options::default() };
-        Input::new(format, name, &document.text).open(&options, &mut messages);
+        let mut input = Some(Input::new(format, name, &document.text));
+        if let Some(path) = document.path() {
+            input = input.and_then(|it| it.with_sheets(&mut Folder::of(&path), &mut messages));
+        }
+        input.and_then(|it| it.open(&options, &mut messages));
     };
     match document.language {
         // Native code would add only time.
@@ -31,7 +36,8 @@ pub fn check(document: &Document) -> Messages {
 
 pub fn shown(document: &Document, Message { diagnostic, source }: &Message) -> Diagnostic {
     let range = |span: Option<Span>| match source.as_ref().zip(span) {
-        Some((source, span)) => document.range_in(source, span),
+        Some((source, span)) if document.has(source, span) => document.range_in(source, span),
+        Some(_) => document.range_of_sheet(),
         None => Range::default(),
     };
     let related = |label: &Label| DiagnosticRelatedInformation {
@@ -40,7 +46,12 @@ pub fn shown(document: &Document, Message { diagnostic, source }: &Message) -> D
     };
     let related: Vec<_> = diagnostic.related.iter().map(related).collect();
     let hints = diagnostic.hints.iter();
-    let message = hints.fold(diagnostic.message.clone(), |text, hint| text + "\nhelp: " + hint);
+    let sheet = source
+        .iter()
+        .map(|it| it.name())
+        .find(|&it| it != document.uri.0 && !diagnostic.message.starts_with(it));
+    let message = sheet.map_or(String::new(), |it| format!("{it}, ")) + &diagnostic.message;
+    let message = hints.fold(message, |text, hint| text + "\nhelp: " + hint);
     Diagnostic {
         range: range(diagnostic.span),
         severity: Some(match diagnostic.severity {

@@ -1,12 +1,13 @@
 //! What the lobby says of one game or deck.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ruleplay_catalog::keke::read_set;
+use ruleplay_catalog::sheet::Folder;
 use ruleplay_catalog::{
     AnyGame, Artwork, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled,
-    bundled_decks, read_pictures, with_game,
+    bundled_decks, opening_comment, read_pictures, with_game, with_values,
 };
 use ruleplay_core::{Game, Inspect, Setting, Source};
 use serde::Serialize;
@@ -17,7 +18,6 @@ use crate::limits::LEVELS_OF_A_SET;
 use crate::protocol::Problem;
 
 pub const IMAGES: &str = "/api/v1/images/";
-const LONGEST_ABOUT: usize = 4_000;
 
 const HOW_TO_PLAY_BABA: &str = "The rules lie on the board as words, and you can push them. Three \
     in a line, read rightwards or downwards, make a rule, such as ROCK IS PUSH. You move whatever \
@@ -49,6 +49,7 @@ pub struct Entry {
     /// `None` while it has errors.
     pub input: Option<Input>,
     pub artwork: Artwork,
+    pub sheets: Vec<PathBuf>,
     /// With `{name}` where an option's value goes.
     pub about: String,
 }
@@ -127,10 +128,15 @@ impl Item {
         if DeckText::is_file(Path::new(id)) {
             return vec![Item::Deck(DeckEntry::new(id, source, messages))];
         }
-        let text = source.as_ref().map(|source| source.text().to_owned()).unwrap_or_default();
-        let input = Format::of(Path::new(id))
-            .zip(source)
-            .and_then(|(format, it)| Input::of_file(format, it, &mut messages));
+        let mut text = source.as_ref().map(|source| source.text().to_owned()).unwrap_or_default();
+        let mut folder = Folder::of(path);
+        let input = Format::of(Path::new(id)).zip(source).and_then(|(format, it)| {
+            Input::of_file(format, it, &mut messages)?.with_sheets(&mut folder, &mut messages)
+        });
+        // A game's version changes with its sheets too.
+        if let Some(Input::Text(Format::Bgl, rules)) = &input {
+            rules.text().clone_into(&mut text);
+        }
         if let Some(Input::Text(Format::Keke, source)) = &input
             && let Some(set) = read_set(source, &mut Messages::default())
             && (2..=LEVELS_OF_A_SET).contains(&set.entries.len())
@@ -142,7 +148,10 @@ impl Item {
             });
             return levels.collect();
         }
-        vec![Item::Game(Entry::new((id, Some(path)), input, &text, messages))]
+        vec![Item::Game(Entry {
+            sheets: folder.paths,
+            ..Entry::new((id, Some(path)), input, &text, messages)
+        })]
     }
 
     pub fn game(&self) -> Option<&Entry> {
@@ -192,7 +201,13 @@ impl Entry {
         let usual: Vec<_> = listing.options.clone().into_iter().collect();
         (listing.summary, listing.about) =
             (with_values(&listing.summary, &usual), with_values(&about, &usual));
-        Entry { input: input.filter(|_| listing.playable), listing, artwork, about }
+        Entry {
+            input: input.filter(|_| listing.playable),
+            listing,
+            artwork,
+            sheets: Vec::new(),
+            about,
+        }
     }
 }
 
@@ -265,21 +280,4 @@ fn title_from(id: &str) -> String {
 fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
-}
-
-/// The first line of the comment that a file opens with, and the rest as paragraphs.
-fn opening_comment(text: &str, sign: &str) -> (String, String) {
-    let text = &text[..text.floor_char_boundary(LONGEST_ABOUT)];
-    let lines = text.trim_start().lines().map_while(|line| line.trim().strip_prefix(sign));
-    let mut lines = lines.map(str::trim);
-    let (first, rest) = (lines.next().unwrap_or_default(), lines.collect::<Vec<_>>());
-    let paragraphs = rest.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
-    (first.to_owned(), paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n"))
-}
-
-/// Puts each option's value in place of its name in braces.
-pub fn with_values(text: &str, options: &[(String, Value)]) -> String {
-    options.iter().fold(text.to_owned(), |text, (name, value)| {
-        text.replace(&format!("{{{name}}}"), &value.to_string())
-    })
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::extract::ws::Utf8Bytes;
-use ruleplay_catalog::{DeckText, Engine, Format, Input, Messages, Opened, Options};
+use ruleplay_catalog::{DeckText, Engine, Format, Input, Messages, Opened, Options, with_values};
 use ruleplay_core::scene::{Picture, Pictures};
 use ruleplay_core::{SettingKind, closest};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub use listing::{DeckListing, Listing};
 pub use watch::watch;
 
 use crate::protocol::{Code, DeckChoice, Notice, Problem, Refusal, Setup};
-use listing::{DeckEntry, Entry, IMAGES, Item, with_values};
+use listing::{DeckEntry, Entry, IMAGES, Item};
 
 pub struct Library {
     items: Vec<Arc<Item>>,

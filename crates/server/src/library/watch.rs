@@ -140,7 +140,13 @@ fn read(file: &Found) -> Reading {
         Some(_) => panic::catch_unwind(read)
             .unwrap_or_else(|_| unread("met a bug in Ruleplay; the server's terminal tells more")),
     };
-    let named = items.iter().filter_map(Item::game).flat_map(|it| &it.artwork.paths);
+    let games = || items.iter().filter_map(Item::game);
+    // A spreadsheet program may still have had its file locked.
+    let is_locked = |path: &PathBuf| path.is_file() && std::fs::File::open(path).is_err();
+    if games().any(|it| it.input.is_none() && it.sheets.iter().any(is_locked)) {
+        retry_at = Some(Instant::now() + RETRY_AFTER);
+    }
+    let named = games().flat_map(|it| it.artwork.paths.iter().chain(&it.sheets));
     let named = named.map(|path| (path.clone(), stamp(path))).collect();
     Reading { items: items.into_iter().map(Arc::new).collect(), named, retry_at }
 }

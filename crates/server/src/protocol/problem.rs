@@ -24,6 +24,9 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(diagnostic: &Diagnostic, source: Option<&Source>) -> Problem {
+        if let Some((diagnostic, sheet)) = source.and_then(|it| it.in_sheet(diagnostic)) {
+            return Problem::new(&diagnostic, Some(&sheet));
+        }
         let place = source.zip(diagnostic.span);
         let short = |text: &String| text.chars().take(LONGEST_MESSAGE).collect();
         Problem {

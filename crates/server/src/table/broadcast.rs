@@ -52,6 +52,7 @@ impl Table {
             visitor.outbox.send(&Notice::Table(&self.state(visitor, view)));
         }
         self.visitors.iter_mut().for_each(|visitor| visitor.logged = self.saved.moves.len() + 1);
+        self.stories.clear();
     }
 
     /// People who share a screen would have it spin at each turn.

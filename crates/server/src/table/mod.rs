@@ -34,7 +34,7 @@ pub struct Table {
     saved: Saved,
     book: Arc<Rulebook>,
     play: Box<dyn AnyMatch>,
-    /// Of the last move, as far as anyone has asked.
+    /// Of the last move, until it has been sent. Keeping them would double a table's memory.
     stories: HashMap<Viewer, Story>,
     visitors: Vec<Visitor>,
     times: Times,

@@ -1,6 +1,6 @@
 //! One sentence of a report.
 
-use ruleplay_core::SeatSet;
+use ruleplay_core::{SeatSet, SheetCell};
 use serde::Serialize;
 
 use crate::report::usage::Usage;
@@ -34,6 +34,8 @@ pub struct Finding {
     /// It may hold any text from the rules.
     pub text: String,
     pub line: Option<u32>,
+    /// Where that line came from, if from a spreadsheet.
+    pub cell: Option<SheetCell>,
     /// The card that it is about, as the rules name it.
     pub name: Option<String>,
     /// What to try.
@@ -44,11 +46,26 @@ pub struct Finding {
 
 impl Finding {
     pub(super) fn new(level: Level, kind: &'static str, text: String) -> Finding {
-        Finding { level, kind, text, line: None, name: None, advice: None, command: None }
+        Finding {
+            level,
+            kind,
+            text,
+            line: None,
+            cell: None,
+            name: None,
+            advice: None,
+            command: None,
+        }
     }
 
     pub(super) fn advising(self, advice: impl Into<String>) -> Finding {
         Finding { advice: Some(advice.into()), ..self }
+    }
+
+    /// Where the designer would make the change.
+    pub fn place(&self) -> Option<String> {
+        let line = self.line.map(|line| format!("Line {line}"));
+        self.cell.as_ref().map(ToString::to_string).or(line)
     }
 
     /// Whether it calls for a change to the rules.

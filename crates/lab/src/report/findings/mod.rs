@@ -36,6 +36,10 @@ pub(super) fn of(studies: &Studies, usage: &Usage, film: &dyn Fn(u64) -> String)
         let text = "The report was interrupted, so it rests on fewer games and lacks some parts.";
         findings.insert(0, Finding::new(Level::Warning, "interrupted", text.to_owned()));
     }
+    for finding in &mut findings {
+        let line = finding.line.zip(studies.subject.source.as_ref());
+        finding.cell = line.and_then(|(line, source)| source.cell_of(line));
+    }
     findings.sort_by_key(|finding| finding.level);
     findings
 }
