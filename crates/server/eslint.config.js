@@ -4,6 +4,7 @@ import globals from "globals";
 const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
+  { ignores: ["web/studio/vendor"] },
   js.configs.recommended,
   {
     rules: {

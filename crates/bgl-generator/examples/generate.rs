@@ -1,8 +1,13 @@
-//! Prints the program of a seed: `cargo run -p ruleplay-bgl-generator --example generate 7`.
+//! Prints the programs of seeds, with a form feed between them:
+//! `cargo run -p ruleplay-bgl-generator --example generate 7`.
 
 fn main() {
-    match std::env::args().nth(1).map(|seed| seed.parse()) {
-        Some(Ok(seed)) => print!("{}", ruleplay_bgl_generator::program(seed)),
-        _ => eprintln!("give a seed: a whole number"),
+    let seeds = std::env::args().skip(1).map(|seed| seed.parse());
+    match seeds.collect::<Result<Vec<_>, _>>() {
+        Ok(seeds) if !seeds.is_empty() => {
+            let programs = seeds.into_iter().map(ruleplay_bgl_generator::program);
+            print!("{}", Vec::from_iter(programs).join("\x0c"));
+        }
+        _ => eprintln!("give seeds: whole numbers"),
     }
 }

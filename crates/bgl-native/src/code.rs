@@ -16,8 +16,9 @@ use crate::runtime::Call;
 use crate::spot::Spot;
 use crate::{Instructions, LARGEST_FRAME, NativeError};
 
-/// Takes the state's memory, the call, and where to start. Returns the next block, or [`STOPPED`].
-type Function = unsafe extern "C" fn(*mut u64, *mut Call, u64) -> u64;
+/// Takes the addresses of the state's memory and of the call, and where to start. Returns the next
+/// block, or [`STOPPED`].
+type Function = unsafe extern "C" fn(u64, u64, u64) -> u64;
 
 /// How code is to be made, whatever its mode. It must outlive the code.
 pub(crate) struct Recipe {
@@ -105,7 +106,7 @@ impl Code {
             // that the code uses is either checked or follows from the inferred types, which hold
             // of every state that these rules' engines and guessers make. `call` points at live,
             // unshared values.
-            next = unsafe { function(memory, call, index) };
+            next = unsafe { function(memory as u64, &raw mut *call as u64, index) };
         }
         let state = call.parts().1;
         if state.memory.phase() == Phase::Faulted {

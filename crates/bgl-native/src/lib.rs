@@ -12,6 +12,7 @@ mod emit;
 mod engine;
 mod fallback;
 mod graph;
+mod helper;
 mod linker;
 mod pieces;
 mod runtime;
@@ -21,6 +22,8 @@ mod spot;
 mod stacks;
 mod target;
 mod timing;
+#[cfg(target_family = "wasm")]
+mod wasm;
 mod watch;
 mod width;
 

@@ -1,17 +1,18 @@
 //! The helpers that gain from vectors, for each width of set and each set of instructions.
 
 use crate::Instructions;
+use crate::helper::Helper;
 use crate::width::WIDTHS;
 
 /// The addresses of the helpers for one width.
 pub(crate) struct Helpers {
-    pub flood: *const (),
-    pub update: *const (),
-    pub group: *const (),
-    pub place: *const (),
-    pub spawn: *const (),
-    pub destroy: *const (),
-    pub move_token: *const (),
+    pub flood: Helper,
+    pub update: Helper,
+    pub group: Helper,
+    pub place: Helper,
+    pub spawn: Helper,
+    pub destroy: Helper,
+    pub move_token: Helper,
 }
 
 /// `width` is a result of [`crate::width::of`]. This processor can run the helpers that it gives.
@@ -35,6 +36,7 @@ macro_rules! define_helpers {
         use super::{Helpers, WIDTHS};
         use crate::components::Components;
         use crate::graph::Graph;
+        use crate::helper::helper;
         use crate::pieces::Board;
         use crate::runtime::Call;
         use crate::shapes::Shapes;
@@ -54,13 +56,13 @@ macro_rules! define_helpers {
 
         fn addresses<const W: usize>() -> Helpers {
             Helpers {
-                flood: flood::<W> as *const (),
-                update: update::<W> as *const (),
-                group: group::<W> as *const (),
-                place: place::<W> as *const (),
-                spawn: spawn as *const (),
-                destroy: destroy as *const (),
-                move_token: move_token as *const (),
+                flood: helper!(flood::<W>; _, _, _),
+                update: helper!(update::<W>; _, _, _, _),
+                group: helper!(group::<W>; _, _, _, _, _),
+                place: helper!(place::<W>; _, _, _, _, _, _),
+                spawn: helper!(spawn; _, _, _, _, _),
+                destroy: helper!(destroy; _, _, _),
+                move_token: helper!(move_token; _, _, _, _),
             }
         }
 

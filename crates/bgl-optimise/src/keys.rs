@@ -43,11 +43,13 @@ impl Key {
                 (Value(all.start), all.end - all.start)
             }
         };
-        (count > 0).then(|| Key { value: value.clone(), first, count: count as usize, others })
+        // There are more numbers than a `usize` counts in WebAssembly.
+        let count = usize::try_from(count).unwrap_or(usize::MAX);
+        (count > 0).then(|| Key { value: value.clone(), first, count, others })
     }
 
     pub fn entries(&self) -> usize {
-        self.count + self.others.len()
+        self.count.saturating_add(self.others.len())
     }
 
     /// `None` for an entry that is never used.

@@ -36,7 +36,8 @@ fn run(rules: &Arc<Rules>, example: &Example) -> Result<(), Diagnostic> {
     let rolls =
         example.rolls.iter().rev().map(|it| (rules.source.slice(it.span), it.span)).collect();
     let dice = LoadedDice { rules, rolls, at: (0, 0), error: None };
-    let mut trial = Trial { rules, state: rules.start().clone(), chance: Rng::chance(0), dice };
+    let mut trial =
+        Trial { rules, state: rules.start().clone(), chance: Rng::chance(example.seed), dice };
     let from = (trial.state.memory.phase() == Phase::Running).then(|| trial.state.memory.block());
     trial.go_on(from, example.title.span)?;
     let mut tests = rules.script.expectations.iter();

@@ -1,9 +1,8 @@
 //! Opens a Baba level.
 
-use std::time::Instant;
-
 use ruleplay_baba::simple::Level;
 use ruleplay_core::{Diagnostic, Source};
+use web_time::Instant;
 
 use crate::{AnyGame, Messages, Opened, Options};
 

@@ -1,10 +1,10 @@
 //! Opens a game that is written in BGL.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use ruleplay_bgl::{BglGame, Rules, Settings};
 use ruleplay_core::{Diagnostic, Source};
+use web_time::Instant;
 
 use crate::numbers::{Numbers, rewritten};
 use crate::{AnyGame, Engine, Messages, Opened, Options};

@@ -61,7 +61,7 @@ pub fn check(path: &Path, options: &Options, messages: &mut Messages) -> Option<
         input @ Input::Record(_) => input.open(options, messages),
         input => input
             .open(options, messages)
-            .inspect(|it| drop(crate::read_pictures(path, &it.game, messages))),
+            .inspect(|it| drop(crate::read_pictures(&path.into(), &it.game, messages))),
     }
 }
 

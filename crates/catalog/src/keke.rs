@@ -1,9 +1,8 @@
 //! Opens a level of a Keke set, and checks a whole set.
 
-use std::time::Instant;
-
 use ruleplay_baba::keke::{Entry, Level, Set};
 use ruleplay_core::{Diagnostic, Goal, Match, Puzzle, SeatResult, Source, Status};
+use web_time::Instant;
 
 use crate::baba::{opened_level, refuse_choices};
 use crate::{AnyGame, Messages, Opened, Options, Syntax, normalise};

@@ -1,13 +1,13 @@
 //! Reads the image files that rules name. They do not affect play, so a bad one is only a warning.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use imagesize::ImageType;
 use ruleplay_core::Diagnostic;
 use ruleplay_core::scene::{Picture, Pictures};
 
-use crate::{AnyGame, Messages, beside};
+use crate::{AnyGame, Beside, Messages};
 
 const MOST_BYTES: u64 = 16 << 20;
 const MOST_BYTES_IN_ALL: usize = 256 << 20;
@@ -20,15 +20,14 @@ pub struct Artwork {
     pub paths: Vec<PathBuf>,
 }
 
-/// `rules` is the file that the game was read from.
-pub fn read_pictures(rules: &Path, game: &AnyGame, messages: &mut Messages) -> Artwork {
+pub fn read_pictures(rules: &Beside, game: &AnyGame, messages: &mut Messages) -> Artwork {
     let (AnyGame::Bgl(game), mut artwork) = (game, Artwork::default()) else {
         return Artwork::default();
     };
     let (mut tried, mut room) = (HashSet::new(), MOST_BYTES_IN_ALL);
     for (name, span) in game.rules().looks.images.iter().filter(|it| tried.insert(&it.0)) {
-        artwork.paths.extend(beside::place_of(rules, name));
-        match beside::read(rules, name, MOST_BYTES).and_then(|bytes| picture(bytes, &mut room)) {
+        artwork.paths.extend(rules.place_of(name));
+        match rules.read(name, MOST_BYTES).and_then(|bytes| picture(bytes, &mut room)) {
             Ok(picture) => _ = artwork.pictures.insert(name.clone(), picture),
             Err(why) => {
                 let warning =

@@ -1,10 +1,9 @@
 //! Opens a game of Format War: a duel of two decks, or a position.
 
-use std::time::Instant;
-
 use ruleplay_core::{Diagnostic, Source};
 use ruleplay_format_war::{Duel, Settings};
 use serde_json::Value;
+use web_time::Instant;
 
 use crate::{AnyGame, DeckText, Engine, Messages, Opened, Options, common_edition};
 

@@ -6,7 +6,7 @@ use console::style;
 use ruleplay_catalog::{Entrant, Messages, war};
 use ruleplay_core::{Diagnostic, printable};
 use ruleplay_format_war::Settings;
-use ruleplay_lab::contest::{Contest, MAX_CONTEST_GAMES, Standing};
+use ruleplay_lab::contest::{Contest, MAX_CONTEST_GAMES, Standing, USUAL_SEAT};
 use ruleplay_search::seats::{Bot, Lineup};
 use serde_json::{Map, Value, json};
 
@@ -15,7 +15,6 @@ use crate::options::{JobArgs, RulesArgs, tell_warnings};
 use crate::seats;
 use crate::words::{interval, number, percent, shorten};
 
-const DEFAULT_SEAT: Bot = Bot::Search(2);
 const LONGEST_NAME: usize = 24;
 
 #[derive(clap::Args)]
@@ -37,7 +36,7 @@ impl ContestArgs {
     }
 
     pub fn seats(&self) -> Result<[Bot; 2], Diagnostic> {
-        Ok(self.asked_seats()?.unwrap_or([DEFAULT_SEAT; 2]))
+        Ok(self.asked_seats()?.unwrap_or([USUAL_SEAT; 2]))
     }
 
     pub fn settings(&self) -> Result<Settings, Diagnostic> {

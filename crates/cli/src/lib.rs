@@ -13,6 +13,7 @@ mod excerpt;
 mod failure;
 mod grouping;
 mod hill;
+mod hosting;
 mod level_set;
 mod options;
 mod output;
@@ -58,6 +59,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Design in a browser: write, play and playtest on one page
+    Studio(commands::studio::Args),
     /// Show the bundled games
     List,
     /// Write a small working game, level or deck to start from, or cards from a spreadsheet
@@ -120,6 +123,7 @@ fn execute(arguments: &[OsString]) -> u8 {
     };
     let output = Output { json: cli.json };
     let done = match &cli.command {
+        Command::Studio(args) => commands::studio::execute(args, output),
         Command::List => list::execute(output),
         Command::New(args) => commands::new::execute(args, output),
         Command::Check(args) => check::execute(args, output),

@@ -28,6 +28,14 @@ impl Unit {
         }
     }
 
+    /// Its upper end may be open.
+    pub fn show_range(self, [low, high]: [f64; 2]) -> String {
+        match high.is_finite() {
+            true => format!("{} to {}", self.show(low), self.show(high)),
+            false => format!("from {}", self.show(low)),
+        }
+    }
+
     pub fn show_change(self, change: f64) -> String {
         signed_points(change, matches!(self, Unit::Score | Unit::Count))
     }

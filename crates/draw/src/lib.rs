@@ -4,12 +4,12 @@
 //! Internal: only the `ruleplay` crate is a stable API.
 
 mod animation;
-mod fallback;
 mod flow;
 mod font;
 mod palette;
 mod picture;
 mod raster;
+#[cfg(not(target_family = "wasm"))]
 pub mod terminal;
 mod theme;
 mod words;

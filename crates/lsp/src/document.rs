@@ -1,11 +1,11 @@
 //! An open text, and the way between the editor's positions and our byte offsets.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gen_lsp_types::{Location, Position, Range, Uri};
 use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
-use ruleplay_catalog::{DeckText, Format, Messages, Syntax, normalise};
+use ruleplay_catalog::{Beside, DeckText, Format, Messages, Syntax, normalise};
 use ruleplay_core::{Source, Span};
 
 use crate::analysis::Analysis;
@@ -40,6 +40,8 @@ pub struct Document {
     pub text: String,
     /// The end that its first line had.
     pub line_end: &'static str,
+    /// Where its sheets are, if it is a file.
+    pub beside: Option<Beside>,
     lines: LineIndex,
     meant: OnceCell<Meant>,
 }
@@ -56,13 +58,18 @@ impl Document {
         let line_end = ruleplay_bgl_syntax::line_end(text);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let (lines, meant) = (LineIndex::new(&text), OnceCell::new());
-        Document { uri, version, language, client, text, line_end, lines, meant }
+        Document { uri, version, language, client, text, line_end, beside: None, lines, meant }
+    }
+
+    pub fn beside(self, beside: Option<Beside>) -> Document {
+        Document { beside, ..self }
     }
 
     /// The document with `new` in place of `range`, or of all its text.
     pub fn edited(&self, range: Option<Range>, new: &str) -> Document {
         let with = |text: &str| {
             Document::new(self.uri.clone(), self.version, self.language, self.client, text)
+                .beside(self.beside.clone())
         };
         let Some(range) = range else { return with(new) };
         let start = self.written_offset(range.start);
@@ -111,11 +118,6 @@ impl Document {
 
     pub fn location(&self, span: Span) -> Location {
         Location { uri: self.uri.clone(), range: self.range(span) }
-    }
-
-    /// Of its file, if it has one on this machine.
-    pub fn path(&self) -> Option<PathBuf> {
-        url::Url::parse(&self.uri.0).ok()?.to_file_path().ok()
     }
 
     /// Whether a place is in this text, and not in one of its sheets or in the copy of their cards.

@@ -6,11 +6,16 @@
 
 mod analysis;
 mod client;
+mod consult;
 mod document;
 mod features;
 mod help;
 mod refusal;
+#[cfg(not(target_family = "wasm"))]
 mod server;
+#[cfg(not(target_family = "wasm"))]
 mod transport;
 
+pub use consult::consult;
+#[cfg(not(target_family = "wasm"))]
 pub use server::{Ending, serve};

@@ -10,15 +10,13 @@ use gen_lsp_types::{
     TextDocumentContentChangeEvent as Change, Uri,
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use ruleplay_catalog::Beside;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::document::{Document, Language};
-use crate::features::{
-    completion, diagnostics, fixes, formatting, hover, navigation, outline, rename,
-};
+use crate::features::{self, diagnostics};
 use crate::refusal::Refusal;
 use crate::transport;
 
@@ -100,31 +98,11 @@ impl<W: Write> Server<W> {
                 self.is_shut_down = true;
                 Ok(Value::Null)
             }
-            ("textDocument/codeAction", _) => self.ask(params, fixes::offer),
-            ("textDocument/completion", _) => self.ask(params, completion::complete),
-            ("textDocument/definition", _) => self.ask(params, navigation::definition),
-            ("textDocument/documentHighlight", _) => self.ask(params, navigation::highlights),
-            ("textDocument/documentSymbol", _) => self.ask(params, outline::symbols),
-            ("textDocument/formatting", _) => self.ask(params, formatting::edits),
-            ("textDocument/hover", _) => self.ask(params, hover::explain),
-            ("textDocument/prepareRename", _) => self.ask(params, rename::prepare),
-            ("textDocument/references", _) => self.ask(params, navigation::references),
-            ("textDocument/rename", _) => self.ask(params, rename::rename),
-            _ => refuse(ErrorCode::MethodNotFound, &format!("there is no method `{method}`")),
+            _ => {
+                let document = uri_in(&params).map(|it| self.documents.get(it));
+                features::answer(document, method, params)
+            }
         }
-    }
-
-    /// There is nothing to say of a document that is not open, or is no BGL.
-    fn ask<P: DeserializeOwned, R: Serialize>(
-        &self,
-        params: Value,
-        feature: fn(&Document, P) -> Result<R, Refusal>,
-    ) -> Result<Value, Refusal> {
-        let wrong = |why: String| Refusal(ErrorCode::InvalidParams, why);
-        let uri = uri_in(&params).ok_or_else(|| wrong("`textDocument.uri` is missing".into()))?;
-        let document = self.documents.get(uri).filter(|it| it.language == Language::Bgl);
-        let params = serde_json::from_value(params).map_err(|error| wrong(error.to_string()))?;
-        Ok(json!(document.map(|document| feature(document, params)).transpose()?))
     }
 
     fn note(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
@@ -153,7 +131,9 @@ impl<W: Write> Server<W> {
     fn open(&mut self, params: DidOpenTextDocumentParams, client: Client) {
         let item = params.text_document;
         let language = Language::of(&item.uri, json!(item.language_id).as_str().unwrap_or(""));
-        let document = Document::new(item.uri, item.version, language, client, &item.text);
+        let path = url::Url::parse(&item.uri.0).ok().and_then(|it| it.to_file_path().ok());
+        let document = Document::new(item.uri, item.version, language, client, &item.text)
+            .beside(path.map(Beside::Disk));
         self.documents.insert(document.uri.0.clone(), document);
     }
 

@@ -46,6 +46,8 @@ pub trait AnyMatch: Send + Sync {
     fn trouble(&self) -> Option<(Diagnostic, Option<&Source>)>;
     /// The whole position, secrets included.
     fn describe(&self) -> String;
+    /// What this move would do, part by part, if it is legal and has parts.
+    fn trace(&self, name: &str) -> Option<String>;
     /// A bot that plays this game well without keeping a person waiting.
     fn usual_bot(&self) -> Bot;
     fn admit(&self, bot: &Bot) -> Result<(), Diagnostic>;
@@ -167,6 +169,10 @@ impl<G: FullGame> AnyMatch for Match<Arc<G>> {
 
     fn describe(&self) -> String {
         self.game().describe(self.state())
+    }
+
+    fn trace(&self, name: &str) -> Option<String> {
+        Some(self.game().slow_motion(self.state(), self.parse_move(name).ok()?)?.text)
     }
 
     fn usual_bot(&self) -> Bot {

@@ -3,9 +3,8 @@
 //! Where the rules leave it open who shares a win, random games tell which search to try first.
 //! No answer rests on them.
 
-use std::time::Instant;
-
 use ruleplay_core::{Goal, Rng, SeatResult, SeatSet, Sharing, Site, Solve};
+use web_time::Instant;
 
 use crate::duel::{self, DuelResult, Unfit};
 use crate::puzzle::{self, Limits, PuzzleResult, SolveError, Stop, Verdict};

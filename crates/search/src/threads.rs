@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+pub use crate::pulse::pulse;
 use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// For a thread that runs rules: an engine may recurse as deep as they nest.
@@ -12,7 +13,10 @@ pub const STACK_BYTES: usize = 32 << 20;
 /// The address space of a thread: its stack, and the heap that glibc reserves for it.
 pub const BYTES_PER_THREAD: u64 = STACK_BYTES as u64 + (64 << 20);
 
-const TICK: Duration = Duration::from_millis(20);
+/// A browser's worker has none.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
+pub(crate) const TICK: Duration = Duration::from_millis(20);
 
 /// Runs `work` in a pool of so many threads. Meanwhile this one calls `tick`, many times a second.
 pub fn run_in_pool<T: Send>(
@@ -20,6 +24,9 @@ pub fn run_in_pool<T: Send>(
     work: impl FnOnce() -> T + Send,
     mut tick: impl FnMut(),
 ) -> Result<T, ThreadPoolBuildError> {
+    if !HAS_THREADS {
+        return Ok(crate::pulse::during(work, &mut tick));
+    }
     let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).stack_size(STACK_BYTES);
     pool.build_scoped(ThreadBuilder::run, |pool| {
         let result = pool.in_place_scope(|scope| {

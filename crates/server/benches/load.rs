@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use futures_util::{SinkExt, StreamExt};
 use ruleplay_core::Rng;
-use ruleplay_server::{Limits, Server, Settings};
+use ruleplay_server::{Files, Limits, Server, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
@@ -80,12 +80,11 @@ fn main() -> ExitCode {
 fn serve(database: &str) -> ExitCode {
     let settings = Settings {
         coaching: Default::default(),
-        paths: Vec::new(),
+        files: Files::Lobby { paths: Vec::new(), database: database.into() },
         host: "127.0.0.1".to_owned(),
         port: 0,
         allowed_hosts: Vec::new(),
         proxies: Vec::new(),
-        database: database.into(),
         // All the clients have one address.
         limits: Limits {
             connections_per_guest: Limits::default().connections,

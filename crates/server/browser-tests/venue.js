@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-import { PATIENCE_MS, Server, findBrowser } from "./server.js";
+import { PATIENCE_MS, Server, findBrowser, serveSite } from "./server.js";
 
 /** The page takes a second click in one place within this time for a slip. */
 const DOUBLE_MS = 360;
@@ -29,6 +29,16 @@ export async function openVenue(test, files = {}, ...flags) {
   return venue;
 }
 
+/** `home` is "folder", for `ruleplay studio`, or "site". Its page is at `link`. */
+export async function openStudio(test, home, files = {}) {
+  const venue = Object.assign(new Venue(), { command: "studio" });
+  Object.entries(files).forEach(([name, text]) => venue.save(name, text));
+  test.after(() => venue.close());
+  if (home === "site") venue.link = await serveSite(test);
+  else await venue.start();
+  return venue;
+}
+
 class Venue extends Server {
   #contexts = [];
   #complaints = [];
@@ -41,14 +51,15 @@ class Venue extends Server {
     });
     this.#contexts.push(context);
     const setPace = (it) =>
-      location.host &&
+      (location.host || location.protocol === "file:") &&
       !location.pathname.startsWith("/api") &&
       localStorage.setItem("ruleplay.pace", JSON.stringify(it));
     if (pace !== "usual") await context.addInitScript(setPace, pace);
     context.setDefaultTimeout(PATIENCE_MS);
     context.on("weberror", (error) => this.#complaints.push(error.error().stack));
     context.on("request", (request) => {
-      if (!request.url().startsWith(new URL(url).origin)) this.#complaints.push(request.url());
+      const isOwn = [new URL(url).origin, url, "blob:"].some((it) => request.url().startsWith(it));
+      if (!isOwn) this.#complaints.push(request.url());
     });
     context.on("console", (message) => {
       const isOutage = message.text().startsWith("WebSocket connection to");

@@ -22,6 +22,7 @@ mod room;
 mod server;
 mod services;
 mod store;
+mod studio;
 mod table;
 mod task;
 #[cfg(test)]
@@ -29,4 +30,4 @@ mod tests;
 mod token;
 
 pub use limits::Limits;
-pub use server::{Server, Settings};
+pub use server::{Files, Server, Settings};

@@ -90,13 +90,11 @@ pub const STAND_IN: &str = "skilled:medium";
 pub const BOT_TIME: Duration = Duration::from_secs(5);
 pub const BOT_ITERATIONS: u32 = 10_000;
 pub const BOT_DEPTH: u8 = 4;
-pub const REPORT_GAMES: u64 = 100_000;
 pub const REPORTS_KEPT: usize = 16;
 
 /// Of the given folders, all together.
 pub const FILES: usize = 1_000;
 pub const FOLDER_DEPTH: usize = 4;
-pub const PROBLEMS_SHOWN: usize = 20;
 
 /// The most levels of one set that the lobby lists.
 pub const LEVELS_OF_A_SET: usize = 1_000;

@@ -9,14 +9,14 @@ use ruleplay_catalog::bots::Coaching;
 use ruleplay_catalog::{Record, with_game};
 use ruleplay_core::FullGame;
 use ruleplay_design::Workshop;
-use ruleplay_lab::report::{FIRST_PLAYTEST, ReportInput};
-use ruleplay_lab::{Example, Plan, Watcher, affordable_games, playtest};
+use ruleplay_lab::report::ReportInput;
+use ruleplay_lab::{Example, Plan, Watcher, playtest};
 use serde_json::json;
 
 use crate::background::{TimeLimit, WorkerPool};
 use crate::guests::Queue;
 use crate::library::{Library, Prepared};
-use crate::limits::{REPORT_GAMES, REPORTS_KEPT};
+use crate::limits::REPORTS_KEPT;
 use crate::protocol::{Answer, Setup};
 use crate::task::Task;
 use crate::token::Token;
@@ -80,8 +80,7 @@ fn page<G: FullGame>(
     task: Task,
     (time, coaching): (Duration, Coaching),
 ) -> String {
-    let mut plan = Plan { games: REPORT_GAMES, threads: coaching.threads, ..Plan::new(None, SEED) };
-    plan.games = affordable_games(game, &plan, FIRST_PLAYTEST, REPORT_GAMES / 500);
+    let plan = Plan { threads: coaching.threads, ..Plan::new(None, SEED) }.for_report(game);
     let progress =
         |due| ReportProgress { task: &task, limit: TimeLimit::new(time), games: plan.games, due };
     let test = playtest(game, &plan, &mut progress(Some(Instant::now())));

@@ -17,11 +17,18 @@ use crate::http::{self, Hosts, Site};
 use crate::registry::Registry;
 use crate::services::Services;
 use crate::store::Store;
+use crate::studio::Workplace;
 use crate::{Limits, library};
 
+pub enum Files {
+    /// Files and folders of games, which the lobby has besides the bundled ones.
+    Lobby { paths: Vec<PathBuf>, database: PathBuf },
+    /// A folder to work in. The lobby has only what its owner offers.
+    Studio(PathBuf),
+}
+
 pub struct Settings {
-    /// Files and folders of games, besides the bundled ones.
-    pub paths: Vec<PathBuf>,
+    pub files: Files,
     /// The address to listen on, or a name for it.
     pub host: String,
     /// 0 takes any free port.
@@ -30,7 +37,6 @@ pub struct Settings {
     pub allowed_hosts: Vec<String>,
     /// Those whose word on who calls is taken, besides one on this machine.
     pub proxies: Vec<IpAddr>,
-    pub database: PathBuf,
     pub limits: Limits,
     pub coaching: Coaching,
 }
@@ -40,27 +46,40 @@ pub struct Server {
     runtime: Option<Runtime>,
     pub(crate) registry: Arc<Registry>,
     bound: SocketAddr,
+    workplace: Option<Arc<Workplace>>,
 }
 
 impl Server {
     pub fn start(settings: &Settings) -> Result<Server, Messages> {
         let budget = Budget::of_this_process();
-        let library = library::watch(&settings.paths)?;
+        let (library, database, workplace) = match &settings.files {
+            Files::Lobby { paths, database } => (library::watch(paths)?, database.clone(), None),
+            Files::Studio(folder) => {
+                let workplace = Workplace::open(folder, settings.coaching.clone())?;
+                (
+                    library::follow(workplace.offers.clone(), &[]),
+                    workplace.database()?,
+                    Some(Arc::new(workplace)),
+                )
+            }
+        };
         let cannot_listen = |error| Messages::from(cannot_listen(settings, &error));
         let listener = TcpListener::bind((settings.host.as_str(), settings.port));
         let listener = listener.map_err(cannot_listen)?;
-        let store = Store::open(&settings.database)?;
+        let store = Store::open(&database)?;
         let services = Services::new(settings.limits, (budget, &settings.coaching), store, library)
             .map_err(|error| {
                 Diagnostic::error(None, format!("cannot start the server's threads: {error}"))
             })?;
-        Server::run(settings, listener, Arc::new(Registry::new(services))).map_err(cannot_listen)
+        Server::run(settings, listener, Arc::new(Registry::new(services)), workplace)
+            .map_err(cannot_listen)
     }
 
     fn run(
         settings: &Settings,
         listener: TcpListener,
         registry: Arc<Registry>,
+        workplace: Option<Arc<Workplace>>,
     ) -> io::Result<Server> {
         // Many systems allow 1,024 open files unless asked for more.
         rlimit::increase_nofile_limit(2 * settings.limits.connections as u64).ok();
@@ -68,11 +87,13 @@ impl Server {
         let budget = registry.services.budget;
         runtime.worker_threads(budget.network).max_blocking_threads(budget.tables);
         let runtime = runtime.thread_stack_size(STACK_BYTES).enable_all().build()?;
-        let mut server = Server { runtime: None, registry, bound: listener.local_addr()? };
+        let mut server =
+            Server { runtime: None, registry, bound: listener.local_addr()?, workplace };
         let hosts = Hosts::new(&settings.host, &settings.allowed_hosts, &settings.proxies);
         let site = Site {
             registry: Arc::clone(&server.registry),
             address: server.shared_address(),
+            workplace: server.workplace.clone(),
             sockets: Semaphore::new(settings.limits.connections),
         };
         listener.set_nonblocking(true)?;
@@ -96,6 +117,18 @@ impl Server {
 
     pub fn address(&self) -> String {
         format!("http://{}", self.socket_address())
+    }
+
+    /// It holds the key.
+    pub fn studio_link(&self) -> Option<String> {
+        self.workplace.as_ref().map(|it| format!("{}/studio#key={}", self.address(), it.key))
+    }
+
+    /// A private file that leads to the link. A browser's command line, which other users can read, must not hold the key.
+    pub fn studio_door(&self) -> Result<PathBuf, Diagnostic> {
+        let none = || Diagnostic::error(None, "this server has no studio");
+        let (workplace, link) = self.workplace.as_ref().zip(self.studio_link()).ok_or_else(none)?;
+        workplace.write_door(&link)
     }
 
     /// Where other machines reach the server, if they can.

@@ -2,9 +2,8 @@
 
 /** @import { Child } from "./dom.js" */
 import { Connection } from "./connection.js";
-import { button, icon } from "./controls.js";
 import { h } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { themeButton } from "./theme.js";
 
 export const connection = new Connection();
 
@@ -35,18 +34,11 @@ export function link(selector, href, ...children) {
  */
 export function topBar(heading, tools) {
   const logo = h("img", { src: "/web/icon.svg", alt: "All games", width: 32, height: 32 });
-  const label = { "aria-label": "Switch between light and dark", title: "Light or dark" };
-  const theme = button(icon("theme"), switchTheme, label);
-  return h("header.top", {}, link("a.logo", "/", logo), heading, h("div.tools", {}, tools, theme));
-}
-
-export function applyTheme() {
-  document.documentElement.style.colorScheme = recall("theme") ?? "";
-}
-
-/** Switching back to the system's theme follows the system again. */
-function switchTheme() {
-  const other = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
-  remember("theme", recall("theme") === other ? null : other);
-  applyTheme();
+  return h(
+    "header.top",
+    {},
+    link("a.logo", "/", logo),
+    heading,
+    h("div.tools", {}, tools, themeButton()),
+  );
 }

@@ -22,6 +22,10 @@ const ICONS = {
   chart: "M5 20v-8M12 20V4M19 20V9",
   leave: "M10 4H5v16h5M15 8l4 4-4 4M9 12h10",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  share: "M12 15V4M7 8l5-5 5 5M5 13v7h14v-7",
+  pause: "M8 5v14M16 5v14",
+  play: "M7 4l13 8-13 8z",
+  attach: "M12 5v14M5 12h14",
   tick: "M5 13l5 5 9-11",
 };
 

@@ -97,3 +97,17 @@ export function byId(id) {
 export function wantsStillness() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
+
+/**
+ * @param {Element} element
+ * @param {() => unknown} action runs a little before the element is scrolled into sight
+ */
+export function onFirstSight(element, action) {
+  const onChange = (/** @type {IntersectionObserverEntry[]} */ entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    action();
+  };
+  const observer = new IntersectionObserver(onChange, { rootMargin: "600px" });
+  observer.observe(element);
+}

@@ -1,11 +1,12 @@
 // Shows the page that the address names.
 
-import { applyTheme, connection } from "./app.js";
+import { connection } from "./app.js";
 import { explain } from "./controls.js";
 import { all, byId } from "./dom.js";
 import { showLobby } from "./lobby/page.js";
 import { guardAgainstSlips } from "./slips.js";
 import { TablePage } from "./table/page.js";
+import { applyTheme } from "./theme.js";
 
 let current = new AbortController();
 

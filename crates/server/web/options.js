@@ -55,7 +55,7 @@ export function optionField(setting, value, onChange) {
   return field(caption(setting) + bounds, element);
 }
 
-/** @param {Table} table */
+/** @param {Pick<Table, "settings" | "options">} table */
 export function changedOptions({ settings, options }) {
   const changed = settings.filter((it) => it.name in options && !isUsual(it, options[it.name]));
   return changed.map((setting) => {

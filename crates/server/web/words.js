@@ -17,7 +17,8 @@ export const USUAL_BOT = "skilled:medium";
  */
 export function seatNames(seats) {
   const names = seats.map(({ kind, name }, seat) => {
-    if (kind === "bot") return BOTS.find(([bot]) => bot === name)?.[1] ?? `Bot ${name}`;
+    if (kind === "bot")
+      return BOTS.find(([bot]) => bot === name)?.[1] ?? `Bot ${name ?? ""}`.trim();
     return name ?? `Player ${seat + 1}`;
   });
   const isShared = (/** @type {string} */ name) => names.indexOf(name) !== names.lastIndexOf(name);

@@ -11,6 +11,7 @@ use ruleplay_core::Span;
 
 use super::{Emitter, Val, count};
 use crate::fallback::{self, FAULTED, Site};
+use crate::helper::{Helper, helper};
 
 impl Emitter<'_> {
     /// Returns the result, if the action has one.
@@ -91,7 +92,7 @@ impl Emitter<'_> {
             _ => {
                 let values: Vec<_> = arguments.iter().map(|it| self.boxed_value(it)).collect();
                 self.fall_back(
-                    fallback::apply as *const (),
+                    helper!(fallback::apply; _, _, _),
                     function,
                     &values,
                     can_fault.then_some(span),
@@ -114,14 +115,14 @@ impl Emitter<'_> {
         if !action.effects().writes.is_empty() {
             self.save_everything();
         }
-        let helper = if self.is_watched() { fallback::perform_watched } else { fallback::perform };
-        self.fall_back(helper as *const (), action, &values, span)
+        let routine = if self.is_watched() { fallback::perform_watched } else { fallback::perform };
+        self.fall_back(helper!(routine; _, _, _), action, &values, span)
     }
 
     /// `span` is given if the routine can fault here.
     pub fn fall_back<R: Send + Sync + 'static>(
         &mut self,
-        helper: *const (),
+        helper: Helper,
         routine: R,
         operands: &[ir::Value],
         span: Option<Span>,

@@ -10,6 +10,7 @@ use ruleplay_core::Span;
 
 use super::range::Visit;
 use super::{Emitter, Val, Words};
+use crate::helper::helper;
 use crate::set_helpers::helpers;
 use crate::shapes::Shapes;
 use crate::{fallback, runtime};
@@ -30,16 +31,16 @@ impl<'a> Emitter<'a> {
             let count = self.over(range, |me, range| me.tally(aggregate, range, value));
             return Val::Number(self.resize(count, I32));
         }
-        let start = self.call_helper(runtime::count_rows as *const (), &[], &[]);
+        let start = self.call_helper(helper!(runtime::count_rows; _), &[], &[]);
         self.over(range, |me, range| {
             me.each_member(range, &mut |me, member| {
                 let mut row = vec![me.boxed(member)];
                 row.extend(values.iter().map(|value| me.boxed_value(value)));
                 for cells in row.chunks(2) {
                     let helper = if cells.len() == 2 {
-                        runtime::add_cells as *const ()
+                        helper!(runtime::add_cells; _, _, _)
                     } else {
-                        runtime::add_cell as *const ()
+                        helper!(runtime::add_cell; _, _)
                     };
                     me.call_helper(helper, &[], cells);
                 }
@@ -49,7 +50,7 @@ impl<'a> Emitter<'a> {
         let mut operands = vec![start];
         operands.extend(arguments.iter().map(|it| self.boxed_value(it)));
         self.fall_back(
-            fallback::aggregate as *const (),
+            helper!(fallback::aggregate; _, _, _),
             aggregate,
             &operands,
             aggregate.can_fault().then_some(range.span),
@@ -116,7 +117,7 @@ impl<'a> Emitter<'a> {
     pub fn tried(&mut self, slot: usize, first: Value, words: usize) -> Words {
         let word = |at| {
             self.call_helper(
-                runtime::tried_word as *const (),
+                helper!(runtime::tried_word; _, _, _),
                 &[slot, first.0 as usize + 64 * at],
                 &[],
             )
@@ -144,7 +145,8 @@ impl<'a> Emitter<'a> {
         let zero = self.int(0);
         let counter = self.new_variable(zero);
         self.repeat(|me, done| {
-            let is_there = me.fall_back(fallback::next_set as *const (), slot, &[], Some(span));
+            let is_there =
+                me.fall_back(helper!(fallback::next_set; _, _, _), slot, &[], Some(span));
             let (is_there, nth) = (me.boxed(is_there), me.builder.use_var(counter));
             me.unless_go(is_there, done);
             me.update(counter, |me, nth| me.plus(nth, 1));

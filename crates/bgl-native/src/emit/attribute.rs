@@ -11,6 +11,7 @@ use ruleplay_bgl_ir::{Access, AttributeId, Builtin, Expr, Program};
 use super::table::Subject;
 use super::{Emitter, Val};
 use crate::fallback;
+use crate::helper::helper;
 
 impl Emitter<'_> {
     pub fn attribute(&mut self, of: Val, ty: Type, attribute: AttributeId) -> Val {
@@ -113,7 +114,7 @@ impl Emitter<'_> {
 
     fn read_slowly(&mut self, builtin: Builtin, index: ir::Value) -> Val {
         let builtin = self.pin(builtin);
-        Val::Boxed(self.call_helper(fallback::read as *const (), &[builtin], &[index]))
+        Val::Boxed(self.call_helper(helper!(fallback::read; _, _, _), &[builtin], &[index]))
     }
 
     pub fn field_of(&mut self, slot: ir::Value) -> ir::Value {

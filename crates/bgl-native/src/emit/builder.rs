@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{self, AbiParam, InstBuilder, JumpTableData, Signature, Type};
+use cranelift_codegen::ir::{self, InstBuilder, JumpTableData, Type};
 use cranelift_frontend::Variable;
 use ruleplay_bgl_ir::fault::Cause;
 use ruleplay_bgl_ir::layout::header;
@@ -10,6 +10,7 @@ use ruleplay_bgl_ir::state::Phase;
 use ruleplay_core::Span;
 
 use super::Emitter;
+use crate::helper::Helper;
 
 impl Emitter<'_> {
     pub fn word(&mut self, bits: u64) -> ir::Value {
@@ -179,30 +180,32 @@ impl Emitter<'_> {
         self.builder.ins().br_table(index, table);
     }
 
-    /// Calls an `extern "C"` function that takes words and returns one.
-    pub fn call_function(&mut self, address: *const (), arguments: &[ir::Value]) -> ir::Value {
-        let signature = *self.signatures.entry(arguments.len()).or_insert_with(|| {
-            let mut signature = Signature::new(self.builder.func.signature.call_conv);
-            signature.params = vec![AbiParam::new(I64); arguments.len()];
-            signature.returns = vec![AbiParam::new(I64)];
+    /// The arguments are words. So is the result, which is 0 if the function has none.
+    pub fn call_function(&mut self, helper: Helper, arguments: &[ir::Value]) -> ir::Value {
+        let signature = *self.signatures.entry(helper.shape).or_insert_with(|| {
+            let signature = helper.shape.signature(self.builder.func.signature.call_conv);
             self.builder.import_signature(signature)
         });
-        let address = self.word(address as u64);
-        let call = self.builder.ins().call_indirect(signature, address, arguments);
-        self.builder.inst_results(call)[0]
+        let parameters = self.builder.func.dfg.signatures[signature].params.clone();
+        assert_eq!(parameters.len(), arguments.len(), "a helper is given all its arguments");
+        let arguments =
+            arguments.iter().zip(parameters).map(|(&it, to)| self.resize(it, to.value_type));
+        let (arguments, address) = (Vec::from_iter(arguments), self.word(helper.address as u64));
+        let call = self.builder.ins().call_indirect(signature, address, &arguments);
+        self.builder.inst_results(call).first().copied().unwrap_or_else(|| self.word(0))
     }
 
     /// Calls a helper of the runtime with the call, then some constants, then some values.
     pub fn call_helper(
         &mut self,
-        address: *const (),
+        helper: Helper,
         constants: &[usize],
         values: &[ir::Value],
     ) -> ir::Value {
         let mut arguments = vec![self.call];
         arguments.extend(constants.iter().map(|&constant| self.word(constant as u64)));
         arguments.extend(values);
-        self.call_function(address, &arguments)
+        self.call_function(helper, &arguments)
     }
 
     /// Ends the game with a fault. `value` is boxed, and missing if not given.

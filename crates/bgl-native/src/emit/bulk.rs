@@ -96,10 +96,9 @@ impl Emitter<'_> {
         let slots = fill.place.map(|place| layout.places[place]);
         let (array, by_value) =
             slots.map_or((layout.tokens.owners, Some(owners)), |it| (it.array, it.by_value));
-        let isa_has_shuffles = !cfg!(target_arch = "x86_64")
-            || self.setting.linker.borrow().isa().has_x86_pshufb_lowering();
+        let has_shuffles = self.setting.linker.borrow().has_shuffles();
         let blends =
-            array.cell.bytes() == 1 && (LANES..=MOST_BLENDED).contains(&size) && isa_has_shuffles;
+            array.cell.bytes() == 1 && (LANES..=MOST_BLENDED).contains(&size) && has_shuffles;
         if let Some(by_value) = by_value {
             let changed = self.regroup(by_value, &members, value);
             members = if blends { members } else { changed };

@@ -10,6 +10,7 @@ use ruleplay_bgl_ir::{Expr, SetId};
 
 use super::memory::Plane;
 use super::{Emitter, Words};
+use crate::helper::helper;
 use crate::watch;
 
 impl Emitter<'_> {
@@ -20,7 +21,7 @@ impl Emitter<'_> {
             .for_each(|is_card| self.unless_go(is_card, done));
         let id = self.boxed(value);
         let (node, card) = (self.index_of(Class::Deck, id), self.index_of(Class::Card, id));
-        self.announce(watch::moves_card as *const (), &[], &[card, to]);
+        self.announce(helper!(watch::moves_card; _, _, _), &[], &[card, to]);
         let from = self.load_count(self.rules.layout.cards.decks, Some(card));
         let from = self.index_of(Class::Deck, from);
         self.transfer(node, from, to);
@@ -41,7 +42,7 @@ impl Emitter<'_> {
             self.builder.ins().icmp(IntCC::NotEqual, from, to),
         );
         let count = self.or_else(Some(differ), count, 0);
-        self.announce(watch::deals as *const (), &[], &[count, from, to]);
+        self.announce(helper!(watch::deals; _, _, _, _), &[], &[count, from, to]);
         self.count_up(zero, count, |me, _| {
             let top = me.load_count(cards.below, Some(from));
             me.transfer(top, from, to);

@@ -64,7 +64,8 @@ impl Emitter<'_> {
         }
         let faces = self.builder.ins().isub(high, low);
         let faces = self.resize(faces, I64);
-        let (faces, address) = (self.plus(faces, 1), self.load_from_call(offset_of!(Call, chance)));
+        let (faces, address) =
+            (self.plus(faces, 1), self.address_from_call(offset_of!(Call, chance)));
         let may_overflow = [bounds[0].ty.low, bounds[1].ty.high]
             .into_iter()
             .any(|bound| i32::try_from(i64::from(bound) * i64::from(dice)).is_err());

@@ -50,7 +50,7 @@ impl Emitter<'_> {
         let first = self.room_for_groups(Grouped::Planes(planes, count), count * board.words);
         let offset = self.builder.ins().imul_imm_u(nth, board.words as i64);
         let (offset, groups) =
-            (self.plus(offset, first as i64), self.load_from_call(offset_of!(Call, groups)));
+            (self.plus(offset, first as i64), self.address_from_call(offset_of!(Call, groups)));
         let kept = self.indexed(groups, Some(offset), 8);
         let (known, now) = (
             self.load_words(kept, planes.words),

@@ -9,6 +9,7 @@ use ruleplay_bgl_ir::{Action, Domain, Mode, Program};
 use ruleplay_core::Counters;
 
 use super::{Emitter, Val};
+use crate::helper::helper;
 use crate::runtime;
 
 impl Emitter<'_> {
@@ -64,7 +65,7 @@ impl Emitter<'_> {
         if self.is_counted() {
             let done = self.new_block();
             let field =
-                self.call_helper(runtime::chosen_field as *const (), &[self.current], &[arm]);
+                self.call_helper(helper!(runtime::chosen_field; _, _, _), &[self.current], &[arm]);
             self.unless_go(field, done);
             self.count_member(Domain::Fields(None), Val::Boxed(field));
             self.fall_into(done);

@@ -11,6 +11,7 @@ use ruleplay_bgl_ir::{Arm, Decision, Expr, Offer, Range, Source};
 
 use super::offered_cards::{CardForm, OfferedCards, card_range};
 use super::{Emitter, Val, Words};
+use crate::helper::helper;
 use crate::runtime;
 
 /// An arm that is found member by member is loaded into registers if it has no more words.
@@ -146,9 +147,10 @@ impl Emitter<'_> {
                 me.store_plane(layout[at].members, &holds);
             }
         });
-        let total = self.call_helper(runtime::settle_offers as *const (), &[self.current], &[]);
+        let total = self.call_helper(helper!(runtime::settle_offers; _, _), &[self.current], &[]);
         let index = self.draw_move(decision, total, |_| {});
-        let arm = self.call_helper(runtime::choose_nth as *const (), &[self.current], &[index]);
+        let arm =
+            self.call_helper(helper!(runtime::choose_nth; _, _, _), &[self.current], &[index]);
         self.read_chosen_fields();
         self.count_arm(arm);
         if self.setting.is_split {
@@ -249,8 +251,7 @@ impl Emitter<'_> {
             let count = self.builder.ins().popcnt(later);
             before = self.builder.ins().iadd(before, count);
         }
-        let bit =
-            self.call_function(runtime::nth_bit(self.instructions) as *const (), &[word, rank]);
+        let bit = self.call_function(runtime::nth_bit(self.instructions).into(), &[word, rank]);
         let number = self.builder.ins().ctz(bit);
         (self.builder.ins().iadd(start, number), bit)
     }

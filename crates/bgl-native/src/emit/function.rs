@@ -10,8 +10,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, AbiParam, Function, InstBuilder, Signature, UserFuncName};
+use cranelift_codegen::ir::{self, Function, InstBuilder, UserFuncName};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use ruleplay_bgl_ir::{BlockId, Exit, Mode};
 use ruleplay_bgl_optimise::Optimised;
@@ -19,6 +18,7 @@ use ruleplay_bgl_optimise::Optimised;
 use super::memory::Tables;
 use super::{Emitter, Pinned, Val};
 use crate::Instructions;
+use crate::helper::{Helper, Shape};
 use crate::linker::{Linked, Linker};
 use crate::runtime::Call;
 use crate::spot::Spot;
@@ -161,10 +161,8 @@ fn function<T>(
     parameters: usize,
     write: impl FnOnce(&mut Emitter, &[ir::Value]) -> Option<T>,
 ) -> Option<(Linked, T)> {
-    let target = setting.linker.borrow().isa().frontend_config();
-    let mut signature = Signature::new(target.default_call_conv);
-    signature.params = vec![AbiParam::new(I64); 2 + parameters];
-    signature.returns = vec![AbiParam::new(I64)];
+    let target = setting.linker.borrow().target();
+    let signature = Shape::Words(2 + parameters).signature(target.default_call_conv);
     let mut function = Function::with_name_signature(UserFuncName::default(), signature);
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut function, &mut context);
@@ -174,7 +172,7 @@ fn function<T>(
     let given = builder.block_params(entry).to_vec();
 
     let mut emitter = Emitter::new(setting, builder, std::mem::take(tables), given[0], given[1]);
-    emitter.counts = emitter.load_from_call(offset_of!(Call, counts));
+    emitter.counts = emitter.address_from_call(offset_of!(Call, counts));
     emitter.load_work();
     let result = write(&mut emitter, &given[2..])?;
     let Emitter { mut builder, tables: grown, called_frame, .. } = emitter;
@@ -201,7 +199,7 @@ impl Emitter<'_> {
     /// Writes the blocks from a place on, and returns the place after the last.
     fn run(&mut self, graph: &Graph, start: usize, from: ir::Value) -> Option<usize> {
         let Optimised { blocks, order, .. } = self.setting.optimised;
-        let choices = self.load_from_call(offset_of!(Call, choices));
+        let choices = self.address_from_call(offset_of!(Call, choices));
         let choices = self.load_foreign(choices);
         let moves_left = self.load_from_call(offset_of!(Call, moves_left));
         self.builder.def_var(self.choices, choices);
@@ -257,7 +255,7 @@ impl Emitter<'_> {
     fn end_run(&mut self, next: ir::Value) {
         let (choices, moves_left) =
             (self.builder.use_var(self.choices), self.builder.use_var(self.moves_left));
-        let address = self.load_from_call(offset_of!(Call, choices));
+        let address = self.address_from_call(offset_of!(Call, choices));
         self.store_foreign(address, 0, choices);
         self.store_foreign(self.call, offset_of!(Call, moves_left), moves_left);
         self.builder.ins().return_(&[next]);
@@ -326,7 +324,10 @@ impl Emitter<'_> {
         let mut arguments = vec![self.memory, self.call];
         arguments.extend(locals.into_iter().map(|(_, value)| self.boxed(value)));
         self.store_work();
-        let answer = self.call_function(called.address as *const (), &arguments);
+        let answer = self.call_function(
+            Helper { address: called.address, shape: Shape::Words(arguments.len()) },
+            &arguments,
+        );
         self.load_work();
         let goes_on = self.test(answer, IntCC::NotEqual, STOPPED as i64);
         self.unless_go(goes_on, self.leave);

@@ -12,6 +12,7 @@ use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_optimise::Region;
 
 use super::Emitter;
+use crate::helper::helper;
 use crate::runtime;
 
 const VECTOR: usize = 16;
@@ -61,7 +62,7 @@ impl<'a> Emitter<'a> {
 
     pub fn suppose(&mut self, level: usize) {
         if !self.saves_little() {
-            self.call_helper(runtime::suppose as *const (), &[level], &[]);
+            self.call_helper(helper!(runtime::suppose; _, _), &[level], &[]);
             return;
         }
         let (id, outer) =
@@ -83,7 +84,7 @@ impl<'a> Emitter<'a> {
         self.restore(level);
         // The caller then finds a copy to go back to, as after the interpreter.
         if outer.is_none() {
-            self.call_helper(runtime::suppose as *const (), &[0], &[]);
+            self.call_helper(helper!(runtime::suppose; _, _), &[0], &[]);
         }
         self.jump(outer.unwrap_or(self.leave));
         self.builder.switch_to_block(on);
@@ -91,7 +92,7 @@ impl<'a> Emitter<'a> {
 
     pub fn take_back(&mut self, level: usize) {
         let Some(region) = self.region() else {
-            self.call_helper(runtime::take_back as *const (), &[level], &[]);
+            self.call_helper(helper!(runtime::take_back; _, _), &[level], &[]);
             return;
         };
         self.restore(level);
@@ -105,7 +106,7 @@ impl<'a> Emitter<'a> {
         let is_saved = self.builder.ins().load(I64, unaliased(), room, 0);
         let is_new = self.is_zero(is_saved);
         self.unless_go(is_new, done);
-        self.call_helper(runtime::suppose as *const (), &[level], &[]);
+        self.call_helper(helper!(runtime::suppose; _, _), &[level], &[]);
         let yes = self.word(1);
         self.builder.ins().store(unaliased(), yes, room, 0);
         self.fall_into(done);
@@ -115,7 +116,7 @@ impl<'a> Emitter<'a> {
         let room = self.room(level);
         let is_all_saved = self.builder.ins().load(I64, unaliased(), room, 0);
         let restore_all = |me: &mut Self| {
-            me.call_helper(runtime::take_back as *const (), &[level], &[]);
+            me.call_helper(helper!(runtime::take_back; _, _), &[level], &[]);
             me.store_constant(header::SUPPOSING, 0);
         };
         self.either(is_all_saved, restore_all, |_| {});

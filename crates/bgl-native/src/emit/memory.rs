@@ -241,6 +241,12 @@ impl Emitter<'_> {
         self.builder.ins().load(I64, flags, self.call, offset as i32)
     }
 
+    pub fn address_from_call(&mut self, offset: usize) -> ir::Value {
+        let (flags, ty) = (self.foreign_flags(), if usize::BITS == 32 { I32 } else { I64 });
+        let address = self.builder.ins().load(ty, flags, self.call, offset as i32);
+        self.resize(address, I64)
+    }
+
     /// A word outside the state and the tables.
     pub fn load_foreign(&mut self, address: ir::Value) -> ir::Value {
         self.load_foreign_at(I64, address, None)

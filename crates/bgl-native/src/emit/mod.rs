@@ -49,6 +49,7 @@ use ruleplay_core::Span;
 use self::function::Setting;
 use self::value::Val;
 use crate::Instructions;
+use crate::helper::Shape;
 
 pub use self::function::Tuning;
 pub(crate) use self::function::{Entrance, Machine, STOPPED, machine};
@@ -107,7 +108,7 @@ struct Emitter<'a> {
     tables: memory::Tables,
     /// By the offset that an array or a run of planes starts at.
     regions: HashMap<usize, u32>,
-    signatures: HashMap<usize, ir::SigRef>,
+    signatures: HashMap<Shape, ir::SigRef>,
     /// Room for a few sets, by depth.
     slots: Vec<ir::StackSlot>,
     /// The largest frame of a function that this one calls.

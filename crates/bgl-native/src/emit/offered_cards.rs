@@ -9,6 +9,7 @@ use ruleplay_bgl_ir::{Decision, Domain, Offer, Range, Source};
 
 use super::memory::words_of;
 use super::{Emitter, Val};
+use crate::helper::helper;
 use crate::runtime;
 
 /// How the arms of one decision hold their cards.
@@ -64,7 +65,7 @@ impl Emitter<'_> {
             Some(OfferedCards::List { list, start, count }) => {
                 (list, self.builder.ins().iadd(start, count))
             }
-            _ => (self.call_helper(runtime::room_for_cards as *const (), &[], &[]), self.word(0)),
+            _ => (self.call_helper(helper!(runtime::room_for_cards; _), &[], &[]), self.word(0)),
         };
         let end = self.new_variable(start);
         self.each_candidate(range, &mut |me, member| {
@@ -78,7 +79,11 @@ impl Emitter<'_> {
         });
         let mut end = self.builder.use_var(end);
         if before.is_some() {
-            end = self.call_helper(runtime::drop_repeated_cards as *const (), &[], &[start, end]);
+            end = self.call_helper(
+                helper!(runtime::drop_repeated_cards; _, _, _),
+                &[],
+                &[start, end],
+            );
         }
         OfferedCards::List { list, start, count: self.builder.ins().isub(end, start) }
     }
@@ -87,11 +92,13 @@ impl Emitter<'_> {
     pub fn nth_card(&mut self, cards: OfferedCards, rank: ir::Value) -> Val {
         let card = match cards {
             OfferedCards::WholeDeck { deck, .. } => {
-                self.call_helper(runtime::nth_card_of_deck as *const (), &[], &[deck, rank])
+                self.call_helper(helper!(runtime::nth_card_of_deck; _, _, _), &[], &[deck, rank])
             }
-            OfferedCards::List { start, count, .. } => {
-                self.call_helper(runtime::nth_listed_card as *const (), &[], &[start, count, rank])
-            }
+            OfferedCards::List { start, count, .. } => self.call_helper(
+                helper!(runtime::nth_listed_card; _, _, _, _),
+                &[],
+                &[start, count, rank],
+            ),
         };
         Val::Boxed(self.element(Class::Card, card))
     }

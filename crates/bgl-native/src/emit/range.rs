@@ -12,6 +12,7 @@ use ruleplay_bgl_ir::value::{Class, Value};
 use ruleplay_bgl_ir::{Access, Builtin, Domain, Expr, Range, Source, Test, limits};
 
 use super::{Emitter, Val, Words};
+use crate::helper::helper;
 use crate::runtime::{self, Call};
 
 /// Each field has room in a table for as many neighbours as any has.
@@ -105,7 +106,11 @@ impl<'a> Emitter<'a> {
             Source::Within { slot, nth } => {
                 self.value(nth);
                 let domain = self.pin(domain);
-                self.call_helper(runtime::list_set as *const (), &[depth, domain, *slot], &[])
+                self.call_helper(
+                    helper!(runtime::list_set; _, _, _, _),
+                    &[depth, domain, *slot],
+                    &[],
+                )
             }
             Source::In(deck) if domain.class() == Some(Class::Card) => {
                 return self.each_card(domain, deck, visit);
@@ -125,18 +130,22 @@ impl<'a> Emitter<'a> {
             }
             Source::All => {
                 let domain = self.pin(domain);
-                self.call_helper(runtime::list_all as *const (), &[depth, domain], &[])
+                self.call_helper(helper!(runtime::list_all; _, _, _), &[depth, domain], &[])
             }
             Source::In(within) | Source::Around(within) => {
                 let (within, domain) = (self.boxed_value(within), self.pin(domain));
-                self.call_helper(runtime::list_within as *const (), &[depth, domain], &[within])
+                self.call_helper(
+                    helper!(runtime::list_within; _, _, _, _),
+                    &[depth, domain],
+                    &[within],
+                )
             }
             Source::Ray { from, direction, test } => {
                 self.walked(domain, runtime::RAY, from, Some(direction), test)
             }
             Source::Group { from, test } => self.walked(domain, runtime::GROUP, from, None, test),
         };
-        let (listed, start) = (self.load_from_call(offset_of!(Call, listed)), self.word(0));
+        let (listed, start) = (self.address_from_call(offset_of!(Call, listed)), self.word(0));
         self.depth += 1;
         self.count_up(start, count, |me, at| {
             let member = me.load_foreign_at(I32, listed, Some(at));
@@ -262,12 +271,12 @@ impl<'a> Emitter<'a> {
     ) -> ir::Value {
         self.walk(kind, from, direction, test);
         let domain = self.pin(domain);
-        self.call_helper(runtime::list_walked as *const (), &[self.depth, domain], &[])
+        self.call_helper(helper!(runtime::list_walked; _, _, _), &[self.depth, domain], &[])
     }
 
     pub fn line(&mut self, through: &Expr, test: &Test) -> Val {
         self.walk(runtime::LINE, through, None, test);
-        let length = self.call_helper(runtime::line_walked as *const (), &[self.depth], &[]);
+        let length = self.call_helper(helper!(runtime::line_walked; _, _), &[self.depth], &[]);
         Val::Number(self.resize(length, I32))
     }
 
@@ -279,7 +288,7 @@ impl<'a> Emitter<'a> {
             None => self.word(Value::MISSING.0),
         };
         let first = self.call_helper(
-            runtime::start_walk as *const (),
+            helper!(runtime::start_walk; _, _, _, _, _),
             &[depth, kind as usize],
             &[from, direction],
         );
@@ -291,7 +300,7 @@ impl<'a> Emitter<'a> {
             let passed =
                 me.with_local(test.field, Val::Boxed(field), |me| me.truth(&test.condition));
             let passed = me.resize(passed, I64);
-            let next = me.call_helper(runtime::walk_on as *const (), &[depth], &[passed]);
+            let next = me.call_helper(helper!(runtime::walk_on; _, _, _), &[depth], &[passed]);
             me.builder.def_var(asked, next);
         });
         self.depth -= 1;

@@ -12,6 +12,7 @@ use ruleplay_core::Span;
 
 use super::Emitter;
 use super::memory::Plane;
+use crate::helper::{Helper, helper};
 use crate::set_helpers::{Helpers, helpers};
 use crate::stacks::Stacks;
 use crate::watch;
@@ -28,7 +29,7 @@ impl Emitter<'_> {
         let is_full = self.test(count, IntCC::UnsignedGreaterThanOrEqual, limit as i64);
         let culprit = self.word(Value::number(kind as i32).0);
         self.fault_if(is_full, Cause::TokenLimit, span, Some(culprit));
-        self.announce(watch::spawns as *const (), &[kind], &[field]);
+        self.announce(helper!(watch::spawns; _, _, _), &[kind], &[field]);
         self.count_field(field);
 
         let (owner, is_occupied) =
@@ -44,7 +45,7 @@ impl Emitter<'_> {
     }
 
     pub fn destroy(&mut self, slot: ir::Value) {
-        self.announce(watch::destroys as *const (), &[], &[slot]);
+        self.announce(helper!(watch::destroys; _, _), &[], &[slot]);
         let (tokens, needs_helper) = (&self.rules.layout.tokens, self.needs_helper());
         let slowly = |me: &mut Self| me.among_stacks(|it| it.destroy, &[slot]);
         let Some(needs_helper) = needs_helper else { return slowly(self) };
@@ -58,7 +59,7 @@ impl Emitter<'_> {
     }
 
     pub fn move_token(&mut self, slot: ir::Value, field: ir::Value) {
-        self.announce(watch::moves_token as *const (), &[], &[slot, field]);
+        self.announce(helper!(watch::moves_token; _, _, _), &[], &[slot, field]);
         self.count_field(field);
         let (tokens, needs_helper) = (&self.rules.layout.tokens, self.needs_helper());
         let slowly = |me: &mut Self| me.among_stacks(|it| it.move_token, &[slot, field]);
@@ -99,7 +100,7 @@ impl Emitter<'_> {
         is_simple.then(|| self.load_count(header::BURIED, None))
     }
 
-    fn among_stacks(&mut self, helper: fn(Helpers) -> *const (), operands: &[ir::Value]) {
+    fn among_stacks(&mut self, helper: fn(Helpers) -> Helper, operands: &[ir::Value]) {
         self.save_everything();
         let stacks =
             Stacks::new(self.rules, self.token_attributes(), self.references(), self.token_lists());

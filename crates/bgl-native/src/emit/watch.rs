@@ -4,6 +4,7 @@ use cranelift_codegen::ir;
 use ruleplay_bgl_ir::{Action, Cue, Exit, Expr, Mode, Op, PlaceId};
 
 use super::Emitter;
+use crate::helper::{Helper, helper};
 use crate::watch::{self, At};
 
 impl Emitter<'_> {
@@ -12,7 +13,7 @@ impl Emitter<'_> {
     }
 
     /// Calls one of the functions of [`watch`], in watched code.
-    pub fn announce(&mut self, helper: *const (), constants: &[usize], values: &[ir::Value]) {
+    pub fn announce(&mut self, helper: Helper, constants: &[usize], values: &[ir::Value]) {
         if self.is_watched() {
             self.call_helper(helper, constants, values);
         }
@@ -26,10 +27,10 @@ impl Emitter<'_> {
     pub fn tell(&mut self, cue: Cue, to_one: bool, operands: &[Expr]) {
         self.all_in_turn(operands.len(), &|me, earlier| {
             let value = me.scoped(|me| me.boxed_value(&operands[earlier]));
-            me.announce(watch::operand as *const (), &[earlier], &[value]);
+            me.announce(helper!(watch::operand; _, _, _), &[earlier], &[value]);
         });
         let at = self.at((cue, to_one));
-        self.announce(watch::tells as *const (), &[at, operands.len()], &[]);
+        self.announce(helper!(watch::tells; _, _, _), &[at, operands.len()], &[]);
     }
 
     /// The instruction under way has stored into a slot. A variable has no index.
@@ -43,7 +44,7 @@ impl Emitter<'_> {
         let is_own = |value: &Expr| matches!(value.op, Op::Variable(it) if program.places[it].name.is_none());
         if program.places[place].is_secret() || written.is_some_and(|(.., value)| is_own(value)) {
             let (at, index) = (self.at(place), index.unwrap_or_else(|| self.word(0)));
-            self.announce(watch::assigned as *const (), &[at], &[index]);
+            self.announce(helper!(watch::assigned; _, _, _), &[at], &[index]);
         }
     }
 
@@ -55,7 +56,7 @@ impl Emitter<'_> {
         {
             self.done = block.instructions.len();
             let at = self.at(());
-            self.announce(watch::tests as *const (), &[at], &[]);
+            self.announce(helper!(watch::tests; _, _), &[at], &[]);
         }
     }
 
@@ -63,7 +64,7 @@ impl Emitter<'_> {
         let matters = action.effects().draws || self.rules.program.places[into].is_secret();
         if self.is_watched() && matters {
             let at = self.at((action, into));
-            self.announce(watch::yielded as *const (), &[at], &[]);
+            self.announce(helper!(watch::yielded; _, _), &[at], &[]);
         }
     }
 }

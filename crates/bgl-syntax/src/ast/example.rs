@@ -11,6 +11,7 @@ pub struct Example {
     pub options: Vec<(Name, Int)>,
     /// It runs after the game's own.
     pub setup: Option<Block>,
+    pub seed: u64,
     /// What the first rolls give.
     pub rolls: Vec<Expr>,
     pub steps: Vec<ExampleStep>,

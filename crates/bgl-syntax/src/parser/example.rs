@@ -13,6 +13,7 @@ const FORM: &str = "EXAMPLE \"A title\" { SETUP { ... }  MOVES \"b2 a1\"  EXPECT
 const PARTS: &[Word] = &[
     Word::PLAYERS,
     Word::OPTION,
+    Word::SEED,
     Word::SETUP,
     Word::ROLLS,
     Word::MOVES,
@@ -31,6 +32,7 @@ impl Parser<'_> {
             players: None,
             options: Vec::new(),
             setup: None,
+            seed: 0,
             rolls: Vec::new(),
             steps: Vec::new(),
         };
@@ -50,7 +52,7 @@ impl Parser<'_> {
         let start = self.token().span;
         let Some(word) = self.eat_one_of(PARTS) else {
             let error = self.error_here(|found| format!("`{found}` is no part of an example"));
-            let hint = "it may have `PLAYERS`, `OPTION`, `SETUP` and `ROLLS`, and then `MOVES`, `OFFERS`, `REFUSES`, `EXPECT` and `RESULT`";
+            let hint = "it may have `PLAYERS`, `OPTION`, `SEED`, `SETUP` and `ROLLS`, and then `MOVES`, `OFFERS`, `REFUSES`, `EXPECT` and `RESULT`";
             return Err(self.fail(error.hint(hint)));
         };
         let kind = match word {
@@ -80,6 +82,15 @@ impl Parser<'_> {
     fn setting_of_example(&mut self, word: Word, example: &mut Example) -> Parse<()> {
         match word {
             Word::PLAYERS => example.players = Some(self.int("the number of players")?),
+            Word::SEED => {
+                let seed =
+                    self.slice(self.token().span).parse().ok().filter(|_| self.kind() == Tok::Int);
+                let Some(seed) = seed else {
+                    return Err(self.missing(&format!("a seed from 0 to {}", u64::MAX)));
+                };
+                example.seed = seed;
+                self.bump();
+            }
             Word::SETUP => example.setup = Some(self.block()?),
             Word::ROLLS => example.rolls.extend(self.list(Self::constant)?),
             _ => {

@@ -12,7 +12,7 @@ use ruleplay_core::{Diagnostic, Game};
 use ruleplay_learn::{Course, Skill, Training, USUAL_STEPS, train};
 use ruleplay_search::equilibrium::Strategy;
 use ruleplay_search::seats::{Bot, Brain, Trained};
-use ruleplay_search::threads::{run_in_pool, thread_count};
+use ruleplay_search::threads::{pulse, run_in_pool, thread_count};
 
 use self::cache::Cache;
 use self::file::{Header, Kind};
@@ -127,6 +127,7 @@ impl<'a> Coach<'a> {
         let mut follow = |part: f32, skill: &Skill| {
             done.store(part.to_bits(), Relaxed);
             glimpse(part, skill);
+            pulse();
         };
         let steps = (self.coaching.effort * USUAL_STEPS as f64) as u64;
         let course = Course { seed, steps, earlier, is_brief, stop };

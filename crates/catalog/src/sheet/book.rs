@@ -9,7 +9,7 @@ use super::rows::{Row, Sheet, split};
 use super::workbook::{self, MOST_BYTES, Workbook};
 use crate::paths::ends_in;
 use crate::text::{decode, tidy, too_large};
-use crate::{MAX_FILE_BYTES, Messages, Syntax, beside, normalise};
+use crate::{Beside, MAX_FILE_BYTES, Messages, Syntax, normalise};
 
 const WORKBOOKS: [&str; 3] = [".xlsx", ".xlsm", ".ods"];
 const OTHER_WORKBOOKS: [&str; 5] = [".xls", ".xlsb", ".fods", ".numbers", ".gsheet"];
@@ -40,6 +40,15 @@ impl Book {
     pub fn read(path: &Path, messages: &mut Messages) -> Option<Book> {
         let bytes = messages.accept(crate::text::read_up_to(path, MOST_BYTES))?;
         Book::of(&path.display().to_string(), bytes, messages)
+    }
+
+    /// The error is why it cannot be read.
+    pub fn beside(
+        rules: &Beside,
+        name: &str,
+        messages: &mut Messages,
+    ) -> Result<Option<Book>, String> {
+        Ok(Book::of(name, rules.read(name, MOST_BYTES)?, messages))
     }
 
     pub fn of(name: &str, bytes: Vec<u8>, messages: &mut Messages) -> Option<Book> {
@@ -98,7 +107,7 @@ impl Book {
 
 /// Gives rules the sheets that they name.
 pub struct Folder {
-    rules: PathBuf,
+    beside: Beside,
     /// Where each that was asked for is, or would be.
     pub paths: Vec<PathBuf>,
     books: Vec<(String, Book)>,
@@ -106,9 +115,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// That of the rules at this path.
-    pub fn of(rules: &Path) -> Folder {
-        Folder { rules: rules.to_owned(), paths: Vec::new(), books: Vec::new(), stand_in: None }
+    pub fn of(rules: impl Into<Beside>) -> Folder {
+        Folder { beside: rules.into(), paths: Vec::new(), books: Vec::new(), stand_in: None }
     }
 
     /// With this book in place of the first file that the rules name.
@@ -124,10 +132,10 @@ impl Folder {
         messages: &mut Messages,
     ) -> Result<Option<&mut Book>, String> {
         if self.books.iter().all(|it| it.0 != name) {
-            self.paths.extend(beside::place_of(&self.rules, name));
+            self.paths.extend(self.beside.place_of(name));
             let book = match self.stand_in.take() {
                 Some(book) => Some(book),
-                None => Book::of(name, beside::read(&self.rules, name, MOST_BYTES)?, messages),
+                None => Book::beside(&self.beside, name, messages)?,
             };
             self.books.extend(book.map(|it| (name.to_owned(), it)));
         }

@@ -165,18 +165,14 @@ fn to_text(name: &str, balance: &Balance) -> String {
     ];
     let mut table = TextTable::new(&columns);
     for Showing { title, unit, wanted, before, after, interval, met, .. } in &balance.goals {
-        let range = |low, high: f64| match high.is_finite() {
-            true => format!("{} to {}", unit.show(low), unit.show(high)),
-            false => format!("from {}", unit.show(low)),
-        };
         let verdict = if *met { style("met").green() } else { style("not met").yellow() };
         let title = printable(title).into_owned();
         table.row([
             title,
-            range(wanted[0], wanted[1]),
+            unit.show_range(*wanted),
             unit.show(*before),
             unit.show(*after),
-            range(interval.0, interval.1),
+            unit.show_range((*interval).into()),
             verdict.to_string(),
         ]);
     }

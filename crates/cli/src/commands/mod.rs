@@ -17,6 +17,7 @@ pub mod render;
 pub mod run;
 pub mod serve;
 pub mod solve;
+pub mod studio;
 pub mod test;
 pub mod tournament;
 pub mod train;

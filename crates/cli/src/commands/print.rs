@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use ruleplay_catalog::sheet::{Book, Folder, is_sheet};
 use ruleplay_catalog::{
-    AnyGame, Engine, Format, Input, Messages, Opened, Options, Replace, find, opening_comment,
-    read_pictures, read_text, with_values,
+    Engine, Format, Input, Messages, Opened, Options, Replace, find, read_kit, read_text,
 };
 use ruleplay_core::scene::{Kit, KitCard, Pictures};
 use ruleplay_core::{Diagnostic, printable};
@@ -21,9 +20,6 @@ use crate::output::Output;
 use crate::saving::ForceArgs;
 use crate::words::{counted, shorten};
 use crate::{diagnostics, pictures, tabletop};
-
-/// Cards, tokens and fields together. Nobody cuts out more.
-const MOST_PARTS: usize = 40_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -88,7 +84,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     }
     let opened = args.open()?;
     let mut messages = Messages::default();
-    let (mut kit, images) = kit_of(&opened, args.game.path(), &mut messages)?;
+    let (mut kit, images) = read_kit(&opened, &args.game.path().into(), &mut messages)?;
     diagnostics::tell_all(messages.iter());
     let retired = args.changed.as_deref().map(|old| {
         let (older, old_images) = args.older(old, &opened)?;
@@ -163,31 +159,6 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     output.result(to_json, to_text)
 }
 
-fn kit_of(
-    opened: &Opened,
-    path: &Path,
-    messages: &mut Messages,
-) -> Result<(Kit, Pictures), Diagnostic> {
-    let AnyGame::Bgl(game) = &opened.game else {
-        return Err(Diagnostic::error(None, "only a game in BGL has parts to print")
-            .hint("`ruleplay render` draws a level or a duel"));
-    };
-    let (summary, more) = opening_comment(game.rules().source.text(), "//");
-    let about =
-        [summary.as_str()].into_iter().chain(more.split("\n\n")).filter(|it| !it.is_empty());
-    let kit =
-        Kit { about: about.map(|it| with_values(it, &opened.settings)).collect(), ..game.kit() };
-    let copies = kit.cards.iter().map(|it| it.copies).chain(kit.tokens.iter().map(|it| it.copies));
-    let parts: usize = copies.chain(kit.scene.boards.iter().map(|it| it.spots.len() * 16)).sum();
-    if parts > MOST_PARTS {
-        return Err(Diagnostic::error(
-            None,
-            format!("a kit may have {MOST_PARTS} cards and tokens, or {} fields", MOST_PARTS / 16),
-        ));
-    }
-    Ok((kit, read_pictures(path, &opened.game, messages).pictures))
-}
-
 type Files = io::Result<Vec<(String, Vec<u8>)>>;
 
 fn card_pictures(kit: &Kit, printer: &mut Printer) -> Files {
@@ -213,7 +184,7 @@ impl Args {
     fn style(&self) -> Style {
         Style {
             paper: if matches!(self.paper, PaperName::A4) { Paper::A4 } else { Paper::Letter },
-            cards: [CardSize::Poker, CardSize::Bridge, CardSize::Mini][self.size as usize],
+            cards: CardSize::ALL[self.size as usize],
             // A screen needs no ink.
             saves_ink: !self.full_ink && self.format == Product::Pdf,
             has_backs: !self.no_backs,
@@ -262,7 +233,11 @@ impl Args {
                 .or_else(|| input.open(&options, &mut messages))
         };
         let opened = open().ok_or(Failure::Refused(messages))?;
-        Ok(kit_of(&opened, if is_sheet(old) { rules } else { old }, &mut Messages::default())?)
+        Ok(read_kit(
+            &opened,
+            &if is_sheet(old) { rules } else { old }.into(),
+            &mut Messages::default(),
+        )?)
     }
 
     /// No file is written unless all may be.

@@ -62,7 +62,7 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let (opened, start) = args.game.open_at_start(&found)?;
     // A record has no folder of its own, and is drawn with the images that lie beside it.
     let mut messages = Messages::default();
-    let pictures = read_pictures(args.game.path(), &opened.game, &mut messages).pictures;
+    let pictures = read_pictures(&args.game.path().into(), &opened.game, &mut messages).pictures;
     messages.iter().for_each(|it| diagnostics::tell(&it.diagnostic, it.source.as_deref()));
     let artist = Artist::new(
         if matches!(args.theme, Shade::Light) { Theme::LIGHT } else { Theme::DARK },

@@ -1,4 +1,4 @@
-//! Follows `docs/designers/tutorial.md` block by block. The words after a block's opening fence say
+//! Follows `docs/designers/terminal-tutorial.md` block by block. The words after a block's opening fence say
 //! what it is: `csv FILE` or `bgl FILE` is a file, `sh` commands, and `text`
 //! lines that the last of them printed.
 
@@ -8,7 +8,7 @@ use crate::Desk;
 use crate::serve::Running;
 use crate::serve::client::Client;
 
-const TUTORIAL: &str = include_str!("../../../../docs/designers/tutorial.md");
+const TUTORIAL: &str = include_str!("../../../../docs/designers/terminal-tutorial.md");
 
 #[test]
 fn the_tutorial_goes_as_it_says() {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use ruleplay_core::scene::{Colour, Handle, Pictures};
 
 use super::text::Text;
-use crate::font::{EM, Fonts, Typeface};
+use crate::font::{EM, Fonts, HAS_OUTLINES, Typeface};
 use crate::{Theme, words};
 
 pub type Point = (f32, f32);
@@ -281,18 +281,19 @@ impl<'a> Canvas<'a> {
     pub fn write(&mut self, text: Text, (x, y): Point) -> f32 {
         let (line, size) = text.fitted(self.fonts);
         let width = line.width * size;
-        if self.is_measuring() || line.glyphs.is_empty() {
+        if self.is_measuring() || line.text.trim().is_empty() {
             return width;
         }
         let (x, y) = (Short(x - width * text.anchor), Short(y + size * 0.36));
         let colour =
             if self.saves_ink && text.colour.is_light() { crate::theme::INK } else { text.colour };
         let face = text.face;
-        if self.purpose == Purpose::Svg && !line.missing.is_empty() {
+        if !HAS_OUTLINES || (self.purpose == Purpose::Svg && !line.missing.is_empty()) {
             // Whatever shows the picture may have a font for this.
             let (size, length, text) = (Short(size), Short(width), escaped(&line.text));
+            let (weight, family) = face.css();
             self.put(format_args!(
-                r#"<text x="{x}" y="{y}" font-size="{size}" textLength="{length}" fill="{colour}">{text}</text>"#
+                r#"<text x="{x}" y="{y}" font-family="{family}" font-weight="{weight}" font-size="{size}" textLength="{length}" fill="{colour}">{text}</text>"#
             ));
             return width;
         }

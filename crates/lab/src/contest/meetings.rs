@@ -3,13 +3,15 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use ruleplay_core::{Guess, Match, SeatResult, game_seed};
-use ruleplay_search::seats::{Lineup, Players};
+use ruleplay_search::seats::{Bot, Lineup, Players};
 
 use crate::job::on_each_thread;
 use crate::{MAX_CAP, Watcher};
 
 /// The result of every game is kept, a byte each.
 pub const MAX_CONTEST_GAMES: u64 = 100_000_000;
+
+pub const USUAL_SEAT: Bot = Bot::Search(2);
 
 /// A thread takes this many rounds of one pair at a time, which pays for setting the pair up.
 const BATCH: usize = 8;

@@ -11,5 +11,5 @@ mod standings;
 
 pub use evolve::{Breeding, Evolved, evolve};
 pub use hill::{Challenge, Fate, Hill, HillError, Member};
-pub use meetings::{Contest, MAX_CONTEST_GAMES, Meetings, tournament};
+pub use meetings::{Contest, MAX_CONTEST_GAMES, Meetings, USUAL_SEAT, tournament};
 pub use standings::{Record, Standing};

@@ -9,12 +9,14 @@ mod scores;
 mod stage;
 mod tally;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ruleplay_core::{Guess, Inspect, Notation, Profile, Seat, SeatSet, Sharing, Site};
 use ruleplay_search::seats::{Bot, Guessing};
 use serde::Serialize;
+use web_time::Instant;
 
+use crate::words::counted;
 use crate::{Example, Lengths, Share, Watcher};
 use plan::{PROBE_LOOPS_ALLOWED, seats_of};
 use tally::Tally;
@@ -142,6 +144,19 @@ pub struct Problem {
     pub games: u64,
     /// The shortest of them, and the earliest of those.
     pub example: Example,
+}
+
+impl Problem {
+    /// `cap` is the plan's.
+    pub fn message(&self, cap: u32) -> String {
+        match (self.trouble, &self.example.explanation) {
+            (Trouble::Capped, _) => {
+                format!("still going after {}", counted(cap.into(), "decision"))
+            }
+            (_, Some(explanation)) => explanation.message.clone(),
+            (_, None) => self.example.site.reason.replace('_', " "),
+        }
+    }
 }
 
 pub fn playtest<G: Guess + Inspect + Notation + Profile>(

@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ruleplay_core::{
     Coverage, Guess, Inspect, MAX_SEATS, Match, Notation, Profile, SeatSet, Status, game_seed,
 };
 use ruleplay_search::seats::{Halt, Lineup, Players};
+use web_time::Instant;
 
 use super::plan::{Plan, seats_of};
 use super::tally::{Played, Tally, Trouble};

@@ -46,6 +46,15 @@ const STRENGTHS: u64 = 24 * SECOND;
 const FEWEST_GAMES: u64 = 24;
 pub const EFFORTS: RangeInclusive<f64> = 0.01..=1_000.0;
 
+impl Plan {
+    /// With as many games as a report should start from that is asked for by a click.
+    pub fn for_report<G: FullGame>(self, game: &G) -> Plan {
+        const MOST_GAMES: u64 = 100_000;
+        let plan = Plan { games: MOST_GAMES, ..self };
+        Plan { games: affordable_games(game, &plan, FIRST_PLAYTEST, MOST_GAMES / 500), ..plan }
+    }
+}
+
 /// What a report is about, besides the game.
 pub struct ReportInput<'a> {
     pub plan: &'a Plan,

@@ -4,8 +4,7 @@ use ruleplay_core::{Facts, Parts, Source};
 use ruleplay_search::seats::{Bot, Level, Trained};
 use serde_json::{Value, json};
 
-use crate::words::counted;
-use crate::{Example, Plan, Playtest, Problem, Share, Trouble};
+use crate::{Plan, Playtest, Problem, Share};
 
 /// What the page shows that a playtest's JSON has already.
 pub(super) struct Subject {
@@ -88,15 +87,5 @@ impl Subject {
 
     pub fn line(&self, offset: u32) -> Option<u32> {
         self.source.as_ref().map(|source| source.line(offset))
-    }
-
-    pub fn message(&self, trouble: Trouble, example: &Example) -> String {
-        match (trouble, &example.explanation) {
-            (Trouble::Capped, _) => {
-                format!("still going after {}", counted(self.plan.cap.into(), "decision"))
-            }
-            (_, Some(explanation)) => explanation.message.clone(),
-            (_, None) => example.site.reason.replace('_', " "),
-        }
     }
 }

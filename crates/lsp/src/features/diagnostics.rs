@@ -18,8 +18,9 @@ pub fn check(document: &Document) -> Messages {
     let mut open = |format, engine| {
         let options = Options { engine, ..Options::default() };
         let mut input = Some(Input::new(format, name, &document.text));
-        if let Some(path) = document.path() {
-            input = input.and_then(|it| it.with_sheets(&mut Folder::of(&path), &mut messages));
+        if let Some(beside) = &document.beside {
+            input =
+                input.and_then(|it| it.with_sheets(&mut Folder::of(beside.clone()), &mut messages));
         }
         input.and_then(|it| it.open(&options, &mut messages));
     };

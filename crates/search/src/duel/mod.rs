@@ -9,9 +9,12 @@ mod table;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ruleplay_core::{Facts, Move, SeatResult, Solve, Status};
+use web_time::Instant;
+
+use crate::threads::HAS_THREADS;
 
 use crate::puzzle::{Limits, Progress, Stop};
 use search::Search;
@@ -20,8 +23,8 @@ use table::Answer;
 /// How often a search that has no news is asked after.
 const TICK: Duration = Duration::from_millis(50);
 
-/// No line is followed further than this.
-pub const MAX_DEPTH: u16 = 20_000;
+/// No line is followed further than this. A browser's stack is small, and cannot be chosen.
+pub const MAX_DEPTH: u16 = if HAS_THREADS { 20_000 } else { 1_000 };
 
 /// The search recurses once for each decision of a line, and an engine as deep as the rules nest.
 const STACK_BYTES: usize = 96 << 20;
@@ -77,27 +80,31 @@ pub fn solve<G: Solve>(
     limits: Limits,
     mut watch: impl FnMut(Progress) -> bool,
 ) -> DuelResult {
-    let ((tell, news), (order, orders)) = (mpsc::channel(), mpsc::channel());
-    let is_called = &AtomicBool::new(false);
-    let work = move || {
-        let mut halt = |progress| {
-            tell.send(progress).ok();
-            orders.recv().unwrap_or(Some(Stop::Interrupted))
-        };
-        let mut search = Search::new(game, start, limits.memory, (&mut halt, is_called));
+    let (is_called, began) = (&AtomicBool::new(false), Instant::now());
+    let run = |halt: &mut dyn FnMut(Progress) -> Option<Stop>| {
+        let mut search = Search::new(game, start, limits.memory, (halt, is_called));
         let verdict = deepen(game, start, &mut search).unwrap_or_else(Verdict::Unknown);
         let (progress, met_shared_ending) = (search.progress(), search.met_shared_ending);
         DuelResult { verdict, progress, fault: search.fault, met_shared_ending }
     };
-    let began = Instant::now();
+    let mut stop_at = |progress| {
+        let is_late = limits.time.is_some_and(|time| began.elapsed() >= time);
+        let stop = is_late.then_some(Stop::Time);
+        stop.or_else(|| (!watch(progress)).then_some(Stop::Interrupted))
+    };
+    if !HAS_THREADS {
+        return run(&mut stop_at);
+    }
+    let ((tell, news), (order, orders)) = (mpsc::channel(), mpsc::channel());
+    let work = move || {
+        run(&mut |progress| {
+            tell.send(progress).ok();
+            orders.recv().unwrap_or(Some(Stop::Interrupted))
+        })
+    };
     std::thread::scope(move |scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.expect("the system gives no thread to search on");
-        let mut stop_at = |progress| {
-            let is_late = limits.time.is_some_and(|time| began.elapsed() >= time);
-            let stop = is_late.then_some(Stop::Time);
-            stop.or_else(|| (!watch(progress)).then_some(Stop::Interrupted))
-        };
         let mut last = Progress::default();
         loop {
             match news.recv_timeout(TICK) {

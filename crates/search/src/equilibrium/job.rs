@@ -1,8 +1,7 @@
 //! What a solver is asked, and what makes it stop.
 
-use std::time::Instant;
-
 use ruleplay_core::Diagnostic;
+use web_time::Instant;
 
 use crate::puzzle::{Limits, Stop};
 

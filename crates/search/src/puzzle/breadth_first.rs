@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
 use ruleplay_core::{Goal, Sharing, Solve, Status};
+use web_time::Instant;
 
 use super::result::{Limits, Progress, PuzzleResult, SolveError, Stop, Verdict};
 use super::search::Search;
-use crate::threads::run_in_pool;
+use crate::threads::{pulse, run_in_pool};
 
 pub(super) fn breadth_first<G: Solve>(
     game: &G,
@@ -44,7 +44,11 @@ pub(super) fn breadth_first<G: Solve>(
             halt.store(stop == Stop::Time || !watch(now), Ordering::Relaxed);
         }
     };
-    let verdict = run_in_pool(limits.threads, || search.run(|now| *shared_progress() = now), tick)?;
+    let tell = |now| {
+        *shared_progress() = now;
+        pulse();
+    };
+    let verdict = run_in_pool(limits.threads, || search.run(tell), tick)?;
     let verdict = verdict.unwrap_or(Verdict::Unknown(stop));
     let is_optimal = matches!(verdict, Verdict::Solved(_));
     Ok(PuzzleResult {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+
+use web_time::Instant;
 
 /// Once it is raised or its deadline has come, a bot that holds a clone plays the best move that it
 /// has found.

@@ -8,7 +8,7 @@ use ruleplay_search::puzzle::Limits;
 use serde_json::{Map, Value, json};
 use tokio::task::JoinHandle;
 
-use crate::games::{any_match, preview};
+use crate::games::any_match;
 use crate::guests::Guest;
 use crate::library::Prepared;
 use crate::outbox::Outbox;
@@ -201,7 +201,7 @@ fn show(services: &Services, setup: Setup) -> Answer {
         services.library().prepare(setup, Some(Engine::Interpreter))?;
     let options: Map<_, _> = opened.settings.into_iter().collect();
     Ok(
-        json!({ "options": options, "about": origin.about, "problems": warnings, "scene": preview(&*any_match(opened.game)) }),
+        json!({ "options": options, "about": origin.about, "problems": warnings, "scene": ruleplay_search::preview(&*any_match(opened.game)) }),
     )
 }
 

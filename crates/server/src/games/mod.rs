@@ -3,11 +3,9 @@
 mod bots;
 mod cache;
 mod gif;
-mod preview;
 mod skills;
 
 pub use bots::choose_bot;
 pub use cache::{Rulebook, RulesCache, any_match};
 pub use gif::{Finished, gif};
-pub use preview::preview;
 pub use skills::Skills;

@@ -1,4 +1,4 @@
-//! The routes. None of them reads a file.
+//! The routes. Only the studio's socket, which takes a key, reads a file.
 
 mod downloads;
 mod guard;
@@ -9,7 +9,7 @@ mod site;
 use std::sync::Arc;
 
 use axum::extract::{State, WebSocketUpgrade};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router, middleware};
@@ -19,9 +19,9 @@ pub use listener::accept;
 pub use site::Site;
 
 use self::guard::Caller;
-use crate::connection;
 use crate::limits::MESSAGE_BYTES;
 use crate::protocol::{Code, Refusal};
+use crate::{connection, studio};
 
 /// Most requests are tiny, and the default of 128 KiB for each socket would be most of our memory.
 const READ_BUFFER_BYTES: usize = 1 << 10;
@@ -30,6 +30,8 @@ pub fn routes(site: Site, hosts: Hosts) -> Router {
     Router::new()
         .route("/", get(page::index))
         .route("/t/{table}", get(page::index))
+        .route("/studio", get(page::studio))
+        .route("/studio/socket", get(studio_socket))
         .route("/web/{*file}", get(page::file))
         .route("/api/v1/socket", get(socket))
         .route("/api/v1/tables/{table}/record.json", get(downloads::record))
@@ -69,6 +71,14 @@ async fn socket(
         )
         .await;
     })
+}
+
+async fn studio_socket(
+    State(site): State<Arc<Site>>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    Ok(studio::upgrade(site.workplace()?, &headers, upgrade))
 }
 
 impl IntoResponse for Refusal {

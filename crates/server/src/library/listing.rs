@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use ruleplay_catalog::keke::read_set;
 use ruleplay_catalog::sheet::Folder;
 use ruleplay_catalog::{
-    AnyGame, Artwork, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled,
-    bundled_decks, opening_comment, read_pictures, with_game, with_values,
+    About, Artwork, DeckText, Engine, Format, Input, Messages, Opened, Options, bundled,
+    bundled_decks, read_pictures, with_game, with_values,
 };
-use ruleplay_core::{Game, Inspect, Setting, Source};
+use ruleplay_core::{Game, Setting, Source};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
@@ -18,26 +18,6 @@ use crate::limits::LEVELS_OF_A_SET;
 use crate::protocol::Problem;
 
 pub const IMAGES: &str = "/api/v1/images/";
-
-const HOW_TO_PLAY_BABA: &str = "The rules lie on the board as words, and you can push them. Three \
-    in a line, read rightwards or downwards, make a rule, such as ROCK IS PUSH. You move whatever \
-    IS YOU, and win by running into what IS WIN. Everything else blocks the way.";
-
-const HOW_TO_PLAY_KEKE: &str = "The rules lie on the board as words, and you can push them. Three \
-    in a line, read rightwards or downwards, make a rule, such as WALL IS STOP. You move whatever \
-    IS YOU, and win by stepping onto what IS WIN. Things may share a cell unless a rule forbids it. \
-    The space bar waits for a turn.";
-
-const HOW_TO_PLAY_FORMAT_WAR: &str = "Each player has a buffer of bytes, a caret on one of them, \
-    and a table of tiny programs. Pick one of your live bytes: the rule for its value runs at your \
-    caret, and each instruction costs a step.\n\n+ and - change the byte under your caret, < and > \
-    move the caret, ? copies the opponent's byte to yours, ! yours to theirs, and { } repeats.\n\n\
-    With the option swap, the decks exchange half their rules at random before play. The log says which.\n\n\
-    In Standard a turn is one pick. You lose when you have no steps left, or no live byte. If \
-    your pick leaves neither player a live byte, it is you who lose.\n\n\
-    In Beginner you pick as often as your steps allow, and then end your turn. You win when your \
-    turn starts with all your bytes at 224 or more, and lose with all at 31 or less. After two \
-    passes in a row, or at the turn limit, the larger sum of bytes wins, and equal sums draw.";
 
 pub enum Item {
     Game(Entry),
@@ -174,7 +154,7 @@ impl Entry {
         let opened = input.as_ref().and_then(|input| input.open(&options, &mut messages));
         let artwork = path
             .zip(opened.as_ref())
-            .map(|(path, it)| read_pictures(path, &it.game, &mut messages));
+            .map(|(path, it)| read_pictures(&path.into(), &it.game, &mut messages));
         let artwork = artwork.unwrap_or_default();
         let address = |bytes: &[u8]| format!("{IMAGES}{:032x}", xxh3_128(bytes));
         let format = match &input {
@@ -186,7 +166,7 @@ impl Entry {
             own: true,
             version: version(text),
             engine: format.as_str(),
-            title: title_from(id),
+            title: About::title_of_file(id),
             takes_decks: matches!(input, Some(Input::Duel(_))),
             images: artwork
                 .pictures
@@ -218,32 +198,9 @@ impl Listing {
         (self.chance, self.hidden_information) = (facts.chance, facts.hidden_information);
         (self.playable, self.options) = (true, opened.settings.iter().cloned().collect());
         self.settings = opened.game.described_settings();
-        match &opened.game {
-            AnyGame::Bgl(game) => {
-                let text = game.source().map_or(text, Source::text);
-                let (first, about) = opening_comment(text, "//");
-                let title = game.rules().looks.title.clone();
-                let rest =
-                    first.strip_prefix(&format!("{title}:")).map(|rest| capitalised(rest.trim()));
-                let summary = rest.unwrap_or(first);
-                (self.title, self.summary, self.about) = (title, summary, about);
-                self.engine = Format::Bgl.as_str();
-            }
-            AnyGame::Baba(level) => {
-                let text = level.source().map_or(text, Source::text);
-                let (summary, more) = opening_comment(text, "#");
-                self.about = format!("{summary} {more}\n\n{HOW_TO_PLAY_BABA}").trim().to_owned();
-                (self.engine, self.summary) = (Format::Baba.as_str(), summary);
-            }
-            AnyGame::Keke(_) => {
-                (self.title, self.about) = (facts.name.clone(), HOW_TO_PLAY_KEKE.into());
-                self.engine = Format::Keke.as_str();
-            }
-            AnyGame::FormatWar(_) => {
-                (self.title, self.about) = ("Format War".into(), HOW_TO_PLAY_FORMAT_WAR.into());
-                self.engine = Format::FormatWar.as_str();
-            }
-        }
+        let About { title, summary, how_to_play, format } = About::of(&self.id, opened, text);
+        (self.title, self.summary, self.about, self.engine) =
+            (title, summary, how_to_play, format.as_str());
     }
 }
 
@@ -269,15 +226,4 @@ impl DeckEntry {
 
 fn version(text: &str) -> String {
     format!("{:016x}", xxh3_64(text.as_bytes()))
-}
-
-/// `levels/baba-first-steps.baba` is `First steps`.
-fn title_from(id: &str) -> String {
-    let stem = Path::new(id).file_stem().unwrap_or_default().to_string_lossy();
-    capitalised(&stem.strip_prefix("baba-").unwrap_or(&stem).replace(['-', '_'], " "))
-}
-
-fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -16,7 +16,8 @@ use ruleplay_core::{SettingKind, closest};
 use serde::{Deserialize, Serialize};
 
 pub use listing::{DeckListing, Listing};
-pub use watch::watch;
+pub use scan::scan_for;
+pub use watch::{Offers, follow, watch};
 
 use crate::protocol::{Code, DeckChoice, Notice, Problem, Refusal, Setup};
 use listing::{DeckEntry, Entry, IMAGES, Item};

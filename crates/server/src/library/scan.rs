@@ -27,8 +27,13 @@ pub fn stamp(path: &Path) -> Stamp {
 
 /// At most one more than [`FILES`], so that the caller can tell of too many.
 pub fn scan(paths: &[PathBuf]) -> Vec<Found> {
+    scan_for(paths, is_listed)
+}
+
+/// The same, with another test of the files in folders.
+pub fn scan_for(paths: &[PathBuf], is_listed: fn(&Path) -> bool) -> Vec<Found> {
     let (mut places, mut ids) = (HashSet::new(), HashSet::new());
-    let files = paths.iter().flat_map(|path| files_at(path));
+    let files = paths.iter().flat_map(|path| files_at(path, is_listed));
     let files = files.filter(|(_, it)| places.insert(std::path::absolute(it).unwrap_or_default()));
     let found = |(name, path): (String, PathBuf)| {
         let mut candidates =
@@ -39,7 +44,10 @@ pub fn scan(paths: &[PathBuf]) -> Vec<Found> {
     files.take(FILES + 1).map(found).collect()
 }
 
-fn files_at(path: &Path) -> Box<dyn Iterator<Item = (String, PathBuf)> + '_> {
+fn files_at(
+    path: &Path,
+    is_listed: fn(&Path) -> bool,
+) -> Box<dyn Iterator<Item = (String, PathBuf)> + '_> {
     if !path.is_dir() {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         return Box::new(std::iter::once((name, path.to_owned())));
@@ -49,7 +57,7 @@ fn files_at(path: &Path) -> Box<dyn Iterator<Item = (String, PathBuf)> + '_> {
     // So that level 2 comes before level 10.
     let walk = walk.sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()));
     let entries = walk.into_iter().filter_entry(move |entry| !is_hidden(entry)).flatten();
-    let files = entries.filter(|entry| entry.file_type().is_file() && is_listed(entry.path()));
+    let files = entries.filter(move |entry| entry.file_type().is_file() && is_listed(entry.path()));
     Box::new(files.map(move |entry| {
         let within = entry.path().strip_prefix(path).expect("the walk stays in its folder");
         let parts: Vec<_> = within.iter().map(|part| part.to_string_lossy()).collect();

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,22 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 /// A large folder is looked at less often, so that this takes little of a core.
 const PAUSE_PER_LOOK: u32 = 30;
 
+/// The paths that are on offer.
+#[derive(Clone, Default)]
+pub struct Offers(Arc<Mutex<Vec<PathBuf>>>);
+
+impl Offers {
+    /// Returns the file's id.
+    pub fn add(&self, file: PathBuf) -> Option<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(file.clone());
+        self.scan().into_iter().find(|it| it.path == file).map(|it| it.id)
+    }
+
+    fn scan(&self) -> Vec<Found> {
+        scan(&self.0.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+}
+
 /// The watch ends when the last receiver is dropped.
 pub fn watch(paths: &[PathBuf]) -> Result<Receiver<Arc<Library>>, Messages> {
     let mut messages = Messages::default();
@@ -35,14 +51,20 @@ pub fn watch(paths: &[PathBuf]) -> Result<Receiver<Arc<Library>>, Messages> {
     let paths: Vec<_> = paths.iter().filter(|it| it.is_dir() || !is_bundled(it)).cloned().collect();
     let found = scan(&paths);
     check(&paths, &found)?;
+    Ok(follow(Offers(Arc::new(Mutex::new(paths))), &found))
+}
+
+/// `found` is what the paths hold now.
+pub fn follow(offers: Offers, found: &[Found]) -> Receiver<Arc<Library>> {
+    let found = found.to_vec();
     let mut reader = Reader::new();
     let (sender, receiver) = watch::channel(reader.library(&found));
     let keep_up = move || {
         let (mut shown, mut before, mut pause) = (found.clone(), (found, Vec::new()), PAUSE);
-        while !paths.is_empty() && !sender.is_closed() {
+        while !sender.is_closed() {
             thread::sleep(pause);
             let started = Instant::now();
-            let now = (scan(&paths), reader.outdated());
+            let now = (offers.scan(), reader.outdated());
             pause = PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
             // A file that is half written, or half renamed, differs again at the next look.
             if now == before && (now.0 != shown || !now.1.is_empty()) {
@@ -58,7 +80,7 @@ pub fn watch(paths: &[PathBuf]) -> Result<Receiver<Arc<Library>>, Messages> {
     };
     let thread = thread::Builder::new().stack_size(STACK_BYTES);
     thread.spawn(keep_up).expect("the system starts a thread");
-    Ok(receiver)
+    receiver
 }
 
 /// Errors inside a file are for the page to show. A path that can never be a game is a mistake.

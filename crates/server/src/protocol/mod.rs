@@ -1,14 +1,13 @@
 //! The messages of `docs/reference/protocol.md`. Every later release must understand and send them.
 
 mod notice;
-mod problem;
 mod refusal;
 mod request;
 
 pub use notice::{BeatState, Clock, LogEntry, Notice, SeatState, TableState};
-pub use problem::Problem;
 pub use refusal::{Code, Refusal};
 pub use request::{DeckChoice, Request, Setup, read_request};
+pub use ruleplay_catalog::Problem;
 
 pub const VERSION: u32 = 1;
 

@@ -103,7 +103,7 @@ fn files_come_and_go_and_their_places_stay_unsaid() {
         Venue::closed(&[("race.bgl", RACE), ("notes.json", "{}"), ("word.bgl", "{\\rtf1")]);
     let named = venue.folder.path().join("race.bgl");
     fs::write(&named, RACE).unwrap();
-    venue.settings.paths.extend([named.clone(), venue.path("race.bgl"), "hearts".into()]);
+    venue.serve(vec![venue.path(""), named.clone(), venue.path("race.bgl"), "hearts".into()]);
     venue.restart();
     let mut client = progress(&venue);
     assert_eq!(each(&own(&client), "id"), json!(["race.bgl", "word.bgl", "2/race.bgl"]));
@@ -157,7 +157,7 @@ fn a_record_goes_on_from_its_last_move() {
         serde_json::from_str(&venue.download(&keys, "record.json").body).unwrap();
     record["moves"].as_array_mut().unwrap().pop();
     venue.save("saved.json", &record.to_string());
-    venue.settings.paths.push(venue.path("saved.json"));
+    venue.serve(vec![venue.path(""), venue.path("saved.json")]);
     venue.restart();
     let (mut solver, _) =
         venue.seated(&venue.create(json!({ "setup": { "game": "saved.json" } })), &[0]);
@@ -172,7 +172,7 @@ fn a_path_that_can_be_no_game_stops_the_start() {
     for (name, part) in
         [("rase.bgl", "did you mean"), ("notes.txt", "cannot tell"), ("gone.fw", "no file")]
     {
-        venue.settings.paths = vec![venue.path(name)];
+        venue.serve(vec![venue.path(name)]);
         assert!(venue.refusal().contains(part), "{}", venue.refusal());
     }
 }
@@ -199,7 +199,7 @@ fn each_level_of_a_set_is_a_game() {
     let ascii = "_________\n_B12.F13_\n_b.f...._\n_________";
     let levels = json!({ "levels": [{ "id": 4, "ascii": "_" }, { "id": "b", "ascii": ascii }] });
     venue.save("set.json", &levels.to_string());
-    venue.settings.paths = vec![venue.path("set.json")];
+    venue.serve(vec![venue.path("set.json")]);
     venue.restart();
     let listed = own(&progress(&venue));
     assert_eq!(each(&listed, "id"), json!(["set.json/4", "set.json/b"]));
@@ -216,7 +216,7 @@ fn a_reports_commands_name_the_game_as_the_command_line_does() {
     let mut venue = Venue::closed(&[]);
     let level = |id| json!({ "id": id, "ascii": "_________\n_B12.F13_\n_b.f...._\n_________" });
     venue.save("set.json", &json!({ "levels": [level("a"), level("b")] }).to_string());
-    venue.settings.paths = vec![venue.path("set.json")];
+    venue.serve(vec![venue.path("set.json")]);
     venue.restart();
     let library = venue.server().registry.services.library();
     let arguments = |setup| {

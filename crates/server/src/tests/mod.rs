@@ -10,6 +10,7 @@ mod limits;
 mod playing;
 mod secrets;
 mod storage;
+mod studio;
 
 use std::fs;
 use std::io::{Read, Write};
@@ -21,7 +22,7 @@ use ruleplay_catalog::bots::Coaching;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{Limits, Server, Settings};
+use crate::{Files, Limits, Server, Settings};
 use client::{Client, PATIENCE};
 
 /// A server with a folder of its own, in which `games` is served.
@@ -46,12 +47,14 @@ impl Venue {
     fn closed(files: &[(&str, &str)]) -> Venue {
         let folder = tempfile::tempdir().unwrap();
         let settings = Settings {
-            paths: vec![folder.path().join("games")],
+            files: Files::Lobby {
+                paths: vec![folder.path().join("games")],
+                database: folder.path().join("tables.db"),
+            },
             host: "127.0.0.1".to_owned(),
             port: 0,
             allowed_hosts: vec!["games.example".to_owned()],
             proxies: Vec::new(),
-            database: folder.path().join("tables.db"),
             limits: Limits { bot_pause: Duration::ZERO, beat_allowance: 0.0, ..Limits::default() },
             coaching: Coaching {
                 effort: 0.01,
@@ -63,6 +66,14 @@ impl Venue {
         fs::create_dir(venue.path("")).unwrap();
         files.iter().for_each(|(name, text)| venue.save(name, text));
         venue
+    }
+
+    fn database(&self) -> PathBuf {
+        self.folder.path().join("tables.db")
+    }
+
+    fn serve(&mut self, paths: Vec<PathBuf>) {
+        self.settings.files = Files::Lobby { paths, database: self.database() };
     }
 
     fn restart(&mut self) {

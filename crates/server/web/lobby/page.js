@@ -34,6 +34,9 @@ export function showLobby(root, signal) {
     const errors = [...games, ...decks]
       .flatMap((it) => it.problems)
       .filter((it) => it.severity === "error");
+    const asked = games.find((it) => it.id === new URLSearchParams(location.search).get("start"));
+    if (asked) history.replaceState(null, "", "/");
+    if (asked?.playable) attempt(() => open(asked));
     announce(errors.length > 0 ? `${counted(errors.length, "error")}: ${errors[0].message}` : "");
   };
   connection.addEventListener("lobby", draw, { signal });
@@ -91,10 +94,16 @@ function bundledSections({ games }) {
 }
 
 /** @param {Game} game */
+function open(game) {
+  const needsNoSetup =
+    game.max_players === 1 && !game.chance && Object.keys(game.options).length === 0;
+  return needsNoSetup ? startPuzzle(game) : openSetup(game);
+}
+
+/** @param {Game} game */
 function tile(game) {
   const { min_players: least, max_players: most, playable } = game;
-  const needsNoSetup = most === 1 && !game.chance && Object.keys(game.options).length === 0;
-  const click = () => attempt(() => (needsNoSetup ? startPuzzle(game) : openSetup(game)));
+  const click = () => attempt(() => open(game));
   const tags = [
     most > 1 && (least === most ? counted(most, "player") : `${least}–${most} players`),
     game.chance && "luck",

@@ -2,7 +2,7 @@
 
 /** @import { Game, Scene } from "../protocol.js" */
 import { connection } from "../app.js";
-import { fill, h } from "../dom.js";
+import { fill, h, onFirstSight } from "../dom.js";
 import { drawThumbnail } from "../scene/scene.js";
 import { Stage } from "../scene/stage.js";
 
@@ -24,12 +24,6 @@ export function lazyPicture(game) {
       if (frame.isConnected) setTimeout(draw, RETRY_MS);
     }
   };
-  const onSight = (/** @type {IntersectionObserverEntry[]} */ entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
-    observer.disconnect();
-    draw();
-  };
-  const observer = new IntersectionObserver(onSight, { rootMargin: "600px" });
-  observer.observe(frame);
+  onFirstSight(frame, draw);
   return frame;
 }

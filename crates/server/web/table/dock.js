@@ -1,57 +1,15 @@
-// What the bar under the game says, and what it offers besides moves.
+// What the bar under the game offers besides moves.
 
-/** @import { Scene, Table } from "../protocol.js" */
+/** @import { Table } from "../protocol.js" */
 /** @import { TablePage } from "./page.js" */
 import { connection } from "../app.js";
 import { button, icon, iconButton, mainButton } from "../controls.js";
 import { h } from "../dom.js";
 import { startPuzzle } from "../lobby/start.js";
 import { TABLES } from "../protocol.js";
-import { counted, hasEnded, isPlayedHere, seatNames, withNames } from "../words.js";
+import { hasEnded, isPlayedHere, seatNames } from "../words.js";
 import { standInButton } from "./leaving.js";
 import { rematch } from "./notices.js";
-
-/** @param {Table} state */
-export function headline({ seats, scene, status, to_move, viewer, puzzle, results, moves_played }) {
-  const names = seatNames(seats);
-  if (puzzle && results?.[0] === "win") return `Solved in ${counted(moves_played, "move")}`;
-  if (scene.result) return withNames(scene.result.split(". ")[0], names);
-  if (status === "waiting" || to_move === null) {
-    return `Waiting for ${counted(seats.filter((seat) => seat.kind === "open").length, "more player")}`;
-  }
-  const { kind, yours, present, stand_in } = seats[to_move];
-  if (kind === "bot") return `${names[to_move]} is thinking…`;
-  if (stand_in) return `A bot is thinking for ${names[to_move]}…`;
-  if (!yours) return `Waiting for ${names[to_move]}${present ? "" : ", who is away"}`;
-  if (viewer !== to_move) return `Pass the screen to ${names[to_move]}`;
-  const isShared = seats.filter((seat) => seat.yours).length > 1;
-  const turn = puzzle
-    ? `Move ${moves_played + 1}`
-    : isShared
-      ? `${names[to_move]}'s turn`
-      : "Your turn";
-  return scene.prompt ? `${turn}: ${withNames(scene.prompt, names)}` : turn;
-}
-
-/**
- * Why the game ended as it did.
- * @param {Table} state
- */
-export function explanation({ scene, seats }) {
-  return withNames((scene.result ?? "").split(". ").slice(1).join(". "), seatNames(seats));
-}
-
-/**
- * What led to a scene, in sentences.
- * @param {Scene} scene
- * @param {string[]} names
- */
-export function narration({ log }, names) {
-  return log.map(({ kind, text }) => ({
-    kind,
-    text: withNames(text, names) + (/[.!?…]$/.test(text) ? "" : "."),
-  }));
-}
 
 /**
  * @param {TablePage} page

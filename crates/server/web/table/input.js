@@ -1,9 +1,21 @@
 // Clicks, keys and swipes.
 
-/** @import { Arrow } from "../protocol.js" */
-/** @import { TablePage } from "./page.js" */
+/** @import { Arrow, Table } from "../protocol.js" */
+/** @import { Mover } from "./mover.js" */
+/** @import { SceneView } from "./view.js" */
 import { attempt } from "../controls.js";
 import { least } from "./view.js";
+
+/**
+ * @typedef {object} Played A table, or the studio's game.
+ * @property {HTMLElement} root
+ * @property {AbortSignal} signal
+ * @property {SceneView} view
+ * @property {Pick<Mover, "play" | "steer" | "takeBack" | "restart">
+ *   & Partial<Pick<Mover, "pickAgain" | "hint">>} mover
+ * @property {Pick<Table, "legal" | "puzzle" | "seats" | "take_back"> | null} state
+ * @property {{ isOpen: boolean, press: (key: string) => boolean }} [review]
+ */
 
 /** @type {Record<string, Arrow | undefined>} */
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
@@ -12,7 +24,7 @@ const WASD = { KeyW: "up", KeyS: "down", KeyA: "left", KeyD: "right" };
 const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 const SWIPE_PIXELS = 24;
 
-/** @param {TablePage} page */
+/** @param {Played} page */
 export function listenForMoves(page) {
   const { root, signal, view, mover } = page;
   const click = (/** @type {MouseEvent} */ { target, clientX, clientY }) => {
@@ -21,7 +33,7 @@ export function listenForMoves(page) {
     const piece = offer ? undefined : view.pieceAt(clientX, clientY);
     if (arrow) mover.steer(/** @type {Arrow} */ (arrow));
     else if (offer) mover.play(move ?? standsFor ?? "");
-    else if (piece) mover.pickAgain(piece);
+    else if (piece) mover.pickAgain?.(piece);
   };
   // A button that a click gave the focus would take the space bar from the game.
   const keepFocus = (/** @type {MouseEvent} */ event) => {
@@ -36,26 +48,27 @@ export function listenForMoves(page) {
 }
 
 /**
- * @param {TablePage} page
+ * @param {Played} page
  * @param {KeyboardEvent} event
  * @returns {boolean} whether the key was ours
  */
 function press({ state, view, mover, review }, event) {
   const isIn = (/** @type {string} */ parts) =>
     event.target instanceof Element && event.target.closest(parts);
-  if (!state || isIn("dialog") || event.ctrlKey || event.metaKey || event.altKey) return false;
-  if (event.key === "Escape" && review.isOpen) return review.press(event.key);
+  if (!state || isIn("dialog, [data-own-keys]") || event.ctrlKey || event.metaKey || event.altKey)
+    return false;
+  if (event.key === "Escape" && review?.isOpen) return review.press(event.key);
   if (event.key === "Escape" && state.take_back && !state.puzzle) {
     mover.takeBack();
     return true;
   }
   if (isIn("input, select, textarea, .log, .narration")) return false;
   const arrow = ARROWS[event.key];
-  if (review.isOpen) return review.press(event.key);
+  if (review?.isOpen) return review.press(event.key);
   const shortcuts = new Map([
     ["z", () => mover.takeBack()],
     ["r", () => mover.restart()],
-    ["h", () => attempt(() => mover.hint())],
+    ["h", () => attempt(() => mover.hint?.())],
   ]);
   const steering = view.element.hasAttribute("data-steered") && (arrow ?? WASD[event.code]);
   const shortcut = state.puzzle && state.seats[0].yours && shortcuts.get(event.key.toLowerCase());

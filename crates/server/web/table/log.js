@@ -15,7 +15,7 @@ export class Log {
   #names = "";
 
   /**
-   * @param {Table} state
+   * @param {Pick<Table, "log" | "log_from" | "moves_played">} state
    * @param {string[]} names
    * @returns {string[]} the lines of the latest move, if they are new
    */

@@ -10,7 +10,7 @@ import { changedOptions } from "../options.js";
 import { paragraphs } from "../problems.js";
 import { counted, isPlayedHere, seatNames } from "../words.js";
 import { Clock } from "./clock.js";
-import { actions, explanation, headline, narration } from "./dock.js";
+import { actions } from "./dock.js";
 import { listenForMoves } from "./input.js";
 import { Keys } from "./keys.js";
 import { offerToLeave } from "./leaving.js";
@@ -20,6 +20,7 @@ import { notices, noticeInputs } from "./notices.js";
 import { Playback, paceField } from "./playback.js";
 import { Review } from "./review.js";
 import { openSharing, seating } from "./seating.js";
+import { explanation, headline, narrate } from "./telling.js";
 import { NARROW, SceneView } from "./view.js";
 
 const REJOIN_MS = 3000;
@@ -254,10 +255,7 @@ export class TablePage {
    * @param {string[]} legal
    */
   #draw(scene, { seats, results, game }, legal) {
-    const lines = narration(scene, seatNames(seats));
-    refill(this.parts.narration, lines, () =>
-      lines.map(({ kind, text }) => h("span", { "data-kind": kind }, `${text} `)),
-    );
+    narrate(this.parts.narration, scene, seatNames(seats));
     this.view.draw(
       scene,
       { seats, results, legal, images: connection.game(game)?.images },

@@ -7,7 +7,7 @@ import { announce, button, field, mainButton, select } from "../controls.js";
 import { fill, h, wantsStillness } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { isPlayedHere, seatNames } from "../words.js";
-import { narration } from "./dock.js";
+import { narration } from "./telling.js";
 
 /** @type {[string, string][]} */
 const PACES = [

@@ -23,6 +23,11 @@ export class SceneView {
   /** @type {{ id?: string, box: DOMRect } | null} */
   #lastFocus = null;
 
+  /** @param {HTMLElement} [scroller] holds the scene, if that is not the page itself */
+  constructor(scroller) {
+    this.scroller = scroller;
+  }
+
   /**
    * @param {Scene} scene
    * @param {Circumstances & { seats: Seat[] }} table
@@ -96,6 +101,7 @@ export class SceneView {
   #bringPlayIntoSight() {
     const floor =
       (this.choices.parentElement?.getBoundingClientRect().top ?? innerHeight) - GAP_PIXELS;
+    const ceiling = this.scroller?.getBoundingClientRect().top ?? 0;
     const boxes = (/** @type {string} */ parts) =>
       all(this.element, parts).map((it) => it.getBoundingClientRect());
     const offers = boxes("[data-move]");
@@ -106,13 +112,13 @@ export class SceneView {
       (most, box) => Math.max(most, box.bottom - floor),
       0,
     );
-    const room = first.reduce((lowest, box) => Math.min(lowest, box.top - GAP_PIXELS), Infinity);
+    const room = first.reduce((lowest, box) => Math.min(lowest, box.top - ceiling - GAP_PIXELS), Infinity);
     // Offers that run on past both ends of the screen stay where the player has put them.
     const top =
-      room < 0 && overhang > 0 && offers.some((it) => it.top > 0 && it.bottom < floor)
+      room < 0 && overhang > 0 && offers.some((it) => it.top > ceiling && it.bottom < floor)
         ? 0
         : Math.min(overhang, room);
-    if (top !== 0) scrollBy({ top, behavior: wantsStillness() ? "auto" : "smooth" });
+    if (top !== 0) (this.scroller ?? window).scrollBy({ top, behavior: wantsStillness() ? "auto" : "smooth" });
   }
 
   #nearestOffer() {

@@ -33,6 +33,10 @@ pub enum CardSize {
     Mini,
 }
 
+impl CardSize {
+    pub const ALL: [CardSize; 3] = [CardSize::Poker, CardSize::Bridge, CardSize::Mini];
+}
+
 #[derive(Clone, Copy)]
 pub struct Style {
     pub paper: Paper,
@@ -88,6 +92,17 @@ impl<'a> Printer<'a> {
 
     /// The file, and how many pages it has. `retired` are cards of an older kit to take out.
     pub fn pdf(&mut self, retired: Option<&[KitCard]>) -> io::Result<(Vec<u8>, usize)> {
+        let (title, size) = (&self.kit.scene.title, self.style.paper.size());
+        let pages = self.pages(retired);
+        let count = pages.len();
+        Ok((pdf::of(title, size, pages)?, count))
+    }
+
+    /// Each as SVG.
+    pub fn pages<'b>(
+        &'b mut self,
+        retired: Option<&'b [KitCard]>,
+    ) -> impl ExactSizeIterator<Item = String> + use<'a, 'b> {
         let (kit, style, size) = (self.kit, self.style, self.style.paper.size());
         let mut pages =
             cover::pages(&mut self.artist.canvas(Purpose::Measuring), kit, retired, style);
@@ -106,8 +121,7 @@ impl<'a> Printer<'a> {
             }
             pages.push(page);
         }
-        let drawn = pages.iter().map(|page| self.svg(size, page));
-        Ok((pdf::of(&kit.scene.title, size, drawn)?, pages.len()))
+        pages.into_iter().map(move |page| self.svg(size, page))
     }
 
     /// At 300 dots to the inch. With no card, the back of one.

@@ -22,7 +22,7 @@ pub(super) fn all(studies: &Studies) -> Vec<Finding> {
                 subject.play(),
                 number(problem.games),
                 counted(test.games, "game"),
-                subject.message(problem.trouble, &problem.example),
+                problem.message(subject.plan.cap),
             );
             let finding = Finding::new(Level::Alarm, problem.trouble.as_str(), text);
             findings.push(Finding {

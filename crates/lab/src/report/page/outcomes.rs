@@ -17,7 +17,7 @@ pub(super) fn problems(studies: &Studies) -> Vec<Block> {
         let place = problem.site.line.map(|line| format!(" at line {line}")).unwrap_or_default();
         let kind = ["Fault", "Stuck", "Capped"][problem.trouble as usize];
         let (games, share) = (counted(problem.games, "game"), subject.test.share(problem.games));
-        let message = subject.message(problem.trouble, &problem.example);
+        let message = problem.message(subject.plan.cap);
         let moves = counted(problem.example.moves.len() as u64, "move");
         blocks.extend([
             Block::Heading(format!("{kind}{place}: {message}")),

@@ -10,9 +10,10 @@ mod frontier;
 mod shorten;
 mod store;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ruleplay_core::{Goal, Guide, Move, Solve};
+use web_time::Instant;
 
 use super::breadth_first::breadth_first;
 use super::result::{Limits, Progress, PuzzleResult, SolveError, Stop, Verdict};

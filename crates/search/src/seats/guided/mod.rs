@@ -7,11 +7,11 @@
 mod tree;
 
 use std::hash::BuildHasher;
-use std::time::Instant;
 
 use foldhash::quality::FixedState;
 use ruleplay_core::{Guess, MAX_SEATS, Move, Rng, Seat, SeatResult, Sharing, Status};
 use ruleplay_learn::{Mind, Skill, draw, soften};
+use web_time::Instant;
 
 use super::{Budget, Halt};
 use tree::{Edge, Tree};

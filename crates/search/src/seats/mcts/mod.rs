@@ -15,11 +15,11 @@ mod timer;
 mod tree;
 
 use std::hash::BuildHasher;
-use std::time::Instant;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use ruleplay_core::{Guess, Move, Results, Rng, Seat, Status};
+use web_time::Instant;
 
 use super::{Budget, Halt};
 use aim::Aim;

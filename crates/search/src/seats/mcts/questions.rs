@@ -4,10 +4,9 @@
 //! pays to ask well. Where results and scores leave the choice open, the best question is played:
 //! the one whose answer leaves the fewest guesses alike.
 
-use std::time::Instant;
-
 use foldhash::HashMap;
 use ruleplay_core::{Guess, Move};
+use web_time::Instant;
 
 /// A move is given up if its answer has been the same for so many guesses.
 const PATIENCE: u32 = 12;

@@ -3,7 +3,9 @@
 //! A move that was never tried cannot be chosen. So until each has been, a playout gets only a
 //! share of the time, and is cut short beyond that. The moves that are left then get none.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// The clock costs as much as a decision of a fast game, so it is read only this often.
 const BETWEEN_LOOKS: Duration = Duration::from_micros(200);

@@ -1,9 +1,10 @@
-//! A picture of a game for the lobby. It is of no table's deal.
+//! A picture of a game to know it by. It is of no table's deal.
 
 use ruleplay_core::scene::Scene;
 use ruleplay_core::{Rng, Status, Viewer};
-use ruleplay_search::AnyMatch;
-use ruleplay_search::seats::{Bot, Halt};
+
+use crate::AnyMatch;
+use crate::seats::{Bot, Halt};
 
 const SEED: u64 = 0x7069_6374_7572_6573;
 const MOST_MOVES: usize = 24;

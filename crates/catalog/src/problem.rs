@@ -1,10 +1,11 @@
 //! An error or a warning, with enough of its file to be shown in place.
 
-use ruleplay_catalog::Messages;
 use ruleplay_core::{Diagnostic, Severity, Source, Span};
 use serde::Serialize;
 
-use crate::limits::PROBLEMS_SHOWN;
+use crate::Messages;
+
+const PROBLEMS_SHOWN: usize = 20;
 
 /// A line, and a word that a message quotes, can be as long as the file.
 const LONGEST_MESSAGE: usize = 600;

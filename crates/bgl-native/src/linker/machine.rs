@@ -5,11 +5,12 @@
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::Function;
-use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
+use cranelift_codegen::isa::{OwnedTargetIsa, TargetFrontendConfig};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleReloc, default_libcall_names};
 
+use super::Linked;
 use crate::{Instructions, LARGEST_FRAME, NativeError};
 
 /// Cranelift's optimiser and its better register allocator take more than linear time in a
@@ -29,13 +30,6 @@ pub(crate) struct Linker {
     pub listing: Option<String>,
     /// After this, addresses are null.
     pub error: Option<NativeError>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Linked {
-    pub address: usize,
-    /// The bytes of stack that it takes.
-    pub frame: u32,
 }
 
 /// A `JITModule` leaks its code unless it is told to free it.
@@ -62,8 +56,12 @@ impl Linker {
         Ok(Linker { thorough, quick, context, size: 0, executable, listing, error: None })
     }
 
-    pub fn isa(&self) -> &dyn TargetIsa {
-        &*self.thorough
+    pub fn target(&self) -> TargetFrontendConfig {
+        self.thorough.frontend_config()
+    }
+
+    pub fn has_shuffles(&self) -> bool {
+        !cfg!(target_arch = "x86_64") || self.thorough.has_x86_pshufb_lowering()
     }
 
     pub fn link(&mut self, function: Function) -> Linked {

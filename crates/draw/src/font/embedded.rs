@@ -1,31 +1,15 @@
 //! The embedded fonts: text to glyphs, and glyphs to outlines.
 
-use std::rc::Rc;
-
-use foldhash::HashMap;
 use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
 use skrifa::outline::pen::SvgPen;
 use skrifa::prelude::Size;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use crate::{fallback, words};
-
-/// The units of an outline in one em, which is the same in all three fonts.
-pub const EM: f32 = 2048.0;
+use super::{EM, Line, Typeface, fallback};
 
 /// Added to a character, it is the number of a glyph from the system's fonts.
 const BORROWED: u32 = 1 << 24;
-
-/// The cache starts afresh at this size, so that a long game takes no more memory than a short one.
-const MOST_LINES_KEPT: usize = 2048;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Typeface {
-    Regular,
-    Bold,
-    Code,
-}
 
 impl Typeface {
     fn bytes(self) -> &'static [u8] {
@@ -50,42 +34,20 @@ impl Typeface {
     }
 }
 
-/// A line of text, from left to right.
-#[derive(Default)]
-pub struct Line {
-    /// Harmless, unlike the text that it was made from.
-    pub text: String,
-    /// Each glyph that leaves a mark, with its place in units.
-    pub glyphs: Vec<(u32, i32, i32)>,
-    /// In ems.
-    pub width: f32,
-    /// The characters that no font has.
-    pub missing: Vec<char>,
-}
+pub struct Shaper([harfrust::Font; 3]);
 
-pub struct Fonts {
-    fonts: [harfrust::Font; 3],
-    lines: HashMap<(Typeface, String), Rc<Line>>,
-}
-
-impl Default for Fonts {
-    fn default() -> Fonts {
+impl Default for Shaper {
+    fn default() -> Shaper {
         let load = |face: Typeface| {
             harfrust::Font::new(face.bytes(), 0).expect("the embedded fonts are sound")
         };
-        let fonts = [Typeface::Regular, Typeface::Bold, Typeface::Code].map(load);
-        Fonts { fonts, lines: HashMap::default() }
+        Shaper([Typeface::Regular, Typeface::Bold, Typeface::Code].map(load))
     }
 }
 
-impl Fonts {
-    pub fn line(&mut self, face: Typeface, text: &str) -> Rc<Line> {
-        if self.lines.len() >= MOST_LINES_KEPT {
-            self.lines.clear();
-        }
-        let font = &self.fonts[face as usize];
-        let entry = self.lines.entry((face, words::line(text)));
-        Rc::clone(entry.or_insert_with_key(|(_, text)| Rc::new(shape(font, text))))
+impl Shaper {
+    pub fn line(&self, face: Typeface, text: &str) -> Line {
+        shape(&self.0[face as usize], text)
     }
 }
 
