@@ -6,8 +6,8 @@
 >>> state.results
 ['win', 'loss']
 
-Seats are numbered from 0. `ruleplay.pettingzoo`, `ruleplay.gymnasium` and `ruleplay.ray` each need
-the extra of that name, and arrays need the extra `numpy`.
+Seats are numbered from 0. `ruleplay.pettingzoo`, `ruleplay.gymnasium`, `ruleplay.openspiel` and
+`ruleplay.ray` each need the extra of that name, and arrays need the extra `numpy`.
 """
 
 import importlib
@@ -32,10 +32,11 @@ from ._layout import Layout, Section
 from ._native import VERSION as __version__
 from ._pictures import Animation, Picture
 from ._playtest import playtest, sweep
+from ._policy import Policy
 from ._results import Playtest, Problem
 from ._seats import Bot, Seat, play
 from ._solve import Solution, solve
-from ._state import State, View
+from ._state import Chance, State, View
 from ._tournament import Standing, Tournament, tournament
 from ._train import train
 
@@ -44,6 +45,7 @@ __all__ = [
     "Balance",
     "Batch",
     "Bot",
+    "Chance",
     "Comparison",
     "Difference",
     "Error",
@@ -56,6 +58,7 @@ __all__ = [
     "LoadError",
     "Picture",
     "Playtest",
+    "Policy",
     "Problem",
     "Report",
     "RulesWarning",
@@ -87,6 +90,6 @@ __all__ = [
 
 def __getattr__(name: str) -> ModuleType:
     # These are slow to import, and may not be installed.
-    if name in ("gymnasium", "pettingzoo", "ray"):
+    if name in ("gymnasium", "openspiel", "pettingzoo", "ray"):
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,12 +6,13 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeVar
 
 from . import _native
 from ._errors import RulesWarning
 
 OptionValue = int | bool | str
+Choice = TypeVar("Choice")
 
 MAX_THREADS = 1024
 LEAST_EFFORT, MOST_EFFORT = 0.01, 1000
@@ -71,3 +72,9 @@ def needing(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         message = f"this needs `{error.name}`; install ruleplay with its extra `[{extra}]`"
         raise ModuleNotFoundError(message, name=error.name) from error
+
+
+def one_of(name: str, value: Choice, choices: tuple[Choice, ...]) -> Choice:
+    if value not in choices:
+        raise ValueError(f"`{name}` must be one of {choices}, not {value!r}")
+    return value

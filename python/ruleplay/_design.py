@@ -3,12 +3,13 @@
 import json
 import shlex
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 from . import _native
 from ._arguments import checked_effort, seed_or_fresh, threads_or_all, whole
 from ._game import Game, Source, as_game
+from ._policy import Policy, Seated
 
 MOST_VALUES = 1_000
 IGNORABLE = ("seats", "cards")
@@ -25,6 +26,8 @@ class Work(TypedDict, total=False):
     seed: int | None
     effort: float
     threads: int | None
+    policy: Policy | None
+    """Plays every seat, in place of a bot that is trained for the job."""
 
 
 @dataclass(frozen=True)
@@ -148,18 +151,31 @@ class Job:
     effort: float
     threads: int | None
     cluster: Cluster | None
+    guest: Policy | None
+    policy: Seated | None = None
 
     @staticmethod
     def of(work: Work, cluster: Cluster | None = None) -> "Job":
         if unknown := work.keys() - Work.__optional_keys__:
             raise TypeError(f"it takes no keyword `{min(unknown)}`")
         seed, effort = seed_or_fresh(work.get("seed")), checked_effort(work.get("effort", 1.0))
-        return Job(seed, effort, threads_or_all(work.get("threads")), cluster)
+        threads, policy = threads_or_all(work.get("threads")), work.get("policy")
+        if policy is not None and not isinstance(policy, Policy):
+            raise TypeError(f"`policy` must be a `ruleplay.Policy`, not {policy!r}")
+        return Job(seed, effort, policy.batch if policy else threads, cluster, policy)
+
+    def at(self, game: Game) -> "Job":
+        if self.guest is None:
+            return self
+        # These two names would pass for our own bots in a report.
+        name = self.guest.__name__
+        name = f"{name} policy" if name in ("random", "skilled") else name
+        return replace(self, policy=Seated(self.guest, game, name))
 
     def report(self, game: Game) -> Report:
         settings = [f"--set={name}={value}" for name, value in game.options.items()]
         words = [game._rules.file_name or "GAME", f"--players={game.players}", *settings]
-        text, html = _native.report(game._rules, shlex.join(words), self)
+        text, html = _native.report(game._rules, shlex.join(words), self.at(game))
         made = json.loads(text)
         findings, strengths = _rows(Finding, made["findings"]), _rows(Strength, made["strengths"])
         return Report(findings, strengths, self.seed, made, html)
@@ -171,13 +187,13 @@ class Job:
         goals, ignore = ([it] if isinstance(it, str) else list(it) for it in (goals, ignore))
         if unknown := set(ignore) - set(IGNORABLE):
             raise ValueError(f"`ignore` may have {IGNORABLE}, not {min(unknown)!r}")
-        text, rules = _native.balance(game._rules, (tunes, goals, ignore), self)
+        text, rules = _native.balance(game._rules, (tunes, goals, ignore), self.at(game))
         made = json.loads(text)
         kept = {key: made[key] for key in ("settings", "met", "trials", "seed", "diff")}
         return Balance(goals=_rows(Goal, made["goals"]), text=rules, **kept)
 
     def compare(self, old: Game, new: Game) -> Comparison:
-        made = json.loads(_native.compare(old._rules, new._rules, self))
+        made = json.loads(_native.compare(old._rules, new._rules, self.at(old)))
         figures = _rows(Difference, made["figures"])
         return Comparison(figures, made["added"], made["removed"], self.seed)
 

@@ -8,11 +8,13 @@ import numpy
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ._arguments import checked_cap, seed_or_fresh
+from . import _native
+from ._arguments import checked_cap, one_of, seed_or_fresh
 from ._arrays import wrap
 from ._errors import Error
 from ._game import Game
-from ._state import REFEREE, State
+from ._observing import Form, checked_form, in_form
+from ._state import REFEREE, Rewards, State, observation_of
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 FRAMES_A_SECOND = 2
@@ -22,15 +24,44 @@ FRAME_SIDE = 640
 class Episodes:
     """One game after another."""
 
-    def __init__(self, game: Game, render_mode: str | None, cap: int) -> None:
-        if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(f"`render_mode` must be one of {RENDER_MODES}, not {render_mode!r}")
-        self.game, self._render_mode, self._cap = game, render_mode, checked_cap(cap)
+    # Environments that were pickled without these had them so.
+    _rewards: Rewards = "results"
+    _form: Form = "flat"
+    _wasted = 0
+
+    def __init__(
+        self, game: Game, render_mode: str | None, cap: int, rewards: Rewards | None, form: Form
+    ) -> None:
+        self.game, self._cap = game, checked_cap(cap)
+        self._render_mode = one_of("render_mode", render_mode, (None, *RENDER_MODES))
+        self._rewards, self._form = game._chosen_rewards(rewards), checked_form(form)
         self._state: State | None = None
-        self._steps = 0
+        self._wasted = 0
 
     def observation_space(self) -> spaces.Space[Any]:
-        return spaces.Box(*self.game.layout.bounds(), dtype=numpy.float32)
+        low, high = self.game.layout.bounds(turned=self._form != "flat")
+        if self._form != "planes":
+            return spaces.Box(low, high, dtype=numpy.float32)
+        lows, highs = self.game.layout.split(low), self.game.layout.split(high)
+        return spaces.Dict(
+            {it: spaces.Box(lows[it], highs[it], dtype=numpy.float32) for it in lows}
+        )
+
+    def observe(self, seat: int, state: _native.State | None = None) -> Any:
+        observation = observation_of(state or self.state._native, seat)
+        return in_form(self._form, self.game.layout, observation, seat)
+
+    def rewards(self) -> list[float]:
+        return self.state.rewards_by(self._rewards)
+
+    def steps_left(self) -> int:
+        return max(0, self._cap - self.state._native.played - self._wasted)
+
+    def standing(self) -> tuple[bool, bool]:
+        """Whether the game has ended, and whether it is cut short."""
+        self.state._native.check()
+        self._show()
+        return self.state.is_over, not self.state.is_over and self.steps_left() == 0
 
     def action_space(self) -> spaces.Discrete[Any]:
         return spaces.Discrete(len(self.game.actions))
@@ -44,20 +75,14 @@ class Episodes:
     def reset(self, seed: int | None, generator: numpy.random.Generator) -> None:
         """A seed gives the very game that `Game.start` and `--seed` do."""
         seed = int(generator.integers(2**53)) if seed is None else seed_or_fresh(seed)
-        self._state, self._steps = self.game.start(seed), 0
-        self._state._native.check()
-        self._show()
+        self._state, self._wasted = self.game.start(seed), 0
 
-    def step(self, action: int | numpy.integer[Any] | None) -> tuple[bool, bool]:
-        """Whether the game has ended, and whether it is cut short. `None` only counts a step."""
-        state = self.state._native
-        if action is not None:
-            state.apply(action)
-            state.check()
-        self._steps += 1
-        self._show()
-        is_over = state.to_move is None
-        return is_over, not is_over and self._steps >= self._cap
+    def step(self, action: int | numpy.integer[Any] | None) -> None:
+        """`None` only counts a step."""
+        if action is None:
+            self._wasted += 1
+        else:
+            self.state.apply(action)
 
     def render(self) -> str | NDArray[numpy.uint8] | None:
         """Rendering is for the experimenter, so it shows every secret."""

@@ -6,10 +6,10 @@ import os
 from typing import Any
 
 from . import _native
-from ._arguments import OptionValue, as_typed, seed_or_fresh, warn_caller, whole
+from ._arguments import OptionValue, as_typed, one_of, seed_or_fresh, warn_caller, whole
 from ._errors import LoadError
 from ._layout import Layout
-from ._state import State
+from ._state import Chance, Rewards, State
 
 StrPath = str | os.PathLike[str]
 Source = StrPath | tuple[StrPath, StrPath]
@@ -49,7 +49,22 @@ class Game:
     @functools.cached_property
     def layout(self) -> Layout:
         """What each number of an observation means."""
-        return Layout(self._rules.sections)
+        return Layout(self._rules.sections, self.players)
+
+    @property
+    def rewards(self) -> Rewards:
+        """What endings pay by default: scores where they add up to nothing, or where every game has
+        the same results. That is judged from a fixed sample of random games."""
+        return self._rules.usual_rewards
+
+    def _chosen_rewards(self, rewards: Rewards | None) -> Rewards:
+        return (
+            self.rewards if rewards is None else one_of("rewards", rewards, ("results", "scores"))
+        )
+
+    def branch(self, seed: int | None = None) -> State | Chance:
+        """The setup, with its rolls and shuffles left to you. `seed` is for later moves."""
+        return Chance.reached(self.start(seed), None, ())
 
     def start(self, seed: int | str | None = None) -> State:
         """Sets up a game. Its rolls and shuffles come from `seed`, or from a fresh one.

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import json
 import math
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +15,9 @@ from ._arguments import needing
 
 if TYPE_CHECKING:
     import numpy
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
+
+SEAT = re.compile(r"\bp([1-9]\d*)\b")
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,8 @@ class Section:
 class Layout(Mapping[str, Section]):
     """The sections of a game's observations by name, in their order."""
 
-    def __init__(self, native: str) -> None:
+    def __init__(self, native: str, players: int) -> None:
+        self._players = players
         self._sections: dict[str, Section] = {}
         self.size = 0
         """How many numbers an observation has."""
@@ -70,7 +76,55 @@ class Layout(Mapping[str, Section]):
             for name, it in self.items()
         }
 
-    def bounds(self) -> tuple[NDArray[numpy.float32], NDArray[numpy.float32]]:
+    def turned(self, observation: NDArray[Any], seat: ArrayLike) -> NDArray[Any]:
+        """With the seats renamed from the observer on: it is `p1`, and the next to play is `p2`.
+
+        Boards stay as they lie. For a batch, give a seat for each row.
+        """
+        import numpy
+
+        seats, turns = numpy.asarray(seat), self._turns
+        if seats.ndim == 0:
+            return observation[..., turns[seats]]
+        turned = numpy.empty_like(observation)
+        for observer, turn in enumerate(turns):
+            turned[seats == observer] = observation[seats == observer][..., turn]
+        return turned
+
+    @functools.cached_property
+    def _turns(self) -> NDArray[numpy.intp]:
+        """By observer: where each number of a turned observation comes from."""
+        with needing("numpy"):
+            import numpy
+        step, names = numpy.arange(self.size), list(self)
+        for it, next_name in zip(self.values(), self._next_seats(names), strict=True):
+            other = self[names[next_name]]
+            axes = [self._next_seats(axis) for axis in (it.features, *it.places)]
+            if all(self[name].shape == it.shape for name in names if _alike(name, it.name)):
+                sources = numpy.arange(other.start, other.stop).reshape(it.shape)
+                step[it.start : it.stop] = sources[numpy.ix_(*axes)].ravel()
+        steps = itertools.repeat(step, self._players - 1)
+        turns = itertools.accumulate(steps, lambda a, b: b[a], initial=numpy.arange(self.size))
+        return numpy.stack(list(turns))
+
+    def _next_seats(self, names: Sequence[str]) -> list[int]:
+        """For each name, where the next seat's is, or its own place if some seat has none."""
+        places, count = {name: at for at, name in enumerate(names)}, self._players
+
+        def moved(name: str, by: int) -> str:
+            return SEAT.sub(lambda it: f"p{(int(it[1]) - 1 + by) % count + 1}", name)
+
+        def is_of_seats(name: str) -> bool:
+            # A board's sixteenth column has fields of such names too.
+            is_field = SEAT.sub(r"o\1", name) in places
+            is_whole = all(moved(name, by) in places for by in range(count))
+            return not is_field and is_whole and moved(name, 0) == name
+
+        return [places[moved(it, 1)] if is_of_seats(it) else at for at, it in enumerate(names)]
+
+    def bounds(
+        self, *, turned: bool = False
+    ) -> tuple[NDArray[numpy.float32], NDArray[numpy.float32]]:
         """The least and the greatest that each number can be."""
         with needing("numpy"):
             import numpy
@@ -78,4 +132,9 @@ class Layout(Mapping[str, Section]):
         for it in self.values():
             repeated = numpy.repeat(it._bounds, math.prod(it.shape[1:]), axis=0)
             low[it.start : it.stop], high[it.start : it.stop] = repeated.T
-        return low, high
+        return (low[self._turns].min(0), high[self._turns].max(0)) if turned else (low, high)
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether two names differ only in their seats."""
+    return SEAT.sub("p", one) == SEAT.sub("p", other)

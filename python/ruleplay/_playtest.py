@@ -10,6 +10,7 @@ from typing import Any, TypedDict, Unpack
 from . import _native
 from ._arguments import OptionValue, checked_cap, seed_or_fresh, threads_or_all, whole
 from ._game import Game, Source, as_game
+from ._policy import Policy, Seated
 from ._results import Playtest, Problem, joined
 from ._seats import Seat, filled, name_of, play_out
 
@@ -45,8 +46,9 @@ def playtest(
     """Plays many games, and gives the figures that `ruleplay playtest` does with the same options.
 
     `games` is by default that command's number, or 1,000 if a seat is a function; such games are
-    played one after the other. `rotate` moves the seats on by one with each game, and `cap` stops a
-    game after so many decisions. The figures do not depend on `threads`.
+    played one after the other, unless each function is a `Policy`. `rotate` moves the seats on by
+    one with each game, and `cap` stops a game after so many decisions. The figures do not depend on
+    `threads`.
     """
     options = Options(
         seats=seats, seed=seed, rotate=rotate, cap=cap, first_game=first_game, threads=threads
@@ -138,8 +140,13 @@ class Plan:
 
     def run(self) -> Playtest:
         started = time.perf_counter()
-        if all(isinstance(seat, str) for seat in self.seats):
-            test = self._figures(json.loads(self.game._rules.playtest(self)))
+        if all(isinstance(seat, str | Policy) for seat in self.seats):
+            named = zip(self.seats, self.names, strict=True)
+            policies = [Seated(it, self.game, name) for it, name in named if isinstance(it, Policy)]
+            # Each game of a policy's batch waits on a thread of its own.
+            threads = max((it.policy.batch for it in policies), default=self.threads)
+            figures = self.game._rules.playtest(replace(self, threads=threads), policies)
+            test = self._figures(json.loads(figures))
         else:
             test = joined(map(self._play, range(self.first_game, self.first_game + self.games)))
         return replace(self.with_idle_seats(test), seconds=time.perf_counter() - started)
@@ -200,5 +207,6 @@ def _distinct_names(seats: Sequence[Seat]) -> list[str]:
         if first < place:
             names.append(names[first])
         else:
-            names.append(f"{name} ({place})" if name in names else name)
+            is_taken = name in names or (not isinstance(seat, str) and name in seats)
+            names.append(f"{name} ({place})" if is_taken else name)
     return names

@@ -1,9 +1,10 @@
 """Who plays: the built-in bots, and Python functions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from . import _native
-from ._arguments import checked_cap, seed_or_fresh
+from ._arguments import checked_cap, seed_or_fresh, whole
 from ._errors import Error, IllegalMove
 from ._game import Game, Source, as_game
 from ._state import Move, State, View
@@ -16,7 +17,7 @@ class Bot:
     """A built-in bot as a function from a view to a move's name. It sees only what the seat does.
 
     The names are `random`, `skilled`, `skilled:250ms`, the path of a `.bot` file, `mcts:1000`, and
-    for Format War `greedy` and `search:2`.
+    for Format War `greedy` and `search:2`. Threads can share one.
     """
 
     def __init__(self, name: str, seed: int | None = None) -> None:
@@ -25,18 +26,54 @@ class Bot:
         self._generators = _native.Bots(self._seed)
 
     def __call__(self, view: View) -> str:
-        if not isinstance(view, View):
-            raise TypeError("a bot takes a view, such as `state.view(state.to_move)`")
-        if view.to_move is not None and view.seat != view.to_move:
-            raise Error(f"seat {view.to_move} is to move, and this is not its view")
-        action = view._native.copy().think(self._generators, self.name)
+        action = _movers(view)._native.copy().think(self._generators, self.name)
         return view.legal_moves()[view.legal_actions().index(action)]
+
+    def probabilities(self, view: View) -> dict[str, float]:
+        """How often a strategy that `ruleplay solve` wrote plays each legal move."""
+        chances = _movers(view)._native.chances(self.name)
+        return dict(zip(view.legal_moves(), chances, strict=True))
 
     def __reduce__(self) -> tuple[type["Bot"], tuple[str, int]]:
         return Bot, (self.name, self._seed)
 
     def __repr__(self) -> str:
         return f"Bot({self.name!r})"
+
+
+def _movers(view: View) -> View:
+    if not isinstance(view, View):
+        raise TypeError("a bot takes a view, such as `state.view(state.to_move)`")
+    if view.to_move is not None and view.seat != view.to_move:
+        raise Error(f"seat {view.to_move} is to move, and this is not its view")
+    return view
+
+
+@dataclass(frozen=True)
+class Opponents:
+    """Built-in bots in every seat but a learner's."""
+
+    names: tuple[str, ...]
+    seat: int | None
+
+    @staticmethod
+    def of(game: Game, names: str | Sequence[str] | None, seat: int | None) -> "Opponents":
+        others = game.players - 1
+        if names is None and others:
+            raise Error(
+                f"`{game.name}` has {game.players} players, and Gymnasium is for one; name bots "
+                'for the rest, as in `opponents="mcts:30"`, or use `ruleplay.pettingzoo.env`'
+            )
+        bots = names.split(",") if isinstance(names, str) else list(names or ())
+        if len(bots) not in (1, others):
+            raise ValueError(
+                f"there are {len(bots)} opponents, but the game has {others} other seats"
+            )
+        bots = [_native.bot_name(it) for it in (bots if len(bots) == others else bots * others)]
+        return Opponents(tuple(bots), None if seat is None else whole("seat", seat, 0, others))
+
+    def seated(self, game: Game) -> _native.Opponents:
+        return _native.Opponents(game._rules, self.names, self.seat)
 
 
 def play(

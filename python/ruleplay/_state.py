@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, cast
 
 from . import _native
 from ._arguments import seed_or_fresh, whole
 from ._arrays import wrap
-from ._errors import IllegalMove
+from ._errors import Error, IllegalMove
 from ._pictures import Animation, Picture
 
 if TYPE_CHECKING:
@@ -21,8 +22,12 @@ if TYPE_CHECKING:
 
 Move = str | SupportsIndex
 Result = Literal["win", "draw", "loss"]
+Rewards = Literal["results", "scores"]
+History = list[str | int | list[int]]
+"""Moves, seeds of later chance, and the chosen outcomes of the move or the setup just before."""
 
 REFEREE = (None, True)
+MOST_OUTCOMES = 1_000_000
 
 
 class State:
@@ -78,10 +83,31 @@ class State:
             copy.reseed(seed_or_fresh(seed))
         return State(self.game, copy)
 
+    def branch(self, move: Move) -> State | Chance:
+        """What follows a move, with its rolls and shuffles left to you. This stays as it is."""
+        return Chance.reached(self.copy(), move, ())
+
+    def information_key(self, seat: int) -> str:
+        """Equal in two games just when they have shown this seat the same, from the start.
+
+        It is a hash, and may differ in another release or on another kind of machine.
+        """
+        return self._native.information_key(self._seat(seat))
+
+    def redealt(self, seat: int, seed: int | None = None) -> State:
+        """A game that looks the same to this seat, with all that it cannot see drawn afresh.
+
+        Each is about as likely as it would be if the other seats chose at random. Later chance is
+        fresh too.
+        """
+        twin = self._native.redealt(self._seat(seat), seed_or_fresh(seed))
+        if twin is None:
+            raise Error(f"no other deal was found that fits all that seat {seat} has seen")
+        return State(self.game, twin)
+
     def view(self, seat: int | None) -> View:
         """What a seat sees now, or for `None` what a spectator does."""
-        if seat is not None:
-            seat = whole("seat", seat, 0, self.game.players - 1)
+        seat = None if seat is None else self._seat(seat)
         return View(self.game, self._native.watched_copy(), seat)
 
     @property
@@ -101,8 +127,12 @@ class State:
 
     @property
     def rewards(self) -> list[float]:
-        """By seat: 1 for a win and -1 for a loss. It is 0 for a draw, and with no result."""
-        return self._native.rewards()
+        """By seat, as `Game.rewards` says. They are 0 until there is a result."""
+        return self.rewards_by(None)
+
+    def rewards_by(self, rewards: Rewards | None) -> list[float]:
+        """`"results"` pay 1, 0 or -1. `"scores"` pay the score, negated where the lowest wins."""
+        return self._native.rewards(self.game._chosen_rewards(rewards))
 
     @property
     def places(self) -> list[int] | None:
@@ -146,6 +176,9 @@ class State:
         """
         self._native.save(path, force)
 
+    def _seat(self, seat: int) -> int:
+        return whole("seat", seat, 0, self.game.players - 1)
+
     def _ending(self) -> dict[str, Any]:
         return dict(json.loads(self._native.ending()))
 
@@ -167,6 +200,47 @@ class State:
 
     def _repr_png_(self) -> bytes:
         return self.picture().png
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Chance:
+    """A move, or the setup, that waits for a roll or one card of a shuffle. It never changes."""
+
+    _before: State
+    _move: Move | None
+    _taken: tuple[int, ...]
+    _event: tuple[int, int, int]
+
+    @staticmethod
+    def reached(before: State, move: Move | None, taken: tuple[int, ...]) -> State | Chance:
+        """With no move, it is the setup of a game with the seed of `before`."""
+        if event := before._native.next_event(move, taken):
+            return Chance(before, move, taken, event)
+        if move is None:
+            return State(before.game, _native.State(before.game._rules, before.seed, taken))
+        after = before.copy()
+        after._native.apply(move, taken)
+        return after
+
+    @property
+    def possible(self) -> range:
+        """The totals of a roll, or the places from which a shuffle can take its next card."""
+        dice, low, high = self._event
+        return range(dice * low, dice * high + 1)
+
+    def outcomes(self) -> list[tuple[int, float]]:
+        """Each of those with its probability."""
+        if len(self.possible) > MOST_OUTCOMES:
+            raise Error(f"this event has over {MOST_OUTCOMES:,} outcomes; draw from `possible`")
+        return _native.State.odds(self._event)
+
+    def after(self, outcome: int) -> State | Chance:
+        """The next event, or the state once there is none."""
+        outcome = whole("outcome", outcome, self.possible[0], self.possible[-1])
+        return Chance.reached(self._before, self._move, (*self._taken, outcome))
+
+    def __repr__(self) -> str:
+        return f"<Chance in {self._before.game.name!r}, {self.possible[0]} to {self.possible[-1]}>"
 
 
 class View:
@@ -194,11 +268,30 @@ class View:
         return self._native.legal_actions() if self.seat == self.to_move else []
 
     @property
+    def information_key(self) -> str:
+        """See `State.information_key`."""
+        return self._native.information_key(self._own_seat())
+
+    def redealt(self, seed: int | None = None) -> State:
+        """A whole game that this could be a view of, to search in. See `State.redealt`."""
+        return State(self.game, self._native).redealt(self._own_seat(), seed)
+
+    def _own_seat(self) -> int:
+        if self.seat is None:
+            raise ValueError(
+                "only a seat has observations, keys and redeals, and this view is a spectator's"
+            )
+        return self.seat
+
+    @property
+    def planes(self) -> dict[str, NDArray[numpy.float32]]:
+        """The observation by section, with this seat as `p1`. See `Layout.turned`."""
+        return self.game.layout.split(self.game.layout.turned(self.observation, self._own_seat()))
+
+    @property
     def observation(self) -> NDArray[numpy.float32]:
         """A seat's view as numbers, in the order of `Game.layout`."""
-        if self.seat is None:
-            raise ValueError("only a seat has observations, and this view is a spectator's")
-        return observation_of(self._native, self.seat)
+        return observation_of(self._native, self._own_seat())
 
     @property
     def action_mask(self) -> NDArray[numpy.int8]:
@@ -242,25 +335,24 @@ def mask_of(state: _native.State, seat: int | None) -> NDArray[numpy.int8]:
 
 
 # Pickles name this function, so it must stay here.
-def _unpickle_state(game: Game, seed: int | str, history: list[str | int]) -> State:
-    state = game.start(seed)
-    rest = _replay(state, history)
+def _unpickle_state(game: Game, seed: int | str, history: History) -> State:
+    state, rest = _replay(game, seed, history)
     # Where a number wrapped round when the pickle was made, its rules must say so now.
     if state.status == "fault" and (rules := game._rules.migrated_for(seed, history)):
-        state = type(game)(rules).start(seed)
-        rest = _replay(state, history)
+        state, rest = _replay(type(game)(rules), seed, history)
     state.apply_moves(rest)
     return state
 
 
-def _replay(state: State, history: list[str | int]) -> list[str]:
-    """Returns the moves that a fault left unplayed."""
-    rest = []
-    for step in history:
+def _replay(game: Game, seed: int | str, history: History) -> tuple[State, list[str]]:
+    """Also returns the moves that a fault left unplayed."""
+    outcomes = [it if isinstance(it, list) else [] for it in (*history, "")]
+    state, rest = State(game, _native.State(game._rules, seed, outcomes[0])), []
+    for step, its_outcomes in zip(history, outcomes[1:], strict=True):
         if isinstance(step, int):
             state._native.reseed(step)
-        elif state.status == "fault":
+        elif isinstance(step, str) and state.status == "fault":
             rest.append(step)
-        else:
-            state.apply(step)
-    return rest
+        elif isinstance(step, str):
+            state._native.apply(step, its_outcomes)
+    return state, rest

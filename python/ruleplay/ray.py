@@ -4,16 +4,16 @@ Each task is a run of consecutive games and carries the text of its rules, so a 
 package and no file. A task whose worker dies is played again.
 """
 
+import functools
 import json
 import math
 import os
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
-from unittest import mock
 
 from . import _native
 from ._arguments import MAX_THREADS, OptionValue, needing, whole
@@ -61,7 +61,7 @@ def start(address: str | None = None, *, workers: int | None = None) -> None:
         if workers is not None:
             message = f"`workers` has no effect on the cluster in RAY_ADDRESS, `{address}`"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
-        with _switched_off("RAY_USAGE_STATS_ENABLED"):
+        with _switched_off("RAY_USAGE_STATS_ENABLED"), _without_uploads():
             ray.init(address=address)
     else:
         _start_locally(None if workers is None else whole("workers", workers, 1, MAX_THREADS))
@@ -171,11 +171,40 @@ def _start_locally(workers: int | None) -> None:
         # Its processes inherit these. The second is Ray's switch for a node on loopback.
         stack.enter_context(_switched_off("RAY_USAGE_STATS_ENABLED"))
         stack.enter_context(_switched_off("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"))
-        stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+        stack.enter_context(_replaced("ray_constants.ENABLE_RAY_CLUSTER", False))
         # With the dashboard and usage reports both off, Ray still starts the dashboard's process,
         # which asks the cloud providers' metadata addresses where it is. No option leaves that out.
-        stack.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
+        stack.enter_context(_replaced("node.Node.start_api_server", lambda *_, **__: None))
+        stack.enter_context(_without_uploads())
         ray.init(address=LOCAL, num_cpus=workers, include_dashboard=False)
+
+
+def _without_uploads() -> AbstractContextManager[None]:
+    """Under `uv run`, Ray would send the working folder to its workers."""
+    return _replaced("ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV", False)
+
+
+@contextmanager
+def _replaced(path: str, value: object) -> Iterator[None]:
+    """One of Ray's internals, which is why `pyproject.toml` takes only tested releases.
+
+    Ray reads the variables for its switches once, as it is imported. To set them before that would
+    fail after a program's own `import ray`, and would change any Ray that it starts itself.
+    """
+    *owners, name = path.split(".")
+    try:
+        owner = functools.reduce(getattr, owners, ray._private)
+        before = getattr(owner, name)
+    except AttributeError:
+        message = (
+            f"Ruleplay cannot keep Ray {ray.__version__} quiet; call `ray.init` yourself first"
+        )
+        raise Error(message) from None
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
 
 
 @contextmanager

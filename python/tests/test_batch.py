@@ -1,6 +1,8 @@
+import copy
 import dataclasses
 import multiprocessing
 import os
+import pickle
 
 import numpy as np
 import pytest
@@ -122,3 +124,57 @@ def test_a_batch_steps_on_in_the_child_of_a_fork():
     child.start()
     child.join(timeout=60)
     assert child.exitcode == 0
+
+
+def steps(batch, count):
+    return [batch.step(batch.sample()) for _ in range(count)]
+
+
+def test_scores_and_last_observations_outlast_their_games():
+    batch = ruleplay.Batch("kuhn-poker", 64, seed=1)
+    for step in steps(batch, 6):
+        assert np.array_equal(step.scores[step.terminated], step.rewards[step.terminated])
+        assert np.isnan(step.scores[~step.terminated]).all() and len(step.last_observations) == 0
+    assert set(np.abs(step.rewards[step.terminated]).ravel()) == {1, 2}
+
+    batch = ruleplay.Batch("hearts", 5, seed=1, cap=3, threads=2)
+    steps(batch, 2)
+    state, actions = batch.state(4), batch.sample()
+    state.apply(actions[4])
+    last = batch.step(actions).last_observations
+    assert np.array_equal(last[4], [state.view(seat).observation for seat in range(4)])
+
+
+def test_a_copy_and_a_pickle_go_on_as_the_batch_does():
+    batch = ruleplay.Batch("love-letter", 8, seed=1, cap=12, autoreset="next_step")
+    steps(batch, 12)
+    twins = [copy.copy(batch), pickle.loads(pickle.dumps(batch))]
+    wanted = steps(batch, 30)
+    for twin in twins:
+        for one, other in zip(steps(twin, 30), wanted, strict=True):
+            assert np.array_equal(one.observations, other.observations)
+            assert np.array_equal(one.truncated, other.truncated)
+
+
+def test_a_batched_search_finds_the_winning_move():
+    root = ruleplay.load("tic-tac-toe").start()
+    root.apply_moves("a1 b1 a2 b2")
+    actions = np.repeat(root.legal_actions(), 50)
+    batch = ruleplay.Batch(root.game, len(actions), seed=1, autoreset="never")
+    batch.set(0, root)
+    batch.copy_slots(0, range(batch.size))
+    assert (batch.look().observations == root.view(0).observation).all()
+    batch.step(actions)
+    last = steps(batch, 9)[-1]
+    means = last.rewards[:, 0].reshape(-1, 50).mean(1)
+    assert last.terminated.all() and root.legal_moves()[means.argmax()] == "a3" and means.max() == 1
+    with pytest.raises(ValueError, match="other rules"):
+        batch.set(0, ruleplay.load("pig").start())
+
+
+def test_copied_slots_share_their_chance_unless_they_get_a_seed():
+    store, batch = ruleplay.Batch("pig", 1, seed=1), ruleplay.Batch("pig", 40, seed=2)
+    for seed, is_alike in [(None, True), (3, False)]:
+        batch.copy_slots(0, range(40), of=store, seed=seed)
+        rolled = batch.step([batch.game.actions.index("roll")] * 40).observations
+        assert (rolled == rolled[0]).all() == is_alike

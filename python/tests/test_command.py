@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import subprocess
+import urllib.parse
 import urllib.request
 
 import ruleplay
@@ -26,6 +27,20 @@ def test_it_serves_its_page_and_all_that_the_page_loads(program, tmp_path):
             files = re.findall(r'(?:src|href)="(/[^"]+)"', page)
             assert any(file.endswith(".js") for file in files)
             assert all(direct.open(address + file, timeout=60).read() for file in files)
+        finally:
+            server.kill()
+
+
+def test_it_opens_the_studio(program, tmp_path):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    line = [program, "studio", "--port=0", "--no-open"]
+    with subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            link = urllib.parse.urlsplit(re.search(r"http://\S+", server.stdout.readline())[0])
+            page = direct.open(link.geturl(), timeout=60).read().decode()
+            files = re.findall(r'(?:src|href)="(/[^"]+)"', page)
+            assert any("studio" in file for file in files)
+            assert all(direct.open(f"http://{link.netloc}{it}", timeout=60).read() for it in files)
         finally:
             server.kill()
 

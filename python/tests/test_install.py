@@ -26,7 +26,8 @@ def test_the_example_learns_to_beat_random(root):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/researchers/python.md", "docs/researchers/environments.md"]
+    "page",
+    ["README.md", *(f"docs/researchers/{it}.md" for it in ("python", "environments", "openspiel"))],
 )
 def test_the_code_of_the_manual_runs(root, page, tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.S)

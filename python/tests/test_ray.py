@@ -176,3 +176,20 @@ def test_it_stays_on_loopback_with_no_dashboard_and_no_usage_reports():
     assert hosts and all(host.is_loopback for host in hosts), hosts
     setting = ray.remote(lambda: os.environ["RAY_USAGE_STATS_ENABLED"])
     assert ray.get(setting.remote()) == "0"
+
+
+def test_under_uv_run_it_uploads_nothing(tmp_path):
+    # Ray knows `uv run` by the command line of a parent process, which this script stands in for.
+    (tmp_path / "run").write_text(
+        f"import subprocess\nsubprocess.run([{sys.executable!r}, 'job.py'], check=True)"
+    )
+    (tmp_path / "job.py").write_text(
+        "import ray, ruleplay\n"
+        "from ray._private.runtime_env.uv_runtime_env_hook import _get_uv_run_cmdline\n"
+        "assert _get_uv_run_cmdline()\n"
+        "ruleplay.ray.start('local', workers=1)\n"
+        "assert not ray.get_runtime_context().runtime_env.get('working_dir')\n"
+    )
+    subprocess.run(
+        ["uv", "run", "job.py"], executable=sys.executable, cwd=tmp_path, check=True, timeout=300
+    )

@@ -65,6 +65,21 @@ pub fn check(path: &Path, options: &Options, messages: &mut Messages) -> Option<
     }
 }
 
+/// Whether a file that lies in a folder is a game, a level or a deck. Most `.json` files have nothing to do with us.
+pub fn holds_rules(path: &Path) -> bool {
+    let is_keke = || {
+        let messages = &mut Messages::default();
+        let input = read_text(path, messages)
+            .and_then(|it| Input::of_file(Format::FormatWar, it, messages));
+        matches!(input, Some(Input::Text(Format::Keke, _)))
+    };
+    match Format::of(path) {
+        Some(Format::FormatWar) => is_keke(),
+        Some(_) => true,
+        None => path.extension().is_some_and(|it| it.eq_ignore_ascii_case("fw")),
+    }
+}
+
 fn format_of_file(path: &Path) -> Result<Format, Diagnostic> {
     match path.metadata() {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(not_found(path)),

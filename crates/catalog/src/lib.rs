@@ -43,7 +43,7 @@ pub use beside::Beside;
 pub use bundled::{Bundled, bundled};
 pub use decks::{DeckText, Entrant, bundled_decks, common_edition};
 pub use field::Field;
-pub use find::{check, find, find_duel, read_decks};
+pub use find::{check, find, find_duel, holds_rules, read_decks};
 pub use formatting::format_bgl;
 pub use game::{AnyGame, Engine, Holder, Opened, Options};
 pub use input::{Format, Input, Record};

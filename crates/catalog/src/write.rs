@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use ruleplay_core::Diagnostic;
 use ruleplay_core::mark::is_marked;
-use tempfile::{Builder, NamedTempFile};
+use tempfile::{Builder, NamedTempFile, PersistError};
 
 use crate::{MAX_FILE_BYTES, Messages, Record, read_text};
 
@@ -105,19 +105,45 @@ impl Destination {
             let made = fill(&mut buffered)?;
             buffered.into_inner().map_err(|failed| failed.into_error())?.sync_all()?;
             let written = digest(draft.path())?;
-            let persisted = match self.is_forced {
-                true => draft.persist(target),
-                false => match digest(&target)? {
-                    None => draft.persist_noclobber(target),
-                    found if found == self.known.get() => draft.persist(target),
-                    Some(_) => return Err(io::ErrorKind::AlreadyExists.into()),
-                },
-            };
-            persisted.map_err(|failed| failed.error)?;
+            let is_new = !self.is_forced && self.make_way(&target)?;
+            if let Err(failed) = draft.persist(&target) {
+                is_new.then(|| fs::remove_file(&target));
+                return Err(set_aside(failed, &target));
+            }
             self.known.set(written);
             Ok(made)
         };
         write().map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// Fails unless the file is as it was known. Returns whether there was none, and an empty one now holds the name.
+    fn make_way(&self, target: &Path) -> io::Result<bool> {
+        match digest(target)? {
+            // Not every volume can rename without replacing, but each can create without.
+            None => File::create_new(target).map(|_| true),
+            found if found == self.known.get() => Ok(false),
+            Some(_) => Err(io::ErrorKind::AlreadyExists.into()),
+        }
+    }
+}
+
+/// Keeps finished work that cannot take a file's place, as on Windows while a viewer has that open.
+fn set_aside(PersistError { error, file }: PersistError, target: &Path) -> io::Error {
+    let [stem, ending] =
+        [target.file_stem(), target.extension()].map(|it| it.unwrap_or_default().display());
+    let (stem, ending) = (format!("{stem}-new-"), format!(".{ending}"));
+    let spare =
+        Builder::new().prefix(&stem).suffix(&ending).rand_bytes(3).tempfile_in(folder_of(target));
+    let kept = spare
+        .ok()
+        .and_then(|it| it.into_temp_path().keep().ok())
+        .filter(|it| file.persist(it).is_ok());
+    match kept {
+        Some(kept) => io::Error::other(format!(
+            "{error}; another program may have it open. The new one is beside it, as `{}`",
+            kept.file_name().unwrap_or_default().display()
+        )),
+        None => error,
     }
 }
 
@@ -271,4 +297,23 @@ fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
         _ => error.to_string(),
     };
     Diagnostic::error(None, format!("cannot write `{}`: {cause}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_cannot_take_its_place_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kit.pdf");
+        let destination = Destination::claim(&path, Replace::Anything).unwrap();
+        let blocked =
+            destination.write_with(|file| fs::create_dir(&path).and(file.write_all(b"work")));
+        let message = blocked.unwrap_err().message;
+        let kept = message.rsplit('`').nth(1).unwrap();
+        assert!(kept.starts_with("kit-new-") && kept.ends_with(".pdf"), "{message}");
+        assert_eq!(fs::read(folder.path().join(kept)).unwrap(), b"work");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
 }

@@ -6,11 +6,13 @@ mod budget;
 mod card_table;
 mod commands;
 mod contest;
+mod desktop;
 mod diagnostics;
 mod equilibrium;
 mod examples;
 mod excerpt;
 mod failure;
+mod folders;
 mod grouping;
 mod hill;
 mod hosting;
@@ -117,9 +119,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn execute(arguments: &[OsString]) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli,
-        Err(answer) => return output::usage(&answer),
+    let is_clicked = matches!(arguments, [program] if desktop::is_from_file_manager(program));
+    let cli = match (desktop::folder().filter(|_| is_clicked), Cli::try_parse_from(arguments)) {
+        (Some(folder), _) => {
+            Cli { command: Command::Studio(commands::studio::Args::clicked(folder)), json: false }
+        }
+        (None, Ok(cli)) => cli,
+        (None, Err(answer)) => return output::usage(&answer),
     };
     let output = Output { json: cli.json };
     let done = match &cli.command {

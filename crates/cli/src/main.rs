@@ -1,5 +1,6 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    ruleplay_cli::run(std::env::args_os()).into()
+    // Windows' shells leave `*.bgl` for the program to expand.
+    ruleplay_cli::run(wild::args_os()).into()
 }

@@ -69,6 +69,30 @@ pub(crate) struct Script {
 }
 
 impl Script {
+    pub fn add_roll(&mut self, dice: Dice, total: i64) {
+        if dice.totals().start() == dice.totals().end() {
+            return;
+        } else if dice.is_one_event() {
+            return self.taken.push(total);
+        }
+        // Only the total shows, so the first dice take all that they can.
+        let mut left = total - dice.totals().start();
+        for _ in 0..dice.count {
+            self.taken.push(left.min(dice.faces() - 1));
+            left -= left.min(dice.faces() - 1);
+        }
+    }
+
+    pub fn add_shuffle(&mut self, before: &[u32], after: &[u32]) {
+        let mut items = before.to_vec();
+        for last in (1..items.len()).rev() {
+            let from =
+                items.iter().position(|&it| it == after[last]).expect("it has the same items");
+            items.swap(last, from);
+            self.taken.push(from as i64);
+        }
+    }
+
     /// `None` once it has run out, or has one that the event cannot give.
     pub fn outcome(&mut self, event: Dice) -> Option<i64> {
         let totals = event.totals();

@@ -4,8 +4,8 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use crate::{
-    Coverage, Event, Game, Guess, IllegalMove, Move, Notation, Profile, Rng, Seat, Seed, Status,
-    Viewer, Watch,
+    Coverage, Event, Game, Guess, History, IllegalMove, Move, Notation, Profile, Rng, Seat, Seed,
+    Status, Viewer, Watch,
 };
 
 /// One game, as far as it has been played. `R` is a pointer to the rules, such as `&G` or `Arc<G>`.
@@ -21,6 +21,8 @@ pub struct Match<R: Deref<Target: Watch>> {
     chance: Rng,
     moves: Vec<Move>,
     reseeds: Vec<(usize, Seed)>,
+    /// The steps whose chance was given: the setup is step 0, and the first move step 1.
+    scripts: Vec<(usize, Arc<[i64]>)>,
     /// False after a playout, whose moves nobody learns.
     has_all_moves: bool,
     /// Kept by [`Match::apply_shown`], with the number of moves that it makes.
@@ -40,11 +42,49 @@ type Watched<G> = (<G as Game>::State, <G as Watch>::Knowledge);
 impl<G: Watch, R: Deref<Target = G>> Match<R> {
     /// The start of the game with this seed.
     pub fn new(game: R, seed: impl Into<Seed>) -> Match<R> {
+        Match::scripted(game, seed, &[])
+    }
+
+    /// [`Match::new`], with the outcomes of all the setup's chance events, or of none.
+    pub fn scripted(game: R, seed: impl Into<Seed>, outcomes: &[i64]) -> Match<R> {
         let seed = seed.into();
-        let mut chance = seed.chance();
-        let state = game.start(&mut chance);
+        let (mut chance, mut scripts) = (seed.chance(), Vec::new());
+        let state = if outcomes.is_empty() {
+            game.start(&mut chance)
+        } else {
+            scripts.push((0, outcomes.into()));
+            game.start(&mut Rng::scripted(outcomes))
+        };
         let (watched, moves, reseeds, last_move) = Default::default();
-        Match { game, seed, state, watched, chance, moves, reseeds, has_all_moves: true, last_move }
+        let has_all_moves = true;
+        Match {
+            game,
+            seed,
+            state,
+            watched,
+            chance,
+            moves,
+            reseeds,
+            scripts,
+            has_all_moves,
+            last_move,
+        }
+    }
+
+    /// The same game before its first move.
+    pub fn at_start<S: Deref<Target = G>>(&self, game: S) -> Match<S> {
+        Match::scripted(game, self.seed, self.script(0))
+    }
+
+    /// The outcomes that the setup, as step 0, or a move was given.
+    pub fn script(&self, step: usize) -> &[i64] {
+        let at = self.scripts.binary_search_by_key(&step, |it| it.0);
+        at.map_or(&[], |at| &self.scripts[at].1)
+    }
+
+    /// Whether its seed and its moves make the whole game.
+    pub fn follows_its_seed(&self) -> bool {
+        self.reseeds.is_empty() && self.scripts.is_empty()
     }
 
     /// [`Match::new`], in the memory of this one.
@@ -69,6 +109,7 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
         (self.seed, self.chance, self.has_all_moves) = (seed, seed.chance(), true);
         self.moves.clear();
         self.reseeds.clear();
+        self.scripts.clear();
         if self.last_move.is_some() {
             self.last_move = None;
         }
@@ -119,6 +160,18 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
         self.moves.push(mv);
     }
 
+    /// [`Match::apply`], with the outcomes of all the move's chance events, or of none. The match's
+    /// own generator stays where it is.
+    pub fn apply_scripted(&mut self, mv: Move, outcomes: &[i64]) {
+        if outcomes.is_empty() {
+            return self.apply(mv);
+        }
+        let own = std::mem::replace(&mut self.chance, Rng::scripted(outcomes));
+        self.apply(mv);
+        self.chance = own;
+        self.scripts.push((self.moves.len(), outcomes.into()));
+    }
+
     /// [`Match::apply`], for a match whose moves are told: [`Match::last_move`] then replays nothing.
     pub fn apply_shown(&mut self, mv: Move) {
         self.last_move = Some((self.moves.len() + 1, Arc::new(self.about_to_play(mv))));
@@ -134,6 +187,9 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
         let mut before = self.rewound(played - 1);
         let due = self.reseeds.iter().filter(|it| it.0 == played - 1);
         due.for_each(|&(_, seed)| before.reseed(seed));
+        if !self.script(played).is_empty() {
+            before.chance = Rng::scripted(self.script(played));
+        }
         Some(Arc::new(before.about_to_play(mv)))
     }
 
@@ -193,20 +249,20 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
             let due = ahead.reseeds[self.reseeds.len()..].iter().take_while(|it| it.0 == played);
             due.for_each(|&(_, seed)| self.reseed(seed));
             visit(self.state(), ahead.moves[played]);
-            self.apply(ahead.moves[played]);
+            self.apply_scripted(ahead.moves[played], ahead.script(played + 1));
         }
     }
 
     /// What `visit` makes of each move so far, and the position that it was played in.
     pub fn map_moves<T>(&self, mut visit: impl FnMut(&G::State, Move) -> T) -> Vec<T> {
-        let (mut again, mut all) = (Match::new(self.game(), self.seed), Vec::new());
+        let (mut again, mut all) = (self.at_start(self.game()), Vec::new());
         again.replay(self, self.moves.len(), |state, mv| all.push(visit(state, mv)));
         all
     }
 
     /// The game as it stood after so many moves.
     pub fn rewound(&self, moves: usize) -> Match<&G> {
-        let mut again = Match::new(self.game(), self.seed);
+        let mut again = self.at_start(self.game());
         again.replay(self, moves, |_, _| {});
         again
     }
@@ -214,8 +270,14 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
     /// What each seat has seen.
     pub fn watch(&self) -> &G::Knowledge {
         let watch_from_the_start = || {
-            let mut again = Match::new(self.game(), self.seed);
-            again.restart_watched(self.seed);
+            let mut again = self.at_start(self.game());
+            match self.script(0) {
+                [] => again.restart_watched(self.seed),
+                script => {
+                    let start = self.game.start_watched(&mut Rng::scripted(script));
+                    again.watched = Box::new(start).into();
+                }
+            }
             again.replay(self, self.moves.len(), |_, _| {});
             again.watched.into_inner().expect("it is watched")
         };
@@ -227,13 +289,33 @@ impl<G: Watch, R: Deref<Target = G>> Match<R> {
     where
         G: Guess,
     {
-        let (mut again, mut key) = (Match::new(self.game(), self.seed), Vec::new());
+        let (mut again, mut key) = (self.at_start(self.game()), Vec::new());
         for played in 0..=self.moves.len() {
             again.replay(self, played, |_, _| {});
             let knowledge = again.watch();
             self.game.add_seen((again.state(), knowledge), seat, &mut key);
         }
         key
+    }
+
+    /// A game that would have shown `seat` all that this one has, and goes on by this seed. It rests on
+    /// nothing else of this one. `None` if none was found, or the engine cannot tell how one came about.
+    pub fn redealt(&self, seat: Seat, seed: u64) -> Option<Match<R>>
+    where
+        G: Guess,
+        R: Clone,
+    {
+        if !self.game.facts().hidden_information {
+            let mut copy = self.clone();
+            copy.reseed(seed);
+            return Some(copy);
+        }
+        let (knowledge, rng) = (self.watch(), &mut Rng::choices(seed));
+        let (_, knowledge) = self.game.redeal((self.state(), knowledge), seat, rng)?;
+        let History { setup, moves } = self.game.history(&knowledge)?;
+        let mut twin = Match::scripted(self.game.clone(), seed, &setup);
+        moves.iter().for_each(|(mv, outcomes)| twin.apply_scripted(*mv, outcomes));
+        Some(twin)
     }
 
     /// What `viewer` saw of the last move, or of the setup before the first.
@@ -291,6 +373,7 @@ impl<R: Deref<Target: Watch> + Clone> Clone for Match<R> {
             chance: self.chance.clone(),
             moves: self.moves.clone(),
             reseeds: self.reseeds.clone(),
+            scripts: self.scripts.clone(),
             last_move: self.last_move.clone(),
             ..*self
         }

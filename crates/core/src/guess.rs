@@ -32,6 +32,11 @@ pub trait Guess: Watch {
         (fit == Fit::Exact).then(|| (guess, knowledge.clone()))
     }
 
+    /// How a watched game with secrets came about, if the engine keeps that.
+    fn history(&self, _knowledge: &Self::Knowledge) -> Option<History> {
+        None
+    }
+
     /// Adds bytes for all that `seat` saw of the last move, or of the setup, and of the position
     /// after it. Those of a whole game so far are the seat's key, with perfect recall. By default,
     /// all seats see the same.
@@ -112,6 +117,12 @@ pub trait Guess: Watch {
     fn as_evaluate(&self) -> Option<&(impl Evaluate<State = Self::State> + ?Sized)> {
         None::<&dyn Evaluate<State = Self::State>>
     }
+}
+
+/// A game from its start. The numbers are the outcomes of each step's chance events, for [`Rng::scripted`].
+pub struct History {
+    pub setup: Vec<i64>,
+    pub moves: Vec<(Move, Vec<i64>)>,
 }
 
 /// How well a guess fits what its seat has seen. A maker's guesses never get worse.

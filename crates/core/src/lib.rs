@@ -17,6 +17,7 @@ pub mod mark;
 mod notation;
 mod outcome;
 mod parts;
+mod payoff;
 mod rng;
 pub mod scene;
 mod seed;
@@ -38,7 +39,7 @@ pub use encoding::{Encode, Feature, Section, Spaces};
 pub use features::{Features, Input, Key, Memo, Part, digest};
 pub use game::{Facts, Game, Move, Sharing, Site, Status, play_randomly, random_move};
 pub use game_match::{LastMove, Match};
-pub use guess::{Evaluate, Fit, Guess, MAX_SCORE, add_to_key};
+pub use guess::{Evaluate, Fit, Guess, History, MAX_SCORE, add_to_key};
 pub use inspect::{Inspect, SlowMotion};
 pub use notation::{IllegalMove, NamedMove, Notation, TIMEOUT};
 pub use outcome::{MAX_SEATS, Outcome, Results, Scoring, Seat, SeatResult, SeatSet, Side};
@@ -46,6 +47,7 @@ pub use parts::{
     CardKind, Choice, Cost, Deal, Earning, OfferedCard, Parts, Passage, PassageKind, Plot,
     PlotShape, Profile, Resource, Spot, Step, count_randomly,
 };
+pub use payoff::{Endings, Payoff};
 pub use rng::{Rng, game_seed};
 pub use seed::Seed;
 pub use setting::{Setting, SettingKind};

@@ -71,6 +71,32 @@ impl Rng {
         if let Some(Source::Script(script)) = self.source.as_deref() { &script.taken } else { &[] }
     }
 
+    /// For a step that is played again from its results: a scripted generator notes the outcomes that
+    /// give this total. Any other only moves on.
+    pub fn note_roll(&mut self, dice: Dice, total: i64) {
+        match self.source.as_deref_mut() {
+            Some(Source::Script(script)) => script.add_roll(dice, total),
+            _ => _ = self.next_u32(),
+        }
+    }
+
+    /// The same, for a shuffle of items that are all different.
+    pub fn note_shuffle(&mut self, before: &[u32], after: &[u32]) {
+        match self.source.as_deref_mut() {
+            Some(Source::Script(script)) => script.add_shuffle(before, after),
+            _ => _ = self.next_u32(),
+        }
+    }
+
+    /// All that there is to a [plain](Rng::is_plain) one, for [`Rng::resumed`].
+    pub fn position(&self) -> u64 {
+        self.state
+    }
+
+    pub fn resumed(position: u64) -> Rng {
+        Rng { state: position, source: None }
+    }
+
     /// Whether it is PCG32 alone, which compiled games can step.
     #[inline]
     pub fn is_plain(&self) -> bool {
@@ -211,6 +237,24 @@ mod tests {
         assert_eq!(cards, [1, 5, 7, 3, 4, 6, 0, 2]);
         assert_eq!(Rng::choices(1).next_u32(), 3342685420);
         assert_eq!(game_seed(1, 2), 3947710474051195);
+    }
+
+    #[test]
+    fn noted_results_come_again_from_the_script() {
+        let dice = [(1, 4, 4), (1, -2, 9), (3, 1, 6), (500, 1, 6)];
+        let dice = dice.map(|(count, low, high)| Dice { count, low, high });
+        let step = |rng: &mut Rng| {
+            let mut cards = [5, 9, 2, 7, 3];
+            rng.shuffle(&mut cards);
+            (cards, dice.map(|it| rng.roll(it)))
+        };
+        for seed in 0..20 {
+            let ((cards, totals), mut noted) = (step(&mut Rng::chance(seed)), Rng::scripted(&[]));
+            noted.note_shuffle(&[5, 9, 2, 7, 3], &cards);
+            dice.iter().zip(totals).for_each(|(&dice, total)| noted.note_roll(dice, total));
+            let mut again = Rng::scripted(noted.script());
+            assert_eq!((step(&mut again), again.pending()), ((cards, totals), None));
+        }
     }
 
     #[test]

@@ -9,4 +9,4 @@ mod figure;
 mod workshop;
 
 pub use figure::Unit;
-pub use workshop::{Cluster, Shipment, Version, Workshop, play_batch};
+pub use workshop::{Cluster, Host, Shipment, Version, Workshop};

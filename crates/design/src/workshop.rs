@@ -5,11 +5,12 @@ use std::sync::Arc;
 use ruleplay_catalog::bots::{Coach, Coaching};
 use ruleplay_catalog::{AnyGame, Input, Messages, Opened, Options, Record, with_game};
 use ruleplay_core::{Diagnostic, Game};
-use ruleplay_lab::experiment::{self, Batch, Sums};
+use ruleplay_lab::experiment::{self, Batch, Player, Sums};
 use ruleplay_lab::report::{Report, ReportInput};
 use ruleplay_lab::strengths::{Bench, Measure, Scope, Setting};
 use ruleplay_lab::{SECOND, Watcher};
 use ruleplay_learn::Skill;
+use ruleplay_search::seats::Guest;
 
 /// What one setting of a sweep may cost.
 const SWEPT_CARDS: u64 = 5 * SECOND;
@@ -59,28 +60,23 @@ pub struct Shipment<'a> {
     pub batch: &'a Batch,
 }
 
-/// Plays batches elsewhere, by [`play_batch`]. If it cannot, it must have the watcher stop the job.
+/// Plays batches elsewhere, by [`experiment::play`]. If it cannot, it must have the watcher stop the job.
 pub type Cluster<'a> = &'a mut dyn FnMut(Shipment) -> Sums;
 
-pub fn play_batch(
-    (game, skill): (&AnyGame, Option<&Skill>),
-    batch: &Batch,
-    threads: usize,
-    watcher: &mut dyn Watcher,
-) -> Sums {
-    with_game!(game, game => experiment::play((game, skill), batch, threads, watcher))
-}
+/// Makes the bot that plays a version in place of a trained one. If it cannot, it must have the watcher stop the job.
+pub type Host<'a> = &'a dyn Fn(&Record) -> Option<Guest>;
 
 pub struct Workshop<'a> {
     /// Its effort is that of the measuring too.
     pub coaching: Coaching,
     pub watcher: &'a mut dyn Watcher,
     pub cluster: Option<Cluster<'a>>,
+    pub host: Option<Host<'a>>,
 }
 
 impl<'a> Workshop<'a> {
     pub fn new(coaching: Coaching, watcher: &'a mut dyn Watcher) -> Workshop<'a> {
-        Workshop { coaching, watcher, cluster: None }
+        Workshop { coaching, watcher, cluster: None, host: None }
     }
 
     /// From the cache, or by training. `None` if nothing was learned, or the watcher stopped it.
@@ -103,6 +99,9 @@ impl<'a> Workshop<'a> {
         record: &Record,
         coaching: &Coaching,
     ) -> Result<Option<Arc<Skill>>, Diagnostic> {
+        if self.host.is_some() {
+            return Ok(None);
+        }
         let (coach, mut told) = (Coach::new(record, coaching), None);
         if let Some(known) = coach.recall() {
             return Ok(known);
@@ -131,15 +130,19 @@ impl<'a> Workshop<'a> {
     fn with_farm<T>(
         &mut self,
         (record, game): (&Record, &AnyGame),
-        skill: Option<&Skill>,
+        player: Player,
         job: impl FnOnce(&mut dyn FnMut(&Batch, &mut dyn Watcher) -> Sums, &mut dyn Watcher) -> T,
     ) -> T {
         let starts_midway = with_game!(game, game => game.starts_midway());
         let mut farm = |batch: &Batch, watcher: &mut dyn Watcher| match &mut self.cluster {
-            Some(cluster) if !watcher.wants_to_stop() => {
+            Some(cluster) if !watcher.wants_to_stop() && !matches!(player, Player::Guest(_)) => {
+                let skill = if let Player::Skilled(skill) = player { Some(skill) } else { None };
                 cluster(Shipment { record, starts_midway, skill, batch })
             }
-            _ => play_batch((game, skill), batch, self.coaching.threads, watcher),
+            _ => {
+                let threads = self.coaching.threads;
+                with_game!(game, game => experiment::play((game, player), batch, threads, watcher))
+            }
         };
         job(&mut farm, self.watcher)
     }
@@ -147,7 +150,7 @@ impl<'a> Workshop<'a> {
     pub fn report(&mut self, subject: (&Record, &AnyGame), input: &ReportInput) -> Report {
         self.with_farm(
             subject,
-            input.skill.map(|it| &**it),
+            input.player(),
             |farm, watcher| with_game!(subject.1, game => Report::new(game, input, farm, watcher)),
         )
     }
@@ -158,9 +161,11 @@ impl<'a> Workshop<'a> {
         (skill, seed): (Option<&Skill>, u64),
         (scope, cost): (Scope, u64),
     ) -> Measure {
+        let guest = self.host.and_then(|host| host(subject.0));
+        let player = Player::of(guest.as_ref(), skill);
         let (setting, effort) =
-            (with_game!(subject.1, game => Setting::of(game, skill)), self.coaching.effort);
-        self.with_farm(subject, skill, |farm, watcher| {
+            (with_game!(subject.1, game => Setting::of(game, player)), self.coaching.effort);
+        self.with_farm(subject, player, |farm, watcher| {
             Bench::new((&setting, farm), (seed, effort), watcher).measure(scope, cost)
         })
     }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use ruleplay_core::{Encode, IllegalMove, Match, Move, Seat, SeatResult, Seed, Status};
+use ruleplay_core::{Dice, Encode, Guess, IllegalMove, Match, Move, Rng, Seat, Seed, Status};
 
+use crate::recall::Recall;
 use crate::spec::{Legal, Spec};
 
 /// A [`Match`] with its legal actions at hand.
@@ -16,13 +17,23 @@ pub struct Environment<G: Encode> {
     legal: Vec<Legal>,
     /// Catches up when somebody looks, so that a look does not slow the moves after it.
     watched: Option<Box<Match<Arc<G>>>>,
+    recall: Option<Box<Recall<G>>>,
 }
 
 impl<G: Encode> Environment<G> {
     pub fn new(spec: Arc<Spec<G>>, seed: impl Into<Seed>) -> Environment<G> {
-        let (play, mut legal) = (Match::new(Arc::clone(spec.game()), seed), Vec::new());
+        Environment::scripted(spec, seed, &[])
+    }
+
+    /// See [`Match::scripted`].
+    pub fn scripted(spec: Arc<Spec<G>>, seed: impl Into<Seed>, outcomes: &[i64]) -> Environment<G> {
+        Environment::of(Match::scripted(Arc::clone(spec.game()), seed, outcomes), spec)
+    }
+
+    fn of(play: Match<Arc<G>>, spec: Arc<Spec<G>>) -> Environment<G> {
+        let mut legal = Vec::new();
         spec.list(play.state(), &mut legal);
-        Environment { spec, status: play.status(), play, legal, watched: None }
+        Environment { spec, status: play.status(), play, legal, watched: None, recall: None }
     }
 
     #[inline]
@@ -31,7 +42,7 @@ impl<G: Encode> Environment<G> {
             true => self.play.restart_watched(seed),
             false => self.play.restart(seed),
         }
-        self.watched = None;
+        (self.watched, self.recall) = (None, None);
         self.list();
     }
 
@@ -69,12 +80,28 @@ impl<G: Encode> Environment<G> {
         self.list();
     }
 
-    /// The checked path: an illegal move changes nothing.
+    /// See [`Match::apply_scripted`].
+    pub fn apply_scripted(&mut self, mv: Move, outcomes: &[i64]) {
+        self.play.apply_scripted(mv, outcomes);
+        self.list();
+    }
+
+    /// The chance event that comes after these outcomes in a legal move or, with none, in the setup.
+    pub fn next_event(&self, mv: Option<Move>, outcomes: &[i64]) -> Option<Dice> {
+        let (game, mut chance) = (self.game(), Rng::scripted(outcomes));
+        game.facts().chance.then_some(())?;
+        match mv {
+            Some(mv) => game.apply(&mut self.state().clone(), mv, &mut chance),
+            None => drop(game.start(&mut chance)),
+        }
+        chance.pending()
+    }
+
+    /// The checked path.
     #[inline]
-    pub fn apply_named(&mut self, name: &str) -> Result<(), IllegalMove> {
+    pub fn move_named(&self, name: &str) -> Result<Move, IllegalMove> {
         let listed = self.spec.action_named(name).and_then(|action| self.move_of(action));
-        self.apply(listed.map_or_else(|| self.parse_move(name), Ok)?);
-        Ok(())
+        listed.map_or_else(|| self.parse_move(name), Ok)
     }
 
     pub fn reseed(&mut self, seed: u64) {
@@ -107,7 +134,7 @@ impl<G: Encode> Environment<G> {
         if self.play.is_watched() {
             return &self.play;
         }
-        let start = || Box::new(Match::new(Arc::clone(self.spec.game()), self.play.seed()));
+        let start = || Box::new(self.play.at_start(Arc::clone(self.spec.game())));
         let watched = self.watched.get_or_insert_with(start);
         watched.watch();
         watched.replay(&self.play, self.play.moves().len(), |_, _| {});
@@ -125,16 +152,20 @@ impl<G: Encode> Environment<G> {
         let position = (self.state(), watched.map(|it| it.watch()));
         self.spec.observe(position, (seat, self.status), numbers);
     }
+}
 
-    /// By seat: 1 for a win and -1 for a loss. It is 0 for a draw, and until there is a result.
-    #[inline]
-    pub fn rewards(&self) -> impl Iterator<Item = f32> + use<G> {
-        let results = self.game().results(self.state());
-        (0..self.game().facts().players).map(move |seat| match results.map(|it| it.of(seat)) {
-            Some(SeatResult::Win) => 1.0,
-            Some(SeatResult::Loss) => -1.0,
-            Some(SeatResult::Draw) | None => 0.0,
-        })
+impl<G: Encode + Guess> Environment<G> {
+    /// The same in two games just when they have shown `seat` the same, but for a clash of hashes.
+    pub fn information_key(&mut self, seat: Seat) -> u128 {
+        let start = || Box::new(Recall::new(self.play.at_start(Arc::clone(self.spec.game()))));
+        self.recall.get_or_insert_with(start).key(&self.play, seat)
+    }
+
+    /// See [`Match::redealt`].
+    pub fn redealt(&mut self, seat: Seat, seed: u64) -> Option<Environment<G>> {
+        let has_secrets = self.game().facts().hidden_information;
+        let twin = if has_secrets { self.watched() } else { &self.play }.redealt(seat, seed)?;
+        Some(Environment::of(twin, Arc::clone(&self.spec)))
     }
 }
 
@@ -155,6 +186,7 @@ impl<G: Encode> Clone for Environment<G> {
             status: self.status,
             legal: self.legal.clone(),
             watched: self.watched.clone(),
+            recall: self.recall.clone(),
         }
     }
 }

@@ -4,8 +4,13 @@
 
 mod batch;
 mod environment;
+mod recall;
+mod rewards;
+mod rows;
 mod spec;
 
-pub use batch::{Batch, IllegalAction, Rows, Share};
+pub use batch::{Autoreset, Batch, IllegalAction, Run, Share, Slot, Stepped};
 pub use environment::Environment;
+pub use rewards::Rewards;
+pub use rows::Rows;
 pub use spec::{MAX_OBSERVATION, Spec};

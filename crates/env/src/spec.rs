@@ -1,9 +1,11 @@
 //! A game with its actions and the layout of its observations.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ruleplay_core::{Encode, Feature, Move, Seat, Section, Spaces, Status};
+
+use crate::rewards::Rewards;
 
 /// The most numbers in an observation. Only rules that link thousands of fields come near it.
 pub const MAX_OBSERVATION: usize = 1 << 24;
@@ -16,6 +18,7 @@ pub struct Spec<G: Encode> {
     size: usize,
     /// How many each of the sections `seat` and `to_move` has.
     seat_flags: usize,
+    usual_rewards: OnceLock<Rewards>,
 }
 
 impl<G: Encode> Spec<G> {
@@ -31,7 +34,15 @@ impl<G: Encode> Spec<G> {
         spaces.sections.splice(0..0, sections);
         let size = spaces.sections.iter().map(Section::size).sum();
         let actions = spaces.actions.iter().cloned().zip(0..).collect();
-        Spec { game: Arc::new(game), book, spaces, actions, size, seat_flags }
+        Spec {
+            game: Arc::new(game),
+            book,
+            spaces,
+            actions,
+            size,
+            seat_flags,
+            usual_rewards: OnceLock::new(),
+        }
     }
 
     pub fn game(&self) -> &Arc<G> {
@@ -40,6 +51,10 @@ impl<G: Encode> Spec<G> {
 
     pub fn spaces(&self) -> &Spaces {
         &self.spaces
+    }
+
+    pub fn usual_rewards(&self) -> Rewards {
+        *self.usual_rewards.get_or_init(|| Rewards::usual(&*self.game))
     }
 
     /// At least one, so that even a game without decisions has a space.
@@ -58,7 +73,7 @@ impl<G: Encode> Spec<G> {
 
     /// Replaces `legal` with the legal moves, by rising action.
     #[inline]
-    pub(crate) fn list(&self, state: &G::State, legal: &mut Vec<Legal>) {
+    pub fn list(&self, state: &G::State, legal: &mut Vec<Legal>) {
         let is_rising = |legal: &[Legal]| legal.is_sorted_by(|a, b| a.0 < b.0);
         legal.clear();
         if !self.game.add_actions(&self.book, state, legal) {
@@ -92,7 +107,7 @@ impl<G: Encode> Spec<G> {
     }
 
     #[inline]
-    pub(crate) fn observe(
+    pub fn observe(
         &self,
         position: (&G::State, Option<&G::Knowledge>),
         (seat, status): (Seat, Status),
@@ -110,4 +125,4 @@ impl<G: Encode> Spec<G> {
 }
 
 /// A legal move, after its action.
-pub(crate) type Legal = (u32, Move);
+pub type Legal = (u32, Move);

@@ -1,10 +1,10 @@
 //! What play costs in this game, judged from the steps of some random games in an interpreter.
 
 use ruleplay_core::{Facts, Guess, Profile, Rng, Status, game_seed, random_move};
-use ruleplay_learn::decision_cost;
 use ruleplay_search::seats::{Bot, Brain, Trained};
 
 use crate::Plan;
+use crate::experiment::Player;
 
 /// The unit of cost is about a nanosecond of one core.
 pub const SECOND: u64 = 1_000_000_000;
@@ -56,11 +56,14 @@ impl Pace {
 
     /// A decision of a plan's games, with the thinking of its trained bots. A search is left out.
     pub fn with_bots<G: Guess + Profile>(self, game: &G, plan: &Plan) -> u64 {
-        let skill = plan.lineup.bots().iter().find_map(|bot| match bot {
-            Bot::Trained(Trained { brain: Some(Brain::Skill(skill)), .. }) => Some(skill),
+        let player = plan.lineup.bots().iter().find_map(|bot| match bot {
+            Bot::Trained(Trained { brain: Some(Brain::Skill(skill)), .. }) => {
+                Some(Player::Skilled(skill))
+            }
+            Bot::Guest(guest) => Some(Player::Guest(guest)),
             _ => None,
         });
-        skill.map_or(self.decision, |skill| decision_cost(game, skill).max(self.decision))
+        player.map_or(0, |it| it.decision_cost(game)).max(self.decision)
     }
 }
 

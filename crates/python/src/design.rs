@@ -1,23 +1,26 @@
 //! Reports, balancing and comparing, as JSON. Their batches may be handed to a function of Python's.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use ruleplay_catalog::bots::Coaching;
 use ruleplay_catalog::{Input, Record, with_game};
-use ruleplay_core::{FullGame, Notation};
+use ruleplay_core::{FullGame, Notation, Spaces};
 use ruleplay_design::balance::{Brief, Tune};
 use ruleplay_design::{Shipment, Version, Workshop};
-use ruleplay_lab::experiment::{self, Batch, Sums};
+use ruleplay_env::Spec;
+use ruleplay_lab::experiment::{self, Batch, Player, Sums};
 use ruleplay_lab::report::{FIRST_PLAYTEST, ReportInput};
 use ruleplay_lab::{Example, Plan, affordable_games, playtest};
 use ruleplay_learn::Skill;
+use ruleplay_search::seats::{Bot, Guest, Lineup};
 use ruleplay_search::threads::thread_count;
 use serde_json::json;
 
 use crate::errors::{Error, load_error, refusal};
 use crate::job::{self, Until};
+use crate::policy::{Failure, Policy};
 use crate::rules::Rules;
 
 const FEWEST_GAMES: u64 = 200;
@@ -30,12 +33,15 @@ pub struct Job {
     threads: Option<usize>,
     /// Takes a record, whether games start at its end, a skill and a batch. Returns the sums of its parts.
     cluster: Option<Py<PyAny>>,
+    /// Plays every seat, in place of a trained bot.
+    policy: Option<Policy>,
 }
 
 impl Job {
     fn run<T: Send>(
         &self,
         py: Python,
+        rules: &Rules,
         work: impl FnOnce(&mut Workshop) -> PyResult<T> + Send,
     ) -> PyResult<T> {
         let coaching = Coaching {
@@ -43,19 +49,21 @@ impl Job {
             threads: thread_count(self.threads),
             ..Coaching::default()
         };
-        let failure = Mutex::new(None);
-        let result = job::run(py, |halt| {
-            let mut ship = |shipment: Shipment| {
-                self.ship(shipment).unwrap_or_else(|error| {
-                    halt.raise();
-                    failure.lock().expect("nothing panics with it").get_or_insert(error);
-                    Sums::default()
-                })
+        job::run(py, |halt| {
+            let failure = Failure::new(halt);
+            let mut ship =
+                |it: Shipment| self.ship(it).map_err(|it| failure.note(it)).unwrap_or_default();
+            let host = |record: &Record| {
+                guest(self.policy.as_ref()?, (rules, record), &failure)
+                    .map_err(|it| failure.note(it))
+                    .ok()
             };
-            let cluster = self.cluster.as_ref().map(|_| &mut ship as _);
-            work(&mut Workshop { coaching, watcher: &mut Until(halt), cluster })
-        });
-        failure.into_inner().expect("nothing panics with it").map_or(result, Err)
+            let (cluster, host) = (
+                self.cluster.as_ref().map(|_| &mut ship as _),
+                self.policy.as_ref().map(|_| &host as _),
+            );
+            failure.or(work(&mut Workshop { coaching, watcher: &mut Until(halt), cluster, host }))
+        })
     }
 
     fn ship(&self, Shipment { record, starts_midway, skill, batch }: Shipment) -> PyResult<Sums> {
@@ -69,6 +77,28 @@ impl Job {
         }
         Ok(sums)
     }
+}
+
+/// For a version of the rules that a policy was given for.
+fn guest(
+    policy: &Policy,
+    (rules, record): (&Rules, &Record),
+    failure: &Arc<Failure>,
+) -> PyResult<Guest> {
+    fn names(spaces: &Spaces) -> impl PartialEq {
+        let sections = spaces.sections.iter().map(|it| {
+            (&it.name, &it.places, Vec::from_iter(it.features.iter().map(|it| &it.name)))
+        });
+        (&spaces.actions, spaces.spare_actions, Vec::from_iter(sections))
+    }
+    with_game!(version(record)?.opened.game, game => {
+        let spec = Arc::new(Spec::new(game));
+        if names(spec.spaces()) != names(with_game!(&rules.any, it => it.spaces())) {
+            let why = "a version of these rules has other actions or observations, which the policy cannot know";
+            return Err(Error::new_err(why));
+        }
+        Ok(policy.guest(&spec, failure))
+    })
 }
 
 fn damaged(error: serde_json::Error) -> PyErr {
@@ -89,7 +119,7 @@ pub fn play_batch(
         .transpose()?;
     let sums = job::run(py, |halt| {
         Ok(
-            with_game!(&rules.any, it => experiment::play((&**it.game(), skill.as_ref()), &batch, 1, &mut Until(halt))),
+            with_game!(&rules.any, it => experiment::play((&**it.game(), Player::of(None, skill.as_ref())), &batch, 1, &mut Until(halt))),
         )
     })?;
     Ok(serde_json::to_string(&sums).expect("it is lists"))
@@ -108,7 +138,7 @@ pub fn report(
     job: Job,
 ) -> PyResult<(String, String)> {
     let (record, is_continued) = (&rules.record, rules.is_continued);
-    job.run(py, |workshop| {
+    job.run(py, rules, |workshop| {
         let opened = match is_continued {
             true => {
                 let (input, mut messages) =
@@ -119,7 +149,9 @@ pub fn report(
             }
             false => version(record)?.opened,
         };
-        let (plan, test) = with_game!(&opened.game, game => random_play(game, job.seed, workshop));
+        let bot = workshop.host.and_then(|host| host(record)).map_or(Bot::Random, Bot::Guest);
+        let (plan, test) =
+            with_game!(&opened.game, game => first_playtest(game, (bot, job.seed), workshop));
         let skill = workshop.learn(record).map_err(refusal)?;
         let command = &|name: &str, example: &Example| {
             let moves = with_game!(&opened.game, game => game.join_moves(&example.moves));
@@ -134,12 +166,13 @@ pub fn report(
     })
 }
 
-fn random_play(
+fn first_playtest(
     game: &impl FullGame,
-    seed: u64,
+    (bot, seed): (Bot, u64),
     workshop: &mut Workshop,
 ) -> (Plan, ruleplay_lab::Playtest) {
-    let mut plan = Plan { threads: workshop.coaching.threads, ..Plan::new(None, seed) };
+    let lineup = Lineup::new(game, &vec![bot; game.facts().players]).expect("it plays every game");
+    let mut plan = Plan { threads: workshop.coaching.threads, lineup, ..Plan::new(None, seed) };
     plan.games = affordable_games(game, &plan, FIRST_PLAYTEST, FEWEST_GAMES);
     let test = playtest(game, &plan, workshop.watcher);
     (plan, test)
@@ -167,7 +200,7 @@ pub fn balance(
         ignores_cards: ignored.iter().any(|it| it == "cards"),
         seed: job.seed,
     };
-    job.run(py, |workshop| {
+    job.run(py, rules, |workshop| {
         let balance = workshop.balance(&version(record)?, &brief).map_err(|it| load_error(&it))?;
         let Input::Text(_, source) = record.origin().0 else {
             return Ok((json!(balance).to_string(), None));
@@ -179,7 +212,7 @@ pub fn balance(
 #[pyfunction]
 pub fn compare(py: Python, old: &Rules, new: &Rules, job: Job) -> PyResult<String> {
     let records = [&old.record, &new.record];
-    job.run(py, |workshop| {
+    job.run(py, old, |workshop| {
         let versions = [&version(records[0])?, &version(records[1])?];
         Ok(json!(workshop.compare(versions, job.seed).map_err(refusal)?).to_string())
     })

@@ -10,8 +10,10 @@ mod design;
 mod errors;
 mod field;
 mod job;
+mod opponents;
 mod pictures;
 mod playtest;
+mod policy;
 mod rules;
 mod seed;
 mod solve;
@@ -37,6 +39,7 @@ mod _native {
         bots::{Bots, bot_name},
         design::{balance, compare, play_batch, report},
         field::Field,
+        opponents::Opponents,
         playtest::{interval, length_figures, usual_games},
         rules::Rules,
         state::State,

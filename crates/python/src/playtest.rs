@@ -1,9 +1,11 @@
 //! A playtest between built-in bots, as the whole numbers that Python adds up.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use ruleplay_core::{FullGame, Seat, SeatSet, Sharing, game_seed};
+use ruleplay_env::Spec;
 use ruleplay_lab::{
     IDLE_REASON, Lengths, Plan, Problem, Share, Stop, idle_in_words, idle_seats, playtest,
 };
@@ -14,6 +16,7 @@ use serde_json::{Map, Value, json};
 use crate::bots::parse_all;
 use crate::errors::refusal;
 use crate::job::{self, Until};
+use crate::policy::{Failure, Policy};
 
 /// Read from the attributes of a `ruleplay._playtest.Plan`.
 #[derive(FromPyObject)]
@@ -29,14 +32,30 @@ pub struct Order {
     threads: Option<usize>,
 }
 
-pub fn run<G: FullGame>(py: Python, game: &G, bots: &[Bot], order: Order) -> PyResult<String> {
-    let lineup = Lineup::new(game, bots).map_err(refusal)?;
+pub enum Sitter<'a> {
+    Bot(Bot),
+    Policy(&'a Policy),
+}
+
+pub fn run<G: FullGame>(
+    py: Python,
+    spec: &Arc<Spec<G>>,
+    seats: &[Sitter],
+    order: Order,
+) -> PyResult<String> {
     let Order { first_game: first, games, seed, rotate, cap, probes: probe, .. } = order;
-    let threads = thread_count(order.threads);
+    let (game, threads) = (&**spec.game(), thread_count(order.threads));
     let test = job::run(py, |halt| {
-        let lineup = lineup.halted_by(halt.clone());
+        let (failure, mut guests) = (Failure::new(halt), HashMap::new());
+        let bots = Vec::from_iter(seats.iter().map(|seat| match seat {
+            Sitter::Bot(bot) => bot.clone(),
+            Sitter::Policy(policy) => Bot::Guest(
+                guests.entry(&policy.name).or_insert_with(|| policy.guest(spec, &failure)).clone(),
+            ),
+        }));
+        let lineup = Lineup::new(game, &bots).map_err(refusal)?.halted_by(halt.clone());
         let plan = Plan { first, games, seed, cap, threads, probe, lineup, rotate };
-        Ok(playtest(game, &plan, &mut Until(halt)))
+        failure.or(Ok(playtest(game, &plan, &mut Until(halt))))
     })?;
     let problem = |Problem { trouble, site, games, example }: &Problem| {
         json!({

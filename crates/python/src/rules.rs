@@ -9,13 +9,14 @@ use ruleplay_catalog::{
     AnyGame, Engine, Format, Holder, Input, Messages, Opened, Options, Record, map_game, with_game,
 };
 use ruleplay_core::{Diagnostic, Facts, FullGame, Game, Section, Severity, Source};
-use ruleplay_env::Spec;
+use ruleplay_env::{Rewards, Spec};
 use ruleplay_search::seats::Bot;
 use serde_json::{Map, json};
 
 use crate::bots;
 use crate::errors::{drawn, load_error};
-use crate::playtest::{self, Figures, Order};
+use crate::playtest::{self, Figures, Order, Sitter};
+use crate::policy::Policy;
 use crate::seed::{PySeed, Step};
 use crate::training::{self, Bench};
 
@@ -123,6 +124,7 @@ impl Rules {
             match step {
                 Step::Move(name) => leg.1.push(name),
                 Step::Seed(seed) => legs.push(std::mem::replace(&mut leg, (seed.read()?, vec![]))),
+                Step::Outcomes(_) => return Ok(None),
             }
         }
         let legs = Vec::from_iter(legs.iter().chain([&leg]).map(|it| (it.0, &it.1[..])));
@@ -172,6 +174,14 @@ impl Rules {
         json!(sections.iter().map(section).collect::<Vec<_>>()).to_string()
     }
 
+    #[getter]
+    fn usual_rewards(&self, py: Python) -> &'static str {
+        match py.detach(|| with_game!(&self.any, it => it.usual_rewards())) {
+            Rewards::Results => "results",
+            Rewards::Scores => "scores",
+        }
+    }
+
     /// Raises unless each of these bots can play this game.
     fn admit(&self, py: Python, names: Vec<String>) -> PyResult<()> {
         names.iter().try_for_each(|name| self.bot(py, name).map(drop))
@@ -191,10 +201,14 @@ impl Rules {
         with_game!(&self.any, it => playtest::idle(&**it.game(), &order, &test))
     }
 
-    fn playtest(&self, py: Python, order: Order) -> PyResult<String> {
-        let bots =
-            order.names.iter().map(|name| self.bot(py, name)).collect::<PyResult<Vec<_>>>()?;
-        with_game!(&self.any, it => playtest::run(py, &**it.game(), &bots, order))
+    /// A name is that of one of the policies, or else of a bot.
+    fn playtest(&self, py: Python, order: Order, policies: Vec<Policy>) -> PyResult<String> {
+        let seat = |name: &String| match policies.iter().find(|it| it.name == *name) {
+            Some(policy) => Ok(Sitter::Policy(policy)),
+            None => self.bot(py, name).map(Sitter::Bot),
+        };
+        let seats = order.names.iter().map(seat).collect::<PyResult<Vec<_>>>()?;
+        with_game!(&self.any, it => playtest::run(py, it, &seats, order))
     }
 }
 

@@ -32,9 +32,10 @@ impl From<Seed> for PySeed {
     }
 }
 
-/// A move's name, or the seed of later chance.
+/// A move's name, the seed of later chance, or the outcomes of the step before: a move, or the setup.
 #[derive(FromPyObject, IntoPyObject)]
 pub enum Step {
     Move(String),
     Seed(PySeed),
+    Outcomes(Vec<i64>),
 }

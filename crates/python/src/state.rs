@@ -8,18 +8,20 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 use ruleplay_catalog::{AnyGame, Holder, Replace, map_game, with_game};
 use ruleplay_core::{
-    Diagnostic, FullGame, Game, Inspect, Notation, Seat, Status, Viewer, printable,
+    Diagnostic, Dice, FullGame, Game, Inspect, Move, Notation, Seat, Status, Viewer, printable,
 };
-use ruleplay_env::Environment;
+use ruleplay_env::{Environment, Rewards};
+use ruleplay_search::seats::Searcher;
 use serde_json::json;
 
-use crate::bots::Bots;
+use crate::bots::{self, Bots};
 use crate::buffer::{Buffer, filled, observation_size};
 use crate::errors::{Error, IllegalMove, claim, fault, illegal, refusal, unwritten};
-use crate::pictures;
+use crate::opponents::Opponents;
 use crate::rules::Rules;
 use crate::seed::{PySeed, Step};
 use crate::solve::{self, Question};
+use crate::{job, pictures};
 
 /// What a [`State`] holds.
 pub struct Environments;
@@ -51,10 +53,12 @@ impl From<Who> for Viewer {
 #[pymethods]
 impl State {
     #[new]
-    fn new(rules: Py<Rules>, seed: PySeed) -> PyResult<State> {
+    #[pyo3(signature = (rules, seed, outcomes = Vec::new()))]
+    fn new(rules: Py<Rules>, seed: PySeed, outcomes: Vec<i64>) -> PyResult<State> {
         let seed = seed.read()?;
-        let any =
-            map_game!(&rules.get().any, it => Box::new(Environment::new(Arc::clone(it), seed)));
+        let any = map_game!(&rules.get().any, it => {
+            Box::new(Environment::scripted(Arc::clone(it), seed, &outcomes))
+        });
         Ok(State { any, rules })
     }
 
@@ -107,28 +111,55 @@ impl State {
         PyList::new(py, legal.iter().map(|legal| &names[legal.0 as usize]))
     }
 
-    /// `mv` is a name or an action.
-    fn apply(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
-        if let Ok(name) = mv.cast::<PyString>() {
-            let name = name.to_str()?;
-            return with_game!(&mut self.any, it => it.apply_named(name)).map_err(illegal);
-        }
-        let action = match mv.extract::<u32>() {
-            Err(error) if error.is_instance_of::<PyTypeError>(mv.py()) => {
-                let kind = mv.get_type().name()?;
-                return Err(PyTypeError::new_err(format!("a move is a str or an int, not {kind}")));
-            }
-            action => action.ok(),
-        };
-        let played = with_game!(&mut self.any, it => {
-            action.and_then(|action| it.move_of(action)).map(|mv| it.apply(mv))
-        });
-        played.ok_or_else(|| {
-            let name = action.and_then(|action| self.rules.get().names.get(action as usize));
-            let name = name.map(|name| format!(" (`{name}`)")).unwrap_or_default();
-            let why = if self.to_move().is_some() { "here" } else { "once the game has ended" };
-            IllegalMove::new_err(format!("action {mv}{name} is not legal {why}"))
-        })
+    /// `mv` is a name or an action. `outcomes` are those of all its chance events, or of none.
+    #[pyo3(signature = (mv, outcomes = Vec::new()))]
+    fn apply(&mut self, mv: &Bound<PyAny>, outcomes: Vec<i64>) -> PyResult<()> {
+        let mv = self.parse(mv)?;
+        with_game!(&mut self.any, it => it.apply_scripted(mv, &outcomes));
+        Ok(())
+    }
+
+    /// The chance event after these outcomes of a move or, with none, of the setup: its dice and their faces.
+    fn next_event(
+        &self,
+        mv: Option<&Bound<PyAny>>,
+        outcomes: Vec<i64>,
+    ) -> PyResult<Option<(u32, i64, i64)>> {
+        let mv = mv.map(|mv| self.parse(mv)).transpose()?;
+        let event = with_game!(&self.any, it => it.next_event(mv, &outcomes));
+        Ok(event.map(|Dice { count, low, high }| (count, low, high)))
+    }
+
+    #[staticmethod]
+    fn odds(event: (u32, i64, i64)) -> Vec<(i64, f64)> {
+        let (count, low, high) = event;
+        Dice { count, low, high }.outcomes().collect()
+    }
+
+    fn information_key(&mut self, seat: Seat) -> String {
+        format!("{:032x}", with_game!(&mut self.any, it => it.information_key(seat)))
+    }
+
+    fn redealt(&mut self, py: Python, seat: Seat, seed: u64) -> Option<State> {
+        let any = map_game!(&mut self.any, it => Box::new(it.redealt(seat, seed)?));
+        Some(State { any, rules: self.rules.clone_ref(py) })
+    }
+
+    /// At a decision that several seats make at once: those that have made theirs.
+    fn have_chosen(&self) -> Option<Vec<Seat>> {
+        with_game!(&self.any, it => it.game().have_chosen(it.state())).map(|it| it.iter().collect())
+    }
+
+    #[getter]
+    fn played(&self) -> usize {
+        with_game!(&self.any, it => it.moves().len())
+    }
+
+    /// Returns the learner's seat.
+    fn let_reply(&mut self, py: Python, opponents: &Opponents, most: usize) -> PyResult<Seat> {
+        with_game!(&mut self.any, it => job::run(py, |halt| {
+            Ok(opponents.reply(it, &mut Searcher::halted_by(halt.clone()), most))
+        }))
     }
 
     fn split(&self, line: &str) -> Vec<String> {
@@ -138,14 +169,25 @@ impl State {
     }
 
     fn history(&self) -> Vec<Step> {
-        let (names, reseeds) = with_game!(&self.any, it => (it.move_names(), it.reseeds()));
-        let mut history: Vec<_> = names.into_iter().map(Step::Move).collect();
-        reseeds.iter().rev().for_each(|&(at, seed)| history.insert(at, Step::Seed(seed.into())));
-        history
+        with_game!(&self.any, it => {
+            let outcomes = |step| Some(it.script(step).to_vec()).filter(|it| !it.is_empty()).map(Step::Outcomes);
+            let (mut history, mut reseeds) = (Vec::from_iter(outcomes(0)), it.reseeds().iter().peekable());
+            for (at, name) in it.move_names().into_iter().map(Some).chain([None]).enumerate() {
+                while let Some(&(_, seed)) = reseeds.next_if(|it| it.0 == at) {
+                    history.push(Step::Seed(seed.into()));
+                }
+                history.extend(name.map(Step::Move).into_iter().chain(outcomes(at + 1)));
+            }
+            history
+        })
     }
 
-    fn rewards(&self) -> Vec<f32> {
-        with_game!(&self.any, it => it.rewards().collect())
+    fn rewards(&self, by: &str) -> Vec<f32> {
+        with_game!(&self.any, it => {
+            let mut rewards = vec![0.0; it.game().facts().players];
+            rewards_named(by).write(it.game(), it.state(), &mut rewards);
+            rewards
+        })
     }
 
     /// As JSON: the results, places and scores, if the game has them, and its site and message.
@@ -248,9 +290,14 @@ impl State {
     }
 
     /// The action that a bot takes.
-    fn think(&mut self, py: Python, bots: &mut Bots, name: &str) -> PyResult<u32> {
+    fn think(&mut self, py: Python, bots: &Bots, name: &str) -> PyResult<u32> {
         let bot = self.rules.get().bot(py, name)?;
         with_game!(&mut self.any, it => bots.choose(py, it, &bot))
+    }
+
+    fn chances(&self, py: Python, name: &str) -> PyResult<Vec<f64>> {
+        let bot = self.rules.get().bot(py, name)?;
+        with_game!(&self.any, it => bots::chances(it, &bot))
     }
 
     fn solve(&self, py: Python, question: Question) -> PyResult<String> {
@@ -258,11 +305,36 @@ impl State {
     }
 }
 
+pub fn rewards_named(name: &str) -> Rewards {
+    if name == "scores" { Rewards::Scores } else { Rewards::Results }
+}
+
 impl State {
+    fn parse(&self, mv: &Bound<PyAny>) -> PyResult<Move> {
+        if let Ok(name) = mv.cast::<PyString>() {
+            let name = name.to_str()?;
+            return with_game!(&self.any, it => it.move_named(name)).map_err(illegal);
+        }
+        let action = match mv.extract::<u32>() {
+            Err(error) if error.is_instance_of::<PyTypeError>(mv.py()) => {
+                let kind = mv.get_type().name()?;
+                return Err(PyTypeError::new_err(format!("a move is a str or an int, not {kind}")));
+            }
+            action => action.ok(),
+        };
+        with_game!(&self.any, it => action.and_then(|action| it.move_of(action))).ok_or_else(|| {
+            let name = action.and_then(|action| self.rules.get().names.get(action as usize));
+            let name = name.map(|name| format!(" (`{name}`)")).unwrap_or_default();
+            let why = if self.to_move().is_some() { "here" } else { "once the game has ended" };
+            IllegalMove::new_err(format!("action {mv}{name} is not legal {why}"))
+        })
+    }
+
     /// The moves, if they and the seed make the whole game.
     fn moves(&self, purpose: &str) -> PyResult<Vec<String>> {
-        if !with_game!(&self.any, it => it.reseeds()).is_empty() {
-            return Err(Error::new_err(format!("a copy with a new seed cannot be {purpose}")));
+        if !with_game!(&self.any, it => it.follows_its_seed()) {
+            let game = "a game with a new seed, a redeal or chosen outcomes";
+            return Err(Error::new_err(format!("{game} cannot be {purpose}")));
         }
         Ok(with_game!(&self.any, it => it.move_names()))
     }

@@ -53,7 +53,7 @@ for (const home of ["folder", "site"]) {
     const [page] = await open(t, home);
     await startFrom(page, "pig");
     await figure(page, "Decisions").waitFor();
-    await change(page, "goal = 100", "goal = 30");
+    await change(page, "= 100", "= 30");
     await figure(page, "Decisions").getByText("down from").waitFor();
 
     await change(page, "END TURN", "END TRUN");
@@ -69,7 +69,7 @@ for (const home of ["folder", "site"]) {
     await press(page, "Run again");
     await says(page, "5,000 games in");
 
-    await change(page, "goal = 30", "goal = 31");
+    await change(page, "= 30", "= 31");
     const before = await text(page);
     await page.reload();
     await movesPlayed(page, 1);
@@ -81,7 +81,7 @@ for (const home of ["folder", "site"]) {
       .selectOption({ index: (await page.locator("dialog option").count()) - 1 });
     await press(page, "Go back to it");
     await page.locator("dialog").waitFor({ state: "detached" });
-    assert.match(await text(page), /goal = 100/);
+    assert.match(await text(page), /= 100/);
     await click(page.getByRole("link", { name: "Start page" }));
     await page.getByRole("link", { name: "pig.bgl" }).waitFor();
     await assertAccessible(page);
@@ -95,12 +95,15 @@ for (const home of ["folder", "site"]) {
     await press(page, "Print");
     await press(page, "Make the kit");
     if (home === "site") {
+      // The dialog is the browser's. What it would print is made here.
+      await page.evaluate(() => void (window.print = () => (window.hasPrinted = true)));
       await press(page, "Print, or save as PDF");
+      await page.waitForFunction(() => window.hasPrinted);
       const sheets = page.locator(".paper img");
-      await sheets.first().waitFor({ state: "attached" });
       const pdf = (await page.pdf({ preferCSSPageSize: true })).toString("latin1");
       const a4 = pdf.match(/\/MediaBox \[0 0 59[45]\.\d+ 84[12]\.\d+\]/g);
-      assert.equal(a4?.length, await sheets.count());
+      const count = await sheets.count();
+      assert.deepEqual([a4?.length, pdf.match(/\/MediaBox/g).length], [count, count]);
     } else {
       const pdf = readFileSync(await (await download(page, "Save the PDF")).path(), "latin1");
       assert.equal(pdf.slice(0, 5), "%PDF-");
@@ -126,6 +129,9 @@ for (const home of ["folder", "site"]) {
 
     await press(page, "Balance");
     await panel(page, "Balance").getByLabel("Effort").selectOption("0.03");
+    await press(page, "Find better numbers");
+    await says(page, "none was tried");
+    await page.getByLabel("Numbers to change").fill("lead");
     await press(page, "Find better numbers");
     await press(page, "Accept");
     await button(page, "Accept").waitFor({ state: "detached" });

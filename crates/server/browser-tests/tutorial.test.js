@@ -7,8 +7,13 @@ import { test } from "node:test";
 import { drop, figure, panel, setText, text } from "./bench.js";
 import { button, openStudio, press, says } from "./venue.js";
 
-const tutorial = readFileSync(new URL("../../../docs/designers/tutorial.md", import.meta.url), "utf8");
-const [sheet, rules, findings, changes] = [...tutorial.matchAll(/```.*\n([^`]*)```/g)].map((it) => it[1]);
+const tutorial = readFileSync(
+  new URL("../../../docs/designers/tutorial.md", import.meta.url),
+  "utf8",
+);
+const [sheet, rules, findings, changes] = [...tutorial.matchAll(/```.*\n([^`]*)```/g)].map(
+  (it) => it[1],
+);
 
 async function shows(region, lines) {
   for (const line of lines.trim().split("\n")) {
@@ -25,7 +30,9 @@ test("the tutorial goes as it says", async (t) => {
   assert.ok((await text(page)).includes(rules.match(/CARDS FROM[^}]*}/)[0]));
 
   await setText(page, rules);
-  await figure(page, "Seat 1").getByText(/^(59|60)\.\d%/).waitFor();
+  await figure(page, "Seat 1")
+    .getByText(/^(59|60)\.\d%$/)
+    .waitFor();
   await press(page, "Report");
   await press(page, "Make the report");
   await shows(panel(page, "Report"), findings);

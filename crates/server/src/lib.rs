@@ -15,6 +15,7 @@ mod http;
 mod library;
 mod limits;
 mod outbox;
+mod private;
 mod protocol;
 mod registry;
 mod reports;
@@ -31,3 +32,4 @@ mod token;
 
 pub use limits::Limits;
 pub use server::{Files, Server, Settings};
+pub use studio::door_of;

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use ruleplay_catalog::bots::Coaching;
 use ruleplay_catalog::{Beside, Engine, Messages, Record, read_kit, with_game};
 use ruleplay_core::Notation;
-use ruleplay_design::balance::Brief;
+use ruleplay_design::balance::{Brief, Tune};
 use ruleplay_design::{Version, Workshop};
 use ruleplay_draw::print::{CardSize, Paper, Printer, Style};
 use ruleplay_lab::report::{EFFORTS, ReportInput};
@@ -85,13 +85,14 @@ fn command_line(name: &str, setup: &Setup, [seed, moves]: [String; 2]) -> String
 }
 
 pub fn balance(
-    (study, rules): (&Study, &str),
+    (study, rules, numbers): (&Study, &str, Vec<String>),
     coaching: &Coaching,
     watcher: &mut dyn Watcher,
 ) -> Answer {
     let (version, coaching) = study.prepare(coaching)?;
+    let tunes = numbers.into_iter().map(|name| Tune { name, values: Vec::new() }).collect();
     let balance = Workshop::new(coaching, watcher)
-        .balance(&version, &Brief { seed: SEED, ..Brief::default() })?;
+        .balance(&version, &Brief { tunes, seed: SEED, ..Brief::default() })?;
     let changes = balance.changes.iter().map(|it| {
         json!({ "name": it.name, "from": it.from, "to": it.to, "line": it.line, "cell": it.cell.as_ref().map(ToString::to_string) })
     });
@@ -103,6 +104,7 @@ pub fn balance(
         "changes": Vec::from_iter(changes),
         "goals": Vec::from_iter(goals),
         "met": balance.met,
+        "has_searched": balance.trials > 0,
         "text": balance.applied_to(rules),
     }))
 }

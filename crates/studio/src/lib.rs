@@ -72,6 +72,9 @@ enum Request {
         #[serde(flatten)]
         study: jobs::Study,
         rules: String,
+        /// The names of those that may change. With none, `balance` picks them.
+        #[serde(default)]
+        numbers: Vec<String>,
     },
     Print(jobs::Order),
     Solve {
@@ -132,8 +135,8 @@ impl Studio {
             }
             Request::SumUp { parts, before } => figures::sum_up(parts, before.as_ref()),
             Request::Report(study) => jobs::report(&study, &self.coaching, watcher),
-            Request::Balance { study, rules } => {
-                jobs::balance((&study, &rules), &self.coaching, watcher)
+            Request::Balance { study, rules, numbers } => {
+                jobs::balance((&study, &rules, numbers), &self.coaching, watcher)
             }
             Request::Print(order) => jobs::print(&order, &beside(&order.setup.name)?),
             Request::Solve { setup } => puzzle::solve(games, &setup, threads, watcher),

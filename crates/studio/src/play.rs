@@ -69,12 +69,15 @@ struct Position {
 #[derive(Default)]
 pub struct Sitting(Mutex<Option<Position>>);
 
+/// Gets a position with its number.
+type Visit<'a> = &'a mut dyn FnMut(usize, &dyn AnyMatch);
+
 impl Sitting {
-    /// `visit` gets each position from the one after `from` moves on, with its number.
+    /// `visit` gets each position from the one after `from` moves on.
     fn at<T>(
         &self,
         (line, engine): (&Line, Option<Engine>),
-        (from, visit): (usize, &mut dyn FnMut(usize, &dyn AnyMatch)),
+        (from, visit): (usize, Visit),
         answer: impl FnOnce(&Position) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);

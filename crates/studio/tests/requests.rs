@@ -53,11 +53,11 @@ fn every_starter_is_a_game_with_a_picture() {
 #[test]
 fn moves_are_played_again_as_far_as_the_new_rules_allow() {
     let played = |text: &str| {
-        let (setup, moves) = (setup("race.bgl", text), ["walk", "walk", "leap", "walk"]);
+        let (setup, moves) = (setup("race.bgl", text), ["walk", "walk", "walk", "leap"]);
         ask(json!({ "type": "play", "setup": setup, "seed": "1", "moves": moves }))["moves_played"]
             .take()
     };
-    assert_eq!([played(RACE), played(&RACE.replace("Leap", "Jump"))], [4, 2]);
+    assert_eq!([played(RACE), played(&RACE.replace("Leap", "Jump"))], [4, 3]);
 }
 
 #[test]

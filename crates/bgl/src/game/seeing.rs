@@ -3,8 +3,8 @@
 use ruleplay_bgl_ir::state::State;
 use ruleplay_core::scene::{Kit, Scene};
 use ruleplay_core::{
-    Account, Event, Features, Fit, Game, Guess, Key, LastMove, Match, Move, Rng, Scoring, Seat,
-    Show, Status, Viewer, Watch, add_to_key, random_move,
+    Account, Event, Features, Fit, Game, Guess, History, Key, LastMove, Match, Move, Rng, Scoring,
+    Seat, Show, Status, Viewer, Watch, add_to_key, random_move,
 };
 
 use super::running_score::{FUEL, RunningScore};
@@ -140,6 +140,10 @@ impl Guess for BglGame {
             true => self.witness().redeal(knowledge, seat, rng),
             false => Some((state.clone(), knowledge.clone())),
         }
+    }
+
+    fn history(&self, knowledge: &Knowledge) -> Option<History> {
+        self.rules.facts.hidden_information.then(|| self.witness().history(knowledge))
     }
 
     fn add_seen(&self, (state, knowledge): (&State, &Knowledge), seat: Seat, key: &mut Vec<u8>) {

@@ -30,7 +30,7 @@ use std::sync::Arc;
 use ruleplay_bgl_ir::interpret::Tracer;
 use ruleplay_bgl_ir::state::{Memory, State};
 use ruleplay_bgl_ir::{BlockId, Engine, PlaceId, Rules, Storage};
-use ruleplay_core::{Account, Event, Fit, Move, Outcome, Rng, Seat, Status, Viewer};
+use ruleplay_core::{Account, Event, Fit, History, Move, Outcome, Rng, Seat, Status, Viewer};
 
 use belief::{Beliefs, Chain, Guessing};
 use events::Narrator;
@@ -184,6 +184,10 @@ impl Witness {
     ) -> Option<(State, Knowledge)> {
         let (state, sight) = self.chain(knowledge, seat).redeal(rng)?;
         Some((state, Knowledge::of(sight)))
+    }
+
+    pub fn history(&self, knowledge: &Knowledge) -> History {
+        self.viewpoint(0).history(&knowledge.sight.draws)
     }
 
     /// The seat has chosen a move that leads to this block.

@@ -75,7 +75,7 @@ fn transcript<G: Encode>(game: G, decisions: usize) -> Vec<(Vec<u32>, Vec<f32>)>
             let (actions, legal) = (actions_are_their_names(&env), env.legal_names());
             shown.push((actions, numbers));
             let name = legal[choices.below(legal.len() as u32) as usize].clone();
-            env.apply_named(&name).unwrap();
+            env.apply(env.move_named(&name).unwrap());
             names.push(name);
         }
         assert_eq!([&env.move_names(), &Match::move_names(&env)], [&names; 2]);

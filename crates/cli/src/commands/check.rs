@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use console::style;
 use ruleplay_bgl_optimise::{costly_forms, slow_conditions};
-use ruleplay_catalog::{AnyGame, Engine, Messages, Opened, Options};
+use ruleplay_catalog::{AnyGame, Engine, Messages, Opened, Options, bundled, holds_rules};
 use ruleplay_core::{Diagnostic, Severity, printable};
 use serde_json::{Value, json};
 
 use crate::diagnostics;
 use crate::failure::Failure;
+use crate::folders::{Found, files_in};
 use crate::options::RulesArgs;
 use crate::output::{Output, print};
 use crate::profile::Profile;
@@ -17,7 +18,7 @@ use crate::words::{counted, listed};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Paths of files, or names of bundled games or decks
+    /// Files, folders to search for games, levels and decks, or names of bundled games or decks
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Check only this level of a set (.json)
@@ -33,8 +34,8 @@ pub struct Args {
 pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     let options = Options { level: args.level.clone(), ..args.rules.options() };
     let (mut files, mut all_ok) = (Vec::new(), true);
-    for path in &args.files {
-        let mut checked = Checked::new(path, &options);
+    for found in args.files.iter().flat_map(|path| files_at(path)) {
+        let mut checked = Checked::new(found, &options);
         if args.explain {
             checked.explain();
         }
@@ -51,6 +52,14 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     Failure::unless(all_ok)
 }
 
+/// A bundled name comes before a folder of that name, as it does for every command.
+fn files_at(path: &Path) -> Vec<Found> {
+    match path.is_dir() && !bundled().iter().any(|it| path.as_os_str() == it.name) {
+        true => files_in(path, "game, level or deck", holds_rules),
+        false => vec![(path.to_owned(), Ok(()))],
+    }
+}
+
 struct Checked {
     name: String,
     messages: Messages,
@@ -61,9 +70,11 @@ struct Checked {
 }
 
 impl Checked {
-    fn new(path: &Path, options: &Options) -> Checked {
+    fn new((path, found): Found, options: &Options) -> Checked {
         let mut messages = Messages::default();
-        let opened = ruleplay_catalog::check(path, options, &mut messages);
+        let opened = messages
+            .accept(found)
+            .and_then(|()| ruleplay_catalog::check(&path, options, &mut messages));
         let name = path.display().to_string();
         Checked { name, messages, opened, profile: None, advice: Messages::default() }
     }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use ruleplay_catalog::{Format, Messages, Saved, format_bgl, rewrite};
 use ruleplay_core::{Diagnostic, printable};
 use serde_json::{Value, json};
-use walkdir::{DirEntry, WalkDir};
 
 use crate::diagnostics;
 use crate::failure::Failure;
+use crate::folders::{Found, files_in, refusal};
 use crate::output::{Output, print, print_bytes};
 use crate::words::counted;
 
@@ -62,31 +62,15 @@ pub fn execute(args: &Args, output: Output) -> Result<(), Failure> {
     Failure::unless(all_ok)
 }
 
-/// A path, or why there is no file to format there.
-type Found = (PathBuf, Result<(), Diagnostic>);
-
 fn files_at(path: &Path) -> Vec<Found> {
     let is_bgl = |path: &Path| Format::of(path) == Some(Format::Bgl);
-    let refusal = |path: &Path, why: String| {
-        (path.to_owned(), Err(Diagnostic::error(None, format!("`{}` {why}", path.display()))))
-    };
-    if path == STANDARD_INPUT || !path.exists() || (is_bgl(path) && !path.is_dir()) {
-        return vec![(path.to_owned(), Ok(()))];
-    } else if !path.is_dir() {
-        return vec![refusal(path, "is no .bgl file, and only those are formatted".into())];
+    if path.is_dir() && path != STANDARD_INPUT {
+        files_in(path, ".bgl file", is_bgl)
+    } else if path == STANDARD_INPUT || !path.exists() || is_bgl(path) {
+        vec![(path.to_owned(), Ok(()))]
+    } else {
+        vec![refusal(path, "is no .bgl file, and only those are formatted")]
     }
-    let is_hidden = |entry: &DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-    let walk = WalkDir::new(path).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry));
-    let found = entries.filter_map(|entry| match entry {
-        Ok(it) => (it.file_type().is_file() && is_bgl(it.path())).then(|| (it.into_path(), Ok(()))),
-        Err(error) => {
-            let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-            Some(refusal(error.path().unwrap_or(path), format!("cannot be read: {cause}")))
-        }
-    });
-    let found: Vec<_> = found.collect();
-    if found.is_empty() { vec![refusal(path, "holds no .bgl file".into())] } else { found }
 }
 
 struct File {

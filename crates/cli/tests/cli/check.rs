@@ -86,3 +86,18 @@ fn explain_gives_programs_every_line_and_note() {
     assert!((0.5..1.001).contains(&shares.sum::<f64>()), "{profile}");
     assert!(notes.to_string().contains("`AFTER` plays its actions"), "{notes}");
 }
+
+#[test]
+fn a_folder_stands_for_the_games_in_it() {
+    let desk = desk().with("package.json", "{}").with("notes.txt", "").with(".draft.bgl", BAD);
+    std::fs::create_dir(desk.path("empty")).unwrap();
+    let names = Vec::from_iter(
+        desk.run("check .")
+            .exits(1)
+            .stdout
+            .lines()
+            .map(|it| it[2..].split(':').next().unwrap().to_owned()),
+    );
+    assert_eq!(names, ["bad.bgl", "doubtful.bgl", "good.bgl"]);
+    desk.run("check empty").exits(1).says("holds no game, level or deck");
+}

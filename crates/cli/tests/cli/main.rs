@@ -5,6 +5,8 @@ mod baba;
 mod balance;
 mod check;
 mod completions;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod examples;
 #[cfg(target_os = "linux")]
 mod failing_writes;

@@ -7,25 +7,26 @@ mod batch;
 mod branches;
 mod census;
 mod leanings;
+mod player;
 mod run;
 mod sums;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use ruleplay_core::{Guess, Profile};
-use ruleplay_learn::Skill;
 
 use crate::Watcher;
 use crate::job::on_each_thread;
 pub use batch::Batch;
 pub(crate) use batch::{Item, Source, Task};
+pub use player::Player;
 use run::Table;
 pub use sums::{Estimate, Sums};
 pub(crate) use sums::{Key, Stage};
 
-/// Without a skill, all seats are random. If the watcher stops it, the sums are of fewer games.
+/// If the watcher stops it, the sums are of fewer games.
 pub fn play<G: Guess + Profile>(
-    (game, skill): (&G, Option<&Skill>),
+    (game, player): (&G, Player),
     batch: &Batch,
     threads: usize,
     watcher: &mut dyn Watcher,
@@ -33,7 +34,7 @@ pub fn play<G: Guess + Profile>(
     let (next, closed) =
         (AtomicU64::new(batch.games.start), AtomicBool::new(watcher.wants_to_stop()));
     let work = || {
-        let mut table = Table::new(game, skill, batch);
+        let mut table = Table::new(game, player, batch);
         while !closed.load(Relaxed)
             && let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&it| it < batch.games.end)
         {

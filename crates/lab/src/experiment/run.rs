@@ -1,9 +1,10 @@
 //! One game of an experiment, and the bot that plays it.
 
 use ruleplay_core::{Guess, MAX_SEATS, Move, Profile, Rng, Seat, Status, Step, game_seed};
-use ruleplay_learn::{Mind, Skill, each_payoff};
+use ruleplay_learn::{Mind, each_payoff};
 
 use super::batch::Batch;
+use super::player::Player;
 use super::sums::{Key, Notes, Sums};
 
 /// Each turn has luck of its own, so two branches get the same rolls whatever was drawn in between.
@@ -67,7 +68,7 @@ impl Ending {
 pub(super) struct Table<'a, G: Guess> {
     pub game: &'a G,
     pub batch: &'a Batch,
-    skill: Option<&'a Skill>,
+    player: Player<'a>,
     mind: Mind<G::State>,
     /// Of the decision that was last looked at.
     pub moves: Vec<Move>,
@@ -79,7 +80,7 @@ pub(super) struct Table<'a, G: Guess> {
 }
 
 impl<'a, G: Guess + Profile> Table<'a, G> {
-    pub fn new(game: &'a G, skill: Option<&'a Skill>, batch: &'a Batch) -> Table<'a, G> {
+    pub fn new(game: &'a G, player: Player<'a>, batch: &'a Batch) -> Table<'a, G> {
         let mut items_of = Vec::new();
         for (at, item) in batch.items.iter().enumerate() {
             for &choice in &item.choices {
@@ -88,7 +89,7 @@ impl<'a, G: Guess + Profile> Table<'a, G> {
             }
         }
         let (mind, moves, allowed, notes, sums) = Default::default();
-        Table { game, batch, skill, mind, moves, allowed, items_of, notes, sums }
+        Table { game, batch, player, mind, moves, allowed, items_of, notes, sums }
     }
 
     pub fn players(&self) -> usize {
@@ -111,7 +112,8 @@ impl<'a, G: Guess + Profile> Table<'a, G> {
 
     pub fn start(&self, index: u64) -> Run<G> {
         let (game, mut chance) = (self.game, self.first_chance(index));
-        let (state, knowledge) = match game.facts().hidden_information && self.skill.is_some() {
+        let is_blind = matches!(self.player, Player::Random);
+        let (state, knowledge) = match game.facts().hidden_information && !is_blind {
             true => {
                 let (state, knowledge) = game.start_watched(&mut chance);
                 (state, Some(knowledge))
@@ -179,15 +181,20 @@ impl<'a, G: Guess + Profile> Table<'a, G> {
     }
 
     fn choose_among_allowed(&mut self, run: &mut Run<G>) -> Move {
-        let place = match self.skill {
+        let place = match self.player {
             _ if self.allowed.len() == 1 => 0,
-            Some(skill) => self.mind.choose(
+            Player::Skilled(skill) => self.mind.choose(
                 (self.game, skill),
                 (&run.state, run.knowledge.as_ref()),
                 (&self.allowed, skill.temperature(run.played as usize)),
                 &mut run.choices,
             ),
-            None => run.choices.below(self.allowed.len() as u32) as usize,
+            Player::Guest(guest) => guest.choose::<G>(
+                (&run.state, run.knowledge.as_ref()),
+                &self.allowed,
+                &mut run.choices,
+            ),
+            Player::Random => run.choices.below(self.allowed.len() as u32) as usize,
         };
         self.allowed[place]
     }

@@ -27,6 +27,7 @@ use ruleplay_search::seats::{self, Bot, Lineup, Trained};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::experiment::Player;
 use crate::pace::Pace;
 use crate::strengths::{Bench, Farm, Scope, Setting};
 use crate::{Example, Plan, Playtest, SECOND, Watcher, affordable_games, playtest};
@@ -70,6 +71,14 @@ pub struct ReportInput<'a> {
     pub command: &'a dyn Fn(&str, &Example) -> String,
 }
 
+impl ReportInput<'_> {
+    /// Of the experiments: a guest that has the plan's first seat, or else the skill.
+    pub fn player(&self) -> Player<'_> {
+        let guest = if let Bot::Guest(it) = self.plan.lineup.bot(0) { Some(it) } else { None };
+        Player::of(guest, self.skill.map(|it| &**it))
+    }
+}
+
 #[derive(Serialize)]
 pub struct Report {
     /// The worst first.
@@ -84,7 +93,7 @@ impl Report {
         (&self.studies.strengths, self.studies.by_score())
     }
 
-    /// `farm` plays the experiments, by the skill of `input`.
+    /// `farm` plays the experiments, by the player of `input`.
     pub fn new<G: FullGame>(
         game: &G,
         input: &ReportInput,
@@ -125,7 +134,7 @@ impl Report {
         let ladder = ladder::study((game, skill), &subject, usage, pace, &mut runner);
 
         runner.watcher.stage("trying cards and choices, with and without");
-        let setting = Setting::of(game, skill.map(|it| &**it));
+        let setting = Setting::of(game, input.player());
         let mut bench = Bench::new((&setting, farm), (plan.seed, effort), runner.watcher);
         let has_choices = !subject.parts.choices.is_empty() && all.games > 0;
         let measure = has_choices.then(|| bench.measure(Scope::Everything, STRENGTHS));
@@ -155,7 +164,7 @@ impl Report {
             } else {
                 "wins"
             },
-            effects_among: if skill.is_some() { "skilled" } else { "random" },
+            effects_among: input.player().name(),
             strengths: measure.map(|it| it.strengths).unwrap_or_default(),
             pairs,
             strategies,

@@ -24,7 +24,7 @@ pub(super) struct Studies {
     /// `wins` or `score`
     pub effects_in: &'static str,
     /// `skilled` or `random`
-    pub effects_among: &'static str,
+    pub effects_among: String,
     pub strengths: Vec<Strength>,
     pub pairs: Vec<Pair>,
     pub strategies: Option<Strategies>,

@@ -1,9 +1,8 @@
 //! One game and its bot, set up for experiments.
 
 use ruleplay_core::{Guess, Parts, Profile, Sharing};
-use ruleplay_learn::{Skill, decision_cost};
 
-use crate::experiment::{Batch, Item, Key, Sums, Task};
+use crate::experiment::{Batch, Item, Key, Player, Sums, Task};
 use crate::pace::Pace;
 use crate::{Plan, Watcher};
 
@@ -27,9 +26,9 @@ pub struct Setting {
 }
 
 impl Setting {
-    pub fn of<G: Guess + Profile>(game: &G, skill: Option<&Skill>) -> Setting {
+    pub fn of<G: Guess + Profile>(game: &G, player: Player) -> Setting {
         let bare = Pace::of(game, &Plan { cap: CAP, ..Plan::new(None, 0) }).decision;
-        let decision = 300 + skill.map_or(bare, |skill| decision_cost(game, skill).max(bare));
+        let decision = 300 + player.decision_cost(game).max(bare);
         Setting {
             parts: game.parts(),
             players: game.facts().players,

@@ -1,7 +1,8 @@
 //! What a solver finds.
 
+use ruleplay_core::Payoff;
+
 use super::lines::Lines;
-use super::payoff::Payoff;
 use crate::puzzle::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -81,7 +81,7 @@ fn plan_by(decisions: &[Decision], weights: &[f64]) -> Vec<f64> {
 
 pub(super) fn solve(tree: Tree, job: &mut Job) -> Equilibrium {
     let payoff = tree.endings.payoff();
-    let worth = |gains| payoff.of(gains).map(|it| it * payoff.sign());
+    let worth = |gains: &Gains| gains.of(payoff).map(|it| it * payoff.sign());
     let leaves: Vec<_> = tree.leaves.iter().map(|(&at, gains)| (at, worth(gains))).collect();
     let fill = |values: &mut [f64], seat: usize, other: &[f64]| {
         values.fill(0.0);
@@ -134,7 +134,7 @@ pub(super) fn solve(tree: Tree, job: &mut Job) -> Equilibrium {
     Equilibrium {
         method: Method::Cfr,
         payoff,
-        expected: payoff.of(&gains)[..tree.players].to_vec(),
+        expected: gains.of(payoff)[..tree.players].to_vec(),
         wins: gains.wins()[..tree.players].to_vec(),
         margin: None,
         exploitability,

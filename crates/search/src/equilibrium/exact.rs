@@ -7,12 +7,12 @@ use foldhash::HashMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
-use ruleplay_core::{FullGame, Move, Rng, Seat, branches};
+use ruleplay_core::{Endings, FullGame, Move, Payoff, Rng, Seat, branches};
 
 use super::answer::{Equilibrium, Method};
 use super::job::{Job, Progress, Unsolved};
 use super::lines::{Lines, Luck, Situation, Step};
-use super::payoff::{Ending, Endings, Gains, Payoff};
+use super::payoff::{Ending, Gains};
 use super::position::{InfoKey, Position};
 use crate::puzzle::Stop;
 
@@ -93,7 +93,7 @@ impl Graph {
                 }
                 Reached::Ended(ending) => {
                     let ending = ending?;
-                    self.endings.note(ending);
+                    ending.add_to(&mut self.endings);
                     let bits = ending.gains.0.map(|it| it.map(f64::to_bits));
                     Target::Ending(*self.known_gains.entry(bits).or_insert_with(|| {
                         self.gains.push(ending.gains);
@@ -189,7 +189,7 @@ impl Graph {
         payoff: Payoff,
         (values, best): (&mut [Gains], &mut [usize]),
     ) -> f64 {
-        let worth = |gains: &Gains| payoff.sign() * payoff.of(gains)[usize::from(self.movers[at])];
+        let worth = |gains: &Gains| payoff.sign() * gains.of(payoff)[usize::from(self.movers[at])];
         let (held, mut gains) = (best[at], self.mean(best[at], values));
         for mv in self.moves(at).filter(|&mv| mv != held) {
             let other = self.mean(mv, values);
@@ -200,7 +200,7 @@ impl Graph {
         let old = std::mem::replace(&mut values[at], gains);
         let changes =
             |now: [f64; 2], old: [f64; 2]| (now[0] - old[0]).abs().max((now[1] - old[1]).abs());
-        changes(payoff.of(&gains), payoff.of(&old)).max(changes(gains.wins(), old.wins()))
+        changes(gains.of(payoff), old.of(payoff)).max(changes(gains.wins(), old.wins()))
     }
 
     /// By position: how often a game between the best moves comes to it, from a sample.
@@ -255,7 +255,7 @@ pub(super) fn solve<G: FullGame>(game: &G, job: &mut Job) -> Result<Equilibrium,
     Ok(Equilibrium {
         method: Method::ValueIteration,
         payoff,
-        expected: payoff.of(&gains)[..players].to_vec(),
+        expected: gains.of(payoff)[..players].to_vec(),
         wins: gains.wins()[..players].to_vec(),
         margin: None,
         exploitability: 0.0,

@@ -21,7 +21,7 @@ use job::Job;
 pub use answer::{Equilibrium, Method};
 pub use job::{Progress, Question, Unsolved};
 pub use lines::{Lines, Row};
-pub use payoff::Payoff;
+pub use ruleplay_core::Payoff;
 pub use strategy::Strategy;
 
 /// Whether a game is one for [`solve`], and not for a search of lines of play.

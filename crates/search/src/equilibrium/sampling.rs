@@ -2,13 +2,13 @@
 //! tree that is too large to walk. A seat tries all its moves, against one draw of all else.
 
 use foldhash::HashMap;
-use ruleplay_core::{FullGame, Move, Rng, Seat};
+use ruleplay_core::{Endings, FullGame, Move, Payoff, Rng, Seat};
 
 use super::answer::{Equilibrium, Method};
 use super::cfr::matched;
 use super::job::{Job, Progress, Unsolved};
 use super::lines::{Lines, Luck, Path, Situation, Step};
-use super::payoff::{Ending, Endings, Gains, Payoff};
+use super::payoff::{Ending, Gains};
 use super::position::{InfoKey, Position};
 use crate::puzzle::Stop;
 
@@ -102,7 +102,7 @@ impl<G: FullGame> Sampler<'_, G> {
         }
         let position = Position::reach(self.game, from, &mut Rng::chance(seed));
         let Some(mover) = position.mover(self.game) else {
-            return Ok(self.payoff.of(&Ending::of(self.game, &position.state)?.gains)[seat]
+            return Ok(Ending::of(self.game, &position.state)?.gains.of(self.payoff)[seat]
                 * self.payoff.sign());
         };
         self.path.push(from.map_or(0, |it| it.1), Luck::Seed(seed));
@@ -187,9 +187,9 @@ impl<G: FullGame> Sampler<'_, G> {
                     Position::reach(game, Some((&position, place, moves[place])), &mut chance);
             }
             let ending = Ending::of(game, &position.state)?;
-            endings.note(ending);
+            ending.add_to(endings);
             trial.gains.add(&ending.gains, 1.0 / games as f64);
-            trial.squares += self.payoff.of(&ending.gains)[0].powi(2) / games as f64;
+            trial.squares += ending.gains.of(self.payoff)[0].powi(2) / games as f64;
         }
         Ok(trial)
     }
@@ -220,14 +220,14 @@ pub(super) fn solve<G: FullGame>(game: &G, job: &mut Job) -> Result<Equilibrium,
         return Err(stop.map_or(Unsolved::TooLarge, Unsolved::Stopped));
     }
 
-    let (expected, mut gained) = (payoff.of(&trial.gains), 0.0);
+    let (expected, mut gained) = (trial.gains.of(payoff), 0.0);
     for (seat, usual) in expected.iter().enumerate().take(players) {
         let (mut answer, end) = (Table::default(), sampler.nodes + job.question.samples / 4);
         while sampler.nodes < end {
             sampler.iterate(&mut answer, (seat, 1.0), Some(&table))?;
         }
         let against = sampler.test(&mut table, TEST_GAMES, Some((seat, &answer)), &mut endings)?;
-        gained += (payoff.sign() * (payoff.of(&against.gains)[seat] - usual)).max(0.0);
+        gained += (payoff.sign() * (against.gains.of(payoff)[seat] - usual)).max(0.0);
     }
     let mut situations = Vec::from_iter(table.entries.values().map(|it| Situation {
         step: it.step,

@@ -120,32 +120,43 @@ impl Strategy {
         Some(Strategy(table))
     }
 
-    /// `None` in a situation that it has no plan for.
+    /// Each move that it may play, with its chance. `None` in a situation that it has no plan for.
+    pub fn chances<G: Guess>(
+        &self,
+        play: &Match<impl Deref<Target = G>>,
+        seat: Seat,
+    ) -> Option<Vec<(Move, f32)>> {
+        let (game, mut moves) = (play.game(), Vec::new());
+        let key = match game.facts().hidden_information {
+            true => recall(play, seat),
+            false => open_key(game, play.state()),
+        };
+        game.seen_moves(play.state(), &mut moves);
+        let chances = self.0.get(&key)?.iter();
+        chances.map(|&(place, chance)| Some((*moves.get(place as usize)?, chance))).collect()
+    }
+
+    /// One of those.
     pub fn choose<G: Guess>(
         &self,
         play: &Match<impl Deref<Target = G>>,
         seat: Seat,
         rng: &mut Rng,
     ) -> Option<Move> {
-        let (game, mut moves) = (play.game(), Vec::new());
-        let key = match game.facts().hidden_information {
-            true => recall(play, seat),
-            false => open_key(game, play.state()),
-        };
-        let (chances, mut left) = (self.0.get(&key)?, rng.next_u32() as f32 / u32::MAX as f32);
+        let (chances, mut left) =
+            (self.chances(play, seat)?, rng.next_u32() as f32 / u32::MAX as f32);
         let drawn = chances.iter().find(|(_, chance)| {
             left -= chance;
             left < 0.0
         });
-        game.seen_moves(play.state(), &mut moves);
-        moves.get(drawn.or(chances.last())?.0 as usize).copied()
+        Some(drawn.or(chances.last())?.0)
     }
 }
 
 /// As [`Position::reach`] would have made it.
 fn recall<G: Guess>(play: &Match<impl Deref<Target = G>>, seat: Seat) -> InfoKey {
     let (game, mut moves) = (play.game(), Vec::new());
-    let (mut again, mut recall) = (Match::new(game, play.seed()), seat as InfoKey);
+    let (mut again, mut recall) = (play.at_start(game), seat as InfoKey);
     for played in 0..=play.moves().len() {
         let mut own = None;
         again.replay(play, played, |state, mv| {

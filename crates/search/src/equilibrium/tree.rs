@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use ruleplay_core::{FullGame, Move, Rng, branches};
+use ruleplay_core::{Endings, FullGame, Move, Rng, branches};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::job::{Job, Progress, Unsolved};
 use super::lines::{Luck, Path, Step};
-use super::payoff::{Ending, Endings, Gains};
+use super::payoff::{Ending, Gains};
 use super::position::{InfoKey, Position};
 
 /// About a quarter of a minute's walk.
@@ -155,7 +155,7 @@ impl<G: FullGame> Walk<'_, '_, G> {
     ) -> Result<(), Unsolved> {
         let Some(mover) = position.mover(self.game) else {
             let ending = Ending::of(self.game, &position.state)?;
-            self.tree.endings.note(ending);
+            ending.add_to(&mut self.tree.endings);
             self.tree.leaves.entry(sequences).or_default().add(&ending.gains, odds);
             return Ok(());
         };

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use ruleplay_core::closest;
 
 use super::budget::Budget;
+use super::guest::Guest;
 use super::trained::{Brain, Level, SKILLED, Trained};
 
 /// Each turn more makes a search several times slower, and at this depth a game takes seconds.
@@ -23,6 +24,8 @@ pub enum Bot {
     Mcts(Budget),
     /// `skilled`, or a bot's file.
     Trained(Trained),
+    /// No name stands for one.
+    Guest(Guest),
 }
 
 impl Bot {
@@ -110,6 +113,7 @@ impl fmt::Display for Bot {
             Bot::Search(depth) => write!(f, "search:{depth}"),
             Bot::Mcts(budget) => write!(f, "mcts:{budget}"),
             Bot::Trained(trained) => trained.fmt(f),
+            Bot::Guest(guest) => guest.fmt(f),
         }
     }
 }

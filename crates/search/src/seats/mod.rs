@@ -6,6 +6,7 @@
 mod alpha_beta;
 mod bot;
 mod budget;
+mod guest;
 mod guided;
 mod halt;
 mod lineup;
@@ -16,6 +17,7 @@ mod trained;
 
 pub use bot::{Bot, MAX_DEPTH};
 pub use budget::Budget;
+pub use guest::{GUEST_COST, Guest};
 pub use halt::Halt;
 pub use lineup::Lineup;
 pub use mcts::Effort;

@@ -94,7 +94,8 @@ impl<G: Guess> Searcher<G> {
         if *bot == Bot::Random {
             return Some(random_move(game, state, rng, &mut self.moves));
         }
-        let (mut guesser, mut fit) = (knowledge.map(|it| game.guesser(state, it, seat)), None);
+        let guessed = knowledge.filter(|_| !matches!(bot, Bot::Guest(_)));
+        let (mut guesser, mut fit) = (guessed.map(|it| game.guesser(state, it, seat)), None);
         let mut guess = |rng: &mut Rng, guess: &mut G::State| {
             let Some(guesser) = &mut guesser else {
                 guess.clone_from(state);
@@ -104,7 +105,12 @@ impl<G: Guess> Searcher<G> {
         };
         game.seen_moves(state, &mut self.moves);
         let chosen = match *bot {
-            Bot::Mcts(_) | Bot::Trained(_) if self.moves.len() == 1 => Some(self.moves[0]),
+            Bot::Mcts(_) | Bot::Trained(_) | Bot::Guest(_) if self.moves.len() == 1 => {
+                Some(self.moves[0])
+            }
+            Bot::Guest(ref guest) => {
+                Some(self.moves[guest.choose::<G>((state, knowledge), &self.moves, rng)])
+            }
             Bot::Trained(Trained { level, ref brain, .. }) => {
                 let Some(Brain::Skill(skill)) = brain else {
                     unreachable!("the bot is ready, and needs no match")

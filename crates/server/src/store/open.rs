@@ -8,6 +8,8 @@ use ruleplay_core::Diagnostic;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
+use crate::private::keep_private;
+
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/1-tables.sql")),
     M::up(include_str!("migrations/2-keys.sql")),
@@ -54,6 +56,11 @@ pub fn open(path: &Path) -> Result<Connection, Diagnostic> {
     let durable = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
                    PRAGMA foreign_keys = ON; BEGIN EXCLUSIVE; COMMIT";
     connection.execute_batch(durable).map_err(explain)?;
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    keep_private(path)
+        .and(keep_private(log.as_ref()))
+        .map_err(|error| refusal(error.to_string()))?;
     let migrated = Migrations::from_slice(MIGRATIONS).to_latest(&mut connection);
     migrated.map_err(|error| refusal(error.to_string()))?;
     Ok(connection)

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 
 use ruleplay_catalog::sheet::is_sheet;
 use ruleplay_catalog::{
-    DeckText, Destination, Format, Input, MAX_FILE_BYTES, Messages, Replace, Saved, read_text,
-    rewrite, write_new,
+    DeckText, Destination, Format, MAX_FILE_BYTES, Messages, Replace, Saved, holds_rules, rewrite,
+    write_new,
 };
 use ruleplay_studio::Refusal;
 use serde_json::{Value, json};
@@ -17,8 +17,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::library::scan_for;
 
+use crate::private::keep_private;
+
 /// Within the folder, for earlier versions and tables.
-const OWN_FOLDER: &str = ".ruleplay";
+pub const OWN_FOLDER: &str = ".ruleplay";
 const VERSIONS_KEPT: usize = 200;
 const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
 
@@ -39,17 +41,6 @@ fn is_attachment(path: &Path) -> bool {
         || IMAGES
             .iter()
             .any(|image| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(image)))
-}
-
-/// Most `.json` files have nothing to do with us.
-fn is_listed(path: &Path) -> bool {
-    let is_keke = || {
-        let messages = &mut Messages::default();
-        let input = read_text(path, messages)
-            .and_then(|it| Input::of_file(Format::FormatWar, it, messages));
-        matches!(input, Some(Input::Text(Format::Keke, _)))
-    };
-    is_text(path) && (Format::of(path) != Some(Format::FormatWar) || is_keke())
 }
 
 fn millis(time: SystemTime) -> u64 {
@@ -79,7 +70,9 @@ impl Folder {
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(self.root.join(OWN_FOLDER).join(within)).map_err(|it| {
+        let (builder, own) = (builder.recursive(true), self.root.join(OWN_FOLDER));
+        let made = builder.create(&own).and_then(|()| keep_private(&own));
+        made.and_then(|()| builder.create(own.join(within))).map_err(|it| {
             Refusal::because(format!("cannot make `{OWN_FOLDER}` in the folder: {it}"))
         })?;
         Ok(path)
@@ -117,7 +110,7 @@ impl Folder {
     }
 
     pub fn list(&self) -> Value {
-        let files = scan_for(std::slice::from_ref(&self.root), is_listed).into_iter();
+        let files = scan_for(std::slice::from_ref(&self.root), holds_rules).into_iter();
         files.map(|it| json!({ "name": it.id, "time": it.stamp.map(|it| millis(it.0)) })).collect()
     }
 

@@ -18,6 +18,13 @@ use crate::token::Token;
 use folder::Folder;
 pub use socket::upgrade;
 
+/// A page that leads to the studio, so that no command line shows the key.
+const DOOR: &str = "open.html";
+
+pub fn door_of(folder: &Path) -> PathBuf {
+    folder.join(folder::OWN_FOLDER).join(DOOR)
+}
+
 #[derive(Deserialize)]
 #[serde(tag = "file", rename_all = "snake_case")]
 enum FileRequest {
@@ -75,7 +82,7 @@ impl Workplace {
         let page = format!(
             "<!doctype html><meta http-equiv=\"refresh\" content=\"0; url={link}\"><a href=\"{link}\">Open the studio</a>\n"
         );
-        let door = Destination::claim(&self.own_file("open.html")?, Replace::Anything)
+        let door = Destination::claim(&self.own_file(DOOR)?, Replace::Anything)
             .map_err(|it| it.explained(""))?;
         door.write(page.as_bytes()).map(|()| door.path().to_owned())
     }

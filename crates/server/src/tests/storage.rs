@@ -84,7 +84,7 @@ fn the_databases_of_earlier_releases_open_and_their_games_go_on() {
 
 fn venue_of(name: &str) -> (Venue, Vec<Value>) {
     let mut venue = Venue::closed(&[]);
-    fs::copy(fixture(&format!("{name}.db")), &venue.database()).unwrap();
+    fs::copy(fixture(&format!("{name}.db")), venue.database()).unwrap();
     venue.restart();
     (venue, serde_json::from_slice(&fs::read(fixture(&format!("{name}.json"))).unwrap()).unwrap())
 }
@@ -131,7 +131,7 @@ fn a_table_that_cannot_be_migrated_is_left_as_it_was() {
     let (mut venue, tables) = venue_of("version-1-rules");
     let mut alter = |sql: &str| {
         venue.server = None;
-        let database = Connection::open(&venue.database()).unwrap();
+        let database = Connection::open(venue.database()).unwrap();
         database.execute_batch(sql).unwrap();
         let count = "SELECT count(migrated_from) FROM tables";
         let migrated: i64 = database.query_row(count, [], |row| row.get(0)).unwrap();
@@ -190,7 +190,7 @@ fn a_move_that_cannot_be_stored_is_not_made() {
     venue.server = None;
     let full = "CREATE TRIGGER full_disk BEFORE INSERT ON moves WHEN NEW.name = '<'
                 BEGIN SELECT RAISE(FAIL, 'the disk is full'); END";
-    Connection::open(&venue.database()).unwrap().execute_batch(full).unwrap();
+    Connection::open(venue.database()).unwrap().execute_batch(full).unwrap();
     venue.restart();
     let (mut player, _) = venue.seated(&keys, &[]);
     assert!(player.refused(player.moving("<"), "storage").contains("the disk is full"));
@@ -204,7 +204,7 @@ fn a_damaged_table_is_refused_and_the_others_go_on() {
     let tables = [0, 1, 2].map(|_| venue.create(json!({ "setup": { "game": "hex" } })));
     venue.server = None;
     let damage = "UPDATE tables SET seed = 'x' WHERE id = 1; INSERT INTO moves VALUES (2, 1, 'zz')";
-    Connection::open(&venue.database()).unwrap().execute_batch(damage).unwrap();
+    Connection::open(venue.database()).unwrap().execute_batch(damage).unwrap();
     venue.restart();
     for keys in &tables[..2] {
         venue.client().refused(json!({ "type": "join", "table": keys["table"] }), "storage");

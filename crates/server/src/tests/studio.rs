@@ -58,7 +58,7 @@ fn only_the_key_opens_the_folder_and_guests_see_only_what_is_offered() {
     let is_offered =
         |lobby: &Value| lobby["games"].as_array().unwrap().iter().any(|it| it["own"] == true);
     let mut guest = venue.client();
-    guest.catch_up();
+    guest.ok(json!({ "type": "lobby" }));
     assert!(!is_offered(&guest.lobby));
     Page::of_owner(&venue).ok(json!({ "file": "offer", "name": "secret.bgl" }));
     guest.until(|it| is_offered(&it.lobby));

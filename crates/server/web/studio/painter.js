@@ -10,6 +10,7 @@ import { Stage } from "../scene/stage.js";
 /** In an order that spells no rule, so that as a level it shows each tile as it is. */
 const TILES = "BFRWbfrwypni.";
 const MOST_SIDE = 128;
+const FLOOR = "#1d2233";
 
 /** @param {string} line */
 const isRow = (line) => !/^\s*(#|$)/.test(line);
@@ -53,6 +54,8 @@ function drawRows(samples, rows) {
         pieces.push({ ...sample, id: "", label: sample.label.split(",")[0], spot: spots.length });
       spots.push({
         ...board.spots[0],
+        // A floor draws only the cells that have one.
+        colour: FLOOR,
         id: `${x} ${y}`,
         label: `row ${y + 1}, column ${x + 1}`,
         x,

@@ -112,13 +112,17 @@ export class SceneView {
       (most, box) => Math.max(most, box.bottom - floor),
       0,
     );
-    const room = first.reduce((lowest, box) => Math.min(lowest, box.top - ceiling - GAP_PIXELS), Infinity);
+    const room = first.reduce(
+      (lowest, box) => Math.min(lowest, box.top - ceiling - GAP_PIXELS),
+      Infinity,
+    );
     // Offers that run on past both ends of the screen stay where the player has put them.
     const top =
       room < 0 && overhang > 0 && offers.some((it) => it.top > ceiling && it.bottom < floor)
         ? 0
         : Math.min(overhang, room);
-    if (top !== 0) (this.scroller ?? window).scrollBy({ top, behavior: wantsStillness() ? "auto" : "smooth" });
+    if (top !== 0)
+      (this.scroller ?? window).scrollBy({ top, behavior: wantsStillness() ? "auto" : "smooth" });
   }
 
   #nearestOffer() {

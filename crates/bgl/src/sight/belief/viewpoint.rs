@@ -7,7 +7,7 @@ use ruleplay_bgl_ir::kinds::Kinds;
 use ruleplay_bgl_ir::state::{Memory, State};
 use ruleplay_bgl_ir::value::Class;
 use ruleplay_bgl_ir::{Exposure, PlaceId, Slot};
-use ruleplay_core::{Move, Rng, Seat, Viewer};
+use ruleplay_core::{History, Move, Rng, Seat, Viewer};
 
 use crate::deck_order::DeckOrder;
 use crate::sight::knowledge::Sight;
@@ -60,21 +60,40 @@ impl Viewpoint<'_> {
     }
 
     /// Plays the next move of the game with these draws, if it has one.
-    pub(super) fn play_on(&self, (state, sight): &mut (State, Sight), draws: &[u32]) -> Option<()> {
-        let mv = Move(*draws.get(sight.draws.len())?);
-        recorder::apply(self.watching, (state, sight), mv, Some(draws), &mut Rng::chance(0));
-        Some(())
+    pub(super) fn play_on(&self, game: &mut (State, Sight), draws: &[u32]) -> Option<Move> {
+        self.play_on_noting(game, draws, &mut Rng::chance(0))
     }
 
     /// The watched setup of the game with these draws.
     pub(super) fn set_up(&self, draws: &[u32]) -> (State, Sight) {
+        self.set_up_noting(draws, &mut Rng::chance(0))
+    }
+
+    /// These draws as moves and chance events.
+    pub(in crate::sight) fn history(&self, draws: &[u32]) -> History {
+        let mut noted = Rng::scripted(&[]);
+        let mut game = self.set_up_noting(draws, &mut noted);
+        let next = || {
+            let mut noted = Rng::scripted(&[]);
+            Some((self.play_on_noting(&mut game, draws, &mut noted)?, noted.script().to_vec()))
+        };
+        History { setup: noted.script().to_vec(), moves: std::iter::from_fn(next).collect() }
+    }
+
+    fn play_on_noting(
+        &self,
+        (state, sight): &mut (State, Sight),
+        draws: &[u32],
+        noted: &mut Rng,
+    ) -> Option<Move> {
+        let mv = Move(*draws.get(sight.draws.len())?);
+        recorder::apply(self.watching, (state, sight), mv, Some(draws), noted);
+        Some(mv)
+    }
+
+    fn set_up_noting(&self, draws: &[u32], noted: &mut Rng) -> (State, Sight) {
         let (mut state, mut sight) = (self.rules.start().clone(), self.opener.sight.clone());
-        self.opener.set_up(
-            self.watching,
-            (&mut state, &mut sight),
-            Some(draws),
-            &mut Rng::chance(0),
-        );
+        self.opener.set_up(self.watching, (&mut state, &mut sight), Some(draws), noted);
         (state, sight)
     }
 }

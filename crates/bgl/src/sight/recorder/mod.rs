@@ -209,10 +209,8 @@ impl<'a> Recorder<'a> {
     }
 
     /// What is left of a game that is played again.
-    fn replayed(&self, chance: &mut Rng) -> Option<&'a [u32]> {
-        let words = &self.replay?[self.sight.draws.len()..];
-        chance.next_u32();
-        Some(words)
+    fn replayed(&self) -> Option<&'a [u32]> {
+        Some(&self.replay?[self.sight.draws.len()..])
     }
 }
 
@@ -238,16 +236,20 @@ impl Tracer for Recorder<'_> {
     }
 
     fn roll(&mut self, dice: Dice, chance: &mut Rng) -> i64 {
+        let known = self.replayed().map(|words| (words[0] as i32).into());
         let total =
-            self.replayed(chance).map_or_else(|| chance.roll(dice), |it| (it[0] as i32).into());
+            known.inspect(|&it| chance.note_roll(dice, it)).unwrap_or_else(|| chance.roll(dice));
         debug_assert!(dice.totals().contains(&total));
         self.note_draw(&[total as u32]);
         total
     }
 
     fn shuffle(&mut self, deck: usize, cards: &mut [u32], memory: &Memory, chance: &mut Rng) {
-        match self.replayed(chance) {
-            Some(words) => cards.copy_from_slice(&words[..cards.len()]),
+        match self.replayed() {
+            Some(words) => {
+                chance.note_shuffle(cards, &words[..cards.len()]);
+                cards.copy_from_slice(&words[..cards.len()]);
+            }
             None => chance.shuffle(cards),
         }
         self.note_draw(cards);

@@ -120,7 +120,7 @@ impl<'a> Teller<'a> {
                 chosen @ (Shown::Card(_) | Shown::CardOf(_)),
                 What::CardsMoved { count: 1, from, to },
             ) => {
-                (chosen == self.value(&next) || chosen == Shown::CardOf(from))
+                (chosen == self.value(next) || chosen == Shown::CardOf(from))
                     && owner(from).or(owner(to)) == Some(self.actor)
                     && owner(to).is_none_or(|it| it == self.actor)
             }

@@ -30,7 +30,11 @@ fn accuse(studies: &Studies, card: &Strength, evidence: &Evidence) -> Finding {
         _ => "To take it rather than the best other move",
     };
     let peers = if card.price.is_some() { "at its price" } else { "beside it" };
-    let players = if studies.effects_among == "skilled" { "Skilled" } else { "Random" };
+    let players = match &*studies.effects_among {
+        "skilled" => "Skilled",
+        "random" => "Random",
+        _ => "These",
+    };
     let taken = card.taken.map(|it| {
         format!(" {players} players take it {} of the times that they can.", rounded_percent(it, 0))
     });

@@ -179,7 +179,7 @@ pub(super) fn skill(studies: &Studies) -> Vec<Block> {
         None if studies.subject.facts.players > 1 => "Each bot plays all the seats, as a team.",
         None => "Each bot plays alone.",
     };
-    let bots = match studies.effects_among {
+    let bots = match &*studies.effects_among {
         "skilled" => "They are one skill, played with ever fewer slips.",
         _ => "The number in its name is how many games it tries out before a move.",
     };
@@ -216,7 +216,7 @@ pub(super) fn skill(studies: &Studies) -> Vec<Block> {
 
 pub(super) fn leads(studies: &Studies) -> Vec<Block> {
     let Some(leads) = &studies.leads else { return Vec::new() };
-    let judge = match studies.effects_among {
+    let judge = match &*studies.effects_among {
         "skilled" => "the bot clearly favours",
         _ => "clearly wins most random playouts",
     };

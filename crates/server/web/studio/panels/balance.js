@@ -1,7 +1,7 @@
 // `balance`: numbers that would make the game fairer, to accept or to leave.
 
 /** @import { Bench } from "../bench.js" */
-import { mainButton } from "../../controls.js";
+import { field, input, mainButton } from "../../controls.js";
 import { h } from "../../dom.js";
 import { drawDiff } from "../versions.js";
 import { Job, effortField, figures } from "./job.js";
@@ -11,19 +11,22 @@ import { Job, effortField, figures } from "./job.js";
  * @property {{ name: string, from: number, to: number, cell: string | null }[]} changes
  * @property {{ title: string, wanted: string, before: string, after: string, met: boolean }[]} goals
  * @property {boolean} met
+ * @property {boolean} has_searched
  * @property {string} text
  */
 
 /** @param {Bench} bench */
 export function balancePanel(bench) {
   const [chooser, effort] = effortField(bench);
+  const names = input({ placeholder: "Any that help", title: "Such as: goal, Dragon.cost" });
   const job = new Job(bench, async ({ setup }, { lane, show, ...watch }) => {
     const rules = bench.rules.gameText;
+    const numbers = names.value.split(/[\s,]+/).filter(Boolean);
     show(
       drawBalance(
         bench,
         rules,
-        await lane.ask({ type: "balance", setup, rules, effort: effort() }, watch),
+        await lane.ask({ type: "balance", setup, rules, numbers, effort: effort() }, watch),
       ),
     );
   });
@@ -33,7 +36,13 @@ export function balancePanel(bench) {
     "Searches the options and the cards' numbers for a fairer game. Nothing changes until you accept.",
   );
   const start = mainButton("Find better numbers", () => void job.run());
-  return h("div.stack", {}, h("div.row.bottom", {}, chooser, start), job.element, note);
+  return h(
+    "div.stack",
+    {},
+    h("div.row.bottom", {}, chooser, field("Numbers to change", names), start),
+    job.element,
+    note,
+  );
 }
 
 /**
@@ -41,7 +50,7 @@ export function balancePanel(bench) {
  * @param {string} rules as they were balanced
  * @param {Balance} balance
  */
-function drawBalance({ file, home, editor }, rules, { changes, goals, met, text }) {
+function drawBalance({ file, home, editor }, rules, { changes, goals, met, has_searched, text }) {
   const accept = mainButton("Accept", async () => {
     await home.keep(file.name, file.text);
     if (file.text !== rules)
@@ -66,8 +75,11 @@ function drawBalance({ file, home, editor }, rules, { changes, goals, met, text 
   ]);
   const verdict =
     changes.length > 0 ? "These numbers meet the goals." : "The game meets the goals as it is.";
+  const failure = has_searched
+    ? "No numbers were found that meet every goal."
+    : "No number plainly helps, so none was tried. Name those that may change, such as an option.";
   return [
-    h("p", {}, met ? verdict : "No numbers were found that meet every goal."),
+    h("p", {}, met ? verdict : failure),
     items.length > 0 && h("ul", {}, items),
     text !== rules && h("div.stack", {}, drawDiff(rules, text), h("div.row", {}, accept)),
     figures(["Goal", "Wanted", "Before", "After", ""], rows),
