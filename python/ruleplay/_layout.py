@@ -84,6 +84,8 @@ class Layout(Mapping[str, Section]):
         import numpy
 
         seats, turns = numpy.asarray(seat), self._turns
+        if not ((seats >= 0) & (seats < self._players)).all():
+            raise ValueError(f"a seat must be from 0 to {self._players - 1}")
         if seats.ndim == 0:
             return observation[..., turns[seats]]
         turned = numpy.empty_like(observation)
@@ -99,7 +101,13 @@ class Layout(Mapping[str, Section]):
         step, names = numpy.arange(self.size), list(self)
         for it, next_name in zip(self.values(), self._next_seats(names), strict=True):
             other = self[names[next_name]]
-            axes = [self._next_seats(axis) for axis in (it.features, *it.places)]
+            # The rules may call a variable `p1`, and that is no seat.
+            is_named = it.name in ("variables", "latest", "players", "decks", "card_attributes")
+            features = [
+                re.sub(r"^p\d+(?![\d.])", r"_\g<0>", name) if is_named else name
+                for name in it.features
+            ]
+            axes = [self._next_seats(axis) for axis in (features, *it.places)]
             if all(self[name].shape == it.shape for name in names if _alike(name, it.name)):
                 sources = numpy.arange(other.start, other.stop).reshape(it.shape)
                 step[it.start : it.stop] = sources[numpy.ix_(*axes)].ravel()

@@ -42,7 +42,7 @@ class Policy:
 
     def __call__(self, view: View) -> int:
         """One move, as any function in a seat gives it."""
-        luck = random.Random(view.information_key).random()
+        luck = random.Random(f"{view._native.seed} {view.information_key}").random()
         masks = view.action_mask.astype(bool)[None]
         return int(
             self._choose(view.game, view.observation[None], masks, [view._own_seat()], [luck])[0]

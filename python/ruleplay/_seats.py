@@ -64,6 +64,8 @@ class Opponents:
                 f"`{game.name}` has {game.players} players, and Gymnasium is for one; name bots "
                 'for the rest, as in `opponents="mcts:30"`, or use `ruleplay.pettingzoo.env`'
             )
+        if callable(names):
+            raise TypeError(f"opponents are built-in bots, by name, and not {names!r}")
         bots = names.split(",") if isinstance(names, str) else list(names or ())
         if len(bots) not in (1, others):
             raise ValueError(

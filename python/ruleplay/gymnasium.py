@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import _native
-from ._arguments import OptionValue, needing
+from ._arguments import OptionValue, needing, one_of, seed_or_fresh
 from ._batch import Batch, Step
 from ._game import Game, Source, _unpickle_game, as_game
 from ._observing import Form, in_form
@@ -154,6 +154,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         threads: int | None = 1,
         **options: OptionValue,
     ) -> None:
+        self.render_mode = one_of("render_mode", render_mode, (None,))
         self.game, self._form = _opened(game, options), observations
         one = Episodes(self.game, None, cap, rewards, observations)
         self._batch = Batch(
@@ -171,7 +172,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        super().reset(seed=seed)
+        if "reset_mask" in (options or {}):
+            raise ValueError("games start afresh by themselves here, so there is no `reset_mask`")
+        super().reset(seed=None if seed is None else seed_or_fresh(seed))
         return self._shown(self._batch.reset(seed), numpy.zeros(self.num_envs, bool))
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:

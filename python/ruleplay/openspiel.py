@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import base64
 import functools
+import hashlib
 import json
 import zlib
 from collections.abc import Callable, Iterator
@@ -76,11 +77,9 @@ def _opened(name: str, packed: str) -> OurGame:
 
 @functools.lru_cache(maxsize=32)
 def _utility(game: OurGame, rewards: Rewards, cap: int) -> Any:
-    endings = [
-        play(game, seed=seed, cap=min(cap, 1000)).rewards_by(rewards)
-        for seed in range(SAMPLED_GAMES)
-    ]
-    kinds = (Type.Utility.ZERO_SUM, Type.Utility.IDENTICAL) if game.players > 1 else ()
+    games = (play(game, seed=seed, cap=cap) for seed in range(SAMPLED_GAMES))
+    endings = [it.rewards_by(rewards) for it in games if it.status == "over"]
+    kinds = (Type.Utility.ZERO_SUM, Type.Utility.IDENTICAL) if game.players > 1 and endings else ()
     return next(
         (it for it in kinds if all(_fits(it, end) for end in endings)), Type.Utility.GENERAL_SUM
     )
@@ -260,11 +259,21 @@ class State(pyspiel.State):
         return node._before if isinstance(node, Chance) else node
 
     def __str__(self) -> str:
-        node = self._shared.node
-        if not isinstance(node, Chance):
-            return str(node)
-        step = "setup" if node._move is None else f"{node._before}\naction {node._move}"
-        return f"{step}, then outcomes {list(node._taken)}"
+        """Some algorithms take two states of one string for the same, so it leaves nothing out."""
+        node, state = self._shared.node, self._settled()
+        if isinstance(node, Chance) and node._move is None:
+            return f"setup, with the outcomes {list(node._taken)}"
+        if state.is_over:
+            standing = f"over, paying {state.rewards_by(self._rewards)}"
+        else:
+            key = hashlib.blake2b(state._native.position_key(), digest_size=16).hexdigest()
+            standing = f"seat {state.to_move} to move in {key}"
+        lines = [str(state), standing]
+        if state.game.has_secrets:
+            lines += map(state.information_key, range(state.game.players))
+        if isinstance(node, Chance):
+            lines.append(f"then action {node._move}, with the outcomes {list(node._taken)}")
+        return "\n".join(lines)
 
 
 def _actions(game: OurState, follower: State) -> Iterator[int]:

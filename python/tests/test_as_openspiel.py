@@ -7,7 +7,14 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, ismcts, mcts
+from open_spiel.python.algorithms import (
+    cfr,
+    expected_game_score,
+    exploitability,
+    get_all_states,
+    ismcts,
+    mcts,
+)
 
 import ruleplay
 from ruleplay import openspiel
@@ -103,3 +110,18 @@ def test_a_rare_ending_that_breaks_the_zero_sum_is_no_silent_one():
         else:
             with pytest.raises(ruleplay.Error, match="general_sum=True"):
                 state.returns()
+
+
+def test_a_states_string_tells_it_from_all_others():
+    nim = ruleplay.from_text("""GAME Nim PLAYERS 2 pile = 3
+    RULES { CHOOSE { "One" { pile -= 1 } "Two" WHERE pile > 1 { pile -= 2 } }
+    IF pile == 0 { WIN } END TURN }""")
+    states = get_all_states.get_all_states(openspiel.load(nim), to_string=str)
+    # Piles of 3 and 2, a pile of 1 for either seat, and a win for either.
+    assert len(states) == 6
+    assert len(get_all_states.get_all_states(openspiel.load("kuhn-poker"), to_string=str)) == 54
+
+
+def test_games_that_did_not_finish_are_no_sign_of_a_zero_sum():
+    game = openspiel.load("pig", players=3, goal=1000, cap=50)
+    assert game.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM

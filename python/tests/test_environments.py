@@ -227,3 +227,12 @@ def test_planes_have_the_observers_own_things_first():
     rows = [state.game.layout["cards"].features.index(it) for it in hands]
     for seat in range(4):
         assert state.view(seat).planes["cards"][rows].sum(1).tolist() == [13, 0, 0, 0]
+
+
+def test_a_variable_named_like_a_seat_is_not_turned():
+    text = 'GAME G PLAYERS 2 p1 = 0  p2 = 0 RULES { CHOOSE { "A" { p1 += 1 } "B" { p2 += 1 } } }'
+    state = ruleplay.from_text(text).start()
+    state.apply("a")
+    assert [state.view(seat).planes["variables"].tolist() for seat in (0, 1)] == [[1, 0]] * 2
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        state.game.layout.turned(np.zeros((2, state.game.layout.size)), [0, 2])

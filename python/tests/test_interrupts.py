@@ -25,6 +25,7 @@ except KeyboardInterrupt:
 @pytest.mark.parametrize(
     "call",
     [
+        'ruleplay.gymnasium.vector_env("hex", 2, opponents="mcts:1000s", seat=1)',
         'ruleplay.playtest("othello", 10**12)',
         'ruleplay.playtest("hex", seats="mcts:3600s", cap=50)',
         'ruleplay.sweep("pig", {"goal": [50, 100]}, 10**12)',

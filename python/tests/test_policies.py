@@ -50,6 +50,8 @@ def test_weights_are_drawn_from_the_seed_whatever_the_batch():
         for size in (1, 64)
     )
     assert one == many and 0.55 < one.win_shares[0] < 0.62
+    games = (ruleplay.play("tic-tac-toe", ruleplay.Policy(even), seed=seed) for seed in range(20))
+    assert len({tuple(it.moves) for it in games}) == 20
 
 
 def test_a_report_and_a_balance_are_of_its_play():

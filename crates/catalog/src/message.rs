@@ -44,7 +44,7 @@ impl Messages {
     ) {
         let mut shared = None;
         for diagnostic in diagnostics {
-            if let Some((diagnostic, sheet)) = source.in_sheet(&diagnostic) {
+            if let Some((diagnostic, sheet)) = diagnostic.in_sheet(source) {
                 self.0.push(Message { diagnostic, source: Some(Arc::new(sheet)) });
                 continue;
             }

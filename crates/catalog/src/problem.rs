@@ -25,7 +25,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(diagnostic: &Diagnostic, source: Option<&Source>) -> Problem {
-        if let Some((diagnostic, sheet)) = source.and_then(|it| it.in_sheet(diagnostic)) {
+        if let Some((diagnostic, sheet)) = source.and_then(|it| diagnostic.in_sheet(it)) {
             return Problem::new(&diagnostic, Some(&sheet));
         }
         let place = source.zip(diagnostic.span);

@@ -80,7 +80,7 @@ impl Canvas {
     }
 
     fn draw(&self, heading: &str, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
-        if let Some((diagnostic, sheet)) = source.and_then(|it| it.in_sheet(diagnostic)) {
+        if let Some((diagnostic, sheet)) = source.and_then(|it| diagnostic.in_sheet(it)) {
             return self.draw(heading, &diagnostic, Some(&sheet));
         }
         let width = self.columns.unwrap_or(WIDTH_WITHOUT_TERMINAL);

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Diagnostic, Source, Span};
+use crate::Source;
 
 /// Starts the copy of one sheet, whose name follows the [`CELL_MARK`] of that line.
 pub const SHEET_COPY: &str = "\nCARDS OF \"";
@@ -41,24 +41,5 @@ impl Source {
             column: column.to_owned(),
             row: row.parse().ok()?,
         })
-    }
-
-    /// If a diagnostic is about a cell: the same with the cell's place, and a text whose line is that row.
-    pub fn in_sheet(&self, diagnostic: &Diagnostic) -> Option<(Diagnostic, Source)> {
-        let span = diagnostic.span?;
-        let (cell, line) =
-            (self.cell_of(self.line(span.start))?, self.span_of_line(self.line(span.start))?);
-        let (code, _) = self.slice(line).rsplit_once(CELL_MARK)?;
-        // No spreadsheet has more rows.
-        let above = cell.row.clamp(1, 1 << 21) - 1;
-        let moved = |at: u32| (at - line.start).min(code.len() as u32) + above;
-        let diagnostic = Diagnostic {
-            message: format!("{cell}: {}", diagnostic.message),
-            span: Some(Span { start: moved(span.start), end: moved(span.end) }),
-            related: Vec::new(),
-            fixes: Vec::new(),
-            ..diagnostic.clone()
-        };
-        Some((diagnostic, Source::new(cell.sheet, "\n".repeat(above as usize) + code)))
     }
 }

@@ -1,6 +1,6 @@
 //! Errors and warnings as plain data, which each front end draws in its own way.
 
-use crate::Span;
+use crate::{CELL_MARK, Source, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -146,5 +146,28 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl Diagnostic {
+    /// If it is about a cell: the same with the cell's place, and a text whose line is that row.
+    pub fn in_sheet(&self, source: &Source) -> Option<(Diagnostic, Source)> {
+        let span = self.span?;
+        let (cell, line) = (
+            source.cell_of(source.line(span.start))?,
+            source.span_of_line(source.line(span.start))?,
+        );
+        let (code, _) = source.slice(line).rsplit_once(CELL_MARK)?;
+        // No spreadsheet has more rows.
+        let above = cell.row.clamp(1, 1 << 21) - 1;
+        let moved = |at: u32| (at - line.start).min(code.len() as u32) + above;
+        let diagnostic = Diagnostic {
+            message: format!("{cell}: {}", self.message),
+            span: Some(Span { start: moved(span.start), end: moved(span.end) }),
+            related: Vec::new(),
+            fixes: Vec::new(),
+            ..self.clone()
+        };
+        Some((diagnostic, Source::new(cell.sheet, "\n".repeat(above as usize) + code)))
     }
 }

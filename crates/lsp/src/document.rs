@@ -1,9 +1,10 @@
 //! An open text, and the way between the editor's positions and our byte offsets.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::Path;
 
-use gen_lsp_types::{Location, Position, Range, Uri};
+use gen_lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
 use ruleplay_catalog::{Beside, DeckText, Format, Messages, Syntax, normalise};
 use ruleplay_core::{Source, Span};
@@ -54,6 +55,11 @@ struct Meant {
 }
 
 impl Document {
+    pub fn edit(&self, edits: Vec<TextEdit>) -> WorkspaceEdit {
+        let changes = HashMap::from([(self.uri.clone(), edits)]);
+        WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }
+    }
+
     pub fn new(uri: Uri, version: i32, language: Language, client: Client, text: &str) -> Document {
         let line_end = ruleplay_bgl_syntax::line_end(text);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");

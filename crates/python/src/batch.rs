@@ -12,13 +12,15 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use ruleplay_catalog::{AnyGame, Holder, map_game, with_game};
 use ruleplay_core::{FullGame, Rng, Solve, Status, game_seed};
-use ruleplay_env::{Autoreset, Batch as Games, Environment, IllegalAction, Rows, Run, Share};
+use ruleplay_env::{
+    Autoreset, Batch as Games, Environment, IllegalAction, Rows, Run, Share, Stepped,
+};
 use ruleplay_search::seats::Searcher;
 use ruleplay_search::threads::{STACK_BYTES, thread_count};
 
 use crate::buffer::{Buffer, filled, observation_size};
 use crate::errors::{IllegalMove, fault};
-use crate::job::no_threads;
+use crate::job::{self, no_threads};
 use crate::opponents::Opponents;
 use crate::rules::Rules;
 use crate::state::{Environments, State, rewards_named};
@@ -195,16 +197,7 @@ fn step<'py, G: FullGame>(
         let message = format!("action {action} is not legal in game {slot} of the batch");
         return Err(IllegalMove::new_err(message));
     }
-    let work = |share: Share<G>| match opponents {
-        Some(opponents) => {
-            let mut searcher = Searcher::default();
-            share.step(actions.is_none(), |env, most| opponents.reply(env, &mut searcher, most))
-        }
-        None => share.step(actions.is_none(), |env, _| match env.status() {
-            Status::Playing(mover) => mover,
-            _ => 0,
-        }),
-    };
+    let only_looks = actions.is_none();
     let (size, spec) = (games.slots.len(), games.slots[0].env.spec());
     let (shown, players) =
         ([spec.observation_size(), spec.action_count(), 1], spec.game().facts().players);
@@ -223,10 +216,7 @@ fn step<'py, G: FullGame>(
                     };
                     let threads = pool.map_or(1, ThreadPool::current_num_threads);
                     let shares = games.shares(rows, threads * SHARES_A_THREAD);
-                    let stepped: Vec<_> = py.detach(|| match pool {
-                        Some(pool) => pool.install(|| shares.into_par_iter().map(work).collect()),
-                        None => shares.into_iter().map(work).collect(),
-                    });
+                    let stepped = play(py, (shares, only_looks), pool, opponents)?;
                     match stepped.iter().find_map(|it| it.fault.as_ref()) {
                         Some(env) => Err(fault(env)),
                         None => Ok(Vec::from_iter(
@@ -237,6 +227,32 @@ fn step<'py, G: FullGame>(
             })
         })?;
     Ok((shown, ended, scores, PyByteArray::new(py, bytemuck::cast_slice::<f32, u8>(&last))))
+}
+
+fn play<G: FullGame>(
+    py: Python,
+    (shares, only_looks): (Vec<Share<G>>, bool),
+    pool: Option<&ThreadPool>,
+    opponents: Option<&Opponents>,
+) -> PyResult<Vec<Stepped<G>>> {
+    let each = |work: &(dyn Fn(Share<G>) -> Stepped<G> + Sync)| match pool {
+        Some(pool) => pool.install(|| shares.into_par_iter().map(work).collect()),
+        None => shares.into_iter().map(work).collect(),
+    };
+    let Some(opponents) = opponents else {
+        let mover = |env: &mut Environment<G>, _| match env.status() {
+            Status::Playing(mover) => mover,
+            _ => 0,
+        };
+        return Ok(py.detach(|| each(&|share| share.step(only_looks, mover))));
+    };
+    // Bots can think for long enough to want Ctrl-C.
+    job::run(py, |halt| {
+        Ok(each(&|share| {
+            let mut searcher = Searcher::halted_by(halt.clone());
+            share.step(only_looks, |env, most| opponents.reply(env, &mut searcher, most))
+        }))
+    })
 }
 
 /// [`filled`], for three arrays of so many rows, each with its own width.

@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 use ruleplay_catalog::{AnyGame, Holder, Replace, map_game, with_game};
 use ruleplay_core::{
-    Diagnostic, Dice, FullGame, Game, Inspect, Move, Notation, Seat, Status, Viewer, printable,
+    Diagnostic, Dice, FullGame, Game, Inspect, Move, Notation, Seat, Solve, Status, Viewer,
+    printable,
 };
 use ruleplay_env::{Environment, Rewards};
 use ruleplay_search::seats::Searcher;
@@ -134,6 +135,13 @@ impl State {
     fn odds(event: (u32, i64, i64)) -> Vec<(i64, f64)> {
         let (count, low, high) = event;
         Dice { count, low, high }.outcomes().collect()
+    }
+
+    /// All that the rest of a game depends on, while it is being played.
+    fn position_key<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        let mut key = Vec::new();
+        with_game!(&self.any, it => it.game().key(it.state(), &mut key));
+        PyBytes::new(py, &key)
     }
 
     fn information_key(&mut self, seat: Seat) -> String {

@@ -4,10 +4,14 @@
 
 use std::cell::Cell;
 use std::ptr::NonNull;
+use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::threads::{HAS_THREADS, TICK};
+/// A browser's worker has none.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
+pub(crate) const TICK: Duration = Duration::from_millis(20);
 
 type Tick<'a> = NonNull<dyn FnMut() + 'a>;
 

@@ -2,21 +2,17 @@
 
 use std::num::NonZero;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+
+use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 
 pub use crate::pulse::pulse;
-use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
+use crate::pulse::{HAS_THREADS, TICK};
 
 /// For a thread that runs rules: an engine may recurse as deep as they nest.
 pub const STACK_BYTES: usize = 32 << 20;
 
 /// The address space of a thread: its stack, and the heap that glibc reserves for it.
 pub const BYTES_PER_THREAD: u64 = STACK_BYTES as u64 + (64 << 20);
-
-/// A browser's worker has none.
-pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
-
-pub(crate) const TICK: Duration = Duration::from_millis(20);
 
 /// Runs `work` in a pool of so many threads. Meanwhile this one calls `tick`, many times a second.
 pub fn run_in_pool<T: Send>(

@@ -84,7 +84,8 @@ const FAIR = `GAME Fair PLAYERS 2 { PUBLIC DECK bought }
 NAMES Good { Wool COLOR "white"  Clay COLOR "brown"  Iron COLOR "grey" }
 CARD Owl IMAGE "owl.png" { }
 CARD Ware { n = EACH 1 TO 15 }
-PUBLIC DECK loft SHOWN AS TABLEAU { 3 Owl }
+CARD Hen { }
+PUBLIC DECK loft SHOWN AS TABLEAU { 3 Owl  Hen }
 PRIVATE DECK stock { Ware }
 GRID Unused 3 BY 3
 SETUP { DEAL ALL FROM stock TO me.bought }
@@ -100,6 +101,8 @@ test("cards, counts, images and long ranges are drawn for people", async (t) => 
   const owl = readFileSync(new URL("../../../docs/pictures/cards.png", import.meta.url));
   const page = await (await openVenue(t, { "fair.bgl": FAIR, "owl.png": owl })).visitor();
   await startGame(page, "Fair", ["On this screen"]);
+  await press(page, "I am Ann");
+  await button(page, "Wool").waitFor();
   assert.equal(
     await page.getByRole("group", { name: "Ann's bought" }).locator(".card").count(),
     15,

@@ -76,8 +76,9 @@ for (const home of ["folder", "site"]) {
     assert.equal(await text(page), before);
     await saved(page);
     await press(page, "Versions");
+    await button(page, "Go back to it").waitFor();
     await page
-      .getByLabel("Version", { exact: true })
+      .getByRole("combobox", { name: "Version" })
       .selectOption({ index: (await page.locator("dialog option").count()) - 1 });
     await press(page, "Go back to it");
     await page.locator("dialog").waitFor({ state: "detached" });

@@ -153,7 +153,13 @@ export async function playToTheEnd(pages, choose) {
 }
 
 export async function assertAccessible(page) {
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map((it) => it.finished)));
+  await page.evaluate(() => {
+    // An editor's caret blinks for ever.
+    const ending = document
+      .getAnimations()
+      .filter((it) => it.effect.getTiming().iterations < Infinity);
+    return Promise.allSettled(ending.map((it) => it.finished));
+  });
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));
   const found = violations.flatMap(({ id, nodes }) =>

@@ -5,11 +5,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::{Function, Value};
+use cranelift_codegen::ir::{Function, InstructionData, Type, Value};
 use wasm_encoder::ValType;
 
 use super::order::Order;
-use super::{constant, held_as};
 
 pub(super) struct Locals {
     pub of: SecondaryMap<Value, u32>,
@@ -91,4 +90,21 @@ fn lives(function: &Function, order: &Order) -> Vec<(usize, usize, Value)> {
         Vec::from_iter(held.filter_map(|(value, life)| life.map(|it| (it.0, it.1, value))));
     lives.sort();
     lives
+}
+
+/// An integer of 8 or 16 bits is held in 32, with zeros above it.
+pub(super) fn held_as(ty: Type) -> ValType {
+    match ty.bits() {
+        ..=32 => ValType::I32,
+        64 => ValType::I64,
+        _ => ValType::V128,
+    }
+}
+
+/// A constant is written wherever it is used, and takes no local.
+pub(super) fn constant(function: &Function, value: Value) -> Option<i64> {
+    match function.dfg.insts[function.dfg.value_def(value).inst()?] {
+        InstructionData::UnaryImm { imm, .. } => Some(imm.bits()),
+        _ => None,
+    }
 }

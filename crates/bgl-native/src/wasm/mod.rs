@@ -9,14 +9,14 @@ mod vector;
 
 use cranelift_codegen::Context;
 use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::{self, Function, InstructionData, Signature, Type, Value};
+use cranelift_codegen::ir::{self, Function, Signature, Type, Value};
 use cranelift_codegen::settings::{self, Configurable, Flags};
 use wasm_encoder::{
     CodeSection, EntityType, ExportKind, ExportSection, FunctionSection, GlobalType, ImportSection,
     InstructionSink, MemoryType, Module, RefType, TableType, TypeSection, ValType,
 };
 
-use self::locals::Locals;
+use self::locals::{Locals, constant, held_as};
 use self::order::Order;
 use crate::NativeError;
 
@@ -114,15 +114,6 @@ fn module(function: &Function, body: &wasm_encoder::Function) -> Vec<u8> {
     module.finish()
 }
 
-/// An integer of 8 or 16 bits is held in 32, with zeros above it.
-fn held_as(ty: Type) -> ValType {
-    match ty.bits() {
-        ..=32 => ValType::I32,
-        64 => ValType::I64,
-        _ => ValType::V128,
-    }
-}
-
 /// The error is an instruction that is not known.
 type Written = Result<(), ir::Opcode>;
 
@@ -163,13 +154,5 @@ impl Writer<'_> {
     fn set(&mut self, value: Value) {
         let local = self.locals.of[value];
         self.sink().local_set(local);
-    }
-}
-
-/// A constant is written wherever it is used, and takes no local.
-fn constant(function: &Function, value: Value) -> Option<i64> {
-    match function.dfg.insts[function.dfg.value_def(value).inst()?] {
-        InstructionData::UnaryImm { imm, .. } => Some(imm.bits()),
-        _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use wasm_bindgen::JsCast;
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
-use super::{Line, Typeface};
+use super::line::{Line, Typeface};
 
 /// In pixels: large, so that hinting does not count.
 const SIZE: f64 = 200.0;

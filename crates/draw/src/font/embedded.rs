@@ -6,7 +6,8 @@ use skrifa::prelude::Size;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use super::{EM, Line, Typeface, fallback};
+use super::fallback;
+use super::line::{EM, Line, Typeface};
 
 /// Added to a character, it is the number of a glyph from the system's fonts.
 const BORROWED: u32 = 1 << 24;

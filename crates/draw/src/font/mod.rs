@@ -6,6 +6,7 @@ mod browser;
 mod embedded;
 #[cfg(not(target_family = "wasm"))]
 mod fallback;
+mod line;
 
 use std::rc::Rc;
 
@@ -15,47 +16,14 @@ use foldhash::HashMap;
 use self::browser::Shaper;
 #[cfg(not(target_family = "wasm"))]
 use self::embedded::Shaper;
+pub use self::line::{EM, Line, Typeface};
 use crate::words;
 
 /// Whether lines have glyphs. If not, whatever shows the picture draws its text.
 pub const HAS_OUTLINES: bool = cfg!(not(target_family = "wasm"));
 
-/// The units of an outline in one em, which is the same in all three fonts.
-pub const EM: f32 = 2048.0;
-
 /// The cache starts afresh at this size, so that a long game takes no more memory than a short one.
 const MOST_LINES_KEPT: usize = 2048;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Typeface {
-    Regular,
-    Bold,
-    Code,
-}
-
-impl Typeface {
-    /// Its weight and its family, in CSS.
-    pub fn css(self) -> (&'static str, &'static str) {
-        match self {
-            Typeface::Regular => ("normal", "sans-serif"),
-            Typeface::Bold => ("bold", "sans-serif"),
-            Typeface::Code => ("bold", "monospace"),
-        }
-    }
-}
-
-/// A line of text, from left to right.
-#[derive(Default)]
-pub struct Line {
-    /// Harmless, unlike the text that it was made from.
-    pub text: String,
-    /// Each glyph that leaves a mark, with its place in units.
-    pub glyphs: Vec<(u32, i32, i32)>,
-    /// In ems.
-    pub width: f32,
-    /// The characters that no font has.
-    pub missing: Vec<char>,
-}
 
 #[derive(Default)]
 pub struct Fonts {

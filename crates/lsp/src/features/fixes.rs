@@ -4,7 +4,7 @@ use gen_lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Range, TextEdi
 use ruleplay_catalog::Message;
 use ruleplay_core::Edit;
 
-use super::{diagnostics, edit_of};
+use super::diagnostics;
 use crate::document::Document;
 use crate::refusal::Refusal;
 
@@ -19,7 +19,7 @@ pub fn offer(document: &Document, params: CodeActionParams) -> Result<Vec<CodeAc
     let messages = diagnostics::check(document);
     let actions = messages.iter().flat_map(|message| actions(document, message, params.range));
     let sound = actions.take(MOST_FIXES).filter(|(_, edits)| mends(document, edits));
-    let with_edit = |(action, edits)| CodeAction { edit: Some(edit_of(document, edits)), ..action };
+    let with_edit = |(action, edits)| CodeAction { edit: Some(document.edit(edits)), ..action };
     Ok(sound.map(with_edit).collect())
 }
 

@@ -9,9 +9,6 @@ pub mod navigation;
 pub mod outline;
 pub mod rename;
 
-use std::collections::HashMap;
-
-use gen_lsp_types::{TextEdit, WorkspaceEdit};
 use lsp_server::ErrorCode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -50,9 +47,4 @@ fn ask<P: DeserializeOwned, R: Serialize>(
     let document = document.filter(|it| it.language == Language::Bgl);
     let params = serde_json::from_value(params).map_err(|error| wrong(error.to_string()))?;
     Ok(json!(document.map(|document| feature(document, params)).transpose()?))
-}
-
-fn edit_of(document: &Document, edits: Vec<TextEdit>) -> WorkspaceEdit {
-    let changes = HashMap::from([(document.uri.clone(), edits)]);
-    WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }
 }

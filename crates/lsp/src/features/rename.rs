@@ -6,7 +6,6 @@ use gen_lsp_types::{
 use ruleplay_bgl_front::{BindingId, Mention, Namespace};
 use ruleplay_bgl_syntax::{Thing, is_name, is_reserved};
 
-use super::edit_of;
 use crate::analysis::Analysis;
 use crate::document::Document;
 use crate::help;
@@ -29,7 +28,7 @@ pub fn rename(document: &Document, params: RenameParams) -> Result<WorkspaceEdit
         check_meanings_stay(analysis, mention, written)?;
     }
     let edit = |it: Mention| TextEdit { range: document.range(it.span), new_text: written.into() };
-    Ok(edit_of(document, analysis.alike(mention).map(edit).collect()))
+    Ok(document.edit(analysis.alike(mention).map(edit).collect()))
 }
 
 fn renamed_at(document: &Document, position: Position) -> Result<Option<Mention>, Refusal> {

@@ -14,7 +14,7 @@ use std::time::Duration;
 use ruleplay_core::{Facts, Move, SeatResult, Solve, Status};
 use web_time::Instant;
 
-use crate::threads::HAS_THREADS;
+use crate::pulse::HAS_THREADS;
 
 use crate::puzzle::{Limits, Progress, Stop};
 use search::Search;

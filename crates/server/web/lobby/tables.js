@@ -49,12 +49,14 @@ export function myTables(signal) {
   };
   let isRefreshing = false;
   const refresh = async () => {
-    if (isRefreshing || document.hidden) return;
+    if (isRefreshing) return;
     isRefreshing = true;
     await peekAtEach(signal, draw);
     isRefreshing = false;
   };
-  const timer = setInterval(refresh, REFRESH_MS);
+  const refreshIfSeen = () => document.hidden || refresh();
+  const timer = setInterval(refreshIfSeen, REFRESH_MS);
+  document.addEventListener("visibilitychange", refreshIfSeen, { signal });
   signal.addEventListener("abort", () => clearInterval(timer));
   connection.addEventListener("online", refresh, { signal });
   draw();

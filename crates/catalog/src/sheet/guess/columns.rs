@@ -8,7 +8,7 @@ use ruleplay_core::{Diagnostic, Severity};
 use super::headings::{
     IDS, MAYBE_COPIES, NAMES, REMARKS, TEXTS, counts_copies, has_word_of, is_among,
 };
-use super::{Column, Role};
+use super::role::{Column, Role};
 use crate::naming::{Taken, capitalised, quoted, small_first};
 use crate::sheet::messages::quote;
 use crate::sheet::numbers::{

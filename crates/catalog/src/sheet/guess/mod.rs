@@ -2,6 +2,7 @@
 
 mod columns;
 mod headings;
+mod role;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -17,6 +18,7 @@ use crate::Messages;
 use crate::naming::quoted;
 use columns::Guesses;
 use headings::has_known_heading;
+pub use role::{Column, Role};
 
 const MOST_COLUMNS: usize = 200;
 
@@ -30,26 +32,6 @@ pub struct Proposal {
     pub columns: Vec<Column>,
     /// The attributes that are a whole number on every card, and no mere numbering.
     pub figures: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Column {
-    pub heading: String,
-    pub role: Role,
-}
-
-/// The strings are names of attributes, except for why a column is skipped.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
-    Name,
-    Copies,
-    Caption,
-    Image,
-    Skipped(String),
-    Number(String),
-    YesNo(String),
-    Word(String),
-    Tags(String),
 }
 
 /// `file` is what the rules are to call the book.

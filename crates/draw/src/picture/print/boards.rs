@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use ruleplay_core::scene::{Board, Ground, Kit};
 
-use super::{GREY, MM, Page, Style, card, printable};
+use super::card;
+use super::paper::{GREY, MM, Page, Style, printable};
 use crate::picture::Artist;
 use crate::picture::board::Plan;
 use crate::picture::canvas::{Point, Purpose, Rect, edge};

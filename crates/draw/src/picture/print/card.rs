@@ -2,7 +2,7 @@
 
 use ruleplay_core::scene::{Colour, Face, Fact, KitCard};
 
-use super::{GREY, MM, Style};
+use super::paper::{GREY, MM, Style};
 use crate::picture::canvas::{Canvas, Point, Rect, edge, fill};
 use crate::picture::text::Text;
 use crate::picture::{counts, tile};

@@ -2,7 +2,7 @@
 
 use ruleplay_core::scene::{Kit, KitCard};
 
-use super::{GREY, MM, Page, Style};
+use super::paper::{GREY, MM, Page, Style};
 use crate::picture::canvas::{Canvas, edge};
 use crate::picture::text::Text;
 use crate::{theme, words};

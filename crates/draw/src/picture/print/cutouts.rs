@@ -2,7 +2,8 @@
 
 use ruleplay_core::scene::{Colour, Kit, KitCard, KitToken};
 
-use super::{MM, Page, Paper, Style, card, printable};
+use super::card;
+use super::paper::{MM, Page, Paper, Style, printable};
 use crate::picture::canvas::{Canvas, Point, Rect, edge};
 use crate::picture::piece;
 

@@ -4,6 +4,7 @@ mod boards;
 mod card;
 mod cover;
 mod cutouts;
+mod paper;
 mod pdf;
 
 use std::collections::BTreeSet;
@@ -11,59 +12,11 @@ use std::io;
 
 use ruleplay_core::scene::{Board, Colour, Kit, KitCard, KitToken, Pictures};
 
-use super::canvas::{Canvas, Point, Purpose, Rect};
+use self::paper::MM;
+pub use self::paper::{CardSize, Paper, Style};
+use super::canvas::{Canvas, Point, Purpose};
 use super::{Artist, board, piece};
 use crate::{Image, Theme};
-
-const MM: f32 = 72.0 / 25.4;
-/// Most printers reach this near to the edge.
-const MARGIN: f32 = 7.0 * MM;
-const GREY: Colour = Colour::hex(0x777c88);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Paper {
-    A4,
-    Letter,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CardSize {
-    Poker,
-    Bridge,
-    Mini,
-}
-
-impl CardSize {
-    pub const ALL: [CardSize; 3] = [CardSize::Poker, CardSize::Bridge, CardSize::Mini];
-}
-
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub paper: Paper,
-    pub cards: CardSize,
-    pub saves_ink: bool,
-    /// For printing on both sides.
-    pub has_backs: bool,
-}
-
-impl Paper {
-    fn size(self) -> Point {
-        if self == Paper::A4 { (210.0 * MM, 297.0 * MM) } else { (612.0, 792.0) }
-    }
-}
-
-impl CardSize {
-    fn size(self) -> Point {
-        match self {
-            CardSize::Poker => (63.0 * MM, 88.0 * MM),
-            CardSize::Bridge => (57.0 * MM, 88.0 * MM),
-            CardSize::Mini => (44.0 * MM, 63.0 * MM),
-        }
-    }
-}
-
-/// What draws one page.
-type Page<'a> = Box<dyn Fn(&mut Canvas) + 'a>;
 
 pub struct Printer<'a> {
     kit: &'a Kit,
@@ -181,9 +134,4 @@ impl<'a> Printer<'a> {
         self.artist.missing.append(&mut missing);
         text
     }
-}
-
-/// What a printer can reach.
-fn printable(paper: Paper) -> Rect {
-    Rect::new((0.0, 0.0), paper.size()).grown(-MARGIN)
 }
