@@ -68,3 +68,15 @@ def test_a_game_with_a_key_is_loaded_pickled_drawn_and_saved(root, tmp_path, com
     assert (tmp_path / "ours.gif").read_bytes() == (tmp_path / "theirs.gif").read_bytes()
     with pytest.raises(ValueError, match="64 hexadecimal digits"):
         state.game.start("12")
+
+
+def test_chosen_outcomes_batches_and_opponents_of_version_2_go_on(root):
+    stored = pickle.loads((root / "python/tests/pickles/version-2.pickle").read_bytes())
+    assert [state.position for state, _ in stored["states"]] == [it for _, it in stored["states"]]
+    batch, later = stored["batch"]
+    for _ in range(20):
+        batch.step(batch.sample())
+    assert [(batch.state(slot).seed, batch.state(slot).moves) for slot in range(2)] == later
+    env, moves = stored["gymnasium"]
+    assert env.observation_space.contains(env.step(env.action_masks().argmax())[0])
+    assert env.game_state.moves[:-2] == moves
