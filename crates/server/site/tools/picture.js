@@ -9,7 +9,7 @@ const executablePath = execFileSync("which", [process.env.CHROMIUM ?? "chromium"
   .toString()
   .trim();
 const browser = await chromium.launch({ executablePath });
-const page = await browser.newPage({ viewport: { width: 1720, height: 1000 } });
+const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
 await page.goto(link);
 await page.locator('[data-starter="deck-builder"] button').last().click();
 await page.getByText(/games in/).waitFor();
