@@ -230,7 +230,8 @@ def test_planes_have_the_observers_own_things_first():
 
 
 def test_a_variable_named_like_a_seat_is_not_turned():
-    text = 'GAME G PLAYERS 2 p1 = 0  p2 = 0 RULES { CHOOSE { "A" { p1 += 1 } "B" { p2 += 1 } } }'
+    text = """GAME G PLAYERS 2 p1 = 0  p2 = 0
+    RULES { CHOOSE { "A" { p1 += 1 } "B" { p2 += 1 } }  IF p1 > p2 + 3 { WIN }  END TURN }"""
     state = ruleplay.from_text(text).start()
     state.apply("a")
     assert [state.view(seat).planes["variables"].tolist() for seat in (0, 1)] == [[1, 0]] * 2
