@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the program in ~/.local/bin, on Linux or macOS. A release fills in its address.
 set -eu
-release="${RULEPLAY_RELEASE:-RELEASE_ADDRESS}"
+release="RELEASE_ADDRESS"
 
 case "$(uname -sm)" in
     "Linux x86_64") name=linux-x86_64 ;;
